@@ -1,0 +1,78 @@
+import { z } from "zod";
+
+export const FINDING_CODES = [
+  "skipped-rows",
+  "items-without-id",
+  "duplicate-items",
+  "items-without-reviews",
+  "variants",
+  "reviews-without-item",
+  "loosely-joined-reviews",
+  "duplicate-reviews",
+  "shared-reviews",
+  "empty-reviews",
+  "old-reviews",
+  "undated-reviews",
+  "shortened-reviews",
+  "reviews-not-in-english",
+  "reviews-without-mentions",
+  "unreadable-values",
+  "estimated-values",
+  "unneeded-features",
+  "unmet-needs",
+  "empty-columns",
+  "rare-segments",
+] as const;
+
+const count = z.int().nonnegative();
+const share = z.number().min(0).max(1);
+
+const exampleSchema = z.object({
+  file: z.string().optional(),
+  row: count.optional(),
+  column: z.string().optional(),
+  text: z.string().describe("The user's own text, shortened"),
+});
+
+const findingSchema = z.object({
+  code: z.enum(FINDING_CODES),
+  count,
+  message: z.string().describe("A sentence that holds the count and says what was done"),
+  examples: z.array(exampleSchema),
+});
+
+const agreementSchema = z.object({
+  verdict: z.enum(["enough", "nearly", "too-few"]),
+  message: z.string(),
+  agreement: share.describe("The mean share of an item's closest rivals on which two halves of the reviews agree"),
+  chance: share.describe("What lists drawn at random would reach"),
+  k: count,
+  itemsCompared: count,
+});
+
+export const reportSchema = z.object({
+  files: z.array(z.object({ role: z.enum(["items", "reviews", "segments"]), file: z.string(), rows: count })),
+  items: count,
+  reviews: count.describe("Distinct reviews that were mined"),
+  segments: count,
+  customers: z.number().describe("Reviews that mention something, plus the counts in the segments file"),
+  findings: z.array(findingSchema).describe("All that was left out, merged or estimated. No finding has a count of 0"),
+  features: z.array(
+    z.object({
+      name: z.string(),
+      type: z.string(),
+      share: share.describe("The share of customers who need it, or one of its values"),
+      estimated: count.describe("Items whose value is an estimate"),
+    }),
+  ),
+  topNeeds: z.array(z.object({ need: z.string(), share })).describe("What customers ask for most"),
+  topSegments: z.array(z.object({ needs: z.array(z.string()), share })),
+  layers: z.object({ count, sizes: z.array(count).describe("Items in each of the first layers, the skyline first") }),
+  enoughReviews: agreementSchema.optional().describe("Absent without reviews, or with too few items to compare"),
+});
+
+export type MarketReport = z.infer<typeof reportSchema>;
+export type Finding = z.infer<typeof findingSchema>;
+export type FindingCode = Finding["code"];
+export type Example = z.infer<typeof exampleSchema>;
+export type Agreement = z.infer<typeof agreementSchema>;
