@@ -1,0 +1,57 @@
+/** Bits of `Page.roles`. */
+export const MAIN = 1;
+export const CODE = 2;
+export const HEADING = 4;
+
+/**
+ * Only an `ok` page has content to compare. `gone` says "not found" with a 200; `challenge` is a bot check; `outage` is
+ * a maintenance or error notice; `needs-browser` gets all its text from scripts.
+ */
+export type Condition = "ok" | "gone" | "challenge" | "outage" | "empty" | "needs-browser";
+
+export interface Offer {
+  sku?: string;
+  name?: string;
+  price?: number;
+  currency?: string;
+  /** A schema.org name, such as `InStock`. */
+  availability?: string;
+}
+
+/** A block that differed on an immediate refetch, and which of its words did. No words means all of them. */
+export type Volatile = [block: number, words: number[]];
+
+/** All that Compset keeps of one web page. It is plain JSON. */
+export interface Page {
+  url: string;
+  title: string;
+  condition: Condition;
+  /** What the site calls itself on this page. */
+  siteName?: string;
+  language?: string;
+  canonical?: string;
+  /** Where a prompt `<meta http-equiv="refresh">` leads. */
+  refresh?: string;
+  noindex: boolean;
+  nofollow: boolean;
+  /** All visible text, one entry for each paragraph, heading, list item or table row. */
+  blocks: string[];
+  /** For each block, its `MAIN`, `CODE` and `HEADING` bits. */
+  roles: number[];
+  volatile: Volatile[];
+  /** Distinct absolute http(s) addresses, on this site and off it, without fragments. */
+  links: string[];
+  /** Those of `links` that are only ever marked `rel="nofollow"`. */
+  nofollowLinks: string[];
+  offers: Offer[];
+  /** A hash of the text and the offers, blind to clocks and to the order of blocks. */
+  fingerprint: string;
+  /** The ignore rules that the page was read with. */
+  rules: string[];
+}
+
+export interface FetchedPage {
+  url: string;
+  bytes: Uint8Array;
+  contentType?: string;
+}

@@ -1,0 +1,85 @@
+import { z } from "zod";
+import { MAX_KNOWN_MARKS } from "./limits.ts";
+
+export const siteStateSchema = z.enum(["ok", "partial", "unreachable", "blocked"]);
+
+const pageName = z.object({ url: z.string(), title: z.string() });
+
+/** One passage, before and after, word by word. Long unchanged stretches are cut to their ends. */
+export const wordDiffSchema = z.array(z.object({ kind: z.enum(["same", "added", "removed"]), text: z.string() }));
+
+const edit = {
+  added: z.array(z.string()).describe("Whole blocks of text that are new, or as they read now."),
+  removed: z.array(z.string()).describe("Whole blocks of text that are gone, or as they read before."),
+  diffs: z.array(wordDiffSchema).describe("The same edits, word by word."),
+};
+
+const offerName = { url: z.string(), sku: z.string().optional(), name: z.string().optional() };
+
+export const changesSchema = z.object({
+  added: z.array(pageName),
+  removed: z.array(pageName),
+  moved: z.array(z.object({ from: z.string(), to: z.string(), title: z.string() })),
+  changed: z.array(pageName.extend(edit)),
+  siteWide: z.array(z.object({ ...edit, pages: z.number(), examples: z.array(z.string()) })),
+  prices: z.array(z.object({ ...offerName, from: z.number(), to: z.number(), currency: z.string().optional() })),
+  availability: z.array(z.object({ ...offerName, from: z.string(), to: z.string() })),
+  needsBrowser: z.array(z.string()).describe("Pages that get their text from scripts, which Compset does not run."),
+});
+
+const score = z.number().describe("From 0, we say it as much as they do, to 1, we never say it.");
+const isNew = z.boolean().optional().describe("True if it was not unexpected in the run before.");
+
+export const termSchema = z.object({ term: z.string(), score, new: isNew });
+export const conceptSchema = z.object({
+  terms: z.array(z.string()),
+  score,
+  example: z.string().describe("One of their sentences that holds the concept."),
+});
+export const similarPageSchema = pageName.extend({ similarity: z.number() });
+
+export const unexpectedPageSchema = pageName.extend({
+  score,
+  conceptScore: score,
+  closest: similarPageSchema.nullable().describe("Null if we have no such page; our whole site then stands in."),
+  terms: z.array(termSchema),
+  concepts: z.array(conceptSchema),
+  new: isNew,
+});
+
+export const unexpectedSchema = z.object({
+  terms: z.array(termSchema.extend({ pages: z.number(), examples: z.array(z.string()) })),
+  pages: z.array(unexpectedPageSchema),
+  links: z.array(z.object({ site: z.string(), urls: z.array(z.string()), pages: z.number(), new: isNew })),
+});
+
+/** One of their pages against one of ours. */
+export const pageComparisonSchema = z.object({
+  ours: pageName,
+  theirs: pageName,
+  similarity: z.number(),
+  terms: z.array(termSchema),
+  concepts: z.array(conceptSchema),
+  links: unexpectedSchema.shape.links,
+});
+
+const marks = z.array(z.string().trim().min(1).max(2_048)).max(MAX_KNOWN_MARKS).default([]);
+
+/** What the user knows already, which is never reported again. */
+export const knownSchema = z.strictObject({
+  terms: marks,
+  concepts: marks.describe('The terms of each concept, with spaces between: "glacier walk".'),
+  pages: marks,
+  links: marks.describe("Addresses, or whole sites by name."),
+});
+
+export type SiteState = z.infer<typeof siteStateSchema>;
+export type WordDiff = z.infer<typeof wordDiffSchema>;
+export type Changes = z.infer<typeof changesSchema>;
+export type Term = z.infer<typeof termSchema>;
+export type Concept = z.infer<typeof conceptSchema>;
+export type SimilarPage = z.infer<typeof similarPageSchema>;
+export type UnexpectedPage = z.infer<typeof unexpectedPageSchema>;
+export type Unexpected = z.infer<typeof unexpectedSchema>;
+export type PageComparison = z.infer<typeof pageComparisonSchema>;
+export type Known = z.infer<typeof knownSchema>;
