@@ -1,0 +1,26 @@
+/** A name as words: "host_isSuperhost" gives "host is superhost". */
+export function nameAsWords(name: string): string {
+  return name
+    .replace(/(?<=\p{Ll})(?=\p{Lu})/gu, " ")
+    .replace(/[\s_-]+/g, " ")
+    .trim()
+    .toLowerCase();
+}
+
+export function plural(phrase: string): string {
+  if (/[^aeiou]y$/.test(phrase)) return `${phrase.slice(0, -1)}ies`;
+  return /(?:s|x|ch|sh)$/.test(phrase) ? `${phrase}es` : `${phrase}s`;
+}
+
+export function singular(phrase: string): string {
+  if (/[a-z]{3}ies$/.test(phrase)) return `${phrase.slice(0, -3)}y`;
+  if (/(?:ss|x|ch|sh)es$/.test(phrase)) return phrase.slice(0, -2);
+  return /[a-z]{2}[^sui]s$/.test(phrase) ? phrase.slice(0, -1) : phrase;
+}
+
+/** The ways in which a listed phrase may be written: as it is, in the plural, and with its hyphens closed up. */
+export function writtenForms(phrase: string): string[] {
+  const lower = phrase.trim().toLowerCase();
+  const forms = lower.includes("-") ? [lower, lower.replaceAll("-", "")] : [lower];
+  return forms.flatMap((form) => (/[a-z]{2}$/.test(form) ? [form, plural(form)] : [form]));
+}

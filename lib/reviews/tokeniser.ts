@@ -1,0 +1,139 @@
+import { UNKNOWN, WordTable } from "./word-table.ts";
+
+/** What stands between a token and the one before it. */
+export const SPACE = 0;
+export const COMMA = 1;
+export const DASH = 2;
+export const FULL_STOP = 3;
+
+const APOSTROPHE = 4;
+const SYMBOL = 5;
+const HYPHEN = 6;
+const POINT = 7;
+/** From here up, an entry of `KINDS` is the letter or digit itself, in lower case and without its accent. */
+const LETTER = 8;
+const FIRST_NON_LATIN = 0x370;
+const KINDS = characterKinds();
+
+function characterKinds(): Uint16Array {
+  const kinds = new Uint16Array(0x10000).map((_, code) => code);
+  for (let code = 0; code < 0x590; code++) {
+    const character = String.fromCharCode(code);
+    kinds[code] = /[\p{L}\p{N}]/u.test(character) ? character.toLowerCase().normalize("NFD").charCodeAt(0) : SPACE;
+  }
+  kinds.fill(SPACE, 0x2000, 0x2600).fill(SYMBOL, 0x2600, 0x2c00).fill(SPACE, 0x3000, 0x3040);
+  // An emoji is known by the second half of its surrogate pair.
+  kinds.fill(SPACE, 0xd800, 0xdc00).fill(SYMBOL, 0xdc00, 0xe000).fill(SPACE, 0xe000, 0xf900).fill(SPACE, 0xfe00);
+  const marks: [string, number][] = [
+    [",，", COMMA],
+    [";:()[]|–—•", DASH],
+    ["!?\n\r…。！？", FULL_STOP],
+    ["'’‘`´", APOSTROPHE],
+    ["$€£₹¥&", SYMBOL],
+    ["-", HYPHEN],
+    [".", POINT],
+  ];
+  for (const [characters, kind] of marks) for (const mark of characters) kinds[mark.charCodeAt(0)] = kind;
+  return kinds;
+}
+
+const ABBREVIATION = /(?<![a-z])(?:mr|mrs|ms|dr|st|mt|vs|rs|e\.g|i\.e)$/i;
+const LONGEST_ABBREVIATION = 4;
+const isDigit = (code: number): boolean => code >= 48 && code <= 57;
+const L = 108;
+
+/** Cuts text into word ids in one pass. Its arrays are reused, so they hold only the latest text. */
+export class Tokeniser {
+  readonly table = new WordTable();
+  count = 0;
+  /** How many tokens are in a script other than Latin. */
+  nonLatin = 0;
+  words = new Int32Array(256);
+  gaps = new Uint8Array(256);
+  starts = new Int32Array(256);
+  ends = new Int32Array(256);
+
+  /** The ids of a phrase's words, which join the table if they are new. */
+  intern(phrase: string): number[] {
+    this.read(phrase, true);
+    return Array.from(this.words.subarray(0, this.count));
+  }
+
+  read(text: string, addWords = false): void {
+    const { length } = text;
+    this.count = 0;
+    this.nonLatin = 0;
+    let gap = FULL_STOP;
+    let at = 0;
+    while (at < length) {
+      let kind = KINDS[text.charCodeAt(at)];
+      if (kind < LETTER && kind !== SYMBOL) {
+        if (kind !== SPACE) gap = Math.max(gap, this.gapAt(text, at, kind));
+        at++;
+        continue;
+      }
+      const start = at;
+      let first = 0x811c9dc5 | 0;
+      let second = 0;
+      if (kind === SYMBOL) {
+        second = text.charCodeAt(at++);
+        first = Math.imul(second, 0x9e3779b1);
+      } else {
+        if (kind >= FIRST_NON_LATIN) this.nonLatin++;
+        do {
+          first = Math.imul(first ^ kind, 0x01000193);
+          second = (Math.imul(second, 0x2f0b4c47) + kind) | 0;
+          kind = ++at < length ? KINDS[text.charCodeAt(at)] : SPACE;
+          if (kind === APOSTROPHE && at + 1 < length) {
+            // "Didn't" and "didnt" are one word, but "we'll" is not "well".
+            const next = KINDS[text.charCodeAt(at + 1)];
+            if (next >= LETTER && next !== L) {
+              kind = next;
+              at++;
+            }
+          }
+        } while (kind >= LETTER);
+      }
+      let word = this.table.find(first, second);
+      if (word === UNKNOWN && addWords) word = this.table.add(first, second, spellingOf(text, start, at));
+      this.push(word, gap, start, at);
+      gap = SPACE;
+    }
+  }
+
+  private gapAt(text: string, at: number, kind: number): number {
+    if (kind === APOSTROPHE) return SPACE;
+    const touchesWord = this.count > 0 && this.ends[this.count - 1] === at;
+    const next = at + 1 < text.length ? text.charCodeAt(at + 1) : 0;
+    if (kind === HYPHEN) return touchesWord && KINDS[next] >= LETTER ? SPACE : DASH;
+    if (touchesWord && isDigit(next) && isDigit(text.charCodeAt(at - 1))) return SPACE;
+    if (kind !== POINT) return kind;
+    const short = touchesWord && at - this.starts[this.count - 1] <= 3;
+    return short && ABBREVIATION.test(text.slice(Math.max(0, at - LONGEST_ABBREVIATION), at)) ? SPACE : FULL_STOP;
+  }
+
+  private push(word: number, gap: number, start: number, end: number): void {
+    const index = this.count++;
+    if (index === this.words.length) {
+      this.words = doubled(this.words);
+      this.gaps = doubled(this.gaps);
+      this.starts = doubled(this.starts);
+      this.ends = doubled(this.ends);
+    }
+    this.words[index] = word;
+    this.gaps[index] = gap;
+    this.starts[index] = start;
+    this.ends[index] = end;
+  }
+}
+
+function spellingOf(text: string, start: number, end: number): string {
+  const halfAnEmoji = start > 0 && (text.charCodeAt(start) & 0xfc00) === 0xdc00;
+  return text.slice(halfAnEmoji ? start - 1 : start, end).toLowerCase();
+}
+
+export function doubled<T extends Int32Array | Uint8Array | Float32Array>(array: T): T {
+  const larger = new (array.constructor as new (length: number) => T)(array.length * 2);
+  larger.set(array);
+  return larger;
+}
