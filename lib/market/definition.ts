@@ -23,6 +23,10 @@ const anyFeature = {
 
 const columnFeature = {
   column: text.optional().describe("The column of the items file. The default is the feature's name."),
+  optional: z
+    .boolean()
+    .optional()
+    .describe("Leave the feature out, rather than fail, if its column is empty or absent."),
   ...anyFeature,
 };
 
