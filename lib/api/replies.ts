@@ -1,0 +1,42 @@
+import { STATUS_CODES } from "node:http";
+import type { APIGatewayProxyStructuredResultV2 } from "aws-lambda";
+import { CompsetError, LimitError } from "../core/errors.ts";
+import { MAX_REPLY_BYTES } from "./limits.ts";
+import type { Problem } from "./schemas.ts";
+
+export type HttpReply = APIGatewayProxyStructuredResultV2 & { statusCode: number; headers: Record<string, string> };
+
+const HEADERS = { "cache-control": "no-store", "x-content-type-options": "nosniff" };
+
+export function jsonReply(statusCode: number, value: unknown): HttpReply {
+  if (statusCode === 204) return { statusCode, headers: { ...HEADERS } };
+  const body = JSON.stringify(value);
+  if (Buffer.byteLength(body) > MAX_REPLY_BYTES) {
+    throw new LimitError(`The answer is larger than ${MAX_REPLY_BYTES / 1e6} MB. Ask for fewer entries.`);
+  }
+  return { statusCode, headers: { ...HEADERS, "content-type": "application/json" }, body };
+}
+
+/** The one place that decides which errors a caller may see. */
+export function problemReply(error: unknown, requestId: string): HttpReply {
+  const { status, code, message, details } =
+    error instanceof CompsetError
+      ? error
+      : {
+          status: 500,
+          code: "internal",
+          message: `Something went wrong. The log has it under ${requestId}.`,
+          details: {},
+        };
+  const title = STATUS_CODES[status] ?? "Error";
+  const problem: Problem = { ...details, type: "about:blank", title, status, detail: message, code, requestId };
+  return {
+    statusCode: status,
+    headers: {
+      ...HEADERS,
+      "content-type": "application/problem+json",
+      ...(status === 401 && { "www-authenticate": "Bearer" }),
+    },
+    body: JSON.stringify(problem),
+  };
+}

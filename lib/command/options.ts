@@ -1,0 +1,37 @@
+import { type Command, type CommandOptions, InvalidArgumentError } from "commander";
+
+/** A wrong call: the command ends with status 2. */
+export class UsageError extends Error {
+  override readonly name = "UsageError";
+}
+
+/** Parses an option that may be given several times. */
+export const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+export function wholeNumber(least: number, most: number): (text: string) => number {
+  return (text) => {
+    const number = /^\d+$/.test(text) ? Number(text) : Number.NaN;
+    if (number >= least && number <= most) return number;
+    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
+  };
+}
+
+export interface EmbeddedOptions {
+  data: string;
+  allowHost?: string[];
+}
+
+export interface ServiceOptions extends EmbeddedOptions {
+  json?: boolean;
+}
+
+export function withEmbeddedOptions(command: Command): Command {
+  return command
+    .option("--data <folder>", "the embedded service's data folder", ".compset")
+    .option("--allow-host <host>", "let the crawler and alerts reach this private host (repeatable)", repeatable);
+}
+
+/** Adds a command that talks to the service, with the options of ServiceOptions. */
+export function serviceCommand(parent: Command, usage: string, description: string, options?: CommandOptions): Command {
+  return withEmbeddedOptions(parent.command(usage, options).description(description).option("--json", "print JSON"));
+}

@@ -1,0 +1,99 @@
+import stringWidth from "string-width";
+
+/** Users' and rivals' text must not steer the terminal, so control and direction characters become spaces. */
+export function plain(text: string): string {
+  return text.replace(/[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu, (character) =>
+    character === "\n" ? "\n" : " ",
+  );
+}
+
+/** Prints a result, on standard output. */
+export function print(text: string): void {
+  process.stdout.write(`${plain(text)}\n`);
+}
+
+/** Prints a message, on standard error. */
+export function say(text: string): void {
+  process.stderr.write(`${plain(text)}\n`);
+}
+
+/** Prints a result as JSON if `--json` was given, and else as `render` words it. */
+export function printResult<Result>(
+  options: { json?: boolean },
+  result: Result,
+  render: (result: Result) => string,
+): void {
+  if (options.json) process.stdout.write(`${JSON.stringify(result, null, 2)}\n`);
+  else print(render(result));
+}
+
+export interface Column<Row> {
+  title: string;
+  cell(row: Row, index: number): string | number | undefined;
+  align?: "right";
+  /** Longer cells end in an ellipsis. */
+  width?: number;
+}
+
+function shorten(text: string, width: number): string {
+  if (stringWidth(text) <= width) return text;
+  const characters = [...text].slice(0, width);
+  while (stringWidth(characters.join("")) > width - 1) characters.pop();
+  return `${characters.join("").trimEnd()}…`;
+}
+
+export function table<Row>(rows: readonly Row[], columns: readonly Column<Row>[]): string {
+  const text = (value: string | number | undefined): string => plain(String(value ?? "")).replace(/\s+/g, " ");
+  const lines = [
+    columns.map(({ title }) => text(title)),
+    ...rows.map((row, index) => columns.map(({ cell, width }) => shorten(text(cell(row, index)), width ?? Infinity))),
+  ];
+  const widths = columns.map((_, at) => lines.reduce((widest, line) => Math.max(widest, stringWidth(line[at])), 0));
+  const padded = (cell: string, at: number): string => {
+    const gap = " ".repeat(widths[at] - stringWidth(cell));
+    return columns[at].align === "right" ? gap + cell : cell + gap;
+  };
+  return lines.map((line) => line.map(padded).join("  ").trimEnd()).join("\n");
+}
+
+export const percent = (share: number, digits = 1): string => `${(100 * share).toFixed(digits)}%`;
+
+export const count = (number: number): string => number.toLocaleString("en");
+
+export interface Progress {
+  show(label: string, fraction: number): void;
+  end(): void;
+}
+
+const BAR_WIDTH = 24;
+
+/** A bar on a terminal. Elsewhere, a line for each new label. */
+export function progressBar(): Progress {
+  const { stderr } = process;
+  let lastLabel = "";
+  return {
+    show(label, fraction) {
+      if (stderr.isTTY) {
+        const filled = Math.round(Math.min(fraction, 1) * BAR_WIDTH);
+        const line = `${"█".repeat(filled)}${"░".repeat(BAR_WIDTH - filled)} ${percent(fraction, 0).padStart(4)} ${label}`;
+        stderr.write(`\r${shorten(plain(line), (stderr.columns || 80) - 1)}\x1b[K`);
+      } else if (label !== lastLabel) {
+        say(label);
+      }
+      lastLabel = label;
+    },
+    end() {
+      if (stderr.isTTY && lastLabel) stderr.write("\r\x1b[K");
+    },
+  };
+}
+
+/** Runs work under a progress bar, which is cleared however the work ends. */
+export async function withProgress<Result>(work: (progress: Progress) => Promise<Result>): Promise<Result> {
+  const progress = progressBar();
+  try {
+    return await work(progress);
+  } finally {
+    progress.end();
+  }
+}

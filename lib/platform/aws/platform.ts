@@ -1,0 +1,19 @@
+import type { Platform } from "../platform.ts";
+import { environment } from "./client-config.ts";
+import { awsReadingPlatform } from "./reading-platform.ts";
+import { s3Links } from "./s3-links.ts";
+import { s3Client, s3Store } from "./s3-store.ts";
+import { snsEmail } from "./sns-email.ts";
+import { sqsQueues } from "./sqs-queues.ts";
+
+export function awsPlatform(): Platform {
+  const s3 = s3Client();
+  const buckets = { uploads: environment.COMPSET_UPLOADS_BUCKET, data: environment.COMPSET_DATA_BUCKET };
+  return {
+    ...awsReadingPlatform(),
+    uploads: s3Store(s3, buckets.uploads),
+    links: s3Links(s3, buckets),
+    queues: sqsQueues(JSON.parse(environment.COMPSET_QUEUE_URLS)),
+    email: snsEmail(environment.COMPSET_EMAIL_TOPIC),
+  };
+}

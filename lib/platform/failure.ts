@@ -1,0 +1,13 @@
+import type { Failure } from "../api/schemas.ts";
+import { CompsetError, InputError } from "../core/errors.ts";
+
+const MAX_MESSAGE_LENGTH = 4000;
+
+/** What users are told of work that failed in the background. */
+export function failureOf(error: unknown): Failure {
+  if (!(error instanceof CompsetError)) {
+    return { code: "internal", message: "It failed several times over, through no fault of the input. See the log." };
+  }
+  const place = error instanceof InputError ? error.place : {};
+  return { code: error.code, message: error.message.slice(0, MAX_MESSAGE_LENGTH), ...place };
+}

@@ -1,0 +1,36 @@
+/** The environment variables of every function, on AWS and in the embedded runtime alike. */
+export const ENVIRONMENT = [
+  "COMPSET_TABLE",
+  "COMPSET_DATA_BUCKET",
+  "COMPSET_UPLOADS_BUCKET",
+  "COMPSET_QUEUE_URLS",
+  "COMPSET_TOKEN_SECRETS",
+  "COMPSET_EMAIL_TOPIC",
+  "COMPSET_PUBLIC_URL",
+  "COMPSET_ALLOW_HOSTS",
+  "COMPSET_QUIET_SECONDS",
+  "COMPSET_JWT_ADMIN",
+] as const;
+
+export type Environment = Record<(typeof ENVIRONMENT)[number], string>;
+
+export interface Settings {
+  /** Where people reach the web app, without a final slash. */
+  publicUrl: string;
+  /** Private hosts that the crawler and alerts may reach. */
+  allowHosts: string[];
+  /** How long hand-synced files must rest before a build starts. */
+  quietSeconds: number;
+  /** Set when the gateway checks JWTs in place of tokens: the claim and value that make a caller an admin. */
+  jwtAdmin?: { claim: string; value: string };
+}
+
+export function readSettings(environment: Environment): Settings {
+  const [claim, ...value] = environment.COMPSET_JWT_ADMIN.split("=");
+  return {
+    publicUrl: environment.COMPSET_PUBLIC_URL,
+    allowHosts: environment.COMPSET_ALLOW_HOSTS.split(",").filter(Boolean),
+    quietSeconds: Number(environment.COMPSET_QUIET_SECONDS),
+    jwtAdmin: claim ? { claim, value: value.join("=") } : undefined,
+  };
+}
