@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { isOrdering, parseCondition, parseLimit } from "./conditions.ts";
 import { MAX_FEATURES, MAX_SCOPE_RULES } from "./limits.ts";
 

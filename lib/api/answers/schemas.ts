@@ -1,0 +1,177 @@
+import * as z from "zod";
+import { conditionSchema } from "../../market/definition.ts";
+import { MAX_K, MAX_LISTED_SEGMENTS, MAX_PORTFOLIO_PAGE, MAX_SCOPE_RULES } from "../../market/limits.ts";
+import {
+  competitorsSchema,
+  improvementsSchema,
+  portfolioSchema,
+  rankingSchema,
+  rivalOfSchema,
+  versusSchema,
+  whatIfSchema,
+} from "../../market/schemas/answers.ts";
+import {
+  count,
+  featuresSchema,
+  itemDetailsSchema,
+  itemListSchema,
+  segmentListSchema,
+} from "../../market/schemas/items.ts";
+import { ALGORITHMS } from "../../market/search/types.ts";
+import { pageQuery } from "../schemas.ts";
+
+/*
+ * Under /v1/markets/{market}:
+ *
+ *   GET    /features                        FeaturesReply
+ *   GET    /items        itemsQuery         ItemsReply
+ *   GET    /item         itemQuery          ItemReply
+ *   GET    /segments     segmentsQuery      SegmentsReply
+ *   GET    /competitors  competitorsQuery   CompetitorsReply
+ *   POST   /competitors  whatIfBody         WhatIfReply
+ *   GET    /versus       versusQuery        VersusReply
+ *   GET    /improvements improvementsQuery  ImprovementsReply
+ *   GET    /portfolio    portfolioQuery     PortfolioReply
+ *   GET    /not-rivals   notRivalsQuery     NotRivalsReply
+ *   PUT    /not-rivals   notRivalQuery      204, and so does DELETE
+ *   POST   /exports      exportBody         202, a job with CSV files and an ExportResult
+ *   POST   /rival-of     rivalOfBody        202, a job with CSV files and a RivalOfResult
+ */
+
+const text = z.string().min(1).max(2000);
+const itemId = text.describe("The item's id");
+const texts = z.array(text).max(MAX_SCOPE_RULES);
+const upTo = (most: number) => z.coerce.number().int().min(1).max(most);
+const offsetCursor = z
+  .string()
+  .regex(/^\d{1,9}$/, "pass `next` of the page before")
+  .optional();
+const page = { limit: pageQuery.shape.limit, cursor: offsetCursor.describe("`next` of the page before") };
+
+const needs = texts.optional().describe("Count only customers who need all of these: `parking`, `amenities=pool`");
+
+const scope = {
+  scope: z.enum(["on", "off"]).default("on").describe("Whether the market file's scope applies"),
+  same: texts.optional().describe("Narrows the scope: features or columns in which a rival equals the item"),
+  different: texts.optional().describe("Narrows the scope: those in which it differs"),
+  within: texts.optional().describe("Narrows the scope: `price=20%`"),
+  km: z.coerce.number().positive().optional().describe("Narrows the scope: the greatest distance"),
+  where: z.array(conditionSchema).max(MAX_SCOPE_RULES).optional().describe("Narrows the scope: `reviews>=10`"),
+  notRivals: z.enum(["hide", "show"]).default("hide").describe('What to do with items saved as "not a rival"'),
+};
+
+const ranked = {
+  k: upTo(MAX_K).default(10).describe("How many competitors"),
+  by: rankingSchema.default("overlap").describe("`overlap`: who can take my customers. `head-to-head`: who is closest"),
+  ...scope,
+  needs,
+};
+
+const listed = {
+  ...ranked,
+  algorithm: z.enum(ALGORITHMS).default("cminer++").describe("All give the same list"),
+  with: z
+    .array(z.enum(["values", "standing"]))
+    .optional()
+    .describe("Adds every item's values, or figures against what is usual in the market"),
+};
+
+const closest = { k: upTo(100).default(10).describe("How many closest rivals to compare with"), ...scope, needs };
+
+export const itemsQuery = z.object({
+  q: z.string().max(2000).optional().describe("Words of a name, or the start of an id. Without it, all items by id"),
+  ...page,
+});
+
+export const itemQuery = z
+  .object({
+    item: itemId.optional(),
+    name: text.optional().describe("An id, a name or a part of one. Several matches give 409, with `matches`"),
+  })
+  .refine(({ item, name }) => (item === undefined) !== (name === undefined), "give either `item` or `name`");
+
+export const segmentsQuery = z.object({ needs, ...page });
+export const competitorsQuery = z.object({ item: itemId, ...listed });
+
+const change = z.union([
+  z.number(),
+  text,
+  z.boolean(),
+  z.null(),
+  z.array(text).max(5000),
+  z.strictObject({ add: z.array(text).max(5000).optional(), remove: z.array(text).max(5000).optional() }),
+]);
+
+export const whatIfBody = z.strictObject({
+  item: text.optional().describe("The id of the item to change. Without it, a new item"),
+  name: text.optional().describe("A name for a new item"),
+  values: z
+    .record(text, change)
+    .default({})
+    .describe(
+      "By feature, or by a column of the scope. A list replaces a set, `add` and `remove` edit it, null empties",
+    ),
+  ...listed,
+});
+
+export const versusQuery = z.object({
+  item: itemId,
+  rival: text.describe("The rival's id"),
+  needs,
+  segments: upTo(MAX_LISTED_SEGMENTS).default(200).describe("The most segments to list. One more entry sums the rest"),
+});
+
+export const improvementsQuery = z.object({ item: itemId, ...closest });
+
+export const portfolioQuery = z.object({
+  item: z.array(text).max(MAX_PORTFOLIO_PAGE).optional().describe("Ids, in place of the market file's portfolio"),
+  feature: text.optional().describe("The numeric feature to compare. The default is the price"),
+  ...closest,
+  ...page,
+  limit: upTo(MAX_PORTFOLIO_PAGE).default(100).describe("The most items on one page"),
+});
+
+export const notRivalsQuery = z.object({ item: text.optional().describe("Only the entries that apply to this item") });
+
+export const notRivalQuery = z.object({
+  item: text.optional().describe("The id of the item that it is no rival of. Without it, of every item"),
+  rival: text.describe("The id of the item that is not a rival"),
+});
+
+export const exportBody = z.strictObject(ranked);
+export const rivalOfBody = z.strictObject({ item: itemId, ...ranked });
+
+const served = { market: z.string(), version: z.string().describe("The version of the market that answered") };
+const reply = <Shape extends z.ZodRawShape>({ shape }: z.ZodObject<Shape>) => z.object({ ...served, ...shape });
+
+export const featuresReply = reply(featuresSchema);
+export const itemsReply = reply(itemListSchema);
+export const itemReply = reply(itemDetailsSchema);
+export const segmentsReply = reply(segmentListSchema);
+export const competitorsReply = reply(competitorsSchema);
+export const whatIfReply = reply(whatIfSchema);
+export const versusReply = reply(versusSchema);
+export const improvementsReply = reply(improvementsSchema);
+export const portfolioReply = reply(portfolioSchema);
+export const rivalOfResult = reply(rivalOfSchema);
+export const exportResult = z.object({ ...served, items: count, rows: count, approximate: z.boolean() });
+
+const named = z.object({ id: z.string(), name: z.string().optional().describe("Absent if it has left the market") });
+export const notRivalsReply = z.object({
+  ...served,
+  notRivals: z.array(z.object({ item: named.optional().describe("Absent if it holds for every item"), rival: named })),
+});
+
+export type FeaturesReply = z.infer<typeof featuresReply>;
+export type ItemsReply = z.infer<typeof itemsReply>;
+export type ItemReply = z.infer<typeof itemReply>;
+export type SegmentsReply = z.infer<typeof segmentsReply>;
+export type CompetitorsReply = z.infer<typeof competitorsReply>;
+export type WhatIfBody = z.input<typeof whatIfBody>;
+export type WhatIfReply = z.infer<typeof whatIfReply>;
+export type VersusReply = z.infer<typeof versusReply>;
+export type ImprovementsReply = z.infer<typeof improvementsReply>;
+export type PortfolioReply = z.infer<typeof portfolioReply>;
+export type NotRivalsReply = z.infer<typeof notRivalsReply>;
+export type ExportResult = z.infer<typeof exportResult>;
+export type RivalOfResult = z.infer<typeof rivalOfResult>;
