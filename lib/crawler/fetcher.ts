@@ -1,0 +1,180 @@
+import { lookup } from "node:dns/promises";
+import type { Socket } from "node:net";
+import { pipeline, type Readable, type Transform } from "node:stream";
+import { constants, createBrotliDecompress, createUnzip } from "node:zlib";
+import { Agent, buildConnector } from "undici";
+import { AddressRefusedError, createAddressGuard, type Resolver } from "./guard.ts";
+import { CRAWLER_LIMITS } from "./limits.ts";
+
+/** The name that a site's robots.txt uses for us. */
+export const ROBOT_NAME = "Compset";
+export const USER_AGENT = `${ROBOT_NAME}/1.0 (site change monitor; obeys robots.txt)`;
+
+export interface FetchRequest {
+  url: string;
+  method?: "GET" | "POST";
+  /** Names in lower case. */
+  headers?: Record<string, string>;
+  body?: string;
+  timeoutMs?: number;
+  /** After decompression. */
+  maxBytes?: number;
+  /** Leaves the body unread unless its content type passes. */
+  wants?: (contentType: string) => boolean;
+}
+
+export interface FetchResponse {
+  status: number;
+  headers: Record<string, string | undefined>;
+  body: Uint8Array;
+  /** The body went on past `maxBytes`. */
+  truncated: boolean;
+}
+
+/** Makes one request and follows no redirect, so that each hop meets the guard, and the caller's own rules. */
+export interface Fetcher {
+  fetch(request: FetchRequest): Promise<FetchResponse>;
+  close(): Promise<void>;
+}
+
+/** `hostname` is the checked address; `host` keeps the name, which the certificate must match. */
+export type Connector = (target: buildConnector.Options) => Promise<Socket>;
+
+export interface FetcherOptions {
+  /** Private hosts that may be reached, each as `host` or `host:port`. */
+  allowHosts?: readonly string[];
+  resolve?: Resolver;
+  connect?: Connector;
+}
+
+/** No answer came. The message never holds a path or a query, since a hook's path is its secret. */
+export class FetchError extends Error {
+  override readonly name = "FetchError";
+  /** The guard said no, so asking again is pointless. */
+  readonly refused: boolean;
+
+  constructor(message: string, refused = false) {
+    super(message);
+    this.refused = refused;
+  }
+}
+
+const CAUSES = new Map([
+  ["ENOTFOUND", "has no address in the DNS"],
+  ["EAI_AGAIN", "could not be looked up in the DNS"],
+  ["ECONNREFUSED", "refused the connection"],
+  ["ECONNRESET", "dropped the connection"],
+  ["UND_ERR_SOCKET", "dropped the connection"],
+  ["UND_ERR_CONNECT_TIMEOUT", "did not accept a connection in time"],
+  ["CERT_HAS_EXPIRED", "has an expired certificate"],
+]);
+
+function explain(error: unknown, host: string): FetchError {
+  if (error instanceof AddressRefusedError) return new FetchError(error.message, true);
+  const { code, name } = error as NodeJS.ErrnoException;
+  if (name === "TimeoutError") return new FetchError(`${host} did not answer in time.`);
+  return new FetchError(`${host} ${CAUSES.get(code ?? "") ?? `could not be read (${code ?? name})`}.`);
+}
+
+const resolveByDns: Resolver = async (hostname) =>
+  (await lookup(hostname, { all: true })).map(({ address }) => address);
+
+function socketConnector(): Connector {
+  const connect = buildConnector({ timeout: CRAWLER_LIMITS.connectMs });
+  return (target) =>
+    new Promise((resolve, reject) => connect(target, (error, socket) => (error ? reject(error) : resolve(socket))));
+}
+
+function decompressor(encoding = ""): Transform | undefined {
+  if (/^br$/i.test(encoding)) return createBrotliDecompress({ finishFlush: constants.BROTLI_OPERATION_FLUSH });
+  if (/^(x-gzip|gzip|deflate)$/i.test(encoding)) return createUnzip({ finishFlush: constants.Z_SYNC_FLUSH });
+}
+
+async function readUpTo(stream: Readable, maxBytes: number): Promise<Pick<FetchResponse, "body" | "truncated">> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of stream) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > maxBytes) break;
+  }
+  return { body: Buffer.concat(chunks, Math.min(size, maxBytes)), truncated: size > maxBytes };
+}
+
+export function createGuardedFetcher(options: FetcherOptions = {}): Fetcher {
+  const { allowHosts = [], resolve = resolveByDns, connect = socketConnector() } = options;
+  const checkedAddresses = createAddressGuard(allowHosts, resolve);
+
+  // The check is part of connecting, so no second look-up can swap the address in between.
+  async function open(target: buildConnector.Options): Promise<Socket> {
+    const port = Number(target.port) || (target.protocol === "https:" ? 443 : 80);
+    let failure: unknown;
+    for (const address of await checkedAddresses(target.hostname, port)) {
+      try {
+        return await connect({ ...target, hostname: address, port: String(port) });
+      } catch (error) {
+        failure = error;
+      }
+    }
+    throw failure;
+  }
+
+  const agent = new Agent({
+    connect: (target, done) =>
+      open(target).then(
+        (socket) => done(null, socket),
+        (error) => done(error, null),
+      ),
+  });
+
+  async function exchange(url: URL, request: FetchRequest, signal: AbortSignal): Promise<FetchResponse> {
+    const answer = await agent.request({
+      origin: url.origin,
+      path: url.pathname + url.search,
+      method: request.method ?? "GET",
+      headers: { "user-agent": USER_AGENT, "accept-encoding": "gzip, br", ...request.headers },
+      body: request.body,
+      signal,
+    });
+    const status = answer.statusCode;
+    const headers = Object.fromEntries(
+      Object.entries(answer.headers).map(([name, value]) => [name, [...new Set([value].flat())].join(", ")]),
+    );
+    if (request.wants?.(headers["content-type"] ?? "") === false) {
+      await answer.body.dump({ limit: 1 });
+      return { status, headers, body: new Uint8Array(), truncated: false };
+    }
+    const inflate = decompressor(headers["content-encoding"]);
+    // A fault in the pipeline destroys its last stream, and so surfaces in the read.
+    const body = inflate ? pipeline(answer.body, inflate, () => {}) : answer.body;
+    return { status, headers, ...(await readUpTo(body, request.maxBytes ?? CRAWLER_LIMITS.pageBytes)) };
+  }
+
+  return {
+    async fetch(request) {
+      const url = URL.parse(request.url);
+      if (!url || !/^https?:$/.test(url.protocol)) {
+        throw new FetchError("Only http and https addresses can be fetched.", true);
+      }
+      const signal = AbortSignal.timeout(request.timeoutMs ?? CRAWLER_LIMITS.requestMs);
+      // undici heeds the signal only once it is connected, and a look-up can hang.
+      const timedOut = new Promise<never>((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
+      try {
+        return await Promise.race([exchange(url, request, signal), timedOut]);
+      } catch (error) {
+        throw explain(error, url.host);
+      }
+    },
+    close: () => agent.destroy(),
+  };
+}
+
+/** How long a `Retry-After` header asks us to wait. */
+export function retryAfterMs({ headers }: FetchResponse): number | undefined {
+  const value = headers["retry-after"]?.trim();
+  if (!value) return undefined;
+  // A date is read against the server's own clock, which may differ from ours.
+  const now = Date.parse(headers.date ?? "") || Date.now();
+  const wait = /^\d+(\.\d+)?$/.test(value) ? Number(value) * 1000 : Date.parse(value) - now;
+  return Number.isNaN(wait) ? undefined : Math.max(0, wait);
+}
