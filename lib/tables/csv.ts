@@ -1,0 +1,107 @@
+import Papa from "papaparse";
+import { InputError, LimitError } from "../core/errors.ts";
+import { countWanted } from "./header.ts";
+import { HEADER_SEARCH_ROWS } from "./limits.ts";
+import type { Grid, Reading, Row } from "./types.ts";
+
+const SEPARATORS = ["\t", ";", ",", "|"];
+
+interface Parsed {
+  data: string[][];
+  errors: Papa.ParseError[];
+  meta: { cursor: number };
+}
+
+/** With `more` to come, the last row may be cut short, and is left for the next call. */
+const parse = (text: string, delimiter: string, more: boolean): Parsed =>
+  new Papa.Parser({ delimiter, newline: "\n" }).parse(text, 0, more);
+
+/** The separator that finds the most wanted columns, and then gives the most rows of one width. */
+function chooseSeparator(sample: string, wanted: readonly string[]): string {
+  const declared = /^"?sep=(.)"?\n/i.exec(sample);
+  if (declared) return declared[1];
+  const ranked = SEPARATORS.map((separator) => {
+    const { data, errors } = parse(sample, separator, false);
+    const rows = data.filter((cells) => cells.some(Boolean)).slice(0, 2 * HEADER_SEARCH_ROWS);
+    const widths = new Map<number, number>();
+    for (const { length } of rows) if (length > 1) widths.set(length, (widths.get(length) ?? 0) + 1);
+    const [width, agreeing] = [...widths].sort((a, b) => b[1] - a[1])[0] ?? [1, 0];
+    const found = Math.max(0, ...rows.map((cells) => countWanted(cells, wanted)));
+    const clean = errors.every(({ code }) => code !== "InvalidQuotes");
+    return { separator, found, fit: agreeing / (rows.length || 1) - (clean ? 0 : 0.2), width };
+  });
+  return ranked.sort((a, b) => b.found - a.found || b.fit - a.fit || b.width - a.width)[0].separator;
+}
+
+/**
+ * Hand-typed and tab-separated files have cells such as `"Best" pizza`, whose quote only looks like an opening one.
+ * The parser reads on to a later cell's quote, so each such cell is quoted properly and parsed again.
+ */
+function quoteStrayCell(text: string, start: number, separator: string): string | undefined {
+  const lineEnd = text.indexOf("\n", start);
+  const line = text.slice(start, lineEnd < 0 ? undefined : lineEnd);
+  const [cell] = line.split(separator, 1);
+  if (cell.split('"').length % 2 === 0) return undefined;
+  return `${text.slice(0, start)}"${cell.replaceAll('"', '""')}"${text.slice(start + cell.length)}`;
+}
+
+async function* readRows(texts: AsyncIterable<string>, separator: string, reading: Reading): AsyncGenerator<Row[]> {
+  const { file, limits } = reading;
+  let number = 0;
+  let pending = "";
+
+  function take(more: boolean): Row[] {
+    const rows: Row[] = [];
+    for (;;) {
+      let fault: Papa.ParseError | undefined;
+      let done = 0;
+      const parser: Papa.Parser = new Papa.Parser({
+        delimiter: separator,
+        newline: "\n",
+        step(result) {
+          const { data, errors, meta } = result as unknown as Parsed;
+          [fault] = errors;
+          if (fault) return parser.abort();
+          rows.push({ number: ++number, cells: data[0] });
+          done = meta.cursor;
+        },
+      });
+      const { errors }: Parsed = parser.parse(pending, 0, more);
+      // An error in a row that is still open is real only if its line has ended.
+      fault ??= errors.find(({ code, index }) => code === "InvalidQuotes" && pending.includes("\n", index));
+      pending = pending.slice(done);
+      if (!fault) return rows;
+      const start = (fault.index ?? 0) - 1 - done;
+      const repaired = fault.code === "InvalidQuotes" && quoteStrayCell(pending, start, separator);
+      if (!repaired) {
+        const opening = JSON.stringify(pending.slice(start + 1, start + 41));
+        const advice = 'Close it, and double each quote inside a quoted cell ("").';
+        throw new InputError(`the quote before ${opening} is not closed properly. ${advice}`, {
+          file,
+          row: number + 1,
+        });
+      }
+      pending = repaired;
+    }
+  }
+
+  for await (const text of texts) {
+    pending += text;
+    yield take(true);
+    if (pending.length > limits.rowLength) {
+      const reason = `the row is longer than ${limits.rowLength.toLocaleString("en")} characters, the limit.`;
+      throw new LimitError(`${reason} Is a quote left open?`, { file, row: number + 1 });
+    }
+  }
+  if (pending) yield take(false);
+}
+
+export function csvGrid(text: () => AsyncIterable<string>, sample: string, reading: Reading): Grid {
+  const separator = chooseSeparator(sample, reading.wanted);
+  return {
+    format: "csv",
+    rows: () => readRows(text(), separator, reading),
+    // Where a comma is the decimal mark, spreadsheets separate with semicolons.
+    decimalMark: separator === "," ? "." : undefined,
+  };
+}

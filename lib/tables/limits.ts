@@ -1,0 +1,27 @@
+const MB = 1024 * 1024;
+
+export const TABLE_LIMITS = {
+  fileBytes: 2048 * MB,
+  decompressedBytes: 4096 * MB,
+  /** Real tables shrink 5 to 50 times. Checked once `expansionFloor` bytes have come out. */
+  expansion: 500,
+  expansionFloor: 64 * MB,
+  rows: 10_000_000,
+  columns: 2_000,
+  cellLength: 1_000_000,
+  /** Also how far a quote may stay open. */
+  rowLength: 4_000_000,
+  jsonDepth: 32,
+  /** A workbook's directory is at its end, so the file is held in memory, and so is its table of strings. */
+  workbookBytes: 200 * MB,
+  workbookTextLength: 250_000_000,
+  workbookParts: 10_000,
+};
+
+export type TableLimits = typeof TABLE_LIMITS;
+
+/** The header must be among this many rows with content at the top of a file. */
+export const HEADER_SEARCH_ROWS = 100;
+
+export const formatBytes = (bytes: number): string =>
+  bytes >= MB ? `${Math.round(bytes / MB).toLocaleString("en")} MB` : `${bytes} bytes`;

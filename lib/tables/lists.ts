@@ -1,0 +1,54 @@
+import { isMissing } from "./text.ts";
+
+/** In order of precedence: with semicolons or bars between values, a comma is part of one. */
+const SEPARATORS = ["\n", "|", ";", "•", ","];
+const QUOTED_OR_BARE = /\s*(?:"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|([^,]+))/g;
+
+function fromJson(cell: string): string[] | undefined {
+  try {
+    const values: unknown[] = JSON.parse(cell);
+    // A list of records, such as [{"id": 7, "name": "Thai"}], stands for their names.
+    const label = (value: object) => {
+      const { name, title, label } = value as Record<string, unknown>;
+      return name ?? title ?? label ?? Object.values(value).find((inner) => typeof inner === "string");
+    };
+    return values.map((value) => String((value && typeof value === "object" ? label(value) : value) ?? ""));
+  } catch {
+    return undefined;
+  }
+}
+
+/** Python's `['a', 'b']` and PostgreSQL's `{a,"b c"}`. */
+const fromBrackets = (cell: string): string[] =>
+  Array.from(cell.slice(1, -1).matchAll(QUOTED_OR_BARE), ([, double, single, bare]) =>
+    bare === undefined ? (double ?? single).replace(/\\(.)/g, "$1") : bare,
+  );
+
+/** Splits outside parentheses, and not inside a number such as 1,000. */
+function split(cell: string, separator: string): string[] {
+  const values: string[] = [];
+  let depth = 0;
+  let start = 0;
+  const balanced = cell.includes(")");
+  for (let at = 0; at < cell.length; at++) {
+    if (cell[at] === "(" && balanced) depth++;
+    else if (cell[at] === ")" && depth > 0) depth--;
+    else if (cell[at] === separator && depth === 0) {
+      if (separator === "," && at > 0 && /^\d,\d{3}(\D|$)/.test(cell.slice(at - 1, at + 5))) continue;
+      values.push(cell.slice(start, at));
+      start = at + 1;
+    }
+  }
+  return [...values, cell.slice(start)];
+}
+
+/** The distinct values in a cell that holds one value, a delimited list or an array. */
+export function readList(cell: string): string[] {
+  const ends = cell[0] + cell.at(-1);
+  const separator = SEPARATORS.find((candidate) => cell.includes(candidate));
+  let values = separator ? undefined : [cell];
+  if (ends === "[]") values = fromJson(cell) ?? fromBrackets(cell);
+  else if (ends === "{}") values = fromBrackets(cell);
+  values ??= split(cell, separator as string);
+  return [...new Set(values.map((value) => value.trim()).filter((value) => !isMissing(value)))];
+}

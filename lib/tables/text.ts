@@ -1,0 +1,36 @@
+import { decodeHTML } from "entities";
+
+/** A copy of a cell. Cells are slices of their batch's text, so keeping one for long would keep all of it in memory. */
+export const detach = (cell: string): string => (cell.length < 13 ? cell : ` ${cell}`.slice(1));
+
+const MISSING = new Set([
+  ...["", "-", "--", "---", "–", "—", "?", ".", "n/a", "n.a.", "n.a", "na", "n/d", "nan", "null", "nil", "none", "\\n"],
+  ...["undefined", "unknown", "unavailable", "not available", "not applicable", "missing", "tbd", "tba", "(blank)"],
+  ...["#n/a", "#value!", "#ref!", "#div/0!", "#name?", "#num!", "#null!", "<na>"],
+]);
+
+/** Whether a cell says that there is no value. Not for ids, where `NA` may be Namibia. */
+export const isMissing = (cell: string): boolean => cell.length <= 14 && MISSING.has(cell.trim().toLowerCase());
+
+const BOOLEANS = new Map<string, boolean>([
+  ..."1 1.0 1,0 t true y yes x on ✓ ✔ ✅ ja oui si sí wahr vrai verdadero"
+    .split(" ")
+    .map((word) => [word, true] as const),
+  ..."0 0.0 0,0 f false n no off ✗ ✘ ❌ nein non falsch faux falso".split(" ").map((word) => [word, false] as const),
+]);
+
+/** Undefined for a cell that is neither a yes nor a no, a missing one included. */
+export const readBoolean = (cell: string): boolean | undefined =>
+  BOOLEANS.get(cell) ?? BOOLEANS.get(cell.trim().toLowerCase());
+
+const BLOCK_TAGS = "br|p|div|li|ul|ol|tr|table|h[1-6]|hr|blockquote";
+const INLINE_TAGS = "a|b|i|u|s|em|strong|span|font|img|small|big|sup|sub|td|th|tbody|thead|code|pre|html|body|input";
+/** Only known tags go, since reviews also say `<3` and `price < quality`. */
+const TAG = new RegExp(`</?(?:(${BLOCK_TAGS})|${INLINE_TAGS})(?:\\s[^<>]*)?/?>`, "gi");
+const HIDDEN = /<(script|style)\b[^<>]*>[^<]*<\/\1>|<!--[^<>]*-->/gi;
+
+/** A review's text without its markup. Line breaks and paragraphs become `\n`. */
+export function htmlToText(cell: string): string {
+  const text = cell.includes("<") ? cell.replace(HIDDEN, "").replace(TAG, (_, block) => (block ? "\n" : "")) : cell;
+  return (text.includes("&") ? decodeHTML(text, 1).replaceAll("\u00a0", " ") : text).trim();
+}

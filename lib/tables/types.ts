@@ -1,0 +1,64 @@
+import type { TableLimits } from "./limits.ts";
+
+export interface TableSource {
+  /** The file's name, for messages. The format is told from the content. */
+  name: string;
+  /** Called once for each pass over the file. */
+  open(): AsyncIterable<Uint8Array>;
+}
+
+export interface ReadOptions {
+  /** Columns that the table must have. They pick out the header, and the sheet of a workbook. */
+  columns?: readonly string[];
+  limits?: Partial<TableLimits>;
+}
+
+export interface Row {
+  /** As a spreadsheet shows it. In JSON Lines it is the line, and in a JSON array the position. */
+  number: number;
+  /** One for each column, trimmed. A cell may share memory with its whole batch: see `detach`. */
+  cells: string[];
+}
+
+export type SkipReason = "title" | "empty" | "repeated-header" | "footer";
+
+export interface Skipped {
+  reason: SkipReason;
+  count: number;
+  examples: { row: number; text: string }[];
+}
+
+export type DecimalMark = "." | ",";
+
+export interface Table {
+  readonly file: string;
+  readonly format: "csv" | "json" | "jsonl" | "xlsx";
+  /** As the file spells them. A column without a heading is named by its position: `column 3`. */
+  readonly columns: readonly string[];
+  /** What the format, and the numbers at the top of the file, say about `1,300` and `1.300`. */
+  readonly decimalMark: DecimalMark | undefined;
+  /** A column's position, in any letter case or spacing. */
+  find(name: string): number | undefined;
+  /** Like `find`, but throws an InputError that suggests the nearest column. */
+  indexOf(name: string): number;
+  /** One pass over the rows under the header. */
+  batches(): AsyncGenerator<Row[]>;
+  /** What the latest pass has left out so far. */
+  skipped(): Skipped[];
+}
+
+/** A file's rows before any is known to be the header. */
+export interface Grid {
+  format: Table["format"];
+  rows(): AsyncIterable<Row[]>;
+  /** Set by formats that name their columns outside the rows. */
+  columns?: string[];
+  /** Set by formats that imply one. */
+  decimalMark?: DecimalMark;
+}
+
+export interface Reading {
+  file: string;
+  wanted: readonly string[];
+  limits: TableLimits;
+}
