@@ -2,7 +2,9 @@ import { compile } from "css-select";
 import type { AnyNode, Element } from "domhandler";
 import { RE2JS } from "re2js";
 import { z } from "zod";
-import { MAX_IGNORE_RULES, MAX_PATTERN_SIZE, MAX_RULE_LENGTH } from "./limits.ts";
+import { LimitError } from "../core/errors.ts";
+import { MAX_IGNORE_MS, MAX_IGNORE_RULES, MAX_PATTERN_SIZE, MAX_RULE_LENGTH } from "./limits.ts";
+import { tidy } from "./text.ts";
 
 const compileSelector = (selector: string) => compile<AnyNode, Element>(selector);
 
@@ -12,7 +14,7 @@ function compilePattern(pattern: string): RE2JS {
   return compiled;
 }
 
-const rules = (kind: string, check: (rule: string) => unknown) =>
+const ruleList = (kind: string, check: (rule: string) => unknown) =>
   z
     .array(
       z
@@ -35,8 +37,10 @@ const rules = (kind: string, check: (rule: string) => unknown) =>
     .default([]);
 
 export const ignoreRulesSchema = z.strictObject({
-  selectors: rules("CSS selector", compileSelector).describe("Elements to leave out, as CSS selectors."),
-  text: rules("pattern", compilePattern).describe("Text to leave out, as RE2 regular expressions, in any letter case."),
+  selectors: ruleList("CSS selector", compileSelector).describe("Elements to leave out, as CSS selectors."),
+  text: ruleList("pattern", compilePattern).describe(
+    "Text to leave out, as RE2 regular expressions, in any letter case.",
+  ),
 });
 
 export type IgnoreRules = z.infer<typeof ignoreRulesSchema>;
@@ -48,21 +52,33 @@ export interface Ignorer {
   strip(text: string): string;
 }
 
-const ignorers = new WeakMap<IgnoreRules, Ignorer>();
+const compiled = new WeakMap<IgnoreRules, { selectors: ((element: Element) => boolean)[]; patterns: RE2JS[] }>();
 
+/** Applies the rules to one page, within the time that they are allowed. */
 export function ignorerFor(ignore: IgnoreRules): Ignorer {
-  let ignorer = ignorers.get(ignore);
-  if (!ignorer) {
-    const selectors = ignore.selectors.map(compileSelector);
-    const patterns = ignore.text.map(compilePattern);
-    ignorer = {
-      ignores: (element) => selectors.some((matches) => matches(element)),
-      strip: (text) =>
-        patterns.reduce((rest, pattern) => (pattern.test(rest) ? pattern.matcher(rest).replaceAll("") : rest), text),
-    };
-    ignorers.set(ignore, ignorer);
-  }
-  return ignorer;
+  const rules = compiled.get(ignore) ?? {
+    selectors: ignore.selectors.map(compileSelector),
+    patterns: ignore.text.map(compilePattern),
+  };
+  compiled.set(ignore, rules);
+  const deadline = performance.now() + MAX_IGNORE_MS;
+  const checkTime = () => {
+    if (performance.now() > deadline) {
+      throw new LimitError(`The ignore rules took over ${MAX_IGNORE_MS / 1000} s on one page. Make them simpler.`);
+    }
+  };
+  return {
+    ignores: (element) =>
+      rules.selectors.some((matches) => {
+        checkTime();
+        return matches(element);
+      }),
+    strip: (text) =>
+      rules.patterns.reduce((rest, pattern) => {
+        checkTime();
+        return pattern.test(rest) ? tidy(pattern.matcher(rest).replaceAll("")) : rest;
+      }, text),
+  };
 }
 
 /** The rules as one list, which a page keeps so that a change of rules is not taken for a change of text. */

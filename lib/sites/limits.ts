@@ -2,10 +2,18 @@ export const MAX_IGNORE_RULES = 50;
 export const MAX_RULE_LENGTH = 500;
 /** Instructions in one compiled text pattern. Matching takes time in proportion to this and to the text's length. */
 export const MAX_PATTERN_SIZE = 2_000;
+export const MAX_IGNORE_MS = 5_000;
 
 /** As in browsers, elements nested deeper than this become siblings. */
 export const MAX_DEPTH = 256;
+export const MAX_TITLE_LENGTH = 300;
+export const MAX_ADDRESS_LENGTH = 2_048;
 export const MAX_LINKS_PER_PAGE = 10_000;
 export const MAX_OFFERS_PER_PAGE = 1_000;
 
 export const MAX_KNOWN_MARKS = 5_000;
+
+/** Past this many words added and removed, a passage is shown as replaced whole. */
+export const MAX_WORD_EDITS = 300;
+/** Example pages listed for a site-wide edit. */
+export const MAX_EXAMPLES = 10;

@@ -18,8 +18,14 @@ export interface Offer {
   availability?: string;
 }
 
-/** A block that differed on an immediate refetch, and which of its words did. No words means all of them. */
-export type Volatile = [block: number, words: number[]];
+/** A block that differed on an immediate refetch. */
+export interface Volatile {
+  block: number;
+  /** The text that stayed, with a gap between each part and the next. Two empty parts mean that nothing stayed. */
+  stable: string[];
+  /** Runs since it was last seen to differ. */
+  quietRuns?: number;
+}
 
 /** All that Compset keeps of one web page. It is plain JSON. */
 export interface Page {
@@ -44,7 +50,7 @@ export interface Page {
   /** Those of `links` that are only ever marked `rel="nofollow"`. */
   nofollowLinks: string[];
   offers: Offer[];
-  /** A hash of the text and the offers, blind to clocks and to the order of blocks. */
+  /** A hash of the title, the text and the offers. */
   fingerprint: string;
   /** The ignore rules that the page was read with. */
   rules: string[];
@@ -54,4 +60,6 @@ export interface FetchedPage {
   url: string;
   bytes: Uint8Array;
   contentType?: string;
+  /** Milliseconds since 1970. With it, a line that shows today's date is taken for a clock. */
+  fetchedAt?: number;
 }

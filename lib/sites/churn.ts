@@ -1,0 +1,56 @@
+import { align, takeAlike } from "./alignment.ts";
+import { comparable } from "./clocks.ts";
+import type { Page, Volatile } from "./page.ts";
+
+/** Whether a page is new or reads differently, and so is worth fetching again at once to see what churns. */
+export function pageDiffers(previous: Page | undefined, page: Page): boolean {
+  return previous?.fingerprint !== page.fingerprint;
+}
+
+const NUMBER = /(\d+(?:[.,]\d+)*)/;
+
+/** The text that two fetches of a block share: all but the numbers that differ, or else its outer sentences and labels. */
+function stableParts(first: string, second: string): string[] {
+  const [pieces, others] = [first.split(NUMBER), second.split(NUMBER)];
+  if (pieces.length === others.length && pieces.every((piece, at) => at % 2 === 1 || piece === others[at])) {
+    const parts = [""];
+    pieces.forEach((piece, at) => {
+      if (piece === others[at]) parts[parts.length - 1] += piece;
+      else parts.push("");
+    });
+    return parts;
+  }
+  const [clauses, otherClauses] = [first, second].map((text) => text.split(/(?<=[.!?:|·] )/));
+  const shortest = Math.min(clauses.length, otherClauses.length);
+  let [head, tail] = [0, 0];
+  while (head < shortest - 1 && clauses[head] === otherClauses[head]) head++;
+  while (head + tail < shortest - 1 && clauses.at(-1 - tail) === otherClauses.at(-1 - tail)) tail++;
+  return [clauses.slice(0, head).join(""), clauses.slice(clauses.length - tail).join("")];
+}
+
+/** Marks what differs between a page and its immediate refetch: counters, rotating quotes, random picks. */
+export function withChurn<Fetched extends Page>(page: Fetched, refetched: Page): Fetched {
+  if (refetched.condition !== page.condition || !pageDiffers(page, refetched)) return page;
+  const marks = new Map(page.volatile.map((mark) => [mark.block, mark]));
+  for (const gap of align(page.blocks.map(comparable), refetched.blocks.map(comparable)).gaps) {
+    for (const [block, other] of takeAlike(gap, page.blocks, refetched.blocks)) {
+      marks.set(block, { block, stable: stableParts(page.blocks[block], refetched.blocks[other]) });
+    }
+    for (const block of gap.before) marks.set(block, { block, stable: ["", ""] });
+  }
+  return { ...page, volatile: [...marks.values()] };
+}
+
+export const isWhollyVolatile = (mark?: Volatile): boolean => mark?.stable.every((part) => part === "") ?? false;
+
+/** Whether a text is the marked block with other things in its gaps. */
+export function fits(mark: Volatile | undefined, text: string): boolean {
+  if (!mark || !text.startsWith(mark.stable[0])) return false;
+  let at = mark.stable[0].length;
+  for (const part of mark.stable.slice(1, -1)) {
+    const found = text.indexOf(part, at);
+    if (found < 0) return false;
+    at = found + part.length;
+  }
+  return text.slice(at).endsWith(mark.stable.at(-1) as string);
+}

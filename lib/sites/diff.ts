@@ -1,0 +1,71 @@
+import type { Crawl, CrawledPage } from "./crawl.ts";
+import { editsBetween } from "./edits.ts";
+import { fatesOf, plainAddress, trulyAdded } from "./fates.ts";
+import type { Page } from "./page.ts";
+import { compareOffers } from "./price-changes.ts";
+import type { Changes } from "./report.ts";
+import { type EditedPage, sortEdits } from "./site-wide.ts";
+
+const nameOf = ({ url, title }: Page) => ({ url, title });
+const byAddress = (a: { url: string }, b: { url: string }): number => (a.url < b.url ? -1 : 1);
+
+/** Several pages that all turn into one and the same are behind a holding page, whatever it says. */
+function isHoldingPage(baseline: Crawl, crawl: Crawl): boolean {
+  const [page] = crawl.pages;
+  const isAllOne = crawl.gone.length === 0 && crawl.pages.every(({ fingerprint }) => fingerprint === page.fingerprint);
+  return (
+    isAllOne &&
+    baseline.pages.length > 2 &&
+    !baseline.pages.some((old) => old.fingerprint === page.fingerprint) &&
+    crawl.pages.length + (page.aliases?.length ?? 0) + crawl.redirects.length >= baseline.pages.length
+  );
+}
+
+/**
+ * What changed on a site, and the baseline for its next run. Pages that could not be seen are carried forward, so a
+ * change behind an outage or a limit is reported when it can be seen, and only then.
+ */
+export function diffCrawls(baseline: Crawl | undefined, crawl: Crawl): { changes: Changes; baseline: Crawl } {
+  const changes: Changes = {
+    added: [],
+    removed: [],
+    moved: [],
+    changed: [],
+    siteWide: [],
+    prices: [],
+    availability: [],
+    needsBrowser: crawl.pages.filter(({ condition }) => condition === "needs-browser").map(({ url }) => url),
+  };
+  if (!baseline?.pages.length) return { changes, baseline: crawl };
+  const isDown = crawl.state === "unreachable" || crawl.state === "blocked" || crawl.pages.length === 0;
+  if (isDown || isHoldingPage(baseline, crawl)) return { changes, baseline };
+
+  const fates = fatesOf(baseline, crawl);
+  changes.added = trulyAdded(baseline, fates).map(nameOf).sort(byAddress);
+  changes.removed = fates.removed.map(nameOf).sort(byAddress);
+
+  const edited: EditedPage[] = [];
+  const pages = crawl.pages.toSorted(byAddress).map((page): CrawledPage => {
+    const former = fates.formers.get(page);
+    if (!former) return page;
+    if (
+      plainAddress(former.url) !== plainAddress(page.url) &&
+      !page.aliases?.includes(former.url) &&
+      !former.aliases?.includes(page.url)
+    ) {
+      changes.moved.push({ from: former.url, to: page.url, title: page.title });
+    }
+    const offers = compareOffers(former, page, changes);
+    if (former.condition !== "ok") return { ...page, offers };
+    if (page.condition !== "ok") return { ...former, url: page.url, offers };
+    if (former.fingerprint === page.fingerprint && former.volatile.length === 0) return { ...page, offers };
+    const { edits, volatile } = editsBetween(former, page);
+    if (edits.length > 0) edited.push({ page, edits });
+    return { ...page, offers, volatile };
+  });
+  Object.assign(changes, sortEdits(edited, fates.formers.size));
+
+  const failed = new Set(crawl.failed);
+  const gone = new Set([...crawl.gone, ...baseline.gone.filter((url) => failed.has(url))]);
+  return { changes, baseline: { ...crawl, pages: pages.concat(fates.unseen), gone: [...gone] } };
+}

@@ -1,0 +1,196 @@
+import { type Document, type Element, isTag, isText, type ParentNode } from "domhandler";
+import { textContent } from "domutils";
+import type { Ignorer } from "./ignore.ts";
+import { CODE, HEADING } from "./page.ts";
+import { tidy } from "./text.ts";
+
+export interface Block {
+  text: string;
+  role: number;
+  /** The share of its text that stands in links and buttons. */
+  linked: number;
+}
+
+/** An element that holds whole blocks: those from `start` up to `end`. */
+export interface Region {
+  element: Element;
+  start: number;
+  end: number;
+}
+
+/** All that one walk over a document finds. */
+export interface Outline {
+  blocks: Block[];
+  /** Children come before their parents. */
+  regions: Region[];
+  title: string;
+  language?: string;
+  anchors: Element[];
+  /** Its `meta`, `link` and `base` elements. */
+  declarations: Element[];
+  scripts: Element[];
+  /** Outermost microdata items. */
+  items: Element[];
+  noscript: string;
+  hasMedia: boolean;
+}
+
+type Layout = "block" | "heading" | "code" | "cell" | "control" | "break" | "declaration" | "media" | "unseen";
+
+const LAYOUTS = new Map(
+  Object.entries({
+    block: `address article aside blockquote body caption center dd details dialog div dl dt fieldset figcaption figure
+      footer form header hgroup hr legend li main menu nav ol option p section select summary table tr ul`,
+    heading: "h1 h2 h3 h4 h5 h6",
+    code: "pre",
+    cell: "td th",
+    control: "a button label",
+    break: "br",
+    declaration: "meta link base",
+    media: "img video audio iframe frame object embed",
+    unseen: "style template svg canvas textarea datalist noframes rp annotation",
+  }).flatMap(([layout, names]) => names.split(/\s+/).map((name) => [name, layout as Layout] as const)),
+);
+
+const HIDING_STYLE = /display\s*:\s*none|visibility\s*:\s*hidden/i;
+/** Tabs and accordions open at a click, and streamed pages arrive in hidden parts named like "S:1". */
+const SHOWN_LATER = /\btab|accordion|collaps|panel|faq|answer|\bS:\d/;
+
+function isHidden({ name, attribs }: Element): boolean {
+  if (attribs.hidden === undefined && !(attribs.style && HIDING_STYLE.test(attribs.style))) return false;
+  if (name === "body" || name === "html" || attribs.hidden === "until-found") return false;
+  return !SHOWN_LATER.test(`${attribs.role} ${attribs.class} ${attribs.id}`);
+}
+
+class Walker {
+  readonly outline: Outline = {
+    blocks: [],
+    regions: [],
+    title: "",
+    anchors: [],
+    declarations: [],
+    scripts: [],
+    items: [],
+    noscript: "",
+    hasMedia: false,
+  };
+  readonly #ignorer: Ignorer;
+  #text = "";
+  #linkedLength = 0;
+  #codeLength = 0;
+  #separator = "";
+  #role = 0;
+  #inControl = false;
+  #inCode = false;
+  #inItem = false;
+  #hidden = false;
+
+  constructor(ignorer: Ignorer) {
+    this.#ignorer = ignorer;
+  }
+
+  endBlock(): void {
+    this.#separator = "";
+    if (!this.#text) return;
+    const whole = tidy(this.#text);
+    const text = this.#ignorer.strip(whole);
+    const role = this.#role | (this.#codeLength >= whole.length ? CODE : 0);
+    if (text) this.outline.blocks.push({ text, role, linked: Math.min(1, this.#linkedLength / whole.length) });
+    this.#text = "";
+    this.#linkedLength = 0;
+    this.#codeLength = 0;
+  }
+
+  visitChildren(parent: ParentNode): void {
+    for (const node of parent.children) {
+      if (isText(node)) this.#write(node.data);
+      else if (isTag(node) && !this.#ignorer.ignores(node)) this.#visit(node);
+    }
+  }
+
+  #write(data: string): void {
+    if (this.#hidden) return;
+    const { length } = data.trim();
+    if (length === 0) {
+      this.#separator ||= " ";
+      return;
+    }
+    this.#text = this.#text ? this.#text + this.#separator + data : data;
+    this.#separator = "";
+    if (this.#inControl) this.#linkedLength += length + 1;
+    if (this.#inCode) this.#codeLength += length + 1;
+  }
+
+  #visit(element: Element): void {
+    const [hidden, inItem] = [this.#hidden, this.#inItem];
+    if (!inItem && (element.attribs.itemscope ?? element.attribs.itemprop) !== undefined) {
+      this.outline.items.push(element);
+      this.#inItem = true;
+    }
+    this.#hidden ||= isHidden(element);
+    this.#lay(element);
+    this.#hidden = hidden;
+    this.#inItem = inItem;
+  }
+
+  #lay(element: Element): void {
+    const layout = LAYOUTS.get(element.name);
+    if (layout === undefined) this.#layOther(element);
+    else if (layout === "declaration") this.outline.declarations.push(element);
+    else if (layout === "control") this.#layControl(element);
+    else if (layout === "media") this.outline.hasMedia ||= !this.#hidden;
+    else if (layout === "unseen") return;
+    else if (this.#hidden) this.visitChildren(element);
+    else if (layout === "cell") {
+      this.#separator = " | ";
+      this.visitChildren(element);
+    } else if (layout === "break") {
+      if (this.#separator === "\n") this.endBlock();
+      else this.#separator = "\n";
+    } else this.#layBlock(element, layout === "heading" ? HEADING : layout === "code" ? CODE : 0);
+  }
+
+  #layBlock(element: Element, role: number): void {
+    const { blocks, regions } = this.outline;
+    this.endBlock();
+    const [start, outerRole] = [blocks.length, this.#role];
+    this.#role |= role;
+    this.visitChildren(element);
+    this.endBlock();
+    this.#role = outerRole;
+    if (blocks.length > start) regions.push({ element, start, end: blocks.length });
+  }
+
+  #layControl(element: Element): void {
+    if (element.attribs.href !== undefined) this.outline.anchors.push(element);
+    // Links set side by side are spaced by style sheets, and would otherwise run together.
+    if (element.prev && isTag(element.prev)) this.#separator ||= " ";
+    const outer = this.#inControl;
+    this.#inControl = true;
+    this.visitChildren(element);
+    this.#inControl = outer;
+  }
+
+  #layOther(element: Element): void {
+    const { outline } = this;
+    const { name } = element;
+    if (name === "script") outline.scripts.push(element);
+    else if (name === "title") outline.title ||= this.#ignorer.strip(tidy(textContent(element)));
+    else if (name === "noscript") outline.noscript += textContent(element);
+    else if (name === "area") outline.anchors.push(element);
+    else {
+      if (name === "html") outline.language ??= element.attribs.lang;
+      const outer = this.#inCode;
+      this.#inCode ||= name === "code";
+      this.visitChildren(element);
+      this.#inCode = outer;
+    }
+  }
+}
+
+export function outlineOf(document: Document, ignorer: Ignorer): Outline {
+  const walker = new Walker(ignorer);
+  walker.visitChildren(document);
+  walker.endBlock();
+  return walker.outline;
+}

@@ -1,0 +1,98 @@
+import { createHash } from "node:crypto";
+import type { Element } from "domhandler";
+import { showsToday } from "./clocks.ts";
+import { conditionOf } from "./condition.ts";
+import { parsePage } from "./document.ts";
+import { type IgnoreRules, ignorerFor, NO_RULES, ruleNames } from "./ignore.ts";
+import { MAX_ADDRESS_LENGTH, MAX_LINKS_PER_PAGE, MAX_TITLE_LENGTH } from "./limits.ts";
+import { mainContent } from "./main-content.ts";
+import { readOffers } from "./offers.ts";
+import { outlineOf } from "./outline.ts";
+import { type FetchedPage, HEADING, MAIN, type Page } from "./page.ts";
+import { shorten, tidy } from "./text.ts";
+
+/** A slower refresh reloads a page that is meant to be read. */
+const MAX_REDIRECT_SECONDS = 5;
+
+function absolute(href: string | undefined, base: string): string | undefined {
+  const url = href === undefined ? null : URL.parse(href, base);
+  if (url?.protocol !== "http:" && url?.protocol !== "https:") return undefined;
+  const [address] = url.href.split("#", 1);
+  return address.length <= MAX_ADDRESS_LENGTH ? address : undefined;
+}
+
+function readLinks(anchors: Element[], base: string): Pick<Page, "links" | "nofollowLinks"> {
+  const addresses = new Map<string, string | undefined>();
+  const followed = new Map<string, boolean>();
+  for (const { attribs } of anchors) {
+    if (followed.size >= MAX_LINKS_PER_PAGE) break;
+    if (!addresses.has(attribs.href)) addresses.set(attribs.href, absolute(attribs.href, base));
+    const address = addresses.get(attribs.href);
+    if (address) followed.set(address, followed.get(address) || !/nofollow/i.test(attribs.rel ?? ""));
+  }
+  const links = [...followed.keys()];
+  return { links, nofollowLinks: links.filter((link) => !followed.get(link)) };
+}
+
+function readMeta(declarations: Element[]): Map<string, string> {
+  const meta = new Map<string, string>();
+  for (const { attribs } of declarations) {
+    const name = (attribs.property ?? attribs.name ?? attribs["http-equiv"])?.toLowerCase();
+    if (name === undefined || attribs.content === undefined) continue;
+    if (name === "robots" || name === "compset") meta.set("robots", `${meta.get("robots") ?? ""},${attribs.content}`);
+    else if (!meta.has(name)) meta.set(name, attribs.content);
+  }
+  return meta;
+}
+
+function refreshTarget(content = ""): string | undefined {
+  const [, seconds, target] =
+    /^(\d+)[\d.]* ?[;,] ?(?:url ?= ?)?["']?([^"']+)/i.exec(tidy(content).slice(0, MAX_ADDRESS_LENGTH)) ?? [];
+  return Number(seconds) <= MAX_REDIRECT_SECONDS ? target : undefined;
+}
+
+export function readPage(fetched: FetchedPage, ignore: IgnoreRules = NO_RULES): Page {
+  const outline = outlineOf(parsePage(fetched), ignorerFor(ignore));
+  const { declarations } = outline;
+  const meta = readMeta(declarations);
+  const base = absolute(declarations.find(({ name }) => name === "base")?.attribs.href, fetched.url) ?? fetched.url;
+  const canonical = declarations.find(({ attribs }) => attribs.rel?.trim().toLowerCase() === "canonical");
+  const robots = new Set(
+    meta
+      .get("robots")
+      ?.toLowerCase()
+      .split(/[\s,]+/),
+  );
+
+  const kept = mainContent(outline);
+  const main = outline.blocks.filter((_, at) => kept[at]);
+  const blocks = outline.blocks.map(({ text }) => text);
+  const offers = readOffers(outline, meta);
+  const { fetchedAt } = fetched;
+
+  const page: Page = {
+    url: fetched.url,
+    title: shorten(outline.title || (main.find(({ role }) => role & HEADING)?.text ?? ""), MAX_TITLE_LENGTH),
+    condition: conditionOf(outline, main, offers.length > 0),
+    siteName: shorten(tidy(meta.get("og:site_name") ?? ""), MAX_TITLE_LENGTH) || undefined,
+    language: outline.language?.slice(0, 2).toLowerCase() || undefined,
+    canonical: absolute(canonical?.attribs.href, base),
+    refresh: absolute(refreshTarget(meta.get("refresh")), base),
+    noindex: robots.has("noindex") || robots.has("none"),
+    nofollow: robots.has("nofollow") || robots.has("none"),
+    blocks,
+    roles: outline.blocks.map(({ role }, at) => role | (kept[at] ? MAIN : 0)),
+    volatile: blocks.flatMap((text, block) =>
+      fetchedAt && showsToday(text, fetchedAt) ? [{ block, stable: ["", ""] }] : [],
+    ),
+    ...readLinks(outline.anchors, base),
+    offers,
+    fingerprint: createHash("sha1")
+      .update(`${outline.title}\n${blocks.join("\n")}`)
+      .update(JSON.stringify(offers))
+      .digest("base64url"),
+    rules: ruleNames(ignore),
+  };
+  // A string cut from the HTML keeps all of the HTML in memory. A copy does not.
+  return JSON.parse(JSON.stringify(page));
+}

@@ -1,0 +1,60 @@
+import { type Element, isTag } from "domhandler";
+import { textContent } from "domutils";
+
+/** A schema.org thing, from JSON-LD or microdata. */
+export type Thing = Record<string, unknown>;
+
+/** Strings first, so that what looks like a comment or a stray comma inside one is left alone. */
+const JSON_FAULTS = /"(?:[^"\\]|\\[\s\S])*"?|\/\*[\s\S]*?(?:\*\/|$)|\/\/[^\n]*|,(?=\s*[}\]])/g;
+
+function mend(json: string): string {
+  const mended = json.replace(/<!\[CDATA\[|\]\]>|<!--|-->/g, "").replace(JSON_FAULTS, (found) => {
+    if (found[0] !== '"') return "";
+    return found
+      .replace(/\p{Cc}/gu, " ")
+      .replace(/\\(u[\da-fA-F]{4}|["\\/bfnrt])?/g, (all, valid) => (valid ? all : ""));
+  });
+  const end = Math.max(mended.lastIndexOf("}"), mended.lastIndexOf("]")) + 1;
+  return `[${mended.slice(mended.search(/[{[]/), end).replace(/\}[\s;]*\{/g, "},{")}]`;
+}
+
+export function jsonLd(script: Element): unknown {
+  const json = textContent(script);
+  if (!/price|availability/i.test(json)) return undefined;
+  for (const spelling of [() => json, () => mend(json)]) {
+    try {
+      return JSON.parse(spelling());
+    } catch {
+      // A script that cannot be mended holds no price, and the rest of the page still counts.
+    }
+  }
+}
+
+/** The only properties whose text is read, since reading each of many nested ones would take quadratic time. */
+const TEXT_PROPERTIES = /^(?:name|sku|mpn|gtin\d*|productID|(?:low|min)?price|priceCurrency|availability)$/i;
+
+function addProperties(element: Element, thing: Thing, found: Thing[]): void {
+  const { itemprop, itemscope, itemtype, content, href, value } = element.attribs;
+  const names = itemprop?.trim().split(/\s+/) ?? [];
+  let owner = thing;
+  if (itemscope !== undefined || itemtype !== undefined) {
+    owner = Object.assign(Object.create(null), { "@type": itemtype });
+    if (names.length === 0) found.push(owner);
+  }
+  for (const name of names) {
+    if (owner !== thing) {
+      if (!Array.isArray(thing[name])) thing[name] = [];
+      (thing[name] as Thing[]).push(owner);
+    } else if (TEXT_PROPERTIES.test(name)) {
+      thing[name] ||= content ?? (name === "name" ? undefined : (href ?? value)) ?? textContent(element);
+    }
+  }
+  for (const child of element.children) if (isTag(child)) addProperties(child, owner, found);
+}
+
+/** Microdata in the shape of JSON-LD. Properties that stand outside any item make up one more. */
+export function microdata(items: Element[]): Thing[] {
+  const found: Thing[] = [Object.create(null)];
+  for (const item of items) addProperties(item, found[0], found);
+  return found;
+}

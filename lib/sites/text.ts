@@ -1,0 +1,36 @@
+const UNTIDY = /[^\x20-\x7e]| {2}/;
+const INVISIBLE = /[\u00ad\u200b\u200e\u200f\u2060\ufeff\ue000-\uf8ff]|[^\P{Cc}\s]/gu;
+
+/** Text as a reader sees it: single spaces, composed accents, and no control or icon-font characters. */
+export function tidy(text: string): string {
+  const trimmed = text.trim();
+  if (!UNTIDY.test(trimmed)) return trimmed;
+  const spaced = trimmed.replace(/\s{2,}|[^\S ]/g, " ");
+  return UNTIDY.test(spaced) ? spaced.replace(INVISIBLE, "").replace(/ {2,}/g, " ").trim().normalize() : spaced;
+}
+
+export function shorten(text: string, length: number): string {
+  return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…`;
+}
+
+/** "Rooms | Hotel Alma" has the parts "Rooms" and "Hotel Alma". */
+export function titleParts(title: string): string[] {
+  return title.split(/ [-|–—·•»/] | ?:: ?|: /).filter(Boolean);
+}
+
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+export function countOf<Key>(keys: Iterable<Key>): Map<Key, number> {
+  const counts = new Map<Key, number>();
+  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return counts;
+}
