@@ -1,4 +1,4 @@
-const SYMBOL = String.raw`[$€£¥₹₩₽₺₪฿₫]`;
+const SYMBOL = "[$€£¥₹₩₽₺₪฿₫]";
 const NAME = "USD|EUR|GBP|CHF|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|INR|JPY|CNY|BRL|MXN|ZAR|AED|Rs|kr|zł|Kč|Ft|euros?";
 const PRICE = new RegExp(
   `(?:${SYMBOL}|\\b(?:${NAME})\\.?) ?\\d|\\d(?:[.,]-)? ?(?:${SYMBOL}|円|元|(?:${NAME})(?![a-z]))`,

@@ -5,7 +5,7 @@ const DAY = String.raw`\d{1,2}(?:st|nd|rd|th|\.)?`;
 const DATE = String.raw`(?:${WEEKDAY},? )?(?:\d{4}-\d\d-\d\d|\d{1,2}[./]\d{1,2}[./]\d{2,4}|(?:${DAY} ${MONTH}|${MONTH} ${DAY})(?:,? \d{4})?)`;
 const TIME = String.raw`\d{1,2}:\d\d(?::\d\d(?:\.\d{1,9})?)?(?: ?[ap]\.?m\b\.?)?`;
 const MOMENT = `(?:${DATE}(?:(?:,? |T| at )${TIME})?|${TIME}(?:(?:,| on)? ${DATE})?|${WEEKDAY}\\b)`;
-const NOW = String.raw`(?:updated|modified|generated|rendered|refreshed|checked|as of|today(?: is|'s date)?|(?:local|current|server) (?:time|date)(?: in [a-z ]{1,25}?)?|time is|time now|it is(?: now)?|it's|^now|^clock)`;
+const NOW = `(?:updated|modified|generated|rendered|refreshed|checked|as of|today(?: is|'s date)?|(?:local|current|server) (?:time|date)(?: in [a-z ]{1,25}?)?|time is|time now|it is(?: now)?|it's|^now|^clock)`;
 
 const CLOCKS = new RegExp(
   [

@@ -4,3 +4,7 @@ declare module "html-encoding-sniffer" {
     options: { transportLayerEncodingLabel?: string; defaultEncoding?: string },
   ): string;
 }
+
+declare module "wink-porter2-stemmer" {
+  export default function stem(word: string): string;
+}

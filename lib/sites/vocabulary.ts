@@ -1,0 +1,83 @@
+import stem from "wink-porter2-stemmer";
+import stopWords from "./data/stop-words.json" with { type: "json" };
+
+const STOP_WORDS = new Map(Object.entries(stopWords).map(([language, words]) => [language, new Set(words.split(" "))]));
+
+/** Addresses, paths, dotted names, calls, assignments and ticket numbers. */
+const NOT_PROSE = /[_@\\=<>{}`]|:\/\/|\p{Ll}[.:#]\p{Ll}|\p{L}\((?!s\))|^\W*\/|\/.*\/|^--?\p{L}|\p{Lu}{2}-\d{3}/u;
+const WORD = /[\p{L}\p{M}\d]+(?:['’]\p{L}+)?/gu;
+const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Thai}\u3040-\u30ff]/u;
+const SENTENCE_END = /[\p{L}\d)"”%][.!?…]["”)]?$|[。！？|]$/u;
+/** "TV" is a word; "x", "id" and "v2" are not. */
+const NO_WORD = /\d|^.$|^.[a-z]$/u;
+const LONGEST_WORD = 30;
+/** "WiFi" and "PayPal" are words; "getValue" and "TopologyBuilder" are code. */
+const isIdentifier = (word: string): boolean =>
+  /\p{Ll}\p{Lu}/u.test(word) && (word.length > 9 || /^\p{Ll}{2}/u.test(word));
+
+const segmenter = new Intl.Segmenter("zh", { granularity: "word" });
+
+function wordsIn(token: string): string[] {
+  if (UNSPACED_SCRIPT.test(token)) {
+    const words = (token.match(/[\p{L}\p{M}]{1,200}/gu) ?? []).flatMap((run) => [...segmenter.segment(run)]);
+    return words.map(({ segment }) => segment);
+  }
+  if (token.length > 3 * LONGEST_WORD || NOT_PROSE.test(token)) return [];
+  // "Wi-Fi" is "WiFi" and "e-bike" is not "bike".
+  return token.replace(/(?<=^\W*(?:e|wi))-/i, "").match(WORD) ?? [];
+}
+
+/** The text between two spaces, read once however often it occurs. */
+export interface Token {
+  terms: number[];
+  /** How each term is written here. */
+  forms: string[];
+  endsSentence: boolean;
+}
+
+/** Numbers the terms of both sites. */
+export class Vocabulary {
+  readonly #terms = new Map<string, number>();
+  readonly #tokens = new Map<string, Map<string, Token>>();
+  readonly #stems = new Map<string, string>();
+
+  get size(): number {
+    return this.#terms.size;
+  }
+
+  /** Reads tokens by the stop words of one language, and always by those of English. */
+  reader(pageLanguage = "en"): (text: string) => Token {
+    const language = STOP_WORDS.has(pageLanguage) ? pageLanguage : "en";
+    const tokens = this.#tokens.get(language) ?? new Map<string, Token>();
+    this.#tokens.set(language, tokens);
+    return (text) => {
+      let token = tokens.get(text);
+      if (!token) {
+        token = this.#read(text, language);
+        tokens.set(text, token);
+      }
+      return token;
+    };
+  }
+
+  termsOf(text: string): number[] {
+    const read = this.reader();
+    return text.split(/\s+/).flatMap((token) => read(token).terms);
+  }
+
+  #read(text: string, language: string): Token {
+    const token: Token = { terms: [], forms: [], endsSentence: SENTENCE_END.test(text) };
+    for (const written of wordsIn(text)) {
+      const form = written.replace(/^(?:[cdjlmnst]|qu|[a-z]{1,2}ll)['’](?=\p{L}{3})|['’](?:s|t|d|m|ll|re|ve)$/giu, "");
+      const word = form.toLowerCase();
+      if (NO_WORD.test(form) || word.length > LONGEST_WORD || isIdentifier(form)) continue;
+      if (STOP_WORDS.get("en")?.has(word) || STOP_WORDS.get(language)?.has(word)) continue;
+      const root = this.#stems.get(word) ?? (/^[a-z]+$/.test(word) ? stem(word) : word);
+      this.#stems.set(word, root);
+      if (!this.#terms.has(root)) this.#terms.set(root, this.#terms.size);
+      token.terms.push(this.#terms.get(root) as number);
+      token.forms.push(form);
+    }
+    return token;
+  }
+}
