@@ -143,7 +143,7 @@ export class Client {
       if (response.ok) return response;
       const isPassing = response.status === 429 || (isRepeatable && [502, 503, 504].includes(response.status));
       const error = await refusal(response);
-      const isLeaving = error.problem.code === "stopping";
+      const isLeaving = error.problem.code === "unavailable";
       if (!(isPassing || isLeaving) || !(await this.#connection.recover(attempt))) throw error;
     }
   }

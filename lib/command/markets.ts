@@ -13,7 +13,7 @@ function renderMarkets({ markets }: { markets: MarketSummary[] }): string {
     { title: "State", cell: ({ state }) => state },
     { title: "Items", cell: ({ items }) => items && count(items), align: "right" },
     { title: "Reviews", cell: ({ reviews }) => reviews && count(reviews), align: "right" },
-    { title: "Serving", cell: ({ version }) => version },
+    { title: "Serving", cell: ({ version }) => version ?? "" },
   ]);
 }
 

@@ -25,10 +25,18 @@ export interface ServiceOptions extends EmbeddedOptions {
   json?: boolean;
 }
 
+export const DEFAULT_DATA_FOLDER = ".compset";
+
+export function withDataOption(command: Command): Command {
+  return command.option("--data <folder>", "the embedded service's data folder", DEFAULT_DATA_FOLDER);
+}
+
 export function withEmbeddedOptions(command: Command): Command {
-  return command
-    .option("--data <folder>", "the embedded service's data folder", ".compset")
-    .option("--allow-host <host>", "let the crawler and alerts reach this private host (repeatable)", repeatable);
+  return withDataOption(command).option(
+    "--allow-host <host>",
+    "let the crawler and alerts reach this private host (repeatable)",
+    repeatable,
+  );
 }
 
 /** Adds a command that talks to the service, with the options of ServiceOptions. */

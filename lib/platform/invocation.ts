@@ -1,6 +1,6 @@
 import middy, { type MiddlewareObj, type MiddyfiedHandler } from "@middy/core";
 import type { Context } from "aws-lambda";
-import type { Log, ReadingPlatform } from "./platform.ts";
+import type { Log, Platform, ReadingPlatform } from "./platform.ts";
 
 /** Lambda's context. The embedded runtime brings its own platform in it; on AWS the handler makes one. */
 export type InvocationContext<P> = Context & { platform?: P };
@@ -28,7 +28,9 @@ function withPlatform<P extends ReadingPlatform>(
 }
 
 /** The start of every function's middy chain. */
-export function lambda<Event, Result, P extends ReadingPlatform>(onAws: () => P): Handler<Event, Result, P> {
+export function lambda<Event = never, Result = unknown, P extends ReadingPlatform = Platform>(
+  onAws: () => P,
+): Handler<Event, Result, P> {
   // Middy's early time-out would leave the work running into the next call of a warm function.
   const chain = middy<Event, Result, Error, ReadyContext<P>>({ timeoutEarlyInMillis: 0 });
   chain.use(withPlatform(onAws));

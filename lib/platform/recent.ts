@@ -6,7 +6,9 @@ import type { RecordKey, Records } from "./records.ts";
  * Reading a record costs more than a search does, so answers reuse a read for a moment. Writers make that safe:
  * they wait out the same moment before they tell anyone that the write is done.
  */
-const LEASE_MS = 250;
+const LEASE_MS = 200;
+/** A record carries the time at which its write began, and lands a little later. */
+const WRITE_MS = 200;
 
 type Reads = LRUCache<string, { at: number; value: Promise<unknown> }>;
 const readsByTable = new WeakMap<Records, Reads>();
@@ -28,7 +30,11 @@ export function readRecent<Value>(
   return value;
 }
 
-/** Waits until every `readRecent` sees what has been written so far. */
-export function outwaitReaders({ clock }: Pick<ReadingPlatform, "clock">): Promise<void> {
-  return clock.sleep(LEASE_MS + 1);
+/** Waits until every `readRecent` sees a write: by default, one that has just been made. */
+export async function outwaitReaders(
+  { clock }: Pick<ReadingPlatform, "clock">,
+  writtenAt = clock.now(),
+): Promise<void> {
+  const remaining = writtenAt + LEASE_MS + WRITE_MS - clock.now();
+  if (remaining > 0) await clock.sleep(Math.min(remaining, LEASE_MS + WRITE_MS));
 }

@@ -62,7 +62,9 @@ export type QueueName = keyof typeof QUEUES;
 export const UPLOAD_EVENTS = { prefixes: ["markets/", "uploads/"], queue: "uploads" } as const;
 
 const MARKET_RECORD = { get: ["markets"], put: ["markets"] };
-const MARKET_FILES = { read: ["markets/"], write: ["markets/"] };
+/** Each stage removes its own files if it finds that its upload has been replaced. */
+const OWN_FILES = { write: ["markets/"], list: ["markets/"], remove: ["markets/"] };
+const MARKET_FILES = { ...OWN_FILES, read: ["markets/"] };
 const ALL_UPLOADS = ["markets/", "uploads/", "drafts/"];
 
 const CORE_FUNCTIONS = {
@@ -98,8 +100,13 @@ const CORE_FUNCTIONS = {
     concurrency: 10,
     access: {
       records: MARKET_RECORD,
-      data: { write: ["markets/"] },
-      uploads: { read: ["markets/", "uploads/"], list: ["markets/", "uploads/"], arriving: ["markets/"] },
+      data: OWN_FILES,
+      uploads: {
+        read: ["markets/", "uploads/"],
+        list: ["markets/", "uploads/"],
+        arriving: ["markets/"],
+        remove: ["uploads/"],
+      },
       send: ["uploads", "parts", "builds"],
     },
   },
@@ -117,7 +124,7 @@ const CORE_FUNCTIONS = {
     memoryMb: 3008,
     timeoutSeconds: 900,
     concurrency: 5,
-    access: { records: MARKET_RECORD, data: { ...MARKET_FILES, list: ["markets/"], remove: ["markets/"] } },
+    access: { records: MARKET_RECORD, data: MARKET_FILES },
   },
   jobs: {
     description: "Runs drafts, exports and comparisons, a step at a time",

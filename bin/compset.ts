@@ -1,0 +1,10 @@
+#!/usr/bin/env node
+import { run } from "../lib/command/program.ts";
+
+// A reader such as `head` may close the pipe before the output ends.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+  process.exit();
+});
+
+process.exitCode = await run(process.argv.slice(2));

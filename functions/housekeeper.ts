@@ -1,0 +1,5 @@
+import { keepHouse } from "../lib/pipeline/housekeeping.ts";
+import { awsPlatform } from "../lib/platform/aws/platform.ts";
+import { lambda } from "../lib/platform/invocation.ts";
+
+export const handler = lambda(awsPlatform).handler((_event, { platform }) => keepHouse(platform));

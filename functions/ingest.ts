@@ -1,0 +1,6 @@
+import { onUploadEvent } from "../lib/pipeline/upload-events.ts";
+import { awsPlatform } from "../lib/platform/aws/platform.ts";
+import { consume } from "../lib/platform/consumer.ts";
+import { lambda } from "../lib/platform/invocation.ts";
+
+export const handler = lambda(awsPlatform).handler(consume("uploads", onUploadEvent));

@@ -1,0 +1,42 @@
+import { openSnapshot } from "../../core/snapshot.ts";
+import type { MarketReport } from "../../ingest/report.ts";
+import { REPORT_FORMAT } from "../../pipeline/layout.ts";
+import { MARKETS, type MarketRecord, marketKey, type Upload } from "../../pipeline/market-record.ts";
+import { noSuchMarket, readVersionFile } from "../../pipeline/served.ts";
+import type { Platform } from "../../platform/platform.ts";
+import { outwaitReaders } from "../../platform/recent.ts";
+import { pageOf } from "../schemas.ts";
+import type { MarketStatus, MarketSummary } from "./schemas.ts";
+
+function summarise({ name, served }: MarketRecord, upload: Upload): MarketSummary {
+  return {
+    market: name,
+    state: upload.state,
+    upload: upload.id,
+    stage: upload.stage,
+    progress: upload.progress,
+    missing: upload.state === "waiting" ? (upload.missing ?? []) : undefined,
+    error: upload.error ?? null,
+    version: served?.version ?? null,
+    publishedAt: served && new Date(served.publishedAt).toISOString(),
+    items: served?.items,
+    reviews: served?.reviews,
+  };
+}
+
+export async function listMarkets(platform: Platform, page: { limit: number; cursor?: string }) {
+  const records = await platform.records.list(MARKETS, { after: page.cursor, limit: page.limit + 1 });
+  const { entries, next } = pageOf(records, page.limit, ({ name }) => name);
+  await outwaitReaders(platform, Math.max(0, ...entries.map(({ served }) => served?.publishedAt ?? 0)));
+  return { markets: entries.flatMap((record) => (record.upload ? [summarise(record, record.upload)] : [])), next };
+}
+
+export async function marketStatus(platform: Platform, name: string): Promise<MarketStatus> {
+  const record = await platform.records.get(marketKey(name));
+  if (!record?.upload) throw noSuchMarket(name);
+  if (!record.served) return { ...summarise(record, record.upload), report: null };
+  const stored = await readVersionFile(platform, name, record.served.version, "report");
+  // Whoever is told of a version must get answers from it.
+  await outwaitReaders(platform, record.served.publishedAt);
+  return { ...summarise(record, record.upload), report: openSnapshot<MarketReport>(REPORT_FORMAT, stored).header };
+}

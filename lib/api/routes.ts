@@ -1,0 +1,21 @@
+import type { FunctionName } from "../platform/topology.ts";
+import { answerRoutes, answerWritingRoutes } from "./answers/routes.ts";
+import { marketRoutes } from "./markets/routes.ts";
+import type { Route } from "./route.ts";
+import { serviceRoutes } from "./service-routes.ts";
+import { watchRoutes } from "./watches/routes.ts";
+
+export const marketsFunctionRoutes: Route[] = [...marketRoutes, ...answerWritingRoutes, ...serviceRoutes(() => ROUTES)];
+
+const servedBy = (name: FunctionName, routes: readonly Route[]) =>
+  routes.map((route) => ({ ...route, function: name }));
+
+/** Every route, with the function that serves it. */
+export const ROUTES: (Route & { function: FunctionName })[] = [
+  ...servedBy("markets", marketsFunctionRoutes),
+  ...servedBy("top-k", answerRoutes),
+  ...servedBy("watches", watchRoutes),
+];
+
+/** Takes requests that match no route, so that they too get a problem document. */
+export const FALLBACK_FUNCTION: FunctionName = "markets";

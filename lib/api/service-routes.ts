@@ -1,0 +1,45 @@
+import * as z from "zod";
+import { readJob } from "../jobs/jobs.ts";
+import { jobSchema } from "../jobs/schema.ts";
+import { idSchema } from "../platform/ids.ts";
+import { callerSchema } from "./markets/schemas.ts";
+import { openApiDocument } from "./openapi.ts";
+import { type Route, route } from "./route.ts";
+
+/** `allRoutes` is asked late, since the routes made here are among them. */
+export function serviceRoutes(allRoutes: () => readonly Omit<Route, "handle">[]): Route[] {
+  return [
+    route({
+      method: "GET",
+      path: "/v1/jobs/{job}",
+      operationId: "getJob",
+      tag: "Jobs",
+      summary: "A job's state and, once it is done, its result",
+      description: "Jobs are kept for a day.",
+      access: "read",
+      params: z.object({ job: idSchema }),
+      reply: jobSchema,
+      handle: ({ params }, platform) => readJob(platform, params.job),
+    }),
+    route({
+      method: "GET",
+      path: "/v1/me",
+      operationId: "getCaller",
+      tag: "Service",
+      summary: "What this token may do",
+      access: "read",
+      reply: callerSchema,
+      handle: async ({ caller }) => caller,
+    }),
+    route({
+      method: "GET",
+      path: "/v1/openapi.json",
+      operationId: "getOpenApi",
+      tag: "Service",
+      summary: "This document",
+      access: "read",
+      reply: z.looseObject({}),
+      handle: async () => openApiDocument(allRoutes()),
+    }),
+  ];
+}

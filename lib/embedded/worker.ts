@@ -1,0 +1,49 @@
+import { type Invoke, invoker } from "./invoker.ts";
+import { type LocalSetup, localPlatform } from "./local-platform.ts";
+import type { FromWorker, ToWorker } from "./worker-protocol.ts";
+
+// A child process that runs one function call at a time, as a Lambda instance does.
+
+const awaited = new Map<number, (error?: string) => void>();
+let calls = 0;
+let invoke: Invoke | undefined;
+
+const tell = (message: FromWorker): unknown => process.send?.(message);
+
+function ask(message: (call: number) => FromWorker): Promise<void> {
+  return new Promise((resolve, reject) => {
+    awaited.set(++calls, (error) => (error ? reject(new Error(error)) : resolve()));
+    tell(message(calls));
+  });
+}
+
+function join(setup: LocalSetup): Invoke {
+  return invoker(
+    localPlatform(setup, {
+      queues: {
+        send: (...args) => ask((call) => ({ type: "send", call, args })),
+        retryIn: (...args) => ask((call) => ({ type: "retryIn", call, args })),
+      },
+      log: { write: (...args) => tell({ type: "write", args }), count: (...args) => tell({ type: "count", args }) },
+      tokens: { current: async () => [] },
+    }),
+  );
+}
+
+process.on("message", async (message: ToWorker) => {
+  if (message.type === "answer") {
+    awaited.get(message.call)?.(message.error);
+    awaited.delete(message.call);
+    return;
+  }
+  invoke ??= join(message.setup);
+  const outcome = await invoke(message.name, message.event).then(
+    (result) => ({ result }),
+    (error) => ({ error: String(error?.stack ?? error) }),
+  );
+  tell({ type: "done", ...outcome, peakMemoryMb: Math.round(process.resourceUsage().maxRSS / 1024) });
+});
+
+process.on("disconnect", () => process.exit());
+// Ctrl-C reaches the whole process group. The service stops its workers itself, and keeps their messages.
+process.on("SIGINT", () => {});
