@@ -41,9 +41,7 @@ export interface SearchInput {
 }
 
 export type StoredNeed =
-  | { kind: "graded" }
-  | { kind: "binary"; weight: number }
-  | { kind: "pairwise"; weight: number; valueCount: number };
+  { kind: "graded" } | { kind: "binary"; weight: number } | { kind: "pairwise"; weight: number; valueCount: number };
 
 export interface SearchHeader {
   itemCount: number;

@@ -1,0 +1,50 @@
+import { KERNELS_BASE64 } from "./kernels.generated.ts";
+
+/** The functions of assembly/index.ts, which describe their arguments. */
+export interface Kernels {
+  sumTier(first: number, end: number, sums: number): void;
+  sift(plan: number, steps: number, stripe: number, mostLoss: number, out: number): number;
+  appendToBlock(block: number, item: number, signatures: number, signatureBytes: number, scratch: number): number;
+  findDominator(
+    shelf: number,
+    item: number,
+    asked: number,
+    askedCount: number,
+    signatures: number,
+    signatureBytes: number,
+  ): number;
+}
+
+const PAGE_BYTES = 65_536;
+const CACHE_LINE_BYTES = 64;
+const compiled = new WebAssembly.Module(Buffer.from(KERNELS_BASE64, "base64"));
+
+/** The kernels with a memory of their own, which the garbage collector frees along with its owner. */
+export class Arena {
+  readonly kernels: Kernels;
+  private readonly memory = new WebAssembly.Memory({ initial: 1 });
+  private size = PAGE_BYTES;
+  // Address 0 stands for "none".
+  private used = CACHE_LINE_BYTES;
+
+  constructor(dominates: (candidate: number, item: number) => boolean = () => false) {
+    const imports = { env: { memory: this.memory }, host: { dominates } };
+    this.kernels = new WebAssembly.Instance(compiled, imports).exports as unknown as Kernels;
+  }
+
+  get buffer(): ArrayBuffer {
+    return this.memory.buffer;
+  }
+
+  /** Returns the address of zeroed memory. It may empty every view made on `buffer` so far. */
+  allocate(bytes: number): number {
+    const address = this.used;
+    this.used += Math.ceil(bytes / CACHE_LINE_BYTES) * CACHE_LINE_BYTES;
+    if (this.used > this.size) {
+      const pages = Math.ceil(Math.max(this.used - this.size, this.size / 4) / PAGE_BYTES);
+      this.memory.grow(pages);
+      this.size += pages * PAGE_BYTES;
+    }
+    return address;
+  }
+}

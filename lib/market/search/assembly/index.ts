@@ -1,0 +1,3 @@
+export { sumTier } from "./prefix-tree";
+export { appendToBlock, findDominator } from "./shelf";
+export { sift } from "./sift";

@@ -1,0 +1,145 @@
+import type { StoredNeed, Vector } from "./types.ts";
+
+/** Every item's values, a row for each item, so that scoring one touches few cache lines. */
+export type ItemArrays = {
+  graded: Float64Array;
+  /** One bit for each binary need. */
+  bits: Uint32Array;
+  /** Where each item's set for each pairwise need starts in `setMembers`. Sets are sorted. */
+  setStarts: Uint32Array;
+  setMembers: Uint32Array;
+};
+
+/** A real or imagined item, ready to be compared with many others. */
+export interface Profile {
+  /** By need. For a pairwise need, what the item covers of it alone. */
+  values: Float64Array;
+  /** By slot, sorted. */
+  sets: Uint32Array[];
+  /** The slots of the binary needs for which its value is not 0. */
+  heldSlots: number[];
+}
+
+export function sortedSet(members: ArrayLike<number>): Uint32Array {
+  return Uint32Array.from(members)
+    .sort()
+    .filter((member, index, all) => member !== all[index - 1]);
+}
+
+function countCommon(set: Uint32Array, members: Uint32Array, start: number, end: number): number {
+  let common = 0;
+  for (let own = 0, other = start; own < set.length && other < end; ) {
+    const difference = set[own] - members[other];
+    if (difference <= 0) own++;
+    if (difference >= 0) other++;
+    if (difference === 0) common++;
+  }
+  return common;
+}
+
+/** Reads the rows of `ItemArrays`. A need's slot is its number among the needs of its own kind. */
+export class ItemTable {
+  readonly needs: readonly StoredNeed[];
+  readonly arrays: ItemArrays;
+  readonly slots: number[];
+  /** The needs of each kind, by slot. */
+  readonly graded: number[] = [];
+  readonly binary: number[] = [];
+  readonly pairwise: number[] = [];
+  readonly bitWords: number;
+  private readonly weights: Float64Array;
+  private readonly valueCounts: Float64Array;
+
+  constructor(needs: readonly StoredNeed[], arrays: ItemArrays) {
+    this.needs = needs;
+    this.arrays = arrays;
+    this.slots = needs.map(({ kind }, need) => this[kind].push(need) - 1);
+    this.bitWords = Math.ceil(this.binary.length / 32);
+    this.weights = Float64Array.from(needs, (need) => (need.kind === "graded" ? 1 : need.weight));
+    this.valueCounts = Float64Array.from(needs, (need) => (need.kind === "pairwise" ? need.valueCount || 1 : 1));
+  }
+
+  bit(row: number, slot: number): number {
+    return (this.arrays.bits[row * this.bitWords + (slot >> 5)] >>> slot) & 1;
+  }
+
+  set(row: number, slot: number): Uint32Array {
+    const { setStarts, setMembers } = this.arrays;
+    const cell = row * this.pairwise.length + slot;
+    return setMembers.subarray(setStarts[cell], setStarts[cell + 1]);
+  }
+
+  setIncludes(row: number, other: number, slot: number): boolean {
+    const { setStarts, setMembers } = this.arrays;
+    const cell = row * this.pairwise.length + slot;
+    const subset = this.set(other, slot);
+    return countCommon(subset, setMembers, setStarts[cell], setStarts[cell + 1]) === subset.length;
+  }
+
+  /** What the item covers of the need by itself. */
+  value(row: number, need: number): number {
+    const slot = this.slots[need];
+    const { kind } = this.needs[need];
+    if (kind === "graded") return this.arrays.graded[row * this.graded.length + slot];
+    if (kind === "binary") return this.bit(row, slot) * this.weights[need];
+    const cell = row * this.pairwise.length + slot;
+    return this.setCoverage(need, this.arrays.setStarts[cell + 1] - this.arrays.setStarts[cell]);
+  }
+
+  vector(row: number): Vector {
+    return this.needs.map(({ kind }, need) =>
+      kind === "pairwise" ? Array.from(this.set(row, this.slots[need])) : this.value(row, need),
+    );
+  }
+
+  profile(vector: Vector): Profile {
+    const sets = this.pairwise.map((need) => sortedSet(vector[need] as readonly number[]));
+    const values = new Float64Array(this.needs.length);
+    for (let need = 0; need < values.length; need++) {
+      const entry = vector[need];
+      values[need] = typeof entry === "number" ? entry : this.setCoverage(need, sets[this.slots[need]].length);
+    }
+    const heldSlots = this.binary.filter((need) => values[need] > 0).map((need) => this.slots[need]);
+    return { values, sets, heldSlots };
+  }
+
+  /** What both cover of each need. */
+  common(a: Profile, b: Profile): Float64Array {
+    const common = a.values.map((value, need) => Math.min(value, b.values[need]));
+    this.pairwise.forEach((need, slot) => {
+      common[need] = this.setCoverage(need, countCommon(a.sets[slot], b.sets[slot], 0, b.sets[slot].length));
+    });
+    return common;
+  }
+
+  /**
+   * Writes what the target and a row both cover of each need to `out[need × stride + offset]`. The binary needs that
+   * the target lacks are left as they are, so `out` must hold 0 for them.
+   */
+  writeCommon(target: Profile, row: number, out: Float64Array, offset: number, stride: number): void {
+    const { graded, binary, pairwise, arrays } = this;
+    const { values, heldSlots } = target;
+    const cells = arrays.graded;
+    for (let slot = 0, cell = row * graded.length; slot < graded.length; slot++, cell++) {
+      const need = graded[slot];
+      const own = values[need];
+      const other = cells[cell];
+      // Exactly the minimum, without a branch that would be mispredicted half the time.
+      const lower = +(other < own);
+      out[need * stride + offset] = lower * other + (1 - lower) * own;
+    }
+    for (let index = 0; index < heldSlots.length; index++) {
+      const need = binary[heldSlots[index]];
+      out[need * stride + offset] = this.bit(row, heldSlots[index]) * Math.min(values[need], this.weights[need]);
+    }
+    for (let slot = 0, cell = row * pairwise.length; slot < pairwise.length; slot++, cell++) {
+      const { setMembers, setStarts } = arrays;
+      const count = countCommon(target.sets[slot], setMembers, setStarts[cell], setStarts[cell + 1]);
+      out[pairwise[slot] * stride + offset] = this.setCoverage(pairwise[slot], count);
+    }
+  }
+
+  private setCoverage(need: number, members: number): number {
+    return this.weights[need] * (members / this.valueCounts[need]);
+  }
+}

@@ -1,0 +1,31 @@
+import type { IndexArrays } from "./format.ts";
+import type { ItemTable } from "./items.ts";
+import type { RowMarks } from "./row-marks.ts";
+import type { Scorer } from "./scorer.ts";
+import type { Sieve } from "./sieve.ts";
+
+/** An open index, as the algorithms see it. Under a focus, the rows are only roughly in order of reach. */
+export interface Market {
+  itemCount: number;
+  skylineSize: number;
+  arrays: IndexArrays;
+  table: ItemTable;
+  scorer: Scorer;
+  sieve: Sieve;
+  /** The lowest and the highest reach in each stripe of the sketch. */
+  lowestReaches: Float64Array;
+  highestReaches: Float64Array;
+  /** Working space, kept from one search to the next. */
+  seen: RowMarks;
+  inScope: RowMarks;
+}
+
+/** The share of the market that is served in each segment, given what is covered of each need. */
+export function segmentParts({ arrays, scorer }: Market, covered: Float64Array): Float64Array {
+  const { segmentStarts, segmentNeeds, shares } = arrays;
+  return shares.map((share, segment) => {
+    let product = share;
+    for (let at = segmentStarts[segment]; at < segmentStarts[segment + 1]; at++) product *= covered[segmentNeeds[at]];
+    return product / scorer.totalShare;
+  });
+}

@@ -1,0 +1,87 @@
+import { cminer } from "./cminer.ts";
+import { cminerPlus } from "./cminer-plus.ts";
+import { fromSections } from "./format.ts";
+import { gminer } from "./gminer.ts";
+import { ItemTable, type Profile } from "./items.ts";
+import { type Market, segmentParts } from "./market.ts";
+import { RowMarks } from "./row-marks.ts";
+import { Scorer } from "./scorer.ts";
+import { Search } from "./search.ts";
+import { Sieve } from "./sieve.ts";
+import { STRIPE_ITEMS } from "./sketch.ts";
+import { listableRows } from "./slices.ts";
+import type { Algorithm, SearchIndex, StoredSearchIndex, Subject, Vector } from "./types.ts";
+
+function naive(search: Search): void {
+  for (const row of listableRows(search)) search.enqueue(row);
+}
+
+const RUNNERS: Record<Algorithm, (search: Search) => void> = { "cminer++": cminerPlus, cminer, gminer, naive };
+
+function reachRanges(reaches: Float64Array): Pick<Market, "lowestReaches" | "highestReaches"> {
+  const lowestReaches = new Float64Array(Math.ceil(reaches.length / STRIPE_ITEMS)).fill(Infinity);
+  const highestReaches = new Float64Array(lowestReaches.length);
+  for (let row = 0; row < reaches.length; row++) {
+    const stripe = Math.floor(row / STRIPE_ITEMS);
+    lowestReaches[stripe] = Math.min(lowestReaches[stripe], reaches[row]);
+    highestReaches[stripe] = Math.max(highestReaches[stripe], reaches[row]);
+  }
+  return { lowestReaches, highestReaches };
+}
+
+function indexOver(market: Market, layerSizes: readonly number[]): SearchIndex {
+  const { arrays, table, scorer, itemCount } = market;
+  const values = (item: number): Vector => table.vector(arrays.rows[item]);
+  const profile = (subject: Subject): Profile => table.profile(typeof subject === "number" ? values(subject) : subject);
+  const common = (a: Subject, b: Subject): Float64Array => table.common(profile(a), profile(b));
+  return {
+    itemCount,
+    segmentCount: arrays.shares.length,
+    layerSizes,
+    bytes: scorer.bytes + market.sieve.bytes + market.seen.bytes + market.inScope.bytes,
+    layer: (item) => arrays.layers[arrays.rows[item]],
+    values,
+    segment: (segment) => ({
+      needs: Array.from(
+        arrays.segmentNeeds.subarray(arrays.segmentStarts[segment], arrays.segmentStarts[segment + 1]).toSorted(),
+      ),
+      share: arrays.shares[segment] / scorer.totalShare,
+    }),
+    reach: (subject) =>
+      typeof subject === "number" ? arrays.reaches[arrays.rows[subject]] : scorer.score(profile(subject).values),
+    overlap: (a, b) => scorer.score(common(a, b)),
+    overlapParts: (a, b) => segmentParts(market, common(a, b)),
+    search(query) {
+      const algorithm = query.algorithm ?? "cminer++";
+      const search = new Search(market, profile(query.target), query, algorithm === "cminer++");
+      if (search.k > 0 && search.reach > 0) RUNNERS[algorithm](search);
+      return search.finish();
+    },
+    focus(segmentWeights) {
+      const shares = arrays.shares.map((share, segment) => share * segmentWeights[segment]);
+      const focused = new Scorer({ ...arrays, shares }, table.needs.length);
+      const reaches = focused.reaches(table, itemCount);
+      return indexOver(
+        { ...market, ...reachRanges(reaches), scorer: focused, arrays: { ...arrays, shares, reaches } },
+        layerSizes,
+      );
+    },
+  };
+}
+
+export function openSearchIndex({ header, sections }: StoredSearchIndex): SearchIndex {
+  const arrays = fromSections(sections);
+  const { itemCount, needs, layerSizes } = header;
+  const market: Market = {
+    itemCount,
+    skylineSize: layerSizes[0] ?? 0,
+    arrays,
+    table: new ItemTable(needs, arrays),
+    scorer: new Scorer(arrays, needs.length),
+    sieve: new Sieve(arrays),
+    ...reachRanges(arrays.reaches),
+    seen: new RowMarks(itemCount),
+    inScope: new RowMarks(itemCount),
+  };
+  return indexOver(market, layerSizes);
+}

@@ -1,0 +1,106 @@
+import { Arena } from "./arena.ts";
+import type { ItemTable } from "./items.ts";
+import type { SegmentArrays } from "./prefix-tree.ts";
+
+/** The items scored at once. */
+export const LANES = 8;
+const ROW_BYTES = LANES * 8;
+const NODE_BYTES = 16;
+
+/**
+ * The one routine behind every reported overlap and reach: in double precision, through the prefix tree, tier by tier.
+ *
+ * It only multiplies and adds numbers that are not negative, in a fixed order, and rounding keeps order. So an item that
+ * is no worse on any need never gets a smaller result, to the last bit, and no overlap is above either reach.
+ */
+export class Scorer {
+  /** The input: what is covered of each need in each lane, at `need × LANES + lane`. */
+  readonly values: Float64Array;
+  readonly tierCount: number;
+  /** For each tier, the number of its segments and the sum of their shares. */
+  readonly tierSizes: Uint32Array;
+  readonly tierShares: Float64Array;
+  /** The sum of the shares as given, by which every sum is divided last. */
+  readonly totalShare: number = 1;
+  private readonly arena = new Arena();
+  private readonly tierAddresses: number[];
+  private readonly sums: Float64Array;
+
+  constructor(segments: SegmentArrays, needCount: number) {
+    const { arena } = this;
+    const { nodeNeeds, nodeDepths, tierStarts, segmentNodes, segmentTiers, shares } = segments;
+    this.tierCount = tierStarts.length - 1;
+    const values = arena.allocate((needCount + 1) * ROW_BYTES);
+    const products = arena.allocate((needCount + 2) * ROW_BYTES);
+    const sums = arena.allocate(this.tierCount * ROW_BYTES);
+    const nodes = arena.allocate(nodeNeeds.length * NODE_BYTES);
+    this.tierAddresses = Array.from(tierStarts, (node) => nodes + node * NODE_BYTES);
+    this.sums = new Float64Array(arena.buffer, sums, this.tierCount * LANES);
+    this.values = new Float64Array(arena.buffer, values, (needCount + 1) * LANES).fill(1).subarray(0, -LANES);
+    new Float64Array(arena.buffer, products, LANES).fill(1);
+
+    const addresses = new Uint32Array(arena.buffer, nodes);
+    for (let node = 0; node < nodeNeeds.length; node++) {
+      addresses[node * 4] = values + nodeNeeds[node] * ROW_BYTES;
+      addresses[node * 4 + 1] = products + nodeDepths[node] * ROW_BYTES;
+    }
+    const nodeShares = new Float64Array(arena.buffer, nodes);
+    this.tierSizes = new Uint32Array(this.tierCount);
+    this.tierShares = new Float64Array(this.tierCount);
+    for (let segment = 0; segment < shares.length; segment++) {
+      nodeShares[segmentNodes[segment] * 2 + 1] += shares[segment];
+      this.tierSizes[segmentTiers[segment]]++;
+      this.tierShares[segmentTiers[segment]] += shares[segment];
+    }
+    // Summed like any overlap, so that an item that covers everything has a reach of exactly 1.
+    this.sumAllTiers();
+    this.totalShare = this.total(0) || 1;
+  }
+
+  get bytes(): number {
+    return this.arena.buffer.byteLength;
+  }
+
+  sumTier(tier: number): void {
+    const sums = this.sums.byteOffset + tier * ROW_BYTES;
+    this.arena.kernels.sumTier(this.tierAddresses[tier], this.tierAddresses[tier + 1], sums);
+  }
+
+  sumAllTiers(): void {
+    for (let tier = 0; tier < this.tierCount; tier++) this.sumTier(tier);
+  }
+
+  /** One tier's part of a lane's total. It is for bounds only. */
+  part(tier: number, lane: number): number {
+    return this.sums[tier * LANES + lane] / this.totalShare;
+  }
+
+  /** A lane's result, once every tier has been summed, in whatever order. */
+  total(lane: number): number {
+    let sum = 0;
+    for (let tier = 0; tier < this.tierCount; tier++) sum += this.sums[tier * LANES + lane];
+    return sum / this.totalShare;
+  }
+
+  /** The share of the market that is served, given what is covered of each need. It uses lane 0. */
+  score(covered: Float64Array): number {
+    for (let need = 0; need < covered.length; need++) this.values[need * LANES] = covered[need];
+    this.sumAllTiers();
+    return this.total(0);
+  }
+
+  reaches(table: ItemTable, itemCount: number): Float64Array {
+    const reaches = new Float64Array(itemCount);
+    for (let first = 0; first < itemCount; first += LANES) {
+      const lanes = Math.min(LANES, itemCount - first);
+      for (let lane = 0; lane < lanes; lane++) {
+        for (let need = 0; need < table.needs.length; need++) {
+          this.values[need * LANES + lane] = table.value(first + lane, need);
+        }
+      }
+      this.sumAllTiers();
+      for (let lane = 0; lane < lanes; lane++) reaches[first + lane] = this.total(lane);
+    }
+    return reaches;
+  }
+}

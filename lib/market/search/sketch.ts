@@ -1,0 +1,67 @@
+import type { ItemTable } from "./items.ts";
+import { levelCeilings, levelOf, sampleValues } from "./quantise.ts";
+
+export const STRIPE_ITEMS = 128;
+export const STRIPE_BYTES = STRIPE_ITEMS / 2;
+export const CODES = 16;
+const BINARY_NEEDS_PER_COLUMN = 4;
+/** Leaving a need out only loosens the bound, so a wide market keeps the columns most in demand. */
+const MOST_COLUMNS = 96;
+
+/** A coarse copy of the items: for each column, a code of four bits that puts a ceiling on one need or a few. */
+export type SketchArrays = {
+  /** Column after column, laid out as assembly/sift.ts describes. */
+  codes: Uint8Array;
+  sketchedNeeds: Uint32Array;
+  /** For each sketched need, its column, and its highest value under each code. */
+  sketchColumns: Uint32Array;
+  ceilings: Float64Array;
+};
+
+interface Column {
+  needs: number[];
+  ceilings: Float64Array[];
+  code(row: number): number;
+}
+
+function levelColumn(table: ItemTable, itemCount: number, need: number): Column {
+  const ceilings = levelCeilings(sampleValues(table, itemCount, need), CODES);
+  return { needs: [need], ceilings: [ceilings], code: (row) => levelOf(ceilings, table.value(row, need)) };
+}
+
+function bitColumn(table: ItemTable, needs: number[]): Column {
+  const slots = needs.map((need) => table.slots[need]);
+  return {
+    needs,
+    ceilings: needs.map((_, bit) => Float64Array.from({ length: CODES }, (_, code) => (code >> bit) & 1)),
+    code: (row) => slots.reduce((code, slot, bit) => code | (table.bit(row, slot) << bit), 0),
+  };
+}
+
+export function buildSketch(table: ItemTable, itemCount: number, demand: Float64Array): SketchArrays {
+  const inDemand = (needs: number[]): number[] =>
+    needs.filter((need) => demand[need] > 0).sort((a, b) => demand[b] - demand[a]);
+  const all = inDemand([...table.graded, ...table.pairwise]).map((need) => levelColumn(table, itemCount, need));
+  const binary = inDemand(table.binary);
+  while (binary.length > 0) all.push(bitColumn(table, binary.splice(0, BINARY_NEEDS_PER_COLUMN)));
+  const columns = all.sort((a, b) => demand[b.needs[0]] - demand[a.needs[0]]).slice(0, MOST_COLUMNS);
+
+  const stripes = Math.ceil(itemCount / STRIPE_ITEMS);
+  const codes = new Uint8Array(columns.length * stripes * STRIPE_BYTES);
+  for (let stripe = 0; stripe < stripes; stripe++) {
+    const first = stripe * STRIPE_ITEMS;
+    const count = Math.min(STRIPE_ITEMS, itemCount - first);
+    columns.forEach(({ code }, column) => {
+      const start = (column * stripes + stripe) * STRIPE_BYTES;
+      for (let item = 0; item < count; item++) {
+        codes[start + (item % STRIPE_BYTES)] |= code(first + item) << (item < STRIPE_BYTES ? 0 : 4);
+      }
+    });
+  }
+  return {
+    codes,
+    sketchedNeeds: Uint32Array.from(columns.flatMap(({ needs }) => needs)),
+    sketchColumns: Uint32Array.from(columns.flatMap(({ needs }, column) => needs.map(() => column))),
+    ceilings: Float64Array.from(columns.flatMap(({ ceilings }) => ceilings.flatMap((levels) => [...levels]))),
+  };
+}

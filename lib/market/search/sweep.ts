@@ -1,0 +1,69 @@
+import { LANES } from "./scorer.ts";
+import type { Search } from "./search.ts";
+import { STRIPE_ITEMS } from "./sketch.ts";
+
+/** A run of rows in order of falling reach: the skyline, or all that lies under it. */
+export interface Run {
+  start: number;
+  end: number;
+}
+
+export function runsOf({ market }: Search): { skyline: Run; below: Run } {
+  return {
+    skyline: { start: 0, end: market.skylineSize },
+    below: { start: market.skylineSize, end: market.itemCount },
+  };
+}
+
+const stripeOf = (row: number): number => Math.floor(row / STRIPE_ITEMS);
+
+/** Considers the rows of a stripe and a run that may make the list and lose no more than `mostLoss`. */
+function siftStripe(search: Search, run: Run, stripe: number, mostLoss: number): void {
+  const { market, shortlist, reach } = search;
+  const { sieve } = market;
+  const needed = Math.max(shortlist.needed(market.lowestReaches[stripe]), reach - mostLoss);
+  if (needed > Math.min(reach, market.highestReaches[stripe])) return;
+  const count = sieve.sift(stripe, reach - needed, Math.min(mostLoss, reach - shortlist.floor));
+  // The most promising go first, so that they raise the bar for the others.
+  if (count > LANES) sieve.survivors.subarray(0, count).sort();
+  for (let index = 0; index < count; index++) {
+    const row = stripe * STRIPE_ITEMS + (sieve.survivors[index] & 255);
+    if (row >= run.start && row < run.end) search.consider(row, reach - (sieve.survivors[index] >> 8) * sieve.unit);
+  }
+}
+
+/** From the highest reach down: by overlap, the strongest items are the likeliest. */
+export function sweepDown(search: Search, run: Run): void {
+  for (let stripe = stripeOf(run.start); stripe <= stripeOf(run.end - 1); stripe++) {
+    siftStripe(search, run, stripe, Infinity);
+  }
+  search.flush();
+}
+
+/** From the target's reach both ways: head to head, items of like reach are the likeliest. */
+export function sweepOutwards(search: Search, run: Run): void {
+  const first = stripeOf(run.start);
+  const last = stripeOf(run.end - 1);
+  let middle = first;
+  while (middle < last && search.market.arrays.reaches[(middle + 1) * STRIPE_ITEMS] > search.reach) middle++;
+  for (let up = middle - 1, down = middle; up >= first || down <= last; up--, down++) {
+    if (down <= last) siftStripe(search, run, down, Infinity);
+    if (up >= first) siftStripe(search, run, up, Infinity);
+  }
+  search.flush();
+}
+
+/**
+ * Lists the masters, the items that serve all the target's customers. They tie on overlap and the lowest reach wins, so
+ * it goes upwards. Returns whether they fill the list, in which case the search is over.
+ */
+export function takeMasters(search: Search): boolean {
+  const { skyline, below } = runsOf(search);
+  for (const run of [below, skyline]) {
+    for (let stripe = stripeOf(run.end - 1); stripe >= stripeOf(run.start); stripe--) {
+      siftStripe(search, run, stripe, search.shortlist.margin);
+    }
+    search.flush();
+  }
+  return search.shortlist.fullOfMasters;
+}
