@@ -1,7 +1,9 @@
 const MB = 1024 * 1024;
 
+export const MAX_FILE_BYTES = 2048 * MB;
+
 export const TABLE_LIMITS = {
-  fileBytes: 2048 * MB,
+  fileBytes: MAX_FILE_BYTES,
   decompressedBytes: 4096 * MB,
   /** Real tables shrink 5 to 50 times. Checked once `expansionFloor` bytes have come out. */
   expansion: 500,
