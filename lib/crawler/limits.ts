@@ -30,6 +30,8 @@ export const CRAWLER_LIMITS = {
   pathPatterns: 100,
   /** The longest wait that a site may ask for. Past it the crawl ends, and the next run tries again. */
   waitMs: 5 * 60_000,
+  /** How far answers of 429 can lengthen the pause between requests. */
+  slowedMs: 10_000,
   /** Folders that are asked for a made-up address. */
   probedFolders: 20,
   attempts: 3,

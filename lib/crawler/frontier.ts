@@ -1,0 +1,127 @@
+import { getDomain } from "tldts";
+import { isBelow, mayBePage, pathFilter, pathOf, resolveAddress, siteOf, stemOf, tidyAddress } from "./addresses.ts";
+import { CRAWLER_LIMITS } from "./limits.ts";
+import type { CrawlSettings } from "./settings.ts";
+import { MADE_UP_NAMES } from "./soft-404.ts";
+import { type CrawlState, fallShort, type PageTask, type VisitedPage } from "./state.ts";
+import { repeatsFolders } from "./traps.ts";
+
+/** Decides which addresses belong to the crawl, and queues each once, in the order in which they came to light. */
+export class Frontier {
+  readonly passesFilter: (url: URL) => boolean;
+  private readonly state: CrawlState;
+  private readonly settings: CrawlSettings;
+  /** Menus repeat on every page, and parsing an address costs more than remembering it. */
+  private readonly considered = new Set<string>();
+
+  constructor(state: CrawlState, settings: CrawlSettings) {
+    this.state = state;
+    this.settings = settings;
+    this.passesFilter = pathFilter(settings);
+  }
+
+  private get home(): URL {
+    return new URL(this.state.home ?? this.settings.url);
+  }
+
+  /** Fixes the site by where its start address led, and queues what is known without following a link. */
+  open(address: string, baseline: Iterable<VisitedPage>): void {
+    const { state, settings } = this;
+    const home = new URL(address);
+    const domainOf = ({ hostname }: URL) => getDomain(hostname, { allowPrivateDomains: true }) ?? hostname;
+    // A domain that forwards to a page on a marketplace does not make the marketplace the rival.
+    const isGuest = domainOf(home) !== domainOf(new URL(settings.url));
+    state.confined = (settings.onlyBelow || isGuest) && stemOf(home) + home.search !== "";
+    state.home = address;
+    state.seen.add(address);
+    this.addProbe(`${home.origin}${state.confined ? stemOf(home) : ""}/`);
+    this.addBaseline(baseline);
+
+    const robots = state.robots.get(home.origin);
+    const declared = robots && "sitemaps" in robots ? robots.sitemaps : [];
+    for (const sitemap of declared) this.addSitemap(sitemap, address, true);
+    const guesses = ["/sitemap.xml", `${stemOf(home)}/sitemap.xml`, "/sitemap_index.xml", "/sitemap.txt"];
+    for (const guess of declared.length > 0 ? guesses.slice(0, 1) : guesses) this.addSitemap(guess, address, false);
+  }
+
+  isOnSite(url: URL): boolean {
+    return siteOf(url) === siteOf(this.home);
+  }
+
+  covers(url: URL): boolean {
+    return this.isOnSite(url) && (!this.state.confined || isBelow(url, this.home)) && this.passesFilter(url);
+  }
+
+  /** An address as the crawl would ask for it, if it is a page of this site that nobody has queued. */
+  private fresh(link: string): URL | undefined {
+    const address = this.considered.has(link) ? undefined : resolveAddress(link);
+    if (!address || address.length > CRAWLER_LIMITS.addressLength) return undefined;
+    const url = new URL(tidyAddress(address));
+    if (!this.covers(url) || !mayBePage(url)) return undefined;
+    const onOurOrigin = new URL(this.home.origin + pathOf(url));
+    return this.state.seen.has(onOurOrigin.href) ? undefined : onOurOrigin;
+  }
+
+  leadsFurther(links: string[]): boolean {
+    return links.some((link) => this.fresh(link));
+  }
+
+  addLinks(links: string[], from: Pick<PageTask, "depth" | "fromCopy">): void {
+    const { state, settings } = this;
+    for (const link of links) {
+      const url = this.fresh(link);
+      if (url && state.seen.size + state.tooDeep.size >= CRAWLER_LIMITS.addresses) {
+        fallShort(state, "addresses", `The site has more than ${CRAWLER_LIMITS.addresses} addresses.`);
+        return;
+      }
+      if (url && from.depth > settings.maxDepth) {
+        // Not marked as seen, since a shorter way to it may yet turn up.
+        state.tooDeep.add(url.href);
+        continue;
+      }
+      this.considered.add(link);
+      if (!url) continue;
+      state.seen.add(url.href);
+      if (repeatsFolders(url)) this.skipTrap(url.href, "its folders repeat without end");
+      else state.queue.push({ kind: "page", url: url.href, ...from });
+    }
+  }
+
+  /** The baseline's pages come first, so that a limit never changes which pages are watched. */
+  private addBaseline(pages: Iterable<VisitedPage>): void {
+    const startSite = siteOf(new URL(this.settings.url));
+    for (const { url, depth = 1 } of pages) {
+      const address = new URL(url);
+      // If the site has moved to another host, its old addresses say where each page went.
+      const atHome = new URL(siteOf(address) === startSite ? this.home.origin + pathOf(address) : url);
+      if (!this.covers(atHome) || url === this.state.home) continue;
+      this.state.seen.add(url);
+      this.state.queue.push({ kind: "page", url, depth });
+    }
+  }
+
+  addSitemap(reference: string, base: string, declared: boolean): void {
+    const { state } = this;
+    const url = resolveAddress(reference, base);
+    if (!url || state.seen.has(url)) return;
+    if (state.sitemaps < (state.confined ? CRAWLER_LIMITS.sitemapsForOnePath : CRAWLER_LIMITS.sitemaps)) {
+      state.sitemaps++;
+      state.seen.add(url);
+      state.queue.push({ kind: "sitemap", url, declared });
+    } else if (!state.confined) {
+      fallShort(state, "sitemaps", `Only the first ${CRAWLER_LIMITS.sitemaps} sitemaps were read.`);
+    }
+  }
+
+  addProbe(folder: string): void {
+    const { missing, urgent } = this.state;
+    if (missing.has(folder) || missing.size >= CRAWLER_LIMITS.probedFolders) return;
+    missing.set(folder, { samples: [] });
+    urgent.push({ kind: "probe", url: folder + MADE_UP_NAMES[0], folder });
+  }
+
+  skipTrap(url: string, why: string): void {
+    this.state.unfetched.add(url);
+    fallShort(this.state, why, `The crawl left a trap at ${url}: ${why}.`);
+  }
+}

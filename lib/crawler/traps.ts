@@ -1,0 +1,73 @@
+import { hash } from "node:crypto";
+import type { Page } from "../sites/page.ts";
+import { pathOf } from "./addresses.ts";
+import { mainBlocks } from "./soft-404.ts";
+import type { CrawlState } from "./state.ts";
+
+const REPEATS_OF_A_FOLDER = 3;
+const COPIES_OF_A_SHAPE = 20;
+const BLANK_CALENDAR_PAGES = 12;
+const NUMBERED_PAGES = 100;
+
+const CALENDAR_WORD = /calend|kalend|[?&/](cal|date|day|week|month|year)s?[=/?]/i;
+const ENDS_IN_A_DATE = /\b(19|2\d)\d\d[-/](0?[1-9]|1[0-2])([-/]\d\d?)?(\/|\.html?)?($|[?&])/;
+const DATE_PART =
+  /\d+(st|nd|rd|th)?|\b(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|(nov|dec)(ember)?|(mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?)\b/gi;
+
+/** A relative link on a page that answers at any depth makes `/more/more/more/`. */
+export function repeatsFolders(url: URL): boolean {
+  const counts = new Map<string, number>();
+  for (const folder of url.pathname.split("/")) {
+    // Dates repeat numbers, and sharded paths single letters.
+    if (/\D/.test(folder) && folder.length > 1) counts.set(folder, (counts.get(folder) ?? 0) + 1);
+  }
+  return Math.max(...counts.values()) > REPEATS_OF_A_FOLDER;
+}
+
+/** An address without its numbers and its query's values. */
+function shapeOf(url: URL): string {
+  return `${url.pathname.replace(/\d+/g, "0")}?${[...new Set(url.searchParams.keys())].join("&")}`;
+}
+
+export function countShape({ shapes }: CrawlState, url: URL, outcome: "pages" | "copies"): void {
+  const shape = shapeOf(url);
+  const counts = shapes.get(shape) ?? { pages: 0, copies: 0 };
+  counts[outcome]++;
+  shapes.set(shape, counts);
+}
+
+/** Whether addresses like this one have given little but copies: sort orders, filters and session ids. */
+export function isBarren({ shapes }: CrawlState, url: URL): boolean {
+  const { pages = 0, copies = 0 } = shapes.get(shapeOf(url)) ?? {};
+  return copies >= COPIES_OF_A_SHAPE + 3 * pages;
+}
+
+/** Notices series of pages that differ only in their dates or numbers, which a server can make for ever. */
+export class EndlessSeries {
+  private readonly counts = new Map<string, number>();
+
+  /** Nothing for a page that cannot be part of one: a catalogue is numbered too, but is not a hundred links deep. */
+  private static seriesOf(page: Page, depth: number): { key: string; allowed: number } | undefined {
+    const path = pathOf(new URL(page.url));
+    const isCalendar = CALENDAR_WORD.test(path) || ENDS_IN_A_DATE.test(path);
+    if (!isCalendar && depth <= NUMBERED_PAGES) return undefined;
+    const words = new Set(
+      mainBlocks(page)
+        .join(" ")
+        .replace(DATE_PART, " ")
+        .match(/\p{L}+/gu),
+    );
+    const allowed = isCalendar ? BLANK_CALENDAR_PAGES : NUMBERED_PAGES;
+    return { key: hash("sha1", [...words].sort().join(" ")), allowed };
+  }
+
+  add(page: Page, depth: number): void {
+    const series = EndlessSeries.seriesOf(page, depth);
+    if (series) this.counts.set(series.key, (this.counts.get(series.key) ?? 0) + 1);
+  }
+
+  hasEnoughLike(page: Page, depth: number): boolean {
+    const series = EndlessSeries.seriesOf(page, depth);
+    return series !== undefined && (this.counts.get(series.key) ?? 0) >= series.allowed;
+  }
+}
