@@ -1,0 +1,83 @@
+import { counted, formatNumber, formatShare } from "../format.ts";
+import { type Market, rowOf } from "../market.ts";
+import { featureValues, type Profile } from "../profile.ts";
+import type { AppliedScope, Competitors, Measures } from "../schemas/answers.ts";
+import { Scope } from "../scope/scope.ts";
+import { competitorOf, itemAt, measuresOf, type Ranked, type RankingOptions, rank } from "./ranking.ts";
+import { compareWithMarket } from "./standing.ts";
+
+export interface ListOptions extends RankingOptions {
+  /** `values` adds every item's values. `standing` adds figures against the whole market, and takes longer. */
+  with?: ("values" | "standing")[];
+}
+
+function shortListNotes({ rules, left = 0 }: AppliedScope, { k, competitors, reach }: Ranked): string[] {
+  if (reach === 0) return ["The item can serve none of these customers, so nothing competes with it for them."];
+  const cuts = rules.filter(({ cut }) => cut).map(({ text, cut = 0 }) => `${text} cut ${formatNumber(cut)}`);
+  const notes: string[] = [];
+  if (left < k && cuts.length > 0) notes.push(`The scope leaves ${counted(left, "item")}: ${cuts.join("; ")}.`);
+  else if (left < k) notes.push(`The market has ${counted(left, "other item")}.`);
+  if (left > competitors.length) {
+    notes.push(`Not listed: ${counted(left - competitors.length, "item")} with no customer in common.`);
+  }
+  return notes;
+}
+
+/** The scope as it applied, and what a reader should know about the list. */
+export function explain(market: Market, ranked: Ranked, withCounts = false): Pick<Competitors, "scope" | "notes"> {
+  const isShort = ranked.competitors.length < ranked.k;
+  const scope = isShort || withCounts ? ranked.scope.count() : ranked.scope.describe();
+  const notes = scope.rules
+    .filter(({ skipped }) => skipped)
+    .map(({ text }) => `The rule "${text}" was skipped: the item has no value for it.`);
+  if (isShort) notes.push(...shortListNotes(scope, ranked));
+  if (market.approximate) {
+    const { segments, customers } = market.dropped;
+    const share = formatShare(customers / (customers + market.customers));
+    notes.push(`Approximate: minCustomers dropped ${counted(segments, "rare segment")}, with ${share} of customers.`);
+  }
+  return { scope, notes };
+}
+
+/** An answer, given how it shows the item that it is about. */
+export function listCompetitors<Own extends object>(
+  market: Market,
+  { profile, item, ranked }: { profile: Profile; item: Own; ranked: Ranked },
+  options: ListOptions,
+): Omit<Competitors, "item"> & { item: Own & Pick<Competitors["item"], "values"> } {
+  const values = (of: Profile) => options.with?.includes("values") && { values: featureValues(market, of) };
+  const comparison = options.with?.includes("standing")
+    ? compareWithMarket(ranked.index, ranked.target, profile.row)
+    : undefined;
+  const { scored, prePruned, postPruned } = ranked.counters;
+  return {
+    by: options.by ?? "overlap",
+    item: { ...item, ...values(profile) },
+    competitors: ranked.competitors.map((found) => {
+      const competitor = competitorOf(market, found, ranked.reach);
+      return Object.assign(competitor, values({ row: found.item }), comparison?.place(competitor));
+    }),
+    ...explain(market, ranked, Boolean(comparison)),
+    ...(ranked.among && { among: ranked.among }),
+    ...(comparison && { standing: comparison.standing }),
+    approximate: market.approximate,
+    stats: { algorithm: options.algorithm ?? "cminer++", searchMs: ranked.searchMs, scored, prePruned, postPruned },
+  };
+}
+
+/** An item's top-k competitors. */
+export function competitors(market: Market, question: { item: string } & ListOptions): Competitors {
+  const row = rowOf(market, question.item);
+  const ranked = rank(market, { row }, question);
+  return listCompetitors(market, { profile: { row }, item: itemAt(market, row, ranked.reach), ranked }, question);
+}
+
+/** The three measures for one pair, and whether the market file's scope admits the rival. */
+export function measures(market: Market, item: string, rival: string): Measures & { inScope: boolean } {
+  const [row, rivalRow] = [rowOf(market, item), rowOf(market, rival)];
+  const { index } = market;
+  return {
+    ...measuresOf(index.overlap(row, rivalRow), index.reach(row), index.reach(rivalRow)),
+    inScope: new Scope(market, { row }, {}).against(rivalRow).length === 0,
+  };
+}

@@ -1,0 +1,76 @@
+import type { Feature } from "../features/feature.ts";
+import type { ScalarFeature } from "../features/scalar.ts";
+import type { SetFeature } from "../features/set.ts";
+import { type Market, rowOf } from "../market.ts";
+import { featureValue, type Profile, subjectOf } from "../profile.ts";
+import type { Improvements } from "../schemas/answers.ts";
+import { explain } from "./competitors.ts";
+import { competitorOf, itemAt, type RankingOptions, rank } from "./ranking.ts";
+
+export type ClosestOptions = Omit<RankingOptions, "by" | "algorithm">;
+
+interface Suggestion {
+  feature: Feature;
+  profile: Profile;
+  rivalsWithIt: number;
+  add?: string;
+}
+
+const isMost = (count: number, rivals: number[]): boolean => count > rivals.length / 2;
+
+function scalarSuggestions(feature: ScalarFeature, row: number, rivals: number[]): Suggestion[] {
+  const direction = feature.lowerIsBetter ? -1 : 1;
+  const known = rivals.map((rival) => feature.cell(rival)).filter((cell) => !Number.isNaN(cell));
+  const held = feature.definition.type === "binary" ? known.filter((cell) => cell === 1) : known;
+  if (!isMost(held.length, rivals)) return [];
+  // By nearest rank, so that the target is a value that a rival really has, and never 2.5 bedrooms.
+  const target = held.sort((a, b) => direction * (a - b))[Math.ceil(held.length * 0.75) - 1];
+  const rivalsWithIt = held.filter((cell) => direction * (cell - target) >= 0).length;
+  const own = feature.cell(row);
+  if (direction * (target - (Number.isNaN(own) ? feature.estimate : own)) <= 0) return [];
+  return [{ feature, rivalsWithIt, profile: { row, numbers: new Map([[feature.column, target]]) } }];
+}
+
+function setSuggestions(feature: SetFeature, row: number, rivals: number[]): Suggestion[] {
+  const own = feature.cell(row);
+  const holders = new Map<string, number>();
+  for (const value of rivals.flatMap((rival) => feature.cell(rival))) holders.set(value, (holders.get(value) ?? 0) + 1);
+  return [...holders]
+    .filter(([value, count]) => isMost(count, rivals) && !own.includes(value))
+    .map(([add, rivalsWithIt]) => {
+      const values = feature.single ? [add] : [add, ...own];
+      return { feature, add, rivalsWithIt, profile: { row, sets: new Map([[feature, values]]) } };
+    });
+}
+
+/** Single changes that would match the upper quartile of an item's closest rivals, by the reach that each gains. */
+export function improvements(market: Market, question: { item: string } & ClosestOptions): Improvements {
+  const row = rowOf(market, question.item);
+  const ranked = rank(market, { row }, { ...question, by: "head-to-head" });
+  const rivals = ranked.competitors.map(({ item }) => item);
+  const suggestions = market.features
+    .filter(({ definition }) => !definition.fixed)
+    .flatMap((one) => (one.isSet ? setSuggestions(one, row, rivals) : scalarSuggestions(one, row, rivals)));
+  return {
+    item: itemAt(market, row, ranked.reach),
+    rivals: ranked.competitors.map((found) => competitorOf(market, found, ranked.reach)),
+    improvements: suggestions
+      .map(({ feature, profile, ...rest }) => {
+        const reach = ranked.index.reach(subjectOf(market, profile));
+        const gain = reach - ranked.reach;
+        return {
+          feature: feature.name,
+          ...rest,
+          from: featureValue({ row }, feature),
+          to: featureValue(profile, feature),
+          reach,
+          gain,
+          relativeGain: ranked.reach > 0 ? gain / ranked.reach : null,
+        };
+      })
+      .filter(({ gain }) => gain > 0)
+      .sort((a, b) => b.gain - a.gain),
+    ...explain(market, ranked),
+    approximate: market.approximate,
+  };
+}

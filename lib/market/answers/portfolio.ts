@@ -1,0 +1,96 @@
+import { InputError } from "../../core/errors.ts";
+import { spreadOf } from "../columns/numbers.ts";
+import { featureNamed } from "../features/feature.ts";
+import type { ScalarFeature } from "../features/scalar.ts";
+import { quoted } from "../format.ts";
+import { type Market, rowOf } from "../market.ts";
+import type { Portfolio } from "../schemas/answers.ts";
+import type { ClosestOptions } from "./improvements.ts";
+import { type PageOptions, takePage } from "./pages.ts";
+import { competitorOf, itemAt, rank } from "./ranking.ts";
+
+export interface PortfolioQuestion extends Omit<ClosestOptions, "exclude">, PageOptions {
+  /** Ids, in place of the market file's portfolio. */
+  items?: string[];
+  /** The numeric feature to compare. Unless given, the one that looks most like a price. */
+  feature?: string;
+  /** The ids of the items that are not rivals of one item. */
+  excludeFor?(id: string): readonly string[];
+}
+
+type Entry = Portfolio["items"][number];
+
+export const portfolioIds = ({ portfolio, items }: Market): string[] => Array.from(portfolio, (row) => items.id(row));
+
+function comparedFeature({ features }: Market, name: string | undefined): ScalarFeature | undefined {
+  const numeric = features.filter((feature): feature is ScalarFeature => feature.definition.type === "numeric");
+  if (name === undefined) {
+    return (
+      numeric.find((feature) => feature.name.toLowerCase() === "price") ??
+      numeric.find((feature) => /price|cost/i.test(feature.name) || /\p{Sc}/u.test(feature.unit ?? "")) ??
+      numeric.find((feature) => feature.lowerIsBetter)
+    );
+  }
+  const named = numeric.find((feature) => feature === featureNamed(features, name));
+  if (!named) throw new InputError(`${quoted(featureNamed(features, name).name)} is not a numeric feature.`);
+  return named;
+}
+
+function compareValue(feature: ScalarFeature, row: number, rivals: number[]): Partial<Entry> {
+  const own = feature.cell(row);
+  const value = feature.describe(own);
+  const known = Float64Array.from(rivals, (rival) => feature.cell(rival)).filter((cell) => !Number.isNaN(cell));
+  if (known.length === 0) return { value };
+  known.sort();
+  const rivalValues = spreadOf(known.length, (at) => known[at]);
+  if (value.estimate) return { value, rivalValues };
+  const { lowerQuartile, median, upperQuartile } = rivalValues;
+  return {
+    value,
+    rivalValues,
+    ...(median !== 0 && { againstMedian: (own - median) / Math.abs(median) }),
+    position: own < lowerQuartile ? "below" : own > upperQuartile ? "above" : "within",
+  };
+}
+
+function ownRows(market: Market, ids: string[] = []): Set<number> {
+  const rows = new Set(ids.length > 0 ? ids.map((id) => rowOf(market, id)) : market.portfolio);
+  if (rows.size > 0) return rows;
+  throw new InputError(
+    market.definition.portfolio
+      ? "No item matches `portfolio` in the market file. Correct it, or name the items."
+      : "The market file has no `portfolio`. Add one, or name the items.",
+  );
+}
+
+/** A user's own items in one table, each against its closest rivals outside the portfolio. */
+export function portfolio(market: Market, question: PortfolioQuestion = {}): Portfolio {
+  const own = ownRows(market, question.items);
+  const feature = comparedFeature(market, question.feature);
+  const { entries, next } = takePage(own, question);
+  const common = new Map<number, Portfolio["commonRivals"][number]>();
+  const items = entries.map((row): Entry => {
+    const id = market.items.id(row);
+    const options = { ...question, by: "head-to-head" as const, exclude: question.excludeFor?.(id), own };
+    const { competitors, reach } = rank(market, { row }, options);
+    for (const found of competitors) {
+      const entry = common.get(found.item) ?? { rival: itemAt(market, found.item, found.reach), of: [] };
+      entry.of.push(id);
+      common.set(found.item, entry);
+    }
+    const rivalRows = competitors.map(({ item }) => item);
+    return {
+      item: itemAt(market, row, reach),
+      rivals: competitors.map((found) => competitorOf(market, found, reach)),
+      ...(feature && compareValue(feature, row, rivalRows)),
+    };
+  });
+  return {
+    total: own.size,
+    ...(feature && { feature: { name: feature.name, unit: feature.unit } }),
+    items,
+    commonRivals: [...common.values()].filter(({ of }) => of.length > 1).sort((a, b) => b.of.length - a.of.length),
+    approximate: market.approximate,
+    next,
+  };
+}

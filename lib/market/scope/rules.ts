@@ -1,0 +1,118 @@
+import { InputError } from "../../core/errors.ts";
+import { isOrdering, meets, parseCondition } from "../conditions.ts";
+import type { ScopeDefinition } from "../definition.ts";
+import { SetFeature } from "../features/set.ts";
+import { quoted } from "../format.ts";
+import { REVIEW_COUNT } from "../input.ts";
+import type { Market } from "../market.ts";
+import { type Profile, setOf } from "../profile.ts";
+import type { ScopeRule } from "../schemas/items.ts";
+import { numbersNamed, reviewCountSource, sourceNamed } from "./sources.ts";
+
+/** One rule of a scope, made for one item. */
+export interface Rule {
+  about: ScopeRule;
+  /** Absent where the rule is skipped. */
+  admits?: (row: number) => boolean;
+  /** Holds every row that the rule admits, and perhaps more. */
+  superset?: Uint32Array;
+}
+
+const EARTH_KM = 6371.0088;
+const RADIANS = Math.PI / 180;
+/** 115 is within 15% of 100, though in binary 100 × 1.15 falls short of it. */
+const ROUNDING = 1 + 1e-12;
+
+function sharesValue(feature: SetFeature, codes: number[], wanted: boolean): (row: number) => boolean {
+  const own = new Set(codes);
+  return (row) => {
+    const theirs = feature.codes(row);
+    return theirs.length > 0 && theirs.some((code) => own.has(code)) === wanted;
+  };
+}
+
+function equalityRule(market: Market, profile: Profile, kind: "same" | "different", typed: string): Rule {
+  const source = sourceNamed(market, typed, "equality");
+  const about = { kind, column: source.name, text: `${kind} ${source.name}` };
+  if (source instanceof SetFeature) {
+    const own = setOf(profile, source);
+    return own.length === 0 ? { about } : { about, admits: sharesValue(source, source.codesOf(own), kind === "same") };
+  }
+  const own = source.of(profile);
+  if (Number.isNaN(own)) return { about };
+  if (kind === "different") return { about, admits: (row) => meets(source.at(row), "!=", own) };
+  return { about, admits: (row) => source.at(row) === own, superset: source.column?.rowsBetween(own, own) };
+}
+
+function withinRule(market: Market, profile: Profile, typed: string, percentage: string): Rule {
+  const source = numbersNamed(market, typed);
+  const percent = Number.parseFloat(percentage);
+  const about: ScopeRule = { kind: "within", column: source.name, text: `${source.name} within ${percent}%` };
+  const own = source.of(profile);
+  if (Number.isNaN(own)) return { about };
+  const factor = (1 + percent / 100) * ROUNDING;
+  const [low, high] = own < 0 ? [own * factor, own / factor] : [own / factor, own * factor];
+  return {
+    about,
+    admits: (row) => {
+      const theirs = source.at(row);
+      return theirs >= low && theirs <= high;
+    },
+    superset: source.column?.rowsBetween(low, high),
+  };
+}
+
+function nearRule(market: Market, profile: Profile, near: NonNullable<ScopeDefinition["near"]>): Rule {
+  const [latitudes, longitudes] = [numbersNamed(market, near.lat), numbersNamed(market, near.lon)];
+  const [lat, lon] = [latitudes.of(profile), longitudes.of(profile)];
+  const about: ScopeRule = { kind: "near", text: `within ${near.km} km` };
+  if (Number.isNaN(lat + lon)) return { about };
+  const angle = Math.min(near.km / EARTH_KM, Math.PI);
+  const band = (angle / RADIANS) * ROUNDING;
+  const haversine = (degrees: number) => Math.sin((degrees * RADIANS) / 2) ** 2;
+  const limit = haversine(band);
+  const cosine = Math.cos(lat * RADIANS);
+  return {
+    about,
+    admits: (row) => {
+      const theirs = latitudes.at(row);
+      if (!(Math.abs(theirs - lat) <= band)) return false;
+      return (
+        haversine(theirs - lat) + cosine * Math.cos(theirs * RADIANS) * haversine(longitudes.at(row) - lon) <= limit
+      );
+    },
+    superset: latitudes.column?.rowsBetween(lat - band, lat + band),
+  };
+}
+
+function whereRule(market: Market, written: string): Rule {
+  const condition = parseCondition(written);
+  if (!condition) throw new InputError(`${quoted(written)} is no condition. Write one such as reviews>=10.`);
+  const { name, operator, value } = condition;
+  const source =
+    name === REVIEW_COUNT
+      ? reviewCountSource(market)
+      : sourceNamed(market, name, isOrdering(operator) ? "order" : "equality");
+  const about: ScopeRule = { kind: "where", column: source.name, text: source.name + operator + value };
+  if (source instanceof SetFeature) {
+    return { about, admits: sharesValue(source, source.codesOf([value]), operator === "=") };
+  }
+  if (source.column?.known === 0) return { about };
+  const limit = source.parse(value);
+  const [low, high] = [operator.startsWith("<") ? -Infinity : limit, operator.startsWith(">") ? Infinity : limit];
+  return {
+    about,
+    admits: (row) => meets(source.at(row), operator, limit),
+    superset: operator === "!=" ? undefined : source.column?.rowsBetween(low, high),
+  };
+}
+
+export function rulesOf(market: Market, profile: Profile, scope: ScopeDefinition): Rule[] {
+  return [
+    ...(scope.same ?? []).map((name) => equalityRule(market, profile, "same", name)),
+    ...(scope.different ?? []).map((name) => equalityRule(market, profile, "different", name)),
+    ...Object.entries(scope.within ?? {}).map(([name, percentage]) => withinRule(market, profile, name, percentage)),
+    ...(scope.near ? [nearRule(market, profile, scope.near)] : []),
+    ...(scope.where ?? []).map((written) => whereRule(market, written)),
+  ];
+}
