@@ -13,7 +13,6 @@ export const FINDING_CODES = [
   "empty-reviews",
   "old-reviews",
   "undated-reviews",
-  "shortened-reviews",
   "reviews-not-in-english",
   "reviews-without-mentions",
   "unreadable-values",

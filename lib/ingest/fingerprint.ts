@@ -1,0 +1,62 @@
+/** A 64-bit hash as two halves: among ten million reviews, the chance that any two share one is 1 in 370,000. */
+export type Fingerprint = readonly [high: number, low: number];
+
+function avalanche(value: number): number {
+  const once = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
+  const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35);
+  return twice ^ (twice >>> 16);
+}
+
+/** The fingerprint of a text, or of one more text after those that made `earlier`. */
+export function fingerprint(text: string, earlier: Fingerprint = [1, 2]): Fingerprint {
+  let high = earlier[0] ^ text.length;
+  let low = earlier[1];
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    high = Math.imul(high ^ code, 0x9e3779b1);
+    high ^= high >>> 15;
+    low = Math.imul(low ^ code, 0x5bd1e995);
+    low ^= low >>> 13;
+  }
+  high = avalanche(high + low);
+  return [high, avalanche(low + high)];
+}
+
+export const ABSENT = -1;
+
+/** Maps fingerprints to whole numbers, in a fifth of the room that a Map with string keys takes. */
+export class FingerprintMap {
+  /** Three numbers a slot: both halves, then the value plus 1. */
+  #slots = new Int32Array(3 * 1024);
+  #size = 0;
+
+  get([high, low]: Fingerprint): number {
+    return this.#slots[this.#find(high, low) + 2] - 1;
+  }
+
+  set([high, low]: Fingerprint, value: number): void {
+    if (this.#put(high, low, value + 1) && ++this.#size > this.#slots.length / 4) this.#grow();
+  }
+
+  #find(high: number, low: number): number {
+    const slots = this.#slots;
+    let at = 3 * (low & (slots.length / 3 - 1));
+    while (slots[at + 2] !== 0 && (slots[at] !== high || slots[at + 1] !== low)) at = (at + 3) % slots.length;
+    return at;
+  }
+
+  #put(high: number, low: number, stored: number): boolean {
+    const at = this.#find(high, low);
+    const isNew = this.#slots[at + 2] === 0;
+    this.#slots[at] = high;
+    this.#slots[at + 1] = low;
+    this.#slots[at + 2] = stored;
+    return isNew;
+  }
+
+  #grow(): void {
+    const old = this.#slots;
+    this.#slots = new Int32Array(old.length * 2);
+    for (let at = 0; at < old.length; at += 3) if (old[at + 2] !== 0) this.#put(old[at], old[at + 1], old[at + 2]);
+  }
+}

@@ -1,0 +1,29 @@
+export const MAX_ITEMS = 2_000_000;
+export const MAX_ID_LENGTH = 1_000;
+/** Characters in all ids, names and addresses together. */
+export const MAX_ITEM_TEXT = 300_000_000;
+/** Distinct values of one categorical feature. */
+export const MAX_VALUES = 100_000;
+/** Distinct rows of a segments file. */
+export const MAX_SEGMENT_ROWS = 500_000;
+
+/** Stray words in a column of numbers ("call us") count as empty cells. Past this share, the column is at fault. */
+export const MAX_UNREADABLE_SHARE = 0.02;
+
+export const PART_REVIEWS = 20_000;
+export const PART_CHARACTERS = 4_000_000;
+
+/** Two people do not write the same text of this length, so it identifies a review that has no id. */
+export const IDENTIFYING_LENGTH = 200;
+
+/** Sentences kept for each item, opinion and side: fewer where the market would otherwise hold more than the total. */
+export const MAX_QUOTES = 3;
+export const MAX_QUOTES_IN_ALL = 3_000_000;
+export const ITEMS_IN_A_SHARD = 64;
+export const MAX_SHARDS = 256;
+
+export const MAX_EXAMPLES = 5;
+export const MAX_EXAMPLE_LENGTH = 120;
+/** Needs, segments and layers in the report, and needs in each of those segments. */
+export const MAX_LISTED = 20;
+export const MAX_NEEDS_SHOWN = 12;

@@ -1,0 +1,102 @@
+import { learn, type ReviewSpec, resolveSpec, withMarketValues } from "../reviews/index.ts";
+import type { TableSource } from "../tables/index.ts";
+import { Findings } from "./findings.ts";
+import { type Items, readItems } from "./items.ts";
+import { MAX_EXAMPLES, MAX_QUOTES, MAX_QUOTES_IN_ALL } from "./limits.ts";
+import { packSetup } from "./parts.ts";
+import { packPlan } from "./plan.ts";
+import type { MarketReport } from "./report.ts";
+import { readSegments } from "./segments-file.ts";
+import { type SplitReviews, splitReviews } from "./split-reviews.ts";
+import type { PreparedMarket, PrepareOptions } from "./types.ts";
+
+/** The share of this stage that reading takes. The rest is learning and packing. */
+const READING = 0.95;
+
+/** Opens the market's files, and reports progress by the furthest byte read of each. */
+async function openSources({ definition, open, onProgress }: PrepareOptions): Promise<(TableSource | undefined)[]> {
+  const named = [definition.items, definition.segments, definition.reviews];
+  const files = await Promise.all(named.map((table) => table && open(table.file)));
+  const total = files.reduce((sum, file) => sum + (file?.size ?? 0), 0);
+  let done = 0;
+  return files.map((file) => {
+    if (!file) return undefined;
+    let furthest = 0;
+    return {
+      name: file.name,
+      async *open() {
+        let read = 0;
+        for await (const chunk of file.open()) {
+          read += chunk.length;
+          if (read > furthest) {
+            done += read - furthest;
+            furthest = read;
+            onProgress?.(READING * Math.min(1, done / total));
+          }
+          yield chunk;
+        }
+      },
+    };
+  });
+}
+
+function specFor({ definition, cells }: Items): ReviewSpec {
+  const present = new Map<string, string[]>();
+  for (const [name, column] of cells) if (column.type === "categorical") present.set(name, column.values.toSorted());
+  return withMarketValues(resolveSpec(definition), present);
+}
+
+function quotesToKeep(spec: ReviewSpec, reviewCounts: Uint32Array): number {
+  const slots = 2 * spec.features.filter(({ opinion }) => opinion).length * reviewCounts.filter(Boolean).length;
+  return Math.max(1, Math.min(MAX_QUOTES, Math.floor(MAX_QUOTES_IN_ALL / slots)));
+}
+
+function noteReviewedItems({ ids, names }: Items, { reviewCounts, variants }: SplitReviews, findings: Findings): void {
+  const label = (item: number) => names?.[item] || ids[item];
+  for (const [item, count] of reviewCounts.entries()) {
+    if (count === 0) findings.note("items-without-reviews", { text: label(item) });
+  }
+  for (const group of variants) {
+    findings.add("variants", group.length, [{ text: group.slice(0, MAX_EXAMPLES).map(label).join(" = ") }]);
+  }
+}
+
+/** The first stage, and the only one that reads the user's files. */
+export async function prepareMarket(options: PrepareOptions): Promise<PreparedMarket> {
+  const [itemsSource, segmentsSource, reviewsSource] = await openSources(options);
+  const findings = new Findings();
+  const items = await readItems(itemsSource as TableSource, options.definition, findings);
+  const segments = segmentsSource && (await readSegments(segmentsSource, findings));
+  const reviews = reviewsSource && (await splitReviews(reviewsSource, items, findings, options));
+  if (reviews) noteReviewedItems(items, reviews, findings);
+
+  const files: MarketReport["files"] = [{ role: "items", file: items.file, rows: items.rowsRead }];
+  if (reviews) files.push({ role: "reviews", file: reviews.file, rows: reviews.rowsRead });
+  if (segments) files.push({ role: "segments", file: segments.file, rows: segments.rowsRead });
+
+  const spec = specFor(items);
+  const quotes = reviews ? quotesToKeep(spec, reviews.reviewCounts) : 0;
+  const minerSetup = packSetup({ spec, learnt: learn(spec, reviews?.sample ?? []), quotes });
+  const plan = packPlan({
+    definition: items.definition,
+    spec,
+    files,
+    findings: findings.toJSON(),
+    ids: items.ids,
+    names: items.names,
+    urls: items.urls,
+    cells: [...items.cells],
+    columns: [...items.columns],
+    segmentRows: segments?.rows ?? [],
+    reviews: reviews && {
+      file: reviews.file,
+      parts: reviews.parts,
+      quotes,
+      ledger: reviews.ledger,
+      counts: reviews.reviewCounts,
+      variants: reviews.variants,
+    },
+  });
+  options.onProgress?.(1);
+  return { plan, minerSetup, parts: reviews?.parts ?? 0 };
+}
