@@ -2,7 +2,7 @@ import { createHash, timingSafeEqual } from "node:crypto";
 import type { APIGatewayProxyEventV2, APIGatewayProxyEventV2WithJWTAuthorizer } from "aws-lambda";
 import { CompsetError } from "../core/errors.ts";
 import type { ReadingPlatform } from "../platform/platform.ts";
-import type { Settings } from "../platform/settings.ts";
+import { ORIGIN_KEY_HEADER, type Settings } from "../platform/settings.ts";
 import type { Caller } from "./route.ts";
 
 export class UnauthorizedError extends CompsetError {
@@ -33,7 +33,11 @@ function jwtCaller(event: APIGatewayProxyEventV2, admin: NonNullable<Settings["j
 }
 
 export async function authenticate(event: APIGatewayProxyEventV2, platform: ReadingPlatform): Promise<Caller> {
-  if (platform.settings.jwtAdmin) return jwtCaller(event, platform.settings.jwtAdmin);
+  const { originKey, jwtAdmin } = platform.settings;
+  if (originKey && !timingSafeEqual(digest(originKey), digest(event.headers[ORIGIN_KEY_HEADER] ?? ""))) {
+    throw new ForbiddenError("Use the service's public address.");
+  }
+  if (jwtAdmin) return jwtCaller(event, jwtAdmin);
   const token = /^Bearer +(\S+)$/i.exec(event.headers.authorization ?? "")?.[1];
   if (!token) throw new UnauthorizedError("Send a token in the header Authorization: Bearer TOKEN.");
   const offered = digest(token);

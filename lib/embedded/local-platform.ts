@@ -33,6 +33,7 @@ export function localEnvironment(
     COMPSET_ALLOW_HOSTS: settings.allowHosts.join(","),
     COMPSET_QUIET_SECONDS: String(settings.quietSeconds),
     COMPSET_JWT_ADMIN: "",
+    COMPSET_ORIGIN_KEY: "",
   };
 }
 

@@ -90,6 +90,8 @@ export const systemClock: Clock = {
   sleep: (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds)),
 };
 
+export const METRICS_NAMESPACE = "Compset";
+
 export type Metric =
   | "BuildsFailed"
   | "BuildsPublished"

@@ -10,6 +10,7 @@ export const ENVIRONMENT = [
   "COMPSET_ALLOW_HOSTS",
   "COMPSET_QUIET_SECONDS",
   "COMPSET_JWT_ADMIN",
+  "COMPSET_ORIGIN_KEY",
 ] as const;
 
 export type Environment = Record<(typeof ENVIRONMENT)[number], string>;
@@ -23,7 +24,11 @@ export interface Settings {
   quietSeconds: number;
   /** Set when the gateway checks JWTs in place of tokens: the claim and value that make a caller an admin. */
   jwtAdmin?: { claim: string; value: string };
+  /** Set when a web ACL guards the API: what CloudFront sends in ORIGIN_KEY_HEADER. */
+  originKey?: string;
 }
+
+export const ORIGIN_KEY_HEADER = "x-compset-origin";
 
 export function readSettings(environment: Environment): Settings {
   const [claim, ...value] = environment.COMPSET_JWT_ADMIN.split("=");
@@ -32,5 +37,6 @@ export function readSettings(environment: Environment): Settings {
     allowHosts: environment.COMPSET_ALLOW_HOSTS.split(",").filter(Boolean),
     quietSeconds: Number(environment.COMPSET_QUIET_SECONDS),
     jwtAdmin: claim ? { claim, value: value.join("=") } : undefined,
+    originKey: environment.COMPSET_ORIGIN_KEY || undefined,
   };
 }

@@ -1,8 +1,6 @@
 import { Logger } from "@aws-lambda-powertools/logger";
 import { Metrics, MetricUnit } from "@aws-lambda-powertools/metrics";
-import type { Log } from "../platform.ts";
-
-export const METRICS_NAMESPACE = "Compset";
+import { type Log, METRICS_NAMESPACE } from "../platform.ts";
 
 /** JSON lines and embedded metrics. POWERTOOLS_SERVICE_NAME tells deployments apart. */
 export function powertoolsLog(): Log {

@@ -1,0 +1,23 @@
+import { CfnOutput, Stack, type StackProps } from "aws-cdk-lib";
+import type { Construct } from "constructs";
+import { Compset } from "./compset.ts";
+import type { CompsetProps } from "./props.ts";
+
+/** Compset in a stack of its own, with what users need as outputs. */
+export class CompsetStack extends Stack {
+  readonly compset: Compset;
+
+  constructor(scope: Construct, id: string, props: StackProps & { compset?: CompsetProps } = {}) {
+    super(scope, id, { description: "Compset: competitor intelligence", ...props });
+    this.compset = new Compset(this, "Compset", props.compset);
+    const { url, uploadsBucket, tokens, alarmTopic } = this.compset;
+    const outputs = {
+      Url: url,
+      UploadsBucket: uploadsBucket.bucketName,
+      AdminTokenSecret: tokens.admin?.secretArn,
+      ReadTokenSecret: tokens.read?.secretArn,
+      AlarmTopic: alarmTopic.topicArn,
+    };
+    for (const [name, value] of Object.entries(outputs)) if (value) new CfnOutput(this, name, { value });
+  }
+}
