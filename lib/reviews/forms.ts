@@ -24,3 +24,24 @@ export function writtenForms(phrase: string): string[] {
   const forms = lower.includes("-") ? [lower, lower.replaceAll("-", "")] : [lower];
   return forms.flatMap((form) => (/[a-z]{2}$/.test(form) ? [form, plural(form)] : [form]));
 }
+
+/** As `writtenForms`, with the singular and the forms of a verb too: "charge" gives "charged" and "charging". */
+export function inflections(phrase: string): string[] {
+  const base = singular(phrase.trim().toLowerCase());
+  const forms = [...writtenForms(phrase), ...writtenForms(base)];
+  if (/^[a-z]+ [a-z]+$/.test(base)) forms.push(...writtenForms(base.replace(" ", "")));
+  // Shorter words would turn into others: "car" into "caring", "rat" into "rated".
+  if (!/^(?:[a-z]{4,}|use)$/.test(base)) return forms;
+  const stem = /^[^aeiou]+[aeiou][bdgmnprt]$/.test(base) ? base + base.at(-1) : base.replace(/e$/, "");
+  return [...forms, `${stem}ed`, `${stem}ing`];
+}
+
+/** Spells out the choices in a data file's phrases: "short|easy walk" gives "short walk" and "easy walk". */
+export function expand(phrases: readonly string[] = []): string[] {
+  return phrases.flatMap((phrase) =>
+    phrase
+      .split(" ")
+      .map((word) => word.split("|"))
+      .reduce((heads, choices) => heads.flatMap((head) => choices.map((choice) => `${head} ${choice}`))),
+  );
+}

@@ -1,7 +1,9 @@
-import english from "./data/english.json" with { type: "json" };
-import lexicon from "./data/lexicon.json" with { type: "json" };
+import { Reader } from "./reader.ts";
+import { type Example, fitWeights } from "./regression.ts";
 import type { ReviewSpec } from "./spec.ts";
-import { Tokeniser } from "./tokeniser.ts";
+import { type FeatureWord, Votes } from "./votes.ts";
+import { TRAINED_WEIGHTS } from "./weights.ts";
+import * as Role from "./word-roles.ts";
 
 export interface SampleReview {
   text: string;
@@ -12,27 +14,71 @@ export interface SampleReview {
 
 /** What a market's own reviews teach. It is plain JSON. */
 export interface Learnt {
-  /** Changes to the weights of words. */
-  words: [word: string, change: number][];
+  /** Words that are good or bad for one feature. */
+  featureWords: FeatureWord[];
+  /** Changes to the trained weights, from the market's ratings. */
+  cues: [cue: string, change: number][];
 }
 
-export const NOTHING_LEARNT: Learnt = { words: [] };
+export const NOTHING_LEARNT: Learnt = { featureWords: [], cues: [] };
+
+/** Only the start of a long review is learnt from, which bounds the time and memory that learning takes. */
+const LEARNT_LENGTH = 1000;
+const FEWEST_RATED = 20;
+const MOST_CUES = 2000;
 
 /** Learns from a sample of at most `LEARNING_SAMPLE` reviews. The same sample gives the same result. */
-export function learn(_spec: ReviewSpec, sample: readonly SampleReview[]): Learnt {
-  const tokens = new Tokeniser();
-  const rated = sample.filter(({ rating }) => rating !== undefined);
-  const mean = rated.reduce((sum, { rating = 0 }) => sum + rating, 0) / rated.length;
-  const known = new Set([...english.functionWords, ...lexicon.positive, ...lexicon.negative]);
-  const tallies = new Map<number, { count: number; above: number }>();
-  for (const { text, rating = 0 } of rated) {
-    for (const word of new Set(tokens.intern(text))) {
-      const { count, above } = tallies.get(word) ?? { count: 0, above: 0 };
-      tallies.set(word, { count: count + 1, above: above + Math.sign(rating - mean) });
-    }
+export function learn(spec: ReviewSpec, sample: readonly SampleReview[]): Learnt {
+  if (sample.length === 0 || !spec.features.some(({ opinion }) => opinion)) return NOTHING_LEARNT;
+  const reader = new Reader(spec, [TRAINED_WEIGHTS]);
+  const verdictOf = verdicts(sample);
+  const votes = new Votes(reader);
+  const examples: Example[] = [];
+  for (const { text, title, rating } of sample) {
+    const verdict = verdictOf(rating);
+    if (!reader.read(text.slice(0, LEARNT_LENGTH), title?.slice(0, LEARNT_LENGTH), verdict !== 0)) continue;
+    if (verdict === 0) {
+      reader.cues.listener = undefined;
+      reader.weigh();
+    } else examples.push(ratedExample(reader, verdict));
+    votes.collect(verdict);
   }
-  const words = [...tallies]
-    .map(([word, { count, above }]): [string, number] => [tokens.table.spellings[word], above / (count + 10)])
-    .filter(([word, change]) => change < -0.7 && !known.has(word));
-  return { words };
+  return { featureWords: votes.result(), cues: cuesFromRatings(reader, examples) };
+}
+
+/** 1 for a rating in the top quarter of the scale in use, -1 for one in the bottom 40%, and otherwise 0. */
+function verdicts(sample: readonly SampleReview[]): (rating: number | undefined) => number {
+  const ratings = Float64Array.from(sample.flatMap(({ rating }) => (Number.isFinite(rating) ? [rating] : []))).sort();
+  // A few stray numbers must not stretch the scale.
+  const stray = Math.floor(ratings.length / 200);
+  const [low, high] = [ratings[stray], ratings[ratings.length - 1 - stray]];
+  return (rating) => {
+    const share = ((rating ?? Number.NaN) - low) / (high - low);
+    return high > low && share >= 0.75 ? 1 : high > low && share <= 0.4 ? -1 : 0;
+  };
+}
+
+function ratedExample(reader: Reader, verdict: number): Example {
+  const scale = 2 / Math.sqrt(reader.tokens.count + 4);
+  const example: Example = { cues: [], amounts: [], offset: 0, target: verdict > 0 ? 1 : 0, importance: 1 };
+  reader.cues.listener = (token, cue, factor) => {
+    if (reader.grammar.roles[token] & Role.FUNCTION_WORD) return;
+    example.cues.push(cue);
+    example.amounts.push(factor * scale);
+  };
+  reader.weigh();
+  for (let at = 0; at < reader.tokens.count; at++) example.offset += reader.cues.scores[at] * scale;
+  return example;
+}
+
+function cuesFromRatings(reader: Reader, examples: Example[]): Learnt["cues"] {
+  const liked = examples.filter(({ target }) => target === 1).length;
+  const counts = [examples.length - liked, liked];
+  if (Math.min(...counts) < FEWEST_RATED) return [];
+  // Both verdicts weigh the same in all, or every common word would take on the market's usual one.
+  for (const example of examples) example.importance = Math.sqrt(counts[0] * counts[1]) / counts[example.target];
+  return [...fitWeights(examples, { passes: 4, fewestExamples: 5, ridge: 2, lasso: 0.3 })]
+    .sort((a, b) => Math.abs(b[1]) - Math.abs(a[1]))
+    .slice(0, MOST_CUES)
+    .map(([cue, change]) => [reader.cues.nameOf(cue), change]);
 }

@@ -1,11 +1,20 @@
-import english from "./data/english.json" with { type: "json" };
-import lexicon from "./data/lexicon.json" with { type: "json" };
-import { createEnglishTest } from "./language.ts";
+import { evidenceFor } from "./evidence.ts";
 import type { Learnt } from "./learn.ts";
-import { MAX_EVIDENCE_LENGTH } from "./limits.ts";
-import { createNeedMatcher } from "./mentions.ts";
+import { isHint } from "./mentions.ts";
+import { Reader, squash } from "./reader.ts";
 import { type Need, needsOf, type ReviewSpec } from "./spec.ts";
-import { FULL_STOP, Tokeniser } from "./tokeniser.ts";
+import { TRAINED_WEIGHTS } from "./weights.ts";
+
+/** How much the sentences next to a mention count, and the review as a whole. */
+const NEIGHBOURS = 0.2;
+const TONE = 0.9;
+const MOST_PER_MENTION = 3;
+/** Reviewers soften complaints and repeat praise. */
+const COMPLAINT = 1.8;
+/** Most opinions in reviews are favourable. */
+const BENEFIT_OF_DOUBT = 0.25;
+const FAINTEST_OPINION = 0.35;
+const FAINTEST_HINT = 0.8;
 
 export type Polarity = "positive" | "negative" | "neutral";
 
@@ -34,57 +43,70 @@ export interface Miner {
   mine(text: string, title?: string): MinedReview;
 }
 
+/** What one review has said of a need so far. */
+interface Tally {
+  review: number;
+  score: number;
+  best: number;
+  bestMention: number;
+  worst: number;
+  worstMention: number;
+}
+
 export function createMiner(spec: ReviewSpec, learnt: Learnt): Miner {
-  const tokens = new Tokeniser();
-  const isEnglish = createEnglishTest(tokens);
-  const matcher = createNeedMatcher(spec, tokens);
+  const reader = new Reader(spec, [TRAINED_WEIGHTS, learnt.cues], learnt.featureWords);
+  const { mentions, opinionFeatures } = reader;
   const needs = needsOf(spec);
-  const isOpinion = spec.features.flatMap(({ opinion, values }) => [opinion, ...values.map(() => false)]);
-  const weights = new Map<number, number>();
-  for (const [word, weight] of [
-    ...lexicon.positive.map((word) => [word, 1] as const),
-    ...lexicon.negative.map((word) => [word, -1] as const),
-    ...learnt.words,
-  ]) {
-    const ids = tokens.intern(word);
-    if (ids.length === 1) weights.set(ids[0], weight);
-  }
-  const negators = new Set(english.negators.map((word) => tokens.intern(word)[0]));
+  const tallies = needs.map((): Tally => ({ review: 0, score: 0, best: 0, bestMention: 0, worst: 0, worstMention: 0 }));
+  let review = 0;
 
-  function judge(text: string, match: number): { score: number; sentence: string } {
-    const { words, gaps, count } = tokens;
-    const at = matcher.starts[match];
-    let first = at;
-    let last = at;
-    while (at - first < 30 && gaps[first] !== FULL_STOP) first--;
-    while (last - at < 30 && last + 1 < count && gaps[last + 1] !== FULL_STOP) last++;
-    let score = 0;
-    let negatedUntil = -1;
-    for (let token = first; token <= last; token++) {
-      if (negators.has(words[token])) negatedUntil = token + 3;
-      const weight = (token === at && matcher.polarities[match]) || (weights.get(words[token]) ?? 0);
-      score += (token <= negatedUntil ? -weight : weight) / (1 + Math.abs(token - at));
+  function count(tally: Tally, mention: number, first: boolean): void {
+    const said = reader.judge(mention);
+    const score = squash((said + NEIGHBOURS * reader.neighbours(mention)) / MOST_PER_MENTION) * MOST_PER_MENTION;
+    tally.score = (first ? 0 : tally.score) + (score < 0 ? score * COMPLAINT : score);
+    if (first || said > tally.best) {
+      tally.best = said;
+      tally.bestMention = mention;
     }
-    return { score, sentence: text.slice(tokens.starts[first], tokens.ends[last]).slice(0, MAX_EVIDENCE_LENGTH) };
+    if (first || said < tally.worst) {
+      tally.worst = said;
+      tally.worstMention = mention;
+    }
   }
 
-  function mine(body: string, title?: string): MinedReview {
-    const text = title ? `${title}\n${body}` : body;
-    tokens.read(text);
-    if (!isEnglish()) return { english: false, needs: [], opinions: [] };
-    matcher.match();
-    const targets = Array.from(matcher.targets.subarray(0, matcher.count));
-    const mentioned = [...new Set(targets)].sort((a, b) => a - b);
-    const opinions = mentioned
-      .filter((need) => isOpinion[need])
-      .map((need): Opinion => {
-        const judged = targets.flatMap((target, match) => (target === need ? [judge(text, match)] : []));
-        const sign = Math.sign(judged.reduce((sum, { score }) => sum + score, 0));
-        const best = judged.reduce((a, b) => (b.score * sign > a.score * sign ? b : a));
-        const polarity = sign > 0 ? "positive" : sign < 0 ? "negative" : "neutral";
-        const strength = Math.tanh(best.score * sign);
-        return { feature: needs[need].feature, need, polarity, sentence: best.sentence, strength };
-      });
+  function opinionOf(need: number): Opinion {
+    const { score, best, bestMention, worst, worstMention } = tallies[need];
+    const heard = score + TONE * reader.tone();
+    const net = heard + BENEFIT_OF_DOUBT;
+    const silent = Math.abs(heard) < FAINTEST_OPINION && reader.heat(bestMention) + reader.heat(worstMention) === 0;
+    const polarity = silent ? "neutral" : net > 0 ? "positive" : "negative";
+    const { sentence, clarity } = evidenceFor(reader, net < 0 ? worstMention : bestMention, Math.sign(net));
+    const strength =
+      polarity === "neutral" ? 0 : squash(Math.max(0, net < 0 ? -worst : best) / MOST_PER_MENTION) * clarity;
+    return { feature: needs[need].feature, need, polarity, sentence, strength };
+  }
+
+  function mine(text: string, title?: string): MinedReview {
+    if (!reader.read(text, title)) return { english: false, needs: [], opinions: [] };
+    review++;
+    const mentioned: number[] = [];
+    let weighed = false;
+    for (let mention = 0; mention < mentions.count; mention++) {
+      const need = mentions.targets[mention];
+      const tally = tallies[need];
+      const first = tally.review !== review;
+      if (opinionFeatures[need]) {
+        if (!weighed) reader.weigh();
+        weighed = true;
+        if (isHint(mentions.polarities[mention]) && reader.heat(mention) < FAINTEST_HINT) continue;
+        count(tally, mention, first);
+      }
+      if (first) mentioned.push(need);
+      tally.review = review;
+    }
+    mentioned.sort((a, b) => a - b);
+    const opinions: Opinion[] = [];
+    for (const need of mentioned) if (opinionFeatures[need]) opinions.push(opinionOf(need));
     return { english: true, needs: mentioned, opinions };
   }
 

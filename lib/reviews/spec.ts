@@ -1,5 +1,5 @@
 import type { Domain, FeatureDefinition, MarketDefinition } from "../market/definition.ts";
-import { nameAsWords, singular } from "./forms.ts";
+import { nameAsWords } from "./forms.ts";
 import { findVocabularyFeature, type ValueRule, vocabularyOf, type Wording } from "./vocabularies.ts";
 
 export interface ValueSpec extends ValueRule {
@@ -10,6 +10,8 @@ export interface ValueSpec extends ValueRule {
 export interface FeatureSpec extends Wording {
   name: string;
   opinion: boolean;
+  /** The market file's own words for it, beside the vocabulary's. */
+  own: string[];
   values: ValueSpec[];
 }
 
@@ -47,23 +49,24 @@ export function needsOf(spec: ReviewSpec): Need[] {
 }
 
 function resolveFeature(name: string, feature: FeatureDefinition, domain: Domain | undefined): FeatureSpec {
-  const own = feature.words ?? [];
+  const given = feature.words ?? [];
   const column = feature.type === "opinion" ? undefined : feature.column;
-  const known =
-    domain || own.length === 0
-      ? (findVocabularyFeature(domain, name) ?? findVocabularyFeature(domain, column ?? name))
-      : undefined;
-  const words = known ? [...known.words, ...own] : own.length > 0 ? own : wordsForName(name, domain);
-  const claimed = new Set(own.map((word) => word.toLowerCase()));
+  const known = findVocabularyFeature(domain, name) ?? findVocabularyFeature(domain, column ?? name);
+  const claimed = new Set(given.map((word) => word.toLowerCase()));
+  // With no domain, a name alone may mislead: a shoe's "support" is not a help desk.
+  const agrees = known && [nameAsWords(known.name), ...known.words].some((word) => claimed.has(word));
+  const heard = domain || given.length === 0 || agrees ? known : undefined;
+  const value = heard || given.length > 0 ? undefined : valueNamed(name, domain);
+  const own = heard || given.length > 0 ? given : [bareName(name)];
   return {
     name,
     opinion: feature.type === "opinion",
-    words,
-    praise: known?.praise ?? [],
-    complaints: known?.complaints ?? [],
-    not: [...(known?.not ?? (own.length > 0 ? [] : (valueNamed(name, domain)?.not ?? [])))].filter(
-      (phrase) => !claimed.has(phrase),
-    ),
+    own,
+    words: heard?.words ?? value?.match ?? [],
+    hints: heard?.hints ?? [],
+    praise: heard?.praise ?? [],
+    complaints: heard?.complaints ?? [],
+    not: ((heard ?? value)?.not ?? []).filter((phrase) => !claimed.has(phrase)),
     good: known?.good ?? [],
     bad: known?.bad ?? [],
     values: feature.type === "categorical" ? resolveValues(feature.values ?? {}, known?.values ?? []) : [],
@@ -78,11 +81,6 @@ function valueNamed(name: string, domain: Domain | undefined): ValueRule | undef
   return vocabularyOf(domain)
     .features.flatMap(({ values }) => values)
     .find((value) => nameAsWords(value.name) === bare);
-}
-
-function wordsForName(name: string, domain: Domain | undefined): string[] {
-  const bare = bareName(name);
-  return [...new Set([bare, singular(bare), ...(valueNamed(name, domain)?.match ?? [])])];
 }
 
 function resolveValues(written: Record<string, { match?: string[]; not?: string[] }>, known: ValueRule[]): ValueSpec[] {

@@ -40,11 +40,13 @@ function characterKinds(): Uint16Array {
 const ABBREVIATION = /(?<![a-z])(?:mr|mrs|ms|dr|st|mt|vs|rs|e\.g|i\.e)$/i;
 const LONGEST_ABBREVIATION = 4;
 const isDigit = (code: number): boolean => code >= 48 && code <= 57;
-const L = 108;
+const I = "i".charCodeAt(0);
+const L = "l".charCodeAt(0);
 
 /** Cuts text into word ids in one pass. Its arrays are reused, so they hold only the latest text. */
 export class Tokeniser {
   readonly table = new WordTable();
+  text = "";
   count = 0;
   /** How many tokens are in a script other than Latin. */
   nonLatin = 0;
@@ -61,6 +63,7 @@ export class Tokeniser {
 
   read(text: string, addWords = false): void {
     const { length } = text;
+    this.text = text;
     this.count = 0;
     this.nonLatin = 0;
     let gap = FULL_STOP;
@@ -80,9 +83,16 @@ export class Tokeniser {
         first = Math.imul(second, 0x9e3779b1);
       } else {
         if (kind >= FIRST_NON_LATIN) this.nonLatin++;
+        let previous = 0;
+        let repeats = 0;
         do {
-          first = Math.imul(first ^ kind, 0x01000193);
-          second = (Math.imul(second, 0x2f0b4c47) + kind) | 0;
+          // "Goooood" is "good", but 1000 is not 100, and III is not II.
+          repeats = kind === previous ? repeats + 1 : 0;
+          if (repeats < 2 || isDigit(kind) || kind === I) {
+            first = Math.imul(first ^ kind, 0x01000193);
+            second = (Math.imul(second, 0x2f0b4c47) + kind) | 0;
+          }
+          previous = kind;
           kind = ++at < length ? KINDS[text.charCodeAt(at)] : SPACE;
           if (kind === APOSTROPHE && at + 1 < length) {
             // "Didn't" and "didnt" are one word, but "we'll" is not "well".
@@ -132,8 +142,12 @@ function spellingOf(text: string, start: number, end: number): string {
   return text.slice(halfAnEmoji ? start - 1 : start, end).toLowerCase();
 }
 
-export function doubled<T extends Int32Array | Uint8Array | Float32Array>(array: T): T {
-  const larger = new (array.constructor as new (length: number) => T)(array.length * 2);
+/** A copy with room for twice `length` entries. */
+export function doubled<T extends Int32Array | Uint8Array | Int8Array | Float32Array>(
+  array: T,
+  length = array.length,
+): T {
+  const larger = new (array.constructor as new (length: number) => T)(length * 2);
   larger.set(array);
   return larger;
 }

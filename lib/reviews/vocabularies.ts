@@ -6,12 +6,14 @@ import lodging from "./data/vocabularies/lodging.json" with { type: "json" };
 import recipes from "./data/vocabularies/recipes.json" with { type: "json" };
 import rentals from "./data/vocabularies/rentals.json" with { type: "json" };
 import restaurants from "./data/vocabularies/restaurants.json" with { type: "json" };
-import { nameAsWords } from "./forms.ts";
+import { expand, nameAsWords } from "./forms.ts";
 
 /** How reviews speak of one feature. */
 export interface Wording {
   /** These name the feature. */
   words: string[];
+  /** These name it only where an opinion stands near them: "the restaurant was superb". */
+  hints: string[];
   /** These name it and judge it at once: "spotless", "pricey". */
   praise: string[];
   complaints: string[];
@@ -54,24 +56,16 @@ interface VocabularyFile {
   features: Record<string, WrittenFeature>;
 }
 
+const price = { features: { price: general.features.price } };
+
 const FILES: Record<Domain | "general", VocabularyFile[]> = {
-  hotels: [hotels, lodging, general],
-  rentals: [rentals, lodging, general],
+  hotels: [hotels, lodging, price],
+  rentals: [rentals, lodging, price],
   restaurants: [restaurants],
-  cameras: [cameras, general],
-  recipes: [recipes, general],
+  cameras: [cameras, price],
+  recipes: [recipes, price],
   general: [general],
 };
-
-/** Spells out the choices in a data file's phrases: "short|easy walk" gives "short walk" and "easy walk". */
-export function expand(phrases: readonly string[] = []): string[] {
-  return phrases.flatMap((phrase) =>
-    phrase
-      .split(" ")
-      .map((word) => word.split("|"))
-      .reduce((heads, choices) => heads.flatMap((head) => choices.map((choice) => `${head} ${choice}`))),
-  );
-}
 
 function merge(name: string, parts: WrittenFeature[]): VocabularyFeature {
   const all = (key: keyof Wording) => [...new Set(parts.flatMap((part) => expand(part[key])))];
@@ -80,6 +74,7 @@ function merge(name: string, parts: WrittenFeature[]): VocabularyFeature {
     type: parts[0].type as FeatureType,
     aliases: parts.flatMap((part) => part.aliases ?? []),
     words: all("words"),
+    hints: all("hints"),
     praise: all("praise"),
     complaints: all("complaints"),
     not: all("not"),
@@ -93,7 +88,7 @@ function merge(name: string, parts: WrittenFeature[]): VocabularyFeature {
 
 const loaded = new Map<string, Vocabulary>();
 
-/** A domain's vocabulary. Without a domain, the little that holds in every market. */
+/** A domain's vocabulary. Without a domain, what holds for products of most kinds. */
 export function vocabularyOf(domain?: Domain): Vocabulary {
   const key = domain ?? "general";
   const files = FILES[key];

@@ -1,0 +1,156 @@
+import { Cues, type CueWeights, inMood } from "./cues.ts";
+import { Grammar } from "./grammar.ts";
+import { createEnglishTest } from "./language.ts";
+import { createNeedMatcher, isHint } from "./mentions.ts";
+import type { PhraseMatcher } from "./phrases.ts";
+import type { FeatureSpec, ReviewSpec } from "./spec.ts";
+import { doubled, Tokeniser } from "./tokeniser.ts";
+import * as Role from "./word-roles.ts";
+
+/** Opinion words further than this many tokens from a mention are not about it. */
+const REACH = 30;
+/** At this distance, about seven words of one clause, an opinion word counts half. */
+const HALF_DISTANCE = 14;
+const FEATURE_WORD = 2;
+const HEADING = 2;
+const CONTRAST = 0.3;
+
+/** The weight of a word for one feature, by the feature's name: "long" for a battery. */
+export type FeatureWeights = Iterable<readonly [feature: string, word: string, weight: number]>;
+
+/** Reads one review at a time, and scores what it says at each mention of a feature. */
+export class Reader {
+  readonly tokens = new Tokeniser();
+  readonly grammar = new Grammar(this.tokens);
+  readonly cues = new Cues(this.tokens, this.grammar);
+  readonly mentions: PhraseMatcher;
+  /** For each need, its feature if that is an opinion. */
+  readonly opinionFeatures: (FeatureSpec | undefined)[];
+
+  private readonly isEnglish = createEnglishTest(this.tokens);
+  private readonly featureWeights: (Map<number, number> | undefined)[];
+  private sentenceScores = new Float32Array(64);
+  private sentenceCount = 0;
+  private total = 0;
+
+  constructor(spec: ReviewSpec, cueWeights: CueWeights[], learnt: FeatureWeights = []) {
+    this.mentions = createNeedMatcher(spec, this.tokens);
+    for (const weights of cueWeights) this.cues.addWeights(weights);
+    this.opinionFeatures = spec.features.flatMap((feature) => [
+      feature.opinion ? feature : undefined,
+      ...feature.values.map(() => undefined),
+    ]);
+    const byName = new Map(spec.features.map(({ name }) => [name, new Map<number, number>()]));
+    const given = spec.features.flatMap(({ name, good, bad }) => [
+      ...good.map((word) => [name, word, FEATURE_WORD] as const),
+      ...bad.map((word) => [name, word, -FEATURE_WORD] as const),
+    ]);
+    for (const [name, word, weight] of [...learnt, ...given])
+      byName.get(name)?.set(this.tokens.intern(word)[0], weight);
+    this.featureWeights = this.opinionFeatures.map((feature) => feature && byName.get(feature.name));
+  }
+
+  /** Finds a review's mentions, unless it is not in English. */
+  read(text: string, title?: string, addWords = false): boolean {
+    this.tokens.read(title ? `${title}\n${text}` : text, addWords);
+    if (!this.isEnglish()) return false;
+    this.mentions.match();
+    return true;
+  }
+
+  /** Scores the words of the review just read. */
+  weigh(): void {
+    this.grammar.parse();
+    this.cues.score();
+    const { count } = this.tokens;
+    const { sentences } = this.grammar;
+    this.sentenceCount = count === 0 ? 0 : sentences[count - 1] + 1;
+    if (this.sentenceCount > this.sentenceScores.length) this.sentenceScores = doubled(this.sentenceScores, count);
+    this.sentenceScores.fill(0, 0, this.sentenceCount);
+    for (let at = 0; at < count; at++) this.sentenceScores[sentences[at]] += this.cues.scores[at];
+    this.total = 0;
+    for (let sentence = 0; sentence < this.sentenceCount; sentence++) {
+      this.sentenceScores[sentence] = squash(this.sentenceScores[sentence] / 2);
+      this.total += this.sentenceScores[sentence];
+    }
+  }
+
+  /** How much a token counts towards a mention in its sentence. */
+  closeness(mention: number, token: number): number {
+    const { positions, sentences, roles } = this.grammar;
+    const start = this.mentions.starts[mention];
+    const last = this.mentions.ends[mention] - 1;
+    if (sentences[token] !== sentences[start]) return 0;
+    // A feature's name is no opinion of it, even if it mostly turns up in complaints.
+    if (token >= start && token <= last) return this.cues.ruled[token] !== 0 || roles[token] & Role.RELATIVE ? 1 : 0;
+    const distance =
+      (token < start ? positions[start] - positions[token] : positions[token] - positions[last]) / HALF_DISTANCE;
+    return 1 / (1 + distance * distance);
+  }
+
+  firstNear(mention: number): number {
+    const start = this.mentions.starts[mention];
+    const { sentences } = this.grammar;
+    let first = start;
+    while (first > 0 && start - first < REACH && sentences[first - 1] === sentences[start]) first--;
+    return first;
+  }
+
+  lastNear(mention: number): number {
+    const { sentences } = this.grammar;
+    const end = this.mentions.ends[mention] - 1;
+    let last = end;
+    while (last + 1 < this.tokens.count && last - end < REACH && sentences[last + 1] === sentences[end]) last++;
+    return last;
+  }
+
+  /** What a mention's own sentence says of it: above 0 is favourable. */
+  judge(mention: number): number {
+    const { words } = this.tokens;
+    const { moods, sides, headings, roles } = this.grammar;
+    const { scores } = this.cues;
+    const start = this.mentions.starts[mention];
+    const end = this.mentions.ends[mention];
+    const weights = this.featureWeights[this.mentions.targets[mention]];
+    const stated = isHint(this.mentions.polarities[mention]) ? 0 : this.mentions.polarities[mention];
+    let score = inMood(stated * FEATURE_WORD, moods[start]) + headings[start] * HEADING;
+    let otherSide = 0;
+    for (let at = this.firstNear(mention), last = this.lastNear(mention); at <= last; at++) {
+      if (stated !== 0 && at >= start && at < end && scores[at] * score < 0) continue;
+      const given = at > 0 && roles[at - 1] & Role.TOO ? undefined : weights?.get(words[at]);
+      const weight = given === undefined ? scores[at] : inMood(given, moods[at]);
+      score += weight * (given !== undefined && at >= start && at < end ? 1 : this.closeness(mention, at));
+      if (sides[at] !== sides[start]) otherSide += weight;
+    }
+    // "The room was lovely, but the location…": with little else to go by, a contrast says the opposite.
+    return Math.abs(score) < 1 ? score - CONTRAST * squash(otherSide / 2) : score;
+  }
+
+  /** How strongly the lexicon and the rules judge a mention, either way. */
+  heat(mention: number): number {
+    const weights = this.featureWeights[this.mentions.targets[mention]];
+    let most = 0;
+    for (let at = this.firstNear(mention), last = this.lastNear(mention); at <= last; at++) {
+      const weight = weights?.get(this.tokens.words[at]) ?? this.cues.ruled[at];
+      if (weight !== 0) most = Math.max(most, Math.abs(weight) * this.closeness(mention, at));
+    }
+    return most;
+  }
+
+  /** The tone of the sentences on either side of a mention's, from -2 to 2. */
+  neighbours(mention: number): number {
+    const sentence = this.grammar.sentences[this.mentions.starts[mention]];
+    const before = sentence > 0 ? this.sentenceScores[sentence - 1] : 0;
+    return before + (sentence + 1 < this.sentenceCount ? this.sentenceScores[sentence + 1] : 0);
+  }
+
+  /** The tone of the whole review, from -1 to 1. */
+  tone(): number {
+    return this.total / (this.sentenceCount + 1);
+  }
+}
+
+/** Keeps a score's sign and brings it within (-1, 1), so that one gushing sentence doesn't outvote several. */
+export function squash(score: number): number {
+  return score / Math.sqrt(1 + score * score);
+}

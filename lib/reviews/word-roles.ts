@@ -1,0 +1,79 @@
+import english from "./data/english.json" with { type: "json" };
+import lexicon from "./data/lexicon.json" with { type: "json" };
+import opinionWords from "./data/opinion-words.json" with { type: "json" };
+import type { Tokeniser } from "./tokeniser.ts";
+
+export const FUNCTION_WORD = 1 << 0;
+export const NEGATOR = 1 << 1;
+export const CONTRAST = 1 << 2;
+/** Opens a clause that the rest of the sentence then contradicts: "Although it is small, …". */
+export const CONCESSION = 1 << 3;
+export const JOINER = 1 << 4;
+/** Often the first word of a clause. */
+export const SUBJECT = 1 << 5;
+export const WISH = 1 << 6;
+export const SUPPOSITION = 1 << 7;
+export const COMPARATIVE = 1 << 8;
+export const INABILITY = 1 << 9;
+/** Good or bad only for a given thing: "long", "small". */
+export const RELATIVE = 1 << 10;
+export const PROS = 1 << 11;
+export const CONS = 1 << 12;
+export const TOO = 1 << 13;
+export const POSITIVE = 1 << 14;
+export const NEGATIVE = 1 << 15;
+export const ALTERNATIVE = 1 << 16;
+
+const LISTS: [role: number, words: readonly string[]][] = [
+  [FUNCTION_WORD, english.functionWords],
+  [NEGATOR, english.negators],
+  [CONTRAST, english.contrasts],
+  [CONCESSION, english.concessions],
+  [JOINER, english.joiners],
+  [SUBJECT, english.subjects],
+  [WISH, english.wishes],
+  [SUPPOSITION, english.suppositions],
+  [COMPARATIVE, english.comparatives],
+  [INABILITY, english.inabilities],
+  [RELATIVE, english.relativeWords],
+  [PROS, english.prosHeadings],
+  [CONS, english.consHeadings],
+  [ALTERNATIVE, ["or", "nor"]],
+  [TOO, ["too", "overly", "excessively"]],
+];
+
+/** Later lists correct earlier ones. */
+const OPINIONS: [role: number, words: readonly string[]][] = [
+  [POSITIVE, lexicon.positive],
+  [NEGATIVE, lexicon.negative],
+  [0, opinionWords.neutral],
+  [POSITIVE, opinionWords.positive],
+  [NEGATIVE, opinionWords.negative],
+];
+
+/** The lexicon's entries of several words, such as "well-made". */
+export const COMPOUND_OPINIONS = {
+  positive: lexicon.positive.filter(isCompound),
+  negative: lexicon.negative.filter(isCompound),
+};
+
+function isCompound(entry: string): boolean {
+  return /^[a-z]+(?:-[a-z]+)+$/.test(entry);
+}
+
+/** Returns a function from a word's id to its roles, as bits. */
+export function createWordRoles(tokens: Tokeniser): (word: number) => number {
+  const found = new Map<number, number>();
+  for (const [role, words] of OPINIONS) {
+    for (const word of words) {
+      const ids = tokens.intern(isCompound(word) ? word.replaceAll("-", "") : word);
+      if (ids.length === 1 && !word.endsWith("+")) found.set(ids[0], role);
+    }
+  }
+  for (const [role, words] of LISTS) {
+    for (const [id] of words.map((word) => tokens.intern(word))) found.set(id, (found.get(id) ?? 0) | role);
+  }
+  const roles = new Int32Array(tokens.table.size);
+  for (const [id, role] of found) roles[id] = role;
+  return (word) => (word < roles.length ? roles[word] : 0);
+}

@@ -1,0 +1,77 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { decodeXML } from "entities";
+
+export interface Labelled {
+  text: string;
+  /** A polarity for each feature that the text mentions. */
+  gold: Map<string, string>;
+}
+
+export interface Product {
+  name: string;
+  sentences: Labelled[];
+}
+
+const read = (dataFolder: string, ...path: string[]) => readFileSync(join(dataFolder, "opinions", ...path), "utf8");
+
+export function readHotels(dataFolder: string): Labelled[] {
+  return read(dataFolder, "hotels.jsonl")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line))
+    .map(({ text, gold }) => ({ text, gold: new Map(Object.entries<string>(gold)) }));
+}
+
+const MAMS_FEATURES = new Map([
+  ["food", "food"],
+  ["service", "service"],
+  ["staff", "service"],
+  ["price", "price"],
+  ["ambience", "atmosphere"],
+]);
+
+export function readMams(dataFolder: string, split: "train" | "val" | "test"): Labelled[] {
+  const sentences = read(dataFolder, "mams-acsa", `${split}.xml`).split("<sentence>").slice(1);
+  return sentences.map((sentence) => {
+    const gold = new Map<string, string>();
+    for (const [, category, polarity] of sentence.matchAll(/category="(\w+)" polarity="(\w+)"/g)) {
+      const feature = MAMS_FEATURES.get(category);
+      if (feature) gold.set(feature, (gold.get(feature) ?? polarity) === polarity ? polarity : "conflict");
+    }
+    return { text: decodeXML(/<text>(.*)<\/text>/s.exec(sentence)?.[1] ?? ""), gold };
+  });
+}
+
+export function readSnippets(dataFolder: string, kind: "Pros" | "Cons"): string[] {
+  const file = read(dataFolder, "liu-pros-cons", `Integrated${kind}.txt`);
+  return [...file.matchAll(/<(?:Pros|Cons)>(.*)<\//g)].map(([, text]) => decodeXML(text));
+}
+
+const CAMERA = /^(?:Canon|Nikon)/;
+
+/** The four cameras of Hu and Liu and of Ding, Liu and Yu, or the ten other products. */
+export function readProducts(dataFolder: string, which: "cameras" | "others"): Product[] {
+  return ["hu-liu-2004", "ding-liu-yu-2008"].flatMap((folder) =>
+    readdirSync(join(dataFolder, "opinions", folder))
+      .filter((file) => file.endsWith(".txt") && file !== "README.txt" && CAMERA.test(file) === (which === "cameras"))
+      .sort()
+      .map((file) => ({ name: file, sentences: read(dataFolder, folder, file).split("\n").flatMap(productSentence) })),
+  );
+}
+
+function productSentence(line: string): Labelled[] {
+  const split = line.indexOf("##");
+  if (split < 0) return [];
+  const gold = new Map<string, string>();
+  for (const [, term, sign] of line.slice(0, split).matchAll(/([^,[\]{}]+)[[{]([+-])\d?[\]}]/g)) {
+    if (term.trim()) gold.set(term.trim().toLowerCase(), sign === "+" ? "positive" : "negative");
+  }
+  return [{ text: line.slice(split + 2).trim(), gold }];
+}
+
+/** A market whose opinion features are the terms that a product's sentences are labelled with. */
+export function featuresOf({ sentences }: Product) {
+  const terms = new Set(sentences.flatMap(({ gold }) => [...gold.keys()]));
+  return Object.fromEntries([...terms].map((term) => [term, { type: "opinion" as const, words: [term] }]));
+}
