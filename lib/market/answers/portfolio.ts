@@ -5,6 +5,7 @@ import type { ScalarFeature } from "../features/scalar.ts";
 import { quoted } from "../format.ts";
 import { type Market, rowOf } from "../market.ts";
 import type { Portfolio } from "../schemas/answers.ts";
+import { commonRivals } from "./common-rivals.ts";
 import type { ClosestOptions } from "./improvements.ts";
 import { type PageOptions, takePage } from "./pages.ts";
 import { competitorOf, itemAt, rank } from "./ranking.ts";
@@ -68,16 +69,10 @@ export function portfolio(market: Market, question: PortfolioQuestion = {}): Por
   const own = ownRows(market, question.items);
   const feature = comparedFeature(market, question.feature);
   const { entries, next } = takePage(own, question);
-  const common = new Map<number, Portfolio["commonRivals"][number]>();
   const items = entries.map((row): Entry => {
     const id = market.items.id(row);
     const options = { ...question, by: "head-to-head" as const, exclude: question.excludeFor?.(id), own };
     const { competitors, reach } = rank(market, { row }, options);
-    for (const found of competitors) {
-      const entry = common.get(found.item) ?? { rival: itemAt(market, found.item, found.reach), of: [] };
-      entry.of.push(id);
-      common.set(found.item, entry);
-    }
     const rivalRows = competitors.map(({ item }) => item);
     return {
       item: itemAt(market, row, reach),
@@ -89,7 +84,7 @@ export function portfolio(market: Market, question: PortfolioQuestion = {}): Por
     total: own.size,
     ...(feature && { feature: { name: feature.name, unit: feature.unit } }),
     items,
-    commonRivals: [...common.values()].filter(({ of }) => of.length > 1).sort((a, b) => b.of.length - a.of.length),
+    commonRivals: commonRivals(items),
     approximate: market.approximate,
     next,
   };

@@ -1,0 +1,84 @@
+import { InputError, LimitError } from "../../core/errors.ts";
+import { startJob } from "../../jobs/jobs.ts";
+import { type Job, jobSchema } from "../../jobs/schema.ts";
+import { formatNumber } from "../../market/format.ts";
+import { rowOf } from "../../market/market.ts";
+import { marketOwner } from "../../pipeline/market-record.ts";
+import { openServed, servedManifest } from "../../pipeline/served.ts";
+import type { Platform } from "../../platform/platform.ts";
+import { type Route, route } from "../route.ts";
+import { marketParams } from "../schemas.ts";
+import type { ExportInput } from "./jobs.ts";
+import { MAX_EXPORT_ROWS } from "./limits.ts";
+import { saveNotRival } from "./not-rivals.ts";
+import { exportBody, notRivalQuery, rivalOfBody } from "./schemas.ts";
+
+async function startExport(platform: Platform, market: string, question: ExportInput["question"]): Promise<Job> {
+  const manifest = await servedManifest(platform, market);
+  if (question.rival === undefined && manifest.items * Math.min(question.k, manifest.items - 1) > MAX_EXPORT_ROWS) {
+    const most = formatNumber(Math.floor(MAX_EXPORT_ROWS / manifest.items));
+    throw new LimitError(`An export holds up to ${formatNumber(MAX_EXPORT_ROWS)} rows, so k is at most ${most} here.`);
+  }
+  const input: ExportInput = { market, manifest, question };
+  return startJob(platform, { kind: "export", input, owner: marketOwner(market) });
+}
+
+const notRivals = {
+  tag: "Answers",
+  access: "admin",
+  path: "/v1/markets/{market}/not-rivals",
+  params: marketParams,
+  query: notRivalQuery,
+} as const;
+
+const job = { tag: "Answers", access: "read", method: "POST", params: marketParams, status: 202 } as const;
+
+/** Those that write or start a job, served by the markets function. */
+export const answerWritingRoutes: Route[] = [
+  route({
+    ...notRivals,
+    method: "PUT",
+    operationId: "addNotRival",
+    summary: 'Save an item as "not a rival"',
+    description: "It is left out of lists from now on, after new uploads too.",
+    async handle({ params, query }, platform) {
+      const { market } = await openServed(platform, params.market);
+      for (const id of [query.item, query.rival]) if (id !== undefined) rowOf(market, id);
+      if (query.item === query.rival) throw new InputError("An item is never its own rival.");
+      await saveNotRival(platform, params.market, query, true);
+    },
+  }),
+  route({
+    ...notRivals,
+    method: "DELETE",
+    operationId: "removeNotRival",
+    summary: "Let an item be a rival again",
+    async handle({ params, query }, platform) {
+      await servedManifest(platform, params.market);
+      await saveNotRival(platform, params.market, query, false);
+    },
+  }),
+  route({
+    ...job,
+    path: "/v1/markets/{market}/exports",
+    operationId: "startExport",
+    summary: "Export every item's top-k as CSV",
+    description: "The job's `files` are the CSV, each with the header. Its `result` counts the `items` and the `rows`.",
+    body: exportBody,
+    reply: jobSchema,
+    handle: ({ params, body }, platform) => startExport(platform, params.market, body),
+  }),
+  route({
+    ...job,
+    path: "/v1/markets/{market}/rival-of",
+    operationId: "startRivalOf",
+    summary: "Who counts an item as a rival",
+    description:
+      "The job's `result` has the `total`, and up to 1,000 of the `items` with the `rank` that each gives this one. " +
+      "Its `files` have them all, as an export's rows.",
+    body: rivalOfBody,
+    reply: jobSchema,
+    handle: ({ params, body: { item, ...rest } }, platform) =>
+      startExport(platform, params.market, { ...rest, rival: item }),
+  }),
+];
