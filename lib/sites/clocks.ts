@@ -1,4 +1,4 @@
-const UNIT = "(?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day|week|month|year|mo|[smhdwy])s?";
+const UNIT = "(?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day|week|month|(?<!\\d\\d )year|mo|[smhdwy])s?";
 const MONTH = String.raw`(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?`;
 const WEEKDAY = "(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?";
 const DAY = String.raw`\d{1,2}(?:st|nd|rd|th|\.)?`;
@@ -17,7 +17,7 @@ const CLOCKS = new RegExp(
     String.raw`\b(?:\d{1,3} ?[dhm] ){1,3}\d{1,2} ?s\b`,
     String.raw`(?<=(?:©|\(c\)|copyright) ?)(?:\d{4} ?[-–] ?)?\d{4}\b`,
     String.raw`(?<=(?:generated|rendered|loaded) in )[\d.]{1,10}`,
-    String.raw`\b\d[\d,.]{0,12}k? (?:views\b|(?:people|others|users|guests|visitors) (?:are )?(?:viewing|looking|online))`,
+    String.raw`\b(?<!with )\d[\d,.]{0,12}k? (?:views\b|(?:people|others|users|guests|visitors) (?:are )?(?:viewing|looking|online))`,
   ].join("|"),
   "gi",
 );

@@ -9,6 +9,9 @@ import { type EditedPage, sortEdits } from "./site-wide.ts";
 const nameOf = ({ url, title }: Page) => ({ url, title });
 const byAddress = (a: { url: string }, b: { url: string }): number => (a.url < b.url ? -1 : 1);
 
+const isDown = ({ state, pages, gone }: Crawl): boolean =>
+  state === "unreachable" || state === "blocked" || pages.length + gone.length === 0;
+
 /** Several pages that all turn into one and the same are behind a holding page, whatever it says. */
 function isHoldingPage(baseline: Crawl, crawl: Crawl): boolean {
   const [page] = crawl.pages;
@@ -36,9 +39,8 @@ export function diffCrawls(baseline: Crawl | undefined, crawl: Crawl): { changes
     availability: [],
     needsBrowser: crawl.pages.filter(({ condition }) => condition === "needs-browser").map(({ url }) => url),
   };
-  if (!baseline?.pages.length) return { changes, baseline: crawl };
-  const isDown = crawl.state === "unreachable" || crawl.state === "blocked" || crawl.pages.length === 0;
-  if (isDown || isHoldingPage(baseline, crawl)) return { changes, baseline };
+  if (!baseline || isDown(baseline)) return { changes, baseline: crawl };
+  if (isDown(crawl) || isHoldingPage(baseline, crawl)) return { changes, baseline };
 
   const fates = fatesOf(baseline, crawl);
   changes.added = trulyAdded(baseline, fates).map(nameOf).sort(byAddress);

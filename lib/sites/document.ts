@@ -1,30 +1,83 @@
 import { legacyHookDecode } from "@exodus/bytes/encoding.js";
-import { type Document, DomHandler } from "domhandler";
+import { type ChildNode, type Element, isText, type ParentNode, type Text } from "domhandler";
+import { decodeHTML, decodeHTMLAttribute } from "entities";
 import sniffEncoding from "html-encoding-sniffer";
 import { Parser } from "htmlparser2";
 import { MAX_DEPTH } from "./limits.ts";
 import type { FetchedPage } from "./page.ts";
 
+/** All that reading a page looks at. */
+const ATTRIBUTES = new Set(
+  "class content hidden href http-equiv id itemprop itemscope itemtype lang name property rel role src style type value".split(
+    " ",
+  ),
+);
 const RAW_TEXT = new Set(["script", "style", "textarea"]);
 
-class DepthHandler extends DomHandler {
-  get depth(): number {
-    return this.tagStack.length;
+/** Builds domhandler's tree from plain objects of one shape, in a fraction of the time that its classes take. */
+class TreeBuilder {
+  readonly root = this.#node("root", "", {}, "") as ParentNode;
+  depth = 0;
+  #parent = this.root;
+
+  /** The element whose attributes are being read. */
+  opening?: Element;
+  readonly #keepsAllAttributes: boolean;
+
+  constructor(keepsAllAttributes: boolean) {
+    this.#keepsAllAttributes = keepsAllAttributes;
+  }
+
+  onopentagname(name: string): void {
+    this.opening = this.#append(this.#node("tag", name, {}, "") as Element);
+    this.#parent = this.opening;
+    this.depth++;
+  }
+
+  onattribute(name: string, value: string): void {
+    if (!this.opening || !(this.#keepsAllAttributes || ATTRIBUTES.has(name))) return;
+    this.opening.attribs[name] ??= value.includes("&") ? decodeHTMLAttribute(value) : value;
+  }
+
+  onclosetag(): void {
+    this.#parent = this.#parent.parent ?? this.root;
+    this.depth--;
+  }
+
+  ontext(written: string): void {
+    const data = written.includes("&") && !RAW_TEXT.has((this.#parent as Element).name) ? decodeHTML(written) : written;
+    const last = this.#parent.children.at(-1);
+    if (last && isText(last)) last.data += data;
+    else this.#append(this.#node("text", "", undefined, data) as Text);
+  }
+
+  #node(type: string, name: string, attribs: Record<string, string> | undefined, data: string): unknown {
+    return { type, name, attribs, data, children: attribs && [], parent: null, prev: null, next: null };
+  }
+
+  #append<Child extends ChildNode>(child: Child): Child {
+    child.parent = this.#parent;
+    child.prev = this.#parent.children.at(-1) ?? null;
+    if (child.prev) child.prev.next = child;
+    this.#parent.children.push(child);
+    return child;
   }
 }
 
 /** The parser's work for each tag grows with its depth, so tags past the limit are made childless. */
 class ShallowParser extends Parser {
-  readonly #handler: DepthHandler;
+  readonly #handler: TreeBuilder;
   #tooDeep = false;
 
-  constructor(handler: DepthHandler) {
-    super(handler);
+  constructor(handler: TreeBuilder) {
+    // The parser runs much faster over text and attributes when it need not look for entities.
+    super(handler, { decodeEntities: false });
     this.#handler = handler;
   }
 
   override onopentagname(start: number, end: number): void {
     this.#tooDeep = this.#handler.depth > MAX_DEPTH;
+    this.#handler.opening = undefined;
     super.onopentagname(start, end);
   }
 
@@ -38,10 +91,11 @@ class ShallowParser extends Parser {
   }
 }
 
-export function parsePage({ bytes, contentType }: FetchedPage): Document {
+/** Users' selectors may name any attribute, so with them all are kept. */
+export function parsePage({ bytes, contentType }: FetchedPage, keepsAllAttributes: boolean): ParentNode {
   const transportLayerEncodingLabel = contentType?.match(/charset\s*=\s*["']?([\w:.-]+)/i)?.[1];
   const encoding = sniffEncoding(bytes, { transportLayerEncodingLabel, defaultEncoding: "UTF-8" });
-  const handler = new DepthHandler();
+  const handler = new TreeBuilder(keepsAllAttributes);
   new ShallowParser(handler).end(legacyHookDecode(bytes, encoding.toLowerCase()));
   return handler.root;
 }

@@ -14,78 +14,106 @@ const FURNITURE_NAMES = new RegExp(
 );
 /** A menu may be a restaurant's, and a header an article's: these are furniture only if they are mostly links. */
 const DOUBTFUL_NAMES = /menu|header|widget/;
-/** Classes such as "has-sidebar" and "tag-social" describe an element without naming it. */
-const DESCRIBING_CLASS = /(?:^|\s)(?:has|with|no|is|tag|category)-\S*|\S*[:[]\S*/g;
+/** Classes such as "has-sidebar" and "md:nav" describe an element without naming it. */
+const DESCRIBING_CLASS = /^(?:has|with|no|is|tag|category)-|[:[]/;
 
-class Measures {
-  readonly #all: Float64Array;
-  readonly #prose: Float64Array;
-  readonly #prices: Float64Array;
-
-  constructor(blocks: Block[], kept?: Uint8Array) {
-    const running = (measure: (block: Block) => number) => {
-      const sums = new Float64Array(blocks.length + 1);
-      blocks.forEach((block, at) => {
-        sums[at + 1] = sums[at] + (kept?.[at] === 0 ? 0 : measure(block));
-      });
-      return sums;
-    };
-    this.#all = running(({ text }) => text.length);
-    this.#prose = running(({ text, linked }) => text.length * (1 - linked));
-    this.#prices = running(({ text }) => Number(text.length < 200 && hasPrice(text)));
-  }
-
-  length = ({ start, end }: Span): number => this.#all[end] - this.#all[start];
-  prose = ({ start, end }: Span): number => this.#prose[end] - this.#prose[start];
-  prices = ({ start, end }: Span): number => this.#prices[end] - this.#prices[start];
-}
+/** The share of the page's prose that a `main` element must hold to be believed. */
+const MAIN_SHARE = 0.15;
+/** The content lies in the smallest element with this share of the prose that is left. */
+const CORE_SHARE = 0.85;
+const MIN_LEFT = 0.1;
+/** A shorter page is kept whole. */
+const MIN_CORE = 1_000;
+/** A product's card in a listing has at most this many blocks. */
+const CARD_BLOCKS = 12;
 
 type Span = Pick<Region, "start" | "end">;
+type Measure = (span: Span) => number;
 
-const within = (inner: Span, outer: Span): boolean => inner.start >= outer.start && inner.end <= outer.end;
-const isMain = ({ element }: Region): boolean => element.name === "main" || element.attribs.role === "main";
-
-function namesOf({ element: { attribs } }: Region): string {
-  if (!attribs.class && !attribs.id) return "";
-  return `${attribs.class ?? ""} ${attribs.id ?? ""}`
-    .replace(DESCRIBING_CLASS, "")
-    .replace(/([a-z])(?=[A-Z])/g, "$1-")
-    .toLowerCase();
+/** Sums a measure over any run of blocks in constant time. */
+function summed(blocks: Block[], measure: (block: Block, at: number) => number): Measure {
+  const sums = new Float64Array(blocks.length + 1);
+  for (let at = 0; at < blocks.length; at++) sums[at + 1] = sums[at] + measure(blocks[at], at);
+  return ({ start, end }) => sums[end] - sums[start];
 }
 
-/** Which blocks are the page's own content, as against its menus, footers, banners and forms: 1 for each that is. */
+const proseOf = ({ text, linked }: Block): number => text.length * (1 - linked);
+const isMain = ({ element }: Region): boolean => element.name === "main" || element.attribs.role === "main";
+
+const [DOUBTFUL, FURNITURE] = [1, 2];
+
+/** What a list of class names says of an element. A page uses few lists many times over, so each is read once. */
+function namesReader(): (names?: string) => number {
+  const verdicts = new Map<string, number>();
+  return (names = "") => {
+    let verdict = verdicts.get(names);
+    if (verdict === undefined) {
+      const words = names
+        .split(/\s+/)
+        .filter((name) => !DESCRIBING_CLASS.test(name))
+        .join(" ")
+        .replace(/([a-z])(?=[A-Z])/g, "$1-")
+        .toLowerCase();
+      verdict = FURNITURE_NAMES.test(words) ? FURNITURE : DOUBTFUL_NAMES.test(words) ? DOUBTFUL : 0;
+      verdicts.set(names, verdict);
+    }
+    return verdict;
+  };
+}
+
+/** Which blocks are the page's own content, as against its menus, footers and banners: 1 for each that is. */
 export function mainContent({ blocks, regions }: Outline): Uint8Array {
   const kept = new Uint8Array(blocks.length).fill(1);
+  const keepOnly = ({ start, end }: Span) => kept.fill(0, 0, start).fill(0, end);
   const page = { start: 0, end: blocks.length };
-  const whole = new Measures(blocks);
-  const main = regions.findLast((region) => isMain(region) && whole.prose(region) > 0.15 * whole.prose(page));
-  const scope = main ?? page;
-  kept.fill(0, 0, scope.start).fill(0, scope.end);
+  const length = summed(blocks, ({ text }) => text.length);
+  const prose = summed(blocks, proseOf);
+  const prices = summed(blocks, ({ text }) => Number(text.length < 200 && hasPrice(text)));
+  const scope = regions.findLast((region) => isMain(region) && prose(region) > MAIN_SHARE * prose(page)) ?? page;
+  keepOnly(scope);
 
+  const readNames = namesReader();
+  const named: Region[] = [];
   for (const region of regions) {
-    if (!within(region, scope)) continue;
+    if (region.start < scope.start || region.end > scope.end) continue;
     const { name, attribs } = region.element;
-    const share = whole.prose(region) / (whole.prose(scope) || 1);
-    const mostlyLinks = whole.prose(region) < 0.5 * whole.length(region) && whole.prices(region) === 0;
-    const names = namesOf(region);
-    const declared = FURNITURE_TAGS.has(name) || (attribs.role !== undefined && FURNITURE_ROLES.test(attribs.role));
-    const furniture =
-      (declared && (share < 0.8 || !mostlyLinks === false || name === "footer")) ||
-      (share < 0.5 && name !== "body" && FURNITURE_NAMES.test(names)) ||
-      (mostlyLinks && share < 0.5 && (name === "header" || DOUBTFUL_NAMES.test(names)));
-    if (furniture) kept.fill(0, region.start, region.end);
+    const isMostlyLinks = prose(region) < 0.5 * length(region) && prices(region) === 0;
+    // Whatever its name, an element with most of the page's prose is a wrapper, or was left unclosed.
+    const share = prose(region) / (prose(scope) || 1);
+    const isDeclared = FURNITURE_TAGS.has(name) || (attribs.role !== undefined && FURNITURE_ROLES.test(attribs.role));
+    if (isDeclared && !(name === "aside" && prices(region) > 0)) {
+      if (share < 0.8 || isMostlyLinks || name === "footer") kept.fill(0, region.start, region.end);
+    } else if (share < 0.5) {
+      const verdict = Math.max(readNames(attribs.class), readNames(attribs.id), name === "header" ? DOUBTFUL : 0);
+      if (verdict === FURNITURE || (verdict === DOUBTFUL && isMostlyLinks)) named.push(region);
+    }
+  }
+  const unnamed = kept.slice();
+  for (const { start, end } of named) unnamed.fill(0, start, end);
+  const proseIn = (chosen: Uint8Array) => summed(blocks, (block, at) => chosen[at] * proseOf(block));
+  // Names that leave next to nothing were misread.
+  if (proseIn(unnamed)(page) >= MIN_LEFT * proseIn(kept)(page)) kept.set(unnamed);
+
+  // A price counts for as much as a sentence, so that a listing of linked cards is not lost beside a paragraph.
+  const rest = proseIn(kept);
+  const restPrices = summed(blocks, (_, at) => kept[at] * prices({ start: at, end: at + 1 }));
+  const weight = (span: Span) => rest(span) + 40 * restPrices(span);
+  const core = regions.find((region) => region.end - region.start > 1 && weight(region) > CORE_SHARE * weight(page));
+  if (core && weight(core) > MIN_CORE) {
+    const spared = regions.filter(
+      (region) => region.element.name === "h1" || (region.element.name === "table" && restPrices(region) > 0),
+    );
+    const before = kept.slice();
+    keepOnly(core);
+    for (const { start, end } of spared) kept.set(before.subarray(start, end), start);
   }
 
-  const rest = new Measures(blocks, kept);
-  const core = regions.find((region) => rest.prose(region) >= 0.85 * rest.prose(page));
-  if (core) kept.fill(0, 0, core.start).fill(0, core.end);
-
-  const listed = new Uint8Array(blocks.length);
+  const inCard = new Uint8Array(blocks.length);
   for (const region of regions) {
-    if (region.end - region.start <= 12 && rest.prices(region) > 0) listed.fill(1, region.start, region.end);
+    if (region.end - region.start <= CARD_BLOCKS && prices(region) > 0) inCard.fill(1, region.start, region.end);
   }
-  blocks.forEach((block, at) => {
-    if (block.linked > 0.8 && !(block.role & HEADING) && !listed[at] && block.text.length < 80) kept[at] = 0;
+  blocks.forEach(({ linked, role, text }, at) => {
+    if (linked > 0.8 && !(role & HEADING) && !inCard[at] && text.length < 80) kept[at] = 0;
   });
   return kept.includes(1) ? kept : kept.fill(1);
 }

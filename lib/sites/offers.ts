@@ -122,19 +122,18 @@ export function readOffers({ scripts, items }: Outline, meta: Map<string, string
       offers.push(offer);
     }
   }
+  // Open Graph has one price for the page, at times without tax, so it only stands in or fills gaps.
   const [shared] = offersIn(openGraph(meta));
-  if (
-    shared &&
-    !merge(
-      groupBy(offers, ({ price }) => price),
-      shared,
-      false,
-    )
-  ) {
-    if (offers.every(({ price }) => price === undefined) && shared.price !== undefined) {
-      return [{ ...shared, availability: shared.availability ?? offers[0]?.availability }];
-    }
-    if (offers.length === 0) return [shared];
+  const priced = offers.filter(({ price }) => price !== undefined);
+  if (priced.length > 0) {
+    if (shared)
+      merge(
+        groupBy(priced, ({ price }) => price),
+        shared,
+        false,
+      );
+    return offers.filter(({ price, sku, name }) => (price ?? sku ?? name) !== undefined).slice(0, MAX_OFFERS_PER_PAGE);
   }
-  return offers.slice(0, MAX_OFFERS_PER_PAGE);
+  if (shared?.price === undefined && offers.length > 0) return offers.slice(0, MAX_OFFERS_PER_PAGE);
+  return shared ? [{ ...shared, availability: shared.availability ?? offers[0]?.availability }] : [];
 }

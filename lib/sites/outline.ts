@@ -1,4 +1,4 @@
-import { type Document, type Element, isTag, isText, type ParentNode } from "domhandler";
+import { type Element, isTag, isText, type ParentNode } from "domhandler";
 import { textContent } from "domutils";
 import type { Ignorer } from "./ignore.ts";
 import { CODE, HEADING } from "./page.ts";
@@ -31,8 +31,11 @@ export interface Outline {
   scripts: Element[];
   /** Outermost microdata items. */
   items: Element[];
-  noscript: string;
-  hasMedia: boolean;
+  noscripts: Element[];
+  /** Whether it has an empty element of the kind that a script renders a whole page into. */
+  hasEmptyMount: boolean;
+  /** How many pictures, videos and frames it shows. */
+  media: number;
 }
 
 type Layout = "block" | "heading" | "code" | "cell" | "control" | "break" | "declaration" | "media" | "unseen";
@@ -52,6 +55,7 @@ const LAYOUTS = new Map(
   }).flatMap(([layout, names]) => names.split(/\s+/).map((name) => [name, layout as Layout] as const)),
 );
 
+const MOUNTS = new Set(["app", "root", "main", "app-root", "__next", "__nuxt", "___gatsby"]);
 const HIDING_STYLE = /display\s*:\s*none|visibility\s*:\s*hidden/i;
 /** Tabs and accordions open at a click, and streamed pages arrive in hidden parts named like "S:1". */
 const SHOWN_LATER = /\btab|accordion|collaps|panel|faq|answer|\bS:\d/;
@@ -71,8 +75,9 @@ class Walker {
     declarations: [],
     scripts: [],
     items: [],
-    noscript: "",
-    hasMedia: false,
+    noscripts: [],
+    hasEmptyMount: false,
+    media: 0,
   };
   readonly #ignorer: Ignorer;
   #text = "";
@@ -128,9 +133,17 @@ class Walker {
       this.#inItem = true;
     }
     this.#hidden ||= isHidden(element);
+    const shown = this.#shown();
     this.#lay(element);
+    if (shown === this.#shown() && !this.#text && MOUNTS.has(element.attribs.id ?? element.name)) {
+      this.outline.hasEmptyMount = true;
+    }
     this.#hidden = hidden;
     this.#inItem = inItem;
+  }
+
+  #shown(): number {
+    return this.outline.blocks.length + this.outline.media;
   }
 
   #lay(element: Element): void {
@@ -138,7 +151,7 @@ class Walker {
     if (layout === undefined) this.#layOther(element);
     else if (layout === "declaration") this.outline.declarations.push(element);
     else if (layout === "control") this.#layControl(element);
-    else if (layout === "media") this.outline.hasMedia ||= !this.#hidden;
+    else if (layout === "media") this.outline.media += Number(!this.#hidden);
     else if (layout === "unseen") return;
     else if (this.#hidden) this.visitChildren(element);
     else if (layout === "cell") {
@@ -176,7 +189,7 @@ class Walker {
     const { name } = element;
     if (name === "script") outline.scripts.push(element);
     else if (name === "title") outline.title ||= this.#ignorer.strip(tidy(textContent(element)));
-    else if (name === "noscript") outline.noscript += textContent(element);
+    else if (name === "noscript") outline.noscripts.push(element);
     else if (name === "area") outline.anchors.push(element);
     else {
       if (name === "html") outline.language ??= element.attribs.lang;
@@ -188,9 +201,14 @@ class Walker {
   }
 }
 
-export function outlineOf(document: Document, ignorer: Ignorer): Outline {
+export function outlineOf(document: ParentNode, ignorer: Ignorer): Outline {
   const walker = new Walker(ignorer);
   walker.visitChildren(document);
   walker.endBlock();
+  if (walker.outline.blocks.length === 0) {
+    // Some scripted sites keep the whole page in `noscript`.
+    for (const element of [...walker.outline.noscripts]) walker.visitChildren(element);
+    walker.endBlock();
+  }
   return walker.outline;
 }

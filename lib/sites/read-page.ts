@@ -52,7 +52,7 @@ function refreshTarget(content = ""): string | undefined {
 }
 
 export function readPage(fetched: FetchedPage, ignore: IgnoreRules = NO_RULES): Page {
-  const outline = outlineOf(parsePage(fetched), ignorerFor(ignore));
+  const outline = outlineOf(parsePage(fetched, ignore.selectors.length > 0), ignorerFor(ignore));
   const { declarations } = outline;
   const meta = readMeta(declarations);
   const base = absolute(declarations.find(({ name }) => name === "base")?.attribs.href, fetched.url) ?? fetched.url;
@@ -66,33 +66,36 @@ export function readPage(fetched: FetchedPage, ignore: IgnoreRules = NO_RULES): 
 
   const kept = mainContent(outline);
   const main = outline.blocks.filter((_, at) => kept[at]);
-  const blocks = outline.blocks.map(({ text }) => text);
+  // A string cut from the HTML keeps all of the HTML in memory, so what the page holds is copied.
+  const text = Buffer.from(outline.blocks.map((block) => block.text).join("\n"));
+  const blocks = text.length > 0 ? text.toString().split("\n") : [];
   const offers = readOffers(outline, meta);
   const { fetchedAt } = fetched;
 
-  const page: Page = {
-    url: fetched.url,
+  const details = {
     title: shorten(outline.title || (main.find(({ role }) => role & HEADING)?.text ?? ""), MAX_TITLE_LENGTH),
-    condition: conditionOf(outline, main, offers.length > 0),
     siteName: shorten(tidy(meta.get("og:site_name") ?? ""), MAX_TITLE_LENGTH) || undefined,
     language: outline.language?.slice(0, 2).toLowerCase() || undefined,
     canonical: absolute(canonical?.attribs.href, base),
     refresh: absolute(refreshTarget(meta.get("refresh")), base),
+    offers,
+  };
+  return {
+    url: fetched.url,
+    ...(JSON.parse(JSON.stringify(details)) as typeof details),
+    condition: conditionOf(outline, main, offers.length > 0),
     noindex: robots.has("noindex") || robots.has("none"),
     nofollow: robots.has("nofollow") || robots.has("none"),
     blocks,
     roles: outline.blocks.map(({ role }, at) => role | (kept[at] ? MAIN : 0)),
-    volatile: blocks.flatMap((text, block) =>
-      fetchedAt && showsToday(text, fetchedAt) ? [{ block, stable: ["", ""] }] : [],
+    volatile: blocks.flatMap((line, block) =>
+      fetchedAt && showsToday(line, fetchedAt) ? [{ block, stable: ["", ""] }] : [],
     ),
     ...readLinks(outline.anchors, base),
-    offers,
     fingerprint: createHash("sha1")
-      .update(`${outline.title}\n${blocks.join("\n")}`)
-      .update(JSON.stringify(offers))
+      .update(JSON.stringify([outline.title, offers]))
+      .update(text)
       .digest("base64url"),
     rules: ruleNames(ignore),
   };
-  // A string cut from the HTML keeps all of the HTML in memory. A copy does not.
-  return JSON.parse(JSON.stringify(page));
 }

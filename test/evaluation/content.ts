@@ -1,11 +1,9 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { gunzipSync } from "node:zlib";
 import { Readability } from "@mozilla/readability";
 import { parseHTML } from "linkedom";
 import { MAIN } from "../../lib/sites/page.ts";
 import { readPage } from "../../lib/sites/read-page.ts";
 import { countOf, groupBy } from "../../lib/sites/text.ts";
+import { loadPages } from "../sites/labelled-pages.ts";
 
 const words = (text: string) => text.toLowerCase().match(/[\p{L}\p{N}_]+/gu) ?? [];
 
@@ -23,25 +21,6 @@ function timed(extract: () => string): { text: string; ms: number } {
   const text = extract();
   const { user, system } = process.cpuUsage(start);
   return { text, ms: (user + system) / 1000 };
-}
-
-export function loadPages(dataFolder: string) {
-  const unzip = (path: string) => gunzipSync(readFileSync(join(dataFolder, "pages/content", path)));
-  return unzip("ground-truth.jsonl.gz")
-    .toString()
-    .trim()
-    .split("\n")
-    .map((line, at) => {
-      const { url, file_id, page_type, ground_truth } = JSON.parse(line);
-      const half = at % 2 === 0 ? "tuning half" : "held-out half";
-      return {
-        url,
-        half,
-        type: page_type,
-        truth: ground_truth.main_content ?? "",
-        bytes: unzip(`html/${file_id}.html.gz`),
-      };
-    });
 }
 
 /** Main content against WCXB's labels, beside Readability on linkedom. Both start from bytes. */
