@@ -19,3 +19,5 @@ export const WATCH_LIMITS = {
   /** One page's edits in a report. A page may hold more text than a reply can. */
   editBytes: 1_500_000,
 } as const;
+
+export const RETENTION_MS = WATCH_LIMITS.keptDays * 24 * 3600_000;

@@ -12,12 +12,17 @@ export const siteStatusSchema = z.object({
   reasons: z.array(z.string()).describe("Why the state is not `ok`, and what else to know about the crawl"),
   pages: z.number().describe("The pages read in this run"),
   first: z.boolean().describe("There is no earlier crawl to compare with, so there are no changes"),
+  wentDown: z.boolean().optional().describe("It could be read in the run before, and now cannot"),
 });
+
+const clipped = z.boolean().optional().describe("These edits ran to megabytes, and only their start is given");
 
 export const siteReportSchema = z
   .object({
     ...siteStatusSchema.shape,
     ...changesSchema.shape,
+    changed: z.array(changesSchema.shape.changed.element.extend({ clipped })),
+    siteWide: z.array(changesSchema.shape.siteWide.element.extend({ clipped })),
     unexpected: unexpectedSchema.describe("What they say and we don't. Empty without a site of our own"),
   })
   .meta({ id: "SiteReport" });

@@ -8,14 +8,14 @@ import { WATCH_LIMITS } from "./limits.ts";
 export const NEWS_KINDS = [
   "prices",
   "availability",
+  "rivals",
+  "values",
   "added",
   "removed",
   "moved",
   "changed",
   "siteWide",
   "unexpected",
-  "rivals",
-  "values",
   "outage",
 ] as const;
 
@@ -25,6 +25,12 @@ export type NewsKind = (typeof NEWS_KINDS)[number];
 export const siteAddressSchema = webAddressSchema.overwrite(
   (address) => URL.parse(address.split("#")[0])?.href ?? address,
 );
+
+/** People often leave the scheme out. */
+export function withScheme(typed: string): string {
+  const text = typed.trim();
+  return /^[\w-]+(\.[\w-]+)+(:\d+)?([/?#]|$)/.test(text) ? `https://${text}` : text;
+}
 
 export const followSchema = z
   .strictObject({
@@ -63,3 +69,8 @@ export const watchSettingsSchema = z.strictObject({
 export type Follow = z.infer<typeof followSchema>;
 export type CrawlOptions = z.infer<typeof crawlOptionsSchema>;
 export type WatchSettings = z.infer<typeof watchSettingsSchema>;
+
+export function crawlOptionsOf(settings: CrawlOptions): CrawlOptions {
+  const names = crawlOptionsSchema.keyof().options;
+  return Object.fromEntries(names.map((name) => [name, settings[name]])) as CrawlOptions;
+}

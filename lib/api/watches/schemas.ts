@@ -1,6 +1,5 @@
 import * as z from "zod";
 import { alertTargetSchema } from "../../alerts/targets.ts";
-import { webAddressSchema } from "../../crawler/settings.ts";
 import { nameSchema } from "../../platform/ids.ts";
 import { knownSchema, pageComparisonSchema } from "../../sites/report.ts";
 import { WATCH_LIMITS } from "../../watches/limits.ts";
@@ -114,8 +113,8 @@ export const pagesQuery = z.object({
 export const knownEditBody = z.strictObject({ add: knownSchema.prefault({}), remove: knownSchema.prefault({}) });
 
 export const comparePagesBody = z.strictObject({
-  ours: webAddressSchema.describe("A page of our own site"),
-  theirs: webAddressSchema.optional().describe("A rival's page. Without it, the closest pages of all rivals"),
+  ours: siteAddressSchema.describe("A page of our own site"),
+  theirs: siteAddressSchema.optional().describe("A rival's page. Without it, the closest pages of all rivals"),
   limit: z.int().min(1).max(50).default(5).describe("How many of their closest pages"),
 });
 

@@ -1,0 +1,5 @@
+import { httpFunction } from "../lib/api/http-function.ts";
+import { watchRoutes } from "../lib/api/watches/routes.ts";
+import { awsPlatform } from "../lib/platform/aws/platform.ts";
+
+export const handler = httpFunction(awsPlatform, watchRoutes);

@@ -1,0 +1,6 @@
+import type { Route } from "../route.ts";
+import { comparisonRoutes } from "./comparison-routes.ts";
+import { runRoutes } from "./run-routes.ts";
+import { settingRoutes } from "./setting-routes.ts";
+
+export const watchRoutes: Route[] = [...settingRoutes, ...runRoutes, ...comparisonRoutes];

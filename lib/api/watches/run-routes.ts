@@ -1,0 +1,124 @@
+import { ConflictError, InputError } from "../../core/errors.ts";
+import { rivalBaselines } from "../../watches/baselines.ts";
+import { withFilesOf } from "../../watches/files.ts";
+import { readKnown, withoutKnown } from "../../watches/known.ts";
+import { PRICES_FILE } from "../../watches/price-history.ts";
+import { noSuchWatch, readWatch } from "../../watches/records.ts";
+import { type PriceSeries, runSchema } from "../../watches/report.ts";
+import { startRun } from "../../watches/run-state.ts";
+import { describeRun } from "../../watches/run-summary.ts";
+import { readReportPage } from "../../watches/stored-report.ts";
+import { listRuns, readRun } from "../../watches/views.ts";
+import { type Route, route } from "../route.ts";
+import { pageOf } from "../schemas.ts";
+import {
+  pricesQuery,
+  pricesReply,
+  reportPageReply,
+  reportQuery,
+  runParams,
+  runsQuery,
+  runsReply,
+  watchParams,
+} from "./schemas.ts";
+import { sliceOf } from "./slice.ts";
+
+const lastMove = ({ points }: PriceSeries): number =>
+  points.length > 1 ? Date.parse(points[points.length - 1].at) : 0;
+
+export const runRoutes: Route[] = [
+  route({
+    method: "POST",
+    path: "/v1/watches/{watch}/runs",
+    operationId: "startRun",
+    tag: "Watches",
+    summary: "Run a watch now",
+    description: "Gives the run under way, if there is one. Poll the run until its state is `done` or `failed`.",
+    access: "admin",
+    params: watchParams,
+    status: 202,
+    reply: runSchema,
+    async handle({ params }, platform) {
+      const watch = await startRun(platform, params.watch, "request");
+      if (!watch?.run) throw noSuchWatch(params.watch);
+      return describeRun({ name: watch.name, run: watch.run });
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/v1/watches/{watch}/runs",
+    operationId: "listRuns",
+    tag: "Watches",
+    summary: "List a watch's runs, newest first",
+    access: "read",
+    params: watchParams,
+    query: runsQuery,
+    reply: runsReply,
+    async handle({ params, query: { limit, cursor } }, platform) {
+      const watch = await readWatch(platform, params.watch);
+      const found = await listRuns(platform, watch, { before: cursor ? Number(cursor) : undefined, limit: limit + 1 });
+      const { entries, next } = pageOf(found, limit, ({ id }) => String(id));
+      return { runs: entries, next };
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/v1/watches/{watch}/runs/{run}",
+    operationId: "getRun",
+    tag: "Watches",
+    summary: "Read a run's progress, counts and alerts",
+    access: "read",
+    params: runParams,
+    reply: runSchema,
+    async handle({ params }, platform) {
+      return (await readRun(platform, await readWatch(platform, params.watch), params.run)).run;
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/v1/watches/{watch}/runs/{run}/report",
+    operationId: "getReport",
+    tag: "Watches",
+    summary: "Read what a run found",
+    description: "Ask for later pages by the run's number, since `latest` can move on.",
+    access: "read",
+    params: runParams,
+    query: reportQuery,
+    reply: reportPageReply,
+    async handle({ params, query }, platform) {
+      const watch = await readWatch(platform, params.watch);
+      const { run, report } = await readRun(platform, watch, params.run);
+      if (!report) {
+        throw new ConflictError(`Run ${run.id} ${run.error ? `failed. ${run.error.message}` : "is still under way."}`);
+      }
+      const number = Number(query.cursor ?? 0);
+      if (number >= report.pages) throw new InputError("The cursor lies past the end of the report.");
+      const page = await readReportPage(platform.data, report, number);
+      if (query.known === "hide") {
+        const known = await readKnown(platform, watch);
+        for (const site of page.sites) site.unexpected = withoutKnown(site.unexpected, known);
+      }
+      return { run, ...page, next: number + 1 < report.pages ? String(number + 1) : undefined };
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/v1/watches/{watch}/prices",
+    operationId: "listPrices",
+    tag: "Watches",
+    summary: "Read the history of rivals' prices and availability",
+    access: "read",
+    params: watchParams,
+    query: pricesQuery,
+    reply: pricesReply,
+    handle: ({ params, query }, platform) =>
+      withFilesOf(platform, params.watch, async (watch) => {
+        const bySite = rivalBaselines(watch).map(async ({ url: site, prices }) =>
+          (prices ? await PRICES_FILE.read(platform.data, prices) : []).map((series) => ({ site, ...series })),
+        );
+        const all = (await Promise.all(bySite)).flat().sort((a, b) => lastMove(b) - lastMove(a));
+        const { total, entries, next } = sliceOf(all, query, ({ url, title, name, sku }) => [url, title, name, sku]);
+        return { total, prices: entries, next };
+      }),
+  }),
+];

@@ -1,0 +1,11 @@
+import type { Command } from "commander";
+import { addComparisonCommands } from "./comparisons.ts";
+import { addRunCommands } from "./runs.ts";
+import { addSettingCommands } from "./settings.ts";
+
+export function addWatchCommands(program: Command): void {
+  const watch = program.command("watch").description("watch rivals' web sites, and report what changes");
+  addSettingCommands(watch);
+  addRunCommands(watch);
+  addComparisonCommands(program, watch);
+}
