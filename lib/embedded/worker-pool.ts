@@ -1,5 +1,4 @@
 import { type ChildProcess, fork } from "node:child_process";
-import { constants, setPriority } from "node:os";
 import { fileURLToPath } from "node:url";
 import type { Log, Queues } from "../platform/platform.ts";
 import { FUNCTIONS, type FunctionName } from "../platform/topology.ts";
@@ -41,10 +40,6 @@ function spawn(): Worker {
   child.on("error", (error) => {
     lastWords += error.message;
   });
-  // Builds give way to the API. A service that was started at a lower priority still cannot raise it.
-  try {
-    if (child.pid) setPriority(child.pid, constants.priority.PRIORITY_BELOW_NORMAL);
-  } catch {}
   return { child, exited: new Promise((resolve) => child.once("close", () => resolve(lastWords))) };
 }
 
