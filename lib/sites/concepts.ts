@@ -1,5 +1,5 @@
 import type { Sentence } from "./corpus.ts";
-import { MAX_CONCEPTS_PER_SIZE, MAX_SENTENCE_TERMS, MAX_SENTENCES_PER_PAGE } from "./limits.ts";
+import { MAX_CONCEPTS_PER_SIZE, MAX_MINED_TERMS, MAX_SENTENCES_PER_PAGE } from "./limits.ts";
 
 const MAX_SIZE = 4;
 const MIN_SENTENCES = 2;
@@ -17,7 +17,7 @@ function transactions(sentences: Sentence[], isFrequent: (term: number) => boole
   return sentences.map(({ terms }) =>
     terms
       .filter(isFrequent)
-      .slice(0, MAX_SENTENCE_TERMS)
+      .slice(0, MAX_MINED_TERMS)
       .sort((a, b) => a - b),
   );
 }
@@ -94,8 +94,7 @@ export class SupportCounter {
         if (child) descend(child, terms, at + 1);
       }
     };
-    for (const { terms } of sentences)
-      descend(this.#root, new Int32Array(terms.slice(0, 5 * MAX_SENTENCE_TERMS)).sort(), 0);
+    for (const { terms } of sentences) descend(this.#root, new Int32Array(terms).sort(), 0);
     return this;
   }
 

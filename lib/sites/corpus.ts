@@ -1,12 +1,15 @@
 import type { CrawledPage } from "./crawl.ts";
+import { MAX_SENTENCE_TERMS } from "./limits.ts";
 import { CODE, MAIN } from "./page.ts";
-import type { Token, Vocabulary } from "./vocabulary.ts";
+import type { Vocabulary } from "./vocabulary.ts";
 
 /** A page as a bag of terms. `terms` and `counts` run in step. */
 export interface Document {
   page: CrawledPage;
   /** The blocks that its terms come from. */
   prose: string[];
+  /** Its terms in order. After each sentence comes a negative number: the complement of where it ends in its block. */
+  stream: Int32Array;
   terms: Int32Array;
   counts: Int32Array;
   highest: number;
@@ -30,7 +33,7 @@ function mainProse(page: CrawledPage): string[] {
   const volatile = new Map(page.volatile.map(({ block, stable }) => [block, stable.join(" ")]));
   return page.blocks.flatMap((text, at) =>
     (page.roles[at] & (MAIN | CODE)) === MAIN && !isRollOfNames(text, page.blocks[at - 1])
-      ? [volatile.get(at) ?? text]
+      ? [volatile.get(at) ?? text].filter(Boolean)
       : [],
   );
 }
@@ -43,7 +46,10 @@ export class Corpus {
   readonly pages: number[] = [];
   readonly highest: number;
   readonly #vocabulary: Vocabulary;
-  readonly #uses = new Map<Token, number>();
+  /** By token: its count over the whole site. */
+  readonly #uses: number[] = [];
+  /** By term: its count on the page being added. */
+  readonly #bag: number[] = [];
   #forms?: Map<number, Map<string, number>>;
 
   constructor(pages: CrawledPage[], vocabulary: Vocabulary) {
@@ -55,7 +61,10 @@ export class Corpus {
     const said = new Set<string>();
     // What the template says is said once, on the first page that has it.
     const isOwn = (text: string) => (repeats.get(text) as number) < templateFrom || (!said.has(text) && said.add(text));
-    this.documents = pages.map((page, at) => this.#add(page, proses[at].filter(isOwn)));
+    this.documents = pages.map((page, at) => {
+      const own = proses[at].filter(isOwn);
+      return this.#add(page, own.length > 0 ? own : proses[at]);
+    });
     this.highest = this.counts.reduce((highest, count) => Math.max(highest, count), 1);
   }
 
@@ -68,7 +77,9 @@ export class Corpus {
   formsOf(term: number): Map<string, number> {
     if (!this.#forms) {
       this.#forms = new Map();
-      for (const [{ terms, forms }, uses] of this.#uses) {
+      for (const [number, uses] of this.#uses.entries()) {
+        if (uses === 0) continue;
+        const { terms, forms } = this.#vocabulary.tokens[number];
         for (const [at, form] of forms.entries()) {
           const counts = this.#forms.get(terms[at]) ?? new Map<string, number>();
           this.#forms.set(terms[at], counts.set(form, (counts.get(form) ?? 0) + uses));
@@ -86,46 +97,57 @@ export class Corpus {
     return [...counts].reduce((best, next) => (next[1] > best[1] ? next : best))[0];
   }
 
-  /** The distinct sentences that have two terms or more. */
-  sentences({ page, prose }: Document): Sentence[] {
-    const read = this.#vocabulary.reader(page.language);
-    const sentences = new Map<string, Sentence>();
-    for (const block of prose) {
-      let terms = new Set<number>();
-      let [start, end] = [0, 0];
-      for (const word of block.split(" ")) {
-        const token = read(word);
-        for (const term of token.terms) terms.add(term);
-        end += word.length + 1;
-        if (!token.endsSentence && end < block.length) continue;
-        const text = block.slice(start, end - 1).replace(/ \|$/, "");
-        if (terms.size > 1) sentences.set(text, { text, terms: [...terms] });
-        [terms, start] = [new Set(), end];
-      }
-    }
-    return [...sentences.values()];
-  }
-
   #add(page: CrawledPage, prose: string[]): Document {
     const read = this.#vocabulary.reader(page.language);
-    const bag = new Map<number, number>();
+    const uses = this.#uses;
+    const stream: number[] = [];
     for (const block of prose) {
-      for (const word of block.split(" ")) {
-        const token = read(word);
-        if (token.terms.length > 0) this.#uses.set(token, (this.#uses.get(token) ?? 0) + 1);
-        for (const term of token.terms) bag.set(term, (bag.get(term) ?? 0) + 1);
+      let [start, end] = [0, 0];
+      while (end < block.length) {
+        end = block.indexOf(" ", start);
+        if (end < 0) end = block.length;
+        const token = read(block.slice(start, end));
+        while (uses.length <= token.number) uses.push(0);
+        uses[token.number]++;
+        for (const term of token.terms) stream.push(term);
+        if (token.endsSentence || end === block.length) stream.push(~end);
+        start = end + 1;
       }
     }
-    while (this.counts.length < this.#vocabulary.size) {
-      this.counts.push(0);
-      this.pages.push(0);
-    }
+
+    const bag = this.#bag;
+    while (bag.length < this.#vocabulary.size) for (const byTerm of [bag, this.counts, this.pages]) byTerm.push(0);
+    const terms = stream.filter((term) => term >= 0 && bag[term]++ === 0);
+    const counts = new Int32Array(terms.length);
     let highest = 1;
-    for (const [term, count] of bag) {
-      this.counts[term] += count;
+    terms.forEach((term, at) => {
+      counts[at] = bag[term];
+      highest = Math.max(highest, bag[term]);
+      this.counts[term] += bag[term];
       this.pages[term]++;
-      highest = Math.max(highest, count);
-    }
-    return { page, prose, terms: Int32Array.from(bag.keys()), counts: Int32Array.from(bag.values()), highest };
+      bag[term] = 0;
+    });
+    return { page, prose, stream: new Int32Array(stream), terms: new Int32Array(terms), counts, highest };
   }
+}
+
+/** A document's distinct sentences that have two terms or more. */
+export function sentencesOf({ prose, stream }: Document): Sentence[] {
+  const sentences = new Map<string, Sentence>();
+  let terms: number[] = [];
+  let [block, start] = [0, 0];
+  for (const entry of stream) {
+    if (entry >= 0) {
+      if (terms.length < MAX_SENTENCE_TERMS && !terms.includes(entry)) terms.push(entry);
+      continue;
+    }
+    if (terms.length > 1) {
+      const text = prose[block].slice(start, ~entry);
+      sentences.set(text, { text, terms });
+    }
+    terms = [];
+    start = ~entry + 1;
+    if (start > prose[block].length) [block, start] = [block + 1, 0];
+  }
+  return [...sentences.values()];
 }

@@ -6,6 +6,15 @@ import { compareOffers } from "./price-changes.ts";
 import type { Changes } from "./report.ts";
 import { type EditedPage, sortEdits } from "./site-wide.ts";
 
+export interface SiteDiff {
+  changes: Changes;
+  baseline: Crawl;
+  /** The crawl's own, unless the baseline shows that it met a holding page. */
+  status: Pick<Crawl, "state" | "reasons">;
+}
+
+const HOLDING_PAGE = "Every address now shows one and the same page, so the site was taken to be down.";
+
 const nameOf = ({ url, title }: Page) => ({ url, title });
 const byAddress = (a: { url: string }, b: { url: string }): number => (a.url < b.url ? -1 : 1);
 
@@ -28,7 +37,7 @@ function isHoldingPage(baseline: Crawl, crawl: Crawl): boolean {
  * What changed on a site, and the baseline for its next run. Pages that could not be seen are carried forward, so a
  * change behind an outage or a limit is reported when it can be seen, and only then.
  */
-export function diffCrawls(baseline: Crawl | undefined, crawl: Crawl): { changes: Changes; baseline: Crawl } {
+export function diffCrawls(baseline: Crawl | undefined, crawl: Crawl): SiteDiff {
   const changes: Changes = {
     added: [],
     removed: [],
@@ -39,8 +48,11 @@ export function diffCrawls(baseline: Crawl | undefined, crawl: Crawl): { changes
     availability: [],
     needsBrowser: crawl.pages.filter(({ condition }) => condition === "needs-browser").map(({ url }) => url),
   };
-  if (!baseline || isDown(baseline)) return { changes, baseline: crawl };
-  if (isDown(crawl) || isHoldingPage(baseline, crawl)) return { changes, baseline };
+  const status = { state: crawl.state, reasons: crawl.reasons };
+  if (!baseline || isDown(baseline)) return { changes, baseline: crawl, status };
+  if (isDown(crawl)) return { changes, baseline, status };
+  if (isHoldingPage(baseline, crawl))
+    return { changes, baseline, status: { state: "unreachable", reasons: [HOLDING_PAGE] } };
 
   const fates = fatesOf(baseline, crawl);
   changes.added = trulyAdded(baseline, fates).map(nameOf).sort(byAddress);
@@ -69,5 +81,5 @@ export function diffCrawls(baseline: Crawl | undefined, crawl: Crawl): { changes
 
   const failed = new Set(crawl.failed);
   const gone = new Set([...crawl.gone, ...baseline.gone.filter((url) => failed.has(url))]);
-  return { changes, baseline: { ...crawl, pages: pages.concat(fates.unseen), gone: [...gone] } };
+  return { changes, baseline: { ...crawl, pages: pages.concat(fates.unseen), gone: [...gone] }, status };
 }

@@ -18,8 +18,9 @@ export const MAX_WORD_EDITS = 300;
 /** Example pages listed for a site-wide edit. */
 export const MAX_EXAMPLES = 10;
 
-/** Mining concepts takes time that grows with the fourth power of a sentence's terms. */
-export const MAX_SENTENCE_TERMS = 20;
+export const MAX_SENTENCE_TERMS = 100;
+/** Of those, the frequent ones that are mined. The sets in a sentence grow with the fourth power of this. */
+export const MAX_MINED_TERMS = 20;
 /** Sets of terms kept at each step of mining one page, by support. */
 export const MAX_CONCEPTS_PER_SIZE = 100;
 export const MAX_SENTENCES_PER_PAGE = 2_000;

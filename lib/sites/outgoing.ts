@@ -10,7 +10,7 @@ const SHARE_BUTTON =
   /\/(?:sharer?|shareArticle|share-offsite|intent|pin\/create)\b.*[?&](?:u|url|text)=|\/\/(?:wa\.me\/|api\.whatsapp\.com\/send)\?text=/;
 const TRACKING = /(?<=[?&])(?:utm_\w+|gclid|fbclid)=[^&]*&?/g;
 
-const hostOf = (url: string): string => plainAddress(url).split(/[/?]/, 1)[0];
+const hostOf = (url: string): string => /\/\/(?:www\.)?([^/?]*)/.exec(url)?.[1] ?? "";
 const identityOf = (url: string): string => plainAddress(url.replace(TRACKING, "").replace(/[?&]$/, ""));
 
 function siteOf(url: string): string {

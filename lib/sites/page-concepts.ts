@@ -1,5 +1,5 @@
 import { mineConcepts, SupportCounter, type TermSet } from "./concepts.ts";
-import type { Corpus, Document, Sentence } from "./corpus.ts";
+import { type Corpus, type Document, type Sentence, sentencesOf } from "./corpus.ts";
 import type { Concept } from "./report.ts";
 import { mean, unexpectedness } from "./scores.ts";
 import { shorten } from "./text.ts";
@@ -51,7 +51,7 @@ export class ConceptJudge {
       this.#mine(document).concepts.map(({ terms, sentences }) => ({ terms, support: sentences.length })),
     );
     const counter = new SupportCounter(mined.flat().map(({ terms }) => terms));
-    for (const document of this.#ours.documents) counter.count(this.#ours.sentences(document));
+    for (const document of this.#ours.documents) counter.count(sentencesOf(document));
     // A site has no most frequent concept to scale by, so plain counts of sentences are compared.
     const scoreOf = (terms: number[], support: number) => unexpectedness(counter.supportOf(terms), support);
     return mined.map((concepts, at) => ({
@@ -63,7 +63,7 @@ export class ConceptJudge {
 
   againstPage(theirs: Document, ours: Document): Concept[] {
     const mined = this.#mine(theirs);
-    const sentences = this.#ours.sentences(ours);
+    const sentences = sentencesOf(ours);
     const counter = new SupportCounter(mined.concepts.map(({ terms }) => terms)).count(sentences);
     const [ourHighest, theirHighest] = [highestSupport(mineConcepts(sentences)), highestSupport(mined.concepts)];
     return this.#show(mined, (set) =>
@@ -72,9 +72,10 @@ export class ConceptJudge {
   }
 
   #mine(document: Document): Mined {
-    const sentences = this.#theirs
-      .sentences(document)
-      .map(({ text, terms }) => ({ text, terms: terms.filter((term) => !this.#known.name.has(term)) }));
+    const sentences = sentencesOf(document).map(({ text, terms }) => ({
+      text,
+      terms: terms.filter((term) => !this.#known.name.has(term)),
+    }));
     return { sentences, concepts: mineConcepts(sentences) };
   }
 
@@ -120,7 +121,7 @@ export class ConceptJudge {
         .map((at) => sentences[at])
         .reduce((a, b) => (b.text.length < a.text.length ? b : a));
       const terms = example.terms.filter((term) => set.terms.includes(term)).map((term) => this.#theirs.written(term));
-      shown.push({ terms, score, example: shorten(example.text, EXAMPLE_LENGTH) });
+      shown.push({ terms, score, example: shorten(example.text.replace(/ \|$/, ""), EXAMPLE_LENGTH) });
     }
     return shown;
   }

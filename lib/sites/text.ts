@@ -1,12 +1,17 @@
 const UNTIDY = /[^\x20-\x7e]| {2}/;
 const INVISIBLE = /[\u00ad\u200b\u200e\u200f\u2060\ufeff\ue000-\uf8ff]|[^\P{Cc}\s]/gu;
 
+/** No script piles this many marks on a letter, and putting a pile in order takes quadratic time. */
+const PILED_MARKS = /(\p{M}{30})\p{M}+/gu;
+
 /** Text as a reader sees it: single spaces, composed accents, and no control or icon-font characters. */
 export function tidy(text: string): string {
   const trimmed = text.trim();
   if (!UNTIDY.test(trimmed)) return trimmed;
   const spaced = trimmed.replace(/\s{2,}|[^\S ]/g, " ");
-  return UNTIDY.test(spaced) ? spaced.replace(INVISIBLE, "").replace(/ {2,}/g, " ").trim().normalize() : spaced;
+  return UNTIDY.test(spaced)
+    ? spaced.replace(INVISIBLE, "").replace(PILED_MARKS, "$1").replace(/ {2,}/g, " ").trim().normalize()
+    : spaced;
 }
 
 export function shorten(text: string, length: number): string {

@@ -18,6 +18,7 @@ const isIdentifier = (word: string): boolean =>
 const segmenter = new Intl.Segmenter("zh", { granularity: "word" });
 
 function wordsIn(token: string): string[] {
+  if (/^[a-z]+$/i.test(token)) return [token];
   if (UNSPACED_SCRIPT.test(token)) {
     const words = (token.match(/[\p{L}\p{M}]{1,200}/gu) ?? []).flatMap((run) => [...segmenter.segment(run)]);
     return words.map(({ segment }) => segment);
@@ -28,7 +29,8 @@ function wordsIn(token: string): string[] {
 }
 
 /** The text between two spaces, read once however often it occurs. */
-export interface Token {
+interface Token {
+  number: number;
   terms: number[];
   /** How each term is written here. */
   forms: string[];
@@ -37,6 +39,7 @@ export interface Token {
 
 /** Numbers the terms of both sites. */
 export class Vocabulary {
+  readonly tokens: Token[] = [];
   readonly #terms = new Map<string, number>();
   readonly #tokens = new Map<string, Map<string, Token>>();
   readonly #stems = new Map<string, string>();
@@ -66,7 +69,13 @@ export class Vocabulary {
   }
 
   #read(text: string, language: string): Token {
-    const token: Token = { terms: [], forms: [], endsSentence: SENTENCE_END.test(text) };
+    const token: Token = {
+      number: this.tokens.length,
+      terms: [],
+      forms: [],
+      endsSentence: SENTENCE_END.test(text.slice(-4)),
+    };
+    this.tokens.push(token);
     for (const written of wordsIn(text)) {
       const form = written.replace(/^(?:[cdjlmnst]|qu|[a-z]{1,2}ll)['’](?=\p{L}{3})|['’](?:s|t|d|m|ll|re|ve)$/giu, "");
       const word = form.toLowerCase();

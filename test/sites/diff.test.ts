@@ -181,6 +181,7 @@ describe("pages", () => {
   it("outlast a holding page in any words", () => {
     const holding = crawlOf([{ ...page("<p>Pardon the dust</p>"), aliases: at("/a", "/b", "/c") } as never]);
     expect(runs(full, holding, full)).toEqual([{}, {}]);
+    expect(diffCrawls(full, holding).status.state).toBe("unreachable");
   });
 
   it("show an edit made during an outage once they are back", () => {
