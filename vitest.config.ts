@@ -1,12 +1,19 @@
 import { defineConfig } from "vitest/config";
 
+/** These need more than Node and the checkout, so each has a command of its own. */
+const APART = ["browser", "aws", "install"];
+
 export default defineConfig({
   test: {
-    include: ["test/**/*.test.ts"],
-    // These need a browser or other servers, and have commands of their own.
-    exclude: ["test/browser/**", "test/aws/**", "test/install/**"],
     env: { AWS_EC2_METADATA_DISABLED: "true", AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: "true" },
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    projects: [
+      {
+        extends: true,
+        test: { name: "main", include: ["test/**/*.test.ts"], exclude: APART.map((name) => `test/${name}/**`) },
+      },
+      ...APART.map((name) => ({ extends: true as const, test: { name, include: [`test/${name}/**/*.test.ts`] } })),
+    ],
   },
 });
