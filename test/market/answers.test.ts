@@ -72,7 +72,7 @@ describe("the scope", () => {
   });
 
   it("finds the same rivals where it is narrow enough to list its candidates", () => {
-    const items = Array.from({ length: 200 }, (_, at) =>
+    const items = Array.from({ length: 700 }, (_, at) =>
       flat(`${at}`, 50 + at, `${at % 20}`, { lat: at / 100, lon: 0 }),
     );
     const near = { lat: "lat", lon: "lon", km: 2.5 };
@@ -80,7 +80,7 @@ describe("the scope", () => {
     expect(within({ near })).toEqual(["48", "49", "51", "52"]);
     expect(within({ within: { price: "2%" } })).toEqual(["49", "51", "52"]);
     expect(within({ same: ["host"], where: ["price<100"] })).toEqual(["10", "30"]);
-    expect(within({ where: ["price>247"] })).toEqual(["198", "199"]);
+    expect(within({ where: ["price>747"] })).toEqual(["698", "699"]);
   });
 
   it("takes every spelling of yes for one value", () => {

@@ -47,7 +47,7 @@ export const cellArbitraries = {
   kind: maybe(oneOf("flat", "flat", "room")),
   host: maybe(oneOf("1", "2", "3", "4")),
   lat: maybe(oneOf(60, 60.01, 60.03)),
-  lon: maybe(oneOf(179.97, 179.99, -179.98)),
+  lon: maybe(oneOf(179.9, 179.94, 179.99, -179.98)),
 };
 
 const MENTIONS = ["price", "size", "stars", "parking", "staff", "amenities", "cuisine"];

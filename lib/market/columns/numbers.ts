@@ -1,4 +1,6 @@
+import type { Operator } from "../conditions.ts";
 import type { Spread } from "../schemas/items.ts";
+import { type RowSet, Stretches } from "./row-set.ts";
 import { type Codes, codesUpTo, countUntil } from "./sections.ts";
 
 /** A column as its distinct values in rising order, which also makes it the scale that items are ranked on. */
@@ -61,6 +63,7 @@ export class Numbers {
   /** The cells that are not empty. */
   readonly known: number;
   readonly #stored: StoredNumbers;
+  #stretches?: Stretches;
 
   constructor(stored: StoredNumbers) {
     this.known = stored.below[stored.distinct.length];
@@ -88,9 +91,17 @@ export class Numbers {
     return distinct[countUntil(distinct.length, (code) => below[code + 1] > rank)];
   }
 
-  /** The rows whose values lie from `low` to `high`, if the column was stored with its rows. */
-  rowsBetween(low: number, high: number): Uint32Array | undefined {
-    return this.#stored.rows?.subarray(this.countBelow(low), this.countAtMost(high));
+  /** The rows that meet a condition. The column must have been stored with its rows. */
+  rowsWhere(operator: Operator, limit: number): RowSet {
+    if (operator === "!=") return this.#stretch(0, this.known).subtract(this.rowsWhere("=", limit));
+    const [below, atMost] = [this.countBelow(limit), this.countAtMost(limit)];
+    if (operator === "=") return this.#stretch(below, atMost);
+    const edge = operator === "<" || operator === ">=" ? below : atMost;
+    return operator.startsWith("<") ? this.#stretch(0, edge) : this.#stretch(edge, this.known);
+  }
+
+  rowsBetween(low: number, high: number): RowSet {
+    return this.#stretch(this.countBelow(low), this.countAtMost(high));
   }
 
   /** Gives every row `convert` of its value, which is worked out once for each distinct value. */
@@ -101,5 +112,12 @@ export class Numbers {
     const mapped = new Float64Array(codes.length);
     for (let row = 0; row < codes.length; row++) mapped[row] = converted[codes[row]];
     return mapped;
+  }
+
+  #stretch(from: number, to: number): RowSet {
+    const { rows, codes } = this.#stored;
+    if (!rows) throw new Error("The column was stored without its rows.");
+    this.#stretches ??= new Stretches(rows, codes.length);
+    return this.#stretches.between(from, to);
   }
 }

@@ -1,5 +1,7 @@
 import { InputError } from "../../core/errors.ts";
-import { isOrdering, meets, parseCondition } from "../conditions.ts";
+import type { Numbers } from "../columns/numbers.ts";
+import type { RowSet } from "../columns/row-set.ts";
+import { isOrdering, meets, type Operator, parseCondition } from "../conditions.ts";
 import type { ScopeDefinition } from "../definition.ts";
 import { SetFeature } from "../features/set.ts";
 import { quoted } from "../format.ts";
@@ -7,15 +9,17 @@ import { REVIEW_COUNT } from "../input.ts";
 import type { Market } from "../market.ts";
 import { type Profile, setOf } from "../profile.ts";
 import type { ScopeRule } from "../schemas/items.ts";
-import { numbersNamed, reviewCountSource, sourceNamed } from "./sources.ts";
+import { numbersNamed, reviewCountSource, type Source, sourceNamed } from "./sources.ts";
 
 /** One rule of a scope, made for one item. */
 export interface Rule {
   about: ScopeRule;
   /** Absent where the rule is skipped. */
   admits?: (row: number) => boolean;
-  /** Holds every row that the rule admits, and perhaps more. */
-  superset?: Uint32Array;
+  /** The rows that it admits, all at once, where a stored column can give them. */
+  rows?: () => RowSet;
+  /** `rows` holds some that it does not admit. */
+  isRough?: boolean;
 }
 
 const EARTH_KM = 6371.0088;
@@ -31,6 +35,14 @@ function sharesValue(feature: SetFeature, codes: number[], wanted: boolean): (ro
   };
 }
 
+function comparison(about: ScopeRule, { at, column }: Source, operator: Operator, limit: number): Rule {
+  return {
+    about,
+    admits: (row) => meets(at(row), operator, limit),
+    rows: column && (() => column.rowsWhere(operator, limit)),
+  };
+}
+
 function equalityRule(market: Market, profile: Profile, kind: "same" | "different", typed: string): Rule {
   const source = sourceNamed(market, typed, "equality");
   const about = { kind, column: source.name, text: `${kind} ${source.name}` };
@@ -39,9 +51,7 @@ function equalityRule(market: Market, profile: Profile, kind: "same" | "differen
     return own.length === 0 ? { about } : { about, admits: sharesValue(source, source.codesOf(own), kind === "same") };
   }
   const own = source.of(profile);
-  if (Number.isNaN(own)) return { about };
-  if (kind === "different") return { about, admits: (row) => meets(source.at(row), "!=", own) };
-  return { about, admits: (row) => source.at(row) === own, superset: source.column?.rowsBetween(own, own) };
+  return Number.isNaN(own) ? { about } : comparison(about, source, kind === "same" ? "=" : "!=", own);
 }
 
 function withinRule(market: Market, profile: Profile, typed: string, percentage: string): Rule {
@@ -50,6 +60,7 @@ function withinRule(market: Market, profile: Profile, typed: string, percentage:
   const about: ScopeRule = { kind: "within", column: source.name, text: `${source.name} within ${percent}%` };
   const own = source.of(profile);
   if (Number.isNaN(own)) return { about };
+  const { column } = source;
   const factor = (1 + percent / 100) * ROUNDING;
   const [low, high] = own < 0 ? [own * factor, own / factor] : [own / factor, own * factor];
   return {
@@ -58,8 +69,18 @@ function withinRule(market: Market, profile: Profile, typed: string, percentage:
       const theirs = source.at(row);
       return theirs >= low && theirs <= high;
     },
-    superset: source.column?.rowsBetween(low, high),
+    rows: column && (() => column.rowsBetween(low, high)),
   };
+}
+
+/** The rows in the box around a circle. Over a pole, or where longitudes wrap round, the box is the whole band. */
+function rowsInBox(latitudes: Numbers, longitudes: Numbers, [lat, lon]: number[], radius: number): RowSet {
+  const band = latitudes.rowsBetween(lat - radius, lat + radius);
+  if (Math.abs(lat) + radius >= 90) return band;
+  const width = (Math.asin(Math.sin(radius * RADIANS) / Math.cos(lat * RADIANS)) / RADIANS) * 1.001;
+  const wraps =
+    longitudes.countAtMost(lon + width - 360) > 0 || longitudes.countBelow(lon - width + 360) < longitudes.known;
+  return wraps ? band : band.intersect(longitudes.rowsBetween(lon - width, lon + width));
 }
 
 function nearRule(market: Market, profile: Profile, near: NonNullable<ScopeDefinition["near"]>): Rule {
@@ -71,6 +92,7 @@ function nearRule(market: Market, profile: Profile, near: NonNullable<ScopeDefin
   const band = (angle / RADIANS) * ROUNDING;
   const haversine = (degrees: number) => Math.sin((degrees * RADIANS) / 2) ** 2;
   const limit = haversine(band);
+  const [north, east] = [latitudes.column, longitudes.column];
   const cosine = Math.cos(lat * RADIANS);
   return {
     about,
@@ -81,7 +103,8 @@ function nearRule(market: Market, profile: Profile, near: NonNullable<ScopeDefin
         haversine(theirs - lat) + cosine * Math.cos(theirs * RADIANS) * haversine(longitudes.at(row) - lon) <= limit
       );
     },
-    superset: latitudes.column?.rowsBetween(lat - band, lat + band),
+    rows: north && east && (() => rowsInBox(north, east, [lat, lon], band)),
+    isRough: true,
   };
 }
 
@@ -97,14 +120,7 @@ function whereRule(market: Market, written: string): Rule {
   if (source instanceof SetFeature) {
     return { about, admits: sharesValue(source, source.codesOf([value]), operator === "=") };
   }
-  if (source.column?.known === 0) return { about };
-  const limit = source.parse(value);
-  const [low, high] = [operator.startsWith("<") ? -Infinity : limit, operator.startsWith(">") ? Infinity : limit];
-  return {
-    about,
-    admits: (row) => meets(source.at(row), operator, limit),
-    superset: operator === "!=" ? undefined : source.column?.rowsBetween(low, high),
-  };
+  return source.column?.known === 0 ? { about } : comparison(about, source, operator, source.parse(value));
 }
 
 export function rulesOf(market: Market, profile: Profile, scope: ScopeDefinition): Rule[] {

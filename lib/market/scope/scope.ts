@@ -1,4 +1,5 @@
 import { InputError } from "../../core/errors.ts";
+import { RowSet } from "../columns/row-set.ts";
 import { parseCondition } from "../conditions.ts";
 import type { ScopeDefinition } from "../definition.ts";
 import { quoted } from "../format.ts";
@@ -24,7 +25,7 @@ export interface ScopeOptions {
 }
 
 /** The search does better from a list than from a test once the list holds less than this share of the market. */
-const NARROW = 1 / 8;
+const NARROW = 1 / 100;
 
 function narrowing({ definition }: Market, { same, different, within = [], km, where }: ScopeOptions): ScopeDefinition {
   const near = definition.scope?.near;
@@ -81,17 +82,16 @@ export class Scope {
 
   /** The scope as the search takes it. */
   filter(): Pick<Query, "admit" | "candidates"> {
-    const tests = this.#rules.flatMap(({ admits }) => admits ?? []);
-    if (tests.length === 0) return {};
-    let candidates: Uint32Array | undefined;
-    for (const { superset } of this.#rules) {
-      if (superset && superset.length < (candidates?.length ?? this.#itemCount * NARROW)) candidates = superset;
-    }
-    const admit = (row: number) => {
+    const tests = this.#rules.flatMap(({ admits, rows, isRough }) => (admits && (isRough || !rows) ? admits : []));
+    const passes = (row: number) => {
       for (const test of tests) if (!test(row)) return false;
       return true;
     };
-    return { admit, candidates };
+    const [first, ...others] = this.#rules.flatMap(({ rows }) => rows?.() ?? []);
+    if (!first) return tests.length > 0 ? { admit: passes } : {};
+    const rows = others.reduce((left, next) => left.intersect(next), first);
+    if (rows.size < this.#itemCount * NARROW) return { candidates: rows.keep(passes) };
+    return { admit: (row) => rows.has(row) && passes(row) };
   }
 
   /** The rules that keep an item out. */
@@ -106,16 +106,17 @@ export class Scope {
     };
   }
 
-  /** As `describe`, and goes through the market to count what each rule cuts from what the rules before it left. */
+  /** As `describe`, and counts what each rule cuts from what the rules before it left. */
   count(): AppliedScope {
-    const left = new Uint32Array(this.#itemCount);
-    let size = 0;
-    for (let row = 0; row < left.length; row++) if (row !== this.#own) left[size++] = row;
-    const rules = this.#rules.map(({ about, admits }) => {
+    const left = RowSet.all(this.#itemCount);
+    if (this.#own !== undefined) left.toggle(Uint32Array.of(this.#own));
+    let size = left.size;
+    const rules = this.#rules.map(({ about, admits, rows, isRough }) => {
       if (!admits) return { ...about, skipped: true };
+      if (rows) left.intersect(rows());
+      if (isRough || !rows) left.keep(admits);
       const before = size;
-      size = 0;
-      for (let at = 0; at < before; at++) if (admits(left[at])) left[size++] = left[at];
+      size = left.size;
       return { ...about, cut: before - size };
     });
     return { on: this.#on, rules, left: size };
