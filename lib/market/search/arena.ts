@@ -2,17 +2,19 @@ import { KERNELS_BASE64 } from "./kernels.generated.ts";
 
 /** The functions of assembly/index.ts, which describe their arguments. */
 export interface Kernels {
+  applyCaps(rows: number, caps: number, count: number): void;
   sumTier(first: number, end: number, sums: number): void;
+  weighNeeds(first: number, end: number, shift: number, scratch: number): void;
   sift(plan: number, steps: number, stripe: number, mostLoss: number, out: number): number;
   appendToBlock(block: number, item: number, signatures: number, signatureBytes: number, scratch: number): number;
-  findDominator(
+  findDominators(
     shelf: number,
-    item: number,
-    asked: number,
-    askedCount: number,
+    list: number,
+    count: number,
+    since: number,
     signatures: number,
     signatureBytes: number,
-  ): number;
+  ): void;
 }
 
 const PAGE_BYTES = 65_536;

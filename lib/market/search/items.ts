@@ -47,6 +47,8 @@ export class ItemTable {
   readonly binary: number[] = [];
   readonly pairwise: number[] = [];
   readonly bitWords: number;
+  /** Keeps the compiler from dropping the reads of `prefetch`. */
+  private readonly sink = new Float64Array(1);
   private readonly weights: Float64Array;
   private readonly valueCounts: Float64Array;
 
@@ -112,30 +114,52 @@ export class ItemTable {
     return common;
   }
 
-  /**
-   * Writes what the target and a row both cover of each need to `out[need × stride + offset]`. The binary needs that
-   * the target lacks are left as they are, so `out` must hold 0 for them.
-   */
-  writeCommon(target: Profile, row: number, out: Float64Array, offset: number, stride: number): void {
-    const { graded, binary, pairwise, arrays } = this;
-    const { values, heldSlots } = target;
-    const cells = arrays.graded;
-    for (let slot = 0, cell = row * graded.length; slot < graded.length; slot++, cell++) {
-      const need = graded[slot];
-      const own = values[need];
-      const other = cells[cell];
-      // Exactly the minimum, without a branch that would be mispredicted half the time.
-      const lower = +(other < own);
-      out[need * stride + offset] = lower * other + (1 - lower) * own;
+  /** Reads from each cache line of the rows, so that the waits for memory overlap. */
+  prefetch(rows: Uint32Array): void {
+    const cells = this.arrays.graded;
+    const width = this.graded.length;
+    let sum = 0;
+    for (let slot = 0; slot < width + 7 && width > 0; slot += 8) {
+      const offset = Math.min(slot, width - 1);
+      for (let index = 0; index < rows.length; index++) sum += cells[rows[index] * width + offset];
     }
+    this.sink[0] = sum;
+  }
+
+  /** Writes a row's values to `out[need × stride + offset]`. */
+  writeValues(row: number, out: Float64Array, offset: number, stride: number): void {
+    const { binary, weights } = this;
+    this.writeGraded(row, out, offset, stride);
+    for (let slot = 0; slot < binary.length; slot++) {
+      out[binary[slot] * stride + offset] = this.bit(row, slot) * weights[binary[slot]];
+    }
+    for (const need of this.pairwise) out[need * stride + offset] = this.value(row, need);
+  }
+
+  /**
+   * Like `writeValues`, but so that the minimum with the target's value is what both cover: it counts only shared
+   * members of sets, and skips the binary needs that the target lacks.
+   */
+  writeAgainst(target: Profile, row: number, out: Float64Array, offset: number, stride: number): void {
+    const { binary, pairwise, arrays } = this;
+    const { heldSlots } = target;
+    this.writeGraded(row, out, offset, stride);
     for (let index = 0; index < heldSlots.length; index++) {
       const need = binary[heldSlots[index]];
-      out[need * stride + offset] = this.bit(row, heldSlots[index]) * Math.min(values[need], this.weights[need]);
+      out[need * stride + offset] = this.bit(row, heldSlots[index]) * this.weights[need];
     }
     for (let slot = 0, cell = row * pairwise.length; slot < pairwise.length; slot++, cell++) {
       const { setMembers, setStarts } = arrays;
       const count = countCommon(target.sets[slot], setMembers, setStarts[cell], setStarts[cell + 1]);
       out[pairwise[slot] * stride + offset] = this.setCoverage(pairwise[slot], count);
+    }
+  }
+
+  private writeGraded(row: number, out: Float64Array, offset: number, stride: number): void {
+    const { graded } = this;
+    const cells = this.arrays.graded;
+    for (let slot = 0, cell = row * graded.length; slot < graded.length; slot++, cell++) {
+      out[graded[slot] * stride + offset] = cells[cell];
     }
   }
 

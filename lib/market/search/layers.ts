@@ -2,12 +2,14 @@ import { Arena } from "./arena.ts";
 import type { Dominance } from "./dominance.ts";
 import { isOnPlane, Signatures } from "./signatures.ts";
 
+export const BATCH_ITEMS = 4096;
+const QUESTION_WORDS = 2 + 32;
 const HEADER_BYTES = 16;
 const SMALLEST_BLOCK = 8;
 const SMALLEST_BLOCK_WITH_PLANES = 128;
-const LARGEST_BLOCK = 8192;
+const LARGEST_BLOCK = 4096;
 /** A smaller layer is searched whole. */
-const ITEMS_BEFORE_SHELVING = 8192;
+const ITEMS_BEFORE_SHELVING = 4096;
 
 /**
  * The layers of a pyramid under construction, each able to say whether it holds a dominator of an item.
@@ -22,19 +24,19 @@ export class Layers {
   private readonly arena: Arena;
   private readonly signatures: Signatures;
   private readonly signaturesAddress: number;
-  private readonly askedAddress: number;
+  private readonly questionsAddress: number;
+  private readonly listAddress: number;
   private readonly scratchAddress: number;
+  /** By item of the batch: the narrowest shelf that holds all its dominators. */
+  private readonly narrowestShelves = new Uint8Array(BATCH_ITEMS);
   private bytes = new Uint8Array();
-  private words = new Uint32Array();
-  private asked = new Uint32Array();
-  private askedCount = 0;
-  private item = 0;
-  private narrowestShelf = 0;
+  private words = new Int32Array();
 
   constructor(dominance: Dominance, itemCount: number) {
     this.arena = new Arena((candidate, item) => dominance.covers(candidate, item));
     this.signatures = new Signatures(dominance, itemCount);
-    this.askedAddress = this.allocate(this.signatures.bytes * 8 * 4);
+    this.questionsAddress = this.allocate(BATCH_ITEMS * QUESTION_WORDS * 4);
+    this.listAddress = this.allocate(BATCH_ITEMS * 4);
     this.scratchAddress = this.allocate(this.signatures.bytes * 16);
     this.signaturesAddress = this.allocate(this.signatures.bytes * itemCount);
   }
@@ -43,42 +45,72 @@ export class Layers {
     return this.shelves.length;
   }
 
-  /** Names the item that the next calls are about. It must equal no item added so far. */
-  select(item: number): void {
+  /** Makes an item ready to be asked about and added, until the next batch. It must equal no other that is added. */
+  prepare(item: number): void {
     const { shelfPlanes } = this.signatures;
     const signature = this.signatureOf(item);
-    this.item = item;
+    const question = this.questionOf(item) / 4;
     this.signatures.write(item, this.bytes, signature);
-    this.askedCount = this.signatures.listAsked(this.asked);
-    this.narrowestShelf = 1 + shelfPlanes.findIndex((plane) => isOnPlane(this.bytes, signature, plane));
+    this.words[question] = item;
+    this.signatures.listAsked(this.words, question + 2, question + QUESTION_WORDS);
+    let shelf = 0;
+    while (shelf < shelfPlanes.length && !isOnPlane(this.bytes, signature, shelfPlanes[shelf])) shelf++;
+    this.narrowestShelves[item % BATCH_ITEMS] = shelf < shelfPlanes.length ? shelf + 1 : 0;
   }
 
-  /** One of the last items added to the layer that dominates the selected item, or -1. */
-  dominatorIn(layer: number): number {
-    const shelves = this.shelves[layer];
-    return this.arena.kernels.findDominator(
-      shelves[shelves.length > 1 ? this.narrowestShelf : 0],
-      this.item,
-      this.askedAddress,
-      this.askedCount,
-      this.signaturesAddress,
-      this.signatures.bytes,
-    );
+  /** Looks for a dominator of each row in the layer that it probes. Read the results with `answer`. */
+  askAll(searches: readonly { row: number; probe: number }[]): void {
+    const byShelf = new Map<number, number[]>();
+    for (const { row: item, probe } of searches) {
+      const shelf = this.shelfFor(item, probe);
+      const questions = byShelf.get(shelf);
+      if (questions) questions.push(this.questionOf(item));
+      else byShelf.set(shelf, [this.questionOf(item)]);
+    }
+    for (const [shelf, questions] of byShelf) {
+      this.words.set(questions, this.listAddress / 4);
+      this.ask(shelf, questions.length, 0);
+    }
   }
 
-  addTo(layer: number): void {
+  /** Looks for a dominator of one item among the items of its own batch that are in the layer. */
+  askInBatch(item: number, layer: number): void {
+    this.words[this.listAddress / 4] = this.questionOf(item);
+    this.ask(this.shelfFor(item, layer), 1, item - (item % BATCH_ITEMS));
+  }
+
+  /** One of the last items added to the layer that dominates the item, or -1. */
+  answer(item: number): number {
+    return this.words[this.questionOf(item) / 4 + 1];
+  }
+
+  add(item: number, layer: number): void {
     if (layer === this.count) {
       this.shelves.push([this.newBlock(0)]);
       this.members.push([]);
     }
     const shelves = this.shelves[layer];
-    this.append(shelves, 0, this.item);
+    this.append(shelves, 0, item);
     if (shelves.length > 1) {
-      this.shelve(shelves, this.item);
-    } else if (this.members[layer].push(this.item) === ITEMS_BEFORE_SHELVING) {
+      this.shelve(shelves, item);
+    } else if (this.members[layer].push(item) === ITEMS_BEFORE_SHELVING) {
       shelves.push(...this.signatures.shelfPlanes.map(() => this.newBlock(0)));
       for (const member of this.members[layer]) this.shelve(shelves, member);
     }
+  }
+
+  private ask(shelf: number, count: number, since: number): void {
+    const { listAddress, signaturesAddress, signatures } = this;
+    this.arena.kernels.findDominators(shelf, listAddress, count, since, signaturesAddress, signatures.bytes);
+  }
+
+  private shelfFor(item: number, layer: number): number {
+    const shelves = this.shelves[layer];
+    return shelves[shelves.length > 1 ? this.narrowestShelves[item % BATCH_ITEMS] : 0];
+  }
+
+  private questionOf(item: number): number {
+    return this.questionsAddress + (item % BATCH_ITEMS) * QUESTION_WORDS * 4;
   }
 
   private signatureOf(item: number): number {
@@ -111,10 +143,10 @@ export class Layers {
 
   private allocate(bytes: number): number {
     const address = this.arena.allocate(bytes);
+    // Growing the memory empties the views on it.
     if (this.bytes.length === 0) {
       this.bytes = new Uint8Array(this.arena.buffer);
-      this.words = new Uint32Array(this.arena.buffer);
-      this.asked = new Uint32Array(this.arena.buffer, this.askedAddress ?? address);
+      this.words = new Int32Array(this.arena.buffer);
     }
     return address;
   }

@@ -1,11 +1,50 @@
 import type { Dominance } from "./dominance.ts";
-import { Layers } from "./layers.ts";
+import { BATCH_ITEMS, Layers } from "./layers.ts";
 
 export interface Pyramid {
   /** By row. 0 is the skyline. */
   layers: Uint32Array;
   /** By row: an item of the layer above that dominates it, or -1 on the skyline. */
   parents: Int32Array;
+}
+
+/** The search for one item's layer: steps that widen from a guess, and then halving. */
+class Bisection {
+  readonly row: number;
+  /** The layer is at least this, and `parent` is a dominator in the layer above. */
+  low = 0;
+  parent = -1;
+  probe = 0;
+  private high = 0;
+  private step = 1;
+
+  constructor(row: number) {
+    this.row = row;
+  }
+
+  get open(): boolean {
+    return this.low < this.high;
+  }
+
+  start(guess: number, layerCount: number): void {
+    this.high = layerCount;
+    this.probe = Math.min(guess, layerCount - 1);
+    this.step = 1;
+  }
+
+  /** Takes the dominator that was found in the probed layer, or -1. */
+  learn(dominator: number): void {
+    if (dominator < 0) {
+      this.high = this.probe;
+      this.probe -= this.step;
+    } else {
+      this.parent = dominator;
+      this.low = this.probe + 1;
+      this.probe += this.step;
+    }
+    this.step *= 2;
+    if (this.probe < this.low || this.probe >= this.high) this.probe = (this.low + this.high) >> 1;
+  }
 }
 
 /**
@@ -20,35 +59,47 @@ export interface Pyramid {
  *               |        :
  *   layer 2   E(7,2)   F(4,5)       F joins layer 2, linked from D
  *
- * The search starts at the previous row's layer and widens its steps, since items of like reach lie at like depths.
+ * Rows go in batches. A whole batch is first placed against all earlier ones, which reads the big bitsets once for
+ * thousands of rows. Then each row in turn sinks further if a row of its own batch dominates it.
  */
 export function buildPyramid(dominance: Dominance, itemCount: number): Pyramid {
   const layers = new Uint32Array(itemCount);
   const parents = new Int32Array(itemCount).fill(-1);
   const built = new Layers(dominance, itemCount);
-  for (let row = 0; row < itemCount; row++) {
-    if (row > 0 && dominance.compare(row - 1, row) === 0) {
-      layers[row] = layers[row - 1];
-      parents[row] = parents[row - 1];
-      continue;
-    }
-    built.select(row);
-    let low = 0;
-    let high = built.count;
-    for (let probe = row > 0 ? layers[row - 1] : 0, step = 1; low < high; step *= 2) {
-      if (probe < low || probe >= high) probe = (low + high) >> 1;
-      const dominator = built.dominatorIn(probe);
-      if (dominator < 0) {
-        high = probe;
-        probe -= step;
-      } else {
-        parents[row] = dominator;
-        low = probe + 1;
-        probe += step;
-      }
-    }
-    layers[row] = low;
-    built.addTo(low);
+  for (let first = 0; first < itemCount; first += BATCH_ITEMS) {
+    // A row that equals the one before it takes the same place, and needs no search.
+    const searches = Array.from({ length: Math.min(BATCH_ITEMS, itemCount - first) }, (_, offset) => {
+      const row = first + offset;
+      return row > 0 && dominance.compare(row - 1, row) === 0 ? undefined : new Bisection(row);
+    });
+    const distinct = searches.filter((search) => search !== undefined);
+    const usualLayer = layers.slice(Math.max(0, first - 63), first).sort()[31] ?? 0;
+    placeAgainstEarlier(built, distinct, usualLayer);
+    searches.forEach((search, offset) => {
+      const row = first + offset;
+      if (search) placeInBatch(built, search);
+      layers[row] = search ? search.low : layers[row - 1];
+      parents[row] = search ? search.parent : parents[row - 1];
+    });
   }
   return { layers, parents };
+}
+
+function placeAgainstEarlier(built: Layers, searches: Bisection[], guess: number): void {
+  for (const search of searches) {
+    built.prepare(search.row);
+    search.start(guess, built.count);
+  }
+  for (let open = searches.filter((search) => search.open); open.length > 0; ) {
+    built.askAll(open);
+    for (const search of open) search.learn(built.answer(search.row));
+    open = open.filter((search) => search.open);
+  }
+}
+
+function placeInBatch(built: Layers, search: Bisection): void {
+  for (search.start(search.low, built.count); search.open; search.learn(built.answer(search.row))) {
+    built.askInBatch(search.row, search.probe);
+  }
+  built.add(search.row, search.low);
 }

@@ -16,6 +16,8 @@ const NODE_BYTES = 16;
 export class Scorer {
   /** The input: what is covered of each need in each lane, at `need × LANES + lane`. */
   readonly values: Float64Array;
+  /** By need: the target's values, to which `applyCaps` lowers those of every lane. */
+  readonly caps: Float64Array;
   readonly tierCount: number;
   /** For each tier, the number of its segments and the sum of their shares. */
   readonly tierSizes: Uint32Array;
@@ -25,6 +27,8 @@ export class Scorer {
   private readonly arena = new Arena();
   private readonly tierAddresses: number[];
   private readonly sums: Float64Array;
+  private readonly weighing: Float64Array;
+  private readonly scratch: number;
 
   constructor(segments: SegmentArrays, needCount: number) {
     const { arena } = this;
@@ -32,12 +36,17 @@ export class Scorer {
     this.tierCount = tierStarts.length - 1;
     const values = arena.allocate((needCount + 1) * ROW_BYTES);
     const products = arena.allocate((needCount + 2) * ROW_BYTES);
+    const weighing = arena.allocate((needCount * 2 + 3) * ROW_BYTES);
+    this.scratch = arena.allocate(nodeNeeds.length * NODE_BYTES);
+    const caps = arena.allocate(needCount * 8);
     const sums = arena.allocate(this.tierCount * ROW_BYTES);
     const nodes = arena.allocate(nodeNeeds.length * NODE_BYTES);
     this.tierAddresses = Array.from(tierStarts, (node) => nodes + node * NODE_BYTES);
     this.sums = new Float64Array(arena.buffer, sums, this.tierCount * LANES);
     this.values = new Float64Array(arena.buffer, values, (needCount + 1) * LANES).fill(1).subarray(0, -LANES);
     new Float64Array(arena.buffer, products, LANES).fill(1);
+    this.caps = new Float64Array(arena.buffer, caps, needCount);
+    this.weighing = new Float64Array(arena.buffer, weighing, (needCount + 2) * LANES);
 
     const addresses = new Uint32Array(arena.buffer, nodes);
     for (let node = 0; node < nodeNeeds.length; node++) {
@@ -59,6 +68,10 @@ export class Scorer {
 
   get bytes(): number {
     return this.arena.buffer.byteLength;
+  }
+
+  applyCaps(): void {
+    this.arena.kernels.applyCaps(this.values.byteOffset, this.caps.byteOffset, this.caps.length);
   }
 
   sumTier(tier: number): void {
@@ -89,15 +102,32 @@ export class Scorer {
     return this.total(0);
   }
 
+  /**
+   * For each need: its stake, the part of the target's reach that comes from segments with that need, and the mean
+   * over that stake of the segments' summed shortfalls.
+   */
+  weigh(values: Float64Array, shortfalls: Float64Array): { stakes: Float64Array; spreads: Float64Array } {
+    const { weighing, tierAddresses } = this;
+    weighing.fill(0);
+    for (let need = 0; need < values.length; need++) {
+      weighing[need * LANES] = values[need];
+      weighing[need * LANES + 1] = shortfalls[need];
+    }
+    // The product at the root, whose row follows that of the need that is always covered.
+    weighing[(values.length + 1) * LANES] = 1;
+    const shift = weighing.byteOffset - this.values.byteOffset;
+    this.arena.kernels.weighNeeds(tierAddresses[0], tierAddresses[this.tierCount], shift, this.scratch);
+    return {
+      stakes: values.map((_, need) => weighing[need * LANES + 2] / this.totalShare),
+      spreads: values.map((_, need) => weighing[need * LANES + 3] / weighing[need * LANES + 2]),
+    };
+  }
+
   reaches(table: ItemTable, itemCount: number): Float64Array {
     const reaches = new Float64Array(itemCount);
     for (let first = 0; first < itemCount; first += LANES) {
       const lanes = Math.min(LANES, itemCount - first);
-      for (let lane = 0; lane < lanes; lane++) {
-        for (let need = 0; need < table.needs.length; need++) {
-          this.values[need * LANES + lane] = table.value(first + lane, need);
-        }
-      }
+      for (let lane = 0; lane < lanes; lane++) table.writeValues(first + lane, this.values, lane, LANES);
       this.sumAllTiers();
       for (let lane = 0; lane < lanes; lane++) reaches[first + lane] = this.total(lane);
     }

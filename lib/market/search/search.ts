@@ -48,7 +48,7 @@ export class Search {
     this.targetItem = typeof query.target === "number" ? query.target : -1;
     this.leaveOut = query.leaveOut ?? -1;
 
-    scorer.values.fill(0);
+    scorer.caps.set(target.values);
     this.reach = scorer.score(target.values);
     this.shortlist = new Shortlist(this.k, this.by, this.reach, arrays.idRanks);
     this.tierParts = Array.from(scorer.tierSizes, (_, tier) => scorer.part(tier, 0));
@@ -89,9 +89,11 @@ export class Search {
     const count = this.waitingCount;
     if (count === 0) return;
     this.waitingCount = 0;
+    market.table.prefetch(waiting);
     for (let lane = 0; lane < count; lane++) {
-      market.table.writeCommon(this.target, waiting[lane], market.scorer.values, lane, LANES);
+      market.table.writeAgainst(this.target, waiting[lane], market.scorer.values, lane, LANES);
     }
+    market.scorer.applyCaps();
     if (!this.sumTiers(count)) {
       this.counters.postPruned += count;
       return;

@@ -1,5 +1,5 @@
 import { Arena } from "./arena.ts";
-import type { SegmentArrays } from "./prefix-tree.ts";
+import type { Scorer } from "./scorer.ts";
 import { CODES, type SketchArrays, STRIPE_ITEMS } from "./sketch.ts";
 
 const STEP_BYTES = 32;
@@ -65,7 +65,7 @@ export class Sieve {
   }
 
   /** Works out the losses against a target, given its value for each need. */
-  aim(values: Float64Array, segments: SegmentArrays, totalShare: number): void {
+  aim(values: Float64Array, scorer: Scorer): void {
     const { sketchedNeeds, sketchColumns, ceilings } = this.sketch;
     const matched = (index: number, code: number): number => {
       const value = values[sketchedNeeds[index]];
@@ -75,15 +75,15 @@ export class Sieve {
     for (let index = 0; index < sketchedNeeds.length; index++) {
       for (let code = 0; code < CODES; code++) shortfalls[sketchedNeeds[index]] += 1 - matched(index, code);
     }
-    const { stakes, spreads } = weighNeeds(values, shortfalls, segments);
+    const { stakes, spreads } = scorer.weigh(values, shortfalls);
 
     this.terms.fill(0);
     this.certainLosses.fill(0);
     for (let index = 0; index < sketchedNeeds.length; index++) {
       const need = sketchedNeeds[index];
       if (stakes[need] === 0 || shortfalls[need] === 0) continue;
-      const stake = stakes[need] / totalShare;
-      const power = Math.max(1, spreads[need] / stakes[need] / shortfalls[need]);
+      const stake = stakes[need];
+      const power = Math.max(1, spreads[need] / shortfalls[need]);
       for (let code = 0, cell = sketchColumns[index] * CODES; code < CODES; code++, cell++) {
         const part = matched(index, code);
         if (part === 1) continue;
@@ -124,29 +124,4 @@ export class Sieve {
       this.planWords[(step * STEP_BYTES + CODES) / 4] = this.columnAddresses[column];
     });
   }
-}
-
-/** For each need, the sum over its segments of w (its stake), and of w × the segment's total shortfall. */
-function weighNeeds(
-  values: Float64Array,
-  shortfalls: Float64Array,
-  { segmentStarts, segmentNeeds, shares }: SegmentArrays,
-): { stakes: Float64Array; spreads: Float64Array } {
-  const stakes = new Float64Array(values.length);
-  const spreads = new Float64Array(values.length);
-  for (let segment = 0; segment < shares.length; segment++) {
-    const end = segmentStarts[segment + 1];
-    let covered = shares[segment];
-    let shortfall = 0;
-    for (let at = segmentStarts[segment]; at < end; at++) {
-      covered *= values[segmentNeeds[at]];
-      shortfall += shortfalls[segmentNeeds[at]];
-    }
-    if (covered === 0) continue;
-    for (let at = segmentStarts[segment]; at < end; at++) {
-      stakes[segmentNeeds[at]] += covered;
-      spreads[segmentNeeds[at]] += covered * shortfall;
-    }
-  }
-  return { stakes, spreads };
 }

@@ -2,7 +2,7 @@ import type { Dominance } from "./dominance.ts";
 import { levelCeilings, levelOf, sampleValues } from "./quantise.ts";
 
 /** Graded needs share about this many planes, so that a market with few needs gets finer levels. */
-const GRADED_PLANES = 512;
+const GRADED_PLANES = 768;
 const FEWEST_LEVELS = 16;
 const MOST_LEVELS = 256;
 const PLANES_PER_SET = 128;
@@ -79,16 +79,15 @@ export class Signatures {
     this.put(this.commonPlane, out, start);
   }
 
-  /** Lists the planes that a dominator of the last row written must be on, as `findDominator` wants them. */
-  listAsked(out: Uint32Array): number {
-    let count = 0;
+  /** Fills `out` from `start` up to `end` with the rarest planes that a dominator of the last row written must be on. */
+  listAsked(out: Int32Array, start: number, end: number): void {
+    let next = start;
     for (let word = 0; word < this.askedRanks.length; word++) {
-      for (let bits = this.askedRanks[word]; bits !== 0; bits &= bits - 1) {
-        out[count++] = this.byRarity[word * 32 + 31 - Math.clz32(bits & -bits)];
+      for (let bits = this.askedRanks[word]; bits !== 0 && next < end; bits &= bits - 1) {
+        out[next++] = this.byRarity[word * 32 + 31 - Math.clz32(bits & -bits)];
       }
     }
-    while (count < 8 || count % 4 !== 0) out[count++] = this.commonPlane;
-    return count;
+    while (next < end) out[next++] = this.commonPlane;
   }
 
   private put(plane: number, out: Uint8Array, start: number): void {

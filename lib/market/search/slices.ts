@@ -15,8 +15,11 @@ export function* slicesOf({ market, target }: Search, allRows: number[]): Genera
     const rows = allRows.slice(start, start + size);
     const common = new Float64Array(rows.length * target.values.length);
     for (let index = 0; index < rows.length; index++) {
-      market.table.writeCommon(target, rows[index], common, index, rows.length);
+      market.table.writeAgainst(target, rows[index], common, index, rows.length);
     }
+    target.values.forEach((value, need) => {
+      for (let at = need * rows.length; at < (need + 1) * rows.length; at++) common[at] = Math.min(common[at], value);
+    });
     yield { rows, common };
   }
 }

@@ -24,8 +24,9 @@ function siftStripe(search: Search, run: Run, stripe: number, mostLoss: number):
   const needed = Math.max(shortlist.needed(market.lowestReaches[stripe]), reach - mostLoss);
   if (needed > Math.min(reach, market.highestReaches[stripe])) return;
   const count = sieve.sift(stripe, reach - needed, Math.min(mostLoss, reach - shortlist.floor));
-  // The most promising go first, so that they raise the bar for the others.
-  if (count > LANES) sieve.survivors.subarray(0, count).sort();
+  // The most promising go first, so that they raise the bar for the others. Where scoring is cheap and there is
+  // a bar already, sorting costs more than it saves.
+  if (count > LANES && (shortlist.floor < 0 || market.scorer.tierCount > 1)) sieve.survivors.subarray(0, count).sort();
   for (let index = 0; index < count; index++) {
     const row = stripe * STRIPE_ITEMS + (sieve.survivors[index] & 255);
     if (row >= run.start && row < run.end) search.consider(row, reach - (sieve.survivors[index] >> 8) * sieve.unit);

@@ -1,3 +1,3 @@
-export { sumTier } from "./prefix-tree";
-export { appendToBlock, findDominator } from "./shelf";
+export { applyCaps, sumTier, weighNeeds } from "./prefix-tree";
+export { appendToBlock, findDominators } from "./shelf";
 export { sift } from "./sift";

@@ -5,10 +5,13 @@ import { dominates } from "./host";
  *
  *   older block | capacity | count | unused | item numbers | for each bit of the signature, a plane of capacity bits
  *
- * Planes are filled in for each complete group of 128 items. The items after that are checked by their signatures.
+ * Planes are filled in 16 items at a time and read 128 at a time, and a block smaller than that has none. The items
+ * that are not in the planes are checked by their signatures.
  */
 const HEADER_BYTES: usize = 16;
 const GROUP: u32 = 128;
+const FILLED_AT_ONCE: u32 = 16;
+const ASKED_BYTES: usize = 32 * 4;
 
 function itemAt(block: usize, index: u32): u32 {
   return load<u32>(block + index * 4, HEADER_BYTES);
@@ -17,22 +20,26 @@ function itemAt(block: usize, index: u32): u32 {
 function fillPlanes(block: usize, first: u32, signatures: usize, signatureBytes: u32, scratch: usize): void {
   const capacity = load<u32>(block, 4);
   const planeBytes = capacity >> 3;
-  for (let start = first; start < first + GROUP; start += 16) {
-    for (let lane: u32 = 0; lane < 16; lane++) {
-      const signature = signatures + itemAt(block, start + lane) * signatureBytes;
-      for (let byte: u32 = 0; byte < signatureBytes; byte++) {
-        store<u8>(scratch + byte * 16 + lane, load<u8>(signature + byte));
-      }
-    }
-    const planes = block + HEADER_BYTES + capacity * 4 + (start >> 3);
+  for (let lane: u32 = 0; lane < FILLED_AT_ONCE; lane++) {
+    const signature = signatures + itemAt(block, first + lane) * signatureBytes;
     for (let byte: u32 = 0; byte < signatureBytes; byte++) {
-      let bits = v128.load(scratch + byte * 16);
-      for (let bit = 7; bit >= 0; bit--) {
-        store<u16>(planes + (byte * 8 + bit) * planeBytes, i8x16.bitmask(bits));
-        bits = i8x16.add(bits, bits);
-      }
+      store<u8>(scratch + byte * 16 + lane, load<u8>(signature + byte));
     }
   }
+  const planes = block + HEADER_BYTES + capacity * 4 + (first >> 3);
+  for (let byte: u32 = 0; byte < signatureBytes; byte++) {
+    let bits = v128.load(scratch + byte * 16);
+    for (let bit = 7; bit >= 0; bit--) {
+      store<u16>(planes + (byte * 8 + bit) * planeBytes, i8x16.bitmask(bits));
+      bits = i8x16.add(bits, bits);
+    }
+  }
+}
+
+/** How many of the block's items are in its planes. */
+function filledCount(block: usize): u32 {
+  const count = load<u32>(block, 8);
+  return load<u32>(block, 4) < GROUP ? 0 : count - (count % FILLED_AT_ONCE);
 }
 
 /** Returns whether the block is now full. `scratch` has 16 bytes for each byte of a signature. */
@@ -40,7 +47,7 @@ export function appendToBlock(block: usize, item: u32, signatures: usize, signat
   const count = load<u32>(block, 8) + 1;
   store<u32>(block + (count - 1) * 4, item, HEADER_BYTES);
   store<u32>(block, count, 8);
-  if (count % GROUP === 0) fillPlanes(block, count - GROUP, signatures, signatureBytes, scratch);
+  if (filledCount(block) === count) fillPlanes(block, count - FILLED_AT_ONCE, signatures, signatureBytes, scratch);
   return count === load<u32>(block, 4);
 }
 
@@ -60,7 +67,15 @@ function firstDominator(block: usize, first: u32, candidates: u64, item: u32): i
   return -1;
 }
 
-function searchPlanes(block: usize, item: u32, asked: usize, askedCount: u32): i32 {
+function andFour(bits: v128, planes: usize, planeBytes: u32, asked: usize): v128 {
+  const first = v128.load(planes + load<u32>(asked) * planeBytes);
+  const second = v128.load(planes + load<u32>(asked, 4) * planeBytes);
+  const third = v128.load(planes + load<u32>(asked, 8) * planeBytes);
+  const fourth = v128.load(planes + load<u32>(asked, 12) * planeBytes);
+  return v128.and(bits, v128.and(v128.and(first, second), v128.and(third, fourth)));
+}
+
+function searchPlanes(block: usize, item: u32, asked: usize, oldest: u32): i32 {
   const capacity = load<u32>(block, 4);
   const planeBytes = capacity >> 3;
   const planes = block + HEADER_BYTES + capacity * 4;
@@ -72,18 +87,17 @@ function searchPlanes(block: usize, item: u32, asked: usize, askedCount: u32): i
   const plane5 = planes + load<u32>(asked, 20) * planeBytes;
   const plane6 = planes + load<u32>(asked, 24) * planeBytes;
   const plane7 = planes + load<u32>(asked, 28) * planeBytes;
-  for (let offset = <i32>(load<u32>(block, 8) / GROUP) * 16 - 16; offset >= 0; offset -= 16) {
+  const last = <i32>(oldest / GROUP) * 16;
+  for (let offset = <i32>((filledCount(block) - 1) / GROUP) * 16; offset >= last; offset -= 16) {
     let bits = v128.and(v128.load(plane0 + offset), v128.load(plane1 + offset));
     bits = v128.and(bits, v128.and(v128.load(plane2 + offset), v128.load(plane3 + offset)));
     bits = v128.and(bits, v128.and(v128.load(plane4 + offset), v128.load(plane5 + offset)));
     bits = v128.and(bits, v128.and(v128.load(plane6 + offset), v128.load(plane7 + offset)));
     if (!v128.any_true(bits)) continue;
-    for (let next = asked + 32; next < asked + askedCount * 4 && v128.any_true(bits); next += 16) {
-      bits = v128.and(bits, v128.load(planes + offset + load<u32>(next) * planeBytes));
-      bits = v128.and(bits, v128.load(planes + offset + load<u32>(next, 4) * planeBytes));
-      bits = v128.and(bits, v128.load(planes + offset + load<u32>(next, 8) * planeBytes));
-      bits = v128.and(bits, v128.load(planes + offset + load<u32>(next, 12) * planeBytes));
+    for (let next = asked + 32; next < asked + ASKED_BYTES && v128.any_true(bits); next += 32) {
+      bits = andFour(andFour(bits, planes + offset, planeBytes, next), planes + offset, planeBytes, next + 16);
     }
+    if (!v128.any_true(bits)) continue;
     let found = firstDominator(block, offset * 8 + 64, i64x2.extract_lane(bits, 1), item);
     if (found < 0) found = firstDominator(block, offset * 8, i64x2.extract_lane(bits, 0), item);
     if (found >= 0) return found;
@@ -91,29 +105,54 @@ function searchPlanes(block: usize, item: u32, asked: usize, askedCount: u32): i
   return -1;
 }
 
+function searchBlock(block: usize, question: usize, oldest: u32, signatures: usize, signatureBytes: u32): i32 {
+  const item = load<u32>(question);
+  const signature = signatures + item * signatureBytes;
+  const filled = filledCount(block);
+  for (let index = load<u32>(block, 8); index > max(oldest, filled); index--) {
+    const candidate = itemAt(block, index - 1);
+    if (covers(signatures + candidate * signatureBytes, signature, signatureBytes) && dominates(candidate, item)) {
+      return candidate;
+    }
+  }
+  return filled > oldest ? searchPlanes(block, item, question + 8, oldest) : -1;
+}
+
+function firstIndexFrom(block: usize, item: u32): u32 {
+  let low: u32 = 0;
+  for (let high = load<u32>(block, 8); low < high; ) {
+    const middle = (low + high) >> 1;
+    if (itemAt(block, middle) < item) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 /**
- * One of the newest items on the shelf that dominates `item`, or -1. `asked` lists the planes that a dominator must be
- * on, rarest first: at least eight, and a multiple of four.
+ * Answers questions about a shelf, looking at its items from number `since` on. All the questions go through one block
+ * before the next, while it is in the cache. `list` holds their addresses, and is used up.
+ *
+ * A question is: item | answer | the 32 rarest planes that a dominator must be on, rarest first. The answer is one of
+ * the newest items that dominate the item, or -1.
  */
-export function findDominator(
+export function findDominators(
   shelf: usize,
-  item: u32,
-  asked: usize,
-  askedCount: u32,
+  list: usize,
+  count: u32,
+  since: u32,
   signatures: usize,
   signatureBytes: u32,
-): i32 {
-  const signature = signatures + item * signatureBytes;
-  for (let block = shelf; block; block = load<u32>(block)) {
-    const count = load<u32>(block, 8);
-    for (let index = count; index > count - (count % GROUP); index--) {
-      const candidate = itemAt(block, index - 1);
-      if (covers(signatures + candidate * signatureBytes, signature, signatureBytes) && dominates(candidate, item)) {
-        return candidate;
-      }
+): void {
+  let open = count;
+  for (let block = shelf; block && open; block = load<u32>(block)) {
+    const oldest = firstIndexFrom(block, since);
+    let kept: u32 = 0;
+    for (let index: u32 = 0; index < open; index++) {
+      const question = <usize>load<u32>(list + index * 4);
+      const answer = searchBlock(block, question, oldest, signatures, signatureBytes);
+      store<i32>(question, answer, 4);
+      if (answer < 0) store<u32>(list + kept++ * 4, question);
     }
-    const found = count < GROUP ? -1 : searchPlanes(block, item, asked, askedCount);
-    if (found >= 0) return found;
+    open = oldest > 0 ? 0 : kept;
   }
-  return -1;
 }
