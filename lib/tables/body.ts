@@ -1,10 +1,11 @@
 import { InputError, LimitError } from "../core/errors.ts";
 import { columnKey } from "./header.ts";
-import { detach } from "./text.ts";
+import { cleanCell, detach } from "./text.ts";
 import type { Reading, Row, Skipped, SkipReason } from "./types.ts";
 
 const EXAMPLES = 3;
 const MAX_FOOTER_ROWS = 20;
+const UNIT = /^(\([^()]{1,20}\)|\[[^[\]]{1,20}\]|[\p{Sc}%-]|usd|eur|gbp|[mk]?g|[mck]?m|min)$/iu;
 const TOTAL = /^(grand |sub-?)?(totals?|sum|average):?$/i;
 
 /** One pass over a file's rows: it keeps the records, and counts all else. */
@@ -39,7 +40,7 @@ export class Body {
       else if (row.number < this.#headerRow) this.#skip("title", row);
       else if (row.number === this.#headerRow) continue;
       else if (this.#repeatsHeader(row)) this.#skip("repeated-header", row);
-      else if (filled === 1 && this.#columns.length > 1 && this.#isComment(row)) this.#skip("title", row);
+      else if (this.#isRemark(row, filled)) this.#skip("title", row);
       else if (this.#mayBeFooter(row, filled)) this.#held.push(row);
       else {
         if (this.#held.length > 0) records.push(...this.#held.splice(0).map((held) => this.#fit(held)));
@@ -58,7 +59,7 @@ export class Body {
     const { file, limits } = this.#reading;
     let filled = 0;
     for (let at = 0; at < cells.length; at++) {
-      const cell = cells[at].trim();
+      const cell = cleanCell(cells[at]);
       if (cell.length > limits.cellLength) {
         const reason = `the cell is longer than ${limits.cellLength.toLocaleString("en")} characters, the limit`;
         throw new LimitError(reason, { file, row: number, column: this.#columns[at] });
@@ -76,8 +77,11 @@ export class Body {
     return this.#keys.every((key, at) => (cells[at] ? columnKey(cells[at]) === key : key === `column${at + 1}`));
   }
 
-  #isComment({ cells }: Row): boolean {
-    return this.#headerRow > 0 && cells[0].startsWith("# ");
+  /** A comment, the fence of a pasted code block, or a row of units under the header. */
+  #isRemark({ cells, number }: Row, filled: number): boolean {
+    if (this.#headerRow === 0 || this.#columns.length < 2) return false;
+    if (filled === 1 && /^(# |```)/.test(cells[0])) return true;
+    return number === this.#headerRow + 1 && cells.every((cell) => !cell || UNIT.test(cell));
   }
 
   #mayBeFooter({ cells, number }: Row, filled: number): boolean {

@@ -5,6 +5,7 @@ import { HEADER_SEARCH_ROWS } from "./limits.ts";
 import type { Grid, Reading, Row } from "./types.ts";
 
 const SEPARATORS = ["\t", ";", ",", "|"];
+const SMALL_PIECE = 512;
 
 interface Parsed {
   data: string[][];
@@ -49,6 +50,7 @@ async function* readRows(texts: AsyncIterable<string>, separator: string, readin
   const { file, limits } = reading;
   let number = 0;
   let pending = "";
+  let hasStrayQuotes = false;
 
   function take(more: boolean): Row[] {
     const rows: Row[] = [];
@@ -82,12 +84,18 @@ async function* readRows(texts: AsyncIterable<string>, separator: string, readin
         });
       }
       pending = repaired;
+      hasStrayQuotes = true;
     }
   }
 
   for await (const text of texts) {
-    pending += text;
-    yield take(true);
+    // The parser reads far ahead from each stray quote, so a file that has them is fed in small pieces.
+    for (let at = 0; at < text.length; ) {
+      const piece = text.slice(at, hasStrayQuotes ? at + Math.max(SMALL_PIECE, pending.length) : undefined);
+      at += piece.length;
+      pending += piece;
+      yield take(true);
+    }
     if (pending.length > limits.rowLength) {
       const reason = `the row is longer than ${limits.rowLength.toLocaleString("en")} characters, the limit.`;
       throw new LimitError(`${reason} Is a quote left open?`, { file, row: number + 1 });

@@ -26,10 +26,10 @@ export function findHeader(top: readonly Row[], wanted: readonly string[]): Row 
   const most = Math.max(...found);
   const candidates = rows.filter((_, at) => found[at] === most);
   const usual = top.map(filled).sort((a, b) => a - b)[Math.floor(top.length * 0.75)];
-  const isFull = (row: Row) => filled(row) > usual / 2 && !/^#\s/.test(row.cells[0]);
+  const isFull = (row: Row) => filled(row) > usual / 2;
   const isWords = (row: Row) => row.cells.filter(looksLikeValue).length < filled(row) / 2;
   // "Exported:, 1 May" in a narrow table is as full as a header, but a fuller row of words follows it.
-  const isLabel = (row: Row) => filled(row) < usual && (row.cells[0].endsWith(":") || !isWords(row));
+  const isLabel = (row: Row) => filled(row) < usual && (/^#|:$/.test(row.cells[0]) || !isWords(row));
   return candidates.find((row) => isFull(row) && !isLabel(row)) ?? candidates[0];
 }
 

@@ -1,6 +1,6 @@
-import { JSONParser } from "@streamparser/json";
 import { InputError, LimitError } from "../core/errors.ts";
 import { countWanted } from "./header.ts";
+import { ListSplitter } from "./json-lists.ts";
 import type { Grid, Reading, Row } from "./types.ts";
 
 interface Entry {
@@ -8,18 +8,32 @@ interface Entry {
   record: unknown;
 }
 
-export const looksLikeJson = (sample: string): boolean => /^\s*(\{\s*["}]|\[\s*[{\]]|\[\s*\[)/.test(sample);
+type Listed = Entry & { list: number };
+
+/** A comment, or the fence of a pasted code block. */
+const REMARK = /^(?:\/\/|#|```).*$/gm;
+const content = (sample: string) => sample.replace(REMARK, "").trim();
+
+export const looksLikeJson = (sample: string): boolean => /^(\{\s*["}]|\[\s*[{[\]])/.test(content(sample));
 
 const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
-/** A number of 16 digits or more may not survive as a double, and is usually an id. */
-const LONG_NUMBER = /[:,[]\s*-?\d{16}/;
-const STRING_OR_LONG_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"?|(?<![\d.eE+-])-?\d{16,}(?![\d.eE])/g;
+/** A number of 16 digits or more may not survive as a double, and is usually an id. Python writes NaN for "missing". */
+const NEEDS_QUOTES = /[:,[]\s*-?(?:\d{16}|NaN|Infinity)/;
+const STRING_OR_BARE = /"[^"\\]*(?:\\.[^"\\]*)*"?|(?<![\d.eE+-])-?(?:\d{16,}(?![\d.eE])|NaN|Infinity)/g;
+const quoted = (token: string) => (token[0] === '"' ? token : `"${token}"`);
 
-function parseLine(line: string): unknown {
-  if (!LONG_NUMBER.test(line)) return JSON.parse(line);
-  return JSON.parse(line.replace(STRING_OR_LONG_NUMBER, (token) => (token[0] === '"' ? token : `"${token}"`)));
+function parseRecord(json: string, file: string, row: number): unknown {
+  try {
+    return JSON.parse(NEEDS_QUOTES.test(json) ? json.replace(STRING_OR_BARE, quoted) : json);
+  } catch (cause) {
+    throw new InputError(
+      `this is not valid JSON (${(cause as Error).message.slice(0, 200)})`,
+      { file, row },
+      { cause },
+    );
+  }
 }
 
 function tooLong({ file, limits }: Reading, row: number): LimitError {
@@ -27,19 +41,13 @@ function tooLong({ file, limits }: Reading, row: number): LimitError {
   return new LimitError(reason, { file, row });
 }
 
-const invalid = (cause: unknown, file: string, row: number) =>
-  new InputError(`this is not valid JSON (${(cause as Error).message.slice(0, 200)})`, { file, row }, { cause });
-
 async function* lineEntries(texts: AsyncIterable<string>, reading: Reading): AsyncGenerator<Entry[]> {
   let number = 0;
   let pending = "";
   const entry = (line: string): Entry => {
     number++;
-    try {
-      return { number, record: line.trim() ? parseLine(line) : {} };
-    } catch (cause) {
-      throw invalid(cause, reading.file, number);
-    }
+    const isRemark = line[0] !== "{" && !content(line);
+    return { number, record: isRemark ? {} : parseRecord(line, reading.file, number) };
   };
   for await (const text of texts) {
     const lines = text.split("\n");
@@ -51,42 +59,21 @@ async function* lineEntries(texts: AsyncIterable<string>, reading: Reading): Asy
   if (pending) yield [entry(pending)];
 }
 
-/** The records of a top-level array, or of the arrays in a wrapper such as `{"count": 2, "data": [...]}`. */
-async function* documentEntries(texts: AsyncIterable<string>, wrapped: boolean, reading: Reading) {
-  const { file, limits } = reading;
-  const parser = new JSONParser({ paths: [wrapped ? "$.*.*" : "$.*"], keepStack: false, separator: "" });
-  const keepLongNumbers = (text: string) => (/^-?\d{16,}$/.test(text) ? text : Number(text));
-  Object.assign((parser as unknown as { tokenizer: object }).tokenizer, { parseNumber: keepLongNumbers });
-  const entries: (Entry & { list: unknown })[] = [];
-  let list: unknown;
-  let number = 0;
-  let sinceRecord = 0;
-  parser.onValue = ({ value, key, stack }) => {
-    sinceRecord = 0;
-    if (typeof key !== "number" || (wrapped && !isRecord(value))) return;
-    const name = stack.at(-1)?.key;
-    if (name !== list) number = 0;
-    list = name;
-    entries.push({ number: ++number, record: value, list });
-  };
-  let depth = 0;
-  parser.onToken = ({ token }) => {
-    // The first four kinds of token are { } [ ].
-    if (token > 3) return;
-    depth += token % 2 === 0 ? 1 : -1;
-    if (depth > limits.jsonDepth + 2) throw tooDeep(reading, number + 1);
-  };
+/** Each record of each outermost array, whether that is the document or lies in a wrapper such as `{"data": [...]}`. */
+async function* documentEntries(texts: AsyncIterable<string>, reading: Reading): AsyncGenerator<Listed[]> {
+  const splitter = new ListSplitter();
+  let sinceElement = 0;
   for await (const text of texts) {
-    sinceRecord += text.length;
-    try {
-      parser.write(text);
-    } catch (cause) {
-      throw cause instanceof InputError ? cause : invalid(cause, file, number + 1);
-    }
-    yield entries.splice(0);
-    if (sinceRecord > limits.rowLength) throw tooLong(reading, number + 1);
+    const elements = splitter.write(text);
+    sinceElement = elements.length > 0 ? 0 : sinceElement + text.length;
+    yield elements.map(({ list, number, json }) => ({
+      list,
+      number,
+      record: json === undefined ? undefined : parseRecord(json, reading.file, number),
+    }));
+    if (sinceElement > reading.limits.rowLength) throw tooLong(reading, splitter.count);
   }
-  if (depth > 0) throw new InputError("the JSON is cut short", { file, row: number + 1 });
+  if (splitter.isOpen) throw new InputError("the JSON is cut short", { file: reading.file, row: splitter.count });
 }
 
 const tooDeep = ({ file, limits }: Reading, row: number) =>
@@ -115,13 +102,14 @@ function eachCell({ record, number }: Entry, reading: Reading, visit: (column: s
 }
 
 function isJsonLines(sample: string): boolean {
-  const [first, second] = sample.trim().split(/\n\s*/, 2);
+  const [first, second] = content(sample).split(/\n\s*/, 2);
   return first[0] === "{" && first.trimEnd().endsWith("}") && (second !== undefined || !/"\s*:\s*\[\s*\{/.test(first));
 }
 
 /** Any record may bring a new key, so this reads on until the wanted columns have been seen, or else to the end. */
 async function findColumns(entries: AsyncIterable<Entry[]>, reading: Reading): Promise<string[]> {
-  const { file, wanted, limits } = reading;
+  const { file, limits } = reading;
+  const wanted = [...reading.wanted, ...reading.optional];
   const columns = new Set<string>();
   for await (const batch of entries) {
     const known = columns.size;
@@ -139,11 +127,12 @@ async function findColumns(entries: AsyncIterable<Entry[]>, reading: Reading): P
 }
 
 /** Of a wrapper's lists, the one with the most wanted columns, and then the longest. */
-async function chooseList(entries: ReturnType<typeof documentEntries>, reading: Reading): Promise<unknown> {
-  const lists = new Map<unknown, { found: number; length: number }>();
+async function chooseList(entries: AsyncIterable<Listed[]>, reading: Reading): Promise<number> {
+  const lists = new Map<number, { found: number; length: number }>();
   for await (const batch of entries) {
     for (const { list, number, record } of batch) {
-      const found = lists.get(list)?.found ?? countWanted(Object.keys(record as object), reading.wanted);
+      if (!isRecord(record)) continue;
+      const found = lists.get(list)?.found ?? countWanted(Object.keys(record), reading.wanted);
       if (found > 0 && found === reading.wanted.length) return list;
       if (lists.size < reading.limits.columns) lists.set(list, { found, length: number });
     }
@@ -155,12 +144,13 @@ async function chooseList(entries: ReturnType<typeof documentEntries>, reading: 
 
 export async function jsonGrid(text: () => AsyncIterable<string>, sample: string, reading: Reading): Promise<Grid> {
   const lines = isJsonLines(sample);
-  const wrapped = !lines && sample.trimStart()[0] === "{";
-  const chosen = wrapped ? await chooseList(documentEntries(text(), true, reading), reading) : undefined;
+  const wrapped = !lines && content(sample)[0] === "{";
+  const chosen = wrapped ? await chooseList(documentEntries(text(), reading), reading) : undefined;
   async function* entries(): AsyncGenerator<Entry[]> {
     if (lines) return yield* lineEntries(text(), reading);
-    for await (const batch of documentEntries(text(), wrapped, reading))
-      yield batch.filter(({ list }) => list === chosen);
+    for await (const batch of documentEntries(text(), reading)) {
+      yield wrapped ? batch.filter(({ list }) => list === chosen) : batch;
+    }
   }
   const columns = await findColumns(entries(), reading);
   const positions = new Map(columns.map((column, at) => [column, at]));

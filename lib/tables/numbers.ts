@@ -18,12 +18,13 @@ const PARTS =
   /^([-+]?) ?([A-Za-z]{0,3}\p{Sc}|[A-Za-z]{2,3}\.?)? ?([-+]?)(\d(?:[\d.,' ]*\d)?|[.,]\d+)(?:[eE]([-+]?\d{1,3}))?(?:[.,]-?)?\+? ?(.*)$/u;
 const SUFFIX = /^(?:[\p{L}\p{Sc}%°"★/][\p{L}\p{Sc}²³/. ]{0,19}|(?:\/|out of) ?\d{1,3}(?: stars)?)$/u;
 const GROUPED = /^\d{1,3}(?:([., '])\d{3}(?:\1\d{3})*|(?:,\d{2})+,\d{3})$/;
+const OPEN = /^-?[1-9]\d{0,2}[.,]\d{3}$/;
 const other = (mark: DecimalMark): DecimalMark => (mark === "." ? "," : ".");
 
 function readDigits(digits: string): NumberCell | undefined {
   if (/^\d+$/.test(digits)) return { value: Number(digits) };
   const whole = Number(digits.replace(/\D/g, ""));
-  if (/^[1-9]\d{0,2}[.,]\d{3}$/.test(digits)) return { value: whole, open: digits.at(-4) as DecimalMark };
+  if (OPEN.test(digits)) return { value: whole, open: digits.at(-4) as DecimalMark };
   if (digits[0] !== "0" && GROUPED.test(digits)) {
     const mark = digits.at(-4);
     return { value: whole, shows: mark === "." || mark === "," ? other(mark) : undefined };
@@ -38,6 +39,7 @@ export function parseNumber(cell: string): NumberCell | undefined {
   if (cell.length > MAX_LENGTH) return undefined;
   if (/^free$/i.test(cell)) return { value: 0 };
   const plain = cell
+    .replace(/[\uff01-\uff5e]/g, (wide) => wide.normalize("NFKC"))
     .replace(/\s+/g, " ")
     .replace(/[−–]/g, "-")
     .replaceAll("’", "'")
@@ -125,7 +127,8 @@ export class NumberColumn {
   #readSimple(cell: string, row: number): number {
     const point = cell.indexOf(".");
     if (point < 0) return Number(cell);
-    if (!this.#shown["."] && cell.length - point === 4) return this.#read(cell, row);
+    if (cell.length - point === 4 && OPEN.test(cell))
+      return this.#noteOpen(".", cell, row, Math.round(Number(cell) * 1000));
     this.#shown["."] = true;
     return Number(cell);
   }
@@ -138,11 +141,14 @@ export class NumberColumn {
       return Number.NaN;
     }
     if (number.shows) this.#shown[number.shows] = true;
-    if (number.open) {
-      this.#open[this.#length] = OPEN_CODES[number.open];
-      this.#firstOpen ??= { row, text: detach(cell) };
-    }
-    return number.unit ? number.value * this.#factor(number.unit, cell, row) : number.value;
+    const value = number.unit ? number.value * this.#factor(number.unit, cell, row) : number.value;
+    return number.open ? this.#noteOpen(number.open, cell, row, value) : value;
+  }
+
+  #noteOpen(mark: DecimalMark, cell: string, row: number, grouped: number): number {
+    this.#open[this.#length] = OPEN_CODES[mark];
+    this.#firstOpen ??= { row, text: detach(cell) };
+    return grouped;
   }
 
   #factor(unit: Unit, cell: string, row: number): number {

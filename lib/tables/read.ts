@@ -6,6 +6,7 @@ import { countWanted, findColumn, findHeader, missingColumn, nameColumns } from 
 import { jsonGrid, looksLikeJson } from "./json.ts";
 import { HEADER_SEARCH_ROWS, TABLE_LIMITS } from "./limits.ts";
 import { shownDecimalMark } from "./numbers.ts";
+import { cleanCell } from "./text.ts";
 import type { Grid, Reading, ReadOptions, Row, Table, TableSource } from "./types.ts";
 import { workbookGrids } from "./xlsx.ts";
 
@@ -48,7 +49,7 @@ async function topRows(grid: Grid, { file, limits }: Reading): Promise<Row[]> {
   for await (const rows of grid.rows()) {
     for (const { number, cells } of rows) {
       if (number > limits.rows) return top;
-      const trimmed = cells.map((cell) => cell.trim());
+      const trimmed = cells.map(cleanCell);
       const used = trimmed.findLastIndex(Boolean) + 1;
       if (used === 0) continue;
       if (used > limits.columns) {
@@ -96,7 +97,12 @@ function tableOf(grid: Grid, top: Row[], reading: Reading): Table {
 /** Opens CSV, TSV, JSON, JSON Lines or xlsx, gzipped or not, and finds its header. The rows stream. */
 export async function readTable(source: TableSource, options: ReadOptions = {}): Promise<Table> {
   const wanted = options.columns ?? [];
-  const reading = { file: source.name, wanted, limits: { ...TABLE_LIMITS, ...options.limits } };
+  const reading = {
+    file: source.name,
+    wanted,
+    optional: options.optionalColumns ?? [],
+    limits: { ...TABLE_LIMITS, ...options.limits },
+  };
   const sheets: { table: Table; found: number; isTable: boolean }[] = [];
   for (const grid of await openGrids(source, reading)) {
     const top = await topRows(grid, reading);

@@ -3,14 +3,23 @@ import { decodeHTML } from "entities";
 /** A copy of a cell. Cells are slices of their batch's text, so keeping one for long would keep all of it in memory. */
 export const detach = (cell: string): string => (cell.length < 13 ? cell : ` ${cell}`.slice(1));
 
+// biome-ignore lint/suspicious/noControlCharactersInRegex: fixed-width exports pad with NUL, and DOS ends with SUB
+const DEBRIS = /[\0\x1a\u200b\ufeff\u00a0]/g;
+
+/** Without what nobody can see in a spreadsheet, and what would keep two spellings of an id apart. */
+export const cleanCell = (cell: string): string =>
+  cell.replace(DEBRIS, (character) => (character === "\u00a0" ? " " : "")).trim();
+
 const MISSING = new Set([
   ...["", "-", "--", "---", "–", "—", "?", ".", "n/a", "n.a.", "n.a", "na", "n/d", "nan", "null", "nil", "none", "\\n"],
   ...["undefined", "unknown", "unavailable", "not available", "not applicable", "missing", "tbd", "tba", "(blank)"],
   ...["#n/a", "#value!", "#ref!", "#div/0!", "#name?", "#num!", "#null!", "<na>"],
+  ...["varies", "varies with device", "poa", "on request", "price on request", "call for price", "too low to display"],
+  ...["sold out", "out of stock", "currently unavailable", "not specified", "not listed", "no data"],
 ]);
 
 /** Whether a cell says that there is no value. Not for ids, where `NA` may be Namibia. */
-export const isMissing = (cell: string): boolean => cell.length <= 14 && MISSING.has(cell.trim().toLowerCase());
+export const isMissing = (cell: string): boolean => cell.length <= 21 && MISSING.has(cell.trim().toLowerCase());
 
 const BOOLEANS = new Map<string, boolean>([
   ..."1 1.0 1,0 t true y yes x on ✓ ✔ ✅ ja oui si sí wahr vrai verdadero"

@@ -10,6 +10,8 @@ export interface TableSource {
 export interface ReadOptions {
   /** Columns that the table must have. They pick out the header, and the sheet of a workbook. */
   columns?: readonly string[];
+  /** Columns to look out for in JSON, where any record may bring a new key. The table need not have them. */
+  optionalColumns?: readonly string[];
   limits?: Partial<TableLimits>;
 }
 
@@ -60,5 +62,6 @@ export interface Grid {
 export interface Reading {
   file: string;
   wanted: readonly string[];
+  optional: readonly string[];
   limits: TableLimits;
 }
