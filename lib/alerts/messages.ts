@@ -7,12 +7,15 @@ function plainLine(text: string, length: number): string {
   return line.length <= length ? line : `${line.slice(0, length - 1).replace(/[\uD800-\uDBFF]$/, "")}…`;
 }
 
+const bytesAsJson = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));
+
 /** As many lines as fit between the head and the foot, and a count of the rest. */
-function withinLimit(head: string, lines: string[], foot: string, limit: number): string {
+function withinLimit(head: string, lines: string[], foot: string, maxBytes: number): string {
   const more = (count: number) => `… and ${count} more`;
-  let room = limit - `${head}\n${more(lines.length)}\n${foot}`.length;
+  let room = maxBytes - bytesAsJson(`${head}\n${more(lines.length)}\n${foot}`);
   const overflow = lines.findIndex((line) => {
-    room -= line.length + 1;
+    // Its two quotation marks stand for the escaped line break.
+    room -= bytesAsJson(line);
     return room <= 0;
   });
   const shown = overflow < 0 ? lines : [...lines.slice(0, overflow), more(lines.length - overflow)];
@@ -34,25 +37,22 @@ function chatText(text: string, length: number): string {
 }
 
 export function slackMessage(alert: Alert): object {
-  const { chatCharacters, chatLineCharacters } = ALERT_LIMITS;
+  const { chatBytes, chatLineCharacters } = ALERT_LIMITS;
   const head = chatText(alert.title, chatLineCharacters / 2);
   const foot = `Full report: ${alert.link.replaceAll("&", "&amp;")}\nAlert ${alert.id}`;
   const lines = alert.summary.map((line) => `• ${chatText(line, chatLineCharacters)}`);
-  return {
-    text: withinLimit(head, lines, foot, chatCharacters),
-    mrkdwn: false,
-    unfurl_links: false,
-    unfurl_media: false,
-  };
+  const settings = { mrkdwn: false, unfurl_links: false, unfurl_media: false };
+  const room = chatBytes - bytesAsJson({ text: "", ...settings });
+  return { text: withinLimit(head, lines, foot, room), ...settings };
 }
 
 export function emailMessage(alert: Alert): { subject: string; text: string } {
-  const { subjectCharacters, emailCharacters, emailLineCharacters } = ALERT_LIMITS;
+  const { subjectCharacters, emailBytes, emailLineCharacters } = ALERT_LIMITS;
   const lines = alert.summary.map((line) => `- ${plainLine(line, emailLineCharacters)}`);
   const foot = `\nFull report: ${alert.link}\nAlert ${alert.id}, from the watch "${alert.watch}".`;
   return {
     subject: plainLine(`Compset: ${alert.title}`, subjectCharacters),
-    text: withinLimit(`${plainLine(alert.title, emailLineCharacters)}\n`, lines, foot, emailCharacters),
+    text: withinLimit(`${plainLine(alert.title, emailLineCharacters)}\n`, lines, foot, emailBytes),
   };
 }
 

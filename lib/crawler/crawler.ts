@@ -1,3 +1,4 @@
+import { LimitError } from "../core/errors.ts";
 import type { Crawl } from "../sites/crawl.ts";
 import { pathOf, tidyAddress } from "./addresses.ts";
 import { conclude } from "./conclude.ts";
@@ -6,7 +7,7 @@ import { Frontier } from "./frontier.ts";
 import { CRAWLER_LIMITS } from "./limits.ts";
 import { type Answer, ask, failureOf, pause } from "./pacing.ts";
 import { PageVisits } from "./page-visits.ts";
-import { isHtml, read, redirectTarget } from "./responses.ts";
+import { isHtml, isTemporary, read, redirectTarget } from "./responses.ts";
 import { parseRobots, robotsAllow } from "./robots.ts";
 import type { CrawlSettings } from "./settings.ts";
 import { parseSitemap } from "./sitemaps.ts";
@@ -67,10 +68,22 @@ export class Crawler {
 
   async perform(task: Task): Promise<void> {
     const answer = await ask(this.state, this.fetcher, task, this.requestFor(task));
-    if (!answer) return;
+    try {
+      if (answer) this.receive(task, answer);
+    } catch (error) {
+      if (!(error instanceof LimitError)) throw error;
+      // The watch's ignore rules are too slow, and would be on the next page too.
+      this.state.urgent.push(task);
+      this.state.stopped = { state: "unreachable", reason: `${task.url}: ${error.message}` };
+    }
+  }
+
+  private receive(task: Task, answer: Answer): void {
     const target = redirectTarget(answer, task.url);
     if (task.kind === "page") {
-      return target ? this.visits.redirect(task, target) : this.visits.receive(task, answer);
+      if (target) this.visits.redirect({ ...task, diverted: task.diverted || isTemporary(answer) }, target);
+      else this.visits.receive(task, answer);
+      return;
     }
     const next = target && redirected(task, target);
     if (task.kind === "churn") this.visits.receiveAgain(task.url, answer);

@@ -67,12 +67,13 @@ const CAUSES = new Map([
   ["UND_ERR_SOCKET", "dropped the connection"],
   ["UND_ERR_CONNECT_TIMEOUT", "did not accept a connection in time"],
   ["CERT_HAS_EXPIRED", "has an expired certificate"],
+  ["ERR_TLS_CERT_ALTNAME_INVALID", "has a certificate for another name"],
+  ["DEPTH_ZERO_SELF_SIGNED_CERT", "has a self-signed certificate"],
 ]);
 
 function explain(error: unknown, host: string): FetchError {
   if (error instanceof AddressRefusedError) return new FetchError(error.message, true);
   const { code, name } = error as NodeJS.ErrnoException;
-  if (name === "TimeoutError") return new FetchError(`${host} did not answer in time.`);
   return new FetchError(`${host} ${CAUSES.get(code ?? "") ?? `could not be read (${code ?? name})`}.`);
 }
 
@@ -156,13 +157,17 @@ export function createGuardedFetcher(options: FetcherOptions = {}): Fetcher {
       if (!url || !/^https?:$/.test(url.protocol)) {
         throw new FetchError("Only http and https addresses can be fetched.", true);
       }
-      const signal = AbortSignal.timeout(request.timeoutMs ?? CRAWLER_LIMITS.requestMs);
+      const controller = new AbortController();
+      const { signal } = controller;
+      const timer = setTimeout(() => controller.abort(), request.timeoutMs ?? CRAWLER_LIMITS.requestMs);
       // undici heeds the signal only once it is connected, and a look-up can hang.
-      const timedOut = new Promise<never>((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
+      const timedOut = new Promise<never>((_, reject) => signal.addEventListener("abort", reject));
       try {
         return await Promise.race([exchange(url, request, signal), timedOut]);
       } catch (error) {
-        throw explain(error, url.host);
+        throw signal.aborted ? new FetchError(`${url.host} did not answer in time.`) : explain(error, url.host);
+      } finally {
+        clearTimeout(timer);
       }
     },
     close: () => agent.destroy(),

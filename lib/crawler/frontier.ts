@@ -1,4 +1,4 @@
-import { getDomain } from "tldts";
+import { getDomainWithoutSuffix } from "tldts";
 import { isBelow, mayBePage, pathFilter, pathOf, resolveAddress, siteOf, stemOf, tidyAddress } from "./addresses.ts";
 import { CRAWLER_LIMITS } from "./limits.ts";
 import type { CrawlSettings } from "./settings.ts";
@@ -28,7 +28,7 @@ export class Frontier {
   open(address: string, baseline: Iterable<VisitedPage>): void {
     const { state, settings } = this;
     const home = new URL(address);
-    const domainOf = ({ hostname }: URL) => getDomain(hostname, { allowPrivateDomains: true }) ?? hostname;
+    const domainOf = ({ hostname }: URL) => getDomainWithoutSuffix(hostname, { allowPrivateDomains: true }) ?? hostname;
     // A domain that forwards to a page on a marketplace does not make the marketplace the rival.
     const isGuest = domainOf(home) !== domainOf(new URL(settings.url));
     state.confined = (settings.onlyBelow || isGuest) && stemOf(home) + home.search !== "";
@@ -79,6 +79,7 @@ export class Frontier {
         state.tooDeep.add(url.href);
         continue;
       }
+      if (this.considered.size >= CRAWLER_LIMITS.addresses) this.considered.clear();
       this.considered.add(link);
       if (!url) continue;
       state.seen.add(url.href);
@@ -122,6 +123,7 @@ export class Frontier {
 
   skipTrap(url: string, why: string): void {
     this.state.unfetched.add(url);
-    fallShort(this.state, why, `The crawl left a trap at ${url}: ${why}.`);
+    // The crawl stays complete: a trap is there at every run, and must not hide the new pages elsewhere.
+    if (!this.state.reasons.has(why)) this.state.reasons.set(why, `The crawl left a trap at ${url}: ${why}.`);
   }
 }

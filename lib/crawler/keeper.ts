@@ -9,6 +9,11 @@ export function addAlias(page: VisitedPage, ...addresses: string[]): void {
   page.aliases.push(...addresses);
 }
 
+function placesOf(url: URL, idle: string[]): string[] {
+  const parameters = [...url.searchParams].filter(([name]) => !idle.includes(name));
+  return ["", ...parameters.map((parameter) => parameter.join("="))].map((query) => `${stemOf(url)}?${query}`);
+}
+
 /** The pages of a crawl so far, each once. Its indexes are rebuilt from the state at every step. */
 export class Keeper {
   readonly series = new EndlessSeries();
@@ -17,6 +22,7 @@ export class Keeper {
   private readonly pages: CrawlState["pages"];
   private readonly byIdentity = new Map<string, VisitedPage>();
   private readonly aliases = new Set<string>();
+  private readonly places = new Set<string>();
   private readonly strings = new Map<string, string>();
 
   constructor({ pages }: CrawlState) {
@@ -37,6 +43,7 @@ export class Keeper {
     const kept = { ...page, blocks: page.blocks.map(this.share), links: page.links.map(this.share) };
     this.pages.set(kept.url, kept);
     this.byIdentity.set(identityOf(kept), kept);
+    for (const place of placesOf(new URL(kept.url), [])) this.places.add(place);
     this.series.add(kept, kept.depth ?? 0);
     for (const alias of kept.aliases ?? []) this.aliases.add(alias);
   }
@@ -45,16 +52,19 @@ export class Keeper {
     return this.pages.has(url) || this.aliases.has(url);
   }
 
-  /** Notes the page as another address of one that is held, if it is that. */
-  absorb(page: Page): boolean {
+  /** Whether a page is held at this path and with these query parameters, but for the idle ones. */
+  readonly holds = (url: URL, idle: string[]): boolean => placesOf(url, idle).every((place) => this.places.has(place));
+
+  /** Notes the page as another address of one that is held, if it is that, and gives that one. */
+  absorb(page: Page): VisitedPage | undefined {
     const canonical = page.canonical ? this.pages.get(tidyAddress(page.canonical)) : undefined;
     const original =
       this.byIdentity.get(identityOf(page)) ??
       (canonical && isVariantOf(page, canonical) ? canonical : this.neighbourOf(page));
-    if (!original) return false;
+    if (!original) return undefined;
     addAlias(original, page.url);
     this.aliases.add(page.url);
-    return true;
+    return original;
   }
 
   /** `/rooms/` for `/rooms/index.html` or `/rooms`, when a counter or a clock keeps the two from being identical. */

@@ -18,9 +18,12 @@ import {
   trailOf,
   type VisitedPage,
 } from "./state.ts";
-import { countShape, isBarren } from "./traps.ts";
+import { countCopy, isBarren, yieldOf } from "./traps.ts";
 
 const unusable = (url: string, what: string): Failure => ({ state: "unreachable", reason: `${url} ${what}.` });
+
+const isMembersArea = (answer: Answer): boolean =>
+  !(answer instanceof FetchError) && [400, 401, 403, 405].includes(answer.status);
 
 /** Decides what each address of the site turned out to be: a page, a copy of one, a redirect, gone or failed. */
 export class PageVisits {
@@ -45,7 +48,7 @@ export class PageVisits {
     const { state, settings, keeper } = this;
     if (task.start || task.via || task.failures) return true;
     if (keeper.has(task.url) || state.gone.has(task.url)) return false;
-    if (!this.baseline.has(task.url) && isBarren(state, new URL(task.url))) {
+    if (!this.baseline.has(task.url) && isBarren(state, new URL(task.url), keeper.holds)) {
       this.frontier.skipTrap(task.url, "addresses like it give nothing new");
       return false;
     }
@@ -75,13 +78,17 @@ export class PageVisits {
     const outcome = this.interpret(task, answer);
     if (outcome === "gone") this.markGone(task);
     else if (outcome === "file") this.fail(task, unusable(task.url, "is not a web page"), true);
-    else if ("reason" in outcome) this.fail(task, outcome, this.isMembersArea(answer));
+    else if ("reason" in outcome) this.fail(task, outcome, isMembersArea(answer));
     else if (outcome.refresh && tidyAddress(outcome.refresh) !== outcome.url) this.redirect(task, outcome.refresh);
+    else if (this.isDiversion(task)) this.fail(task, unusable(this.settings.url, `now leads to ${task.url}`));
     else this.accept(task, outcome);
   }
 
-  private isMembersArea(answer: Answer): boolean {
-    return !(answer instanceof FetchError) && [400, 401, 403, 405].includes(answer.status);
+  /** A temporary redirect of the start to a host that is new to us is a status page or a waiting room, not a move. */
+  private isDiversion({ start, diverted, url }: PageTask): boolean {
+    if (!start || !diverted || this.baseline.size === 0) return false;
+    const site = siteOf(new URL(url));
+    return ![this.settings.url, ...this.baseline.keys()].some((known) => siteOf(new URL(known)) === site);
   }
 
   private interpret(task: PageTask, answer: Answer): VisitedPage | Failure | "gone" | "file" {
@@ -168,16 +175,17 @@ export class PageVisits {
     if (task.start) frontier.open(page.url, this.baseline.values());
     if (keeper.has(page.url)) return;
 
-    if (keeper.absorb(page)) {
-      countShape(state, url, "copies");
+    const original = keeper.absorb(page);
+    if (original) {
+      if (page.canonical !== page.url) countCopy(state, url, new URL(original.url));
       // A copy's links are tried, since `/docs` and `/docs/` resolve them differently. A copy of a copy's are not.
       if (!task.fromCopy) frontier.addLinks(links, { depth: task.depth + 1, fromCopy: true });
       else if (frontier.leadsFurther(links)) frontier.skipTrap(page.url, "one page answers at endless addresses");
     } else if (!former && keeper.series.hasEnoughLike(page, task.depth)) {
-      countShape(state, url, "copies");
+      yieldOf(state, url).blanks++;
       frontier.skipTrap(page.url, "its pages differ only in their dates or numbers");
     } else {
-      countShape(state, url, "pages");
+      yieldOf(state, url).pages++;
       keeper.keep(page);
       frontier.addLinks(links, { depth: task.depth + 1 });
       // A folder can have a "not found" page of its own, and a new title is the first sign of it.

@@ -8,6 +8,8 @@ import type { CrawlSettings } from "./settings.ts";
 
 export const isHtml = (contentType = ""): boolean => contentType === "" || /html/i.test(contentType);
 
+export const isTemporary = (answer: Answer): boolean => "status" in answer && [302, 303, 307].includes(answer.status);
+
 export function redirectTarget(answer: Answer, url: string): string | undefined {
   if (answer instanceof FetchError || ![301, 302, 303, 307, 308].includes(answer.status)) return undefined;
   const { location } = answer.headers;

@@ -17,6 +17,8 @@ export interface PageTask extends Request {
   kind: "page";
   depth: number;
   start?: boolean;
+  /** One of the redirects that led here was a temporary one. */
+  diverted?: boolean;
   /** It was linked from a copy of another page. */
   fromCopy?: boolean;
 }
@@ -61,6 +63,16 @@ export interface Failure {
   reason: string;
 }
 
+/** What the addresses of one shape have given. */
+export interface Yield {
+  pages: number;
+  copies: number;
+  /** Pages of an endless series. */
+  blanks: number;
+  /** The query parameters in which a copy has differed from its original. */
+  idle: string[];
+}
+
 export interface VisitedPage extends CrawledPage {
   depth?: number;
 }
@@ -98,8 +110,8 @@ export interface CrawlState {
   robots: Map<string, Robots | Failure>;
   /** By folder: what the site shows for an address that does not exist. */
   missing: Map<string, MissingPage>;
-  /** By shape of address: how many gave a page, and how many nothing new. */
-  shapes: Map<string, { pages: number; copies: number }>;
+  /** By shape of address. */
+  shapes: Map<string, Yield>;
   /** One sentence for each kind of shortfall. */
   reasons: Map<string, string>;
 }

@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import type { Page } from "../sites/page.ts";
 import { pathOf } from "./addresses.ts";
 import { mainBlocks } from "./soft-404.ts";
-import type { CrawlState } from "./state.ts";
+import type { CrawlState, Yield } from "./state.ts";
 
 const REPEATS_OF_A_FOLDER = 3;
 const COPIES_OF_A_SHAPE = 20;
@@ -29,17 +29,28 @@ function shapeOf(url: URL): string {
   return `${url.pathname.replace(/\d+/g, "0")}?${[...new Set(url.searchParams.keys())].join("&")}`;
 }
 
-export function countShape({ shapes }: CrawlState, url: URL, outcome: "pages" | "copies"): void {
+export function yieldOf({ shapes }: CrawlState, url: URL): Yield {
   const shape = shapeOf(url);
-  const counts = shapes.get(shape) ?? { pages: 0, copies: 0 };
-  counts[outcome]++;
+  const counts = shapes.get(shape) ?? { pages: 0, copies: 0, blanks: 0, idle: [] };
   shapes.set(shape, counts);
+  return counts;
 }
 
-/** Whether addresses like this one have given little but copies: sort orders, filters and session ids. */
-export function isBarren({ shapes }: CrawlState, url: URL): boolean {
-  const { pages = 0, copies = 0 } = shapes.get(shapeOf(url)) ?? {};
-  return copies >= COPIES_OF_A_SHAPE + 3 * pages;
+export function countCopy(state: CrawlState, copy: URL, original: URL): void {
+  const counts = yieldOf(state, copy);
+  const differing = [...copy.searchParams].filter(([name, value]) => !original.searchParams.has(name, value));
+  counts.copies++;
+  counts.idle = [...new Set([...counts.idle, ...differing.map(([name]) => name)])];
+}
+
+/**
+ * Whether addresses like this one have given little but blanks or copies: sort orders, filters and session ids. Among
+ * copies, one is still tried unless we hold the page that it would repeat, since it may be the only link to a new one.
+ */
+export function isBarren(state: CrawlState, url: URL, holds: (url: URL, idle: string[]) => boolean): boolean {
+  const { pages, copies, blanks, idle } = yieldOf(state, url);
+  const enough = COPIES_OF_A_SHAPE + 3 * pages;
+  return blanks >= enough || (copies >= enough && holds(url, idle));
 }
 
 /** Notices series of pages that differ only in their dates or numbers, which a server can make for ever. */

@@ -80,9 +80,9 @@ export async function watch(routes, settings = {}) {
     const previous = stored && openCrawl(stored);
     const input = { settings: settingsFor({ ...settings, ...changedSettings }), fetcher, previous };
     const { crawl } = await crawlToEnd(input);
-    const { changes, baseline } = diffCrawls(previous, crawl);
+    const { changes, baseline, status } = diffCrawls(previous, crawl);
     stored = packCrawl(baseline);
-    return { ...crawl, changes, news: news(changes) };
+    return { ...crawl, ...status, changes, news: news(changes) };
   }
   return Object.assign(site, { fetcher, run });
 }
