@@ -24,13 +24,12 @@ interface Link {
 
 /** The links that lead off a site from some of its pages, each once. */
 export function outgoingLinks(crawl: Crawl, pages: Page[] = crawl.pages): Map<string, Link> {
-  const ownHosts = [...new Set([crawl, ...crawl.pages].map(({ url }) => hostOf(url)))];
+  const ownSites = new Set([crawl, ...pages].map(({ url }) => siteOf(url)));
   const redirects = new Map(crawl.redirects.map(({ from, to }) => [from, to]));
   const links = new Map<string, Link>();
   const resolve = (address: string): Link | null => {
     const url = redirects.get(address) ?? address;
-    const host = hostOf(url);
-    if (ownHosts.some((own) => host === own || host.endsWith(`.${own}`)) || SHARE_BUTTON.test(url)) return null;
+    if (ownSites.has(siteOf(url)) || SHARE_BUTTON.test(url)) return null;
     const identity = identityOf(url);
     if (!links.has(identity)) links.set(identity, { url, pages: new Set() });
     return links.get(identity) as Link;

@@ -1,6 +1,6 @@
 import type { Corpus } from "./corpus.ts";
 import type { Crawl } from "./crawl.ts";
-import { countOf } from "./text.ts";
+import { countOf, titleParts } from "./text.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
 const TITLE_SHARE = 0.4;
@@ -17,7 +17,14 @@ export function ownName(crawl: Crawl, corpus: Corpus, vocabulary: Vocabulary): S
   const inTitles = countOf(titles.flatMap((title) => [...new Set(vocabulary.termsOf(title))]));
   const [home] = crawl.pages.toSorted((a, b) => a.url.length - b.url.length);
   const homeTitle = new Set(vocabulary.termsOf(home?.title ?? ""));
+  const isRepeated = (part: string) =>
+    crawl.pages.some((page) => page !== home && page.blocks.some((text) => text.includes(part)));
   const candidates = [
+    ...vocabulary.termsOf(
+      titleParts(home?.title ?? "")
+        .filter(isRepeated)
+        .join(" "),
+    ),
     ...vocabulary.termsOf([...new Set(crawl.pages.map(({ siteName }) => siteName ?? ""))].join(" ")),
     ...vocabulary.termsOf(labels.join(" ")),
     ...vocabulary.termsOf(COPYRIGHT_HOLDER.exec(home?.blocks.slice(-20).join("|") ?? "")?.[1] ?? ""),

@@ -61,6 +61,14 @@ describe("terms", () => {
     expect(terms.map(({ term }) => term).sort()).toEqual(["glacier", "saunas"]);
   });
 
+  it("leave out a name that only the home page's title gives", () => {
+    const theirs = rival({
+      "/": "<title>Marine Palace</title><p>Marine Palace has a sauna",
+      "/a": "<title>Spa</title><footer>The Marine Palace</footer><p>sauna",
+    });
+    expect(new Comparison(site({ "/": "kayak" }), theirs).unexpected().terms).toMatchObject([{ term: "sauna" }]);
+  });
+
   it("leave out translations and privacy policies", () => {
     const theirs = rival({
       "/": "<html lang=en>sauna",

@@ -41,6 +41,10 @@ describe("text", () => {
     expect(page(`${"<div><b>".repeat(50_000)}deep${"</i>".repeat(50_000)}`).blocks).toEqual(["deep"]);
   });
 
+  it("keeps at most 30 marks on a letter", () => {
+    expect(page(`x${"\u0301\u0323".repeat(1_000)}`).blocks[0]).toHaveLength(31);
+  });
+
   it("is marked where it is code", () => {
     expect(
       page("<pre>x = 1</pre><p><code>y()</code></p><p>Call <code>z</code></p>").roles.map((role) => role & CODE),
