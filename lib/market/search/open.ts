@@ -29,7 +29,7 @@ function reachRanges(reaches: Float64Array): Pick<Market, "lowestReaches" | "hig
   return { lowestReaches, highestReaches };
 }
 
-function indexOver(market: Market, layerSizes: readonly number[]): SearchIndex {
+function indexOver(market: Market, layerSizes: readonly number[], bytes: number): SearchIndex {
   const { arrays, table, scorer, itemCount } = market;
   const values = (item: number): Vector => table.vector(arrays.rows[item]);
   const profile = (subject: Subject): Profile => table.profile(typeof subject === "number" ? values(subject) : subject);
@@ -38,7 +38,7 @@ function indexOver(market: Market, layerSizes: readonly number[]): SearchIndex {
     itemCount,
     segmentCount: arrays.shares.length,
     layerSizes,
-    bytes: scorer.bytes + market.sieve.bytes + market.seen.bytes + market.inScope.bytes,
+    bytes,
     layer: (item) => arrays.layers[arrays.rows[item]],
     values,
     segment: (segment) => ({
@@ -64,6 +64,7 @@ function indexOver(market: Market, layerSizes: readonly number[]): SearchIndex {
       return indexOver(
         { ...market, ...reachRanges(reaches), scorer: focused, arrays: { ...arrays, shares, reaches } },
         layerSizes,
+        focused.bytes + shares.byteLength + reaches.byteLength,
       );
     },
   };
@@ -83,5 +84,6 @@ export function openSearchIndex({ header, sections }: StoredSearchIndex): Search
     seen: new RowMarks(itemCount),
     inScope: new RowMarks(itemCount),
   };
-  return indexOver(market, layerSizes);
+  const { scorer, sieve, seen, inScope } = market;
+  return indexOver(market, layerSizes, scorer.bytes + sieve.bytes + seen.bytes + inScope.bytes);
 }

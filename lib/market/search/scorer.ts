@@ -7,6 +7,17 @@ export const LANES = 8;
 const ROW_BYTES = LANES * 8;
 const NODE_BYTES = 16;
 
+/** The nodes with a share, or with one below them. A focus leaves most of the tree without. */
+function nodesThatCount(depths: Uint32Array, shares: Float64Array): number[] {
+  const nodes: number[] = [];
+  for (let node = depths.length - 1, depthOfNext = 0; node >= 0; node--) {
+    if (shares[node] === 0 && depths[node] >= depthOfNext) continue;
+    nodes.push(node);
+    depthOfNext = depths[node];
+  }
+  return nodes.reverse();
+}
+
 /**
  * The one routine behind every reported overlap and reach: in double precision, through the prefix tree, tier by tier.
  *
@@ -33,31 +44,37 @@ export class Scorer {
   constructor(segments: SegmentArrays, needCount: number) {
     const { arena } = this;
     const { nodeNeeds, nodeDepths, tierStarts, segmentNodes, segmentTiers, shares } = segments;
+    const nodeShares = new Float64Array(nodeNeeds.length);
+    for (let segment = 0; segment < shares.length; segment++) nodeShares[segmentNodes[segment]] += shares[segment];
+    const kept = nodesThatCount(nodeDepths, nodeShares);
     this.tierCount = tierStarts.length - 1;
     const values = arena.allocate((needCount + 1) * ROW_BYTES);
     const products = arena.allocate((needCount + 2) * ROW_BYTES);
     const weighing = arena.allocate((needCount * 2 + 3) * ROW_BYTES);
-    this.scratch = arena.allocate(nodeNeeds.length * NODE_BYTES);
+    this.scratch = arena.allocate(kept.length * NODE_BYTES);
     const caps = arena.allocate(needCount * 8);
     const sums = arena.allocate(this.tierCount * ROW_BYTES);
-    const nodes = arena.allocate(nodeNeeds.length * NODE_BYTES);
-    this.tierAddresses = Array.from(tierStarts, (node) => nodes + node * NODE_BYTES);
+    const nodes = arena.allocate(kept.length * NODE_BYTES);
+    this.tierAddresses = Array.from(
+      tierStarts,
+      (start) => nodes + (kept.findLastIndex((node) => node < start) + 1) * NODE_BYTES,
+    );
     this.sums = new Float64Array(arena.buffer, sums, this.tierCount * LANES);
     this.values = new Float64Array(arena.buffer, values, (needCount + 1) * LANES).fill(1).subarray(0, -LANES);
     new Float64Array(arena.buffer, products, LANES).fill(1);
     this.caps = new Float64Array(arena.buffer, caps, needCount);
     this.weighing = new Float64Array(arena.buffer, weighing, (needCount + 2) * LANES);
 
-    const addresses = new Uint32Array(arena.buffer, nodes);
-    for (let node = 0; node < nodeNeeds.length; node++) {
-      addresses[node * 4] = values + nodeNeeds[node] * ROW_BYTES;
-      addresses[node * 4 + 1] = products + nodeDepths[node] * ROW_BYTES;
-    }
-    const nodeShares = new Float64Array(arena.buffer, nodes);
+    const nodeWords = new Uint32Array(arena.buffer, nodes);
+    const nodeDoubles = new Float64Array(arena.buffer, nodes);
+    kept.forEach((node, at) => {
+      nodeWords[at * 4] = values + nodeNeeds[node] * ROW_BYTES;
+      nodeWords[at * 4 + 1] = products + nodeDepths[node] * ROW_BYTES;
+      nodeDoubles[at * 2 + 1] = nodeShares[node];
+    });
     this.tierSizes = new Uint32Array(this.tierCount);
     this.tierShares = new Float64Array(this.tierCount);
     for (let segment = 0; segment < shares.length; segment++) {
-      nodeShares[segmentNodes[segment] * 2 + 1] += shares[segment];
       this.tierSizes[segmentTiers[segment]]++;
       this.tierShares[segmentTiers[segment]] += shares[segment];
     }
