@@ -111,13 +111,9 @@ export class Items {
   }
 
   /** Items whose names hold every word of the text, in any order: at the starts of their words, or anywhere. */
-  *withWords(text: string, where: "start" | "anywhere"): Generator<number> {
-    const words = [...new Set(foldName(text).split(" "))].sort((a, b) => b.length - a.length);
-    const [longest, ...others] = words.map((word) => (where === "start" ? ` ${word}` : word));
-    for (const row of this.#folded.holding(longest)) {
-      const name = this.#folded.at(row);
-      if (others.every((word) => name.includes(word))) yield row;
-    }
+  withWords(text: string, where: "start" | "anywhere"): Generator<number> {
+    const words = [...new Set(foldName(text).split(" "))];
+    return this.#folded.holding(...words.map((word) => (where === "start" ? ` ${word}` : word)));
   }
 
   #idsBefore(id: string): number {

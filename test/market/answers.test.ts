@@ -83,6 +83,10 @@ describe("the scope", () => {
     expect(within({ where: ["price>747"] })).toEqual(["698", "699"]);
   });
 
+  it("reads a condition on a list of values as asking for one of them", () => {
+    expect(rivalsOf({}, marketOf({ ...TOWN, scope: { where: ["extras=pool"] } }))).toEqual(["a", "b", "c"]);
+  });
+
   it("takes every spelling of yes for one value", () => {
     const items = ["t", "TRUE", "f", "yes"].map((instant, at) => flat(`${at}`, 100, "1", { instant }));
     expect(rivalsOf({ item: "0" }, marketOf({ ...TOWN, items, scope: { where: ["instant=true"] } }))).toEqual([
@@ -182,6 +186,15 @@ describe("answers", () => {
     ]);
     expect(portfolio(town, { items: ["unpriced"] }).items[0]).not.toHaveProperty("againstMedian");
     expect(() => portfolio(marketOf({ ...TOWN, portfolio: { host: 99 } }))).toThrow("No item matches");
+  });
+
+  it("shows an overpriced item as such like for like, though its closest rivals are as dear", () => {
+    const plain = [60, 61, 62].map((price) => flat(`plain ${price}`, price, "2", { beds: 3 }));
+    const dear = [99, 100, 101].map((price) => flat(`dear ${price}`, price, "3", { beds: 4 }));
+    const items = [flat("mine", 100, "1", { beds: 3 }), ...plain, ...dear];
+    expect(portfolio(marketOf({ ...TOWN, items, scope: {} }), { k: 2 }).items).toMatchObject([
+      { rivalValues: { median: 99.5 }, likeForLike: { rivalValues: { median: 61 }, position: "above" } },
+    ]);
   });
 
   it("exports names that a spreadsheet shows as text", () => {

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import type { ImprovementsReply, PortfolioReply } from "../../api/answers/schemas.ts";
 import { commonRivals } from "../../market/answers/common-rivals.ts";
 import { counted, formatNumber, formatShare } from "../../market/format.ts";
+import type { Against } from "../../market/schemas/answers.ts";
 import { serviceCommand } from "../options.ts";
 import { withService } from "../service.ts";
 import { type Column, count, printResult, table } from "../terminal.ts";
@@ -23,11 +24,13 @@ import {
 type PortfolioEntry = PortfolioReply["items"][number];
 
 const COMMON_RIVALS_SHOWN = 10;
+const IMPROVEMENTS_SHOWN = 10;
 
 function renderImprovements({ item, rivals, improvements, scope, notes }: ImprovementsReply): string {
   const closest = counted(rivals.length, "closest rival");
   const nothing = rivals.length > 0 ? `No change towards its ${closest} gains any customers.` : "It has no rivals.";
-  const suggestions = table(improvements, [
+  const more = improvements.length - IMPROVEMENTS_SHOWN;
+  const suggestions = table(improvements.slice(0, IMPROVEMENTS_SHOWN), [
     RANK,
     { title: "Feature", cell: ({ feature }) => feature },
     { title: "Today", cell: ({ add, from }) => (add ? `no ${add}` : valueText(from)), width: 32 },
@@ -38,27 +41,36 @@ function renderImprovements({ item, rivals, improvements, scope, notes }: Improv
   ]);
   return paragraphs(
     lines(itemTitle(item), `It can serve ${formatShare(item.reach)} of customers.`),
-    improvements.length > 0 ? lines(`To match the best quarter of its ${closest}`, suggestions) : nothing,
+    improvements.length > 0
+      ? lines(
+          `To match the best quarter of its ${closest}`,
+          suggestions,
+          more > 0 && `--json has ${counted(more, "smaller gain")} too.`,
+        )
+      : nothing,
     lines(improvements.some(({ from }) => from.estimate) && ESTIMATE_KEY, scopeLine(scope), ...notes),
   );
 }
 
+function againstText({ againstMedian, position }: Against = {}): string {
+  if (againstMedian === undefined) return "";
+  return `${signedShare(againstMedian)}${position === "within" ? "" : ` (${position === "above" ? "high" : "low"})`}`;
+}
+
 function valueColumns({ name, unit }: NonNullable<PortfolioReply["feature"]>): Column<PortfolioEntry>[] {
-  const amount = (value: number) => formatNumber(value, unit);
+  const spreadText = ({ rivalValues: of }: Against = {}) => {
+    if (!of) return "";
+    const [median, low, high] = [of.median, of.lowerQuartile, of.upperQuartile].map((value) =>
+      formatNumber(value >= 50 ? Math.round(value) : value, unit),
+    );
+    return `${median} (${low} to ${high})`;
+  };
   return [
     { title: name, cell: ({ value }) => value && valueText(value), align: "right" },
-    { title: "Rivals' median", cell: ({ rivalValues }) => rivalValues && amount(rivalValues.median), align: "right" },
-    {
-      title: "Their middle half",
-      cell: ({ rivalValues: of }) => of && `${amount(of.lowerQuartile)} to ${amount(of.upperQuartile)}`,
-      align: "right",
-    },
-    {
-      title: "Against median",
-      cell: ({ againstMedian }) => (againstMedian === undefined ? "" : signedShare(againstMedian)),
-      align: "right",
-    },
-    { title: "", cell: ({ position }) => (position === "within" ? "" : position) },
+    { title: "Closest rivals", cell: (entry) => spreadText(entry) },
+    { title: "You are", cell: (entry) => againstText(entry) },
+    { title: "Like for like", cell: ({ likeForLike }) => spreadText(likeForLike) },
+    { title: "You are", cell: ({ likeForLike }) => againstText(likeForLike) },
   ];
 }
 
@@ -75,12 +87,16 @@ function renderPortfolio(answer: PortfolioReply): string {
       { title: "Your item", cell: ({ item }) => item.name, width: 36 },
       { title: "Reviews", cell: ({ item }) => count(item.reviews), align: "right" },
       shareColumn("Reach", ({ item }) => item.reach),
-      { title: "Rivals", cell: ({ rivals }) => rivals.length, align: "right" },
       ...(feature ? valueColumns(feature) : []),
       { title: "Closest rival", cell: ({ rivals }) => rivals[0]?.name, width: 30 },
     ]),
     answer.commonRivals.length > 0 ? common : "They have no rival in common.",
-    lines(items.some(({ value }) => value?.estimate) && ESTIMATE_KEY, approximateLine(answer)),
+    lines(
+      feature && "Each figure is a median, with the quartiles after it. High and low are outside the quartiles.",
+      feature && `Like for like: the items in scope that are closest on everything but ${feature.name}.`,
+      items.some(({ value }) => value?.estimate) && ESTIMATE_KEY,
+      approximateLine(answer),
+    ),
   );
 }
 

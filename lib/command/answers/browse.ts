@@ -15,6 +15,7 @@ import {
   oneLine,
   paragraphs,
   shareColumn,
+  sharedNeeds,
   valueText,
   wholePercent,
 } from "./tables.ts";
@@ -23,6 +24,8 @@ interface PageFlags extends ServiceOptions {
   limit: number;
   cursor?: string;
 }
+
+const NEEDS_SHOWN = 20;
 
 const withPageOptions = (command: Command): Command =>
   command
@@ -54,20 +57,24 @@ function renderItem({ item, layer, values }: ItemReply): string {
   );
 }
 
-function renderSegments(answer: SegmentsReply, limit: number): string {
+function renderSegments(answer: SegmentsReply): string {
+  const { common, rest } = sharedNeeds(answer.segments);
   return paragraphs(
     `${counted(answer.total, "segment")}, with ${formatShare(answer.share)} of customers.`,
     answer.total > 0 &&
-      table(answer.needs.slice(0, limit), [
+      table(answer.needs.slice(0, NEEDS_SHOWN), [
         { title: "Need", cell: ({ need }) => need, width: 60 },
         shareColumn("Asked for by", ({ share }) => share),
       ]),
     answer.segments.length > 0 &&
-      table(answer.segments, [
-        { title: "Segment", cell: ({ needs }) => needs.join(" + "), width: 90 },
-        { title: "Customers", cell: ({ customers }) => count(Math.round(customers * 10) / 10), align: "right" },
-        shareColumn("Share", ({ share }) => share),
-      ]),
+      lines(
+        common && `Each of these segments needs ${common}`,
+        table(answer.segments, [
+          { title: common ? "And" : "Segment", cell: ({ needs }) => rest(needs), width: 90 },
+          { title: "Customers", cell: ({ customers }) => count(Math.round(customers * 10) / 10), align: "right" },
+          shareColumn("Share", ({ share }) => share),
+        ]),
+      ),
     lines(approximateLine(answer), moreLine(answer.next)),
   );
 }
@@ -91,7 +98,7 @@ export function addBrowseCommands(program: Command): void {
       withService(options, async (client) => {
         const { needs, limit, cursor } = options;
         const answer = await client.get<SegmentsReply>(marketPath(market, "segments"), { needs, limit, cursor });
-        printResult(options, answer, () => renderSegments(answer, limit));
+        printResult(options, answer, renderSegments);
       }),
   );
 }

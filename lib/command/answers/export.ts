@@ -46,7 +46,7 @@ const saveCsv = (client: Client, job: Job, file: string): Promise<void> =>
 
 function renderRivalOf(answer: RivalOfResult): string {
   const { items, total } = answer;
-  const listed = table(items, [
+  const listed = table<RivalOfResult["items"][number]>(items, [
     { title: "Your rank", cell: ({ rank }) => rank, align: "right" },
     nameColumn("On the list of"),
     shareColumn("Their customers you can serve", ({ contested }) => contested),

@@ -78,3 +78,16 @@ export function scopeLine({ on, rules, left }: AppliedScope): string | false {
 
 export const approximateLine = ({ approximate }: { approximate: boolean }): string | false =>
   approximate && "Approximate: the market file's minCustomers dropped rare segments.";
+
+/** Needs that always apply would fill every row of a table, so those that all rows have are said once. */
+export function sharedNeeds(segments: readonly { needs: string[] }[]): {
+  common: string;
+  rest(needs: string[]): string;
+} {
+  const lists = segments.map(({ needs }) => needs).filter((needs) => needs.length > 0);
+  const common = lists.length > 1 ? lists[0].filter((need) => lists.every((needs) => needs.includes(need))) : [];
+  return {
+    common: oneLine(common.join(" + ")),
+    rest: (needs) => oneLine(needs.filter((need) => !common.includes(need)).join(" + ")) || "nothing else",
+  };
+}

@@ -16,6 +16,7 @@ import {
   oneLine,
   paragraphs,
   shareColumn,
+  sharedNeeds,
   valueText,
   wholePercent,
 } from "./tables.ts";
@@ -30,7 +31,7 @@ const SIDES = [
 
 function cellText(value: Value): string {
   if (Array.isArray(value.value) && value.value.length > 3) return counted(value.value.length, "value");
-  return value.mentions ? `${value.text} (${counted(value.mentions, "mention")})` : valueText(value);
+  return value.mentions ? `${value.text} (${value.positive} of ${value.mentions} positive)` : valueText(value);
 }
 
 function renderFeatures({ features }: VersusReply): string {
@@ -58,23 +59,30 @@ function renderFeatures({ features }: VersusReply): string {
 
 function renderSegments({ segments }: VersusReply): string {
   if (segments.length === 0) return "They have no customer in common.";
-  return table(segments, [
+  const { common, rest } = sharedNeeds(segments);
+  const listed = table(segments, [
     {
-      title: "They fight over customers who need",
-      cell: ({ needs, others }) => (others ? `(${counted(others, "smaller segment")})` : needs.join(" + ")),
+      title: common ? "And" : "Needs",
+      cell: ({ needs, others }) => (others ? `(${counted(others, "smaller segment")})` : rest(needs)),
       width: 80,
     },
     shareColumn("Customers", ({ share }) => share),
     shareColumn("Part of overlap", ({ overlap }) => overlap),
   ]);
+  return lines(`They fight most over customers who need${common ? ` ${common}` : ":"}`, listed);
 }
 
 function renderExclusive({ only }: VersusReply): string {
   return lines(
-    ...SIDES.flatMap(([side, who]) => [
-      `Only ${who} can serve ${formatShare(only[side].share)} of customers${only[side].share > 0 ? ", such as:" : "."}`,
-      ...only[side].segments.slice(0, 3).map(({ needs, share }) => `  ${formatShare(share)}  ${needs.join(" + ")}`),
-    ]),
+    ...SIDES.flatMap(([side, who]) => {
+      const largest = only[side].segments.slice(0, 3);
+      const { common, rest } = sharedNeeds(largest);
+      const which = largest.length === 0 ? "." : `, such as those who need${common ? ` ${common}, and` : ""}:`;
+      return [
+        `Only ${who} can serve ${formatShare(only[side].share)} of customers${which}`,
+        ...largest.map(({ needs, share }) => `${formatShare(share).padStart(8)}  ${rest(needs)}`),
+      ];
+    }),
   );
 }
 

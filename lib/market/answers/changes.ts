@@ -3,7 +3,7 @@ import { didYouMean } from "../../core/suggest.ts";
 import type { Numbers } from "../columns/numbers.ts";
 import { cellKey } from "../columns/strings.ts";
 import { parseLimit } from "../conditions.ts";
-import { columnOf, type Feature, findNamed, unknownName } from "../features/feature.ts";
+import { columnOf, type Feature, findFeature, findNamed, unknownName } from "../features/feature.ts";
 import type { SetFeature } from "../features/set.ts";
 import { quoted } from "../format.ts";
 import type { Market } from "../market.ts";
@@ -70,7 +70,7 @@ export function changedProfile(market: Market, row: number | undefined, changes:
   const sets = new Map<SetFeature, string[]>();
   const profile = { row, numbers, sets };
   for (const [name, change] of Object.entries(changes)) {
-    const feature = findNamed(market.features, name) ?? market.features.find((one) => columnOf(one) === name);
+    const feature = findFeature(market.features, name);
     const column = findNamed(market.columns, name);
     if (feature?.isSet) {
       sets.set(feature, changedSet(market, feature, setOf(profile, feature), change));

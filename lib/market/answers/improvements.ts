@@ -16,13 +16,17 @@ interface Suggestion {
   add?: string;
 }
 
+/** Every item has some cleanliness, whether or not a review says so: a few rivals that were judged set a target. */
+const ENOUGH_OPINIONS = 3;
+
 const isMost = (count: number, rivals: number[]): boolean => count > rivals.length / 2;
 
 function scalarSuggestions(feature: ScalarFeature, row: number, rivals: number[]): Suggestion[] {
   const direction = feature.lowerIsBetter ? -1 : 1;
   const known = rivals.map((rival) => feature.cell(rival)).filter((cell) => !Number.isNaN(cell));
   const held = feature.definition.type === "binary" ? known.filter((cell) => cell === 1) : known;
-  if (!isMost(held.length, rivals)) return [];
+  const isEnough = feature.definition.type === "opinion" && held.length >= ENOUGH_OPINIONS;
+  if (!isEnough && !isMost(held.length, rivals)) return [];
   // By nearest rank, so that the target is a value that a rival really has, and never 2.5 bedrooms.
   const target = held.sort((a, b) => direction * (a - b))[Math.ceil(held.length * 0.75) - 1];
   const rivalsWithIt = held.filter((cell) => direction * (cell - target) >= 0).length;

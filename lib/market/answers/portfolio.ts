@@ -4,9 +4,10 @@ import { featureNamed } from "../features/feature.ts";
 import type { ScalarFeature } from "../features/scalar.ts";
 import { quoted } from "../format.ts";
 import { type Market, rowOf } from "../market.ts";
-import type { Portfolio } from "../schemas/answers.ts";
+import type { Against, Portfolio } from "../schemas/answers.ts";
 import { commonRivals } from "./common-rivals.ts";
 import type { ClosestOptions } from "./improvements.ts";
+import { likeForLike } from "./like-for-like.ts";
 import { type PageOptions, takePage } from "./pages.ts";
 import { competitorOf, itemAt, rank } from "./ranking.ts";
 
@@ -37,17 +38,15 @@ function comparedFeature({ features }: Market, name: string | undefined): Scalar
   return named;
 }
 
-function compareValue(feature: ScalarFeature, row: number, rivals: number[]): Partial<Entry> {
+function compareValue(feature: ScalarFeature, row: number, rivals: number[]): Against {
   const own = feature.cell(row);
-  const value = feature.describe(own);
   const known = Float64Array.from(rivals, (rival) => feature.cell(rival)).filter((cell) => !Number.isNaN(cell));
-  if (known.length === 0) return { value };
+  if (known.length === 0) return {};
   known.sort();
   const rivalValues = spreadOf(known.length, (at) => known[at]);
-  if (value.estimate) return { value, rivalValues };
+  if (Number.isNaN(own)) return { rivalValues };
   const { lowerQuartile, median, upperQuartile } = rivalValues;
   return {
-    value,
     rivalValues,
     ...(median !== 0 && { againstMedian: (own - median) / Math.abs(median) }),
     position: own < lowerQuartile ? "below" : own > upperQuartile ? "above" : "within",
@@ -72,12 +71,17 @@ export function portfolio(market: Market, question: PortfolioQuestion = {}): Por
   const items = entries.map((row): Entry => {
     const id = market.items.id(row);
     const options = { ...question, by: "head-to-head" as const, exclude: question.excludeFor?.(id), own };
-    const { competitors, reach } = rank(market, { row }, options);
+    const ranked = rank(market, { row }, options);
+    const { competitors, reach } = ranked;
     const rivalRows = competitors.map(({ item }) => item);
     return {
       item: itemAt(market, row, reach),
       rivals: competitors.map((found) => competitorOf(market, found, reach)),
-      ...(feature && compareValue(feature, row, rivalRows)),
+      ...(feature && {
+        value: feature.describe(feature.cell(row)),
+        ...compareValue(feature, row, rivalRows),
+        likeForLike: compareValue(feature, row, likeForLike(market, row, feature, ranked)),
+      }),
     };
   });
   return {

@@ -11,12 +11,11 @@ const FEWEST_COMPARED = 500;
 /** Items times segments: it keeps a comparison to some tens of milliseconds. */
 const MOST_COVERAGES = 10_000_000;
 
-/** Every row of a small market, and one drawn from each even stretch of a large one. */
-function sampleRows({ itemCount, segmentCount }: SearchIndex): number[] {
-  const affordable = Math.max(FEWEST_COMPARED, Math.floor(MOST_COVERAGES / segmentCount));
-  const size = Math.min(itemCount, MOST_COMPARED, affordable);
-  const random = seededRandom(itemCount);
-  const start = (stretch: number) => Math.floor((stretch * itemCount) / size);
+/** Positions below `count`: all of a few, and of many, one drawn from each even stretch. */
+export function affordableSample(count: number, affordable: number): number[] {
+  const size = Math.min(count, MOST_COMPARED, Math.max(FEWEST_COMPARED, Math.floor(affordable)));
+  const random = seededRandom(count);
+  const start = (stretch: number) => Math.floor((stretch * count) / size);
   return Array.from({ length: size }, (_, at) => start(at) + Math.floor(random() * (start(at + 1) - start(at))));
 }
 
@@ -29,7 +28,7 @@ export interface Comparison {
 /** Sets an item against the whole market, since a share such as "contests 91%" means little alone. */
 export function compareWithMarket(index: SearchIndex, target: Subject, ownRow: number | undefined): Comparison {
   const reach = index.reach(target);
-  const sample = sampleRows(index);
+  const sample = affordableSample(index.itemCount, MOST_COVERAGES / index.segmentCount);
   const others = sample
     .filter((row) => row !== ownRow)
     .map((row) => ({ reach: index.reach(row), ...measuresOf(index.overlap(target, row), reach, index.reach(row)) }));

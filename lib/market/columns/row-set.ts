@@ -42,15 +42,15 @@ export class RowSet {
     return this;
   }
 
-  intersect(other: RowSet): this {
+  intersect({ words: others }: RowSet): this {
     const { words } = this;
-    for (let at = 0; at < words.length; at++) words[at] &= other.words[at];
+    for (let at = 0; at < words.length; at++) words[at] &= others[at];
     return this;
   }
 
-  subtract(other: RowSet): this {
+  subtract({ words: others }: RowSet): this {
     const { words } = this;
-    for (let at = 0; at < words.length; at++) words[at] &= ~other.words[at];
+    for (let at = 0; at < words.length; at++) words[at] &= ~others[at];
     return this;
   }
 
@@ -69,7 +69,7 @@ export class RowSet {
   }
 }
 
-const STEPS = 32;
+const STEPS = 64;
 
 /**
  * Turns any stretch of an order of rows into a set, without going through the stretch. It keeps the set of the rows

@@ -29,16 +29,26 @@ export class Strings {
     return this.#utf8.toString("utf8", this.#offsets[position], this.#offsets[position + 1]);
   }
 
-  /** The positions of the strings that hold `part`, in rising order. */
-  *holding(part: string): Generator<number> {
-    const bytes = Buffer.from(part);
-    for (let found = this.#utf8.indexOf(bytes); found >= 0 && found < this.#utf8.length; ) {
-      const start = found;
-      const position = countUntil(this.length, (at) => this.#offsets[at + 1] > start);
-      const end = this.#offsets[position + 1];
-      if (start + bytes.length <= end) yield position;
-      found = this.#utf8.indexOf(bytes, end);
+  /** The positions of the strings that hold every part, in rising order. The rarest part sets the pace. */
+  *holding(...parts: string[]): Generator<number> {
+    const sought = parts.map((part) => Buffer.from(part));
+    for (let position = 0; position < this.length; ) {
+      const next = sought.reduce((from, part) => this.#nextHolding(part, from), position);
+      if (next === position) yield position++;
+      else position = next;
     }
+  }
+
+  /** The first position from `from` on whose string holds the part, or `length`. */
+  #nextHolding(part: Buffer, from: number): number {
+    for (let position = from; position < this.length; position++) {
+      const found = this.#utf8.indexOf(part, this.#offsets[position]);
+      if (found < 0) break;
+      if (found >= this.#offsets[position + 1])
+        position = countUntil(this.length, (at) => this.#offsets[at + 1] > found);
+      if (found + part.length <= this.#offsets[position + 1]) return position;
+    }
+    return this.length;
   }
 }
 

@@ -36,3 +36,8 @@ export function featureNamed(features: readonly Feature[], typed: string): Featu
 /** The column of the items file that a feature was read from. */
 export const columnOf = ({ name, definition }: Feature): string | undefined =>
   definition.type === "opinion" ? undefined : (definition.column ?? name);
+
+/** A feature by its own name, or by its column's. */
+export function findFeature(features: readonly Feature[], typed: string): Feature | undefined {
+  return findNamed(features, typed) ?? features.find((feature) => columnOf(feature) === typed);
+}

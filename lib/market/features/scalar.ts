@@ -92,8 +92,9 @@ export class ScalarFeature {
       return position;
     }
     if (type === "opinion") {
-      const share = text.endsWith("%") ? parseLimit(text.slice(0, -1)) / 100 : parseLimit(text);
-      if (!(share >= 0 && share <= 1)) throw refuse("a share of positive reviews, from 0 to 1 or from 0% to 100%");
+      const hundredths = text.replace(/(%|\/100)$/, "");
+      const share = parseLimit(hundredths) / (hundredths === text ? 1 : 100);
+      if (!(share >= 0 && share <= 1)) throw refuse("a score from 0 to 1, such as 0.9 or 90/100");
       return share;
     }
     const amount = parseLimit(this.unit ? text.toLowerCase().replace(this.unit.toLowerCase(), "") : text);
@@ -110,7 +111,8 @@ export class ScalarFeature {
       case "numeric":
         return formatNumber(cell, this.unit);
       case "opinion":
-        return `${Math.round(cell * 100)}% positive`;
+        // Not a percentage: once smoothed, it is no share of any reviews.
+        return `${Math.round(cell * 100)}/100`;
     }
   }
 

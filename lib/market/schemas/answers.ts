@@ -147,6 +147,12 @@ export const improvementsSchema = z.object({
   notes: z.array(z.string()),
 });
 
+const againstSchema = z.object({
+  rivalValues: spreadSchema.optional().describe("Of the rivals whose value is known"),
+  againstMedian: z.number().optional().describe("0.1 is 10% above their median. Absent for an estimate"),
+  position: z.enum(["below", "within", "above"]).optional().describe("Against their quartiles"),
+});
+
 export const portfolioSchema = z.object({
   total: count.describe("Items in the portfolio"),
   feature: z.object({ name: z.string(), unit: z.string().optional() }).optional().describe("The number compared"),
@@ -155,9 +161,10 @@ export const portfolioSchema = z.object({
       item: itemSchema,
       rivals: z.array(competitorSchema).describe("Its closest rivals outside the portfolio"),
       value: valueSchema.optional(),
-      rivalValues: spreadSchema.optional().describe("Of the rivals whose value is known"),
-      againstMedian: z.number().optional().describe("0.1 is 10% above their median. Absent for an estimate"),
-      position: z.enum(["below", "within", "above"]).optional().describe("Against their quartiles"),
+      ...againstSchema.shape,
+      likeForLike: againstSchema
+        .optional()
+        .describe("The same against the items in scope that are closest on everything but this feature"),
     }),
   ),
   commonRivals: z
@@ -188,5 +195,6 @@ export type WhatIf = z.infer<typeof whatIfSchema>;
 export type Versus = z.infer<typeof versusSchema>;
 export type Sentences = z.infer<typeof sentencesSchema>;
 export type Improvements = z.infer<typeof improvementsSchema>;
+export type Against = z.infer<typeof againstSchema>;
 export type Portfolio = z.infer<typeof portfolioSchema>;
 export type RivalOf = z.infer<typeof rivalOfSchema>;

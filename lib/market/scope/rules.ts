@@ -9,7 +9,7 @@ import { REVIEW_COUNT } from "../input.ts";
 import type { Market } from "../market.ts";
 import { type Profile, setOf } from "../profile.ts";
 import type { ScopeRule } from "../schemas/items.ts";
-import { numbersNamed, reviewCountSource, type Source, sourceNamed } from "./sources.ts";
+import { listHolding, numbersNamed, reviewCountSource, type Source, sourceNamed } from "./sources.ts";
 
 /** One rule of a scope, made for one item. */
 export interface Rule {
@@ -115,7 +115,9 @@ function whereRule(market: Market, written: string): Rule {
   const source =
     name === REVIEW_COUNT
       ? reviewCountSource(market)
-      : sourceNamed(market, name, isOrdering(operator) ? "order" : "equality");
+      : isOrdering(operator)
+        ? numbersNamed(market, name)
+        : (listHolding(market, name, value) ?? sourceNamed(market, name, "equality"));
   const about: ScopeRule = { kind: "where", column: source.name, text: source.name + operator + value };
   if (source instanceof SetFeature) {
     return { about, admits: sharesValue(source, source.codesOf([value]), operator === "=") };

@@ -106,8 +106,18 @@ export class Scope {
     };
   }
 
+  /** The rows in scope. */
+  rows(): number[] {
+    return this.#apply().left.keep(() => true);
+  }
+
   /** As `describe`, and counts what each rule cuts from what the rules before it left. */
   count(): AppliedScope {
+    const { rules, left } = this.#apply();
+    return { on: this.#on, rules, left: left.size };
+  }
+
+  #apply(): { rules: AppliedScope["rules"]; left: RowSet } {
     const left = RowSet.all(this.#itemCount);
     if (this.#own !== undefined) left.toggle(Uint32Array.of(this.#own));
     let size = left.size;
@@ -119,6 +129,6 @@ export class Scope {
       size = left.size;
       return { ...about, cut: before - size };
     });
-    return { on: this.#on, rules, left: size };
+    return { rules, left };
   }
 }

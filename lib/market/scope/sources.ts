@@ -1,7 +1,7 @@
 import { InputError } from "../../core/errors.ts";
 import type { Numbers } from "../columns/numbers.ts";
 import { parseLimit } from "../conditions.ts";
-import { columnOf, findNamed, unknownName } from "../features/feature.ts";
+import { findFeature, findNamed, unknownName } from "../features/feature.ts";
 import type { SetFeature } from "../features/set.ts";
 import { quoted } from "../format.ts";
 import { REVIEW_COUNT } from "../input.ts";
@@ -39,7 +39,7 @@ export function sourceNamed(market: Market, typed: string, use: "equality" | "or
     return columnSource(column.name, column.codes, (text) => column.codeOf(text));
   if (column?.numbers) return columnSource(column.name, column.numbers, parseNumber);
 
-  const feature = findNamed(market.features, typed) ?? market.features.find((one) => columnOf(one) === typed);
+  const feature = findFeature(market.features, typed);
   if (feature && !feature.isSet) {
     return {
       name: feature.name,
@@ -54,3 +54,9 @@ export function sourceNamed(market: Market, typed: string, use: "equality" | "or
 }
 
 export const numbersNamed = (market: Market, typed: string): Source => sourceNamed(market, typed, "order") as Source;
+
+/** `amenities=pool` asks whether a list holds the value, not whether the whole cell is that word. */
+export function listHolding({ features }: Market, typed: string, value: string): SetFeature | undefined {
+  const feature = findFeature(features, typed);
+  return feature?.isSet && feature.values.find(value) !== undefined ? feature : undefined;
+}
