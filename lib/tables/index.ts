@@ -5,5 +5,6 @@ export { NumberColumn, type Numbers, parseNumber } from "./numbers.ts";
 export { readTable } from "./read.ts";
 export { fileSource, memorySource } from "./sources.ts";
 export { detach, htmlToText, isMissing, readBoolean } from "./text.ts";
+export { groupByModel, modelOf } from "./titles.ts";
 export type { ReadOptions, Row, Skipped, Table, TableSource } from "./types.ts";
 export type { Unit } from "./units.ts";
