@@ -77,7 +77,9 @@ function siteNews(site: SiteReport): Partial<Record<NewsKind, string[]>> {
     siteWide: site.siteWide.map((edit) => `on ${plural(edit.pages, "page")}: ${gist(edit)}`),
     unexpected: [
       ...pages.filter((page) => page.new).map((page) => `${pageName(page)} says what we don't`),
-      ...links.filter((link) => link.new).map((link) => `now links to ${link.site}`),
+      ...links
+        .filter((link) => link.new)
+        .map((link) => `a new link to ${link.urls.length === 1 ? link.urls[0] : link.site}, which we lack`),
       ...terms.filter((term) => term.new).map(({ term }) => `now talks of ${quoted(term)}`),
     ],
     outage: outage(site),

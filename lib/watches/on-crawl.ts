@@ -12,7 +12,7 @@ import { crawlForAWhile } from "./crawl-site.ts";
 import { freshFolder, readCrawl, readFile, readOrStartAfresh, watchFolder } from "./files.ts";
 import { WATCH_LIMITS } from "./limits.ts";
 import { extendPrices, PRICES_FILE } from "./price-history.ts";
-import type { Baseline, SiteOutcome, SiteTask } from "./records.ts";
+import { type Baseline, type SiteOutcome, type SiteTask, WATCHES, type WatchRef } from "./records.ts";
 import {
   type CrawlMessage,
   changeRun,
@@ -46,8 +46,8 @@ async function conclude({ data, clock }: Platform, visit: Visit, crawl: Crawl): 
   const coverage = coverageOf(settings);
   // Under other settings the last crawl may not have seen everything, so a page that it lacks need not be new.
   const before = previous && baseline?.coverage !== coverage ? { ...previous, complete: false } : previous;
-  const { changes, baseline: after } = diffCrawls(before, crawl);
-  const { state, reasons } = crawl;
+  const { changes, status, baseline: after } = diffCrawls(before, crawl);
+  const { state, reasons } = status;
   const next: Baseline = { ...baseline, url: settings.url, state, run, crawledAt: clock.now() };
 
   if (after !== before && after.pages.length > 0) {
@@ -62,6 +62,12 @@ async function conclude({ data, clock }: Platform, visit: Visit, crawl: Crawl): 
   }
   const changesKey = await CHANGES_FILE.write(data, `${folder}changes`, changes);
   return { state, reasons, pages: crawl.pages.length, baseline: next, changes: changesKey };
+}
+
+/** How many other watches are crawling this site's host. */
+async function othersOnHost({ records }: Platform, { id }: WatchRef, site: SiteTask): Promise<number> {
+  const isThere = (other: SiteTask): boolean => !other.outcome && hostOf(other) === hostOf(site);
+  return (await records.list(WATCHES)).filter((other) => other.id !== id && other.run?.sites.some(isThere)).length;
 }
 
 async function takeStep(
@@ -80,7 +86,8 @@ async function takeStep(
   const followsAnother = run.sites.find((other) => hostOf(other) === hostOf(site)) !== site;
   if (followsAnother && site.step === 0) await clock.sleep(settings.delayMs);
 
-  const step = await crawlForAWhile(platform, { settings, previous, checkpoint }, { number: site.step, deadline });
+  const pace = { number: site.step, deadline, others: await othersOnHost(platform, watch, site) };
+  const step = await crawlForAWhile(platform, { settings, previous, checkpoint }, pace);
   const folder = freshFolder(watch, run.id);
   if (step.done) {
     return { outcome: await conclude(platform, { settings, baseline, previous, run: run.id, folder }, step.crawl) };

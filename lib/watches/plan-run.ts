@@ -7,12 +7,12 @@ import type { ActiveRun, PlannedSite } from "./records.ts";
 import { hostOf, type RunningWatch } from "./run-state.ts";
 import type { Follow, WatchSettings } from "./settings.ts";
 
-function namedSites({ mine, rivals, onlyBelow }: WatchSettings): PlannedSite[] {
+function namedSites({ mine, rivals, onlyBelow }: WatchSettings, followed: PlannedSite[] = []): PlannedSite[] {
   const sites = [...(mine ? [{ url: mine, isMine: true }] : []), ...rivals.map((url) => ({ url, isMine: false }))];
-  return sites.map((site) => ({
-    ...site,
-    onlyBelow: onlyBelow || sites.some((other) => other.url !== site.url && hostOf(other) === hostOf(site)),
-  }));
+  const sharesHost = (site: { url: string }): boolean =>
+    sites.some((other) => other.url !== site.url && hostOf(other) === hostOf(site)) ||
+    followed.some((other) => other.onlyBelow && hostOf(other) === hostOf(site));
+  return sites.map((site) => ({ ...site, onlyBelow: onlyBelow || sharesHost(site) }));
 }
 
 /** A market that cannot answer fails the run only if there is nothing else to watch. */
@@ -33,10 +33,10 @@ async function tryFollowing(platform: Platform, watch: RunningWatch, follow: Fol
 /** Picks the sites of a run: those that the watch names, and those of the rivals that it follows. */
 export async function planRun(platform: Platform, watch: RunningWatch): Promise<Pick<ActiveRun, "sites" | "followed">> {
   const { settings, id } = watch.run;
-  const sites = namedSites(settings);
+  const found = settings.follow && (await tryFollowing(platform, watch, settings.follow));
+  const sites = namedSites(settings, found?.sites);
   let followed: string | undefined;
-  if (settings.follow) {
-    const found = await tryFollowing(platform, watch, settings.follow);
+  if (found) {
     const others = found.sites.filter(
       ({ url, isMine }) => !(isMine && settings.mine) && !sites.some((named) => named.url === url),
     );

@@ -51,7 +51,11 @@ export const WATCH_FUNCTIONS = {
     timeoutSeconds: 900,
     concurrency: 20,
     requeuesItself: true,
-    access: { records: { get: ["watches"], put: ["watches"] }, data: OWN_FILES, send: ["crawls", "runs"] },
+    access: {
+      records: { get: ["watches"], list: ["watches"], put: ["watches"] },
+      data: OWN_FILES,
+      send: ["crawls", "runs"],
+    },
   },
   report: {
     description: "Picks a run's sites, and after the crawls compares them and publishes the report",

@@ -1,0 +1,92 @@
+import { createHmac } from "node:crypto";
+import { describe, expect, it } from "vitest";
+import { article, DAY, MINUTE, product, shop, site, startWorld } from "./world.ts";
+
+async function alerting(targets, settings = {}) {
+  const [world, rival, hook] = await Promise.all([startWorld(), site(shop()), site({ "*": "ok" })]);
+  const saved = await world.add({ rivals: [rival.url], paused: true, alerts: targets(hook.url), ...settings });
+  await world.run();
+  const reprice = (price) => {
+    rival.routes["/mug"] = product("mug", price);
+    return world.run();
+  };
+  return { world, rival, hook, saved, reprice };
+}
+
+describe("alerts", () => {
+  it("go out for news alone, signed with a secret that is shown once", async () => {
+    const { world, hook, saved, reprice } = await alerting((url) => [
+      { type: "webhook", url: `${url}hidden-path` },
+      { type: "slack", url: `${url}hidden-slack` },
+      { type: "email", address: "owner@example.com" },
+    ]);
+    await world.run();
+    expect([hook.requests, world.emails]).toEqual([[], []]);
+
+    const edited = await world.edit({ alerts: saved.alerts.map(({ id }) => ({ type: "saved", id })) });
+    const report = await reprice(12);
+    expect(report.run.alerts.map(({ state }) => state)).toEqual(["delivered", "delivered", "delivered"]);
+    const [{ headers, body }, chat] = hook.requests;
+    const { secret } = saved.alerts[0];
+    const signed = `${headers["webhook-id"]}.${headers["webhook-timestamp"]}.${body}`;
+    const signature = createHmac("sha256", Buffer.from(secret.slice(6), "base64"))
+      .update(signed)
+      .digest("base64");
+    expect(headers["webhook-signature"]).toBe(`v1,${signature}`);
+    expect(JSON.parse(body).data.sites).toEqual(report.sites);
+    expect(chat.body).toContain("14.50 → 12.00 EUR");
+    expect(world.emails).toEqual([
+      ["owner@example.com", "Compset: w: 1 price change", expect.stringContaining("/watches/w/runs/3")],
+    ]);
+
+    const shown = JSON.stringify([edited, report, world.log, await world.get(), await world.client.get("/v1/watches")]);
+    expect(shown).not.toContain(secret);
+    expect(shown + JSON.stringify(saved)).not.toContain("hidden-");
+  });
+
+  it("keep to the kinds of news that the watch chose", async () => {
+    const { world, rival, hook } = await alerting((url) => [{ type: "webhook", url }], { alertOn: ["added"] });
+    rival.routes["/about"] = { status: 410 };
+    expect((await world.run()).run).toMatchObject({ counts: { removed: 1 }, alerts: [] });
+    rival.routes["/"] = article("Pottery", "Now with courses.", "/mug", "/courses");
+    rival.routes["/courses"] = article("Courses", "Learn to glaze in a weekend.");
+    await world.run();
+    expect(hook.requests.map(({ body }) => JSON.parse(body).summary)).toEqual([[expect.stringContaining("new page")]]);
+  });
+
+  it("are retried under one id, and not before the receiver asked", async () => {
+    const { world, hook, reprice } = await alerting((url) => [{ type: "webhook", url }]);
+    hook.routes["*"] = { status: 429, headers: { "retry-after": "3600" } };
+    expect((await reprice(12)).run.alerts).toMatchObject([
+      { state: "pending", reason: expect.stringContaining("429") },
+    ]);
+    hook.routes["*"] = "ok";
+    for (const requests of [1, 2, 2]) {
+      await world.tick(40 * MINUTE);
+      await world.drain();
+      expect(hook.requests).toHaveLength(requests);
+    }
+    expect(hook.requests[1].body).toBe(hook.requests[0].body);
+    expect((await world.get("/runs/2")).alerts).toMatchObject([{ state: "delivered", attempts: 2 }]);
+  });
+
+  it("show in the run when they fail for good", async () => {
+    const { world, hook, reprice } = await alerting((url) => [
+      { type: "webhook", url },
+      { type: "email", address: "owner@example.com" },
+    ]);
+    hook.routes["*"] = { status: 500 };
+    world.emailStatus = "unconfirmed";
+    await reprice(12);
+    for (let day = 0; day < 12; day++) await world.tick(DAY).then(world.drain);
+    expect((await world.get("/runs/2")).alerts).toMatchObject([
+      { state: "failed", attempts: 11, reason: expect.stringContaining("answered 500") },
+      { state: "failed", reason: expect.stringContaining("has not confirmed") },
+    ]);
+    expect(world.metrics.filter(([name]) => name === "AlertsFailed")).toHaveLength(2);
+    expect((await world.client.post("/v1/watches/w/test-alert")).alerts).toMatchObject([
+      { state: "failed" },
+      { state: "failed" },
+    ]);
+  });
+});
