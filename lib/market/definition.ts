@@ -154,6 +154,10 @@ const itemsSchema = z
     id: text.describe("The column that identifies an item. Ids are text."),
     name: text.optional().describe("The column of names. Without it, an item goes by its id."),
     url: text.optional().describe("The column of web addresses, for watches."),
+    variantsByName: z
+      .boolean()
+      .optional()
+      .describe("Names that start with the same maker and model code are variants of one product, and never rivals."),
   })
   .describe("The table of items, one to a row.");
 
