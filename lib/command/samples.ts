@@ -29,7 +29,7 @@ export async function prepareSamples(folder: string) {
       const client = new Client(remoteConnection(service));
       await Promise.all([ensureSampleMarket(client), ensureSampleWatch(client, sites)]);
       const option = data === DEFAULT_DATA_FOLDER ? "" : ` --data ${JSON.stringify(data)}`;
-      const examples = [`top ${MARKET} "HOTEL"`, `portfolio ${MARKET}`, "watch report sample"];
+      const examples = [`top ${MARKET} "Harbour View Hotel"`, `portfolio ${MARKET}`, "watch report sample"];
       return `\nOr ask from another terminal:\n${examples.map((example) => `  npx compset ${example}${option}\n`).join("")}`;
     },
   };
