@@ -1,5 +1,5 @@
 import type { Domain, FeatureDefinition } from "../market/definition.ts";
-import { findVocabularyFeature, type VocabularyFeature } from "../reviews/index.ts";
+import { findVocabularyFeature, type VocabularyFeature, vocabularyOf } from "../reviews/index.ts";
 import scales from "./data/scales.json" with { type: "json" };
 import { says, splitUnit, wordsOf } from "./headings.ts";
 import { MAX_COLUMN_FEATURES } from "./limits.ts";
@@ -21,6 +21,7 @@ export interface Context {
   names: Profile | undefined;
 }
 
+export const UNREADABLE = "unreadable";
 const LEAST_FILLED = 0.1;
 const MAX_CATEGORIES = 1000;
 
@@ -99,7 +100,7 @@ function objection(column: Profile, { domain, hasReviews }: Context): string | u
     if (/^column \d+$/.test(name)) return "without a heading";
     if (counts.length > MAX_CATEGORIES && kind !== "number") return "too many different values";
   }
-  if (column.fault) return `unreadable (${column.fault})`;
+  if (column.fault) return UNREADABLE;
   return describe(column) ? undefined : "free text";
 }
 
@@ -130,10 +131,20 @@ function findKind(columns: readonly Profile[], { domain, names }: Context): Prof
 
 function nameFor(column: Profile, known: VocabularyFeature | undefined, taken: ReadonlySet<string>): string {
   const { words } = splitUnit(column.name);
-  const bare = words.length > 1 && ["has", "is"].includes(words[0]) ? words.slice(1) : words;
-  const usual = known && known.type !== "opinion" && words.length > 1 ? known.name : bare.join("_");
+  const usual = known && known.type !== "opinion" && words.length > 1 ? known.name : words.join("_");
   const names = [usual, wordsOf(column.name).join("_"), `column_${column.at + 1}`].map((name) => name.slice(0, 80));
   return names.find((name) => name && !taken.has(name)) ?? `${names[2]}_`;
+}
+
+/** Reviews say "wifi" where a heading says `free_wifi_available`. */
+function wordsFor(column: Profile, domain: Domain | undefined): { words: string[] } | undefined {
+  const { words } = splitUnit(column.name);
+  const core = words.filter((word) => !says(word, "filler")).join(" ");
+  if (!core || core === words.join(" ") || wordsOf(column.name).join(" ") === `has ${core}`) return undefined;
+  const value = vocabularyOf(domain)
+    .features.flatMap(({ values }) => values)
+    .find(({ name }) => name === core);
+  return { words: [core, ...(value?.match.filter((phrase) => phrase !== core).slice(0, 4) ?? [])] };
 }
 
 export interface ColumnFeatures {
@@ -160,7 +171,7 @@ export function judgeColumns(columns: readonly Profile[], context: Context): Col
       const meaning = column === price ? "price" : known?.type === "opinion" ? undefined : known?.name;
       const twin = meanings.get(meaning ?? "") ?? (says(column.name, "price") && column !== price ? price : undefined);
       let against = objections.get(column);
-      if (twin && column !== kind) against ??= `much the same as ${twin.name}`;
+      if (twin && column !== kind && (against ?? UNREADABLE) === UNREADABLE) against = `much the same as ${twin.name}`;
       if (included >= MAX_COLUMN_FEATURES) against ??= `past the first ${MAX_COLUMN_FEATURES} features`;
       const described = describe(column);
       if (!described) return { column, included: false, reason: against ?? "free text" };
@@ -174,6 +185,7 @@ export function judgeColumns(columns: readonly Profile[], context: Context): Col
         ...(name !== column.name && { column: column.name }),
         ...rest,
         ...(always && { always }),
+        ...(!known && !always && wordsFor(column, context.domain)),
       };
       const feature = { name, definition: definition as FeatureDefinition };
       if (against) return { column, feature, included: false, reason: against };

@@ -1,7 +1,7 @@
 import { InputError } from "../core/errors.ts";
 import { marketDefinitionSchema, marketNameSchema } from "../market/definition.ts";
 import { htmlToText, type TableSource } from "../tables/index.ts";
-import { judgeColumns, type Verdict } from "./column-features.ts";
+import { judgeColumns, UNREADABLE, type Verdict } from "./column-features.ts";
 import { marketNameFor } from "./headings.ts";
 import { chooseDomain, type DraftedFeature, withOpinions } from "./opinions.ts";
 import { knownNumbers, type Profile } from "./profile.ts";
@@ -9,7 +9,7 @@ import { renderYaml } from "./render.ts";
 import { type Choice, findJoin, itemRoles, percent, reviewRoles } from "./roles.ts";
 import { type Sample, sampleTable } from "./sample.ts";
 import type { Draft, DraftTable, Guess } from "./schema.ts";
-import { draftScope } from "./scope.ts";
+import { draftScope, namesVariants, VARIANTS_REASON } from "./scope.ts";
 import { exampleSegments, SEGMENTS_FILE, SEGMENTS_NOTE } from "./segments.ts";
 
 export interface DraftInput {
@@ -82,7 +82,12 @@ export async function draftMarket(input: DraftInput): Promise<Draft> {
   const domain = guessed?.domain;
 
   const spare = items.columns.filter((column) => !chosen(roles).some(([, choice]) => choice.column === column));
-  const judged = judgeColumns(spare, { domain, hasReviews: reviews !== undefined, names: roles.name?.column });
+  const judged = judgeColumns(spare, {
+    domain,
+    hasReviews: reviews !== undefined,
+
+    names: roles.name?.column,
+  });
   const fromColumns = judged.verdicts.flatMap(({ feature, included, reason }): DraftedFeature[] =>
     feature && included ? [{ ...feature, reason }] : [],
   );
@@ -94,10 +99,12 @@ export async function draftMarket(input: DraftInput): Promise<Draft> {
   }
   const { scope, reasons, columns: inScope } = draftScope(items, judged);
 
+  const variantsByName = namesVariants(roles.name?.column);
+
   const definition = marketDefinitionSchema.parse({
     market,
     ...(domain && { domain }),
-    items: section(items, roles),
+    items: { ...section(items, roles), ...(variantsByName && { variantsByName }) },
     ...(reviews ? { reviews: section(reviews.sample, reviews.roles) } : { segments: { file: SEGMENTS_FILE } }),
     features: Object.fromEntries(features.map((feature) => [feature.name, feature.definition])),
     ...(reasons.size > 0 && { scope }),
@@ -105,6 +112,7 @@ export async function draftMarket(input: DraftInput): Promise<Draft> {
   const guesses: Guess[] = [
     ...(guessed ? [{ path: ["domain"], reason: guessed.reason }] : []),
     ...guessesAt("items", roles),
+    ...(variantsByName ? [{ path: ["items", "variantsByName"], reason: VARIANTS_REASON }] : []),
     ...(reviews
       ? guessesAt("reviews", reviews.roles)
       : [{ path: ["segments"], reason: "You supply this file: see above." }]),
@@ -113,14 +121,20 @@ export async function draftMarket(input: DraftInput): Promise<Draft> {
   ];
 
   const notes = judged.verdicts.flatMap(({ column, reason }) =>
-    reason.startsWith("unreadable")
-      ? [`The column "${column.name}" is left out until it is put right: ${column.fault}`]
-      : [],
+    reason === UNREADABLE ? [`The column "${column.name}" is left out until it is put right: ${column.fault}`] : [],
   );
   if (reviews && reviews.join.share < 0.8) {
     notes.push(
       `Only ${percent(reviews.join.share)} of the reviews find their item. Check that the files belong together.`,
     );
+  }
+  const {
+    name: idName,
+    counts: [[commonestId, repeats]],
+  } = roles.id.column;
+  if (repeats > 1) {
+    const fault = `The id "${commonestId.slice(0, 60)}" is in "${idName}" more than once.`;
+    notes.push(`${fault} Rows that share an id must agree, so give each item its own.`);
   }
   if (!reviews) notes.push(SEGMENTS_NOTE);
 

@@ -34,6 +34,7 @@ export function marketNameFor(path: string): string {
   const ascii = (name: string) =>
     wordsOf(name.normalize("NFKD").replace(/\p{M}/gu, "")).filter((word) => /^[a-z\d]+$/.test(word));
   const stem = ascii(file.replace(/(\.\w{1,6})?(\.gz)?$/i, ""));
-  const telling = [stem, ascii(folder)].find((words) => words.some((word) => !says(word, "fileWord"))) ?? stem;
+  const telling =
+    [stem, ascii(folder)].find((words) => words.some((word) => word.length > 1 && !says(word, "fileWord"))) ?? stem;
   return telling.join("-").slice(0, 63) || "market";
 }

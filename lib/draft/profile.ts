@@ -1,6 +1,6 @@
 import { InputError } from "../core/errors.ts";
+import { MAX_UNREADABLE_SHARE } from "../ingest/limits.ts";
 import {
-  columnKey,
   isMissing,
   NumberColumn,
   type Numbers,
@@ -30,11 +30,15 @@ export interface Profile {
   numbers?: Numbers;
   /** Why the column cannot be read as it stands. */
   fault?: string;
+  /** A market file cannot name it: its heading is repeated, empty or too long. */
+  nameless: boolean;
   personal: boolean;
 }
 
 const URL_START = /^(https?:\/\/|www\.)\S+$/i;
 const EMAIL = /^[^\s@]{1,64}@[^\s@.]{1,64}\.[^\s@]{2,100}$/;
+/** Under "gender", these say whom a product is for. */
+const AUDIENCE = /^(men|women|unisex|kid|boy|girl|children)'?s?$/i;
 const PHONE = /^(\+\d[\d ().-]{7,18}|\(?\d{3,5}\)?[ .-]\d{3,4}[ -]\d{3,4})$/;
 
 export const shareOf = <Value>(values: readonly Value[], test: (value: Value) => unknown): number =>
@@ -60,8 +64,7 @@ function isDates(name: string, known: readonly string[]): boolean {
 function kindOf(name: string, known: string[], meanLength: number): ColumnKind {
   if (known.length === 0) return "empty";
   const some = known.filter((_, at) => at % Math.ceil(known.length / 500) === 0);
-  if (known.every((cell) => /^[01]$/.test(cell))) return "boolean";
-  if (shareOf(some, (cell) => readBoolean(cell) !== undefined && !/^\d/.test(cell)) >= 0.95) return "boolean";
+  if (known.every((cell) => readBoolean(cell) !== undefined)) return "boolean";
   if (shareOf(some, (cell) => URL_START.test(cell)) >= 0.8) return "url";
   if (isDates(name, some)) return "date";
   if (shareOf(some, parseNumber) >= 0.8) return "number";
@@ -79,7 +82,11 @@ function readNumbers(table: Table, at: number, rows: readonly Row[]): Pick<Profi
   try {
     const column = new NumberColumn(table, table.columns[at]);
     for (const { cells, number } of rows) column.add(cells[at], number);
-    return { numbers: column.finish() };
+    const numbers = column.finish();
+    const { count, examples } = numbers.unreadable;
+    const known = numbers.values.filter((value) => !Number.isNaN(value)).length;
+    if (count <= MAX_UNREADABLE_SHARE * (known + count)) return { numbers };
+    return { numbers, fault: `row ${examples[0].row}: "${examples[0].text}" is not a number.` };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return { fault: `row ${error.place.row}: ${error.reason}` };
@@ -94,7 +101,8 @@ export function profileColumn(table: Table, at: number, rows: readonly Row[]): P
   const kind = kindOf(name, known, meanLength);
   const counts = tally(known);
   const namesPerson = says(name, "person") && says(name, "name") && !says(name, "reviewTitle");
-  const twins = table.columns.filter((column) => column === name).length;
+  const isAudience = shareOf(known, (cell) => AUDIENCE.test(cell)) >= 0.8;
+  const nameless = table.columns.filter((column) => column === name).length > 1 || !name || name.length > 1000;
   return {
     name,
     at,
@@ -105,9 +113,10 @@ export function profileColumn(table: Table, at: number, rows: readonly Row[]): P
     uniqueness: counts.length / rows.length,
     meanLength,
     ...(kind === "number" && readNumbers(table, at, rows)),
-    ...((twins > 1 || !columnKey(name) || name.length > 1000) && { fault: "it needs a heading of its own" }),
+    nameless,
+    ...(nameless && { fault: "it needs a heading of its own." }),
     personal:
-      (kind !== "boolean" && (says(name, "personal") || namesPerson)) ||
+      (kind !== "boolean" && !isAudience && (says(name, "personal") || namesPerson)) ||
       shareOf(known, (cell) => EMAIL.test(cell) || PHONE.test(cell)) >= 0.3,
   };
 }

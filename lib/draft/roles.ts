@@ -17,12 +17,11 @@ export const percent = (share: number): string => `${Math.round(share * 100)}%`;
 const choose = (column: Profile | undefined, reason: string) => column && { column, reason };
 const bonus = (column: Profile, sense: Parameters<typeof says>[1], points: number) =>
   says(column.name, sense) ? points : 0;
-const hasHeading = (column: Profile) => column.kind === "number" || !column.fault;
 
 /** How much a column looks like the key of its table. */
 function keyScore(column: Profile): number {
   const { kind, uniqueness, meanLength, at } = column;
-  if (uniqueness < 0.5 || meanLength > 250 || kind === "date" || kind === "empty" || !hasHeading(column)) return 0;
+  if (uniqueness < 0.5 || meanLength > 250 || kind === "date" || kind === "empty" || column.nameless) return 0;
   const isMeasure =
     kind === "number" && !says(column.name, "id") && (at > 0 || !column.cells.every((cell) => /^\d+$/.test(cell)));
   if (isMeasure) return uniqueness / 10;
@@ -57,7 +56,7 @@ function headingFit(id: Profile, item: Profile, itemsFile: string): number {
 /** The pair of columns by which the most reviews find an item, tried against every row of the items file. */
 export async function findJoin(items: Sample, reviews: Sample): Promise<Join> {
   const candidates = reviews.columns.filter(
-    (column) => column.filled > 0 && column.meanLength <= 250 && hasHeading(column),
+    (column) => column.filled > 0 && column.meanLength <= 250 && !column.nameless,
   );
   const wanted = new Set(candidates.flatMap(({ counts }) => counts.map(([value]) => joinKey(value))));
   const keys = items.columns.filter((column) => keyScore(column) > 0).map((id) => ({ id, found: new Set<string>() }));
@@ -123,7 +122,7 @@ export function itemRoles({ table, columns }: Sample, join: Join | undefined): I
 }
 
 export function reviewRoles({ table, columns }: Sample, { item, share }: Join): ReviewRoles {
-  const free = columns.filter((column) => column !== item && !column.personal && !column.fault);
+  const free = columns.filter((column) => column !== item && !column.personal && !column.nameless);
   const take = (score: (column: Profile) => number | false) => {
     const column = best(free, score);
     if (column) free.splice(free.indexOf(column), 1);

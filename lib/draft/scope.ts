@@ -1,7 +1,8 @@
 import type { ScopeDefinition } from "../market/definition.ts";
+import { groupByModel, modelOf } from "../tables/index.ts";
 import type { ColumnFeatures } from "./column-features.ts";
 import { says } from "./headings.ts";
-import { best, knownNumbers, type Profile } from "./profile.ts";
+import { best, knownNumbers, type Profile, shareOf } from "./profile.ts";
 import { percent } from "./roles.ts";
 import type { Sample } from "./sample.ts";
 
@@ -126,4 +127,14 @@ export function draftScope({ columns: all, rows, sampled }: Sample, { price, kin
     }
   }
   return drafted;
+}
+
+export const VARIANTS_REASON = "Several names start with the same maker and model: colours or kits of one product.";
+
+/** Whether the names are product titles with model codes, and some name the same model. */
+export function namesVariants(names: Profile | undefined): boolean {
+  if (!names) return false;
+  const coded = shareOf(names.cells, (title) => / (?=.*\d).*[a-z]/.test(modelOf(title) ?? ""));
+  const groups = groupByModel(names.cells);
+  return coded >= 0.5 && groups.length > 0 && groups.every(({ length }) => length <= names.cells.length / 3);
 }

@@ -16,16 +16,20 @@ export function modelOf(title: string): string | undefined {
     if (MEASURE.test(word) || UNIT.test(words[at + 1] ?? "")) continue;
     // A series prefix comes and goes (DSC-W730, W730), but in K-30 the letter is all that tells models apart.
     const code = word.replace(/^[a-z]{3}-(?=[a-z]+\d)/, "").replaceAll("-", "");
-    return `${maker} ${code}`;
+    // The last letter of TS5K is a colour.
+    return `${maker} ${code.replace(/^([a-z]{2,}\d+)[a-z]$/, "$1")}`;
   }
   return undefined;
 }
+
+/** For a model without a digit, such as "Acme Shot N". */
+const openingOf = (title: string) => /^\p{L}+ \p{L}+[ -]\p{L}(?= |$)/u.exec(title.toLowerCase())?.[0].replace("-", " ");
 
 /** The positions of titles that name one model, in groups of two or more. */
 export function groupByModel(titles: readonly string[]): number[][] {
   const groups = new Map<string, number[]>();
   for (const [at, title] of titles.entries()) {
-    const model = modelOf(title);
+    const model = modelOf(title) ?? openingOf(title);
     if (model && !groups.get(model)?.push(at)) groups.set(model, [at]);
   }
   return [...groups.values()].filter((group) => group.length > 1);
