@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { readMarketFile } from "../../lib/ingest/local.ts";
 import type { FeatureDefinition } from "../../lib/market/definition.ts";
 import { competitors, type Market, type RankingName } from "../../lib/market/index.ts";
@@ -15,9 +14,9 @@ import {
   trialScores,
 } from "./markets/co-stay.ts";
 import { type MinedMarket, minedMarket } from "./markets/mined-market.ts";
+import { AIRBNB_MARKET_FILE } from "./markets/real-markets.ts";
 import { best, draw, mean, valueDistance } from "./markets/statistics.ts";
 
-const MARKET_FILE = fileURLToPath(new URL("../../examples/airbnb/market.yaml", import.meta.url));
 /** These keep a run on a large city to minutes. Albany is below both. */
 const MOST_TRIALS = 20_000;
 const MOST_LISTS = 1000;
@@ -105,7 +104,7 @@ function mostFrequentRival({ scorer, list }: Ranking, rows: number[]): number {
  * Checks rankings against guests who stayed at two listings of different hosts. The folder is the data folder, or any
  * that holds a city's listings.csv and reviews.csv.gz. A further argument names another market file.
  */
-export async function evaluate(dataFolder: string, [marketFile = MARKET_FILE]: string[]): Promise<void> {
+export async function evaluate(dataFolder: string, [marketFile = AIRBNB_MARKET_FILE]: string[]): Promise<void> {
   const folder = existsSync(join(dataFolder, "listings.csv")) ? dataFolder : join(dataFolder, "markets", "albany");
   const mined = await minedMarket({ ...(await readMarketFile(marketFile)), folder });
   const { listings, guests } = await readCity(folder, mined.plan.ids);
