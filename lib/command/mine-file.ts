@@ -49,9 +49,10 @@ function parseLine(line: string, number: number): Line {
 
 async function* readLines(source: TableSource): AsyncGenerator<Line[]> {
   const file = source.name;
+  const reading = { file, wanted: [], optional: [], limits: TABLE_LIMITS };
   let number = 0;
   let unfinished = "";
-  for await (const text of readText(readBytes(source, { file, wanted: [], limits: TABLE_LIMITS }), file)) {
+  for await (const text of readText(readBytes(source, reading), file)) {
     const lines = text.split("\n");
     lines[0] = unfinished + lines[0];
     if (lines[0].length > TABLE_LIMITS.rowLength) {

@@ -19,7 +19,7 @@ const NOT_A_THING = Role.FUNCTION_WORD | Role.RELATIVE | Role.POSITIVE | Role.NE
 
 /** What is left of a polarity in a mood: "not good" is bad, while "not bad" is only mildly good. */
 export function inMood(polarity: number, mood: number): number {
-  if (mood === NEGATED) return polarity * (polarity > 0 ? -1.1 : -0.6);
+  if (mood === NEGATED) return polarity * (polarity > 0 ? -1.4 : -0.8);
   if (mood === WISHED) return polarity * (polarity > 0 ? -0.6 : 0.5);
   return mood === SUPPOSED ? polarity * HEDGED : polarity;
 }
@@ -47,6 +47,10 @@ export class Cues {
 
   nameOf(cue: number): string {
     return this.table.spellings[cue];
+  }
+
+  weightOf(cue: number): number {
+    return this.weights[cue];
   }
 
   addWeights(weights: CueWeights): void {

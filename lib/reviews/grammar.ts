@@ -21,7 +21,11 @@ const STEP = { functionWord: 1, word: 2, joiner: 2, newClause: 8, punctuation: 8
 const NEGATION_REACH = 9;
 const WISH_REACH = 14;
 const LOOK_AHEAD = 7;
+const [IDIOM, DENIAL] = [0, 1];
 const OPINION = Role.POSITIVE | Role.NEGATIVE;
+
+const isTurnable = (role: number): boolean =>
+  (role & OPINION) !== 0 || (role & (Role.RELATIVE | Role.FUNCTION_WORD)) === Role.RELATIVE;
 
 /**
  * Works out the shape of the tokeniser's latest text: its sentences, how far apart its words are in sense, and which
@@ -54,8 +58,9 @@ export class Grammar {
       [-1, [...expand(opinionWords.complaints), ...Role.COMPOUND_OPINIONS.negative]],
     ] as const;
     for (const [polarity, phrases] of idioms) {
-      for (const phrase of phrases) this.idiomMatcher.add(phrase, { target: 0, polarity });
+      for (const phrase of phrases) this.idiomMatcher.add(phrase, { target: IDIOM, polarity });
     }
+    for (const phrase of opinionWords.denials) this.idiomMatcher.add(phrase, { target: DENIAL });
   }
 
   parse(): void {
@@ -72,14 +77,18 @@ export class Grammar {
 
   private markIdioms(): void {
     const matcher = this.idiomMatcher;
+    const { count, gaps } = this.tokens;
     matcher.match();
     for (let match = 0; match < matcher.count; match++) {
       const start = matcher.starts[match];
-      if (this.roles[start] & IN_IDIOM) continue;
+      const end = matcher.ends[match];
+      const denies = matcher.targets[match] === DENIAL;
+      // "Far from clean" denies, and "far from town" doesn't.
+      const beforeOpinion = end < count && gaps[end] === SPACE && (this.roles[end] & OPINION) !== 0;
+      if (this.roles[start] & IN_IDIOM || (denies && !beforeOpinion)) continue;
       this.idioms[start] = matcher.polarities[match];
-      for (let at = start; at < matcher.ends[match]; at++) {
-        this.roles[at] = (this.roles[at] & Role.FUNCTION_WORD) | IN_IDIOM;
-      }
+      for (let at = start; at < end; at++) this.roles[at] = (this.roles[at] & Role.FUNCTION_WORD) | IN_IDIOM;
+      if (denies) this.roles[end - 1] |= Role.NEGATOR;
     }
   }
 
@@ -137,6 +146,7 @@ export class Grammar {
     const { roles, moods, sides, positions } = this;
     let mood = STATED;
     let until = 0;
+    let negator = 0;
     for (let at = 0; at < count; at++) {
       const role = roles[at];
       if (mood !== STATED && (gaps[at] !== SPACE || sides[at] !== sides[at - 1] || positions[at] > until))
@@ -146,12 +156,18 @@ export class Grammar {
       // A denial is spent on the first opinion that it meets, unless "or" carries it on.
       if (mood === NEGATED && roles[at - 1] & OPINION && !(role & (OPINION | Role.ALTERNATIVE))) mood = STATED;
       moods[at] = mood;
+      // Alone, "not" leans towards a complaint. In "not bad" it does no more than turn "bad" round.
+      if (mood === NEGATED && (isTurnable(role) || this.idioms[at] !== 0)) {
+        for (let spent = negator; spent < at; spent++) if (roles[spent] & Role.FUNCTION_WORD) roles[spent] |= IN_IDIOM;
+      }
       if (role & Role.NEGATOR) {
         moods[at] = STATED;
         if (this.isEmphatic(at)) {
           roles[at] = Role.FUNCTION_WORD | IN_IDIOM;
         } else if (mood !== SUPPOSED) {
           mood = NEGATED;
+          negator = at;
+          roles[at] |= Role.FUNCTION_WORD;
           until = positions[at] + NEGATION_REACH;
         }
       } else if (mood === STATED && role & (Role.WISH | Role.SUPPOSITION)) {

@@ -5,7 +5,7 @@ import { PhraseMatcher } from "./phrases.ts";
 import { Tokeniser } from "./tokeniser.ts";
 import { vocabularyOf } from "./vocabularies.ts";
 
-const LEAST_SHARE = 0.3;
+const LEAST_SHARE = 0.42;
 /** One stray sign proves little: reviews of phones speak of the camera, and reviews of pet food of the food. */
 const LEAST_DISTINCT_SIGNS = 3;
 const SHARE_FOR_A_SIGN = 0.01;

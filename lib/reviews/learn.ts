@@ -26,6 +26,8 @@ export const NOTHING_LEARNT: Learnt = { featureWords: [], cues: [] };
 const LEARNT_LENGTH = 1000;
 const FEWEST_RATED = 20;
 const MOST_CUES = 2000;
+/** A rating is of the whole review, so what it says of one word is only half believed. */
+const TRUST = 0.5;
 
 /** Learns from a sample of at most `LEARNING_SAMPLE` reviews. The same sample gives the same result. */
 export function learn(spec: ReviewSpec, sample: readonly SampleReview[]): Learnt {
@@ -61,8 +63,11 @@ function verdicts(sample: readonly SampleReview[]): (rating: number | undefined)
 function ratedExample(reader: Reader, verdict: number): Example {
   const scale = 2 / Math.sqrt(reader.tokens.count + 4);
   const example: Example = { cues: [], amounts: [], offset: 0, target: verdict > 0 ? 1 : 0, importance: 1 };
-  reader.cues.listener = (token, cue, factor) => {
-    if (reader.grammar.roles[token] & Role.FUNCTION_WORD) return;
+  const { mentions, grammar, cues } = reader;
+  const named = new Uint8Array(reader.tokens.count);
+  for (let at = 0; at < mentions.count; at++) named.fill(1, mentions.starts[at], mentions.ends[at]);
+  cues.listener = (token, cue, factor) => {
+    if (grammar.roles[token] & Role.FUNCTION_WORD || named[token] || cues.ruled[token] !== 0) return;
     example.cues.push(cue);
     example.amounts.push(factor * scale);
   };
@@ -71,6 +76,7 @@ function ratedExample(reader: Reader, verdict: number): Example {
   return example;
 }
 
+/** Ratings never overturn a known word: "a bit slow" mostly stands in five-star reviews, and is still a complaint. */
 function cuesFromRatings(reader: Reader, examples: Example[]): Learnt["cues"] {
   const liked = examples.filter(({ target }) => target === 1).length;
   const counts = [examples.length - liked, liked];
@@ -78,7 +84,8 @@ function cuesFromRatings(reader: Reader, examples: Example[]): Learnt["cues"] {
   // Both verdicts weigh the same in all, or every common word would take on the market's usual one.
   for (const example of examples) example.importance = Math.sqrt(counts[0] * counts[1]) / counts[example.target];
   return [...fitWeights(examples, { passes: 4, fewestExamples: 5, ridge: 2, lasso: 0.3 })]
+    .filter(([cue, change]) => change * reader.cues.weightOf(cue) >= 0)
     .sort((a, b) => Math.abs(b[1]) - Math.abs(a[1]))
     .slice(0, MOST_CUES)
-    .map(([cue, change]) => [reader.cues.nameOf(cue), change]);
+    .map(([cue, change]) => [reader.cues.nameOf(cue), change * TRUST]);
 }

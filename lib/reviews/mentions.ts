@@ -1,37 +1,29 @@
-import { inflections, writtenForms } from "./forms.ts";
-import { PhraseMatcher } from "./phrases.ts";
+import { inflections, misspellings, writtenForms } from "./forms.ts";
+import { type Meaning, PhraseMatcher } from "./phrases.ts";
 import type { ReviewSpec } from "./spec.ts";
 import type { Tokeniser } from "./tokeniser.ts";
 import { addValue } from "./values.ts";
 
-const HINT = 0.5;
-
-/** Whether a match's polarity marks it as one of its feature's `hints`. */
-export const isHint = (polarity: number): boolean => polarity === HINT;
+const spellings = (phrases: string[]): string[] => [...phrases.flatMap(writtenForms), ...phrases.flatMap(misspellings)];
 
 /** A matcher whose targets are positions in `needsOf(spec)`. */
 export function createNeedMatcher(spec: ReviewSpec, tokens: Tokeniser): PhraseMatcher {
   const matcher = new PhraseMatcher(tokens);
-  let target = 0;
+  const add = (phrases: string[], meaning: Meaning) => {
+    for (const phrase of phrases) matcher.add(phrase, meaning);
+  };
+  let nextTarget = 0;
   for (const [index, feature] of spec.features.entries()) {
-    const own = new Set(feature.own.flatMap(inflections));
-    const add = (phrases: string[], polarity: number) => {
-      for (const form of phrases.flatMap(writtenForms)) matcher.add(form, { target, polarity });
-    };
-    for (const form of own) matcher.add(form, { target });
-    add(feature.praise, 1);
-    add(feature.complaints, -1);
-    add(feature.words, 0);
-    if (feature.opinion)
-      add(
-        feature.hints.filter((hint) => !own.has(hint)),
-        HINT,
-      );
-    for (const form of feature.not.flatMap(writtenForms)) matcher.add(form, { target, cancels: true });
-    target++;
+    const target = nextTarget++;
+    add(feature.own.flatMap(inflections), { target });
+    add(spellings(feature.words), { target });
+    add(spellings(feature.praise), { target, polarity: 1 });
+    add(spellings(feature.complaints), { target, polarity: -1 });
+    if (feature.opinion) add(spellings(feature.hints), { target, hint: true });
+    add(feature.not.flatMap(writtenForms), { target, cancels: true });
     // "North Indian" doesn't name the cell value "Indian" too. Values with rules say such things with `not`.
     for (const value of feature.values) {
-      addValue(matcher, value, target++, value.source === "cell" ? index : undefined);
+      addValue(matcher, value, nextTarget++, value.source === "cell" ? index : undefined);
     }
   }
   return matcher;

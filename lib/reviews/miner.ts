@@ -1,6 +1,5 @@
 import { evidenceFor } from "./evidence.ts";
 import type { Learnt } from "./learn.ts";
-import { isHint } from "./mentions.ts";
 import { Reader, squash } from "./reader.ts";
 import { type Need, needsOf, type ReviewSpec } from "./spec.ts";
 import { TRAINED_WEIGHTS } from "./weights.ts";
@@ -13,8 +12,10 @@ const MOST_PER_MENTION = 3;
 const COMPLAINT = 1.8;
 /** Most opinions in reviews are favourable. */
 const BENEFIT_OF_DOUBT = 0.25;
-const FAINTEST_OPINION = 0.35;
-const FAINTEST_HINT = 0.8;
+/** A mention is neutral if it is fainter than the first in all, and has no word as loud as the second. */
+const FAINTEST_OPINION = 0.8;
+const FAINTEST_WORD = 0.5;
+const FAINTEST_HINT = 1.1;
 
 export type Polarity = "positive" | "negative" | "neutral";
 
@@ -78,7 +79,9 @@ export function createMiner(spec: ReviewSpec, learnt: Learnt): Miner {
     const { score, best, bestMention, worst, worstMention } = tallies[need];
     const heard = score + TONE * reader.tone();
     const net = heard + BENEFIT_OF_DOUBT;
-    const silent = Math.abs(heard) < FAINTEST_OPINION && reader.heat(bestMention) + reader.heat(worstMention) === 0;
+    const silent =
+      Math.abs(heard) < (heard < 0 ? COMPLAINT : 1) * FAINTEST_OPINION &&
+      Math.max(reader.loudest(bestMention), reader.loudest(worstMention)) < FAINTEST_WORD;
     const polarity = silent ? "neutral" : net > 0 ? "positive" : "negative";
     const { sentence, clarity } = evidenceFor(reader, net < 0 ? worstMention : bestMention, Math.sign(net));
     const strength =
@@ -98,7 +101,7 @@ export function createMiner(spec: ReviewSpec, learnt: Learnt): Miner {
       if (opinionFeatures[need]) {
         if (!weighed) reader.weigh();
         weighed = true;
-        if (isHint(mentions.polarities[mention]) && reader.heat(mention) < FAINTEST_HINT) continue;
+        if (mentions.hints[mention] && reader.heat(mention) < FAINTEST_HINT) continue;
         count(tally, mention, first);
       }
       if (first) mentioned.push(need);

@@ -9,6 +9,8 @@ export interface Meaning {
   cancels?: boolean;
   /** The opinion that the phrase itself holds, as "overpriced" does. */
   polarity?: number;
+  /** The phrase counts only where an opinion stands near it. */
+  hint?: boolean;
 }
 
 interface Node {
@@ -27,7 +29,8 @@ export class PhraseMatcher {
   /** The first token of each match, and the one after its last. */
   starts = new Int32Array(64);
   ends = new Int32Array(64);
-  polarities = new Float32Array(64);
+  polarities = new Int8Array(64);
+  hints = new Uint8Array(64);
 
   private readonly tokens: Tokeniser;
   private readonly roots: (Node | undefined)[] = [];
@@ -42,7 +45,7 @@ export class PhraseMatcher {
     this.tokens = tokens;
   }
 
-  add(phrase: string, { target, group = NO_GROUP, cancels = false, polarity = 0 }: Meaning): void {
+  add(phrase: string, { target, group = NO_GROUP, cancels = false, polarity = 0, hint = false }: Meaning): void {
     let node: Node | undefined;
     for (const [index, word] of this.tokens.intern(phrase).entries()) {
       while (this.roots.length <= word) this.roots.push(undefined);
@@ -60,8 +63,10 @@ export class PhraseMatcher {
     while (this.hiddenUntil.length <= target) this.hiddenUntil.push(0);
     while (this.groupUntil.length <= group) this.groupFrom[this.groupUntil.push(0) - 1] = 0;
     const same = node.meanings.find((meaning) => meaning.target === target && meaning.cancels === cancels);
-    if (same) same.polarity ||= polarity;
-    else node.meanings[cancels ? "unshift" : "push"]({ target, group, cancels, polarity });
+    if (same) {
+      same.polarity ||= polarity;
+      same.hint &&= hint;
+    } else node.meanings[cancels ? "unshift" : "push"]({ target, group, cancels, polarity, hint });
   }
 
   match(): void {
@@ -84,7 +89,7 @@ export class PhraseMatcher {
     this.tokensRead += count;
   }
 
-  private take({ target, group, cancels, polarity }: Required<Meaning>, start: number, end: number): void {
+  private take({ target, group, cancels, polarity, hint }: Required<Meaning>, start: number, end: number): void {
     const from = this.tokensRead + start;
     const until = this.tokensRead + end;
     if (until <= this.hiddenUntil[target]) return;
@@ -102,10 +107,12 @@ export class PhraseMatcher {
       this.starts = doubled(this.starts);
       this.ends = doubled(this.ends);
       this.polarities = doubled(this.polarities);
+      this.hints = doubled(this.hints);
     }
     this.targets[index] = target;
     this.starts[index] = start;
     this.ends[index] = end;
     this.polarities[index] = polarity;
+    this.hints[index] = Number(hint);
   }
 }

@@ -1,7 +1,7 @@
 import { Cues, type CueWeights, inMood } from "./cues.ts";
 import { Grammar } from "./grammar.ts";
 import { createEnglishTest } from "./language.ts";
-import { createNeedMatcher, isHint } from "./mentions.ts";
+import { createNeedMatcher } from "./mentions.ts";
 import type { PhraseMatcher } from "./phrases.ts";
 import type { FeatureSpec, ReviewSpec } from "./spec.ts";
 import { doubled, Tokeniser } from "./tokeniser.ts";
@@ -112,7 +112,7 @@ export class Reader {
     const start = this.mentions.starts[mention];
     const end = this.mentions.ends[mention];
     const weights = this.featureWeights[this.mentions.targets[mention]];
-    const stated = isHint(this.mentions.polarities[mention]) ? 0 : this.mentions.polarities[mention];
+    const stated = this.mentions.polarities[mention];
     let score = inMood(stated * FEATURE_WORD, moods[start]) + headings[start] * HEADING;
     let otherSide = 0;
     for (let at = this.firstNear(mention), last = this.lastNear(mention); at <= last; at++) {
@@ -133,6 +133,15 @@ export class Reader {
     for (let at = this.firstNear(mention), last = this.lastNear(mention); at <= last; at++) {
       const weight = weights?.get(this.tokens.words[at]) ?? this.cues.ruled[at];
       if (weight !== 0) most = Math.max(most, Math.abs(weight) * this.closeness(mention, at));
+    }
+    return most;
+  }
+
+  /** The most that any one token, by rule or by a learnt weight, says of a mention either way. */
+  loudest(mention: number): number {
+    let most = this.heat(mention);
+    for (let at = this.firstNear(mention), last = this.lastNear(mention); at <= last; at++) {
+      most = Math.max(most, Math.abs(this.cues.scores[at]) * this.closeness(mention, at));
     }
     return most;
   }

@@ -39,6 +39,7 @@ function characterKinds(): Uint16Array {
 
 const ABBREVIATION = /(?<![a-z])(?:mr|mrs|ms|dr|st|mt|vs|rs|e\.g|i\.e)$/i;
 const LONGEST_ABBREVIATION = 4;
+const LONGEST_PAIR_OF_WORDS = 40;
 const isDigit = (code: number): boolean => code >= 48 && code <= 57;
 const I = "i".charCodeAt(0);
 const L = "l".charCodeAt(0);
@@ -55,6 +56,10 @@ export class Tokeniser {
   starts = new Int32Array(256);
   ends = new Int32Array(256);
 
+  /** The text's code units. Strings come in several layouts, so `charCodeAt` would test for each at every character. */
+  private codes = new Uint16Array(1024);
+  private codeBytes = Buffer.from(this.codes.buffer);
+
   /** The ids of a phrase's words, which join the table if they are new. */
   intern(phrase: string): number[] {
     this.read(phrase, true);
@@ -63,13 +68,21 @@ export class Tokeniser {
 
   read(text: string, addWords = false): void {
     const { length } = text;
+    if (length >= this.codes.length) {
+      this.codes = new Uint16Array(length * 2);
+      this.codeBytes = Buffer.from(this.codes.buffer);
+    }
+    const { codes } = this;
+    this.codeBytes.write(text, "utf16le");
+    codes[length] = 0;
     this.text = text;
     this.count = 0;
     this.nonLatin = 0;
     let gap = FULL_STOP;
     let at = 0;
+    let limit = length;
     while (at < length) {
-      let kind = KINDS[text.charCodeAt(at)];
+      let kind = KINDS[codes[at]];
       if (kind < LETTER && kind !== SYMBOL) {
         if (kind !== SPACE) gap = Math.max(gap, this.gapAt(text, at, kind));
         at++;
@@ -79,7 +92,7 @@ export class Tokeniser {
       let first = 0x811c9dc5 | 0;
       let second = 0;
       if (kind === SYMBOL) {
-        second = text.charCodeAt(at++);
+        second = codes[at++];
         first = Math.imul(second, 0x9e3779b1);
       } else {
         if (kind >= FIRST_NON_LATIN) this.nonLatin++;
@@ -93,10 +106,10 @@ export class Tokeniser {
             second = (Math.imul(second, 0x2f0b4c47) + kind) | 0;
           }
           previous = kind;
-          kind = ++at < length ? KINDS[text.charCodeAt(at)] : SPACE;
-          if (kind === APOSTROPHE && at + 1 < length) {
+          kind = ++at < limit ? KINDS[codes[at]] : SPACE;
+          if (kind === APOSTROPHE && at + 1 < limit) {
             // "Didn't" and "didnt" are one word, but "we'll" is not "well".
-            const next = KINDS[text.charCodeAt(at + 1)];
+            const next = KINDS[codes[at + 1]];
             if (next >= LETTER && next !== L) {
               kind = next;
               at++;
@@ -106,17 +119,24 @@ export class Tokeniser {
       }
       let word = this.table.find(first, second);
       if (word === UNKNOWN && addWords) word = this.table.add(first, second, spellingOf(text, start, at));
+      const seam = word === UNKNOWN && limit === length ? seamIn(codes, start, at) : -1;
+      if (seam >= 0) {
+        at = start;
+        limit = seam;
+        continue;
+      }
       this.push(word, gap, start, at);
-      gap = SPACE;
+      gap = limit === length ? SPACE : FULL_STOP;
+      limit = length;
     }
   }
 
   private gapAt(text: string, at: number, kind: number): number {
     if (kind === APOSTROPHE) return SPACE;
     const touchesWord = this.count > 0 && this.ends[this.count - 1] === at;
-    const next = at + 1 < text.length ? text.charCodeAt(at + 1) : 0;
+    const next = this.codes[at + 1];
     if (kind === HYPHEN) return touchesWord && KINDS[next] >= LETTER ? SPACE : DASH;
-    if (touchesWord && isDigit(next) && isDigit(text.charCodeAt(at - 1))) return SPACE;
+    if (touchesWord && isDigit(next) && isDigit(this.codes[at - 1])) return SPACE;
     if (kind !== POINT) return kind;
     const short = touchesWord && at - this.starts[this.count - 1] <= 3;
     return short && ABBREVIATION.test(text.slice(Math.max(0, at - LONGEST_ABBREVIATION), at)) ? SPACE : FULL_STOP;
@@ -135,6 +155,15 @@ export class Tokeniser {
     this.starts[index] = start;
     this.ends[index] = end;
   }
+}
+
+/** Exports often lose line breaks, as in "very cleanBreakfast was good". Returns where the second word starts, or -1. */
+function seamIn(codes: Uint16Array, start: number, end: number): number {
+  if (end - start > LONGEST_PAIR_OF_WORDS) return -1;
+  for (let at = start + 3; at < end - 1; at++) {
+    if (codes[at] >= 65 && codes[at] <= 90 && codes[at - 1] >= 97 && codes[at + 1] >= 97) return at;
+  }
+  return -1;
 }
 
 function spellingOf(text: string, start: number, end: number): string {

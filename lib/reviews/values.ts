@@ -6,6 +6,9 @@ import { Tokeniser } from "./tokeniser.ts";
 
 const MOST_WORDS_IN_A_NAME = 5;
 const FEWEST_LETTERS_IN_A_NAME = 3;
+const DENIED_BEFORE = /\b(?:no|non|not|without) (?:free |private )?$/;
+const DENIED_AFTER = /^\W{1,3}(?:not (?:available|allowed|permitted|provided)|unavailable|(?:no|none|false)\W?$)/;
+const DENIAL_LENGTH = 20;
 const TOO_COMMON = new Set([...english.functionWords, ...english.vagueWords]);
 
 /** Teaches a matcher one value's phrases. */
@@ -27,6 +30,13 @@ export function createValueMapper(feature: Pick<FeatureSpec, "values">): (text: 
     if (value.source !== "cell") addValue(matcher, value, target);
   }
 
+  /** "No wifi" and "Pets not allowed" are not the values that they name. */
+  const isDenied = (match: number): boolean => {
+    const [start, end] = [tokens.starts[matcher.starts[match]], tokens.ends[matcher.ends[match] - 1]];
+    const before = tokens.text.slice(Math.max(0, start - DENIAL_LENGTH), start);
+    return DENIED_BEFORE.test(before) || DENIED_AFTER.test(tokens.text.slice(end, end + DENIAL_LENGTH));
+  };
+
   return (text) => {
     const spelling = text.trim().replace(/\s+/g, " ");
     const key = spelling.toLowerCase().replace(/(?<=\p{L})[_-](?=\p{L})/gu, " ");
@@ -34,7 +44,7 @@ export function createValueMapper(feature: Pick<FeatureSpec, "values">): (text: 
     if (!names) {
       tokens.read(key);
       matcher.match();
-      const targets = new Set(matcher.targets.subarray(0, matcher.count));
+      const targets = new Set(matcher.targets.subarray(0, matcher.count).filter((_, match) => !isDenied(match)));
       const exact = named.get(key) ?? named.get(nameAsWords(spelling));
       if (exact !== undefined) targets.add(exact);
       names = [...targets].sort((a, b) => a - b).map((target) => feature.values[target].name);

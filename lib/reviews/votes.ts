@@ -6,7 +6,7 @@ export type FeatureWord = [feature: string, word: string, weight: number];
 
 const FEWEST_VOTES = 3;
 /** How much of the market's usual leaning is taken off a word's own. */
-const USUAL_SHARE = 0.6;
+const USUAL_SHARE = 0.75;
 
 interface Ballot {
   need: number;
@@ -33,7 +33,7 @@ export class Votes {
     const { mentions, tokens, grammar } = reader;
     for (let mention = 0; mention < mentions.count; mention++) {
       const need = mentions.targets[mention];
-      if (!reader.opinionFeatures[need] || Math.abs(mentions.polarities[mention]) === 1) continue;
+      if (!reader.opinionFeatures[need] || mentions.polarities[mention] !== 0) continue;
       const word = this.describing(mention);
       const company = this.companyOf(mention, word) + reader.neighbours(mention) / 2 + verdict;
       const vote = squash(word >= 0 && grammar.moods[word] === NEGATED ? -company : company);
@@ -56,9 +56,9 @@ export class Votes {
       const doubt = Math.sqrt(1 / (inFavour + 1) + 1 / (against + 1));
       const role = grammar.rolesOf(word);
       const overrules = role & (odds > 0 ? Role.NEGATIVE : Role.POSITIVE);
-      if (inFavour + against < FEWEST_VOTES || Math.abs(odds) < doubt * (overrules ? 2.5 : 1.2)) return [];
+      if (inFavour + against < FEWEST_VOTES || Math.abs(odds) < doubt * (overrules ? 3 : 1.5)) return [];
       if (role & (Role.NEGATIVE | Role.POSITIVE) && !overrules) return [];
-      const weight = Math.round(squash(odds) * 200) / 100;
+      const weight = Math.round(squash(odds) * 160) / 100;
       return [[opinionFeatures[need]?.name ?? "", tokens.table.spellings[word], weight]];
     });
   }

@@ -66,7 +66,13 @@ async function restaurants(dataFolder: string): Promise<Result[]> {
   const macroF1 = (answers: Answered[]) =>
     mean(Object.keys(RESTAURANT_KEYWORDS).map((one) => mentionF1(answers, [one])));
   const plain = macroF1(guessed(splitKeywords(RESTAURANT_KEYWORDS), rows));
-  return [["MAMS test: macro-F1 of mentions", plain, macroF1(await mined(reviews.domainSpec("restaurants"), rows))]];
+  const spec = reviews.domainSpec("restaurants");
+  // MAMS labels a feature only where a noun names it, so "pricey" counts against a reader that understands it.
+  const literal = { ...spec, features: spec.features.map((feature) => ({ ...feature, praise: [], complaints: [] })) };
+  return [
+    ["MAMS test: macro-F1 of mentions", plain, macroF1(await mined(spec, rows))],
+    ["MAMS test: the same with implicit features off", plain, macroF1(await mined(literal, rows))],
+  ];
 }
 
 async function cameras(dataFolder: string): Promise<Result[]> {

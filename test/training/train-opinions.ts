@@ -14,6 +14,10 @@ const TARGETS = new Map([
   ["neutral", 0.5],
 ]);
 
+/** Reviewers had to fill in both boxes, so "no complaints" stands under Cons. */
+const NOTHING_TO_SAY =
+  /\b(?:none|nothing|n\/a|not (?:any|many)|think of|so far|as of yet|no (?:\w+ )?(?:con|pro|complaint|problem|issue|downside|negative)s?)\b/i;
+
 const cueIds = new Map<string, number>();
 
 type Heard = [token: number, cue: number, factor: number];
@@ -37,7 +41,7 @@ function snippetExamples(texts: string[], target: number): Example[] {
   const reader = new Reader({ features: [] }, []);
   return [...new Set(texts)].flatMap((text) => {
     const heard = cuesIn(reader, text);
-    if (!heard) return [];
+    if (!heard || NOTHING_TO_SAY.test(text)) return [];
     const scale = Math.min(1, 2 / Math.sqrt(reader.tokens.count));
     const ruled = reader.cues.ruled.subarray(0, reader.tokens.count).reduce((sum, score) => sum + score, 0);
     const amounts = heard.map(([, , factor]) => factor * scale);
