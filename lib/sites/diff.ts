@@ -3,7 +3,7 @@ import { editsBetween } from "./edits.ts";
 import { fatesOf, plainAddress, trulyAdded } from "./fates.ts";
 import type { Page } from "./page.ts";
 import { compareOffers } from "./price-changes.ts";
-import type { Changes } from "./report.ts";
+import { type Changes, noChanges } from "./report.ts";
 import { type EditedPage, sortEdits } from "./site-wide.ts";
 
 export interface SiteDiff {
@@ -38,16 +38,8 @@ function isHoldingPage(baseline: Crawl, crawl: Crawl): boolean {
  * change behind an outage or a limit is reported when it can be seen, and only then.
  */
 export function diffCrawls(baseline: Crawl | undefined, crawl: Crawl): SiteDiff {
-  const changes: Changes = {
-    added: [],
-    removed: [],
-    moved: [],
-    changed: [],
-    siteWide: [],
-    prices: [],
-    availability: [],
-    needsBrowser: crawl.pages.filter(({ condition }) => condition === "needs-browser").map(({ url }) => url),
-  };
+  const changes = noChanges();
+  changes.needsBrowser = crawl.pages.filter(({ condition }) => condition === "needs-browser").map(({ url }) => url);
   const status = { state: crawl.state, reasons: crawl.reasons };
   if (!baseline || isDown(baseline)) return { changes, baseline: crawl, status };
   if (isDown(crawl)) return { changes, baseline, status };

@@ -6,11 +6,11 @@ import { Parser } from "htmlparser2";
 import { MAX_DEPTH } from "./limits.ts";
 import type { FetchedPage } from "./page.ts";
 
-/** All that reading a page looks at. */
-const ATTRIBUTES = new Set(
-  "class content hidden href http-equiv id itemprop itemscope itemtype lang name property rel role src style type value".split(
-    " ",
-  ),
+/** All that reading a page looks at. As a key, the one shared copy of a name is far quicker than each tag's own. */
+const ATTRIBUTES = new Map(
+  "class content hidden href http-equiv id itemprop itemscope itemtype lang name property rel role src style type value"
+    .split(" ")
+    .map((name) => [name, name]),
 );
 const RAW_TEXT = new Set(["script", "style", "textarea"]);
 
@@ -34,8 +34,9 @@ class TreeBuilder {
     this.depth++;
   }
 
-  onattribute(name: string, value: string): void {
-    if (!this.opening || !(this.#keepsAllAttributes || ATTRIBUTES.has(name))) return;
+  onattribute(written: string, value: string): void {
+    const name = this.#keepsAllAttributes ? written : ATTRIBUTES.get(written);
+    if (!this.opening || name === undefined) return;
     this.opening.attribs[name] ??= value.includes("&") ? decodeHTMLAttribute(value) : value;
   }
 

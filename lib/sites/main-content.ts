@@ -21,6 +21,7 @@ const DESCRIBING_CLASS = /^(?:has|with|no|is|tag|category)-|[:[]/;
 const MAIN_SHARE = 0.15;
 /** The content lies in the smallest element with this share of the prose that is left. */
 const CORE_SHARE = 0.85;
+/** Names that leave less than this share of the prose were misread. */
 const MIN_LEFT = 0.1;
 /** A shorter page is kept whole. */
 const MIN_CORE = 1_000;
@@ -42,23 +43,26 @@ const isMain = ({ element }: Region): boolean => element.name === "main" || elem
 
 const [DOUBTFUL, FURNITURE] = [1, 2];
 
-/** What a list of class names says of an element. A page uses few lists many times over, so each is read once. */
+/** What one class or id says of an element. */
+function judgeName(name: string): number {
+  if (DESCRIBING_CLASS.test(name)) return 0;
+  const words = name.replace(/([a-z])(?=[A-Z])/g, "$1-").toLowerCase();
+  return FURNITURE_NAMES.test(words) ? FURNITURE : DOUBTFUL_NAMES.test(words) ? DOUBTFUL : 0;
+}
+
+/** A page uses few names, and few lists of them, many times over. So each is judged once. */
 function namesReader(): (names?: string) => number {
   const verdicts = new Map<string, number>();
-  return (names = "") => {
+  const read = (names = ""): number => {
     let verdict = verdicts.get(names);
     if (verdict === undefined) {
-      const words = names
-        .split(/\s+/)
-        .filter((name) => !DESCRIBING_CLASS.test(name))
-        .join(" ")
-        .replace(/([a-z])(?=[A-Z])/g, "$1-")
-        .toLowerCase();
-      verdict = FURNITURE_NAMES.test(words) ? FURNITURE : DOUBTFUL_NAMES.test(words) ? DOUBTFUL : 0;
+      const each = names.split(/\s+/);
+      verdict = each.length === 1 ? judgeName(names) : each.reduce((worst, name) => Math.max(worst, read(name)), 0);
       verdicts.set(names, verdict);
     }
     return verdict;
   };
+  return read;
 }
 
 /** Which blocks are the page's own content, as against its menus, footers and banners: 1 for each that is. */
@@ -91,7 +95,6 @@ export function mainContent({ blocks, regions }: Outline): Uint8Array {
   const unnamed = kept.slice();
   for (const { start, end } of named) unnamed.fill(0, start, end);
   const proseIn = (chosen: Uint8Array) => summed(blocks, (block, at) => chosen[at] * proseOf(block));
-  // Names that leave next to nothing were misread.
   if (proseIn(unnamed)(page) >= MIN_LEFT * proseIn(kept)(page)) kept.set(unnamed);
 
   // A price counts for as much as a sentence, so that a listing of linked cards is not lost beside a paragraph.

@@ -127,7 +127,8 @@ class Walker {
   }
 
   #visit(element: Element): void {
-    const [hidden, inItem] = [this.#hidden, this.#inItem];
+    const hidden = this.#hidden;
+    const inItem = this.#inItem;
     if (!inItem && (element.attribs.itemscope ?? element.attribs.itemprop) !== undefined) {
       this.outline.items.push(element);
       this.#inItem = true;
@@ -166,7 +167,8 @@ class Walker {
   #layBlock(element: Element, role: number): void {
     const { blocks, regions } = this.outline;
     this.endBlock();
-    const [start, outerRole] = [blocks.length, this.#role];
+    const start = blocks.length;
+    const outerRole = this.#role;
     this.#role |= role;
     this.visitChildren(element);
     this.endBlock();

@@ -83,3 +83,14 @@ export type UnexpectedPage = z.infer<typeof unexpectedPageSchema>;
 export type Unexpected = z.infer<typeof unexpectedSchema>;
 export type PageComparison = z.infer<typeof pageComparisonSchema>;
 export type Known = z.infer<typeof knownSchema>;
+
+export const noChanges = (): Changes => ({
+  added: [],
+  removed: [],
+  moved: [],
+  changed: [],
+  siteWide: [],
+  prices: [],
+  availability: [],
+  needsBrowser: [],
+});
