@@ -9,7 +9,7 @@ import type { Agreement } from "./report.ts";
 
 /*
  * "Do I have enough reviews?" The market is built twice more, each time from half of the reviews, and the two are
- * asked for the same items' closest rivals. The scope is off, since a narrow one would make any two lists agree.
+ * asked for the same items' closest rivals. The scope's rules are left out, since a narrow one would make any two lists agree.
  */
 
 const K = 10;
@@ -53,6 +53,7 @@ function cellsOf(cells: FeatureCells, items: number[]): FeatureCells {
 /** Undefined where the half is too thin to make a market. */
 function buildHalf(plan: Plan, mined: MinedReviews, items: number[], half: number): Market | undefined {
   const { scope, portfolio, minCustomers = 0, ...definition } = plan.definition;
+  const positions = new Map(items.map((item, position) => [item, position]));
   const smaller: Plan = {
     ...plan,
     definition: { ...definition, minCustomers: minCustomers / 2 },
@@ -60,12 +61,11 @@ function buildHalf(plan: Plan, mined: MinedReviews, items: number[], half: numbe
     names: undefined,
     urls: undefined,
     cells: plan.cells.map(([name, cells]) => [name, cellsOf(cells, items)]),
+    variants: plan.variants.map((group) => group.flatMap((item) => positions.get(item) ?? [])),
     segmentRows: plan.segmentRows.map((row) => ({ ...row, customers: row.customers / 2 })),
   };
-  const positions = new Map(items.map((item, position) => [item, position]));
-  const variants = plan.reviews?.variants.map((group) => group.flatMap((item) => positions.get(item) ?? []));
   try {
-    return openMarket(buildIndex({ ...marketInput(smaller, mined.read({ half, items })), variants }));
+    return openMarket(buildIndex(marketInput(smaller, mined.read({ half, items }))));
   } catch (error) {
     if (error instanceof InputError) return undefined;
     throw error;

@@ -9,7 +9,7 @@ const WORDING: Record<FindingCode, [one: string, many: string, outcome: string]>
   "items-without-id": ["item has", "items have", "no id: left out"],
   "duplicate-items": ["row repeats", "rows repeat", "an item: counted once"],
   "items-without-reviews": ["item has", "items have", "no reviews"],
-  variants: ["item is", "items are", "in a group of variants, which share over half their reviews: never rivals"],
+  variants: ["item is", "items are", "one product with others, by shared reviews or by name: variants are not rivals"],
   "reviews-without-item": ["review names", "reviews name", "no known item: used only for what customers ask for"],
   "loosely-joined-reviews": ["review spells", "reviews spell", "the item's id in another case or spacing: joined"],
   "duplicate-reviews": ["row repeats", "rows repeat", "a review of the same item: counted once"],

@@ -1,7 +1,15 @@
 import { InputError, LimitError } from "../core/errors.ts";
 import type { MarketDefinition } from "../market/definition.ts";
 import { ruleColumns } from "../market/input.ts";
-import { detach, isMissing, type Row, readTable, type Table, type TableSource } from "../tables/index.ts";
+import {
+  detach,
+  isMissing,
+  type ReadOptions,
+  type Row,
+  readTable,
+  type Table,
+  type TableSource,
+} from "../tables/index.ts";
 import type { Findings } from "./findings.ts";
 import { type ItemCells, ItemColumns } from "./item-columns.ts";
 import { MAX_ID_LENGTH, MAX_ITEM_TEXT, MAX_ITEMS } from "./limits.ts";
@@ -17,13 +25,17 @@ export interface Items extends ItemCells {
   urls?: string[];
 }
 
-function requiredColumns(definition: MarketDefinition): string[] {
-  const { id, name, url } = definition.items;
-  const features = Object.entries(definition.features).flatMap(([feature, described]) =>
-    described.type === "opinion" || described.optional ? [] : (described.column ?? feature),
-  );
-  const rules = ruleColumns(definition).map((column) => column.name);
-  return [...new Set([id, name ?? id, url ?? id, ...features, ...rules])];
+function namedColumns(definition: MarketDefinition): ReadOptions {
+  const { id, name = id, url = id } = definition.items;
+  const columns = new Set([id, name, url]);
+  const optionalColumns: string[] = [];
+  for (const [feature, described] of Object.entries(definition.features)) {
+    if (described.type === "opinion") continue;
+    if (described.optional) optionalColumns.push(described.column ?? feature);
+    else columns.add(described.column ?? feature);
+  }
+  for (const rule of ruleColumns(definition)) columns.add(rule.name);
+  return { columns: [...columns], optionalColumns };
 }
 
 /** Rows with one id must agree in every column that the market reads: to pick one would be a guess. */
@@ -50,7 +62,7 @@ async function refuseConflicts(table: Table, idAt: number, repeated: Set<string>
 }
 
 export async function readItems(source: TableSource, definition: MarketDefinition, findings: Findings): Promise<Items> {
-  const table = await readTable(source, { columns: requiredColumns(definition) });
+  const table = await readTable(source, namedColumns(definition));
   const { file } = table;
   const { id: column, name, url } = definition.items;
   const idAt = table.indexOf(column);

@@ -24,7 +24,7 @@ export function marketInput(plan: Plan, reading?: Reading): MarketInput {
     cells,
     columns: new Map(plan.columns),
     reviewCounts: reading?.reviewCounts,
-    variants: plan.reviews?.variants,
+    variants: plan.variants,
     tally: reading?.tally,
     segmentRows: plan.segmentRows,
     canonicalValue: plan.segmentRows.length > 0 ? valueNamer(plan) : undefined,

@@ -17,6 +17,8 @@ export interface Plan {
   urls?: string[];
   cells: [feature: string, FeatureCells][];
   columns: [column: string, RuleColumn][];
+  /** Groups of items that are one product. */
+  variants: number[][];
   segmentRows: SegmentRow[];
   reviews?: {
     file: string;
@@ -24,7 +26,6 @@ export interface Plan {
     quotes: number;
     ledger: LedgerArrays;
     counts: Uint32Array;
-    variants: number[][];
   };
 }
 

@@ -1,14 +1,16 @@
 import { learn, type ReviewSpec, resolveSpec, withMarketValues } from "../reviews/index.ts";
-import type { TableSource } from "../tables/index.ts";
+import { groupByModel, type TableSource } from "../tables/index.ts";
 import { Findings } from "./findings.ts";
 import { type Items, readItems } from "./items.ts";
-import { MAX_EXAMPLES, MAX_QUOTES, MAX_QUOTES_IN_ALL } from "./limits.ts";
+import { MAX_EXAMPLE_LENGTH, MAX_QUOTES, MAX_QUOTES_IN_ALL } from "./limits.ts";
 import { packSetup } from "./parts.ts";
 import { packPlan } from "./plan.ts";
 import type { MarketReport } from "./report.ts";
 import { readSegments } from "./segments-file.ts";
 import { type SplitReviews, splitReviews } from "./split-reviews.ts";
 import type { PreparedMarket, PrepareOptions } from "./types.ts";
+import { joinGroups } from "./variants.ts";
+import { shorten } from "./wording.ts";
 
 /** The share of this stage that reading takes. The rest is learning and packing. */
 const READING = 0.95;
@@ -51,13 +53,24 @@ function quotesToKeep(spec: ReviewSpec, reviewCounts: Uint32Array): number {
   return Math.max(1, Math.min(MAX_QUOTES, Math.floor(MAX_QUOTES_IN_ALL / slots)));
 }
 
-function noteReviewedItems({ ids, names }: Items, { reviewCounts, variants }: SplitReviews, findings: Findings): void {
+function variantsOf({ definition, ids, names }: Items, reviews?: SplitReviews): number[][] {
+  const byName = definition.items.variantsByName ? groupByModel(names ?? ids) : [];
+  return joinGroups([...(reviews?.variants ?? []), ...byName]);
+}
+
+function noteItems(
+  { ids, names }: Items,
+  variants: number[][],
+  reviews: SplitReviews | undefined,
+  findings: Findings,
+): void {
   const label = (item: number) => names?.[item] || ids[item];
-  for (const [item, count] of reviewCounts.entries()) {
+  for (const [item, count] of reviews?.reviewCounts.entries() ?? []) {
     if (count === 0) findings.note("items-without-reviews", { text: label(item) });
   }
   for (const group of variants) {
-    findings.add("variants", group.length, [{ text: group.slice(0, MAX_EXAMPLES).map(label).join(" = ") }]);
+    const pair = group.slice(0, 2).map((item) => shorten(label(item), MAX_EXAMPLE_LENGTH / 2 - 2));
+    findings.add("variants", group.length, [{ text: pair.join(" = ") }]);
   }
 }
 
@@ -68,7 +81,8 @@ export async function prepareMarket(options: PrepareOptions): Promise<PreparedMa
   const items = await readItems(itemsSource as TableSource, options.definition, findings);
   const segments = segmentsSource && (await readSegments(segmentsSource, findings));
   const reviews = reviewsSource && (await splitReviews(reviewsSource, items, findings, options));
-  if (reviews) noteReviewedItems(items, reviews, findings);
+  const variants = variantsOf(items, reviews);
+  noteItems(items, variants, reviews, findings);
 
   const files: MarketReport["files"] = [{ role: "items", file: items.file, rows: items.rowsRead }];
   if (reviews) files.push({ role: "reviews", file: reviews.file, rows: reviews.rowsRead });
@@ -87,6 +101,7 @@ export async function prepareMarket(options: PrepareOptions): Promise<PreparedMa
     urls: items.urls,
     cells: [...items.cells],
     columns: [...items.columns],
+    variants,
     segmentRows: segments?.rows ?? [],
     reviews: reviews && {
       file: reviews.file,
@@ -94,7 +109,6 @@ export async function prepareMarket(options: PrepareOptions): Promise<PreparedMa
       quotes,
       ledger: reviews.ledger,
       counts: reviews.reviewCounts,
-      variants: reviews.variants,
     },
   });
   options.onProgress?.(1);

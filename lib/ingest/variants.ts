@@ -10,8 +10,11 @@ function areVariants(shared: number, reviews: number, otherReviews: number): boo
   return shared >= FEWEST_FOR_ONE_SIDE && 2 * shared > Math.min(reviews, otherReviews);
 }
 
-/** Groups of items that share over half their reviews, given the items of each review that has several. */
-export function findVariants(sharedReviews: Iterable<{ items: number[] }>, reviewCounts: Uint32Array): number[][] {
+/** Pairs of items that share over half their reviews, given the items of each review that has several. */
+export function* pairsSharingReviews(
+  sharedReviews: Iterable<{ items: number[] }>,
+  reviewCounts: Uint32Array,
+): Generator<number[]> {
   const sharersByItem = new Map<number, number[][]>();
   for (const { items } of sharedReviews) {
     const known = items.filter((item) => item !== NO_ITEM).sort((a, b) => a - b);
@@ -20,28 +23,33 @@ export function findVariants(sharedReviews: Iterable<{ items: number[] }>, revie
       if (!sharersByItem.get(item)?.push(compared)) sharersByItem.set(item, [compared]);
     }
   }
-
-  const leaders = Int32Array.from(reviewCounts.keys());
-  function leaderOf(item: number): number {
-    let at = item;
-    for (; leaders[at] !== at; at = leaders[at]) leaders[at] = leaders[leaders[at]];
-    return at;
-  }
-
   const shared = new Uint32Array(reviewCounts.length);
   for (const [item, lists] of sharersByItem) {
     const others: number[] = [];
     for (const sharers of lists) for (const other of sharers) if (shared[other]++ === 0) others.push(other);
     for (const other of others) {
-      if (areVariants(shared[other], reviewCounts[item], reviewCounts[other]))
-        leaders[leaderOf(item)] = leaderOf(other);
+      if (other !== item && areVariants(shared[other], reviewCounts[item], reviewCounts[other])) yield [item, other];
       shared[other] = 0;
     }
   }
+}
 
-  const groups = new Map<number, number[]>();
-  for (const item of [...sharersByItem.keys()].sort((a, b) => a - b)) {
-    if (!groups.get(leaderOf(item))?.push(item)) groups.set(leaderOf(item), [item]);
+/** Joins groups that have an item in common: a variant of a variant is the same product. */
+export function joinGroups(groups: Iterable<readonly number[]>): number[][] {
+  const leaders = new Map<number, number>();
+  function leaderOf(item: number): number {
+    let at = item;
+    for (let next = leaders.get(at) ?? at; next !== at; next = leaders.get(at) ?? at) {
+      leaders.set(at, leaders.get(next) ?? next);
+      at = next;
+    }
+    return at;
   }
-  return [...groups.values()].filter((group) => group.length > 1);
+  for (const group of groups) for (const item of group) leaders.set(leaderOf(item), leaderOf(group[0]));
+
+  const joined = new Map<number, number[]>();
+  for (const item of [...leaders.keys()].sort((a, b) => a - b)) {
+    if (!joined.get(leaderOf(item))?.push(item)) joined.set(leaderOf(item), [item]);
+  }
+  return [...joined.values()].filter((group) => group.length > 1);
 }
