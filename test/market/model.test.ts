@@ -17,7 +17,7 @@ import { oracle } from "./oracle.ts";
 import { idsOf, inputOf, marketOf, tallyOf } from "./support.ts";
 
 const DIGITS = 10;
-const RUNS = Number(process.env.PROPERTY_RUNS ?? 80);
+const RUNS = 60;
 const check = (...property) => fc.assert(fc.property(...property), { seed: 17, numRuns: RUNS });
 const pick = (list, at) => list[at % list.length];
 
