@@ -1,7 +1,12 @@
+import { resolve } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
+import { openSnapshot } from "../../lib/core/snapshot.ts";
+import { buildMarketFromFile } from "../../lib/ingest/local.ts";
+import { INDEX_FORMAT, type IndexHeader } from "../../lib/market/index-format.ts";
 import { buildSearchIndex } from "../../lib/market/search/build.ts";
 import { openSearchIndex } from "../../lib/market/search/open.ts";
 import { ALGORITHMS } from "../../lib/market/search/types.ts";
+import { REAL_MARKETS, type RealMarket, realMarket } from "../evaluation/markets/real-markets.ts";
 import { type BenchMarket, measure, timed } from "./measure.ts";
 import { generateShape, SHAPES, type Shape } from "./shapes.ts";
 
@@ -14,6 +19,8 @@ function count(text: string): number {
 
 const program = new Command("npm run bench --")
   .description("Times top-k searches against a brute-force scan, and checks that all their answers agree.")
+  .argument("[DATA_FOLDER]", "a folder with the real markets under markets/")
+  .addOption(new Option("--markets <names...>", "real markets (default: cameras foods)").choices(REAL_MARKETS))
   .addOption(new Option("--shapes <names...>", "the made-up markets to run").choices(Object.keys(SHAPES)))
   .addOption(new Option("--algorithms <names...>", "the algorithms to run").choices(ALGORITHMS))
   .option("--items <counts...>", "run each shape at these sizes", (text, all: number[] = []) => [...all, count(text)])
@@ -23,6 +30,9 @@ const program = new Command("npm run bench --")
   .option("--cpu", "measure processor time, for a busy machine")
   .parse();
 const options = program.opts();
+// npm runs scripts in the package's folder, and paths are meant from where the user stands.
+const dataFolder = program.args[0] && resolve(process.env.INIT_CWD ?? ".", program.args[0]);
+if (options.markets && !dataFolder) program.error("--markets needs DATA_FOLDER, before the options.");
 
 function processorMs(): number {
   const { user, system } = process.cpuUsage();
@@ -39,13 +49,23 @@ function shapeMarket(name: string, shape: Shape): BenchMarket {
   return { name, index, needs: stored.header.needs, buildMs, openMs, indexBytes };
 }
 
+async function minedMarket(name: RealMarket): Promise<BenchMarket> {
+  const built = await buildMarketFromFile(await realMarket(name, dataFolder));
+  const { header, sections } = openSnapshot<IndexHeader>(INDEX_FORMAT, built.index);
+  const index = openSearchIndex({ header: header.search, sections });
+  return { name: `real ${name}`, index, needs: header.search.needs };
+}
+
 const { targets, scans, sweep = false, algorithms = [...ALGORITHMS] } = options;
 const settings = { clock, algorithms, targets, scans, sweep };
 let disagreements = 0;
-for (const name of options.shapes ?? Object.keys(SHAPES)) {
+for (const name of options.shapes ?? (options.markets ? [] : Object.keys(SHAPES))) {
   for (const items of options.items ?? [SHAPES[name].items]) {
     disagreements += measure(shapeMarket(name, { ...SHAPES[name], items }), settings);
   }
+}
+for (const name of options.markets ?? (dataFolder && !options.shapes ? ["cameras", "foods"] : [])) {
+  disagreements += measure(await minedMarket(name), settings);
 }
 console.log(disagreements === 0 ? "\nAll answers agree." : `\n${disagreements} answers disagree.`);
 if (disagreements > 0) process.exitCode = 1;

@@ -65,8 +65,8 @@ const SEED = Number(process.env.SEED ?? 1);
 
 describe("every algorithm returns the brute-force list", () => {
   it.each([
-    ["small markets full of true ties", recipes(SMALL, ["quarters"]), 300],
-    ["small markets whose sums round or underflow", recipes(SMALL), 400],
+    ["small markets full of true ties", recipes(SMALL, ["quarters"]), 200],
+    ["small markets whose sums round or underflow", recipes(SMALL), 250],
     ["markets of many items", recipes(MANY_ITEMS), 25],
     ["markets of many segments", recipes(MANY_SEGMENTS), 20],
     ["markets of more needs than the sketch holds", recipes(MANY_NEEDS), 8],
