@@ -1,5 +1,6 @@
 import { InputError, LimitError } from "../core/errors.ts";
 import { columnKey } from "./header.ts";
+import { cellTooLong } from "./limits.ts";
 import { cleanCell, detach } from "./text.ts";
 import type { Reading, Row, Skipped, SkipReason } from "./types.ts";
 
@@ -13,6 +14,7 @@ export class Body {
   readonly skipped = new Map<SkipReason, Skipped>();
   readonly #columns: readonly string[];
   readonly #keys: string[];
+  readonly #blanks: string[];
   /** 0 where the format has no header row, and so no titles or footers either. */
   readonly #headerRow: number;
   readonly #reading: Reading;
@@ -23,6 +25,7 @@ export class Body {
   constructor(columns: readonly string[], headerRow: number, reading: Reading) {
     this.#columns = columns;
     this.#keys = columns.map(columnKey);
+    this.#blanks = columns.map(() => "");
     this.#headerRow = headerRow;
     this.#lastRecord = headerRow;
     this.#reading = reading;
@@ -34,6 +37,9 @@ export class Body {
     for (const row of rows) {
       if (row.number - this.#headerRow > limits.rows) {
         throw new LimitError(`it has more than ${limits.rows.toLocaleString("en")} rows, the limit`, { file });
+      }
+      if ((row.number - this.#headerRow) * this.#columns.length > limits.cells) {
+        throw new LimitError(`it has more than ${limits.cells.toLocaleString("en")} cells, the limit`, { file });
       }
       const filled = this.#trim(row);
       if (filled === 0) this.#skip("empty", row);
@@ -56,13 +62,12 @@ export class Body {
   }
 
   #trim({ cells, number }: Row): number {
-    const { file, limits } = this.#reading;
+    const { limits } = this.#reading;
     let filled = 0;
     for (let at = 0; at < cells.length; at++) {
       const cell = cleanCell(cells[at]);
       if (cell.length > limits.cellLength) {
-        const reason = `the cell is longer than ${limits.cellLength.toLocaleString("en")} characters, the limit`;
-        throw new LimitError(reason, { file, row: number, column: this.#columns[at] });
+        throw cellTooLong(this.#reading, { row: number, column: this.#columns[at] });
       }
       cells[at] = cell;
       if (cell) filled++;
@@ -73,7 +78,7 @@ export class Body {
   #repeatsHeader({ cells }: Row): boolean {
     if (this.#headerRow === 0 || this.#columns.length < 2) return false;
     const last = this.#columns.length - 1;
-    if (cells[last]?.length !== this.#columns[last].length) return false;
+    if (cells[last]?.length !== this.#columns[last].length || cells[0].length !== this.#columns[0].length) return false;
     return this.#keys.every((key, at) => (cells[at] ? columnKey(cells[at]) === key : key === `column${at + 1}`));
   }
 
@@ -105,8 +110,7 @@ export class Body {
       }
       cells.length = width;
     }
-    while (cells.length < width) cells.push("");
-    return row;
+    return cells.length < width ? { number, cells: cells.concat(this.#blanks.slice(cells.length)) } : row;
   }
 
   #skip(reason: SkipReason, { number, cells }: Row): void {

@@ -1,11 +1,15 @@
 import Papa from "papaparse";
 import { InputError, LimitError } from "../core/errors.ts";
 import { countWanted } from "./header.ts";
-import { HEADER_SEARCH_ROWS } from "./limits.ts";
+import { HEADER_SEARCH_ROWS, tooManyColumns } from "./limits.ts";
 import type { Grid, Reading, Row } from "./types.ts";
 
 const SEPARATORS = ["\t", ";", ",", "|"];
 const SMALL_PIECE = 512;
+/** In one row. */
+const MAX_REPAIRS = 10;
+/** A spreadsheet may pad rows with empty cells out to its own last column. */
+const MAX_SEPARATORS = 16_384;
 
 interface Parsed {
   data: string[][];
@@ -54,34 +58,28 @@ async function* readRows(texts: AsyncIterable<string>, separator: string, readin
 
   function take(more: boolean): Row[] {
     const rows: Row[] = [];
-    for (;;) {
-      let fault: Papa.ParseError | undefined;
-      let done = 0;
-      const parser: Papa.Parser = new Papa.Parser({
-        delimiter: separator,
-        newline: "\n",
-        step(result) {
-          const { data, errors, meta } = result as unknown as Parsed;
-          [fault] = errors;
-          if (fault) return parser.abort();
-          rows.push({ number: ++number, cells: data[0] });
-          done = meta.cursor;
-        },
-      });
-      const { errors }: Parsed = parser.parse(pending, 0, more);
-      // An error in a row that is still open is real only if its line has ended.
-      fault ??= errors.find(({ code, index }) => code === "InvalidQuotes" && pending.includes("\n", index));
-      pending = pending.slice(done);
+    for (let repairs = 0; ; repairs++) {
+      const all = parse(pending, separator, more);
+      // An error in a row that is still open is real only once its line has ended.
+      const [first] = all.errors;
+      const fault = first && (!more || pending.includes("\n", first.index)) ? first : undefined;
+      const opening = (fault?.index ?? 1) - 1;
+      const { data, meta } = fault ? parse(pending.slice(0, opening), separator, true) : all;
+      for (const cells of data) {
+        if (cells.length > MAX_SEPARATORS) throw tooManyColumns(reading, number + 1);
+        rows.push({ number: ++number, cells });
+      }
+      if (data.length > 0) repairs = 0;
+      pending = pending.slice(meta.cursor);
       if (!fault) return rows;
-      const start = (fault.index ?? 0) - 1 - done;
-      const repaired = fault.code === "InvalidQuotes" && quoteStrayCell(pending, start, separator);
+
+      const start = opening - meta.cursor;
+      const repaired =
+        fault.code === "InvalidQuotes" && repairs < MAX_REPAIRS && quoteStrayCell(pending, start, separator);
       if (!repaired) {
-        const opening = JSON.stringify(pending.slice(start + 1, start + 41));
+        const reason = `the quote before ${JSON.stringify(pending.slice(start + 1, start + 41))} is not closed properly.`;
         const advice = 'Close it, and double each quote inside a quoted cell ("").';
-        throw new InputError(`the quote before ${opening} is not closed properly. ${advice}`, {
-          file,
-          row: number + 1,
-        });
+        throw new InputError(`${reason} ${advice}`, { file, row: number + 1 });
       }
       pending = repaired;
       hasStrayQuotes = true;

@@ -1,6 +1,7 @@
 import { InputError, LimitError } from "../core/errors.ts";
 import { countWanted } from "./header.ts";
 import { ListSplitter } from "./json-lists.ts";
+import { inBatches, tooManyColumns } from "./limits.ts";
 import type { Grid, Reading, Row } from "./types.ts";
 
 interface Entry {
@@ -91,6 +92,10 @@ function eachCell({ record, number }: Entry, reading: Reading, visit: (column: s
   };
   const walk = (object: Record<string, unknown>, prefix: string) => {
     for (const key in object) {
+      if (prefix.length + key.length > reading.limits.headingLength) {
+        const reason = `a key is longer than ${reading.limits.headingLength.toLocaleString("en")} characters, the limit`;
+        throw new LimitError(reason, { file: reading.file, row: number });
+      }
       const value = object[key];
       if (typeof value !== "object" || value === null) visit(prefix + key, String(value ?? ""));
       else if (isRecord(value)) walk(value, `${prefix}${key}.`);
@@ -103,12 +108,14 @@ function eachCell({ record, number }: Entry, reading: Reading, visit: (column: s
 
 function isJsonLines(sample: string): boolean {
   const [first, second] = content(sample).split(/\n\s*/, 2);
-  return first[0] === "{" && first.trimEnd().endsWith("}") && (second !== undefined || !/"\s*:\s*\[\s*\{/.test(first));
+  if (first[0] !== "{") return false;
+  // One line alone is a record, unless it wraps a list of them.
+  return second === undefined ? !/"\s*:\s*\[\s*\{/.test(first) : first.trimEnd().endsWith("}");
 }
 
 /** Any record may bring a new key, so this reads on until the wanted columns have been seen, or else to the end. */
 async function findColumns(entries: AsyncIterable<Entry[]>, reading: Reading): Promise<string[]> {
-  const { file, limits } = reading;
+  const { limits } = reading;
   const wanted = [...reading.wanted, ...reading.optional];
   const columns = new Set<string>();
   for await (const batch of entries) {
@@ -116,10 +123,7 @@ async function findColumns(entries: AsyncIterable<Entry[]>, reading: Reading): P
     for (const entry of batch) {
       eachCell(entry, reading, (column) => columns.add(column));
       if (entry.number > limits.rows) return [...columns];
-      if (columns.size > limits.columns) {
-        const reason = `it has more than ${limits.columns.toLocaleString("en")} columns, the limit`;
-        throw new LimitError(reason, { file, row: entry.number });
-      }
+      if (columns.size > limits.columns) throw tooManyColumns(reading, entry.number);
     }
     if (columns.size > known && wanted.length > 0 && countWanted([...columns], wanted) === wanted.length) break;
   }
@@ -155,10 +159,12 @@ export async function jsonGrid(text: () => AsyncIterable<string>, sample: string
   const columns = await findColumns(entries(), reading);
   const positions = new Map(columns.map((column, at) => [column, at]));
   const toRow = (entry: Entry): Row => {
-    const cells = new Array<string>(columns.length).fill("");
+    const cells: string[] = [];
     eachCell(entry, reading, (column, cell) => {
       const at = positions.get(column);
-      if (at !== undefined) cells[at] = cell;
+      if (at === undefined) return;
+      while (cells.length < at) cells.push("");
+      cells[at] = cell;
     });
     return { number: entry.number, cells };
   };
@@ -167,7 +173,9 @@ export async function jsonGrid(text: () => AsyncIterable<string>, sample: string
     columns,
     decimalMark: ".",
     async *rows() {
-      for await (const batch of entries()) yield batch.map(toRow);
+      for await (const batch of entries()) {
+        for (const part of inBatches(batch, columns.length)) yield part.map(toRow);
+      }
     },
   };
 }

@@ -1,10 +1,10 @@
-import { InputError, LimitError } from "../core/errors.ts";
+import { InputError } from "../core/errors.ts";
 import { Body } from "./body.ts";
 import { readBytes, readText } from "./bytes.ts";
 import { csvGrid } from "./csv.ts";
 import { countWanted, findColumn, findHeader, missingColumn, nameColumns } from "./header.ts";
 import { jsonGrid, looksLikeJson } from "./json.ts";
-import { HEADER_SEARCH_ROWS, TABLE_LIMITS } from "./limits.ts";
+import { HEADER_SEARCH_ROWS, inBatches, TABLE_LIMITS, tooManyColumns } from "./limits.ts";
 import { shownDecimalMark } from "./numbers.ts";
 import { cleanCell } from "./text.ts";
 import type { Grid, Reading, ReadOptions, Row, Table, TableSource } from "./types.ts";
@@ -43,7 +43,8 @@ async function openGrids(source: TableSource, reading: Reading): Promise<Grid[]>
   return [looksLikeJson(sample) ? await jsonGrid(text, sample, reading) : csvGrid(text, sample, reading)];
 }
 
-async function topRows(grid: Grid, { file, limits }: Reading): Promise<Row[]> {
+async function topRows(grid: Grid, reading: Reading): Promise<Row[]> {
+  const { limits } = reading;
   const top: Row[] = [];
   let length = 0;
   for await (const rows of grid.rows()) {
@@ -52,10 +53,7 @@ async function topRows(grid: Grid, { file, limits }: Reading): Promise<Row[]> {
       const trimmed = cells.map(cleanCell);
       const used = trimmed.findLastIndex(Boolean) + 1;
       if (used === 0) continue;
-      if (used > limits.columns) {
-        const reason = `it has more than ${limits.columns.toLocaleString("en")} columns, the limit`;
-        throw new LimitError(reason, { file, row: number });
-      }
+      if (used > limits.columns) throw tooManyColumns(reading, number);
       top.push({ number, cells: trimmed.slice(0, limits.columns) });
       for (const cell of trimmed) length += cell.length;
       if (top.length >= 2 * HEADER_SEARCH_ROWS || length > 4 * limits.rowLength) return top;
@@ -85,8 +83,10 @@ function tableOf(grid: Grid, top: Row[], reading: Reading): Table {
       const body = new Body(columns, header.number, reading);
       latest = body;
       for await (const rows of grid.rows()) {
-        const records = body.records(rows);
-        if (records.length > 0) yield records;
+        for (const batch of inBatches(rows, columns.length)) {
+          const records = body.records(batch);
+          if (records.length > 0) yield records;
+        }
       }
       body.end();
     },

@@ -4,11 +4,12 @@ import { decodeHTML } from "entities";
 export const detach = (cell: string): string => (cell.length < 13 ? cell : ` ${cell}`.slice(1));
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: fixed-width exports pad with NUL, and DOS ends with SUB
-const DEBRIS = /[\0\x1a\u200b\ufeff\u00a0]/g;
+const DEBRIS = /[\0\x1a\u200b\ufeff\u00a0]/;
+const ALL_DEBRIS = new RegExp(DEBRIS, "g");
 
 /** Without what nobody can see in a spreadsheet, and what would keep two spellings of an id apart. */
 export const cleanCell = (cell: string): string =>
-  cell.replace(DEBRIS, (character) => (character === "\u00a0" ? " " : "")).trim();
+  (DEBRIS.test(cell) ? cell.replace(ALL_DEBRIS, (character) => (character === "\u00a0" ? " " : "")) : cell).trim();
 
 const MISSING = new Set([
   ...["", "-", "--", "---", "–", "—", "?", ".", "n/a", "n.a.", "n.a", "na", "n/d", "nan", "null", "nil", "none", "\\n"],

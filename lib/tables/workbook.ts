@@ -2,7 +2,7 @@ import { Parser } from "htmlparser2";
 import { type Entry, fromBufferPromise, type ZipFile } from "yauzl";
 import { InputError, LimitError } from "../core/errors.ts";
 import { checkExpansion } from "./bytes.ts";
-import { formatBytes } from "./limits.ts";
+import { cellTooLong, formatBytes } from "./limits.ts";
 import type { Reading } from "./types.ts";
 
 export interface XmlVisitor {
@@ -93,12 +93,7 @@ export class Workbook {
       for await (const text of stream.setEncoding("utf8")) {
         sinceTag += text.length;
         parser.write(text);
-        if (sinceTag > limits.rowLength) {
-          throw new LimitError(
-            `a cell is longer than ${limits.cellLength.toLocaleString("en")} characters, the limit`,
-            { file },
-          );
-        }
+        if (sinceTag > limits.rowLength) throw cellTooLong(this.#reading);
         yield;
       }
     } catch (cause) {

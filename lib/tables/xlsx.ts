@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { InputError, LimitError } from "../core/errors.ts";
+import { cellTooLong, tooManyColumns } from "./limits.ts";
 import { detach } from "./text.ts";
 import type { Grid, Reading, Row } from "./types.ts";
 import { Workbook } from "./workbook.ts";
@@ -25,13 +26,9 @@ class CellText {
     else if (tag === "rPh") this.#phonetic = opens;
   }
 
-  add(text: string, { file, limits }: Reading): void {
+  add(text: string, reading: Reading): void {
     if (this.#inside && !this.#phonetic) this.#text += text;
-    if (this.#text.length > limits.cellLength) {
-      throw new LimitError(`a cell is longer than ${limits.cellLength.toLocaleString("en")} characters, the limit`, {
-        file,
-      });
-    }
+    if (this.#text.length > reading.limits.cellLength) throw cellTooLong(reading);
   }
 
   take(): string {
@@ -111,7 +108,7 @@ function columnOf(reference: string): number {
 type CellReader = (value: string, attributes: Record<string, string>) => string;
 
 async function* readSheet(workbook: Workbook, path: string, read: CellReader, reading: Reading): AsyncGenerator<Row[]> {
-  const { file, limits } = reading;
+  const { limits } = reading;
   const rows: Row[] = [];
   const cell = new CellText();
   let row: Row = { number: 0, cells: [] };
@@ -133,10 +130,7 @@ async function* readSheet(workbook: Workbook, path: string, read: CellReader, re
       if (tag !== "c") return cell.mark(tag, false);
       const value = cell.take();
       if (!value) return;
-      if (column >= limits.columns) {
-        const reason = `it has more than ${limits.columns.toLocaleString("en")} columns, the limit`;
-        throw new LimitError(reason, { file, row: row.number });
-      }
+      if (column >= limits.columns) throw tooManyColumns(reading, row.number);
       while (row.cells.length < column) row.cells.push("");
       row.cells[column] = read(value, cellAttributes);
     },

@@ -204,6 +204,8 @@ describe("limits", () => {
       workbook([""], { "xl/sharedStrings.xml": `<sst>${"<si><t>x</t></si>".repeat(9)}</sst>` }),
     ],
     ["rows", 1000, many],
+    ["cells", 1000, many],
+    ["headingLength", 3, JSON.stringify(RECORDS)],
     ["columns", 2, CLEAN],
     ["columns", 2, sheet],
     ["columns", 2, JSON.stringify(RECORDS)],
@@ -211,6 +213,13 @@ describe("limits", () => {
     ["jsonDepth", 2, '{"a": [[[1]]]}'],
   ])("refuses a file past %s (%#)", async (limit, value, content) => {
     await expect(readAll(content, { limits: { [limit]: value } })).rejects.toThrow(LimitError);
+  });
+
+  it("keeps batches small when short rows are padded to a wide header", async () => {
+    const table = await open(`${Array.from({ length: 1000 }, (_, at) => `c${at}`).join()}\n${"1,2\n".repeat(1000)}`);
+    const sizes = [];
+    for await (const rows of table.batches()) sizes.push(rows.flatMap(({ cells }) => cells).length);
+    expect(Math.max(...sizes)).toBe(100_000);
   });
 
   it.each(['a,b\n1,"', '{"a": "', '[{"a": "'])("stops reading an endless row that starts %j", async (start) => {
