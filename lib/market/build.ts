@@ -49,7 +49,9 @@ export function buildIndex(input: MarketInput): Uint8Array {
   const rowsById = items.rowsById as Uint32Array;
   const sections: Sections = nest("items", items);
 
-  const stored = Object.keys(definition.features).map((name) => storeFeature(name, input));
+  const stored = Object.entries(definition.features)
+    .filter(([name, feature]) => input.cells.has(name) || !("optional" in feature && feature.optional))
+    .map(([name]) => storeFeature(name, input));
   const features = stored.map(({ header, sections: arrays }, at) => {
     Object.assign(sections, nest(`feature.${at}`, arrays));
     return openFeature(definition.features[header.name], header, arrays);

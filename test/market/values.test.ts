@@ -2,14 +2,16 @@ import { describe, expect, it } from "vitest";
 import { marketDefinitionSchema } from "../../lib/market/definition.ts";
 import { formatNumber, formatShare } from "../../lib/market/format.ts";
 import {
+  buildIndex,
   competitors,
   describeFeatures,
   itemDetails,
   listSegments,
   marketFacts,
   measures,
+  openMarket,
 } from "../../lib/market/index.ts";
-import { marketOf, PAPER_HOTELS } from "./support.ts";
+import { inputOf, marketOf, PAPER_HOTELS } from "./support.ts";
 
 const unit = { type: "numeric", range: [0, 1] };
 
@@ -83,6 +85,14 @@ describe("values", () => {
     const levels = ["Poor", "Fair", "Good"];
     expect(reaches({ type: "ordinal", levels }, levels, "x >= fair")).toEqual([0, 1, 1]);
     expect(reaches({ type: "ordinal", levels: [3, 2, 1] }, [3, 2, 1], "x<=2.5")).toEqual([0, 1, 1]);
+  });
+
+  it("leaves out an optional feature that has no cells, and keeps it in the definition for the next upload", () => {
+    const input = inputOf({ ...PAPER_HOTELS, features: { ...PAPER_HOTELS.features, x: { ...unit, optional: true } } });
+    input.cells.delete("x");
+    const { features, definition } = openMarket(buildIndex(input));
+    expect(features.map(({ name }) => name)).toEqual(Object.keys(PAPER_HOTELS.features));
+    expect(definition.features.x.optional).toBe(true);
   });
 
   it("refuses a column with no known cell", () => {

@@ -35,6 +35,16 @@ const overviewRoutes: Route<ReadingPlatform>[] = [
   route({
     ...reading,
     method: "GET",
+    path: "/v1/markets/{market}/definition",
+    operationId: "getDefinition",
+    summary: "The market file of the version being served",
+    reply: schemas.definitionReply,
+    handle: ({ params }, platform: ReadingPlatform) =>
+      ask(platform, params.market, ({ definition }) => ({ definition })),
+  }),
+  route({
+    ...reading,
+    method: "GET",
     path: "/v1/markets/{market}/features",
     operationId: "getFeatures",
     summary: "A market's features, with their units, ranges and levels, and its scope",

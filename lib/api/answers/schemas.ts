@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { conditionSchema } from "../../market/definition.ts";
+import { conditionSchema, marketDefinitionSchema } from "../../market/definition.ts";
 import { MAX_K, MAX_LISTED_SEGMENTS, MAX_PORTFOLIO_PAGE, MAX_SCOPE_RULES } from "../../market/limits.ts";
 import {
   competitorsSchema,
@@ -23,6 +23,7 @@ import { pageQuery } from "../schemas.ts";
 /*
  * Under /v1/markets/{market}:
  *
+ *   GET    /definition                      DefinitionReply
  *   GET    /features                        FeaturesReply
  *   GET    /items        itemsQuery         ItemsReply
  *   GET    /item         itemQuery          ItemReply
@@ -144,6 +145,7 @@ export const rivalOfBody = z.strictObject({ item: itemId, ...ranked });
 const served = { market: z.string(), version: z.string().describe("The version of the market that answered") };
 const reply = <Shape extends z.ZodRawShape>({ shape }: z.ZodObject<Shape>) => z.object({ ...served, ...shape });
 
+export const definitionReply = z.object({ ...served, definition: marketDefinitionSchema });
 export const featuresReply = reply(featuresSchema);
 export const itemsReply = reply(itemListSchema);
 export const itemReply = reply(itemDetailsSchema);
@@ -162,6 +164,7 @@ export const notRivalsReply = z.object({
   notRivals: z.array(z.object({ item: named.optional().describe("Absent if it holds for every item"), rival: named })),
 });
 
+export type DefinitionReply = z.infer<typeof definitionReply>;
 export type FeaturesReply = z.infer<typeof featuresReply>;
 export type ItemsReply = z.infer<typeof itemsReply>;
 export type ItemReply = z.infer<typeof itemReply>;

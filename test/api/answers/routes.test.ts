@@ -20,6 +20,7 @@ const finish = async (route, body) => service.reader.finish(await service.reader
 
 describe("the answer routes", () => {
   it.each([
+    ["definition", {}, schemas.definitionReply],
     ["features", {}, schemas.featuresReply],
     ["items", { q: "inn", limit: 2 }, schemas.itemsReply],
     ["item", { name: "anchor" }, schemas.itemReply],
