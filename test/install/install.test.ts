@@ -74,11 +74,11 @@ describe.each(Object.entries(SOURCES))("installed from %s into an empty folder",
         import { Compset } from "compset/cdk";
 
         const market = openMarket((await buildMarketFromFile("${SAMPLE}")).index);
-        const rivals: number[] = competitors(market, "harbour-view", { k: 3 }).competitors.map((rival) => rival.overlap);
+        const rivals: number[] = competitors(market, { item: "harbour-view", k: 3 }).competitors.map((rival) => rival.overlap);
         const app = new App({ outdir: "out" });
         new Compset(new Stack(app, "Own"), "Compset", { maxConcurrency: 5 });
         // @ts-expect-error: fails to compile if the types are missing.
-        const wrong: string = rivals.length || competitors(market, "harbour-view", {}).item.reach;
+        const wrong: string = rivals.length || competitors(market, { item: "harbour-view" }).item.reach;
         console.log(wrong, app.synth().stacks[0].stackName);`,
       });
       const flags = "--strict --skipLibCheck --module nodenext --target es2023 --types node own.ts".split(" ");
