@@ -1,7 +1,7 @@
 import type { BlobStore } from "../platform/platform.ts";
 import { Comparison } from "../sites/compare.ts";
 import type { Crawl } from "../sites/crawl.ts";
-import type { Changes, Known, Unexpected } from "../sites/report.ts";
+import { type Changes, type Known, noChanges, type Unexpected } from "../sites/report.ts";
 import { jsonFile, readCrawl } from "./files.ts";
 import { WATCH_LIMITS } from "./limits.ts";
 import { shortened } from "./news.ts";
@@ -11,18 +11,7 @@ import type { RunningWatch } from "./run-state.ts";
 
 export const CHANGES_FILE = jsonFile<Changes>({ kind: "list of changes", version: 1 });
 
-export const NO_CHANGES: Changes = {
-  added: [],
-  removed: [],
-  moved: [],
-  changed: [],
-  siteWide: [],
-  prices: [],
-  availability: [],
-  needsBrowser: [],
-};
-
-export const NOTHING_UNEXPECTED: Unexpected = { terms: [], pages: [], links: [] };
+const NOTHING_UNEXPECTED: Unexpected = { terms: [], pages: [], links: [] };
 
 export type CrawledSite = SiteTask & { outcome: SiteOutcome };
 
@@ -75,7 +64,7 @@ export async function reportSite(
   against: { ours?: Crawl; known?: Known },
 ): Promise<SiteReport> {
   const { outcome } = site;
-  const changes = outcome.changes ? await CHANGES_FILE.read(data, outcome.changes) : NO_CHANGES;
+  const changes = outcome.changes ? await CHANGES_FILE.read(data, outcome.changes) : noChanges();
   let unexpected = NOTHING_UNEXPECTED;
   if (against.ours && outcome.changes && outcome.baseline.crawl) {
     const theirs = await readCrawl(data, outcome.baseline.crawl);

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
+import { noChanges } from "../../lib/sites/report.ts";
 import { joinReport, splitReport } from "../../lib/watches/report-pages.ts";
-import { NO_CHANGES } from "../../lib/watches/site-report.ts";
 import { article, site, startWorld } from "./world.ts";
 
 it("a report comes out of its pages as it went in", () => {
@@ -17,7 +17,7 @@ it("a report comes out of its pages as it went in", () => {
     following,
     fc.integer({ min: 1, max: 2000 }),
     (sites, following, bytes) => {
-      const whole = { following, sites: sites.map((site, at) => ({ url: `site ${at}`, ...NO_CHANGES, ...site })) };
+      const whole = { following, sites: sites.map((site, at) => ({ url: `site ${at}`, ...noChanges(), ...site })) };
       expect(joinReport(splitReport(whole, bytes))).toEqual(whole);
     },
   );
