@@ -151,7 +151,7 @@ export class Grammar {
       const role = roles[at];
       if (mood !== STATED && (gaps[at] !== SPACE || sides[at] !== sides[at - 1] || positions[at] > until))
         mood = STATED;
-      if (mood === NEGATED && role & Role.JOINER && !(roles[at - 1] & (Role.NEGATOR | Role.FUNCTION_WORD)))
+      if (mood !== STATED && role & Role.JOINER && !(roles[at - 1] & (Role.NEGATOR | Role.FUNCTION_WORD)))
         mood = STATED;
       // A denial is spent on the first opinion that it meets, unless "or" carries it on.
       if (mood === NEGATED && roles[at - 1] & OPINION && !(role & (OPINION | Role.ALTERNATIVE))) mood = STATED;

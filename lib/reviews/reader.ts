@@ -30,6 +30,8 @@ export class Reader {
   private readonly isEnglish = createEnglishTest(this.tokens);
   private readonly featureWeights: (Map<number, number> | undefined)[];
   private sentenceScores = new Float32Array(64);
+  /** For a token inside an implicit mention, such as "dirty", that mention's need. Otherwise -1. */
+  private owners = new Int32Array(256);
   private sentenceCount = 0;
   private total = 0;
 
@@ -63,6 +65,13 @@ export class Reader {
     this.grammar.parse();
     this.cues.score();
     const { count } = this.tokens;
+    const { mentions } = this;
+    if (count > this.owners.length) this.owners = doubled(this.owners, count);
+    this.owners.fill(-1, 0, count);
+    for (let at = 0; at < mentions.count; at++) {
+      if (mentions.polarities[at] !== 0) this.owners.fill(mentions.targets[at], mentions.starts[at], mentions.ends[at]);
+    }
+
     const { sentences } = this.grammar;
     this.sentenceCount = count === 0 ? 0 : sentences[count - 1] + 1;
     if (this.sentenceCount > this.sentenceScores.length) this.sentenceScores = doubled(this.sentenceScores, count);
@@ -126,13 +135,15 @@ export class Reader {
     return Math.abs(score) < 1 ? score - CONTRAST * squash(otherSide / 2) : score;
   }
 
-  /** How strongly the lexicon and the rules judge a mention, either way. */
+  /** How strongly the rules judge a mention, either way. "A dirty sofa" judges cleanliness, and not comfort. */
   heat(mention: number): number {
-    const weights = this.featureWeights[this.mentions.targets[mention]];
+    const need = this.mentions.targets[mention];
+    const weights = this.featureWeights[need];
     let most = 0;
     for (let at = this.firstNear(mention), last = this.lastNear(mention); at <= last; at++) {
       const weight = weights?.get(this.tokens.words[at]) ?? this.cues.ruled[at];
-      if (weight !== 0) most = Math.max(most, Math.abs(weight) * this.closeness(mention, at));
+      const ours = this.owners[at] < 0 || this.owners[at] === need;
+      if (weight !== 0 && ours) most = Math.max(most, Math.abs(weight) * this.closeness(mention, at));
     }
     return most;
   }

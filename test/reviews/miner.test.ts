@@ -47,6 +47,7 @@ describe.each([
       ["hotels", "The staff could not have been more helpful.", { staff: GOOD }],
       ["hotels", "The location couldn't be better.", { location: GOOD }],
       ["hotels", "The service couldn't have been worse.", { staff: BAD }],
+      ["hotels", "It was just as expected and the staff were great.", { staff: GOOD }],
       ["hotels", "Not only clean, but comfortable.", { cleanliness: GOOD, comfort: GOOD }],
     ],
   ],
@@ -113,6 +114,7 @@ describe("mentions", () => {
 
   it("counts a hint only beside an opinion", () => {
     expect(polarities(hotels, "We left the bags on the bed.")).toEqual({});
+    expect(polarities(hotels, "A dirty sofa.")).toEqual({ cleanliness: BAD });
     expect(polarities(hotels, "The bed was awful.")).toEqual({ comfort: BAD });
   });
 
