@@ -17,6 +17,10 @@ type RowArrays = {
   children: Uint32Array;
 };
 
+/**
+ * The stored reaches come from the scorer, to the last bit, and the search relies on that. A change to its order of
+ * operations is a change of format.
+ */
 export type IndexArrays = ItemArrays & SegmentArrays & SketchArrays & RowArrays;
 
 const PREFIX = "search.";

@@ -6,6 +6,10 @@ const GRADED_PLANES = 768;
 const FEWEST_LEVELS = 16;
 const MOST_LEVELS = 256;
 const PLANES_PER_SET = 128;
+/** However wide the market, a signature stays near 200 bytes: further graded needs are left out, and others share. */
+const MOST_GRADED_NEEDS = GRADED_PLANES / FEWEST_LEVELS;
+const MOST_SET_PLANES = 512;
+const MOST_BINARY_PLANES = 256;
 const SAMPLE_SIZE = 2048;
 /** A shelf is kept for a plane that has no more than this share of the items. */
 const LARGEST_SHELF = 1 / 7;
@@ -38,12 +42,12 @@ export class Signatures {
     this.dominance = dominance;
     const fairLevels = 2 ** Math.floor(Math.log2(GRADED_PLANES / gradedSlots.length));
     this.levels = Math.min(MOST_LEVELS, Math.max(FEWEST_LEVELS, fairLevels));
-    this.ceilings = gradedSlots.map((slot) =>
-      levelCeilings(sampleValues(table, itemCount, table.graded[slot]), this.levels),
-    );
-    this.firstSetPlane = gradedSlots.length * this.levels;
-    this.firstBinaryPlane = this.firstSetPlane + pairwiseSlots.length * PLANES_PER_SET;
-    this.commonPlane = this.firstBinaryPlane + binarySlots.length;
+    this.ceilings = gradedSlots
+      .slice(0, MOST_GRADED_NEEDS)
+      .map((slot) => levelCeilings(sampleValues(table, itemCount, table.graded[slot]), this.levels));
+    this.firstSetPlane = this.ceilings.length * this.levels;
+    this.firstBinaryPlane = this.firstSetPlane + Math.min(MOST_SET_PLANES, pairwiseSlots.length * PLANES_PER_SET);
+    this.commonPlane = this.firstBinaryPlane + Math.min(MOST_BINARY_PLANES, binarySlots.length);
     this.bytes = Math.ceil((this.commonPlane + 1) / 128) * 16;
     this.rarityRanks = new Uint32Array(this.commonPlane + 1);
     this.askedRanks = new Int32Array(this.bytes / 4);
@@ -61,7 +65,7 @@ export class Signatures {
     const { table, gradedSlots, pairwiseSlots, binarySlots } = this.dominance;
     const cells = table.arrays.graded;
     this.askedRanks.fill(0);
-    for (let index = 0; index < gradedSlots.length; index++) {
+    for (let index = 0; index < this.ceilings.length; index++) {
       const level = levelOf(this.ceilings[index], cells[row * table.graded.length + gradedSlots[index]]);
       const first = start + ((index * this.levels) >> 3);
       for (let byte = 0; byte < level >> 3; byte++) out[first + byte] = 255;
@@ -70,11 +74,16 @@ export class Signatures {
     }
     for (let index = 0; index < pairwiseSlots.length; index++) {
       for (const member of table.set(row, pairwiseSlots[index])) {
-        this.put(this.firstSetPlane + index * PLANES_PER_SET + (member % PLANES_PER_SET), out, start);
+        this.put(
+          this.firstSetPlane + ((index * PLANES_PER_SET) % MOST_SET_PLANES) + (member % PLANES_PER_SET),
+          out,
+          start,
+        );
       }
     }
     for (let index = 0; index < binarySlots.length; index++) {
-      if (table.bit(row, binarySlots[index])) this.put(this.firstBinaryPlane + index, out, start);
+      if (table.bit(row, binarySlots[index]))
+        this.put(this.firstBinaryPlane + (index % MOST_BINARY_PLANES), out, start);
     }
     this.put(this.commonPlane, out, start);
   }

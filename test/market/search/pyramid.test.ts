@@ -37,6 +37,7 @@ describe("the skyline pyramid", () => {
   it.each([
     ["small", { items: { min: 1, max: 40 }, needs: { min: 1, max: 6 }, segments: { min: 0, max: 6 } }, 150],
     ["larger", { items: { min: 200, max: 500 }, needs: { min: 5, max: 45 }, segments: { min: 20, max: 60 } }, 12],
+    ["wide", { items: { min: 50, max: 80 }, needs: { min: 900, max: 950 }, segments: { min: 900, max: 990 } }, 3],
   ])("has the layers that peeling off skylines gives, in %s markets", (_, sizes, numRuns) => {
     const property = fc.property(recipes(sizes), (recipe) => {
       const input = marketOf(recipe);
