@@ -38,7 +38,7 @@ function prefersLower({ name, numbers }: Profile): boolean {
 function levelsOf(column: Profile): (string | number)[] | undefined {
   const values = column.counts.map(([value]) => value);
   if (column.kind === "number") {
-    const isStars = says(column.name, "stars") && values.every((value) => /^[1-5]$/.test(value));
+    const isStars = says(column.name, "stars") && values.every((value) => /^[1-5]([.,]0+)?$/.test(value));
     return isStars ? [1, 2, 3, 4, 5] : undefined;
   }
   if (values.length < 2) return undefined;

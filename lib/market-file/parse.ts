@@ -95,6 +95,13 @@ function explain(issue: z.core.$ZodIssue, root: Tree, rootSchema: JsonSchema): {
   return [fault(present ? `write ${KINDS[issue.expected] ?? issue.expected}` : "this is required")];
 }
 
+/** Text pasted from a web page may bring a code fence, and no-break spaces where YAML needs plain ones. */
+const asTyped = (text: string): string =>
+  text
+    .replace(/\r\n?/g, "\n")
+    .replace(/^```\w*$/gm, "")
+    .replace(/(?:^|[:,{[-])[ \u00a0]+/gm, (gap) => gap.replaceAll("\u00a0", " "));
+
 let cachedSchema: JsonSchema | undefined;
 
 /** Reads and checks a market file. The error lists the faults, each with its line and key. */
@@ -102,7 +109,7 @@ export function parseMarketFile(bytes: Uint8Array, file: string): MarketDefiniti
   if (bytes.length > MAX_MARKET_FILE_BYTES) {
     throw new LimitError(`a market file holds at most ${MAX_MARKET_FILE_BYTES / 1024} KB. Is this a table?`, { file });
   }
-  const tree = readTree(decodeText(bytes, file).replace(/\r\n?/g, "\n"), file);
+  const tree = readTree(asTyped(decodeText(bytes, file)), file);
   if (tree.kind !== "map") {
     throw new InputError("this is no market file, which has keys such as `items:`. `compset init` drafts one.", {
       file,

@@ -44,6 +44,11 @@ portfolio: { id: [1234567890123456789, 0042, 1e5, 7], host: 0x1F }`);
     expect(parseMarketFile(Buffer.from(text.replace("€", "\x80"), "latin1"), "m")).toEqual(expected);
   });
 
+  it("reads text that was pasted from a web page", () => {
+    const pasted = `\`\`\`yaml\n${HEAD}${FEATURES.replace("  price: ", "\u00a0\u00a0price:\u00a0")}\`\`\`\n`;
+    expect(parse(pasted)).toEqual(parse(HEAD + FEATURES));
+  });
+
   it("follows anchors and merge keys", () => {
     const { features } = parse(`${HEAD}features:
   price: &low { type: numeric, better: lower }
