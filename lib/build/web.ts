@@ -16,7 +16,7 @@ export async function buildWeb(folder: string): Promise<void> {
     splitting: true,
     minify: true,
     format: "esm",
-    target: ["es2023", "safari16.4"],
+    target: ["es2023", "safari17.5"],
     loader: { ".svg": "copy" },
     metafile: true,
   });

@@ -1,0 +1,77 @@
+import { useQuery } from "@tanstack/react-query";
+import { lazy, type ReactNode } from "react";
+import type { MarketStatus } from "../../api/markets/schemas.ts";
+import { SectionBar } from "../parts/page.tsx";
+import { EditorsOnly, Loaded, NotFound } from "../parts/states.tsx";
+import { POLL_MS, SLOW_POLL_MS, useGet } from "../queries.ts";
+import { MarketData } from "./data.tsx";
+import { MyItem } from "./item.tsx";
+import { fetchMarket, MarketContext, useViewAddress } from "./market.ts";
+import { Overview } from "./overview.tsx";
+import { Portfolio } from "./portfolio.tsx";
+import { Versus } from "./versus.tsx";
+import { WhatIf } from "./what-if.tsx";
+
+const Setup = lazy(() => import("../setup/setup.tsx"));
+
+const TABS = [
+  ["", "Competitors"],
+  ["versus", "Versus"],
+  ["what-if", "What if"],
+  ["portfolio", "Portfolio"],
+  ["overview", "The market"],
+  ["data", "Data"],
+];
+
+function Answers({ view, status }: { view: string; status: MarketStatus }): ReactNode {
+  if (view === "") return <MyItem />;
+  if (view === "versus") return <Versus />;
+  if (view === "what-if") return <WhatIf />;
+  if (view === "portfolio") return <Portfolio />;
+  if (view === "overview" && status.report) return <Overview report={status.report} />;
+  return <NotFound />;
+}
+
+function View({ view, status }: { view: string; status: MarketStatus }) {
+  const { market, version } = status;
+  const served = useQuery({
+    queryKey: ["market", market, version],
+    queryFn: () => fetchMarket(market),
+    enabled: version !== null,
+    // An upload form must outlive the version that it replaces.
+    placeholderData: view === "upload" ? (previous) => previous : undefined,
+  });
+  if (view === "upload") {
+    if (served.isLoading) return <Loaded query={served}>{() => null}</Loaded>;
+    return (
+      <EditorsOnly>
+        <Setup market={market} base={served.data?.definition} />
+      </EditorsOnly>
+    );
+  }
+  if (view === "data" || version === null) return <MarketData status={status} definition={served.data?.definition} />;
+  return (
+    <Loaded query={served}>
+      {(opened) => (
+        <MarketContext value={opened}>
+          <Answers view={view} status={status} />
+        </MarketContext>
+      )}
+    </Loaded>
+  );
+}
+
+export function MarketPages({ name, view = "" }: { name: string; view?: string }) {
+  const status = useGet<MarketStatus>(`/markets/${encodeURIComponent(name)}`, {
+    refetchInterval: ({ state }) => (state.data?.state === "building" ? POLL_MS : SLOW_POLL_MS),
+  });
+  const link = useViewAddress(name);
+  const current = view === "upload" ? "data" : view;
+  const tabs = TABS.map(([tab, text]) => ({ href: link(tab), text, isCurrent: tab === current }));
+  return (
+    <>
+      <SectionBar parent={{ href: "/", text: "Markets" }} name={name} tabs={status.data?.version ? tabs : []} />
+      <Loaded query={status}>{(found) => <View view={view} status={found} />}</Loaded>
+    </>
+  );
+}

@@ -1,0 +1,46 @@
+import type { ChartConfiguration } from "chart.js";
+import { useEffect, useRef, useState } from "react";
+import { theme } from "../shell/theme.ts";
+
+const COLOURS = ["accent", "rival", "other", "ink", "muted", "line", "surface"] as const;
+
+export type Palette = Record<(typeof COLOURS)[number], string>;
+
+/** A canvas knows nothing of style sheets, so the colours are read from the element. */
+function paletteOf(element: HTMLElement): Palette {
+  const entries = COLOURS.map((name) => {
+    element.style.color = `var(--${name})`;
+    return [name, getComputedStyle(element).color];
+  });
+  return Object.fromEntries(entries);
+}
+
+interface ChartProps {
+  /** What the picture shows, for those who cannot see it. */
+  summary: string;
+  /** The chart is drawn anew when this is another function. */
+  configure(palette: Palette): ChartConfiguration;
+  isLow?: boolean;
+}
+
+export function Chart({ summary, configure, isLow }: ChartProps) {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const [library, setLibrary] = useState<typeof import("./chart-library.ts") | "failed">();
+  const scheme = theme.use();
+  useEffect(() => {
+    import("./chart-library.ts").then(setLibrary, () => setLibrary("failed"));
+  }, []);
+  useEffect(() => {
+    if (!canvas.current || typeof library !== "object") return;
+    canvas.current.style.colorScheme = scheme;
+    const palette = paletteOf(canvas.current);
+    const chart = library.draw(canvas.current, configure(palette), palette);
+    return () => chart.destroy();
+  }, [library, configure, scheme]);
+  if (library === "failed") return <p className="muted">The chart did not load. {summary}</p>;
+  return (
+    <div className={isLow ? "chart low" : "chart"}>
+      <canvas ref={canvas} role="img" aria-label={summary} />
+    </div>
+  );
+}
