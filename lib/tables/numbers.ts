@@ -62,7 +62,11 @@ export function parseNumber(cell: string): NumberCell | undefined {
 /** The decimal mark that a sample of a file's cells points to, given the one that its format implies. */
 export function shownDecimalMark(cells: readonly string[], implied?: DecimalMark): DecimalMark | undefined {
   const shown = new Set(cells.map((cell) => parseNumber(cell)?.shows).filter(Boolean));
-  return shown.size === 1 ? [...shown][0] : implied;
+  if (shown.size !== 1) return implied;
+  const [mark] = shown;
+  // A bare 38,40 may be a list of sizes: enough to cast doubt on the format's mark, but not to overrule it.
+  const isSure = (cell: string) => !/^\d+,\d+$/.test(cell) && parseNumber(cell)?.shows;
+  return !implied || mark === implied || cells.some(isSure) ? mark : undefined;
 }
 
 export interface Numbers {
@@ -115,10 +119,13 @@ export class NumberColumn {
   #settle({ row, text }: { row: number; text: string }): DecimalMark {
     const { ".": point, ",": comma } = this.#shown;
     if (point !== comma) return point ? "." : ",";
-    if (!point && this.#fileMark) return this.#fileMark;
+    // Outside the English-speaking world, 1.300 € is far likelier to be 1300 than a price with three decimals.
+    const isDoubtful =
+      this.#fileMark === "." && text.includes(".") && isCurrency(this.#unit?.symbol ?? "") && !/^-?[$£]/.test(text);
+    if (!point && this.#fileMark && !isDoubtful) return this.#fileMark;
     const written = (/\d+[.,]\d{3}/.exec(text) as RegExpExecArray)[0];
     const [thousands, fraction] = [written.replace(/\D/, ""), `${written}0`];
-    const cause = point ? "the column uses both decimal marks" : "nothing else in the file shows its decimal mark";
+    const cause = point ? "the column uses both decimal marks" : "the file does not settle its decimal mark";
     const reason = `"${text}" may be ${thousands} or a fraction, and ${cause}. Write it as ${thousands} or as ${fraction}.`;
     throw new InputError(reason, { file: this.#file, row, column: this.#column });
   }

@@ -57,7 +57,14 @@ describe("numbers", () => {
     expect((await open("a;b\n1.300;4\n")).decimalMark).toBeUndefined();
   });
 
+  it("lets a list such as 38,40 cast doubt on the point, and only a clear number overrule it", async () => {
+    expect((await open('a,b\n"1,300","38,40"\n')).decimalMark).toBeUndefined();
+    expect((await open('a,b\n1.300,"38,40 €"\n')).decimalMark).toBe(",");
+  });
+
   it("names the cell that nothing settles", () => {
+    expect(() => numbers(["800 €", "1.300 €"], ".")).toThrow('"1.300 €" may be 1300');
+    expect(numbers(["$3.459"], ".").values).toEqual([3.459]);
     expect(() => numbers(["800", "1.300"])).toThrow(
       'inns.csv, row 3, column "price": "1.300" may be 1300 or a fraction',
     );
