@@ -32,5 +32,6 @@ scope:
   different: [host_id]
   within: { price: 50% }
   near: { lat: latitude, lon: longitude, km: 5 }
+  # where: [reviews>=1] # leaves out listings that are new or dormant
 
 # portfolio: { host_id: 101 } # your own host id, for one table of all your listings

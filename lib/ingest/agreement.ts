@@ -15,8 +15,8 @@ import type { Agreement } from "./report.ts";
 const K = 10;
 const FEWEST_ITEMS = 5;
 /** The work is items × segments, for a build and for each list. These bound it, whatever the market's size. */
-const POOL = { work: 10e6, least: 100, most: 5000 };
-const LISTS = { work: 300e6, least: 20, most: 100 };
+const POOL = { work: 400e6, least: 500, most: 20_000 };
+const LISTS = { work: 4e9, least: 20, most: 100 };
 /** How far the halves must get from chance towards full agreement. All the reviews together are steadier than a half. */
 const ENOUGH = 0.5;
 const NEARLY = 0.25;

@@ -1,5 +1,5 @@
 import { InputError } from "../core/errors.ts";
-import type { FeatureDefinition, MarketDefinition } from "../market/definition.ts";
+import type { MarketDefinition } from "../market/definition.ts";
 import { type FeatureCells, type NumericCells, type RuleColumn, ruleColumns } from "../market/input.ts";
 import { createValueMapper, resolveSpec } from "../reviews/index.ts";
 import type { Row, Table } from "../tables/index.ts";
@@ -14,9 +14,7 @@ import {
 import type { Findings } from "./findings.ts";
 
 export interface ItemCells {
-  /** Without the optional features that the file has no values for. */
-  definition: MarketDefinition;
-  /** By feature, opinions aside. */
+  /** By feature. Opinions have none, and nor does an optional feature that the file has no values for. */
   cells: Map<string, FeatureCells>;
   /** What the scope and the portfolio read, by column. */
   columns: Map<string, RuleColumn>;
@@ -71,7 +69,7 @@ export class ItemColumns {
     const { file } = this.#table;
     const cells = new Map<string, FeatureCells>();
     const columns = new Map<string, RuleColumn>();
-    const kept: [string, FeatureDefinition][] = [];
+    let kept = 0;
     const empty = new Set<string>();
     for (const [name, feature] of Object.entries(this.#definition.features)) {
       const result = this.#features.get(name)?.();
@@ -85,16 +83,16 @@ export class ItemColumns {
         }
       }
       if (result) cells.set(name, result.cells);
-      kept.push([name, feature]);
+      kept++;
     }
-    if (kept.length === 0) throw new InputError("the column of every feature is empty or absent", { file });
+    if (kept === 0) throw new InputError("the column of every feature is empty or absent", { file });
     for (const [name, rule] of this.#rules) {
       const [text, numbers] = [rule.text?.(), rule.numbers?.()];
       columns.set(name, { text: text?.cells, numbers: numbers?.cells.numbers });
       if ((text ?? numbers)?.empty) empty.add(name);
     }
     for (const column of empty) this.#findings.note("empty-columns", { file, text: column });
-    return { definition: { ...this.#definition, features: Object.fromEntries(kept) }, cells, columns };
+    return { cells, columns };
   }
 
   #read<Cells>(column: string, reader: CellReader<Cells>): Result<Cells> {

@@ -16,6 +16,7 @@ import { MAX_ID_LENGTH, MAX_ITEM_TEXT, MAX_ITEMS } from "./limits.ts";
 import { counted, quoted } from "./wording.ts";
 
 export interface Items extends ItemCells {
+  definition: MarketDefinition;
   file: string;
   rowsRead: number;
   ids: string[];
@@ -109,5 +110,5 @@ export async function readItems(source: TableSource, definition: MarketDefinitio
   if (positions.size === 0) throw new InputError("every cell is empty, so no item has an id", { file, column });
   if (repeated.size > 0) await refuseConflicts(table, idAt, repeated, [...labels.map(({ at }) => at), ...columns.used]);
   const ids = [...positions.keys()];
-  return { file, rowsRead, ids, positions, names: names?.texts, urls: urls?.texts, ...columns.finish() };
+  return { definition, file, rowsRead, ids, positions, names: names?.texts, urls: urls?.texts, ...columns.finish() };
 }

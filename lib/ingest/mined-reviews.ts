@@ -32,6 +32,26 @@ export interface Selection {
 type PlannedReviews = NonNullable<Plan["reviews"]>;
 type KeptPart = MinedArrays & Pick<MinedHeader, "first" | "examples">;
 
+/**
+ * A tally uses a review's item only for its values of the categorical features that always apply. Letting one item
+ * stand in for all that have the same values keeps it to thousands of entries, where it would have one for each review.
+ */
+function standIns({ definition, cells, ids }: Plan): (item: number, position: number) => number {
+  const kinds = cells.flatMap(([name, column]) =>
+    column.type === "categorical" && definition.features[name].always ? [column] : [],
+  );
+  const byValues = new Map<string, number>();
+  const byItem = new Int32Array(ids.length).fill(NO_ITEM);
+  return (item, position) => {
+    if (byItem[item] === NO_ITEM) {
+      const values = kinds.map(({ starts, codes }) => codes.subarray(starts[item], starts[item + 1]).join()).join(";");
+      byItem[item] = byValues.get(values) ?? position;
+      byValues.set(values, byItem[item]);
+    }
+    return byItem[item];
+  };
+}
+
 /** Gathers the mined parts, in any order and with any repeats. */
 export class MinedReviews {
   readonly #plan: Plan;
@@ -89,6 +109,7 @@ export class MinedReviews {
     const positions = selection && new Map(selection.items.map((item, position) => [item, position]));
     const tally = new SegmentTally(this.#plan.definition);
     const reviewCounts = zeros();
+    const standIn = standIns(this.#plan);
 
     for (const { first, starts, needs, signs, outcomes } of this.#parts) {
       for (let at = 0; at < outcomes.length; at++) {
@@ -105,7 +126,7 @@ export class MinedReviews {
           if (signs[mention] > 0) counts.positive[item]++;
           else if (signs[mention] < 0) counts.negative[item]++;
         }
-        if (flags & CUSTOMER) tally.add(mentioned, item);
+        if (flags & CUSTOMER) tally.add(mentioned, item === NO_ITEM ? item : standIn(ledger.items[first + at], item));
       }
     }
     return { tally, opinions, reviewCounts };

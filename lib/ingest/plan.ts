@@ -17,7 +17,7 @@ export interface Plan {
   urls?: string[];
   cells: [feature: string, FeatureCells][];
   columns: [column: string, RuleColumn][];
-  /** Groups of items that are one product. */
+  /** Groups of items that are variants of one another. An item may be in several. */
   variants: number[][];
   segmentRows: SegmentRow[];
   reviews?: {

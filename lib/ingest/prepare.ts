@@ -45,7 +45,8 @@ async function openSources({ definition, open, onProgress }: PrepareOptions): Pr
 function specFor({ definition, cells }: Items): ReviewSpec {
   const present = new Map<string, string[]>();
   for (const [name, column] of cells) if (column.type === "categorical") present.set(name, column.values.toSorted());
-  return withMarketValues(resolveSpec(definition), present);
+  const kept = Object.entries(definition.features).filter(([name, { type }]) => type === "opinion" || cells.has(name));
+  return withMarketValues(resolveSpec({ ...definition, features: Object.fromEntries(kept) }), present);
 }
 
 function quotesToKeep(spec: ReviewSpec, reviewCounts: Uint32Array): number {
@@ -55,7 +56,7 @@ function quotesToKeep(spec: ReviewSpec, reviewCounts: Uint32Array): number {
 
 function variantsOf({ definition, ids, names }: Items, reviews?: SplitReviews): number[][] {
   const byName = definition.items.variantsByName ? groupByModel(names ?? ids) : [];
-  return joinGroups([...(reviews?.variants ?? []), ...byName]);
+  return [...(reviews?.variants ?? []), ...byName];
 }
 
 function noteItems(
@@ -68,7 +69,7 @@ function noteItems(
   for (const [item, count] of reviews?.reviewCounts.entries() ?? []) {
     if (count === 0) findings.note("items-without-reviews", { text: label(item) });
   }
-  for (const group of variants) {
+  for (const group of joinGroups(variants)) {
     const pair = group.slice(0, 2).map((item) => shorten(label(item), MAX_EXAMPLE_LENGTH / 2 - 2));
     findings.add("variants", group.length, [{ text: pair.join(" = ") }]);
   }
@@ -79,7 +80,7 @@ export async function prepareMarket(options: PrepareOptions): Promise<PreparedMa
   const [itemsSource, segmentsSource, reviewsSource] = await openSources(options);
   const findings = new Findings();
   const items = await readItems(itemsSource as TableSource, options.definition, findings);
-  const segments = segmentsSource && (await readSegments(segmentsSource, findings));
+  const segments = segmentsSource && (await readSegments(segmentsSource, options.definition, findings));
   const reviews = reviewsSource && (await splitReviews(reviewsSource, items, findings, options));
   const variants = variantsOf(items, reviews);
   noteItems(items, variants, reviews, findings);

@@ -1,4 +1,5 @@
 import { InputError, LimitError } from "../core/errors.ts";
+import type { MarketDefinition } from "../market/definition.ts";
 import type { SegmentRow } from "../market/input.ts";
 import { detach, NumberColumn, readTable, type TableSource } from "../tables/index.ts";
 import type { Findings } from "./findings.ts";
@@ -12,8 +13,14 @@ export interface SegmentsFile {
   rows: SegmentRow[];
 }
 
+const TOTAL = /^(?:grand )?totals?:?$/i;
+
 /** A search log repeats itself, so rows with the same needs are added up. */
-export async function readSegments(source: TableSource, findings: Findings): Promise<SegmentsFile> {
+export async function readSegments(
+  source: TableSource,
+  { features }: MarketDefinition,
+  findings: Findings,
+): Promise<SegmentsFile> {
   const table = await readTable(source, { columns: ["needs", "customers"] });
   const { file } = table;
   const [needsAt, customersAt] = [table.indexOf("needs"), table.indexOf("customers")];
@@ -27,7 +34,7 @@ export async function readSegments(source: TableSource, findings: Findings): Pro
     rowsRead += batch.length;
     for (const { number, cells } of batch) {
       const needs = detach(cells[needsAt]);
-      if (needs === "") {
+      if (needs === "" || (TOTAL.test(needs) && !Object.hasOwn(features, needs))) {
         findings.note("skipped-rows", { file, row: number, text: cells.filter(Boolean).join(", ") });
         continue;
       }

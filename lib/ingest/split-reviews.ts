@@ -9,7 +9,7 @@ import { type Part, packPart } from "./parts.ts";
 import { ReviewRows } from "./review-rows.ts";
 import { Sample } from "./sample.ts";
 import type { PrepareOptions } from "./types.ts";
-import { joinGroups, pairsSharingReviews } from "./variants.ts";
+import { findVariants } from "./variants.ts";
 
 export interface SplitReviews {
   file: string;
@@ -76,7 +76,7 @@ export async function splitReviews(
     parts: part.number,
     ledger: ledger.finish(),
     reviewCounts,
-    variants: joinGroups(pairsSharingReviews(ledger.shared.values(), reviewCounts)),
+    variants: findVariants([...ledger.shared.values()], reviewCounts),
     sample: sample.finish(),
   };
 }

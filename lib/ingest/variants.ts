@@ -11,7 +11,7 @@ function areVariants(shared: number, reviews: number, otherReviews: number): boo
 }
 
 /** Pairs of items that share over half their reviews, given the items of each review that has several. */
-export function* pairsSharingReviews(
+function* pairsSharingReviews(
   sharedReviews: Iterable<{ items: number[] }>,
   reviewCounts: Uint32Array,
 ): Generator<number[]> {
@@ -34,7 +34,7 @@ export function* pairsSharingReviews(
   }
 }
 
-/** Joins groups that have an item in common: a variant of a variant is the same product. */
+/** Joins groups that have an item in common. */
 export function joinGroups(groups: Iterable<readonly number[]>): number[][] {
   const leaders = new Map<number, number>();
   function leaderOf(item: number): number {
@@ -52,4 +52,20 @@ export function joinGroups(groups: Iterable<readonly number[]>): number[][] {
     if (!joined.get(leaderOf(item))?.push(item)) joined.set(leaderOf(item), [item]);
   }
   return [...joined.values()].filter((group) => group.length > 1);
+}
+
+/**
+ * Groups whose items are all variants of one another. A may share most reviews with B, and B with C, while A and C
+ * stay rivals: such a chain comes as its pairs. Only a family too large to compare in full is taken whole.
+ */
+export function findVariants(sharedReviews: readonly { items: number[] }[], reviewCounts: Uint32Array): number[][] {
+  const pairs = () => pairsSharingReviews(sharedReviews, reviewCounts);
+  const partners = new Uint32Array(reviewCounts.length);
+  for (const [item] of pairs()) partners[item]++;
+  const groups = joinGroups(pairs()).filter(
+    (family) => family.length > MOST_COMPARED || family.every((item) => partners[item] === family.length - 1),
+  );
+  const grouped = new Set(groups.flat());
+  for (const [item, other] of pairs()) if (item < other && !grouped.has(item)) groups.push([item, other]);
+  return groups.sort((a, b) => a[0] - b[0] || a[1] - b[1]);
 }

@@ -94,8 +94,9 @@ describe("cells", () => {
 
   it("refuses an empty column of numbers, unless the feature is optional", async () => {
     await expect(withColumn(["", "N/A"], { type: "numeric" })).rejects.toThrow(/column "x": every cell is empty/);
-    const { report, finding } = await withColumn(["", "N/A"], { type: "numeric", optional: true });
+    const { report, finding, market } = await withColumn(["", "N/A"], { type: "numeric", optional: true });
     expect(report.features.map(({ name }) => name)).toEqual(Object.keys(FEATURES));
+    expect(market.definition.features.x).toBeDefined();
     expect(finding("empty-columns").examples).toEqual([{ file: "items.csv", text: "x" }]);
   });
 
@@ -123,9 +124,9 @@ describe("a segments file", () => {
       ...changes,
     });
 
-  it("adds up repeated rows, and spells values as the cells do", async () => {
+  it("adds up repeated rows, skips a total, and spells values as the cells do", async () => {
     const { market, report, evidence } = await withSegments(
-      "needs,customers\namenities=WiFi,2\nprice<=120,4\namenities=WiFi,1\namenities=internet,3\n",
+      "needs,customers\namenities=WiFi,2\nprice<=120,4\namenities=WiFi,1\namenities=internet,3\nTotal,10\n",
     );
     expect(listSegments(market).segments).toMatchObject([
       { needs: ["amenities=wifi"], customers: 6 },

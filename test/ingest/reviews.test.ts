@@ -46,6 +46,15 @@ describe("variants", () => {
     expect(built.finding("variants")?.count).toBe(rivals ? undefined : 2);
   });
 
+  it("leaves the two ends of a chain as rivals", async () => {
+    const { market } = await withReviews([...run("a", 1, 5), ...run("b", 3, 7), ...run("c", 5, 9)]);
+    expect(["ab", "bc", "ac"].map(([one, other]) => measures(market, one, other).inScope)).toEqual([
+      false,
+      false,
+      true,
+    ]);
+  });
+
   it("groups hundreds of variants of one product", async () => {
     const ids = Array.from({ length: 300 }, (_, at) => `item-${at}`);
     const items = csv(["id", "name", "price"], ...ids.map((id) => [id, id, 5]));

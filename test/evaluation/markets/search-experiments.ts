@@ -106,7 +106,7 @@ function approximations(subject: Subject, name: string, title: string, shortcuts
   return [
     { chart: { name: `${name}-time`, title: `${title}: time`, ...TIME }, points: measure(milliseconds) },
     {
-      chart: { name: `${name}-tau`, title: `${title}: agreement with the exact list`, ...AGAINST_K, y: "Kendall's τ" },
+      chart: { name: `${name}-tau`, title: `${title}: how exact`, ...AGAINST_K, y: "Kendall's τ" },
       points: measure(agreement),
     },
   ];
