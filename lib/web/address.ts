@@ -1,3 +1,4 @@
+import { useEffect } from "react";
 import { navigate, useSearch } from "wouter/use-browser-location";
 
 export type Query = Record<string, string | number | readonly string[] | undefined>;
@@ -18,6 +19,14 @@ export const useParams = (): URLSearchParams => new URLSearchParams(useSearch())
 /** Changes a part of the query. Only a `step` is something that the Back button undoes. */
 export function setParams(query: Query, { step = false } = {}): void {
   navigate(location.pathname + withQuery(new URLSearchParams(location.search), query), { replace: !step });
+}
+
+/** Copies a view's own state into the address, for a reload to start from. */
+export function useKeptParam(name: string, value: string): void {
+  const isKept = (useParams().get(name) ?? "") === value;
+  useEffect(() => {
+    if (!isKept) setParams({ [name]: value });
+  }, [isKept, name, value]);
 }
 
 /** The address if it is safe to link to. Items files and crawled pages can hold any text. */

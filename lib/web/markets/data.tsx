@@ -59,7 +59,9 @@ function Report({ report }: { report: MarketReport }) {
             ))}
           </ul>
         </Card>
-        <EnoughReviews report={report} />
+        <div>
+          <EnoughReviews report={report} />
+        </div>
       </div>
     </>
   );

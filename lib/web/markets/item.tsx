@@ -9,7 +9,7 @@ import { OutsideLink } from "../parts/lists.tsx";
 import { Card, Heading, Notes } from "../parts/page.tsx";
 import { Failure, Loaded, Loading } from "../parts/states.tsx";
 import { useMayEdit } from "../session.ts";
-import { counted, label, percent } from "../words.ts";
+import { capital, counted, label, percent } from "../words.ts";
 import { Improvements } from "./improvements.tsx";
 import { ChooseItem, chooseItem, ItemSearch } from "./item-search.tsx";
 import { useAnswer, useLinks, useMarket, useScope } from "./market.ts";
@@ -20,7 +20,7 @@ import { ScopeBar } from "./scope-bar.tsx";
 import { StandingChart } from "./standing-chart.tsx";
 import { Strengths } from "./strengths.tsx";
 import { WatchButton } from "./watch-button.tsx";
-import { APPROXIMATE, ofMarket, reviewCount, ValueText, valueFor } from "./wording.tsx";
+import { APPROXIMATE, Estimates, ofMarket, reviewCount, ValueText, valueFor } from "./wording.tsx";
 
 const FIRST_RIVALS = 5;
 const MOST_RIVALS = 100;
@@ -34,7 +34,7 @@ function Summary({ answer: { item, standing, competitors } }: { answer: Competit
   const market = useMarket();
   const link = useLinks();
   const price = valueFor(item.values, market.price);
-  const usualPrice = market.features.find(({ name }) => name === market.price)?.usual;
+  const { usual, better } = market.features.find(({ name }) => name === market.price) ?? {};
   const [closest] = competitors;
   return (
     <div className="stats">
@@ -53,7 +53,7 @@ function Summary({ answer: { item, standing, competitors } }: { answer: Competit
         <Stat name={label(price.feature)} value={<ValueText value={price} />}>
           {price.estimate
             ? "Yours is not in the data, so a typical one stands in"
-            : `Better than ${ofMarket(price.betterThan ?? 0, market)}. Typical is ${usualPrice}`}
+            : `${capital(better ?? "higher")} than ${ofMarket(price.betterThan ?? 0, market)}. Typical is ${usual}`}
         </Stat>
       )}
     </div>
@@ -87,7 +87,7 @@ function ItemHeading({ item }: Pick<CompetitorsReply, "item">) {
         <span className="facts">
           <span>One of {counted(market.items, market.noun)}</span>
           {reviews && <span>{reviews}</span>}
-          {item.estimates.length > 0 && <span>{counted(item.estimates.length, "value")} estimated</span>}
+          <Estimates item={item} />
           {site && <OutsideLink url={item.url}>{site.host}</OutsideLink>}
         </span>
       }
@@ -144,13 +144,15 @@ function Competitors({ id }: { id: string }) {
         </div>
       )}
       <NotRivals item={id} />
-      <div className="pair wide-first">
-        <StandingChart closest={closest.data} takers={takers.data} />
-        <Improvements item={id} />
-      </div>
-      <div className="pair wide-first">
-        <Strengths values={item.values ?? []} />
-        <RivalOf item={id} />
+      <div className="pair wide-last">
+        <div className="stack">
+          <Improvements item={id} />
+          <RivalOf item={id} />
+        </div>
+        <div className="stack">
+          <StandingChart closest={closest.data} takers={takers.data} />
+          <Strengths values={item.values ?? []} />
+        </div>
       </div>
     </>
   );

@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
-import { lazy, type ReactNode } from "react";
+import { lazy, type ReactNode, useState } from "react";
 import type { MarketStatus } from "../../api/markets/schemas.ts";
 import { SectionBar } from "../parts/page.tsx";
-import { EditorsOnly, Loaded, NotFound } from "../parts/states.tsx";
+import { EditorsOnly, Failure, Loaded, Loading, NotFound } from "../parts/states.tsx";
 import { POLL_MS, SLOW_POLL_MS, useGet } from "../queries.ts";
 import { MarketData } from "./data.tsx";
 import { MyItem } from "./item.tsx";
@@ -32,24 +32,31 @@ function Answers({ view, status }: { view: string; status: MarketStatus }): Reac
   return <NotFound />;
 }
 
-function View({ view, status }: { view: string; status: MarketStatus }) {
-  const { market, version } = status;
-  const served = useQuery({
+function useServed({ market, version }: MarketStatus) {
+  return useQuery({
     queryKey: ["market", market, version],
     queryFn: () => fetchMarket(market),
     enabled: version !== null,
-    // An upload form must outlive the version that it replaces.
-    placeholderData: view === "upload" ? (previous) => previous : undefined,
   });
-  if (view === "upload") {
-    if (served.isLoading) return <Loaded query={served}>{() => null}</Loaded>;
-    return (
-      <EditorsOnly>
-        <Setup market={market} base={served.data?.definition} />
-      </EditorsOnly>
-    );
-  }
-  if (view === "data" || version === null) return <MarketData status={status} definition={served.data?.definition} />;
+}
+
+/** The form stays with the version that it began on, since it must outlive that version. */
+function Upload({ status }: { status: MarketStatus }) {
+  const served = useServed(useState(status)[0]);
+  if (served.isLoading) return <Loading />;
+  return (
+    <EditorsOnly>
+      {served.error && <Failure error={served.error} />}
+      <Setup market={status.market} base={served.data?.definition} />
+    </EditorsOnly>
+  );
+}
+
+function View({ view, status }: { view: string; status: MarketStatus }) {
+  const served = useServed(status);
+  if (view === "upload") return <Upload status={status} />;
+  if (view === "data" || status.version === null)
+    return <MarketData status={status} definition={served.data?.definition} />;
   return (
     <Loaded query={served}>
       {(opened) => (

@@ -25,7 +25,7 @@ function Demand({ answer: { needs, segments } }: { answer: SegmentsReply }) {
     <div className="pair">
       <Card
         title="What customers ask for"
-        lead={`The share who bring each one up.${always.length > 0 ? ` Everyone is taken to mind ${listed(always.map(spoken))}.` : ""}`}
+        lead={`The share who bring each one up.${always.length > 0 ? ` Everyone is taken to care about ${listed(always.map(spoken))}.` : ""}`}
       >
         <LongList entries={asked} first={12}>
           {(shown) => (
@@ -63,7 +63,7 @@ function Layers({ layers: { count, sizes } }: Pick<MarketReport, "layers">) {
         scales: {
           x: {
             border: { display: false },
-            ticks: { precision: 0 },
+            ticks: { precision: 0, maxTicksLimit: 6 },
             title: { display: true, text: `${capital(noun)}s` },
           },
           y: { grid: { display: false } },
@@ -83,6 +83,7 @@ function Layers({ layers: { count, sizes } }: Pick<MarketReport, "layers">) {
         {sizes.length < count && `, and the first ${sizes.length} are shown`}.
       </p>
       <Chart
+        height={Math.max(220, 60 + 24 * sizes.length)}
         configure={configure}
         summary={`${capital(noun)}s in each tier, from the top: ${sizes.map(whole).join("; ")}.`}
       />

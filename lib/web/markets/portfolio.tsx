@@ -48,8 +48,11 @@ function Row({ entry, feature, remove }: { entry: Entry; feature: PortfolioReply
   return (
     <tr>
       <th scope="row">
-        <Link href={link("", { item: item.id })}>{item.name}</Link> <Estimates item={item} />
-        <small>{reviewCount(item, market)}</small>
+        <Link href={link("", { item: item.id })}>{item.name}</Link>
+        <small className="facts">
+          {market.definition.reviews && <span>{reviewCount(item, market)}</span>}
+          <Estimates item={item} />
+        </small>
       </th>
       {feature && (
         <>

@@ -5,7 +5,7 @@ import type { Competitor } from "../../market/schemas/answers.ts";
 import type { Value } from "../../market/schemas/items.ts";
 import { Meter } from "../parts/figures.tsx";
 import { Empty } from "../parts/states.tsx";
-import { listed, percent, spoken } from "../words.ts";
+import { percent, spoken } from "../words.ts";
 import { type Market, useLinks, useMarket } from "./market.ts";
 import { Estimates, ofMarket, reviewCount, ValueText, valueFor } from "./wording.tsx";
 
@@ -84,11 +84,12 @@ export function RivalList({ answer, extra }: RivalListProps) {
             <li key={rival.id}>
               <span className="rank">{at + 1}</span>
               <div>
-                <Link href={href}>{rival.name}</Link> <Estimates item={rival} />
+                <Link href={href}>{rival.name}</Link>
                 <small className="facts">
                   {price && <ValueText value={price} />}
                   {reviews && <span>{reviews}</span>}
-                  {leads.length > 0 && <span>ahead on {listed(leads)}</span>}
+                  <Estimates item={rival} />
+                  {leads.length > 0 && <span>ahead on {leads.join(", ")}</span>}
                 </small>
               </div>
               <Measure rival={rival} answer={answer} />

@@ -4,12 +4,12 @@ import type { ScopeRule } from "../../market/schemas/items.ts";
 import { setParams } from "../address.ts";
 import { Button, type Option, Select, Switch } from "../parts/controls.tsx";
 import { numbered } from "../parts/page.tsx";
-import { capital, counted, label, whole } from "../words.ts";
+import { counted, label, whole } from "../words.ts";
 import { useMarket, useScope } from "./market.ts";
 import { needText, ruleText } from "./wording.tsx";
 
 /** Counts only the customers with one need. */
-export function CustomerSelect() {
+export function CustomerSelect({ hideLabel }: { hideLabel?: boolean }) {
   const market = useMarket();
   const needs = market.features
     .flatMap(({ name, share, always, values }) => {
@@ -20,10 +20,11 @@ export function CustomerSelect() {
     .sort((a, b) => b.share - a.share);
   return (
     <Select
-      label="Customers who care about"
-      none="Anything"
+      label="Customers"
+      hideLabel={hideLabel}
+      none="All customers"
       value={useScope().needs?.[0]}
-      options={needs.map(({ need }) => [need, capital(needText(need, market))])}
+      options={needs.map(({ need }) => [need, `Those who care about ${needText(need, market)}`])}
       onChange={(need) => setParams({ needs: need })}
     />
   );
@@ -74,7 +75,7 @@ function Rule({ rule }: { rule: ScopeRule }) {
     <li className="chip">
       {ruleText(rule)}
       {rule.skipped && <small>skipped: yours is not known</small>}
-      {!!rule.cut && <small>{whole(rule.cut)} left out</small>}
+      {!!rule.cut && <small title={`This rule leaves out ${whole(rule.cut)}`}>−{whole(rule.cut)}</small>}
     </li>
   );
 }
@@ -96,6 +97,7 @@ export function ScopeBar({ applied }: { applied?: AppliedScope }) {
           </Switch>
         )}
         <ul className="chips">
+          {rules.length === 0 && <li className="muted">Any {market.noun} can be a rival</li>}
           {numbered(rules).map(([key, rule]) => (
             <Rule key={key} rule={rule} />
           ))}

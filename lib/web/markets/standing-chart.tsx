@@ -19,10 +19,24 @@ interface Axis {
   title: string;
   of(item: Plotted): number;
   show(value: number): string;
+  most?: number;
+}
+
+/** Leaves room around the points, but none below zero or above the whole. */
+function bounds(values: number[], most = Number.POSITIVE_INFINITY) {
+  const [low, high] = [Math.min(...values), Math.max(...values)];
+  const room = (high - low || Math.abs(high) || 1) * 0.08;
+  return { suggestedMin: low < 0 ? low - room : Math.max(0, low - room), suggestedMax: Math.min(most, high + room) };
 }
 
 /** No feature's name holds an equals sign, so these keys are free. */
-const REACH: Axis = { key: "=reach", title: "Customers it can serve", of: ({ reach }) => reach, show: percent };
+const REACH: Axis = {
+  key: "=reach",
+  title: "Customers it can serve",
+  of: ({ reach }) => reach,
+  show: percent,
+  most: 1,
+};
 const REVIEWS: Axis = { key: "=reviews", title: "Number of reviews", of: ({ reviews }) => reviews, show: formatNumber };
 
 function axesOf({ features }: Market): Axis[] {
@@ -31,6 +45,7 @@ function axesOf({ features }: Market): Axis[] {
     ({ name, type, unit }): Axis => ({
       key: name,
       title: label(name),
+      most: type === "opinion" ? 1 : undefined,
       of: ({ values }) => Number(valueFor(values, name)?.value),
       show: (value) => (type === "opinion" ? `${Math.round(value * 100)}/100` : formatNumber(value, unit)),
     }),
@@ -57,8 +72,8 @@ export function StandingChart({ closest, takers }: { closest: CompetitorsReply; 
       const isEstimate = ({ estimates }: Plotted, ...on: Axis[]) => on.some(({ key }) => estimates.includes(key));
       const said = (item: Plotted, axis: Axis) =>
         `${axis.title}: ${axis.show(axis.of(item))}${isEstimate(item, axis) ? " (estimate)" : ""}`;
-      const scale = ({ title, show }: Axis) => ({
-        grace: "8%",
+      const scale = ({ title, show, of, most }: Axis) => ({
+        ...bounds(items.map(of), most),
         border: { display: false },
         title: { display: true, text: title },
         ticks: { maxTicksLimit: 6, callback: (value: string | number) => show(Number(value)) },
@@ -72,6 +87,7 @@ export function StandingChart({ closest, takers }: { closest: CompetitorsReply; 
               pointBorderColor: colours,
               pointBackgroundColor: items.map((item, at) => (isEstimate(item, x, y) ? palette.surface : colours[at])),
               pointBorderWidth: 2,
+              clip: false,
               pointRadius: items.map((_, at) => (at === 0 ? 8 : 4.5)),
               pointHoverRadius: 8,
               pointHitRadius: 6,

@@ -77,6 +77,7 @@ function Comparison({ answer }: { answer: VersusReply }) {
         actions={
           <>
             <RivalSearch item={item.id} />
+            <CustomerSelect hideLabel />
             <Link className="button" href={link("versus", { item: rival.id, rival: item.id })}>
               <Icon name="swap" />
               Swap sides
@@ -105,18 +106,13 @@ function Comparison({ answer }: { answer: VersusReply }) {
       </div>
       <div className="pair wide-first">
         <Features answer={answer} />
-        <div className="stack">
-          <Groups
-            title="Customers you fight over"
-            lead="Those whom both of you can serve, by what they ask for."
-            groups={answer.segments.map(({ needs, overlap }) => ({ needs, share: overlap }))}
-            total={answer.overlap}
-            first={10}
-          />
-          <div className="card">
-            <CustomerSelect />
-          </div>
-        </div>
+        <Groups
+          title="Customers you fight over"
+          lead="Those whom both of you can serve, by what they ask for."
+          groups={answer.segments.map(({ needs, overlap }) => ({ needs, share: overlap }))}
+          total={answer.overlap}
+          first={Math.max(8, Math.round(1.6 * answer.features.length))}
+        />
       </div>
       <div className="pair">
         <Groups

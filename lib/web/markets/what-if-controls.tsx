@@ -55,7 +55,9 @@ function Slider({ feature, today, change, isNew, onChange }: ControlProps) {
               set(isOpinion ? Math.min(max, Math.max(min, valueAsNumber)) : valueAsNumber);
           }}
         />
-        <small>{isOpinion ? "/100" : feature.unit}</small>
+        <small className={/\p{Sc}/u.test(feature.unit ?? "") ? "money" : undefined}>
+          {isOpinion ? "/100" : feature.unit}
+        </small>
       </span>
       <input
         id={id}

@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
-import { useEffect, useState } from "react";
+import { useState } from "react";
 import type { WhatIfReply } from "../../api/answers/schemas.ts";
 import type { RankingName } from "../../market/schemas/answers.ts";
-import { setParams, useParams } from "../address.ts";
+import { setParams, useKeptParam, useParams } from "../address.ts";
 import { request } from "../api.ts";
 import { Button, Select } from "../parts/controls.tsx";
 import { Stat } from "../parts/figures.tsx";
@@ -88,7 +88,7 @@ function Scenario({ item }: { item?: string }) {
   const [changes, setChanges] = useState(() => changesIn(params.get("set")));
   const asked = useThrottled(changes, ASK_EVERY_MS);
   const saved = useThrottled(changes, SAVE_EVERY_MS);
-  useEffect(() => setParams({ set: saved.size > 0 ? JSON.stringify(Object.fromEntries(saved)) : undefined }), [saved]);
+  useKeptParam("set", saved.size > 0 ? JSON.stringify(Object.fromEntries(saved)) : "");
   const today = useWhatIf({ item, k: 1, with: ["values"] });
   const scenario = useWhatIf({ item, by, values: Object.fromEntries(asked), ...useScope() });
   const name = item === undefined ? `a new ${noun}` : today.data?.item.name;
@@ -98,7 +98,7 @@ function Scenario({ item }: { item?: string }) {
         title={name ? `What if: ${name}` : "What if"}
         lead={
           item === undefined
-            ? `Describe a ${noun} that doesn’t exist yet, or start from yours.`
+            ? "Describe one that doesn’t exist yet, or start from yours."
             : "Try a change. Nothing is saved."
         }
         actions={

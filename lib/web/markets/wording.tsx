@@ -1,7 +1,7 @@
 import { parseCondition, parseLimit } from "../../market/conditions.ts";
 import { formatNumber } from "../../market/format.ts";
 import type { Item, ScopeRule, Value } from "../../market/schemas/items.ts";
-import { Badge } from "../parts/page.tsx";
+
 import { capital, conditionText, counted, listed, percent, spoken } from "../words.ts";
 import type { Market } from "./market.ts";
 
@@ -24,7 +24,13 @@ export function ValueText({ value }: { value: Value }) {
 
 export function Estimates({ item: { estimates } }: { item: Pick<Item, "estimates"> }) {
   if (estimates.length === 0) return null;
-  return <Badge title={`Estimated: ${listed(estimates.map(spoken))}`}>≈ {estimates.length} estimated</Badge>;
+  return (
+    <span>
+      <span className="estimate" title={`Estimated: ${listed(estimates.map(spoken))}`}>
+        {counted(estimates.length, "estimate")}
+      </span>
+    </span>
+  );
 }
 
 /** "97% of hotels". Of a large market only a sample is compared, so "all" is never claimed. */
@@ -41,15 +47,16 @@ export function needText(need: string, { features }: Market): string {
   return conditionText(need, (_, value) => (feature?.unit ? formatNumber(parseLimit(value), feature.unit) : value));
 }
 
-/** The needs that every group in a list has are said once, apart. */
+/** The needs that nearly every group in a list has are said once, apart. */
 export function groupNames(groups: readonly { needs: string[] }[], market: Market) {
   const lists = groups.map(({ needs }) => needs).filter((needs) => needs.length > 0);
   const always = market.features.filter((feature) => feature.always).map(({ name }) => name);
-  const inAll = lists.length > 1 ? lists[0].filter((need) => lists.every((needs) => needs.includes(need))) : [];
+  const isInNearlyAll = (need: string) => lists.filter((needs) => needs.includes(need)).length >= 0.95 * lists.length;
+  const inAll = lists.length > 1 ? lists[0].filter(isInNearlyAll) : [];
   const common = [...new Set([...inAll, ...always.filter((name) => lists.some((needs) => needs.includes(name)))])];
   const texts = (needs: string[]) => needs.map((need) => needText(need, market));
   return {
-    note: common.length > 0 ? `All of them also mind ${listed(texts(common))}.` : undefined,
+    note: common.length > 0 ? `They also care about ${listed(texts(common))}.` : undefined,
     nameOf: (needs: string[]): string =>
       capital(texts(needs.filter((need) => !common.includes(need))).join(", ") || "nothing more"),
   };

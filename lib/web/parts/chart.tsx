@@ -20,10 +20,10 @@ interface ChartProps {
   summary: string;
   /** The chart is drawn anew when this is another function. */
   configure(palette: Palette): ChartConfiguration;
-  isLow?: boolean;
+  height?: number;
 }
 
-export function Chart({ summary, configure, isLow }: ChartProps) {
+export function Chart({ summary, configure, height = 330 }: ChartProps) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const [library, setLibrary] = useState<typeof import("./chart-library.ts") | "failed">();
   const scheme = theme.use();
@@ -39,7 +39,7 @@ export function Chart({ summary, configure, isLow }: ChartProps) {
   }, [library, configure, scheme]);
   if (library === "failed") return <p className="muted">The chart did not load. {summary}</p>;
   return (
-    <div className={isLow ? "chart low" : "chart"}>
+    <div className="chart" style={{ height }}>
       <canvas ref={canvas} role="img" aria-label={summary} />
     </div>
   );

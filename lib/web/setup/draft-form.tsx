@@ -180,14 +180,16 @@ export function DraftForm({
           onChange={setFiles}
         />
       </Card>
-      {build.state}
-      <div className="actions">
-        <Button type="submit" kind="primary" disabled={build.isPending}>
-          Upload and build
-        </Button>
-        <Button kind="quiet" icon="download" onClick={() => saveMarketFile(finished)}>
-          Download the market file
-        </Button>
+      <div className="card submit-bar">
+        {build.state}
+        <div className="actions">
+          <Button type="submit" kind="primary" disabled={build.isPending}>
+            Upload and build
+          </Button>
+          <Button kind="quiet" icon="download" onClick={() => saveMarketFile(finished)}>
+            Download the market file
+          </Button>
+        </div>
       </div>
     </Form>
   );

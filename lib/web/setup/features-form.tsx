@@ -67,7 +67,7 @@ function Settings({ feature, onChange }: Pick<RowProps, "feature" | "onChange">)
       />
       <div className="checks">
         <Checkbox checked={!!feature.always} onChange={(isOn) => set({ always: isOn || undefined })}>
-          Every customer minds it, said or not
+          Every customer cares, even if they don’t say so
         </Checkbox>
         <Checkbox checked={!!feature.fixed} onChange={(isOn) => set({ fixed: isOn || undefined })}>
           An owner cannot change it
@@ -82,16 +82,15 @@ function Row({ name, feature, reason, isOn, onChange }: RowProps) {
   const facts = [
     TYPES[feature.type],
     feature.type === "numeric" && `${feature.better === "lower" ? "less" : "more"} is better`,
-    feature.always && "everyone minds it",
+    feature.always && "everyone cares",
     feature.fixed && "cannot be changed",
   ];
   return (
     <li className="feature">
       <div>
         <Checkbox checked={isOn} onChange={(on) => onChange(on ? feature : undefined)}>
-          <strong>{label(name)}</strong>
+          <strong>{label(name)}</strong> <small>{facts.filter(Boolean).join(" · ")}</small>
         </Checkbox>
-        <small>{facts.filter(Boolean).join(" · ")}</small>
         {reason && (isOpen || !isOn) && <small>{capital(reason)}</small>}
       </div>
       {isOn && (

@@ -111,12 +111,12 @@ export function FileSlots({ roles, files, expected, onChange, children }: FileSl
             file={file}
             about={expected[role] ? `Choose ${expected[role]}, or a file like it` : about}
           >
-            <Chooser label={`${verb}: ${title}`} onFiles={([chosen]) => onChange({ ...files, [role]: chosen })}>
-              {verb}
-            </Chooser>
             {file && (
               <RemoveButton label={`Remove ${file.name}`} onClick={() => onChange({ ...files, [role]: undefined })} />
             )}
+            <Chooser label={`${verb}: ${title}`} onFiles={([chosen]) => onChange({ ...files, [role]: chosen })}>
+              {verb}
+            </Chooser>
           </ChosenFile>
         );
       })}

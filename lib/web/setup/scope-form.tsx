@@ -56,7 +56,7 @@ export function ScopeForm({ draft, definition: { scope = {} }, edit }: Editing) 
   return (
     <Card
       title="Who counts as a rival"
-      lead="What goes without saying, such as the same town or a like price. Anyone can switch these off when asking."
+      lead="What goes without saying, such as the same town or a like price. You can switch these off later."
     >
       <ul className="rows">
         {(["same", "different"] as const).flatMap((key) =>

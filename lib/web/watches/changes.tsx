@@ -7,7 +7,7 @@ import { Badge, Card, Notes, numbered } from "../parts/page.tsx";
 import { Empty } from "../parts/states.tsx";
 import { capital, counted, signedPercent } from "../words.ts";
 import { Following } from "./following.tsx";
-import { availabilityInWords, money, NEWS, pageName, pathOf, rivalName } from "./wording.ts";
+import { availabilityInWords, money, NEWS, pageName, pathOf, rivalName, siteName } from "./wording.ts";
 
 const STATES = {
   ok: null,
@@ -84,7 +84,11 @@ const Shift = ({ from, to }: { from: string; to: string }) => (
 
 function Site({ site }: { site: SiteReport }) {
   return (
-    <Card title={rivalName(site)} lead={`${counted(site.pages, "page")} read`} actions={STATES[site.state]}>
+    <Card
+      title={rivalName(site)}
+      lead={`${counted(site.pages, "page")} read at ${siteName(site.url)}`}
+      actions={STATES[site.state]}
+    >
       <Notes notes={site.reasons} />
       <Group title={NEWS.prices[1]} entries={site.prices}>
         {({ url, name, sku, from, to, currency }) => (
@@ -174,7 +178,7 @@ export function Changes({ watch, report: { run, sites, following } }: { watch: s
       {run.counts.unexpected > 0 && (
         <p className="notice good">
           <Link href={`/watches/${watch}/runs/${run.id}/unexpected`}>
-            They have {counted(run.counts.unexpected, ...NEWS.unexpected)}
+            They have started saying {counted(run.counts.unexpected, "thing")} that you don’t
           </Link>
         </p>
       )}
@@ -190,7 +194,7 @@ export function Changes({ watch, report: { run, sites, following } }: { watch: s
                 <div>
                   <OutsideLink url={site.url}>{rivalName(site)}</OutsideLink>
                   <small>
-                    {counted(site.pages, "page")} read.{" "}
+                    {counted(site.pages, "page")} read at {siteName(site.url)}.{" "}
                     {site.first && site.pages > 0 && "This was the first look, so changes show from the next. "}
                     {site.needsBrowser.length > 0 &&
                       `${counted(site.needsBrowser.length, "page")} could be read only by a browser. `}

@@ -1,7 +1,7 @@
 import type { Concept, Term, Unexpected } from "../../sites/report.ts";
 import { LongList, OutsideLink } from "../parts/lists.tsx";
 import { Badge } from "../parts/page.tsx";
-import { counted } from "../words.ts";
+import { capital, counted } from "../words.ts";
 import { MarkKnown } from "./known.tsx";
 import { pageName, siteName } from "./wording.ts";
 
@@ -44,7 +44,7 @@ export function Concepts({ watch, concepts }: { watch: string; concepts: Concept
           {shown.map(({ terms, example }) => (
             <li key={terms.join()}>
               <div>
-                <strong>{terms.join(" + ")}</strong>
+                <strong>{capital(terms.join(", "))}</strong>
                 <q>{example}</q>
               </div>
               <MarkKnown watch={watch} kind="concepts" mark={terms.join(" ")} />

@@ -40,7 +40,7 @@ export function MarkKnown({ watch, kind, mark, name = mark }: MarkProps) {
       () => {},
     );
   const label = `Mark as known: ${name}`;
-  return kind === "terms" ? (
+  return kind === "terms" || kind === "concepts" ? (
     <button type="button" className="icon-button" aria-label={label} title="Mark as known" onClick={onClick}>
       <Icon name="check" />
     </button>

@@ -1,7 +1,7 @@
 import type { ChartConfiguration } from "chart.js";
-import { useCallback, useEffect, useState } from "react";
+import { useCallback, useState } from "react";
 import type { PriceSeries, PricesReply, Watch } from "../../api/watches/schemas.ts";
-import { setParams, useParams } from "../address.ts";
+import { useKeptParam, useParams } from "../address.ts";
 import { Chart, type Palette } from "../parts/chart.tsx";
 import { Input } from "../parts/controls.tsx";
 import { NextPage, OutsideLink } from "../parts/lists.tsx";
@@ -29,6 +29,7 @@ function History({ series: { points, seenAt, currency } }: { series: PriceSeries
             {
               data: [...data, { x: end, y: last.y }],
               stepped: true,
+              clip: false,
               borderColor: palette.rival,
               backgroundColor: palette.rival,
               borderWidth: 2,
@@ -69,7 +70,7 @@ function History({ series: { points, seenAt, currency } }: { series: PriceSeries
     },
     [points, seenAt, currency],
   );
-  return <Chart isLow configure={configure} summary="The price over time. Each change is listed below." />;
+  return <Chart height={170} configure={configure} summary="The price over time. Each change is listed below." />;
 }
 
 function Offer({ series }: { series: PriceSeries }) {
@@ -116,7 +117,7 @@ function Offer({ series }: { series: PriceSeries }) {
 export function Prices({ watch }: { watch: Watch }) {
   const [typed, setTyped] = useState(useParams().get("q") ?? "");
   const q = useThrottled(typed.trim(), 400);
-  useEffect(() => setParams({ q }), [q]);
+  useKeptParam("q", q);
   const query = usePages<PricesReply>(`/watches/${watch.name}/prices`, { q, limit: 20 }, watch.lastRun?.id);
   return (
     <>
@@ -142,7 +143,7 @@ export function Prices({ watch }: { watch: Watch }) {
                 "Compset reads the prices that pages mark up for search engines. A price in plain text shows as an edit instead."}
             </Empty>
           ) : (
-            <div className="narrow-left stack">
+            <div className="stack">
               {numbered(pages.flatMap(({ prices }) => prices)).map(([key, series]) => (
                 <Offer key={key} series={series} />
               ))}

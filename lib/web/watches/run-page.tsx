@@ -38,7 +38,7 @@ function summaryOf(run: Run): string {
   if (!isOver(run)) return "Checking…";
   if (run.state === "failed") return "";
   const news = newsOf(run);
-  if (news.length > 0) return news.join(", ");
+  if (news.length > 0) return `${news.slice(0, 3).join(", ")}${news.length > 3 ? " and more" : ""}`;
   return run.id === 1 ? "First look" : "No news";
 }
 

@@ -36,7 +36,20 @@ export function siteName(url: string): string {
   return site ? site.host.replace(/^www\./, "") + site.pathname.replace(/\/$/, "") : url;
 }
 
-export const rivalName = ({ item, url }: Pick<SiteReport, "item" | "url">): string => item?.name ?? siteName(url);
+/** The name that ends the titles of most of its pages, as in "Rooms | Marine Palace", or else its address. */
+export function rivalName({ item, url, added, changed, unexpected }: SiteReport): string {
+  const titles = [...new Set([...added, ...changed, ...unexpected.pages].map(({ title }) => title))].slice(0, 50);
+  const endings = titles.flatMap((title) =>
+    title
+      .split(/ [|·–—-] /)
+      .slice(1)
+      .slice(-1),
+  );
+  const shared = endings.find(
+    (ending) => endings.filter((other) => other === ending).length > Math.max(1, titles.length / 2),
+  );
+  return item?.name ?? shared ?? siteName(url);
+}
 
 export function pathOf(url: string): string {
   const page = webAddress(url);
