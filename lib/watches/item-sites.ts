@@ -1,7 +1,8 @@
 import type { Market } from "../market/index.ts";
 import type { PlannedSite } from "./records.ts";
 import { hostOf } from "./run-state.ts";
-import { siteAddressSchema, withScheme } from "./settings.ts";
+import { siteAddressSchema } from "./settings.ts";
+import { withScheme } from "./wording.ts";
 
 /** The sites of these items, each once, and the names of those items whose cell holds no web address. */
 export function sitesOfItems(

@@ -1,5 +1,8 @@
 import type { Findings, Following, Run, SiteReport, SiteStatus } from "./report.ts";
 import { NEWS_KINDS, type NewsKind } from "./settings.ts";
+import { availabilityInWords, valueMove } from "./wording.ts";
+
+export { availabilityInWords, valueMove };
 
 export interface News {
   kind: NewsKind;
@@ -15,9 +18,6 @@ export function shortened(text: string, length: number): string {
 
 export const plural = (count: number, noun: string): string =>
   `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-
-/** `InStock` gives "in stock". */
-export const availabilityInWords = (name: string): string => name.replace(/(?<=[a-z])(?=[A-Z])/g, " ").toLowerCase();
 
 export function pathOf(address: string): string {
   const { pathname, search } = new URL(address);
@@ -99,18 +99,6 @@ function followingNews({ items, values, k }: Following): News[] {
     ...moves.map((text): News => ({ kind: "rivals", text })),
     ...values.map((move): News => ({ kind: "values", text: `${move.rival.name}: ${valueMove(move)}` })),
   ];
-}
-
-export function valueMove({ feature, from, to }: Following["values"][number]): string {
-  const [before, after] = [from.value, to.value];
-  if (!Array.isArray(before) || !Array.isArray(after) || (before.length === 1 && after.length === 1)) {
-    return `${feature} ${from.text} → ${to.text}`;
-  }
-  const listed = (verb: string, values: string[], others: string[]): string[] => {
-    const own = values.filter((value) => !others.includes(value));
-    return own.length > 0 ? [`${verb} ${own.join(", ")}`] : [];
-  };
-  return `${feature} ${[...listed("gained", after, before), ...listed("lost", before, after)].join("; ")}`;
 }
 
 /** All the news of a report, in the order of NEWS_KINDS, which is that of importance. */

@@ -5,6 +5,8 @@ import { nameSchema } from "../platform/ids.ts";
 import { intervalSchema } from "./interval.ts";
 import { WATCH_LIMITS } from "./limits.ts";
 
+export { withScheme } from "./wording.ts";
+
 export const NEWS_KINDS = [
   "prices",
   "availability",
@@ -25,12 +27,6 @@ export type NewsKind = (typeof NEWS_KINDS)[number];
 export const siteAddressSchema = webAddressSchema.overwrite(
   (address) => URL.parse(address.split("#")[0])?.href ?? address,
 );
-
-/** People often leave the scheme out. */
-export function withScheme(typed: string): string {
-  const text = typed.trim();
-  return /^[\w-]+(\.[\w-]+)+(:\d+)?([/?#]|$)/.test(text) ? `https://${text}` : text;
-}
 
 export const followSchema = z
   .strictObject({
