@@ -239,3 +239,16 @@ describe("finding items", () => {
     expect(() => resolveItem(town, "Skylifts")).toThrow('Did you mean "Skylofts"?');
   });
 });
+
+describe("a value in a question", () => {
+  it("may be spelt in any way that a cell may", () => {
+    const extras = { type: "categorical", values: { pool: { match: ["pool", "lido"], not: ["pool table"] } } };
+    const market = marketOf({ ...TOWN, features: { ...TOWN.features, extras } });
+    const withExtra = (extra) => whatIf(market, { item: "mine", values: { extras: { add: [extra] } } }).item.reach;
+    expect(withExtra("Heated lido")).toBe(withExtra("pool"));
+    expect(() => withExtra("Pool table")).toThrow('No item has "Pool table"');
+    for (const need of ["lido", "extras=Heated lido"]) {
+      expect(competitors(market, { item: "c", needs: [need] }).among.needs).toEqual(["extras=pool"]);
+    }
+  });
+});

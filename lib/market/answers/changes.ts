@@ -5,6 +5,7 @@ import { cellKey } from "../columns/strings.ts";
 import { parseLimit } from "../conditions.ts";
 import { columnOf, type Feature, findFeature, findNamed, unknownName } from "../features/feature.ts";
 import type { SetFeature } from "../features/set.ts";
+import { valueNamer } from "../features/synonyms.ts";
 import { quoted } from "../format.ts";
 import type { Market } from "../market.ts";
 import { featureValue, type Profile, scalarOf, setOf } from "../profile.ts";
@@ -16,9 +17,12 @@ export type Change = number | string | boolean | null | string[] | { add?: strin
 
 function changedSet(market: Market, feature: SetFeature, today: string[], change: Change): string[] {
   const askedFor = valueShares(market, feature);
+  const nameValue = valueNamer(market.definition);
   const spelt = (written: string) => {
     if (feature.values.find(written) !== undefined) return feature.spelling(written);
-    if (askedFor.has(cellKey(written))) return cellKey(written);
+    const meant = nameValue(feature.name, written);
+    if (feature.values.find(meant) !== undefined) return feature.spelling(meant);
+    if (askedFor.has(cellKey(meant))) return cellKey(meant);
     const some = Array.from({ length: Math.min(feature.values.length, 5000) }, (_, code) => feature.values.at(code));
     const hint = didYouMean(written, [...askedFor.keys(), ...some]);
     throw new InputError(`No item has ${quoted(written)} in ${quoted(feature.name)}, and nobody asks for it.${hint}`);

@@ -3,6 +3,7 @@ import { didYouMean } from "../../core/suggest.ts";
 import { cellKey } from "../columns/strings.ts";
 import { parseCondition } from "../conditions.ts";
 import { findNamed } from "../features/feature.ts";
+import { valueNamer } from "../features/synonyms.ts";
 import { quoted } from "../format.ts";
 import type { Market } from "../market.ts";
 import type { Competitors } from "../schemas/answers.ts";
@@ -16,16 +17,21 @@ export interface Audience {
 }
 
 /** A feature's name stands for all its needs. A value needs no feature before it: `parking` finds `amenities=parking`. */
-function needsMeant({ needs, features }: Market, written: string): { name: string; positions: Set<number> } {
+function needsMeant(market: Market, written: string): { name: string; positions: Set<number> } {
+  const { needs, features } = market;
+  const nameValue = valueNamer(market.definition);
   const positionsWhere = (test: (need: Market["needs"][number]) => boolean) =>
     new Set(needs.flatMap((need, position) => (test(need) ? position : [])));
   const feature = findNamed(features, written);
   if (feature) return { name: feature.name, positions: positionsWhere((need) => features[need.feature] === feature) };
   if (parseCondition(written)) {
-    const { name } = parseNeed(features, written);
+    const { name } = parseNeed(features, written, nameValue);
     return { name, positions: positionsWhere((need) => need.name === name) };
   }
-  const positions = positionsWhere(({ value }) => value !== undefined && cellKey(value) === cellKey(written));
+  const positions = positionsWhere(
+    ({ feature: at, value }) =>
+      value !== undefined && [written, nameValue(features[at].name, written)].map(cellKey).includes(cellKey(value)),
+  );
   return { name: positions.size === 1 ? needs[[...positions][0]].name : written, positions };
 }
 

@@ -2,6 +2,7 @@ import { InputError, LimitError } from "../../core/errors.ts";
 import { byCodeUnit } from "../columns/strings.ts";
 import type { Feature } from "../features/feature.ts";
 import type { SetFeature } from "../features/set.ts";
+import { type ValueNamer, valueNamer } from "../features/synonyms.ts";
 import { formatNumber } from "../format.ts";
 import type { MarketInput, SegmentRow } from "../input.ts";
 import { MAX_NEEDS, MAX_SEGMENTS } from "../limits.ts";
@@ -64,10 +65,10 @@ class SegmentCounter {
     }
   }
 
-  addRows(rows: Iterable<SegmentRow>, canonical: MarketInput["canonicalValue"]): void {
+  addRows(rows: Iterable<SegmentRow>, nameValue: ValueNamer): void {
     const parsed = new Map<string, number>();
     const numberOf = (written: string) => {
-      const number = parsed.get(written) ?? this.#number(parseNeed(this.#features, written, canonical));
+      const number = parsed.get(written) ?? this.#number(parseNeed(this.#features, written, nameValue));
       parsed.set(written, number);
       return number;
     };
@@ -165,7 +166,7 @@ function noSegments({ definition }: MarketInput, dropped: number): InputError {
 export function countSegments(input: MarketInput, features: readonly Feature[]): CountedSegments {
   const counter = new SegmentCounter(features);
   if (input.tally) counter.addReviews(input.tally.toJSON());
-  counter.addRows(input.segmentRows ?? [], input.canonicalValue);
+  counter.addRows(input.segmentRows ?? [], valueNamer(input.definition));
   const counted = counter.finish(input.definition.minCustomers ?? 0);
   if (counted.segments.length === 0) throw noSegments(input, counted.dropped.segments);
   if (counted.needs.length > MAX_NEEDS) {

@@ -5,6 +5,7 @@ import { type Condition, meets, type Operator, parseCondition } from "../conditi
 import { type Feature, featureNamed, findNamed } from "../features/feature.ts";
 import type { ScalarFeature } from "../features/scalar.ts";
 import type { SetFeature } from "../features/set.ts";
+import type { ValueNamer } from "../features/synonyms.ts";
 import { quoted } from "../format.ts";
 import type { Need as SearchNeed } from "../search/types.ts";
 
@@ -25,19 +26,17 @@ export function featureNeed(features: readonly Feature[], feature: Feature, writ
   return { ...whole, name: `${feature.name}=${value}`, value };
 }
 
-type Canonical = (feature: string, written: string) => string;
-
 function conditionNeed(
   features: readonly Feature[],
   { name, operator, value }: Condition,
-  canonical?: Canonical,
+  nameValue: ValueNamer,
 ): Need {
   const feature = featureNamed(features, name);
   if (feature.isSet) {
     if (operator !== "=")
       throw new InputError(`${quoted(feature.name)} is categorical, so it takes =, not ${operator}.`);
     const known = feature.values.find(value) !== undefined;
-    return featureNeed(features, feature, known || !canonical ? value : canonical(feature.name, value));
+    return featureNeed(features, feature, known ? value : nameValue(feature.name, value));
   }
   const limit = feature.parseQuantity(value);
   const whole = featureNeed(features, feature);
@@ -45,10 +44,10 @@ function conditionNeed(
   return { ...whole, name: feature.name + operator + feature.quantityName(limit), threshold: { operator, limit } };
 }
 
-export function parseNeed(features: readonly Feature[], written: string, canonical?: Canonical): Need {
+export function parseNeed(features: readonly Feature[], written: string, nameValue: ValueNamer): Need {
   const condition = parseCondition(written);
   return condition
-    ? conditionNeed(features, condition, canonical)
+    ? conditionNeed(features, condition, nameValue)
     : featureNeed(features, featureNamed(features, written.trim()));
 }
 
