@@ -6,6 +6,10 @@ const app = new App();
 const setting = (name: string): string | undefined => app.node.tryGetContext(name);
 
 new CompsetStack(app, setting("stackName") ?? "Compset", {
-  compset: { alarmEmail: setting("alarmEmail"), maxMemoryMb: Number(setting("maxMemoryMb")) || undefined },
+  compset: {
+    alarmEmail: setting("alarmEmail"),
+    allowHosts: setting("allowHosts")?.split(","),
+    maxMemoryMb: Number(setting("maxMemoryMb")) || undefined,
+  },
 });
 Validations.of(app).addPlugins(new AwsSolutionsChecks(app));

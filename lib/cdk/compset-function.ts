@@ -48,8 +48,8 @@ export class CompsetFunction extends Construct {
       timeout: Duration.seconds(spec.timeoutSeconds),
       recursiveLoop: spec.requeuesItself ? RecursiveLoop.ALLOW : undefined,
       reservedConcurrentExecutions: props.maxConcurrency,
-      // The next tick is the retry.
-      retryAttempts: "everyMinutes" in trigger ? 0 : undefined,
+      // The next tick is the retry. Lambda would keep throttled ticks for six hours, and then run them all at once.
+      ...("everyMinutes" in trigger && { retryAttempts: 0, maxEventAge: Duration.minutes(trigger.everyMinutes) }),
       environment: { ...props.environment, POWERTOOLS_SERVICE_NAME: Aws.STACK_NAME },
       role,
       logGroup: logs,

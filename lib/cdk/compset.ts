@@ -77,7 +77,7 @@ export class Compset extends Construct {
     };
     const resources = { storage, queues, emailTopic, encryptionKey, tokens: Object.values(this.tokens) };
     const securityGroup =
-      vpc && new SecurityGroup(this, "SecurityGroup", { vpc, description: "Compset's functions: outbound only" });
+      vpc && new SecurityGroup(this, "SecurityGroup", { vpc, description: "Functions of Compset: outbound only" });
     for (const name of FUNCTION_NAMES) {
       this.functions[name] = new CompsetFunction(this, name, {
         ...props,

@@ -1,7 +1,9 @@
+import { Stack } from "aws-cdk-lib";
 import { AccessLogFormat } from "aws-cdk-lib/aws-apigateway";
 import { HttpApi, HttpMethod, HttpRoute, HttpRouteKey, LogGroupLogDestination } from "aws-cdk-lib/aws-apigatewayv2";
 import { HttpJwtAuthorizer } from "aws-cdk-lib/aws-apigatewayv2-authorizers";
 import { HttpLambdaIntegration } from "aws-cdk-lib/aws-apigatewayv2-integrations";
+import { ServicePrincipal } from "aws-cdk-lib/aws-iam";
 import type { IFunction } from "aws-cdk-lib/aws-lambda";
 import { Construct } from "constructs";
 import { FALLBACK_FUNCTION, ROUTES } from "../api/routes.ts";
@@ -55,6 +57,16 @@ export class Gateway extends Construct {
       new HttpRoute(this, id, { httpApi: this.api, routeKey, integration, authorizer: this.#authorizer });
     };
     add("Fallback", HttpRouteKey.DEFAULT, FALLBACK_FUNCTION);
+    // The CDK's permission ends in STAGE/METHOD/PATH, and this route calls as STAGE/$default.
+    functions[FALLBACK_FUNCTION].addPermission("FallbackPermission", {
+      scope: this,
+      principal: new ServicePrincipal("apigateway.amazonaws.com"),
+      sourceArn: Stack.of(this).formatArn({
+        service: "execute-api",
+        resource: this.api.apiId,
+        resourceName: "*/$default",
+      }),
+    });
     for (const route of ROUTES)
       add(route.operationId, HttpRouteKey.with(route.path, HttpMethod[route.method]), route.function);
   }

@@ -23,7 +23,7 @@ const TABLE_ACTIONS: Record<keyof TableAccess, string> = {
   remove: "DeleteItem",
 };
 const OBJECT_ACTIONS = { read: "GetObject", write: "PutObject", remove: "DeleteObject" } as const;
-const EMAIL_ACTIONS = { invite: "sns:Subscribe", send: "sns:Publish" };
+const EMAIL_ACTIONS = { invite: ["sns:ListSubscriptionsByTopic", "sns:Subscribe"], send: ["sns:Publish"] };
 
 const allow = (actions: string[], resources: string[], conditions?: Record<string, unknown>): PolicyStatement[] =>
   actions.length > 0 && resources.length > 0 ? [new PolicyStatement({ actions, resources, conditions })] : [];
@@ -72,7 +72,7 @@ export function statementsFor({ access, trigger }: FunctionSpec, resources: Reso
     ),
     ...allow(["secretsmanager:GetSecretValue"], "http" in trigger ? tokens.map(({ secretArn }) => secretArn) : []),
     ...allow(
-      (access.email ?? []).map((verb) => EMAIL_ACTIONS[verb]),
+      (access.email ?? []).flatMap((verb) => EMAIL_ACTIONS[verb]),
       [emailTopic.topicArn],
     ),
     ...allow(["kms:Decrypt", "kms:GenerateDataKey"], encryptionKey ? [encryptionKey.keyArn] : [], {

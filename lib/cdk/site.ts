@@ -1,4 +1,4 @@
-import { Duration, Fn, Stack } from "aws-cdk-lib";
+import { Aws, Duration, Fn, Names, Stack } from "aws-cdk-lib";
 import type { HttpApi } from "aws-cdk-lib/aws-apigatewayv2";
 import * as cloudfront from "aws-cdk-lib/aws-cloudfront";
 import { HttpOrigin, S3BucketOrigin } from "aws-cdk-lib/aws-cloudfront-origins";
@@ -36,15 +36,18 @@ export class Site extends Construct {
       serverAccessLogsBucket: storage.accessLogs,
       serverAccessLogsPrefix: "web/",
     });
-    const uploadOrigins = [storage.uploads.bucketRegionalDomainName, storage.data.bucketRegionalDomainName].map(
-      (host) => `https://${host}`,
-    );
+    // Downloads are plain links, which the policy does not govern.
+    const uploadOrigin = `https://${storage.uploads.bucketName}.s3.${Aws.REGION}.${Aws.URL_SUFFIX}`;
+    // CloudFront's names hold for the whole account, so the CDK's own would clash with this stack in another region.
+    const name = `${Names.uniqueResourceName(this, { maxLength: 40 })}-${Aws.REGION}`;
+    const originAccessControl = new cloudfront.S3OriginAccessControl(this, "Access", { originAccessControlName: name });
     const files: cloudfront.BehaviorOptions = {
-      origin: S3BucketOrigin.withOriginAccessControl(bucket),
+      origin: S3BucketOrigin.withOriginAccessControl(bucket, { originAccessControl }),
       viewerProtocolPolicy: cloudfront.ViewerProtocolPolicy.REDIRECT_TO_HTTPS,
       responseHeadersPolicy: new cloudfront.ResponseHeadersPolicy(this, "Headers", {
+        responseHeadersPolicyName: name,
         securityHeadersBehavior: {
-          contentSecurityPolicy: { contentSecurityPolicy: contentSecurityPolicy(uploadOrigins), override: true },
+          contentSecurityPolicy: { contentSecurityPolicy: contentSecurityPolicy([uploadOrigin]), override: true },
           contentTypeOptions: { override: true },
           referrerPolicy: { referrerPolicy: cloudfront.HeadersReferrerPolicy.NO_REFERRER, override: true },
           strictTransportSecurity: { accessControlMaxAge: Duration.days(365), override: true },
@@ -52,6 +55,8 @@ export class Site extends Construct {
       }),
     };
     const serveIndex = new cloudfront.Function(this, "ServeIndex", {
+      functionName: name,
+      runtime: cloudfront.FunctionRuntime.JS_2_0,
       code: cloudfront.FunctionCode.fromInline(SERVE_INDEX),
     });
 
@@ -98,17 +103,28 @@ export class Site extends Construct {
   #deployFiles(destinationBucket: Bucket, props: SiteProps): void {
     const stack = Stack.of(this);
     const before = new Set(stack.node.children);
-    // Old scripts stay, for pages that are still open.
-    new BucketDeployment(this, "Deployment", {
-      sources: [Source.asset(inPackage("dist", "web"))],
+    const common = {
       destinationBucket,
+      sources: [Source.asset(inPackage("dist", "web"))],
+      // Old scripts stay, for pages that are still open.
       prune: false,
-      cacheControl: [CacheControl.noCache()],
       logGroup: logGroup(this, props),
       memoryLimit: 512,
       vpc: props.vpc,
       vpcSubnets: props.vpcSubnets,
+    };
+    const assets = new BucketDeployment(this, "Assets", {
+      ...common,
+      exclude: ["index.html"],
+      cacheControl: [CacheControl.maxAge(Duration.days(365)), CacheControl.immutable()],
     });
+    // Last, so that the page never names a script that is not there yet.
+    new BucketDeployment(this, "Page", {
+      ...common,
+      exclude: ["*"],
+      include: ["index.html"],
+      cacheControl: [CacheControl.noCache()],
+    }).node.addDependency(assets);
     // The CDK puts its copying function directly in the stack, outside this construct.
     const reason = "The CDK's own function, which copies the web app into its bucket during a deployment.";
     for (const helper of stack.node.children.filter((child) => !before.has(child))) {

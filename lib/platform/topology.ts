@@ -73,7 +73,7 @@ const CORE_FUNCTIONS = {
     trigger: { http: true },
     memoryMb: 3008,
     timeoutSeconds: 29,
-    access: { records: { get: ["markets", "market#*"], list: ["market#*"] }, data: { read: ["markets/"] } },
+    access: { records: { get: ["markets", "market#*"] }, data: { read: ["markets/"] } },
   },
   markets: {
     description: "Lists, uploads and deletes markets, and starts jobs",
@@ -88,7 +88,7 @@ const CORE_FUNCTIONS = {
         remove: ["market#*", "jobs"],
       },
       data: { read: ["markets/", "jobs/"], list: ["markets/", "jobs/"], remove: ["markets/", "jobs/"] },
-      uploads: { list: ALL_UPLOADS, write: ["uploads/", "drafts/"], remove: ["markets/", "uploads/"] },
+      uploads: { list: ["markets/", "uploads/"], write: ["uploads/", "drafts/"], remove: ["markets/", "uploads/"] },
       send: ["jobs"],
     },
   },
@@ -136,7 +136,6 @@ const CORE_FUNCTIONS = {
     access: {
       records: {
         get: ["jobs", "markets", "market#*", "watches", "watch#*"],
-        list: ["market#*", "watch#*"],
         put: ["jobs", "markets"],
       },
       data: { read: ["markets/", "watches/", "jobs/"], write: ["jobs/"], list: ["jobs/"], remove: ["jobs/"] },

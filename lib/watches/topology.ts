@@ -68,7 +68,7 @@ export const WATCH_FUNCTIONS = {
     access: {
       records: {
         get: ["watches", "watch#*", "alerts", "markets", "market#*"],
-        list: ["watch#*", "market#*"],
+        list: ["watch#*"],
         put: ["watches", "watch#*", "alerts"],
         remove: ["watch#*"],
       },

@@ -1,17 +1,16 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { App, Stack } from "aws-cdk-lib";
 import { Match, Template } from "aws-cdk-lib/assertions";
-import { Certificate } from "aws-cdk-lib/aws-certificatemanager";
-import { Vpc } from "aws-cdk-lib/aws-ec2";
-import { ManagedPolicy } from "aws-cdk-lib/aws-iam";
-import { Key } from "aws-cdk-lib/aws-kms";
 import { AwsSolutionsChecks } from "cdk-nag";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { routeKey } from "../../lib/api/route.ts";
 import { ROUTES } from "../../lib/api/routes.ts";
 import { Compset, type CompsetProps } from "../../lib/cdk/index.ts";
+import { inPackage } from "../../lib/platform/package-root.ts";
 import { FUNCTION_NAMES, QUEUE_NAMES } from "../../lib/platform/topology.ts";
+import { BOUNDARY, companyOptions, WEB_ACL } from "./company.ts";
 
 const outdir = mkdtempSync(join(tmpdir(), "compset-cdk-"));
 afterAll(() => rmSync(outdir, { recursive: true }));
@@ -52,7 +51,7 @@ describe("the construct with its defaults", () => {
 
   it("has every function, route and queue, and an alarm on each dead-letter queue", () => {
     expect(stack.functions).toHaveLength(FUNCTION_NAMES.length);
-    const declared = ["$default", ...ROUTES.map(({ method, path }) => `${method} ${path}`)];
+    const declared = ["$default", ...ROUTES.map(routeKey)];
     expect(
       stack
         .all("ApiGatewayV2::Route")
@@ -72,7 +71,6 @@ describe("the construct with its defaults", () => {
     const [policy] = stack.all("IAM::Policy").filter(({ PolicyName }) => PolicyName.includes("topk"));
     expect([...new Set(policy.PolicyDocument.Statement.flatMap(({ Action }) => Action))].sort()).toEqual([
       "dynamodb:GetItem",
-      "dynamodb:Query",
       "logs:CreateLogStream",
       "logs:PutLogEvents",
       "s3:GetObject",
@@ -95,34 +93,34 @@ describe("the construct with its defaults", () => {
     stack.template.hasResourceProperties("AWS::S3::Bucket", {
       CorsConfiguration: { CorsRules: [{ AllowedMethods: ["PUT"] }] },
     });
-    expect(JSON.stringify(stack.all("CloudFront::ResponseHeadersPolicy"))).toMatch(
-      /connect-src 'self' https:.*Uploads\w+","RegionalDomainName/,
-    );
+  });
+
+  it("publishes the page after its scripts, and lets browsers keep only the scripts", () => {
+    const [[assetsId, assets], [, page]] = Object.entries(stack.template.findResources("Custom::CDKBucketDeployment"));
+    expect(assets.Properties).toMatchObject({ Exclude: ["index.html"], Prune: false });
+    expect(assets.Properties.SystemMetadata["cache-control"]).toContain("immutable");
+    expect(page.Properties).toMatchObject({ Include: ["index.html"], SystemMetadata: { "cache-control": "no-cache" } });
+    expect(page.DependsOn).toContain(assetsId);
+  });
+
+  it("can stand in two regions of one account", () => {
+    const names = [
+      stack.all("CloudFront::Function")[0].Name,
+      stack.all("CloudFront::OriginAccessControl")[0].OriginAccessControlConfig.Name,
+      stack.all("CloudFront::ResponseHeadersPolicy")[0].ResponseHeadersPolicyConfig.Name,
+    ];
+    for (const name of names) expect(JSON.stringify(name)).toContain("AWS::Region");
+  });
+
+  it("keeps the top-k bundle under 1 MB, for a quick cold start", () => {
+    expect(statSync(inPackage("dist", "lambda", "top-k", "index.mjs")).size).toBeLessThan(1_000_000);
   });
 });
 
 describe("the construct with a company's options", () => {
-  const BOUNDARY = "arn:aws:iam::111122223333:policy/boundary";
-  const WEB_ACL = "arn:aws:wafv2:us-east-1:111122223333:global/webacl/company/1";
   let stack: ReturnType<typeof synthesise>;
   beforeAll(() => {
-    stack = synthesise((scope) => ({
-      encryptionKey: new Key(scope, "Key"),
-      vpc: new Vpc(scope, "Vpc"),
-      permissionsBoundary: ManagedPolicy.fromManagedPolicyArn(scope, "Boundary", BOUNDARY),
-      domain: {
-        name: "compset.example.com",
-        certificate: Certificate.fromCertificateArn(
-          scope,
-          "Certificate",
-          "arn:aws:acm:us-east-1:111122223333:certificate/1",
-        ),
-      },
-      webAclArn: WEB_ACL,
-      maxConcurrency: 3,
-      maxMemoryMb: 1024,
-      jwt: { issuer: "https://login.example.com", audience: ["compset"], admin: { claim: "groups", value: "pricing" } },
-    }));
+    stack = synthesise(companyOptions);
   });
 
   it("passes cdk-nag", () => expect(stack.nag()).toEqual([]));

@@ -1,6 +1,7 @@
 import {
   DeleteObjectsCommand,
   GetObjectCommand,
+  type GetObjectCommandOutput,
   ListMultipartUploadsCommand,
   ListObjectsV2Command,
   NoSuchKey,
@@ -23,6 +24,16 @@ export function s3Client(): S3Client {
 }
 
 export function s3Store(client: S3Client, Bucket: string): BlobStore {
+  async function getVersion(Key: string, IfMatch: string, start: number): Promise<GetObjectCommandOutput> {
+    try {
+      const Range = start > 0 ? `bytes=${start}-` : undefined;
+      return await client.send(new GetObjectCommand({ Bucket, Key, IfMatch, Range }));
+    } catch (cause) {
+      const status = cause instanceof S3ServiceException && cause.$metadata.httpStatusCode;
+      throw status === 404 || status === 412 ? new BlobChangedError(`${Key} has changed.`, { cause }) : cause;
+    }
+  }
+
   return {
     async get(Key) {
       try {
@@ -42,12 +53,20 @@ export function s3Store(client: S3Client, Bucket: string): BlobStore {
     },
 
     async *stream(Key, version) {
-      try {
-        const { Body } = await client.send(new GetObjectCommand({ Bucket, Key, IfMatch: version }));
-        yield* Body as AsyncIterable<Uint8Array>;
-      } catch (cause) {
-        const status = cause instanceof S3ServiceException && cause.$metadata.httpStatusCode;
-        throw status === 404 || status === 412 ? new BlobChangedError(`${Key} has changed.`, { cause }) : cause;
+      // S3 hangs up on a reader that stops to think, and the SDK repeats no request whose reply has begun.
+      for (let received = 0; ; ) {
+        const start = received;
+        const { Body, ContentLength = 0 } = await getVersion(Key, version, start);
+        try {
+          for await (const chunk of Body as AsyncIterable<Uint8Array>) {
+            received += chunk.length;
+            yield chunk;
+          }
+          return;
+        } catch (error) {
+          if (received === start + ContentLength) return;
+          if (received === start) throw error;
+        }
       }
     },
 
