@@ -1,48 +1,61 @@
+import { sharesByNode } from "./prefix-tree.ts";
 import type { Search } from "./search.ts";
 import { listableRows, type Slice, slicesOf } from "./slices.ts";
 
-/** Each item's overlap, to within rounding, with one coverage computed for each group in each segment. */
+/** A slice's items, grouped by their values on some needs, with each group's product of those values. */
+class Grouping {
+  readonly groups: Uint32Array;
+  readonly coverages: Float64Array;
+  groupCount = 1;
+  private readonly lastValues: Float64Array;
+  private readonly lastParts: Uint32Array;
+
+  constructor(itemCount: number) {
+    this.groups = new Uint32Array(itemCount);
+    this.coverages = new Float64Array(itemCount).fill(1);
+    this.lastValues = new Float64Array(itemCount);
+    this.lastParts = new Uint32Array(itemCount);
+  }
+
+  /** Becomes the parent's groups, split by one more need. In order of value, each new value in a group starts a part. */
+  split(parent: Grouping, values: Float64Array, byValue: Uint32Array): void {
+    const { groups, coverages, lastValues, lastParts } = this;
+    let groupCount = 0;
+    lastValues.fill(-1, 0, parent.groupCount);
+    for (let place = 0; place < byValue.length; place++) {
+      const index = byValue[place];
+      const group = parent.groups[index];
+      if (lastValues[group] !== values[index]) {
+        lastValues[group] = values[index];
+        lastParts[group] = groupCount;
+        coverages[groupCount++] = parent.coverages[group] * values[index];
+      }
+      groups[index] = lastParts[group];
+    }
+    this.groupCount = groupCount;
+  }
+}
+
+/** Each item's overlap, to within rounding. Segments that begin with the same needs share the work of grouping. */
 function sumByGroups(search: Search, { rows, common }: Slice): Float64Array {
   const { arrays, scorer, table } = search.market;
-  const { segmentStarts, segmentNeeds, shares } = arrays;
   const count = rows.length;
   const columns = table.needs.map((_, need) => common.subarray(need * count, (need + 1) * count));
-  const byValue = columns.map((column) =>
-    new Uint32Array(count).map((_, at) => at).sort((a, b) => column[a] - column[b]),
-  );
+  columns.push(new Float64Array(count).fill(1));
+  const byValue = columns.map((column) => Uint32Array.from(rows.keys()).sort((a, b) => column[a] - column[b]));
   const sums = new Float64Array(count);
-  const groups = new Uint32Array(count);
-  const lastValues = new Float64Array(count);
-  const lastParts = new Uint32Array(count);
-  let coverages = new Float64Array(count);
-  let splitCoverages = new Float64Array(count);
-
-  for (let segment = 0; segment < shares.length; segment++) {
-    let groupCount = 1;
-    groups.fill(0);
-    coverages[0] = shares[segment] / scorer.totalShare;
-    for (let at = segmentStarts[segment]; at < segmentStarts[segment + 1]; at++) {
-      // Taken in order of value, a group's items start a new part whenever the value changes.
-      const column = columns[segmentNeeds[at]];
-      const order = byValue[segmentNeeds[at]];
-      lastValues.fill(-1, 0, groupCount);
-      groupCount = 0;
-      for (let place = 0; place < count; place++) {
-        const index = order[place];
-        const group = groups[index];
-        if (lastValues[group] !== column[index]) {
-          lastValues[group] = column[index];
-          lastParts[group] = groupCount;
-          splitCoverages[groupCount++] = coverages[group] * column[index];
-        }
-        groups[index] = lastParts[group];
-      }
-      [coverages, splitCoverages] = [splitCoverages, coverages];
-    }
+  const byDepth = [new Grouping(count)];
+  sharesByNode(arrays).forEach((share, node) => {
+    const need = arrays.nodeNeeds[node];
+    const depth = arrays.nodeDepths[node];
+    byDepth[depth + 1] ??= new Grouping(count);
+    byDepth[depth + 1].split(byDepth[depth], columns[need], byValue[need]);
+    if (share === 0) return;
+    const { groups, coverages, groupCount } = byDepth[depth + 1];
     search.counters.coverages += groupCount;
-    for (let index = 0; index < count; index++) sums[index] += coverages[groups[index]];
-  }
-  return sums;
+    for (let index = 0; index < count; index++) sums[index] += share * coverages[groups[index]];
+  });
+  return sums.map((sum) => sum / scorer.totalShare);
 }
 
 /** The paper's clustering baseline: in each segment, items with the same values share one computation. */

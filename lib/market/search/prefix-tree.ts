@@ -29,6 +29,12 @@ export function needDemand(needCount: number, segments: readonly Segment[]): Flo
   return demand;
 }
 
+export function sharesByNode({ nodeNeeds, segmentNodes, shares }: SegmentArrays): Float64Array {
+  const nodeShares = new Float64Array(nodeNeeds.length);
+  for (let segment = 0; segment < shares.length; segment++) nodeShares[segmentNodes[segment]] += shares[segment];
+  return nodeShares;
+}
+
 function sharedLength(a: readonly number[], b: readonly number[]): number {
   let length = 0;
   while (length < a.length && a[length] === b[length]) length++;

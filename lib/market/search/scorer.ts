@@ -1,6 +1,6 @@
 import { Arena } from "./arena.ts";
 import type { ItemTable } from "./items.ts";
-import type { SegmentArrays } from "./prefix-tree.ts";
+import { type SegmentArrays, sharesByNode } from "./prefix-tree.ts";
 
 /** The items scored at once. */
 export const LANES = 8;
@@ -43,9 +43,8 @@ export class Scorer {
 
   constructor(segments: SegmentArrays, needCount: number) {
     const { arena } = this;
-    const { nodeNeeds, nodeDepths, tierStarts, segmentNodes, segmentTiers, shares } = segments;
-    const nodeShares = new Float64Array(nodeNeeds.length);
-    for (let segment = 0; segment < shares.length; segment++) nodeShares[segmentNodes[segment]] += shares[segment];
+    const { nodeNeeds, nodeDepths, tierStarts, segmentTiers, shares } = segments;
+    const nodeShares = sharesByNode(segments);
     const kept = nodesThatCount(nodeDepths, nodeShares);
     this.tierCount = tierStarts.length - 1;
     const values = arena.allocate((needCount + 1) * ROW_BYTES);
