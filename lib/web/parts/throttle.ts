@@ -10,7 +10,7 @@ export function useThrottled<Value>(value: Value, ms: number): Value {
         changedAt.current = Date.now();
         setFollowed(value);
       },
-      changedAt.current + ms - Date.now(),
+      Math.max(0, changedAt.current + ms - Date.now()),
     );
     return () => clearTimeout(timer);
   }, [value, ms]);

@@ -2,12 +2,13 @@ import type { ReactNode } from "react";
 import { Link } from "wouter";
 import type { AlertDelivery, Report, SiteReport } from "../../api/watches/schemas.ts";
 import type { WordDiff } from "../../sites/report.ts";
+import { availabilityInWords } from "../../watches/wording.ts";
 import { LongList, OutsideLink } from "../parts/lists.tsx";
 import { Badge, Card, Notes, numbered } from "../parts/page.tsx";
 import { Empty } from "../parts/states.tsx";
 import { capital, counted, signedPercent } from "../words.ts";
 import { Following } from "./following.tsx";
-import { availabilityInWords, money, NEWS, pageName, pathOf, rivalName, siteName } from "./wording.ts";
+import { money, NEWS, pageName, pathOf, rivalName, siteName } from "./wording.ts";
 
 const STATES = {
   ok: null,

@@ -1,5 +1,6 @@
 import { Link } from "wouter";
 import type { Following as Followed } from "../../api/watches/schemas.ts";
+import { valueMove } from "../../watches/wording.ts";
 import { address } from "../address.ts";
 import { LongList } from "../parts/lists.tsx";
 import { Badge, Card, Notes, numbered } from "../parts/page.tsx";
@@ -56,9 +57,7 @@ export function Following({ following: { market, notes, items, values } }: { fol
                 {numbered(shown).map(([key, move]) => (
                   <li key={key}>
                     <div>{move.rival.name}</div>
-                    <span>
-                      {label(move.feature)} {move.from.text} → {move.to.text}
-                    </span>
+                    <span>{valueMove({ ...move, feature: label(move.feature) })}</span>
                   </li>
                 ))}
               </ul>

@@ -1,6 +1,7 @@
 import type { ChartConfiguration } from "chart.js";
 import { useCallback, useState } from "react";
 import type { PriceSeries, PricesReply, Watch } from "../../api/watches/schemas.ts";
+import { availabilityInWords } from "../../watches/wording.ts";
 import { useKeptParam, useParams } from "../address.ts";
 import { Chart, type Palette } from "../parts/chart.tsx";
 import { Input } from "../parts/controls.tsx";
@@ -10,7 +11,7 @@ import { Empty, Loaded } from "../parts/states.tsx";
 import { useThrottled } from "../parts/throttle.ts";
 import { usePages } from "../queries.ts";
 import { capital, dateText, signedPercent, timeText } from "../words.ts";
-import { availabilityInWords, money, pageName, siteName } from "./wording.ts";
+import { money, pageName, siteName } from "./wording.ts";
 
 const DAY_MS = 24 * 3600_000;
 

@@ -1,12 +1,13 @@
 import type { UseMutationResult } from "@tanstack/react-query";
 import { useState } from "react";
 import type { Watch, WatchEdit } from "../../api/watches/schemas.ts";
+import { withScheme } from "../../watches/wording.ts";
 import { Button, Checkbox, Field, Form, Input, Select } from "../parts/controls.tsx";
 import { Card } from "../parts/page.tsx";
 import { Failure } from "../parts/states.tsx";
 import { slug } from "../words.ts";
 import { ALL_NEWS, type AlertChoices, AlertsForm, targetsOf } from "./alerts-form.tsx";
-import { INTERVALS, siteName, withScheme } from "./wording.ts";
+import { INTERVALS, siteName } from "./wording.ts";
 
 const lines = (text: string): string[] => text.split("\n").flatMap((line) => line.trim() || []);
 

@@ -70,9 +70,3 @@ export function money(amount: number, currency = ""): string {
   if (/^[A-Z]{3}$/.test(currency)) return amount.toLocaleString("en", { style: "currency", currency, ...digits });
   return `${amount.toLocaleString("en", digits)} ${currency}`.trim();
 }
-
-/** `InStock` gives "in stock". */
-export const availabilityInWords = (name: string): string => name.replace(/(?<=[a-z])(?=[A-Z])/g, " ").toLowerCase();
-
-/** People often leave the scheme out. */
-export const withScheme = (typed: string): string => typed.trim().replace(/^(?=.)(?!\w+:\/\/)/, "https://");
