@@ -108,7 +108,7 @@ export class Compset extends Construct {
       generateSecretString: { passwordLength: 40, excludePunctuation: true },
     });
     except(secret, {
-      SMG4: "People and scripts hold copies, so a rotation on a timer would lock them out. See the runbook.",
+      SMG4: "People, scripts or CloudFront hold copies, so a rotation on a timer would lock them out.",
     });
     return secret;
   }

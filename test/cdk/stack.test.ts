@@ -16,8 +16,8 @@ const outdir = mkdtempSync(join(tmpdir(), "compset-cdk-"));
 afterAll(() => rmSync(outdir, { recursive: true }));
 
 function synthesise(propsFor: (stack: Stack) => CompsetProps) {
-  const stack = new Stack(new App({ outdir }), "Own");
-  const compset = new Compset(stack, "Compset", propsFor(stack));
+  const stack = new Stack(new App({ outdir, context: { "@aws-cdk/core:validateAgainstDefaultRules": true } }), "Own");
+  new Compset(stack, "Compset", propsFor(stack));
   const template = Template.fromStack(stack);
   const all = (type: string) =>
     Object.values(template.findResources(`AWS::${type}`)).map(({ Properties }) => Properties);
@@ -25,7 +25,7 @@ function synthesise(propsFor: (stack: Stack) => CompsetProps) {
     template,
     all,
     functions: all("Lambda::Function").filter(({ Runtime }) => Runtime === "nodejs24.x"),
-    nag: () => new AwsSolutionsChecks().validateScope(compset).violations,
+    nag: () => new AwsSolutionsChecks().validateScope(stack).violations,
   };
 }
 

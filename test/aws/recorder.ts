@@ -1,0 +1,93 @@
+import { type IncomingMessage, request as send } from "node:http";
+import { buffer } from "node:stream/consumers";
+import { S3Client } from "@aws-sdk/client-s3";
+import type { Need } from "./policy.ts";
+import { ACCOUNT, listen, type OWNER, ownerOf, REGION } from "./tools.ts";
+
+export interface Call extends Need {
+  /** The function whose credentials signed it, which for a presigned address is not who sent it. */
+  caller: string;
+}
+
+const arn = (service: string, name: string) => `arn:aws:${service}:${REGION}:${ACCOUNT}:${name}`;
+
+function s3Needs(method: string, { pathname, searchParams }: URL, body: string): Need[] {
+  const [, name, ...path] = decodeURIComponent(pathname).split("/");
+  const bucket = `arn:aws:s3:::${name}`;
+  const object = `${bucket}/${path.join("/")}`;
+  if (method === "POST" && searchParams.has("delete")) {
+    const keys = [...body.matchAll(/<Key>(.*?)<\/Key>/g)];
+    return keys.map(([, key]) => ({ action: "s3:DeleteObject", resource: `${bucket}/${key}` }));
+  }
+  if (method === "GET" && searchParams.has("uploads")) {
+    return [{ action: "s3:ListBucketMultipartUploads", resource: bucket }];
+  }
+  if (method === "GET" && searchParams.has("list-type")) {
+    return [{ action: "s3:ListBucket", resource: bucket, context: { "s3:prefix": searchParams.get("prefix") ?? "" } }];
+  }
+  const operation = `s3:${searchParams.get("x-id") ?? `${method} ${pathname}`}`;
+  // Any read may meet a missing key, and S3 admits to that only to one who may list the bucket.
+  const toSee404 = operation === "s3:GetObject" ? [{ action: "s3:ListBucket", resource: bucket }] : [];
+  return [{ action: operation, resource: object }, ...toSee404];
+}
+
+function needsOf(service: string, request: IncomingMessage, url: URL, body: Buffer): Need[] {
+  if (service === "s3") return s3Needs(request.method, url, request.method === "POST" ? String(body) : "");
+  if (service === "sns") {
+    const form = new URLSearchParams(String(body));
+    return [{ action: `sns:${form.get("Action")}`, resource: form.get("TopicArn") }];
+  }
+  const action = `${service}:${String(request.headers["x-amz-target"]).split(".")[1]}`;
+  const input = JSON.parse(String(body));
+  if (service === "sqs") {
+    return [{ action: action.replace(/Batch$/, ""), resource: arn("sqs", input.QueueUrl.split("/").at(-1)) }];
+  }
+  if (service !== "dynamodb") return [{ action, resource: input.SecretId }];
+  const placeholder = /pk = (:\w+)/.exec(input.KeyConditionExpression)?.[1];
+  const partition = (input.Key ?? input.Item)?.pk ?? input.ExpressionAttributeValues?.[placeholder];
+  const context = { "dynamodb:LeadingKeys": partition ? [partition.S] : [] };
+  return [{ action, resource: arn("dynamodb", `table/${input.TableName}`), context }];
+}
+
+function isOutOfTime(headers): boolean {
+  const signedAt = headers["x-amz-date"]?.replace(/(....)(..)(..)T(..)(..)/, "$1-$2-$3T$4:$5:");
+  return Math.abs(Date.parse(signedAt) - Date.now()) > 5 * 60_000;
+}
+
+/** For a function whose clock a test has set ahead, since MinIO keeps the true time. */
+async function signAgain(method: string, url: URL, headers, credentials): Promise<void> {
+  const signer = await new S3Client({ ...ownerOf(url.origin), credentials }).config.signer();
+  const { protocol, hostname, pathname: path } = url;
+  const query = Object.fromEntries(url.searchParams);
+  Object.assign(headers, (await signer.sign({ method, protocol, hostname, path, query, headers })).headers);
+}
+
+/** The one endpoint that the functions know. It notes each call, and passes it on to MinIO or moto. */
+export async function startRecorder(servers: { minio: string; moto: string }) {
+  const recorder = {
+    calls: [] as Call[],
+    callers: new Map<string, { name: string; credentials: typeof OWNER }>(),
+    /** Picks calls that fail without reaching their service. */
+    breaks: undefined as ((call: Call) => boolean) | undefined,
+  };
+  const server = await listen(async (request, response) => {
+    const url = new URL(request.url, servers.minio);
+    const body = await buffer(request);
+    const signed = /Credential=([^,]+)/.exec(request.headers.authorization)?.[1];
+    const [key, , , service] = (signed ?? url.searchParams.get("X-Amz-Credential")).split("/");
+    const { name: caller, credentials } = recorder.callers.get(key);
+    const calls = needsOf(service, request, url, body).map((need) => ({ ...need, caller }));
+    if (recorder.breaks && calls.some(recorder.breaks)) return response.writeHead(400).end();
+    recorder.calls.push(...calls);
+
+    const { expect: _, ...headers } = request.headers;
+    if (service === "s3" && isOutOfTime(headers)) await signAgain(request.method, url, headers, credentials);
+    const target = service === "s3" ? servers.minio : servers.moto;
+    send(target, { method: request.method, path: request.url, headers, agent: false }, (reply) =>
+      reply.pipe(response.writeHead(reply.statusCode, reply.headers)),
+    )
+      .on("error", () => response.destroy())
+      .end(body);
+  });
+  return Object.assign(recorder, server);
+}
