@@ -17,7 +17,7 @@ class Grouping {
     this.lastParts = new Uint32Array(itemCount);
   }
 
-  /** Becomes the parent's groups, split by one more need. In order of value, each new value in a group starts a part. */
+  /** Becomes the parent's groups, split by one more need. Equal values come together, so a new one starts a part. */
   split(parent: Grouping, values: Float64Array, byValue: Uint32Array): void {
     const { groups, coverages, lastValues, lastParts } = this;
     let groupCount = 0;
@@ -36,13 +36,27 @@ class Grouping {
   }
 }
 
+/** The places in a column, with those of equal values side by side. */
+function gatherEqual(column: Float64Array): Uint32Array {
+  const places = new Map<number, number[]>();
+  for (let place = 0; place < column.length; place++) {
+    const equal = places.get(column[place]);
+    if (equal) equal.push(place);
+    else places.set(column[place], [place]);
+  }
+  const gathered = new Uint32Array(column.length);
+  let next = 0;
+  for (const equal of places.values()) for (const place of equal) gathered[next++] = place;
+  return gathered;
+}
+
 /** Each item's overlap, to within rounding. Segments that begin with the same needs share the work of grouping. */
 function sumByGroups(search: Search, { rows, common }: Slice): Float64Array {
   const { arrays, scorer, table } = search.market;
   const count = rows.length;
   const columns = table.needs.map((_, need) => common.subarray(need * count, (need + 1) * count));
   columns.push(new Float64Array(count).fill(1));
-  const byValue = columns.map((column) => Uint32Array.from(rows.keys()).sort((a, b) => column[a] - column[b]));
+  const byValue = columns.map(gatherEqual);
   const sums = new Float64Array(count);
   const byDepth = [new Grouping(count)];
   sharesByNode(arrays).forEach((share, node) => {

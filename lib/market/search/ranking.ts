@@ -106,8 +106,13 @@ export class Shortlist {
     const row = heap[source * 3 + 2];
     let at = start;
     for (let child = at * 2 + 1; child < size; at = child, child = at * 2 + 1) {
-      if (child + 1 < size)
-        child += +this.isWorse(child + 1, heap[child * 3], heap[child * 3 + 1], heap[child * 3 + 2]);
+      if (child + 1 < size) {
+        const left = heap[child * 3];
+        const right = heap[child * 3 + 3];
+        // Ties apart, this picks the worse child without a branch, which would be mispredicted half the time.
+        if (left !== right) child += +(right < left);
+        else if (this.isWorse(child + 1, left, heap[child * 3 + 1], heap[child * 3 + 2])) child++;
+      }
       if (!this.isWorse(child, score, other, row)) break;
       this.write(at, heap[child * 3], heap[child * 3 + 1], heap[child * 3 + 2]);
     }

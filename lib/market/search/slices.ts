@@ -1,7 +1,7 @@
 import type { Search } from "./search.ts";
 
-/** The algorithms that go segment by segment hold this many values at a time, which is 32 MB. */
-const MOST_CELLS = 2 ** 22;
+/** The algorithms that go segment by segment take this many items at a time, so that their values stay in the cache. */
+const SLICE_ITEMS = 4096;
 
 export interface Slice {
   rows: number[];
@@ -10,9 +10,8 @@ export interface Slice {
 }
 
 export function* slicesOf({ market, target }: Search, allRows: number[]): Generator<Slice> {
-  const size = Math.ceil(MOST_CELLS / (target.values.length + 1));
-  for (let start = 0; start < allRows.length; start += size) {
-    const rows = allRows.slice(start, start + size);
+  for (let start = 0; start < allRows.length; start += SLICE_ITEMS) {
+    const rows = allRows.slice(start, start + SLICE_ITEMS);
     const common = new Float64Array(rows.length * target.values.length);
     for (let index = 0; index < rows.length; index++) {
       market.table.writeAgainst(target, rows[index], common, index, rows.length);
