@@ -17,9 +17,9 @@ const IDIOM = 2.2;
 const HEDGED = 0.3;
 const NOT_A_THING = Role.FUNCTION_WORD | Role.RELATIVE | Role.POSITIVE | Role.NEGATIVE | IN_IDIOM;
 
-/** What is left of a polarity in a mood: "not good" is bad, while "not bad" is only mildly good. */
+/** What is left of a polarity in a mood: "not good" is bad, and "not bad" is good by less. */
 export function inMood(polarity: number, mood: number): number {
-  if (mood === NEGATED) return polarity * (polarity > 0 ? -1.4 : -0.8);
+  if (mood === NEGATED) return polarity * (polarity > 0 ? -1.4 : -1);
   if (mood === WISHED) return polarity * (polarity > 0 ? -0.6 : 0.5);
   return mood === SUPPOSED ? polarity * HEDGED : polarity;
 }

@@ -15,7 +15,8 @@ const BENEFIT_OF_DOUBT = 0.25;
 /** A mention is neutral if it is fainter than the first in all, and has no word as loud as the second. */
 const FAINTEST_OPINION = 0.8;
 const FAINTEST_WORD = 0.5;
-const FAINTEST_HINT = 1.1;
+/** Whoever writes under a topic means to judge it, so there a fainter leaning counts. */
+const FAINTEST_UNDER_TOPIC = 0.1;
 
 export type Polarity = "positive" | "negative" | "neutral";
 
@@ -47,6 +48,9 @@ export interface Miner {
 /** What one review has said of a need so far. */
 interface Tally {
   review: number;
+  hasTopic: boolean;
+  /** Whether something other than a topic has named the need. */
+  named: boolean;
   score: number;
   best: number;
   bestMention: number;
@@ -58,10 +62,28 @@ export function createMiner(spec: ReviewSpec, learnt: Learnt): Miner {
   const reader = new Reader(spec, [TRAINED_WEIGHTS, learnt.cues], learnt.featureWords);
   const { mentions, opinionFeatures } = reader;
   const needs = needsOf(spec);
-  const tallies = needs.map((): Tally => ({ review: 0, score: 0, best: 0, bestMention: 0, worst: 0, worstMention: 0 }));
+  const tallies = needs.map(
+    (): Tally => ({
+      review: 0,
+      hasTopic: false,
+      named: false,
+      score: 0,
+      best: 0,
+      bestMention: 0,
+      worst: 0,
+      worstMention: 0,
+    }),
+  );
   let review = 0;
 
-  function count(tally: Tally, mention: number, first: boolean): void {
+  function count(tally: Tally, mention: number, fresh: boolean): void {
+    const topic = reader.isTopic(mention);
+    if (fresh) tally.hasTopic = tally.named = false;
+    tally.hasTopic ||= topic;
+    // A topic stands in for a name that the text leaves out, so it gives way to any other mention.
+    if (topic && tally.named) return;
+    const first = topic ? fresh : !tally.named;
+    tally.named ||= !topic;
     const said = reader.judge(mention);
     const score = squash((said + NEIGHBOURS * reader.neighbours(mention)) / MOST_PER_MENTION) * MOST_PER_MENTION;
     tally.score = (first ? 0 : tally.score) + (score < 0 ? score * COMPLAINT : score);
@@ -76,11 +98,11 @@ export function createMiner(spec: ReviewSpec, learnt: Learnt): Miner {
   }
 
   function opinionOf(need: number): Opinion {
-    const { score, best, bestMention, worst, worstMention } = tallies[need];
+    const { hasTopic, score, best, bestMention, worst, worstMention } = tallies[need];
     const heard = score + TONE * reader.tone();
     const net = heard + BENEFIT_OF_DOUBT;
     const silent =
-      Math.abs(heard) < (heard < 0 ? COMPLAINT : 1) * FAINTEST_OPINION &&
+      Math.abs(heard) < (heard < 0 ? COMPLAINT : 1) * (hasTopic ? FAINTEST_UNDER_TOPIC : FAINTEST_OPINION) &&
       Math.max(reader.loudest(bestMention), reader.loudest(worstMention)) < FAINTEST_WORD;
     const polarity = silent ? "neutral" : net > 0 ? "positive" : "negative";
     const { sentence, clarity } = evidenceFor(reader, net < 0 ? worstMention : bestMention, Math.sign(net));
@@ -101,7 +123,7 @@ export function createMiner(spec: ReviewSpec, learnt: Learnt): Miner {
       if (opinionFeatures[need]) {
         if (!weighed) reader.weigh();
         weighed = true;
-        if (mentions.hints[mention] && reader.heat(mention) < FAINTEST_HINT) continue;
+        if (!reader.stands(mention)) continue;
         count(tally, mention, first);
       }
       if (first) mentioned.push(need);

@@ -3,8 +3,9 @@ import { Grammar } from "./grammar.ts";
 import { createEnglishTest } from "./language.ts";
 import { createNeedMatcher } from "./mentions.ts";
 import type { PhraseMatcher } from "./phrases.ts";
+import { OtherSenses } from "./senses.ts";
 import type { FeatureSpec, ReviewSpec } from "./spec.ts";
-import { doubled, Tokeniser } from "./tokeniser.ts";
+import { doubled, FULL_STOP, SPACE, Tokeniser } from "./tokeniser.ts";
 import * as Role from "./word-roles.ts";
 
 /** Opinion words further than this many tokens from a mention are not about it. */
@@ -14,6 +15,9 @@ const HALF_DISTANCE = 14;
 const FEATURE_WORD = 2;
 const HEADING = 2;
 const CONTRAST = 0.3;
+/** How much each word of the sentence under a topic counts towards it. */
+const UNDER_TOPIC = 0.7;
+const FAINTEST_HINT = 1.1;
 
 /** The weight of a word for one feature, by the feature's name: "long" for a battery. */
 export type FeatureWeights = Iterable<readonly [feature: string, word: string, weight: number]>;
@@ -28,10 +32,12 @@ export class Reader {
   readonly opinionFeatures: (FeatureSpec | undefined)[];
 
   private readonly isEnglish = createEnglishTest(this.tokens);
+  private readonly otherSenses: OtherSenses;
   private readonly featureWeights: (Map<number, number> | undefined)[];
   private sentenceScores = new Float32Array(64);
   /** For a token inside an implicit mention, such as "dirty", that mention's need. Otherwise -1. */
   private owners = new Int32Array(256);
+  private topics = new Uint8Array(64);
   private sentenceCount = 0;
   private total = 0;
 
@@ -42,6 +48,7 @@ export class Reader {
       feature.opinion ? feature : undefined,
       ...feature.values.map(() => undefined),
     ]);
+    this.otherSenses = new OtherSenses(this.opinionFeatures, this.tokens, this.grammar);
     const byName = new Map(spec.features.map(({ name }) => [name, new Map<number, number>()]));
     const given = spec.features.flatMap(({ name, good, bad }) => [
       ...good.map((word) => [name, word, FEATURE_WORD] as const),
@@ -64,6 +71,8 @@ export class Reader {
   weigh(): void {
     this.grammar.parse();
     this.cues.score();
+    this.otherSenses.find();
+    this.markTopics();
     const { count } = this.tokens;
     const { mentions } = this;
     if (count > this.owners.length) this.owners = doubled(this.owners, count);
@@ -84,11 +93,39 @@ export class Reader {
     }
   }
 
-  /** How much a token counts towards a mention in its sentence. */
+  /** Whether a mention of an opinion feature, in the review just weighed, really is about that feature. */
+  stands(mention: number): boolean {
+    const { targets, starts, ends, hints } = this.mentions;
+    if (this.otherSenses.within(targets[mention], starts[mention], ends[mention])) return false;
+    return !hints[mention] || this.heat(mention) >= FAINTEST_HINT;
+  }
+
+  /** A topic is a feature's bare name as a title or a sentence. The next sentence is about it: "Battery. It died." */
+  isTopic(mention: number): boolean {
+    return this.topics[mention] === 1;
+  }
+
+  private markTopics(): void {
+    const { mentions, cues } = this;
+    const { count, gaps } = this.tokens;
+    if (mentions.count > this.topics.length) this.topics = doubled(this.topics, mentions.count);
+    for (let at = 0; at < mentions.count; at++) {
+      const end = mentions.ends[at];
+      let start = mentions.starts[at];
+      if (gaps[start] === SPACE && this.grammar.roles[start - 1] & Role.SUBJECT) start--;
+      const alone = gaps[start] === FULL_STOP && end < count && gaps[end] === FULL_STOP;
+      const topic = alone && mentions.polarities[at] === 0 && !cues.ruled.subarray(start, end).some(Boolean);
+      this.topics[at] = Number(topic);
+      if (topic) cues.scores.fill(0, start, end);
+    }
+  }
+
+  /** How much a token counts towards a mention. */
   closeness(mention: number, token: number): number {
     const { positions, sentences, roles } = this.grammar;
     const start = this.mentions.starts[mention];
     const last = this.mentions.ends[mention] - 1;
+    if (this.topics[mention]) return sentences[token] === sentences[last + 1] ? UNDER_TOPIC : 0;
     if (sentences[token] !== sentences[start]) return 0;
     // A feature's name is no opinion of it, even if it mostly turns up in complaints.
     if (token >= start && token <= last) return this.cues.ruled[token] !== 0 || roles[token] & Role.RELATIVE ? 1 : 0;
@@ -98,6 +135,7 @@ export class Reader {
   }
 
   firstNear(mention: number): number {
+    if (this.topics[mention]) return this.mentions.ends[mention];
     const start = this.mentions.starts[mention];
     const { sentences } = this.grammar;
     let first = start;
@@ -107,7 +145,7 @@ export class Reader {
 
   lastNear(mention: number): number {
     const { sentences } = this.grammar;
-    const end = this.mentions.ends[mention] - 1;
+    const end = this.mentions.ends[mention] - 1 + this.topics[mention];
     let last = end;
     while (last + 1 < this.tokens.count && last - end < REACH && sentences[last + 1] === sentences[end]) last++;
     return last;
@@ -129,14 +167,14 @@ export class Reader {
       const given = at > 0 && roles[at - 1] & Role.TOO ? undefined : weights?.get(words[at]);
       const weight = given === undefined ? scores[at] : inMood(given, moods[at]);
       score += weight * (given !== undefined && at >= start && at < end ? 1 : this.closeness(mention, at));
-      if (sides[at] !== sides[start]) otherSide += weight;
+      if (sides[at] !== sides[start] && !this.topics[mention]) otherSide += weight;
     }
     // "The room was lovely, but the location…": with little else to go by, a contrast says the opposite.
     return Math.abs(score) < 1 ? score - CONTRAST * squash(otherSide / 2) : score;
   }
 
   /** How strongly the rules judge a mention, either way. "A dirty sofa" judges cleanliness, and not comfort. */
-  heat(mention: number): number {
+  private heat(mention: number): number {
     const need = this.mentions.targets[mention];
     const weights = this.featureWeights[need];
     let most = 0;
@@ -152,6 +190,8 @@ export class Reader {
   loudest(mention: number): number {
     let most = this.heat(mention);
     for (let at = this.firstNear(mention), last = this.lastNear(mention); at <= last; at++) {
+      // Training gives "is at" a weight, but such words alone are no opinion.
+      if ((this.grammar.roles[at] & (Role.FUNCTION_WORD | Role.NEGATOR)) === Role.FUNCTION_WORD) continue;
       most = Math.max(most, Math.abs(this.cues.scores[at]) * this.closeness(mention, at));
     }
     return most;

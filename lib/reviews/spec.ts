@@ -67,6 +67,10 @@ function resolveFeature(name: string, feature: FeatureDefinition, domain: Domain
     praise: heard?.praise ?? [],
     complaints: heard?.complaints ?? [],
     not: ((heard ?? value)?.not ?? []).filter((phrase) => !claimed.has(phrase)),
+    unless: (heard?.unless ?? []).map(({ words, near }) => ({
+      words: words.filter((phrase) => !claimed.has(phrase)),
+      near,
+    })),
     good: known?.good ?? [],
     bad: known?.bad ?? [],
     values: feature.type === "categorical" ? resolveValues(feature.values ?? {}, known?.values ?? []) : [],

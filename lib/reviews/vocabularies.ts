@@ -19,6 +19,8 @@ export interface Wording {
   complaints: string[];
   /** These hold one of its phrases, but mean something else. */
   not: string[];
+  /** A rule's `words` mean something else when one of its `near` stands close by in their clause. */
+  unless: { words: string[]; near: string[] }[];
   /** These judge it when they stand near it: "long" for a battery, "high" for a price. */
   good: string[];
   bad: string[];
@@ -68,7 +70,7 @@ const FILES: Record<Domain | "general", VocabularyFile[]> = {
 };
 
 function merge(name: string, parts: WrittenFeature[]): VocabularyFeature {
-  const all = (key: keyof Wording) => [...new Set(parts.flatMap((part) => expand(part[key])))];
+  const all = (key: Exclude<keyof Wording, "unless">) => [...new Set(parts.flatMap((part) => expand(part[key])))];
   return {
     name,
     type: parts[0].type as FeatureType,
@@ -78,6 +80,9 @@ function merge(name: string, parts: WrittenFeature[]): VocabularyFeature {
     praise: all("praise"),
     complaints: all("complaints"),
     not: all("not"),
+    unless: parts
+      .flatMap((part) => part.unless ?? [])
+      .map(({ words, near }) => ({ words: expand(words), near: expand(near) })),
     good: all("good"),
     bad: all("bad"),
     values: parts

@@ -33,7 +33,7 @@ export class Votes {
     const { mentions, tokens, grammar } = reader;
     for (let mention = 0; mention < mentions.count; mention++) {
       const need = mentions.targets[mention];
-      if (!reader.opinionFeatures[need] || mentions.polarities[mention] !== 0) continue;
+      if (!reader.opinionFeatures[need] || mentions.polarities[mention] !== 0 || reader.isTopic(mention)) continue;
       const word = this.describing(mention);
       const company = this.companyOf(mention, word) + reader.neighbours(mention) / 2 + verdict;
       const vote = squash(word >= 0 && grammar.moods[word] === NEGATED ? -company : company);

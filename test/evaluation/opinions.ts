@@ -22,7 +22,7 @@ type Result = [measure: string, baseline: number, compset: number];
 
 /** Goes through what `compset mine` runs. */
 async function mined(spec: reviews.ReviewSpec, rows: Labelled[]): Promise<Answered[]> {
-  const file = memorySource("reviews.jsonl", rows.map(({ text }) => JSON.stringify({ text })).join("\n"));
+  const file = memorySource("reviews.jsonl", rows.map(({ text, title }) => JSON.stringify({ text, title })).join("\n"));
   const lines = [];
   for await (const batch of mineLines(spec, file)) lines.push(...batch);
   return lines.map(({ opinions }, at) => ({ ...rows[at], got: opinions }));
@@ -78,11 +78,24 @@ async function restaurants(dataFolder: string): Promise<Result[]> {
 async function cameras(dataFolder: string): Promise<Result[]> {
   const plain: Answered[] = [];
   const ours: Answered[] = [];
+  const plainAsked: Answered[] = [];
+  const oursAsked: Answered[] = [];
   for (const product of readProducts(dataFolder, "cameras")) {
     const features = featuresOf(product);
     const keywords = Object.fromEntries(Object.keys(features).map((term) => [term, [term]]));
     plain.push(...guessed(keywords, product.sentences));
-    ours.push(...(await mined(reviews.resolveSpec({ domain: "cameras", features }), product.sentences)));
+    const spec = reviews.resolveSpec({ domain: "cameras", features });
+    ours.push(...(await mined(spec, product.sentences)));
+
+    // One line for each label, with its feature as the title. The baseline reads a missing one as the first word.
+    const asked = product.sentences.flatMap(({ text, gold }) =>
+      [...gold].map((label) => ({ text, title: label[0], gold: new Map([label]) })),
+    );
+    const prefixed = asked.map((row) =>
+      holds(row.text, row.title) ? row : { ...row, text: `${row.title} ${row.text}` },
+    );
+    plainAsked.push(...guessed(keywords, prefixed));
+    oursAsked.push(...(await mined(spec, asked)));
   }
   const accuracy = (answers: Answered[], counts: (text: string, term: string) => boolean) =>
     mean(
@@ -92,8 +105,9 @@ async function cameras(dataFolder: string): Promise<Result[]> {
     );
   const always = () => true;
   return [
-    ["Four cameras: accuracy, feature named in the sentence", accuracy(plain, holds), accuracy(ours, holds)],
-    ["Four cameras: accuracy, every label", accuracy(plain, always), accuracy(ours, always)],
+    ["Four cameras: accuracy, every label, feature given", accuracy(plainAsked, always), accuracy(oursAsked, always)],
+    ["Four cameras: text alone, where it names the feature", accuracy(plain, holds), accuracy(ours, holds)],
+    ["Four cameras: text alone, every label", accuracy(plain, always), accuracy(ours, always)],
   ];
 }
 

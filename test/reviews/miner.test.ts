@@ -94,6 +94,14 @@ describe.each([
     ],
   ],
   [
+    "takes a feature's bare name as the topic of the next sentence",
+    [
+      ["hotels", "Breakfast\nCold and stale.\nThe location\nSuperb!", { food: BAD, location: GOOD }],
+      ["cameras", "Great camera, I love it. Battery. It drains in an hour.", { battery: BAD }],
+      ["hotels", "Overpriced. We had a wonderful time.", { value: BAD }],
+    ],
+  ],
+  [
     "reads words as people type them",
     [
       ["hotels", "BREAFAST WAS GOOOOOD", { food: GOOD }],
@@ -116,6 +124,40 @@ describe("mentions", () => {
     expect(polarities(hotels, "We left the bags on the bed.")).toEqual({});
     expect(polarities(hotels, "A dirty sofa.")).toEqual({ cleanliness: BAD });
     expect(polarities(hotels, "The bed was awful.")).toEqual({ comfort: BAD });
+  });
+
+  it.each([
+    ["hotels", "Breakfast was expensive.", { value: BAD }],
+    ["hotels", "Excellent food just around the corner.", { location: GOOD }],
+    ["hotels", "We didn't try the breakfast.", {}],
+    ["hotels", "The taxi was expensive.", {}],
+    ["hotels", "The street is very quiet.", { quiet: GOOD }],
+    ["restaurants", "We asked twice for the bill.", {}],
+  ])("leaves out a word that its company turns to another sense: %s: %s", (domain, text, expected) => {
+    expect(polarities(miners[domain], text)).toEqual(expected);
+  });
+
+  it("keeps that word's sense in another clause, and the senses of the words beside it", () => {
+    expect(polarities(hotels, "Breakfast was superb but expensive.")).toEqual({ food: GOOD, value: BAD });
+    expect(polarities(hotels, "We came by taxi. Expensive hotel.")).toEqual({ value: BAD });
+    expect(polarities(hotels, "Comfortable rooms on a quiet street.")).toEqual({ comfort: GOOD, quiet: GOOD });
+  });
+
+  it("never turns a market's own word to another sense", () => {
+    const features = { food: { type: "opinion", words: ["Breakfast"] } } as const;
+    const miner = createMiner(resolveSpec({ domain: "hotels", features }), NOTHING_LEARNT);
+    expect(polarities(miner, "Breakfast was expensive.")).toEqual({ food: BAD });
+  });
+
+  it("answers for a feature that only the title names, and quotes the text", () => {
+    expect(miners.cameras.mine("It is useless after dark.", "Autofocus").opinions).toMatchObject([
+      { feature: "focus", polarity: "negative", sentence: "It is useless after dark." },
+    ]);
+  });
+
+  it("lets the text's own mention overrule a topic", () => {
+    const text = "What a horrible, dreadful journey we had. We slept. The breakfast was good.";
+    expect(polarities(hotels, text, "Breakfast")).toEqual({ food: GOOD });
   });
 
   it("reads the title as a sentence of its own", () => {
@@ -194,7 +236,8 @@ describe("evidence", () => {
 });
 
 describe("any text", () => {
-  const pieces = "staff|clean|not|too|but|bed|great|rude|could|better|Cons:|. |, |-|'|\n|The|😍|long|out of their way";
+  const pieces =
+    "staff|clean|not|too|but|bed|quiet|street|Breakfast|great|rude|could|better|Cons:|. |, |-|'|\n|The|😍|long|out of their way";
   const text = fc
     .array(fc.oneof(fc.constantFrom(...pieces.split("|")), fc.string({ unit: "binary", maxLength: 4 })), {
       maxLength: 400,

@@ -4,6 +4,7 @@ import { decodeXML } from "entities";
 
 export interface Labelled {
   text: string;
+  title?: string;
   /** A polarity for each feature that the text mentions. */
   gold: Map<string, string>;
 }

@@ -6,7 +6,7 @@ import { domainSpec, type ReviewSpec, resolveSpec } from "../../lib/reviews/spec
 import { featuresOf, type Labelled, readMams, readProducts, readSnippets } from "./labelled-sets.ts";
 
 /** How much an example counts. Snippets are many, and say nothing of which feature a word is about. */
-const IMPORTANCE = { snippet: 0.5, restaurant: 1.5, product: 2, neutral: 0.3 };
+const IMPORTANCE = { snippet: 0.5, restaurant: 1.5, product: 3, neutral: 0.3 };
 
 const TARGETS = new Map([
   ["positive", 1],
@@ -23,8 +23,8 @@ const cueIds = new Map<string, number>();
 type Heard = [token: number, cue: number, factor: number];
 
 /** Reads a text, and returns its cues under ids that all readers share. */
-function cuesIn(reader: Reader, text: string): Heard[] | undefined {
-  if (!reader.read(text, undefined, true)) return undefined;
+function cuesIn(reader: Reader, text: string, title?: string): Heard[] | undefined {
+  if (!reader.read(text, title, true)) return undefined;
   const heard: Heard[] = [];
   reader.cues.listener = (token, cue, factor) => {
     const name = reader.cues.nameOf(cue).replace(/['’‘`´]/g, "");
@@ -58,14 +58,17 @@ function snippetExamples(texts: string[], target: number): Example[] {
 /** In a sentence, a cue counts as much as it will when mining: by how near it is to the feature. */
 function sentenceExamples(spec: ReviewSpec, sentences: Labelled[], importance: number): Example[] {
   const reader = new Reader(spec, []);
-  return sentences.flatMap(({ text, gold }) => {
-    const heard = gold.size > 0 ? cuesIn(reader, text) : undefined;
-    if (!heard) return [];
-    const targets = [...reader.mentions.targets.subarray(0, reader.mentions.count)];
-    return [...gold].flatMap(([feature, polarity]) => {
-      const mentions = [...targets.keys()].filter((at) => reader.opinionFeatures[targets[at]]?.name === feature);
+  return sentences.flatMap(({ text, gold }) =>
+    [...gold].flatMap(([feature, polarity]) => {
+      // As a title, the feature gives an example even where the sentence doesn't name it.
+      const heard = cuesIn(reader, text, feature);
       const target = TARGETS.get(polarity);
-      if (mentions.length === 0 || target === undefined) return [];
+      if (!heard || target === undefined) return [];
+      const targets = [...reader.mentions.targets.subarray(0, reader.mentions.count)];
+      const all = [...targets.keys()].filter((at) => reader.opinionFeatures[targets[at]]?.name === feature);
+      const inText = all.filter((at) => reader.grammar.sentences[reader.mentions.starts[at]] > 0);
+      const mentions = inText.length > 0 ? inText : all;
+      if (mentions.length === 0) return [];
       const mean = (of: (mention: number) => number) => mentions.reduce((sum, at) => sum + of(at), 0) / mentions.length;
       const near = heard
         .map(([token, cue, factor]) => [cue, factor * mean((mention) => reader.closeness(mention, token))])
@@ -77,8 +80,8 @@ function sentenceExamples(spec: ReviewSpec, sentences: Labelled[], importance: n
         target,
         importance: polarity === "neutral" ? IMPORTANCE.neutral : importance,
       };
-    });
-  });
+    }),
+  );
 }
 
 const [dataFolder] = process.argv.slice(2);
@@ -92,7 +95,7 @@ const examples = [
     sentenceExamples(resolveSpec({ features: featuresOf(product) }), product.sentences, IMPORTANCE.product),
   ),
 ];
-const weights = fitWeights(examples, { passes: 8, fewestExamples: 3, ridge: 1.5, lasso: 0.2 });
+const weights = fitWeights(examples, { passes: 8, fewestExamples: 3, ridge: 0.4, lasso: 0.3 });
 
 const names = [...cueIds.keys()];
 const byWeight = new Map<number, string[]>();

@@ -1,0 +1,64 @@
+import { writtenForms } from "./forms.ts";
+import type { Grammar } from "./grammar.ts";
+import { PhraseMatcher } from "./phrases.ts";
+import type { FeatureSpec } from "./spec.ts";
+import type { Tokeniser } from "./tokeniser.ts";
+
+/** In the measure of `Grammar.positions`: about six words of one clause. */
+const NEAR = 10;
+
+/** Finds the words that their company turns to another sense, as "nearby" does "restaurant" in a hotel's review. */
+export class OtherSenses {
+  private readonly grammar: Grammar;
+  /** A rule's `words` have an even target, and its `near` the next one. */
+  private readonly matcher: PhraseMatcher;
+  private readonly needOfRule: number[] = [];
+  private readonly needCount: number;
+  private readonly turned = new Set<number>();
+
+  /** `features` has an entry for each need. */
+  constructor(features: readonly (FeatureSpec | undefined)[], tokens: Tokeniser, grammar: Grammar) {
+    this.grammar = grammar;
+    this.matcher = new PhraseMatcher(tokens);
+    this.needCount = features.length;
+    for (const [need, feature] of features.entries()) {
+      for (const { words, near } of feature?.unless ?? []) {
+        const target = 2 * (this.needOfRule.push(need) - 1);
+        for (const phrase of words.flatMap(writtenForms)) this.matcher.add(phrase, { target });
+        for (const phrase of near.flatMap(writtenForms)) this.matcher.add(phrase, { target: target + 1 });
+      }
+    }
+  }
+
+  /** Reads the text that the grammar has just parsed. */
+  find(): void {
+    const { matcher, turned } = this;
+    if (turned.size > 0) turned.clear();
+    matcher.match();
+    for (let match = 0; match < matcher.count; match++) {
+      const target = matcher.targets[match];
+      if (target % 2 === 0 && (this.hasCompany(match, -1) || this.hasCompany(match, 1))) {
+        turned.add(matcher.starts[match] * this.needCount + this.needOfRule[target / 2]);
+      }
+    }
+  }
+
+  /** Whether one of the tokens from `start` to just before `end` has lost the need's sense. */
+  within(need: number, start: number, end: number): boolean {
+    if (this.turned.size === 0) return false;
+    for (let at = start; at < end; at++) if (this.turned.has(at * this.needCount + need)) return true;
+    return false;
+  }
+
+  private hasCompany(match: number, step: number): boolean {
+    const { starts, targets, count } = this.matcher;
+    const { positions, sentences } = this.grammar;
+    const from = starts[match];
+    for (let other = match + step; other >= 0 && other < count; other += step) {
+      const at = starts[other];
+      if (sentences[at] !== sentences[from] || Math.abs(positions[at] - positions[from]) > NEAR) break;
+      if (targets[other] === targets[match] + 1) return true;
+    }
+    return false;
+  }
+}
