@@ -1,5 +1,6 @@
 import type { Failure } from "../api/schemas.ts";
 import type { SnapshotFormat } from "../core/snapshot.ts";
+import { failureOf, type StandIn } from "../platform/failure.ts";
 import type { Partition, RecordKey } from "../platform/records.ts";
 import type { Job } from "./schema.ts";
 
@@ -34,7 +35,16 @@ export interface JobMessage {
   step: number;
 }
 
-export const JOBS: Partition<JobRecord> = { partition: "jobs", format: 1 };
+/** A record that cannot be read counts as a job that failed long ago, so the next sweep removes it. */
+export const JOBS: Partition<JobRecord> & StandIn<JobRecord> = {
+  partition: "jobs",
+  format: 1,
+  standIn(id, error) {
+    const counts = { progress: 0, createdAt: 0, updatedAt: 0, step: 0, restarts: 0 };
+    return { id, kind: "unknown", input: null, state: "failed", error: failureOf(error), files: [], ...counts };
+  },
+};
+
 export const JOB_RESULT: SnapshotFormat = { kind: "job result", version: 1 };
 
 export const jobKey = (id: string): RecordKey<JobRecord> => ({ ...JOBS, id });

@@ -42,10 +42,12 @@ export async function startJob<Input>(
 }
 
 export async function readJob({ records, data, links }: Platform, id: string): Promise<Job> {
+  const noSuchJob = new NotFoundError(`There is no job ${id}. Jobs are kept for a day.`);
   const job = await records.get(jobKey(id));
-  if (!job) throw new NotFoundError(`There is no job ${id}. Jobs are kept for a day.`);
+  if (!job) throw noSuchJob;
   if (job.state !== "done") return summarise(job);
   const stored = await data.get(jobResultKey(id));
+  if (!stored && !(await records.get(jobKey(id)))) throw noSuchJob;
   if (!stored) throw new CorruptDataError(`The result of job ${id} is missing.`);
   const files = await Promise.all(
     job.files.map(async (file) => ({
@@ -58,9 +60,9 @@ export async function readJob({ records, data, links }: Platform, id: string): P
 }
 
 export async function deleteJob({ records, data }: Platform, id: string): Promise<void> {
-  // Files go first, so that after a crash the record still leads to them.
-  await removeFolder(data, jobFolder(id));
+  // The record goes first, so that no reader finds it without its files. After a crash, the sweep removes those.
   await records.change(jobKey(id), () => REMOVE);
+  await removeFolder(data, jobFolder(id));
 }
 
 export async function deleteJobsOf(platform: Platform, owner: string): Promise<void> {

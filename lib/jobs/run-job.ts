@@ -89,7 +89,7 @@ export function jobRunner(kinds: readonly AnyJobKind[]): Consumer<JobMessage> {
       } catch (error) {
         if (error instanceof CompsetError || delivery.isLastAttempt) {
           job = await update({ state: "failed", error: failureOf(error) });
-          platform.log.count("JobsFailed");
+          if (job?.state === "failed") platform.log.count("JobsFailed");
         }
         if (!(error instanceof CompsetError)) throw error;
       }

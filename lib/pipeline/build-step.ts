@@ -4,7 +4,7 @@ import { failureOf } from "../platform/failure.ts";
 import type { Platform } from "../platform/platform.ts";
 import { UNCHANGED } from "../platform/records.ts";
 import { type BuildId, workKey } from "./layout.ts";
-import { isInProgress, marketKey, type Stage, type Upload } from "./market-record.ts";
+import { GRACE_MS, isInProgress, marketKey, type Stage, type Upload } from "./market-record.ts";
 import { removeUnusedData } from "./unused-data.ts";
 
 /** Where each stage starts on the way from 0 to 1. */
@@ -13,6 +13,14 @@ export const PROGRESS: Record<Stage, number> = { reading: 0, mining: 0.4, indexi
 export interface PartMessage extends BuildId {
   part: number;
 }
+
+/** Asks for another look at a market: after its quiet period, or when its build has stalled. */
+export interface CheckMessage {
+  market: string;
+}
+
+export const lookAgain = ({ queues }: Platform, market: string, delaySeconds = 0): Promise<void> =>
+  queues.send("uploads", [{ market } satisfies CheckMessage], { delaySeconds });
 
 /** Changes an upload if it is still the newest and unfinished. Gives it as it then stands, if it is still that. */
 export async function changeUpload(
@@ -24,9 +32,9 @@ export async function changeUpload(
   const record = await records.change(marketKey(build.market), (current) => {
     if (!current || !isLive(current.upload)) return UNCHANGED;
     const fields = edit(current.upload);
-    return fields === UNCHANGED
-      ? fields
-      : { ...current, upload: { ...current.upload, ...fields, updatedAt: clock.now() } };
+    if (fields === UNCHANGED) return fields;
+    const now = clock.now();
+    return { ...current, upload: { ...current.upload, ...fields, updatedAt: now }, tidyAt: now + GRACE_MS };
   });
   return isLive(record?.upload) ? record.upload : undefined;
 }
@@ -68,8 +76,19 @@ export async function readWork({ data }: Platform, ...name: Parameters<typeof wo
   return bytes;
 }
 
-export async function failUpload(platform: Platform, build: BuildId, error: Upload["error"]): Promise<void> {
-  await changeUpload(platform, build, () => ({ state: "failed", error, stage: undefined, minedParts: undefined }));
+/** `stillHolds` is asked of the upload as it stands at the write. */
+export async function failUpload(
+  platform: Platform,
+  build: BuildId,
+  error: Upload["error"],
+  stillHolds: (upload: Upload) => boolean,
+): Promise<void> {
+  let hasFailed = false;
+  await changeUpload(platform, build, (upload) => {
+    hasFailed = stillHolds(upload);
+    return hasFailed ? { state: "failed", error, stage: undefined, minedParts: undefined } : UNCHANGED;
+  });
+  if (!hasFailed) return;
   platform.log.write("warn", "An upload failed", { ...build, code: error?.code });
   platform.log.count("BuildsFailed");
 }
@@ -87,7 +106,9 @@ export async function buildStep(
     // An upload that has been replaced loses its files, so its faults mean nothing.
     if (await liveUpload(platform, build)) {
       const isBadInput = error instanceof CompsetError;
-      if (isBadInput || delivery.isLastAttempt) await failUpload(platform, build, failureOf(error));
+      // A message that runs out of attempts says nothing of another that is doing the work.
+      const isToBlame = ({ claimedBy = delivery.messageId }: Upload) => isBadInput || claimedBy === delivery.messageId;
+      if (isBadInput || delivery.isLastAttempt) await failUpload(platform, build, failureOf(error), isToBlame);
       if (!isBadInput) throw error;
     }
   }

@@ -3,11 +3,10 @@ import { prepareMarket } from "../ingest/prepare.ts";
 import type { Delivery } from "../platform/consumer.ts";
 import { BlobChangedError, type Platform } from "../platform/platform.ts";
 import { UNCHANGED } from "../platform/records.ts";
-import { buildStep, changeUpload, claim, PROGRESS, sendNextWork } from "./build-step.ts";
+import { buildStep, changeUpload, claim, lookAgain, PROGRESS, sendNextWork } from "./build-step.ts";
 import { findInputs, type Inputs } from "./inputs.ts";
 import { type BuildId, workKey } from "./layout.ts";
 import { isInProgress, type MarketRecord, type Upload } from "./market-record.ts";
-import type { CheckMessage } from "./upload-events.ts";
 import { noticeSyncedFiles } from "./uploads.ts";
 
 const PROGRESS_EVERY_MS = 1000;
@@ -56,8 +55,6 @@ async function startWhenWhole(
   const build = { market: record.name, upload: upload.id };
   const quietAt = upload.announced ? 0 : upload.startedAt + platform.settings.quietSeconds * 1000;
   const secondsToQuiet = (quietAt - platform.clock.now()) / 1000;
-  const lookAgain = (delaySeconds: number): Promise<void> =>
-    platform.queues.send("uploads", [{ market: record.name } satisfies CheckMessage], { delaySeconds });
 
   try {
     const inputs = await findInputs(platform, record, upload);
@@ -72,12 +69,13 @@ async function startWhenWhole(
     }
   } catch (error) {
     if (error instanceof BlobChangedError && !upload.announced) {
-      if ((await noticeSyncedFiles(platform, record.name))?.upload?.id !== upload.id) return lookAgain(0);
+      if ((await noticeSyncedFiles(platform, record.name))?.upload?.id !== upload.id)
+        return lookAgain(platform, record.name);
     }
     // Until the folder is quiet, a faulty market file may be about to be replaced.
     if (!(error instanceof CompsetError && secondsToQuiet > 0)) throw error;
   }
-  if (secondsToQuiet > 0) await lookAgain(secondsToQuiet);
+  if (secondsToQuiet > 0) await lookAgain(platform, record.name, secondsToQuiet);
 }
 
 /** Takes a market's newest upload as far as the ingest function can. */

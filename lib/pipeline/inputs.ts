@@ -53,7 +53,8 @@ async function syncedFiles({ uploads }: Platform, record: MarketRecord): Promise
   if (digestOf(listing) !== record.syncedDigest) throw new BlobChangedError(`${folder} has changed.`);
   const blobs = new Map(listing.map((blob) => [blob.key.slice(folder.length).normalize(), blob]));
   const marketFiles = SYNCED_MARKET_FILES.filter((name) => blobs.has(name));
-  if (marketFiles.length > 1) throw new InputError(`The folder holds ${marketFiles.join(" and ")}. Keep only one.`);
+  if (marketFiles.length > 1)
+    throw new InputError(`The folder holds ${marketFiles.join(" and ")}. Keep only one, and copy it in again.`);
   const marketFile = marketFiles[0] ?? SYNCED_MARKET_FILES[0];
   return {
     marketFile,

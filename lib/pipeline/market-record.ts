@@ -1,4 +1,5 @@
 import type { Failure } from "../api/schemas.ts";
+import { failureOf, type StandIn } from "../platform/failure.ts";
 import type { Partition, RecordKey } from "../platform/records.ts";
 
 /*
@@ -53,7 +54,7 @@ export interface MarketRecord {
   retired: { version: string; until: number }[];
   /** A digest of the hand-synced folder as last seen, by which late and repeated events are known. */
   syncedDigest?: string;
-  /** When to look for what stragglers left behind. */
+  /** When to look for what stragglers left behind. It is never before a retired version's time. */
   tidyAt?: number;
   /** `begun` hides the market. It is `done` once the data is gone. */
   deletion?: "begun" | "done";
@@ -62,9 +63,22 @@ export interface MarketRecord {
 /** Outlasts any function call and any presigned address. */
 export const GRACE_MS = 70 * 60_000;
 
-export const MARKETS: Partition<MarketRecord> = { partition: "markets", format: 1 };
+const STORED = { partition: "markets", format: 1 };
 
-export const marketKey = (name: string): RecordKey<MarketRecord> => ({ ...MARKETS, id: name });
+/** A record that cannot be read is listed as a market whose upload failed, and so harms no other. */
+export const MARKETS: Partition<MarketRecord> & StandIn<MarketRecord> = {
+  ...STORED,
+  standIn: (name, error) => ({
+    name,
+    retired: [],
+    upload: { id: "", state: "failed", error: failureOf(error), startedAt: 0, updatedAt: 0, progress: 0, restarts: 0 },
+  }),
+};
+
+export const marketKey = (name: string): RecordKey<MarketRecord> => ({ ...STORED, id: name });
+
+/** For a user's own upload or deletion, which alone may write over a record that cannot be read. */
+export const anyMarketKey = (name: string): RecordKey<MarketRecord> => ({ ...MARKETS, id: name });
 
 /** Holds what users save about a market. It outlives uploads, and is deleted with the market. */
 export const marketPartition = (name: string): string => `market#${name}`;

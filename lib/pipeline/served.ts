@@ -62,7 +62,8 @@ export async function holdVersion({ records, clock }: ReadingPlatform, name: str
   const until = clock.now() + GRACE_MS;
   const record = await records.change(marketKey(name), (current) => {
     if (!current?.retired.some((old) => old.version === version)) return UNCHANGED;
-    return { ...current, retired: current.retired.map((old) => (old.version === version ? { version, until } : old)) };
+    const retired = current.retired.map((old) => (old.version === version ? { version, until } : old));
+    return { ...current, retired, tidyAt: until };
   });
   if (record?.served?.version !== version && !record?.retired.some((old) => old.version === version)) {
     throw new ConflictError(`The market "${name}" has been replaced or deleted since this work began.`);

@@ -1,13 +1,9 @@
 import type { S3Event } from "aws-lambda";
 import type { Consumer } from "../platform/consumer.ts";
 import { nameSchema } from "../platform/ids.ts";
+import type { CheckMessage } from "./build-step.ts";
 import { advanceMarket } from "./ingest.ts";
 import { removeUnusedUploads } from "./unused-data.ts";
-
-/** Asks for another look at a market: after its quiet period, or when its build has stalled. */
-export interface CheckMessage {
-  market: string;
-}
 
 /** S3's test event has no records. */
 type UploadsMessage = Partial<S3Event> | CheckMessage;

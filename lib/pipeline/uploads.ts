@@ -5,7 +5,7 @@ import type { BlobInfo, Platform } from "../platform/platform.ts";
 import { UNCHANGED } from "../platform/records.ts";
 import { finishDeletion } from "./delete-market.ts";
 import { announcedKey, syncedFolder } from "./layout.ts";
-import { GRACE_MS, type MarketRecord, marketKey, type Upload } from "./market-record.ts";
+import { anyMarketKey, GRACE_MS, type MarketRecord, marketKey, type Upload } from "./market-record.ts";
 
 export interface AnnouncedFile {
   name: string;
@@ -41,7 +41,7 @@ export async function announceUpload(
   await finishDeletion(platform, market);
   const id = newId(platform.clock);
   const announced = { marketFile: marketFile.name, files: files.map(({ name }) => name) };
-  await platform.records.change(marketKey(market), async (current) => {
+  await platform.records.change(anyMarketKey(market), async (current) => {
     if (current?.upload?.id === id) return UNCHANGED;
     if (current?.deletion === "begun") throw new ConflictError(`"${market}" is being deleted. Try again in a moment.`);
     // What has been synced so far is older than this upload, however late its events come.

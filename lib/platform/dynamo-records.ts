@@ -8,7 +8,8 @@ import {
   PutItemCommand,
   QueryCommand,
 } from "@aws-sdk/client-dynamodb";
-import { CorruptDataError, FormatTooNewError, LimitError } from "../core/errors.ts";
+import { type CompsetError, CorruptDataError, FormatTooNewError, LimitError } from "../core/errors.ts";
+import type { StandIn } from "./failure.ts";
 import {
   type Edit,
   type ListOptions,
@@ -27,14 +28,19 @@ const MAX_ATTEMPTS = 40;
 
 const keyOf = ({ partition, id }: { partition: string; id: string }): Item => ({ pk: { S: partition }, sk: { S: id } });
 
-function decode<Value>(item: Item, expectedFormat: number): Value {
+function decode<Value>(item: Item, { format, standIn }: Partition<Value> & StandIn<Value>): Value {
   const kind = `record ${item.pk.S}/${item.sk.S}`;
-  const format = Number(item.format?.N);
-  if (format > expectedFormat) throw new FormatTooNewError(kind, format, expectedFormat);
+  const unreadable = (error: CompsetError): Value => {
+    if (!standIn) throw error;
+    return standIn(item.sk.S as string, error);
+  };
+  const found = Number(item.format?.N);
+  if (found > format) return unreadable(new FormatTooNewError(kind, found, format));
   try {
     return JSON.parse(item.json.S ?? "");
-  } catch (cause) {
-    throw new CorruptDataError(`The stored ${kind} is damaged.`, { cause });
+  } catch {
+    // The parser's message quotes the record, which may hold a secret.
+    return unreadable(new CorruptDataError(`The stored ${kind} is damaged.`));
   }
 }
 
@@ -93,13 +99,13 @@ export function dynamoRecords(client: DynamoDBClient, TableName: string): Record
   return {
     async get<Value>(key: RecordKey<Value>) {
       const item = await read(key);
-      return item && decode<Value>(item, key.format);
+      return item && decode<Value>(item, key);
     },
 
     async change<Value>(key: RecordKey<Value>, edit: (current?: Value) => Edit<Value> | Promise<Edit<Value>>) {
       for (let attempt = 1; ; attempt++) {
         const seen = await read(key);
-        const current = seen && decode<Value>(seen, key.format);
+        const current = seen && decode<Value>(seen, key);
         const next = await edit(current);
         if (next === UNCHANGED) return current;
         try {
@@ -112,8 +118,8 @@ export function dynamoRecords(client: DynamoDBClient, TableName: string): Record
       }
     },
 
-    async list<Value>({ partition, format }: Partition<Value>, options: ListOptions = {}) {
-      return (await query(partition, options)).map((item) => decode<Value>(item, format));
+    async list<Value>(kind: Partition<Value>, options: ListOptions = {}) {
+      return (await query(kind.partition, options)).map((item) => decode<Value>(item, kind));
     },
 
     async clear(partition) {

@@ -11,3 +11,8 @@ export function failureOf(error: unknown): Failure {
   const place = error instanceof InputError ? error.place : {};
   return { code: error.code, message: error.message.slice(0, MAX_MESSAGE_LENGTH), ...place };
 }
+
+/** Added to a partition or a key, it gives what to take for a record that is damaged or too new. Otherwise one throws. */
+export interface StandIn<Value> {
+  standIn?(id: string, error: CompsetError): Value;
+}

@@ -97,6 +97,7 @@ export type Metric =
   | "BuildsPublished"
   | "JobsFailed"
   | "WatchRuns"
+  | "WatchRunsFailed"
   | "WatchesOverdue"
   | "AlertsDelivered"
   | "AlertsFailed";

@@ -1,14 +1,15 @@
 import { LRUCache } from "lru-cache";
 import type { ReadingPlatform } from "./platform.ts";
 import type { RecordKey, Records } from "./records.ts";
+import { STALL_MS } from "./stall.ts";
 
 /*
  * Reading a record costs more than a search does, so answers reuse a read for a moment. Writers make that safe:
  * they wait out the same moment before they tell anyone that the write is done.
  */
 const LEASE_MS = 200;
-/** A record carries the time at which its write began, and lands a little later. */
-const WRITE_MS = 200;
+/** A timer can fire a little early. */
+const SLACK_MS = 5;
 
 type Reads = LRUCache<string, { at: number; value: Promise<unknown> }>;
 const readsByTable = new WeakMap<Records, Reads>();
@@ -30,11 +31,24 @@ export function readRecent<Value>(
   return value;
 }
 
-/** Waits until every `readRecent` sees a write: by default, one that has just been made. */
-export async function outwaitReaders(
-  { clock }: Pick<ReadingPlatform, "clock">,
-  writtenAt = clock.now(),
+/** Waits until every `readRecent` sees a write that has just been made. */
+export const outwaitReaders = ({ clock }: Pick<ReadingPlatform, "clock">): Promise<void> =>
+  clock.sleep(LEASE_MS + SLACK_MS);
+
+const outwaitedByTable = new WeakMap<Records, LRUCache<string, true>>();
+
+/**
+ * The same for versions that another function published. Its write may have landed long after the time that it
+ * carries, so the wait counts from now, and each version is waited for once.
+ */
+export async function outwaitVersions(
+  platform: Pick<ReadingPlatform, "records" | "clock">,
+  versions: { version: string; publishedAt: number }[],
 ): Promise<void> {
-  const remaining = writtenAt + LEASE_MS + WRITE_MS - clock.now();
-  if (remaining > 0) await clock.sleep(Math.min(remaining, LEASE_MS + WRITE_MS));
+  const outwaited = outwaitedByTable.get(platform.records) ?? new LRUCache<string, true>({ max: 2000 });
+  outwaitedByTable.set(platform.records, outwaited);
+  const since = platform.clock.now() - STALL_MS;
+  const fresh = versions.filter(({ version, publishedAt }) => publishedAt > since && !outwaited.has(version));
+  if (fresh.length > 0) await outwaitReaders(platform);
+  for (const { version } of fresh) outwaited.set(version, true);
 }

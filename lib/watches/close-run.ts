@@ -3,13 +3,19 @@ import type { Platform } from "../platform/platform.ts";
 import { REMOVE, UNCHANGED } from "../platform/records.ts";
 import { runOfFile, watchFolder } from "./files.ts";
 import { RETENTION_MS, WATCH_LIMITS } from "./limits.ts";
-import { history, type OwedAlert, owedKey, type RunRecord, refOf, runKey, type WatchRecord } from "./records.ts";
+import { type OwedAlert, owedKey, type RunRecord, refOf, runKey, type WatchRecord } from "./records.ts";
 import { changeRun, type RunningWatch } from "./run-state.ts";
+import { wholeHistory } from "./run-summary.ts";
 
 /** Removes old runs, and the files of ended runs that neither a baseline nor a kept report uses. */
 async function tidy({ records, data, clock }: Platform, watch: RunningWatch): Promise<void> {
   const reports = new Set<string | undefined>();
-  for (const { run, report } of await records.list(history(watch))) {
+  const unreadable = new Set<number>();
+  for (const { run, report, isUnreadable } of await records.list(wholeHistory(watch))) {
+    if (isUnreadable) {
+      unreadable.add(run.id);
+      continue;
+    }
     const isOld =
       run.id <= watch.run.id - WATCH_LIMITS.keptRuns || clock.now() - Date.parse(run.startedAt) > RETENTION_MS;
     const isNeeded = run.id >= (watch.reported ?? watch.run.id) || run.alerts.some(({ state }) => state === "pending");
@@ -18,7 +24,10 @@ async function tidy({ records, data, clock }: Platform, watch: RunningWatch): Pr
   }
   const inUse = new Set([watch.followed, ...watch.baselines.flatMap(({ crawl, prices }) => [crawl, prices])]);
   const isSpare = (key: string): boolean =>
-    runOfFile(key) <= watch.run.id && !inUse.has(key) && !reports.has(key.replace(/[^/]*$/, ""));
+    runOfFile(key) <= watch.run.id &&
+    !unreadable.has(runOfFile(key)) &&
+    !inUse.has(key) &&
+    !reports.has(key.replace(/[^/]*$/, ""));
   await data.remove((await data.list(watchFolder(watch))).map(({ key }) => key).filter(isSpare));
 }
 
@@ -38,8 +47,19 @@ export async function closeRun(platform: Platform, watch: RunningWatch): Promise
   await tidy(platform, watch).catch((error) =>
     log.write("warn", "Old files were not removed", { watch: watch.name, ...describeError(error) }),
   );
-  const closed = await changeRun(platform, place, (current) => ({ ...current, runs: run.id, run: undefined }));
-  log.write(run.error ? "error" : "info", "A run ended", { watch: watch.name, run: run.id, error: run.error?.message });
-  log.count("WatchRuns");
+  let isClosedHere = false;
+  const closed = await changeRun(platform, place, (current) => {
+    isClosedHere = true;
+    return { ...current, runs: run.id, run: undefined };
+  });
+  if (isClosedHere) {
+    log.write(run.error ? "error" : "info", "A run ended", {
+      watch: watch.name,
+      run: run.id,
+      error: run.error?.message,
+    });
+    log.count("WatchRuns");
+    if (run.error) log.count("WatchRunsFailed");
+  }
   return closed;
 }

@@ -14,6 +14,12 @@ export function freshFolder(watch: WatchRef, run: number): string {
 
 export const runOfFile = (key: string): number => Number(key.split("/")[3]);
 
+/** Those of this name that have files, for when no record tells. */
+export async function watchesInFiles(data: BlobStore, name: string): Promise<WatchRef[]> {
+  const ids = (await data.list(`watches/${name}/`)).map(({ key }) => key.split("/")[2]);
+  return [...new Set(ids)].map((id) => ({ name, id }));
+}
+
 export async function readFile(data: BlobStore, key: string, kind: string): Promise<Uint8Array> {
   const bytes = await data.get(key);
   if (!bytes) throw new CorruptDataError(`The stored ${kind} is missing.`);

@@ -1,4 +1,4 @@
-import { LimitError } from "../core/errors.ts";
+import { CorruptDataError, LimitError } from "../core/errors.ts";
 import type { ReadingPlatform } from "../platform/platform.ts";
 import { MAX_KNOWN_MARKS } from "../sites/limits.ts";
 import { type Known, knownSchema, type Unexpected } from "../sites/report.ts";
@@ -28,7 +28,13 @@ export async function editKnown(
   watch: WatchRef,
   { add, remove }: { add: Known; remove: Known },
 ): Promise<Known> {
-  const known = await records.change(knownKey(watch), (current = knownSchema.parse({})) => {
+  // Damaged marks fail every run, so an edit starts them afresh.
+  const standIn = (_id: string, error: Error): Known => {
+    if (error instanceof CorruptDataError) return knownSchema.parse({});
+    throw error;
+  };
+  const key = { ...knownKey(watch), standIn };
+  const known = await records.change(key, (current = knownSchema.parse({})) => {
     for (const kind of KINDS) {
       const marks = new Set([...current[kind], ...add[kind].map(SPELLING[kind])]);
       for (const mark of remove[kind]) marks.delete(SPELLING[kind](mark));

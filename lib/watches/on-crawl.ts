@@ -99,8 +99,9 @@ async function takeStep(
 function afterFault(watch: RunningWatch, site: SiteTask, now: number, error: unknown): SiteOutcome {
   const { message } = failureOf(error);
   if (!(error instanceof CorruptDataError) || site.step > 0) return givenUp(watch, site, now, message);
-  // A damaged baseline would fail every run to come.
-  return givenUp({ ...watch, baselines: [] }, site, now, `${message} The next run starts this site afresh.`);
+  // A damaged baseline would fail every run to come. The history of prices is another file, and stays.
+  const baselines = watch.baselines.map((baseline) => ({ ...baseline, crawl: undefined }));
+  return givenUp({ ...watch, baselines }, site, now, `${message} The next run starts this site afresh.`);
 }
 
 export const onCrawl: Consumer<CrawlMessage> = async (message, platform, delivery) => {

@@ -1,10 +1,12 @@
 import type { AlertTarget } from "../alerts/targets.ts";
+import type { Failure } from "../api/schemas.ts";
 import { NotFoundError } from "../core/errors.ts";
+import { failureOf, type StandIn } from "../platform/failure.ts";
 import type { ReadingPlatform } from "../platform/platform.ts";
 import type { Partition, RecordKey } from "../platform/records.ts";
 import type { Known, SiteState } from "../sites/report.ts";
 import type { Run, SiteStatus } from "./report.ts";
-import type { NewsKind, WatchSettings } from "./settings.ts";
+import { type NewsKind, type WatchSettings, watchSettingsSchema } from "./settings.ts";
 
 /*
  * A watch's record holds its baselines and its run under way, so that each step is one conditional write:
@@ -95,12 +97,16 @@ export interface WatchRecord extends WatchRef {
   /** The key of the file that holds the followed items' rivals as last reported. */
   followed?: string;
   run?: ActiveRun;
+  /** Never stored: marks what stands in for a record that cannot be read. */
+  unreadable?: Failure;
 }
 
 export interface RunRecord {
   run: Run;
   report?: { folder: string; pages: number };
   alertOn: NewsKind[];
+  /** Never stored: marks a stand-in. */
+  isUnreadable?: boolean;
 }
 
 /** An alert that has yet to be delivered or given up. It exists so that the scheduler can find it. */
@@ -120,11 +126,23 @@ export interface DeletedWatch extends WatchRef {
   deletedAt: number;
 }
 
-export const WATCHES: Partition<WatchRecord> = { partition: "watches", format: 1 };
+const STORED = { partition: "watches", format: 1 };
+
+/** A record that cannot be read is listed as a paused watch, and so harms no other. */
+export const WATCHES: Partition<WatchRecord> & StandIn<WatchRecord> = {
+  ...STORED,
+  standIn(name, error) {
+    const settings = watchSettingsSchema.parse({ paused: true });
+    const empty = { id: "", createdAt: 0, nextRunAt: 0, runs: 0, targets: [], baselines: [] };
+    return { ...empty, name, settings, unreadable: failureOf(error) };
+  },
+};
 export const DELETED_WATCHES: Partition<DeletedWatch> = { partition: "deleted-watches", format: 1 };
 export const OWED_ALERTS: Partition<OwedAlert> = { partition: "alerts", format: 1 };
 
-export const watchKey = (name: string): RecordKey<WatchRecord> => ({ ...WATCHES, id: name });
+export const watchKey = (name: string): RecordKey<WatchRecord> => ({ ...STORED, id: name });
+/** For deletion, which alone may touch a record that cannot be read. */
+export const anyWatchKey = (name: string): RecordKey<WatchRecord> => ({ ...WATCHES, id: name });
 export const deletedKey = ({ id }: WatchRef): RecordKey<DeletedWatch> => ({ ...DELETED_WATCHES, id });
 
 export function owedKey(alert: Pick<OwedAlert, "watch" | "run" | "target">): RecordKey<OwedAlert> {
@@ -142,6 +160,12 @@ export const knownKey = ({ id }: WatchRef): RecordKey<Known> => ({ partition: `w
 export const refOf = ({ name, id }: WatchRef): WatchRef => ({ name, id });
 
 export const noSuchWatch = (name: string): NotFoundError => new NotFoundError(`There is no watch called "${name}".`);
+
+export async function listReadable<Value>({ records }: ReadingPlatform, partition: Partition<Value>): Promise<Value[]> {
+  const lenient = { ...partition, standIn: () => undefined };
+  const listed = await records.list<Value | undefined>(lenient);
+  return listed.filter((value) => value !== undefined);
+}
 
 export async function readWatch({ records }: ReadingPlatform, name: string): Promise<WatchRecord> {
   const watch = await records.get(watchKey(name));

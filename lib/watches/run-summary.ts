@@ -1,5 +1,7 @@
+import { failureOf, type StandIn } from "../platform/failure.ts";
+import type { Partition } from "../platform/records.ts";
 import { countNews } from "./news.ts";
-import type { ActiveRun, SiteTask } from "./records.ts";
+import { type ActiveRun, history, type RunRecord, type SiteTask, type WatchRecord } from "./records.ts";
 import type { Run } from "./report.ts";
 
 /** Of a run's progress. The rest is for comparing. */
@@ -10,7 +12,9 @@ function shareDone({ outcome, progress }: SiteTask): number {
   return progress ? progress.pages / (progress.pages + progress.queued + 1) : 0;
 }
 
-function activityOf({ stage, sites }: ActiveRun): string {
+type Described = Pick<ActiveRun, "id" | "trigger" | "startedAt" | "stage" | "sites" | "claimedBy">;
+
+function activityOf({ stage, sites }: Described): string {
   if (stage === "planning") return "Starting";
   if (stage !== "crawling") return "Writing the report";
   const open = sites.filter(({ outcome }) => !outcome);
@@ -18,7 +22,7 @@ function activityOf({ stage, sites }: ActiveRun): string {
 }
 
 /** A run under way, as the API shows it. */
-export function describeRun({ name, run }: { name: string; run: ActiveRun }): Run {
+export function describeRun({ name, run }: { name: string; run: Described }): Run {
   const { id, trigger, sites } = run;
   const sum = (figure: (site: SiteTask) => number): number => sites.reduce((total, site) => total + figure(site), 0);
   const siteStates = { ok: 0, partial: 0, unreachable: 0, blocked: 0 };
@@ -38,3 +42,23 @@ export function describeRun({ name, run }: { name: string; run: ActiveRun }): Ru
     alerts: [],
   };
 }
+
+/** The history, in which a record that cannot be read shows as a failed run. */
+export const wholeHistory = (watch: WatchRecord): Partition<RunRecord> & StandIn<RunRecord> => ({
+  ...history(watch),
+  standIn(id, error) {
+    const run: Described = {
+      id: Number(id),
+      trigger: "schedule",
+      startedAt: watch.createdAt,
+      stage: "closing",
+      sites: [],
+    };
+    const shown = describeRun({ name: watch.name, run });
+    return {
+      run: { ...shown, activity: undefined, state: "failed", error: failureOf(error) },
+      alertOn: [],
+      isUnreadable: true,
+    };
+  },
+});

@@ -10,6 +10,7 @@ import {
   DELETED_WATCHES,
   type DeletedWatch,
   deletedKey,
+  listReadable,
   OWED_ALERTS,
   type OwedAlert,
   owedKey,
@@ -87,9 +88,9 @@ export async function schedule(platform: Platform): Promise<void> {
     }
   }
 
-  await forEach(await records.list(DELETED_WATCHES), finishDeleting);
+  await forEach(await listReadable(platform, DELETED_WATCHES), finishDeleting);
   const watches = await records.list(WATCHES);
   log.count("WatchesOverdue", watches.filter((watch) => isDue(watch, clock.now() - OVERDUE_MS)).length);
   await forEach(watches, tend);
-  await forEach(await records.list(OWED_ALERTS), remind);
+  await forEach(await listReadable(platform, OWED_ALERTS), remind);
 }

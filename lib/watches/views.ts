@@ -3,9 +3,9 @@ import type { Watch } from "../api/watches/schemas.ts";
 import { NotFoundError } from "../core/errors.ts";
 import type { ReadingPlatform } from "../platform/platform.ts";
 import { WATCH_LIMITS } from "./limits.ts";
-import { history, type RunRecord, runKey, type WatchRecord } from "./records.ts";
+import { type RunRecord, runKey, type WatchRecord } from "./records.ts";
 import type { Run } from "./report.ts";
-import { describeRun } from "./run-summary.ts";
+import { describeRun, wholeHistory } from "./run-summary.ts";
 import type { SavedWatch } from "./save-watch.ts";
 
 const runUnderWay = ({ name, run }: WatchRecord): Run | undefined => run && describeRun({ name, run });
@@ -16,6 +16,7 @@ export async function showWatch(
   { watch, once }: Pick<SavedWatch, "watch"> & Partial<SavedWatch>,
 ): Promise<Watch> {
   const { name, settings, targets } = watch;
+  const lastRun = { ...runKey(watch, watch.runs), ...wholeHistory(watch) };
   return {
     name,
     ...settings,
@@ -28,7 +29,8 @@ export async function showWatch(
     createdAt: new Date(watch.createdAt).toISOString(),
     nextRunAt: settings.paused ? undefined : new Date(watch.nextRunAt).toISOString(),
     running: runUnderWay(watch),
-    lastRun: watch.runs > 0 ? (await records.get(runKey(watch, watch.runs)))?.run : undefined,
+    lastRun: watch.runs > 0 ? (await records.get(lastRun))?.run : undefined,
+    error: watch.unreadable,
   };
 }
 
@@ -55,7 +57,7 @@ export async function listRuns(
   { before, limit }: { before?: number; limit: number },
 ): Promise<Run[]> {
   const after = runKey(watch, before ?? watch.runs + 1).id;
-  const ended = (await records.list(history(watch), { after, limit, descending: true })).map(({ run }) => run);
+  const ended = (await records.list(wholeHistory(watch), { after, limit, descending: true })).map(({ run }) => run);
   const running = before === undefined ? runUnderWay(watch) : undefined;
   return running ? [running, ...ended] : ended;
 }

@@ -1,10 +1,11 @@
+import { CorruptDataError, FormatTooNewError } from "../../core/errors.ts";
 import { openSnapshot } from "../../core/snapshot.ts";
 import type { MarketReport } from "../../ingest/report.ts";
 import { REPORT_FORMAT } from "../../pipeline/layout.ts";
 import { MARKETS, type MarketRecord, marketKey, type Upload } from "../../pipeline/market-record.ts";
 import { noSuchMarket, readVersionFile } from "../../pipeline/served.ts";
 import type { Platform } from "../../platform/platform.ts";
-import { outwaitReaders } from "../../platform/recent.ts";
+import { outwaitVersions } from "../../platform/recent.ts";
 import { pageOf } from "../schemas.ts";
 import type { MarketStatus, MarketSummary } from "./schemas.ts";
 
@@ -27,16 +28,27 @@ function summarise({ name, served }: MarketRecord, upload: Upload): MarketSummar
 export async function listMarkets(platform: Platform, page: { limit: number; cursor?: string }) {
   const records = await platform.records.list(MARKETS, { after: page.cursor, limit: page.limit + 1 });
   const { entries, next } = pageOf(records, page.limit, ({ name }) => name);
-  await outwaitReaders(platform, Math.max(0, ...entries.map(({ served }) => served?.publishedAt ?? 0)));
+  await outwaitVersions(
+    platform,
+    entries.flatMap(({ served }) => served ?? []),
+  );
   return { markets: entries.flatMap((record) => (record.upload ? [summarise(record, record.upload)] : [])), next };
 }
 
 export async function marketStatus(platform: Platform, name: string): Promise<MarketStatus> {
   const record = await platform.records.get(marketKey(name));
   if (!record?.upload) throw noSuchMarket(name);
-  if (!record.served) return { ...summarise(record, record.upload), report: null };
-  const stored = await readVersionFile(platform, name, record.served.version, "report");
+  const { upload, served } = record;
+  if (!served) return { ...summarise(record, upload), report: null };
+  const report = await readVersionFile(platform, name, served.version, "report")
+    .then((stored) => openSnapshot<MarketReport>(REPORT_FORMAT, stored).header)
+    .catch((error) => {
+      // Whoever is replacing a damaged version must be able to follow the new upload.
+      const isUnreadable = error instanceof CorruptDataError || error instanceof FormatTooNewError;
+      if (isUnreadable && upload.id !== served.version) return null;
+      throw error;
+    });
   // Whoever is told of a version must get answers from it.
-  await outwaitReaders(platform, record.served.publishedAt);
-  return { ...summarise(record, record.upload), report: openSnapshot<MarketReport>(REPORT_FORMAT, stored).header };
+  await outwaitVersions(platform, [served]);
+  return { ...summarise(record, upload), report };
 }

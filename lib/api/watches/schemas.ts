@@ -5,7 +5,7 @@ import { knownSchema, pageComparisonSchema } from "../../sites/report.ts";
 import { WATCH_LIMITS } from "../../watches/limits.ts";
 import { priceSeriesSchema, reportSchema, runSchema } from "../../watches/report.ts";
 import { crawlOptionsSchema, rankBySchema, siteAddressSchema, watchSettingsSchema } from "../../watches/settings.ts";
-import { nextCursor, pageQuery } from "../schemas.ts";
+import { failureSchema, nextCursor, pageQuery } from "../schemas.ts";
 
 /*
  *   GET    /v1/watches                    pageQuery       WatchesReply
@@ -84,6 +84,7 @@ export const watchSchema = z
     nextRunAt: z.string().optional().describe("Absent while it is paused"),
     running: runSchema.optional().describe("The run under way"),
     lastRun: runSchema.optional().describe("The newest run that has ended"),
+    error: failureSchema.optional().describe("In a list: why its record cannot be read. Only `name` then holds"),
   })
   .meta({ id: "Watch" });
 

@@ -73,7 +73,7 @@ export const settingRoutes: Route[] = [
     summary: "Delete a watch and all of its data",
     access: "admin",
     params: watchParams,
-    handle: async ({ params }, platform) => deleteWatch(platform, await readWatch(platform, params.watch)),
+    handle: ({ params }, platform) => deleteWatch(platform, params.watch),
   }),
   route({
     method: "POST",
