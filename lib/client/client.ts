@@ -21,6 +21,8 @@ export interface Connection {
   endpoint(): Endpoint;
   /** Called when the service did not answer. Resolves to whether another try is worth it. */
   recover(attempt: number): Promise<boolean>;
+  /** Whether even a POST that had no answer may be sent again. */
+  repeatsAll?: boolean;
   /** Where a presigned address leads now. */
   relocate(address: string): string;
   close(): Promise<void>;
@@ -66,9 +68,11 @@ export class Client {
   }
 
   async request<Reply>(method: string, route: string, { query, body }: RequestOptions = {}): Promise<Reply> {
-    const response = await this.#send(method !== "POST", () => {
+    let sent = 0;
+    const response = await this.#send(method !== "POST", async () => {
       const { url, token } = this.#connection.endpoint();
-      return fetch(`${url}${route}${queryString(query)}`, {
+      const isRepeatedDeletion = sent++ > 0 && method === "DELETE";
+      const reply = await fetch(`${url}${route}${queryString(query)}`, {
         method,
         headers: {
           authorization: `Bearer ${token}`,
@@ -77,6 +81,11 @@ export class Client {
         body: body === undefined ? undefined : JSON.stringify(body),
         redirect: "error",
       });
+      // Read here, so that a reply that is cut off counts as none.
+      const text = await reply.text();
+      // The attempt whose reply was lost may have done it.
+      if (isRepeatedDeletion && reply.status === 404) return new Response(null, { status: 204 });
+      return new Response(text || null, reply);
     });
     return (response.status === 204 ? undefined : await response.json()) as Reply;
   }
@@ -136,7 +145,8 @@ export class Client {
       } catch (error) {
         const cause = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
         const neverArrived = cause.code === "ECONNREFUSED";
-        if ((isRepeatable || neverArrived) && (await this.#connection.recover(attempt))) continue;
+        if ((isRepeatable || neverArrived || this.#connection.repeatsAll) && (await this.#connection.recover(attempt)))
+          continue;
         const detail = `Could not reach ${this.#connection.endpoint().url}: ${cause.message || cause.code}`;
         throw new ServiceError({ detail });
       }

@@ -46,6 +46,8 @@ export async function embeddedConnection(options: {
   let rejoining: Promise<void> | undefined;
   return {
     endpoint: () => service,
+    // A service that ends answers every request that it has begun on, and closes idle connections without a word.
+    repeatsAll: true,
     relocate: (address) => new URL(new URL(address).pathname, service.url).href,
     async recover(attempt) {
       if (attempt > (service.close ? 2 : MAX_RETRIES)) return false;

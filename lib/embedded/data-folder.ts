@@ -1,7 +1,8 @@
 import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { ClassicLevel } from "classic-level";
-import { ConflictError } from "../core/errors.ts";
+import { ConflictError, CorruptDataError, FormatTooNewError } from "../core/errors.ts";
+import { DiskFullError, keepReserve, makeRoomForRecord } from "./disk.ts";
 
 export function folderLayout(folder: string) {
   const root = resolve(folder);
@@ -14,6 +15,8 @@ export function folderLayout(folder: string) {
     queues: join(root, "queues"),
     /** Files being written, which are renamed into place when whole. */
     unfinished: join(root, "unfinished"),
+    /** Takes up room, to be given back when the disk is full. */
+    reserve: join(root, "reserve"),
     secrets: join(root, "secrets.json"),
     owner: join(root, "service.json"),
     log: join(root, "compset.log"),
@@ -41,16 +44,47 @@ export function unlessMissing(error: unknown): undefined {
   if (!isMissing(error)) throw error;
 }
 
+/** The format of the folder's JSON files and of its queues' messages. */
+const FORMAT = 1;
+
+export const toStoredJson = (value: object): string => JSON.stringify({ ...value, format: FORMAT });
+
+export function fromStoredJson<Value>(text: string, kind: string): Value {
+  let stored: Value & { format?: number };
+  try {
+    stored = JSON.parse(text);
+  } catch {
+    // The parser's message quotes the text, which may hold a secret.
+    throw new CorruptDataError(`The stored ${kind} is damaged.`);
+  }
+  if ((stored.format ?? FORMAT) > FORMAT) throw new FormatTooNewError(kind, stored.format as number, FORMAT);
+  return stored;
+}
+
 export async function readJson<Value>(file: string): Promise<Value | undefined> {
   const text = await readFile(file, "utf8").catch(unlessMissing);
-  return text === undefined ? undefined : JSON.parse(text);
+  return text === undefined ? undefined : fromStoredJson(text, `file ${file}`);
 }
 
 /** Writes a file whole, for this user's eyes only. */
-export async function writePrivateJson(file: string, value: unknown): Promise<void> {
+export async function writePrivateJson(file: string, value: object): Promise<void> {
   const unfinished = `${file}.${process.pid}`;
-  await writeFile(unfinished, JSON.stringify(value), { mode: 0o600 });
+  await writeFile(unfinished, toStoredJson(value), { mode: 0o600, flush: true });
   await rename(unfinished, file);
+}
+
+export async function openDatabase(folder: string): Promise<ClassicLevel> {
+  const database = new ClassicLevel(folder);
+  try {
+    await database.open();
+  } catch (error) {
+    const cause = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
+    if (cause.code === "LEVEL_LOCKED") throw new FolderInUseError(`${dirname(folder)} is in use.`);
+    if (cause.code === "LEVEL_CORRUPTION")
+      throw new CorruptDataError(`The database in ${folder} is damaged. ${cause.message}`, { cause });
+    throw cause.message.includes("No space left") ? new DiskFullError(cause) : cause;
+  }
+  return database;
 }
 
 /**
@@ -59,15 +93,11 @@ export async function writePrivateJson(file: string, value: unknown): Promise<vo
  */
 export async function lockFolder(layout: FolderLayout): Promise<ClassicLevel> {
   await mkdir(layout.root, { recursive: true, mode: 0o700 });
-  const database = new ClassicLevel(layout.queues);
-  try {
-    await database.open();
-  } catch (error) {
-    const cause = (error as Error).cause as NodeJS.ErrnoException | undefined;
-    throw cause?.code === "LEVEL_LOCKED" ? new FolderInUseError(`${layout.root} is in use.`) : (cause ?? error);
-  }
+  await makeRoomForRecord(layout.reserve);
+  const database = await openDatabase(layout.queues);
   await rm(layout.owner, { force: true });
   await rm(layout.unfinished, { recursive: true, force: true });
   await mkdir(layout.unfinished, { mode: 0o700 });
+  await keepReserve(layout.reserve);
   return database;
 }

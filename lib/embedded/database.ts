@@ -7,6 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { CreateTableCommand, DescribeTableCommand, ListTablesCommand } from "@aws-sdk/client-dynamodb";
 import dynalite from "dynalite";
+import { openDatabase } from "./data-folder.ts";
 import { localDynamoClient, TABLE_NAME } from "./local-platform.ts";
 
 /** Systems allow a socket's path about 104 bytes. */
@@ -43,6 +44,8 @@ async function ensureTable(socketPath: string): Promise<void> {
 
 /** DynamoDB's stand-in. It checks no signature, so it listens on a socket file that only this user can reach. */
 export async function startDatabase(folders: { records: string; socket: string }) {
+  // dynalite would meet a fault in opening with an uncaught exception.
+  await (await openDatabase(folders.records)).close();
   const { socketPath, temporary } = await socketIn(folders.socket);
   const server = dynalite({ path: folders.records, createTableMs: 0 });
   // Closing an idle connection races with the next request on it.

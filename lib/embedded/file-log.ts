@@ -1,5 +1,7 @@
-import { createWriteStream, renameSync, statSync, type WriteStream } from "node:fs";
+import { createWriteStream, existsSync, renameSync, statSync, type WriteStream } from "node:fs";
+import { dirname } from "node:path";
 import type { Log } from "../platform/platform.ts";
+import { hasRoomForFile } from "./disk.ts";
 
 const ROTATE_AT_BYTES = 10 * 2 ** 20;
 
@@ -9,8 +11,13 @@ export function fileLog(file: string): Log & { close(): Promise<void> } {
   const openStream = (): WriteStream => createWriteStream(file, { flags: "a", mode: 0o600 }).on("error", () => {});
   let stream = openStream();
   let size = statSync(file, { throwIfNoEntry: false })?.size ?? 0;
+  let room = { isLeft: true, askAt: 0 };
 
   const write: Log["write"] = (level, message, fields) => {
+    // A line for each request would soon take the room that is kept for the databases.
+    if (Date.now() > room.askAt)
+      room = { isLeft: !existsSync(file) || hasRoomForFile(dirname(file)), askAt: Date.now() + 1000 };
+    if (!room.isLeft && level === "info") return;
     const line = `${JSON.stringify({ timestamp: new Date().toISOString(), level, message, ...fields })}\n`;
     if (size > ROTATE_AT_BYTES && statSync(file, { throwIfNoEntry: false })) {
       stream.end();

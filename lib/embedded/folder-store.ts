@@ -1,29 +1,17 @@
 import { randomUUID } from "node:crypto";
 import type { BigIntStats } from "node:fs";
-import { mkdir, open, readdir, readFile, rename, rm, rmdir, stat, statfs, writeFile } from "node:fs/promises";
+import { mkdir, open, readdir, readFile, rename, rm, rmdir, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { CompsetError } from "../core/errors.ts";
 import { BlobChangedError, type BlobInfo, type BlobStore } from "../platform/platform.ts";
 import { isMissing, unlessMissing } from "./data-folder.ts";
-
-/** Kept free for the databases, so that a full disk can still be reported and a market deleted. */
-const RESERVED_BYTES = 8 * 2 ** 20;
-
-export class DiskFullError extends CompsetError {
-  override readonly name = "DiskFullError";
-  readonly status = 507;
-  readonly code = "disk-full";
-
-  constructor(cause?: unknown) {
-    super("The disk that holds the data folder is full. Free some space, then try again.", { cause });
-  }
-}
+import { DiskFullError, hasRoomForFile } from "./disk.ts";
 
 export interface FolderStore extends BlobStore {
   putStream(key: string, size: number, content: AsyncIterable<Uint8Array> | Uint8Array): Promise<void>;
 }
 
-const versionOf = ({ ino, size, mtimeNs }: BigIntStats): string => `${ino}-${size}-${mtimeNs}`;
+/** Without the inode: in a restored copy of the folder, old hand-synced files must not pass for a new upload. */
+const versionOf = ({ size, mtimeNs }: BigIntStats): string => `${size}-${mtimeNs}`;
 
 /** A folder in the place of a bucket. */
 export function folderStore(root: string, unfinished: string): FolderStore {
@@ -46,15 +34,16 @@ export function folderStore(root: string, unfinished: string): FolderStore {
   }
 
   async function putStream(key: string, size: number, content: AsyncIterable<Uint8Array> | Uint8Array): Promise<void> {
-    const { bavail, bsize } = await statfs(unfinished);
-    if (bavail * bsize < size + RESERVED_BYTES) throw new DiskFullError();
+    if (!hasRoomForFile(unfinished, size)) throw new DiskFullError();
     const temporary = join(unfinished, randomUUID());
     try {
       await writeFile(temporary, content, { flush: true });
       await moveIntoPlace(temporary, pathOf(key));
     } catch (error) {
       await rm(temporary, { force: true });
-      throw (error as NodeJS.ErrnoException).code === "ENOSPC" ? new DiskFullError(error) : error;
+      throw ["ENOSPC", "EDQUOT"].includes((error as NodeJS.ErrnoException).code ?? "")
+        ? new DiskFullError(error)
+        : error;
     }
   }
 

@@ -5,6 +5,7 @@ import { type Email, type Platform, systemClock } from "../platform/platform.ts"
 import { type Environment, readSettings } from "../platform/settings.ts";
 import { QUEUE_NAMES } from "../platform/topology.ts";
 import type { FolderLayout } from "./data-folder.ts";
+import { whileThereIsRoom } from "./disk.ts";
 import { folderStore } from "./folder-store.ts";
 import { signedLinks } from "./signed-links.ts";
 
@@ -15,6 +16,7 @@ export interface LocalSetup {
   environment: Environment;
   socketPath: string;
   unfinished: string;
+  reserve: string;
   linkKey: string;
 }
 
@@ -59,10 +61,10 @@ const noEmail: Email = {
 
 /** The platform of one process. Queues and the log belong to the process that holds the folder. */
 export function localPlatform(setup: LocalSetup, shared: Pick<Platform, "queues" | "log" | "tokens">): Platform {
-  const { environment, socketPath, unfinished, linkKey } = setup;
+  const { environment, socketPath, unfinished, reserve, linkKey } = setup;
   return {
     ...shared,
-    records: dynamoRecords(localDynamoClient(socketPath), environment.COMPSET_TABLE),
+    records: whileThereIsRoom(dynamoRecords(localDynamoClient(socketPath), environment.COMPSET_TABLE), reserve),
     data: folderStore(environment.COMPSET_DATA_BUCKET, unfinished),
     uploads: folderStore(environment.COMPSET_UPLOADS_BUCKET, unfinished),
     links: signedLinks(environment.COMPSET_PUBLIC_URL, linkKey, systemClock),

@@ -1,7 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { EventEmitter } from "node:events";
+import { dirname } from "node:path";
 import type { ClassicLevel } from "classic-level";
+import { CorruptDataError } from "../core/errors.ts";
+import { describeError } from "../platform/invocation.ts";
+import type { Log } from "../platform/platform.ts";
 import { AWS_LIMITS, type FunctionName, type QueueName } from "../platform/topology.ts";
+import { folderLayout, fromStoredJson, toStoredJson } from "./data-folder.ts";
+import { demandRoomForRecord, makeRoomForRecord } from "./disk.ts";
 
 /** How often each function has run in the chain of calls that led to a message. */
 export type Chain = Partial<Record<FunctionName, number>>;
@@ -23,21 +29,39 @@ const DEAD_LETTER_RETENTION_MS = 14 * 24 * 3600_000;
 /** The messages of all queues, on disk and in memory. Emits `sent` when there is a new one. */
 export class MessageStore extends EventEmitter {
   readonly #database: ClassicLevel;
+  readonly #reserve: string;
   readonly #messages = new Map<string, Message>();
 
   private constructor(database: ClassicLevel) {
     super();
     this.#database = database;
+    this.#reserve = folderLayout(dirname(database.location)).reserve;
   }
 
-  static async open(database: ClassicLevel): Promise<MessageStore> {
+  static async open(database: ClassicLevel, log?: Log): Promise<MessageStore> {
     const store = new MessageStore(database);
-    const messages: Message[] = (await database.values().all()).map((json) => JSON.parse(json));
+    const messages: Message[] = [];
+    for (const [id, json] of await database.iterator().all()) {
+      try {
+        messages.push(fromStoredJson(json, `message ${id}`));
+      } catch (error) {
+        // The sweeps restart work whose message is lost. One that is too new stays for the release that can read it.
+        log?.write("error", "A message could not be read", describeError(error));
+        if (error instanceof CorruptDataError) await store.remove({ id });
+      }
+    }
     for (const message of messages.sort((a, b) => a.sentAt - b.sentAt)) {
       if (message.isDead && Date.now() - message.sentAt > DEAD_LETTER_RETENTION_MS) await store.remove(message);
       else store.#messages.set(message.id, message);
     }
     return store;
+  }
+
+  async #save(messages: Message[]): Promise<void> {
+    await demandRoomForRecord(this.#reserve);
+    await this.#database.batch(
+      messages.map((message) => ({ type: "put", key: message.id, value: toStoredJson(message) })),
+    );
   }
 
   /** Oldest first. */
@@ -54,20 +78,20 @@ export class MessageStore extends EventEmitter {
         throw new Error(`A message for ${queue} is too large for SQS.`);
       return { id: randomUUID(), queue, body, sentAt, visibleAt: sentAt + delaySeconds * 1000, receives: 0, chain };
     });
-    await this.#database.batch(
-      messages.map((message) => ({ type: "put", key: message.id, value: JSON.stringify(message) })),
-    );
+    await this.#save(messages);
     for (const message of messages) this.#messages.set(message.id, message);
     this.emit("sent");
   }
 
   async update(message: Message, fields: Partial<Message>): Promise<void> {
-    await this.#database.put(message.id, JSON.stringify(Object.assign(message, fields)));
+    await this.#save([{ ...message, ...fields }]);
+    Object.assign(message, fields);
   }
 
-  async remove({ id }: Message): Promise<void> {
+  async remove({ id }: Pick<Message, "id">): Promise<void> {
     this.#messages.delete(id);
-    await this.#database.del(id);
+    // On a full disk it comes once more after a restart, as a message always may.
+    if (await makeRoomForRecord(this.#reserve)) await this.#database.del(id);
   }
 
   /** Gives dead letters their attempts back, and says how many there were. */

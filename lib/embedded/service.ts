@@ -5,6 +5,7 @@ import type { Platform, Role } from "../platform/platform.ts";
 import { FUNCTION_NAMES, UPLOAD_EVENTS } from "../platform/topology.ts";
 import { type FolderLayout, type Owner, writePrivateJson } from "./data-folder.ts";
 import { startDatabase } from "./database.ts";
+import { keepReserve } from "./disk.ts";
 import { startDispatcher } from "./dispatcher.ts";
 import { objectCreatedEvent } from "./events.ts";
 import { fileLog } from "./file-log.ts";
@@ -14,7 +15,7 @@ import { type Invoke, invoker } from "./invoker.ts";
 import { localEnvironment, localPlatform } from "./local-platform.ts";
 import { MessageStore } from "./message-store.ts";
 import { ensureSecrets, newSecret } from "./secrets.ts";
-import { startSchedules, watchSyncedFiles } from "./timers.ts";
+import { repeat, startSchedules, watchSyncedFiles } from "./timers.ts";
 import { workerPool } from "./worker-pool.ts";
 
 /** Copying on one machine has no long gaps, so this is far shorter than on AWS. */
@@ -60,7 +61,7 @@ async function assemble(
   onClose(log.close);
   const database = await startDatabase({ records: layout.records, socket: layout.unfinished });
   onClose(database.close);
-  const messages = await MessageStore.open(lock);
+  const messages = await MessageStore.open(lock, log);
   const { linkKey, admin, read } = await ensureSecrets(layout);
   const token = options.tokens?.admin ? newSecret() : admin;
   const tokens: { role: Role; token: string }[] = [
@@ -73,7 +74,8 @@ async function assemble(
   onClose(frontDoor.close);
   const { url } = frontDoor;
   const environment = localEnvironment(layout, { url, allowHosts, quietSeconds });
-  const setup = { environment, socketPath: database.socketPath, unfinished: layout.unfinished, linkKey };
+  const { unfinished, reserve } = layout;
+  const setup = { environment, socketPath: database.socketPath, unfinished, reserve, linkKey };
   const platform = localPlatform(setup, {
     queues: {
       send: (queue, bodies, sending) => messages.send(queue, bodies, sending?.delaySeconds),
@@ -84,7 +86,7 @@ async function assemble(
   });
   const invoke = invoker(platform);
 
-  const uploads = folderStore(layout.uploads, layout.unfinished);
+  const uploads = folderStore(layout.uploads, unfinished);
   const onUploaded = async (key: string, size: number): Promise<void> => {
     if (!UPLOAD_EVENTS.prefixes.some((prefix) => key.startsWith(prefix))) return;
     await messages.send(UPLOAD_EVENTS.queue, [objectCreatedEvent(key, size)]);
@@ -92,6 +94,7 @@ async function assemble(
   const background = [
     startDispatcher(messages, workerPool(setup, log), log),
     watchSyncedFiles(uploads, log, onUploaded),
+    repeat(60_000, log, () => keepReserve(reserve)),
     ...startSchedules(stays ? FUNCTION_NAMES : ["housekeeper"], invoke, log),
   ];
   for (const { stop } of background) onClose(stop);

@@ -10,7 +10,7 @@ export interface Stoppable {
 }
 
 /** Runs work now and then at each interval, never twice at once. */
-function repeat(milliseconds: number, log: Log, work: () => Promise<unknown>): Stoppable {
+export function repeat(milliseconds: number, log: Log, work: () => Promise<unknown>): Stoppable {
   let running: Promise<unknown> | undefined;
   const tick = (): void => {
     running ??= work()

@@ -1,3 +1,4 @@
+import { Worker } from "node:worker_threads";
 import { type Invoke, invoker } from "./invoker.ts";
 import { type LocalSetup, localPlatform } from "./local-platform.ts";
 import type { FromWorker, ToWorker } from "./worker-protocol.ts";
@@ -45,5 +46,8 @@ process.on("message", async (message: ToWorker) => {
 });
 
 process.on("disconnect", () => process.exit());
+// A long computation would not hear that the service has been killed, so a thread looks out for it.
+const LOOKOUT = `setInterval(() => process.ppid === ${process.ppid} || process.kill(process.pid, "SIGKILL"), 200)`;
+new Worker(LOOKOUT, { eval: true, execArgv: [] }).unref();
 // Ctrl-C reaches the whole process group. The service stops its workers itself, and keeps their messages.
 process.on("SIGINT", () => {});
