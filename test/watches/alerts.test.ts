@@ -1,9 +1,9 @@
 import { createHmac } from "node:crypto";
 import { describe, expect, it } from "vitest";
-import { article, DAY, MINUTE, product, shop, site, startWorld } from "./world.ts";
+import { article, DAY, MINUTE, product, shop, site, World } from "./world.ts";
 
 async function alerting(targets, settings = {}) {
-  const [world, rival, hook] = await Promise.all([startWorld(), site(shop()), site({ "*": "ok" })]);
+  const [world, rival, hook] = await Promise.all([new World(), site(shop()), site({ "*": "ok" })]);
   const saved = await world.add({ rivals: [rival.url], paused: true, alerts: targets(hook.url), ...settings });
   await world.run();
   const reprice = (price) => {
@@ -78,7 +78,7 @@ describe("alerts", () => {
     hook.routes["*"] = { status: 500 };
     world.emailStatus = "unconfirmed";
     await reprice(12);
-    for (let day = 0; day < 12; day++) await world.tick(DAY).then(world.drain);
+    for (let day = 0; day < 12; day++) await world.tick(DAY).then(() => world.drain());
     expect((await world.get("/runs/2")).alerts).toMatchObject([
       { state: "failed", attempts: 11, reason: expect.stringContaining("answered 500") },
       { state: "failed", reason: expect.stringContaining("has not confirmed") },

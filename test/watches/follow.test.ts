@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { rankMoves, valueMoves } from "../../lib/watches/rival-moves.ts";
-import { article, newsIn, site, startWorld } from "./world.ts";
+import { article, newsIn, site, World } from "./world.ts";
 
 /** Made-up inns that differ in price alone, so the closest rivals are those nearest in price. */
 function inns(prices, urls = {}) {
@@ -20,7 +20,7 @@ portfolio: { owner: m }
 
 describe("following", () => {
   it("crawls the top rivals' own paths, and reports who came, who went and whose values moved", async () => {
-    const world = await startWorld();
+    const world = new World();
     const listing = (id) => article(`Inn ${id}`, `Rooms at inn ${id}.`, "/inns/a", "/inns/b", "/inns/e", "/help");
     const mall = await site({ "*": { status: 404 }, "/help": article("Help", "Ask us.") });
     const urls = {};
@@ -29,7 +29,7 @@ describe("following", () => {
       urls[id] = `${mall.url}inns/${id}`;
     }
     const prices = { m1: 100, a: 101, b: 103, c: 110, d: 120, e: 200, f: 150 };
-    await world.service.upload(inns(prices, urls));
+    await world.upload(inns(prices, urls));
     await expect(world.add({ follow: { market: "inns", items: ["z"] } })).rejects.toThrow('no item with the id "z"');
     await world.add({ follow: { market: "inns", items: ["m1"], k: 2 } });
     const first = await world.run();
@@ -41,7 +41,7 @@ describe("following", () => {
     expect(mall.asked()).not.toContain("/help");
     expect(newsIn(first)).toEqual({});
 
-    await world.service.upload(inns({ ...prices, a: 250, b: 104, e: 102 }, urls));
+    await world.upload(inns({ ...prices, a: 250, b: 104, e: 102 }, urls));
     const second = await world.run();
     expect(second.following).toMatchObject({
       items: [{ entered: [{ id: "e", from: null, to: 1 }], left: [{ id: "a", from: 1, to: null }] }],
@@ -52,15 +52,15 @@ describe("following", () => {
   });
 
   it("follows a portfolio with nothing to crawl, and fails plainly once the market is gone", async () => {
-    const world = await startWorld();
+    const world = new World();
     const prices = { m1: 100, m2: 101, a: 105, b: 110, c: 120 };
-    await world.service.upload(inns(prices));
+    await world.upload(inns(prices));
     await world.add({ follow: { market: "inns", k: 1 } });
     expect((await world.run()).following.items.map(({ id, rivals }) => [id, rivals[0].id])).toEqual([
       ["m1", "a"],
       ["m2", "a"],
     ]);
-    await world.service.upload(inns({ ...prices, a: 104 }));
+    await world.upload(inns({ ...prices, a: 104 }));
     expect(await world.run()).toMatchObject({ sites: [], run: { headlines: ["Inn a: price 105 → 104"] } });
     await world.client.request("DELETE", "/v1/markets/inns");
     await expect(world.run()).rejects.toThrow('Run 3 failed. There is no market called "inns"');

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { noChanges } from "../../lib/sites/report.ts";
 import { joinReport, splitReport } from "../../lib/watches/report-pages.ts";
-import { article, site, startWorld } from "./world.ts";
+import { article, site, World } from "./world.ts";
 
 it("a report comes out of its pages as it went in", () => {
   const texts = fc.array(fc.string({ maxLength: 80 }));
@@ -29,7 +29,7 @@ it("a report larger than a reply is read whole, and only an edit of megabytes is
   const pages = (text) =>
     Object.fromEntries(paths.map((path) => [path, article(path, `Notes on ${path}.</p><p>${text(path)}`)]));
   const [world, rival] = await Promise.all([
-    startWorld(),
+    new World(),
     site({ "/": article("Notes", "All notes.", ...paths), ...pages(() => "") }),
   ]);
   await world.add({ rivals: [rival.url] });

@@ -1,13 +1,13 @@
 import { describe, expect, it } from "vitest";
 import { reportSchema } from "../../lib/watches/report.ts";
-import { article, DAY, MINUTE, newsIn, product, shop, site, startWorld } from "./world.ts";
+import { article, DAY, MINUTE, newsIn, product, shop, site, World } from "./world.ts";
 
 const OURS = { "/": article("Our pottery", "We throw plates and bowls, and open our studio on Mondays.") };
 
 const shortestGap = ({ requests }) => Math.min(...requests.slice(1).map(({ at }, before) => at - requests[before].at));
 
 async function watchingShop(settings = {}) {
-  const [world, rival] = await Promise.all([startWorld(), site(shop())]);
+  const [world, rival] = await Promise.all([new World(), site(shop())]);
   await world.add({ rivals: [rival.url], ...settings });
   return { world, rival };
 }
@@ -91,7 +91,7 @@ describe("a run", () => {
   });
 
   it("lets sites on one host take turns, each below its own path", async () => {
-    const world = await startWorld();
+    const world = new World();
     const mall = await site({
       "/a/": article("Stall A", "Baskets.", "/a/more", "/b/"),
       "/a/more": article("More of A", "Hampers."),
@@ -126,12 +126,14 @@ describe("a run", () => {
   });
 
   it("names a damaged baseline, and recovers in the next run", async () => {
-    const { world } = await watchingShop();
+    const { world, rival } = await watchingShop();
     await world.run();
+    rival.routes["/mug"] = product("mug", 9);
     const baseline = (await world.files()).find((key) => key.endsWith("crawl"));
-    await world.service.platform.data.put(baseline, new Uint8Array(64));
+    await world.data.put(baseline, new Uint8Array(64));
     expect((await world.run()).sites[0].reasons[0]).toContain("The stored crawl is not a Compset file");
     expect((await world.run()).sites[0]).toMatchObject({ state: "ok", first: true });
+    expect((await world.get("/prices")).prices[0].points).toMatchObject([{ price: 14.5 }, { price: 9 }]);
   });
 });
 
@@ -184,9 +186,9 @@ describe("deleting a watch", () => {
     await world.run();
     await world.client.post("/v1/watches/w/runs");
     await world.drain(({ queue }) => queue === "crawls");
-    world.aroundWrite = async (act) => {
+    world.around = async (_, act) => {
       if (rival.asked().filter((path) => path === "/robots.txt").length === 2) {
-        world.aroundWrite = (next) => next();
+        world.around = (_, next) => next();
         await world.client.request("DELETE", "/v1/watches/w");
       }
       return act();
@@ -198,7 +200,7 @@ describe("deleting a watch", () => {
     await world.add({ rivals: [rival.url] });
     expect(await world.run()).toMatchObject({ run: { id: 1 }, sites: [{ first: true }] });
     await world.tick(30 * MINUTE);
-    expect(await world.service.platform.records.list({ partition: "deleted-watches", format: 1 })).toEqual([]);
+    expect(await world.records.list({ partition: "deleted-watches", format: 1 })).toEqual([]);
     expect((await world.get("/runs/1/report")).sites).toHaveLength(1);
   });
 });
@@ -244,7 +246,7 @@ describe("comparisons", () => {
     await expect(once({ theirs: `${rival.url}none` })).rejects.toThrow("Nothing could be read");
 
     await world.client.request("DELETE", "/v1/watches/w");
-    const jobs = await world.service.platform.records.list({ partition: "jobs", format: 1 });
+    const jobs = await world.records.list({ partition: "jobs", format: 1 });
     expect(new Set(jobs.map(({ kind }) => kind))).toEqual(new Set(["compare-sites"]));
   });
 });

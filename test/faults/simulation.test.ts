@@ -1,0 +1,87 @@
+import { beforeAll, describe, expect, it, vi } from "vitest";
+import { FAULTS, faultAtWrite } from "./dice.ts";
+import { learnAnswers, marketStory } from "./market-story.ts";
+import { Simulation } from "./simulation.ts";
+import { watchStory } from "./watch-story.ts";
+
+// What lies outside the platform: chance, the web, and the crawler's pauses. Parts are small, so that builds fan out.
+vi.mock("node:crypto", async (original) => ({
+  ...(await original()),
+  randomBytes: (length) => Buffer.from(Array.from({ length }, () => Simulation.current.between(0, 255))),
+}));
+vi.mock("node:timers/promises", () => ({ setTimeout: (milliseconds) => Simulation.current.sleep(milliseconds) }));
+vi.mock("../../lib/crawler/fetcher.ts", async (original) => ({
+  ...(await original()),
+  createGuardedFetcher: () => ({ fetch: (request) => Simulation.current.web(request), close: async () => {} }),
+}));
+vi.mock("../../lib/ingest/limits.ts", async (original) => ({ ...(await original()), PART_REVIEWS: 15 }));
+
+// Setting up a miner would take half of the time. These are pure, so each runs once for each input.
+const remembering = vi.hoisted(() => (module, name) => {
+  const results = new Map();
+  const remembered = (...input) => {
+    const key = input
+      .map((one) => (one instanceof Uint8Array ? Buffer.from(one).toString() : JSON.stringify(one)))
+      .join();
+    if (!results.has(key)) results.set(key, module[name](...input));
+    return results.get(key);
+  };
+  return { ...module, [name]: remembered };
+});
+vi.mock("../../lib/reviews/learn.ts", async (original) => remembering(await original(), "learn"));
+vi.mock("../../lib/ingest/mine-part.ts", async (original) => remembering(await original(), "minePart"));
+
+const { SCHEDULES = 200, SEED } = process.env;
+const seeds = SEED ? [Number(SEED)] : Array.from({ length: Number(SCHEDULES) }, (_, seed) => seed + 1);
+const NO_TIME_LIMIT = 0;
+
+async function play(sim, story, name) {
+  try {
+    const outcome = await sim.run(story);
+    expect(sim.unprovoked).toEqual([]);
+    expect(JSON.stringify(sim.log)).not.toContain("Access denied");
+    return outcome;
+  } catch (error) {
+    error.message = `${name}: ${error.message}`;
+    throw error;
+  } finally {
+    if (SEED) console.log(sim.trace.join("\n"));
+  }
+}
+
+const playSeed = (sim, seed) => play(sim, seed % 2 ? marketStory : watchStory, `SEED=${seed}`);
+
+beforeAll(learnAnswers);
+
+it("keeps its promises under seeded faults", { timeout: NO_TIME_LIMIT }, async () => {
+  const tally = {};
+  for (const seed of seeds) {
+    const sim = new Simulation(seed);
+    const outcome = await playSeed(sim, seed);
+    for (const name of [outcome, ...sim.injected]) tally[name] = (tally[name] ?? 0) + 1;
+  }
+  if (process.env.SCHEDULES) console.log(tally);
+  if (!SEED) expect(Object.keys(tally)).toEqual(expect.arrayContaining([...FAULTS, "ready", "deleted", "reported"]));
+});
+
+describe.skipIf(SEED).each(["crash before", "crash after"])("one %s any write", (fault) => {
+  it.each([
+    ["an upload", (sim) => marketStory(sim, [["upload"]]), "ready"],
+    ["a deletion", (sim) => marketStory(sim, [["delete"]]), "deleted"],
+    ["a run", (sim) => watchStory(sim, { rounds: 1, isDeleted: false }), "reported"],
+  ])("does no harm to %s", { timeout: NO_TIME_LIMIT }, async (_, story, outcome) => {
+    for (let write = 0; ; write++) {
+      const sim = new Simulation(0, faultAtWrite(write, fault));
+      expect(await play(sim, story, `Write ${write}`)).toBe(outcome);
+      if (sim.injected.length === 0) return expect(write).toBeGreaterThan(5);
+    }
+  });
+});
+
+describe.skipIf(SEED)("the simulation", () => {
+  it.each([1, 2])("repeats itself exactly under seed %i", async (seed) => {
+    const [first, second] = [new Simulation(seed), new Simulation(seed)];
+    for (const sim of [first, second]) await playSeed(sim, seed);
+    expect(second.trace).toEqual(first.trace);
+  });
+});

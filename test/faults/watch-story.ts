@@ -1,0 +1,125 @@
+import { expect } from "vitest";
+import { readReport } from "../../lib/watches/client.ts";
+import { article, product, shop } from "../watches/pages.ts";
+import { DAY, HOUR, MINUTE, SECOND } from "./cloud.ts";
+
+const WATCH = "/v1/watches/w";
+const RIVALS = ["http://one.test/", "http://two.test/"];
+
+/** Two made-up shops whose price only rises, ours, and a webhook. */
+function madeUpWeb(sim) {
+  const pages = new Map([...RIVALS, "http://ours.test/"].map((url) => [url, shop()]));
+  const web = { prices: RIVALS.map(() => 14.5), added: RIVALS.map(() => []), alerts: [] };
+  sim.web = ({ url, method, body }) => {
+    const { origin, pathname } = new URL(url);
+    const answer = async () => {
+      if (method === "POST") web.alerts.push(JSON.parse(body));
+      const page = method === "POST" ? "" : pages.get(`${origin}/`)[pathname];
+      return { status: page === undefined ? 404 : 200, page };
+    };
+    const call = { what: `${method ?? "GET"} ${url}`, isWrite: method === "POST", takes: sim.between(50, 900) };
+    return sim
+      .around(call, answer)
+      .catch(() => ({ status: 503 }))
+      .then(({ status, page = "" }) => ({ status, headers: { "content-type": "text/html" }, body: Buffer.from(page) }));
+  };
+  web.change = (site) => {
+    const routes = pages.get(RIVALS[site]);
+    routes["/mug"] = product("mug", ++web.prices[site]);
+    if (web.added[site].length > 0) return;
+    web.added[site].push(`${RIVALS[site]}courses`);
+    routes["/courses"] = article("Courses", "Learn to glaze in a weekend.");
+    routes["/about"] = article("About", "Our studio opens on Mondays.", "/courses");
+  };
+  return web;
+}
+
+const startRun = (sim) => sim.persist(() => sim.client.post(`${WATCH}/runs`));
+
+async function create(sim) {
+  const settings = { name: "w", rivals: RIVALS, mine: "http://ours.test/", delayMs: 0, every: "1h", paused: true };
+  await sim.client.post("/v1/watches", { ...settings, alerts: [{ type: "webhook", url: "http://hook.test/" }] });
+  await startRun(sim);
+  await sim.wait(2 * MINUTE);
+}
+
+async function remove(sim) {
+  await sim.persist(() => sim.client.request("DELETE", WATCH)).catch((error) => expect(error.problem.status).toBe(404));
+}
+
+/** Each change is in exactly one report, and in that report's alert. */
+async function checkNews(sim, web) {
+  const runs = (await sim.client.getAll(`${WATCH}/runs`, "runs")).reverse();
+  expect(runs.map(({ id }) => id)).toEqual(runs.map((_, at) => at + 1));
+  const reports = [];
+  for (const run of runs) {
+    if (run.error && sim.excuses(run.error)) continue;
+    expect(run).toMatchObject({ state: "done" });
+    reports.push(await readReport(sim.client, "w", run.id));
+  }
+
+  const { prices: histories } = await sim.client.get(`${WATCH}/prices`);
+  for (const [site, url] of RIVALS.entries()) {
+    const moves = reports.flatMap(({ sites }) => sites[site].prices);
+    const seen = [14.5, ...moves.map(({ to }) => to)];
+    expect([...moves.map(({ from }) => from), web.prices[site]], "A price move was lost or repeated").toEqual(seen);
+    expect(histories.find((history) => history.site === url).points.map(({ price }) => price)).toEqual(seen);
+    expect(reports.flatMap(({ sites }) => sites[site].added.map((page) => page.url))).toEqual(web.added[site]);
+    expect(reports.flatMap(({ sites }) => sites[site].removed)).toEqual([]);
+  }
+
+  for (const { run, sites } of reports.filter(({ run }) => run.counts.prices + run.counts.added > 0)) {
+    const alerts = web.alerts.filter(({ data }) => data.run.id === run.id);
+    expect(run.alerts).toMatchObject([{ state: "delivered" }]);
+    expect([...new Set(alerts.map(({ id }) => id))], "A change was not alerted under one id").toEqual([
+      run.alerts[0].id,
+    ]);
+    for (const { data } of alerts) expect(data.sites).toEqual(sites);
+  }
+  return runs.some(({ error }) => error) ? "a run failed" : "reported";
+}
+
+async function read(sim) {
+  for (let round = 0; round < 4; round++) {
+    const route = sim.pick(["/prices", "/runs/latest/report", "/pages", ""]);
+    await sim.client.get(WATCH + route).catch((error) => expect([404, 500, 502]).toContain(error.problem.status));
+    await sim.wait(sim.anyTime(5, 400));
+  }
+}
+
+export async function watchStory(sim, { rounds = sim.between(1, 3), isDeleted = sim.chance(0.3) } = {}) {
+  const web = madeUpWeb(sim);
+  await create(sim);
+  const edit = (body) => sim.persist(() => sim.client.request("PATCH", WATCH, { body }));
+  await sim.client.request("PATCH", `${WATCH}/known`, { body: { add: { terms: ["kiln"] } } });
+
+  sim.beginFaults();
+  let readers = 0;
+  sim.onInvoke = (name) => name === "report" && readers++ < 4 && sim.alongside(() => read(sim));
+  await edit({ paused: false });
+  for (let round = 0; round < rounds; round++) {
+    web.change(sim.between(0, 1));
+    await startRun(sim);
+    await (sim.chance(isDeleted ? 0.8 : 0.3) ? sim.ambush(40) : sim.wait(sim.anyTime(SECOND, HOUR)));
+  }
+
+  let outcome = "deleted";
+  if (isDeleted) {
+    await remove(sim);
+    await sim.wait(sim.anyTime(SECOND, 10 * MINUTE));
+  } else {
+    await edit({ paused: true });
+    await sim.wait(sim.anyTime(MINUTE, 2 * HOUR));
+    await sim.settle();
+    expect((await sim.client.get(WATCH)).running).toBeUndefined();
+    await startRun(sim);
+    await sim.wait(20 * MINUTE);
+    await sim.doze(DAY);
+    outcome = await checkNews(sim, web);
+    expect((await sim.keys()).filter((key) => /checkpoint$|changes$|^table:alerts/.test(key))).toEqual([]);
+    await remove(sim);
+  }
+  await sim.settle();
+  expect(await sim.keys()).toEqual([]);
+  return outcome;
+}
