@@ -21,7 +21,7 @@ type Question = Omit<Query, "target">;
 const KS = [3, 10, 50, 150, 300];
 const THRESHOLDS = [1, 3, 5, 10, 20];
 const PERCENTAGES = [20, 40, 60, 80, 100];
-const LEAST_MS = 50;
+const LEAST_MS = 20;
 const MOST_MS = 400;
 
 const ksFor = ({ index }: Market): number[] => KS.filter((k) => k < index.itemCount || k === KS[0]);
@@ -30,7 +30,7 @@ const ask = ({ market, targets }: Subject, question: Question): SearchResult[] =
   targets.map((target) => market.index.search({ target, ...question }));
 
 /** Processor time for one query: whole rounds of the targets, or as many as fit where each is slow. */
-function milliseconds({ market, targets }: Subject, question: Question): number {
+function timeOnce({ market, targets }: Subject, question: Question): number {
   market.index.search({ target: targets[0], ...question });
   const started = process.cpuUsage();
   for (let asked = 1; ; asked++) {
@@ -39,6 +39,13 @@ function milliseconds({ market, targets }: Subject, question: Question): number 
     const spent = (user + system) / 1000;
     if (spent >= (asked % targets.length === 0 ? LEAST_MS : MOST_MS)) return spent / asked;
   }
+}
+
+/** The compiler and the garbage collector only ever add time, so quick queries get the best of three tries. */
+function milliseconds(subject: Subject, question: Question): number {
+  const first = timeOnce(subject, question);
+  if (first * subject.targets.length > MOST_MS / 2) return first;
+  return Math.min(first, timeOnce(subject, question), timeOnce(subject, question));
 }
 
 function byK<Setting>(
@@ -67,10 +74,11 @@ export function orderings(subject: Subject): Result[] {
     subject,
     ORDERINGS,
     (ordering) => ordering.toUpperCase(),
-    (ordering, k) => mean(ask(subject, { k, ordering, algorithm: "cminer" }).map(({ counters }) => counters.coverages)),
+    (ordering, k) =>
+      mean(ask(subject, { k, ordering, algorithm: "cminer" }).map(({ counters }) => counters.coverages / 1e6)),
   );
   const title = "CMiner's work under each order of segments";
-  return [{ chart: { name: "ordering", title, ...AGAINST_K, y: "coverages computed", logY: true }, points }];
+  return [{ chart: { name: "ordering", title, ...AGAINST_K, y: "millions of coverages", logY: true }, points }];
 }
 
 export function pruning(subject: Subject): Result[] {

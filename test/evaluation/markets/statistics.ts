@@ -12,7 +12,7 @@ export function draw<Value>(values: readonly Value[], count: number, seed = 1): 
 }
 
 /**
- * Kendall's τ for two top-k lists (Fagin, Kumar and Sivakumar's form): over all pairs in their union, with an item that
+ * Kendall's τ for two top-k lists: over all pairs in their union, with an item that
  * a list lacks ranked below all that it has. A pair that one list wholly lacks says nothing, and is passed over.
  */
 export function kendallTau(first: readonly number[], second: readonly number[]): number {
