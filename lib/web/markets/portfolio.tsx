@@ -1,5 +1,6 @@
 import { Link } from "wouter";
 import type { PortfolioReply } from "../../api/answers/schemas.ts";
+import { commonRivals } from "../../market/answers/common-rivals.ts";
 import { formatNumber } from "../../market/format.ts";
 import type { Against } from "../../market/schemas/answers.ts";
 import { setParams, useParams } from "../address.ts";
@@ -22,7 +23,7 @@ const choose = (own: string[]): void => setParams({ own }, { step: true });
 function Compared({ against: { rivalValues, againstMedian, position }, unit }: { against: Against; unit?: string }) {
   if (!rivalValues) return <span className="muted">None to compare</span>;
   const [low, middle, high] = [rivalValues.lowerQuartile, rivalValues.median, rivalValues.upperQuartile].map((value) =>
-    formatNumber(value >= 50 ? Math.round(value) : value, unit),
+    formatNumber(value >= 20 ? Math.round(value) : value, unit),
   );
   return (
     <>
@@ -56,16 +57,16 @@ function Row({ entry, feature, remove }: { entry: Entry; feature: PortfolioReply
       </th>
       {feature && (
         <>
-          <td>{value && <ValueText value={value} />}</td>
-          <td className="whole">
+          <td data-label={label(feature.name)}>{value && <ValueText value={value} />}</td>
+          <td className="whole" data-label="Like for like">
             <Compared against={likeForLike} unit={feature.unit} />
           </td>
-          <td className="whole">
+          <td className="whole" data-label="Closest rivals">
             <Compared against={entry} unit={feature.unit} />
           </td>
         </>
       )}
-      <td>
+      <td data-label="Nearest to it">
         {rivals.length === 0 && <span className="muted">None</span>}
         {rivals.slice(0, 2).map((rival) => (
           <Link key={rival.id} className="line" href={link("versus", { item: item.id, rival: rival.id })}>
@@ -84,22 +85,19 @@ function Row({ entry, feature, remove }: { entry: Entry; feature: PortfolioReply
 
 function CommonRivals({ entries }: { entries: Entry[] }) {
   const link = useLinks();
-  const byRival = new Map<string, { id: string; name: string; of: Entry["item"][] }>();
-  for (const { item, rivals } of entries) {
-    for (const { id, name } of rivals) byRival.set(id, { id, name, of: [...(byRival.get(id)?.of ?? []), item] });
-  }
-  const common = [...byRival.values()].filter(({ of }) => of.length > 1).sort((a, b) => b.of.length - a.of.length);
+  const names = new Map(entries.map(({ item }) => [item.id, item.name]));
+  const common = commonRivals(entries);
   return (
     <Card title="Rivals in common" lead="Each is among the closest rivals of two or more of yours.">
       {common.length === 0 && <Empty title="None in common">Each of yours has rivals of its own.</Empty>}
       <LongList entries={common} first={8}>
         {(shown) => (
           <ul className="rows">
-            {shown.map(({ id, name, of }) => (
+            {shown.map(({ rival: { id, name }, of }) => (
               <li key={id}>
                 <div>
-                  <Link href={link("versus", { item: of[0].id, rival: id })}>{name}</Link>
-                  <small className="clamped">{listed(of.map((item) => item.name))}</small>
+                  <Link href={link("versus", { item: of[0], rival: id })}>{name}</Link>
+                  <small className="clamped">{listed(of.map((own) => names.get(own) ?? own))}</small>
                 </div>
                 <Badge>{of.length} of yours</Badge>
               </li>
@@ -139,7 +137,7 @@ function Holdings({ own }: { own: string[] }) {
               title={`Your ${counted(total, noun)}`}
               lead={
                 feature &&
-                `Like-for-like ${noun}s match yours on everything but ${spoken(feature.name)}, so they are the fairer test of it.`
+                `Like-for-like ${noun}s are the closest to yours on everything but ${spoken(feature.name)}, so they are the fairer test of it.`
               }
             >
               <Table name="Your portfolio" head={[label(noun), ...compared, "Nearest to it", ...last]}>

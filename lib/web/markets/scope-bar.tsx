@@ -74,7 +74,7 @@ function Rule({ rule }: { rule: ScopeRule }) {
   return (
     <li className="chip">
       {ruleText(rule)}
-      {rule.skipped && <small>skipped: yours is not known</small>}
+      {rule.skipped && <small title="Yours is not known, so this rule does not apply">skipped</small>}
       {!!rule.cut && <small title={`This rule leaves out ${whole(rule.cut)}`}>−{whole(rule.cut)}</small>}
     </li>
   );

@@ -1,7 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import type { WhatIfReply } from "../../api/answers/schemas.ts";
+import type { Change } from "../../market/answers/changes.ts";
 import type { RankingName } from "../../market/schemas/answers.ts";
+import type { FeatureInfo } from "../../market/schemas/items.ts";
 import { setParams, useKeptParam, useParams } from "../address.ts";
 import { request } from "../api.ts";
 import { Button, Select } from "../parts/controls.tsx";
@@ -33,13 +35,19 @@ function useWhatIf(question: object) {
   });
 }
 
-function changesIn(written: string | null): Changes {
+function changesIn(written: string | null): Changes | undefined {
   try {
-    return new Map(Object.entries(JSON.parse(written ?? "{}")));
+    return new Map(Object.entries(JSON.parse(written ?? "")));
   } catch {
-    return new Map();
+    return undefined;
   }
 }
+
+/** An item of no kind at all would serve nobody, so a new one starts as the kind most asked for. */
+const usualKinds = (features: FeatureInfo[]) =>
+  features.flatMap(({ name, always, values }) =>
+    always && values?.[0] ? [[name, { add: [values[0].value] }] as [string, Change]] : [],
+  );
 
 function Move({ from, to }: { from: number | null; to: number }) {
   if (from === null) return <Badge tone="warn">new</Badge>;
@@ -82,10 +90,11 @@ function Reach({ answer: { item, changes, standing }, isChanged }: { answer: Wha
 }
 
 function Scenario({ item }: { item?: string }) {
-  const { noun } = useMarket();
+  const { noun, features } = useMarket();
   const params = useParams();
   const by: RankingName = params.get("by") === "overlap" ? "overlap" : "head-to-head";
-  const [changes, setChanges] = useState(() => changesIn(params.get("set")));
+  const start: Changes = new Map(item === undefined ? usualKinds(features) : []);
+  const [changes, setChanges] = useState(() => changesIn(params.get("set")) ?? start);
   const asked = useThrottled(changes, ASK_EVERY_MS);
   const saved = useThrottled(changes, SAVE_EVERY_MS);
   useKeptParam("set", saved.size > 0 ? JSON.stringify(Object.fromEntries(saved)) : "");
@@ -118,7 +127,7 @@ function Scenario({ item }: { item?: string }) {
             <Card
               title="Your changes"
               actions={
-                <Button kind="quiet" disabled={changes.size === 0} onClick={() => setChanges(new Map())}>
+                <Button kind="quiet" disabled={changes.size === 0} onClick={() => setChanges(start)}>
                   Reset
                 </Button>
               }

@@ -4,7 +4,7 @@ import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
 import type { TestAlertReply, Watch } from "../../api/watches/schemas.ts";
 import { request } from "../api.ts";
-import { Button, DeleteButton } from "../parts/controls.tsx";
+import { Button } from "../parts/controls.tsx";
 import { Card, Heading, Notes } from "../parts/page.tsx";
 import { Failure } from "../parts/states.tsx";
 import { toast } from "../parts/toast.tsx";
@@ -12,6 +12,7 @@ import { useAction } from "../queries.ts";
 import { capital } from "../words.ts";
 import { Deliveries } from "./changes.tsx";
 import { WatchForm } from "./watch-form.tsx";
+import { DeleteWatch } from "./watch-tiles.tsx";
 
 const toldOnce = ({ alerts }: Watch) => alerts.filter(({ secret, warning }) => secret ?? warning);
 
@@ -93,7 +94,6 @@ export function Settings({ watch }: { watch: Watch }) {
     },
     { showsOwnError: true },
   );
-  const remove = useAction(() => request("DELETE", path).then(() => navigate("/watches")));
   return (
     <div className="narrow stack">
       <Heading title="Settings" />
@@ -101,11 +101,7 @@ export function Settings({ watch }: { watch: Watch }) {
       {saved && <ToldOnce watch={saved} />}
       {watch.alerts.length > 0 && <TestAlert watch={watch.name} />}
       <div className="actions apart">
-        <DeleteButton
-          what="this watch"
-          loses={`The reports and price history of “${watch.name}” will be erased.`}
-          onDelete={remove.mutate}
-        />
+        <DeleteWatch name={watch.name} />
       </div>
     </div>
   );

@@ -46,7 +46,7 @@ function settingsOf({
 }: Typed): WatchEdit {
   return {
     ...rest,
-    rivals: lines(rivals).map(withScheme),
+    rivals: lines(rivals.replace(/[,;] +/g, "\n")).map(withScheme),
     mine: withScheme(mine) || null,
     include: lines(include),
     exclude: lines(exclude),

@@ -1,6 +1,11 @@
 import { Link } from "wouter";
+import { navigate } from "wouter/use-browser-location";
 import type { Run, Watch } from "../../api/watches/schemas.ts";
-import { Badge } from "../parts/page.tsx";
+import { request } from "../api.ts";
+import { DeleteButton } from "../parts/controls.tsx";
+import { Badge, Notes } from "../parts/page.tsx";
+import { useAction } from "../queries.ts";
+import { useMayEdit } from "../session.ts";
 import { counted, relativeTime } from "../words.ts";
 import { newsOf, watching } from "./wording.ts";
 
@@ -13,6 +18,27 @@ export function Troubles({ run: { state, siteStates, alerts } }: { run: Run }) {
       {unread > 0 && <Badge tone="warn">{counted(unread, "site")} not read</Badge>}
       {alerts.some((alert) => alert.state === "failed") && <Badge tone="bad">Alert not sent</Badge>}
     </>
+  );
+}
+
+export function DeleteWatch({ name }: { name: string }) {
+  const remove = useAction(() => request("DELETE", `/watches/${name}`).then(() => navigate("/watches")));
+  return (
+    <DeleteButton
+      what="this watch"
+      loses={`The reports and price history of “${name}” will be erased.`}
+      onDelete={remove.mutate}
+    />
+  );
+}
+
+function Unreadable({ watch: { name, error } }: { watch: Watch }) {
+  return (
+    <li className="card">
+      <h2>{name}</h2>
+      <Notes tone="bad" notes={[error?.message]} />
+      <div className="actions">{useMayEdit() && <DeleteWatch name={name} />}</div>
+    </li>
   );
 }
 
@@ -46,9 +72,9 @@ function Tile({ watch }: { watch: Watch }) {
 export function WatchTiles({ watches }: { watches: Watch[] }) {
   return (
     <ul className="tiles wide">
-      {watches.map((watch) => (
-        <Tile key={watch.name} watch={watch} />
-      ))}
+      {watches.map((watch) =>
+        watch.error ? <Unreadable key={watch.name} watch={watch} /> : <Tile key={watch.name} watch={watch} />,
+      )}
     </ul>
   );
 }
