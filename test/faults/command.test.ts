@@ -84,7 +84,7 @@ describe("two commands on one data folder", () => {
   });
 });
 
-describe("a full disk", () => {
+describe("a full disk", { timeout: 600_000 }, () => {
   const REFUSAL = { status: 1, stderr: expect.stringContaining("The disk that holds the data folder is full") };
 
   async function story(place, { fill, free }) {

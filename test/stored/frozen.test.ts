@@ -1,0 +1,44 @@
+import { readdirSync } from "node:fs";
+import { readFile, rm } from "node:fs/promises";
+import { unzipSync } from "fflate";
+import { expect, it, onTestFinished } from "vitest";
+import { ensureSecrets } from "../../lib/embedded/secrets.ts";
+import { runWatch } from "../../lib/watches/client.ts";
+import manifest from "../../package.json" with { type: "json" };
+import { reviewedMarket } from "../support/markets.ts";
+import { startTestService, temporaryFolder, writeFiles } from "../support/service.ts";
+import { comparable, FIXTURES, servePotteries } from "./frozen.ts";
+
+const releases = readdirSync(FIXTURES).flatMap((name) => /^(.*)\.zip$/.exec(name)?.[1] ?? []);
+
+it("this release has a frozen data folder", () => {
+  expect(releases, "Run: npx tsx test/stored/freeze.ts").toContain(manifest.version);
+});
+
+it.each(releases)("the data folder of release %s gives the same answers, and work goes on in it", async (release) => {
+  const read = (extension) => readFile(new URL(`${release}.${extension}`, FIXTURES));
+  const folder = await temporaryFolder();
+  onTestFinished(() => rm(folder, { recursive: true }));
+  await writeFiles(folder, unzipSync(await read("zip")));
+  const service = await startTestService({ folder, allowHosts: ["127.0.0.1"] });
+  onTestFinished(() => service.close());
+  const { client } = service;
+  expect(await ensureSecrets(service.layout)).toMatchObject({ admin: "frozen-admin", read: "frozen-read" });
+
+  // A later release may add members to an answer.
+  for (const [route, answer] of Object.entries(JSON.parse(await read("json")))) {
+    expect(comparable(await client.get(route)), route).toMatchObject(answer);
+  }
+
+  const sites = await servePotteries();
+  onTestFinished(sites.close);
+  sites.price = 10;
+  const { run, sites: reported } = await runWatch(client, "pots");
+  expect(run.id).toBe(3);
+  expect(reported).toMatchObject([{ first: false, prices: [{ from: 12, to: 10 }], added: [], changed: [] }]);
+  expect(JSON.stringify(reported[0].unexpected)).not.toContain('"raku"');
+
+  await service.upload(reviewedMarket({ items: 4 }));
+  const { competitors } = await client.get("/v1/markets/inns/competitors", { item: "a0" });
+  expect(competitors.map(({ id }) => id).sort()).toEqual(["a1", "a2"]);
+});
