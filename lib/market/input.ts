@@ -21,8 +21,6 @@ export interface MarketInput {
   /** What the reviews ask for. */
   tally?: SegmentTally;
   segmentRows?: Iterable<SegmentRow>;
-  /** The one name of a categorical value that the segments file spells in its own way. */
-  canonicalValue?(feature: string, written: string): string;
 }
 
 export type FeatureCells = BinaryCells | OrdinalCells | NumericCells | CategoricalCells | OpinionCells;
