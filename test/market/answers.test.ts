@@ -252,3 +252,14 @@ describe("a value in a question", () => {
     }
   });
 });
+
+describe("several variants of one rival", () => {
+  it("are all listed, and the later ones point to the first", () => {
+    const market = marketOf({ ...TOWN, variants: [["c", "a", "b"]] });
+    const listed = competitors(market, { item: "mine", scope: "off" }).competitors;
+    const [first, ...later] = listed.filter(({ id }) => ["a", "b", "c"].includes(id));
+    expect(later).toHaveLength(2);
+    expect(listed.filter(({ variantOf }) => variantOf)).toEqual(later);
+    expect(later.map(({ variantOf }) => variantOf)).toEqual([first.id, first.id]);
+  });
+});

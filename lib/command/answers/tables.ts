@@ -44,6 +44,12 @@ export function itemTable(items: readonly Item[]): string {
   return table(items, [ID, { ...nameColumn("Name"), width: 70 }, REVIEWS, reach, ...estimatesColumn(items)]);
 }
 
+function variantsColumn(competitors: readonly Competitor[]): Column<Competitor>[] {
+  const ranks = new Map(competitors.map(({ id }, at) => [id, `#${at + 1}`]));
+  const cell = ({ variantOf }: Competitor) => variantOf && ranks.get(variantOf);
+  return competitors.some(cell) ? [{ title: "Variant of", cell }] : [];
+}
+
 export function competitorTable(competitors: readonly Competitor[], more: Column<Competitor>[] = []): string {
   return table(competitors, [
     RANK,
@@ -54,6 +60,7 @@ export function competitorTable(competitors: readonly Competitor[], more: Column
     REVIEWS,
     ID,
     ...more,
+    ...variantsColumn(competitors),
     ...estimatesColumn(competitors),
   ]);
 }

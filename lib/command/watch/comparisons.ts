@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { Known, PageComparisons, PagesReply, SiteComparison } from "../../api/watches/schemas.ts";
 import { type Client, path } from "../../client/client.ts";
 import type { Job } from "../../jobs/schema.ts";
-import { withScheme } from "../../watches/settings.ts";
+import { withScheme } from "../../watches/wording.ts";
 import { repeatable, type ServiceOptions, serviceCommand, wholeNumber } from "../options.ts";
 import { withService } from "../service.ts";
 import { printResult, withProgress } from "../terminal.ts";

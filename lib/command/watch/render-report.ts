@@ -1,7 +1,8 @@
 import type { Following, PageComparison, Report, SiteComparison, SiteReport } from "../../api/watches/schemas.ts";
 import type { Unexpected, WordDiff } from "../../sites/report.ts";
-import { availabilityInWords, offerName, pathOf, plural, priceMove, shortened, valueMove } from "../../watches/news.ts";
+import { offerName, pathOf, plural, priceMove, shortened } from "../../watches/news.ts";
 import type { SiteStatus } from "../../watches/report.ts";
+import { availabilityInWords, valueMove } from "../../watches/wording.ts";
 import { percent } from "../terminal.ts";
 import { outcomeOf, renderDelivery, when } from "./render-watch.ts";
 

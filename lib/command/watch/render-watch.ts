@@ -1,5 +1,6 @@
 import type { AlertDelivery, PriceSeries, Run, Watch } from "../../api/watches/schemas.ts";
-import { availabilityInWords, countsInWords, plural } from "../../watches/news.ts";
+import { countsInWords, plural } from "../../watches/news.ts";
+import { availabilityInWords } from "../../watches/wording.ts";
 import { count, table } from "../terminal.ts";
 
 /** In the reader's own time zone, to the minute. */
@@ -72,7 +73,7 @@ export function renderWatches({ watches }: { watches: Watch[] }): string {
       title: "Next run",
       cell: ({ running, nextRunAt }) => (running ? "running" : nextRunAt ? when(nextRunAt) : "paused"),
     },
-    { title: "Last run", cell: ({ lastRun }) => lastRun && outcomeOf(lastRun), width: 60 },
+    { title: "Last run", cell: ({ error, lastRun }) => error?.message ?? (lastRun && outcomeOf(lastRun)), width: 60 },
   ]);
 }
 

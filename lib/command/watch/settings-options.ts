@@ -4,7 +4,8 @@ import { type Client, path } from "../../client/client.ts";
 import { CRAWLER_LIMITS } from "../../crawler/limits.ts";
 import { intervalSchema } from "../../watches/interval.ts";
 import { WATCH_LIMITS } from "../../watches/limits.ts";
-import { NEWS_KINDS, type NewsKind, siteAddressSchema, withScheme } from "../../watches/settings.ts";
+import { NEWS_KINDS, type NewsKind, siteAddressSchema } from "../../watches/settings.ts";
+import { withScheme } from "../../watches/wording.ts";
 import { repeatable, type ServiceOptions, UsageError, wholeNumber } from "../options.ts";
 
 export function webAddress(text: string): string {

@@ -1,7 +1,7 @@
 import { counted, formatNumber, formatShare } from "../format.ts";
 import { type Market, rowOf } from "../market.ts";
 import { featureValues, type Profile } from "../profile.ts";
-import type { AppliedScope, Competitors, Measures } from "../schemas/answers.ts";
+import type { AppliedScope, Competitor, Competitors, Measures } from "../schemas/answers.ts";
 import { Scope } from "../scope/scope.ts";
 import { competitorOf, itemAt, measuresOf, type Ranked, type RankingOptions, rank } from "./ranking.ts";
 import { compareWithMarket } from "./standing.ts";
@@ -39,6 +39,18 @@ export function explain(market: Market, ranked: Ranked, withCounts = false): Pic
   return { scope, notes };
 }
 
+/** Given each listed row in turn, names an earlier one that it is a variant of. */
+function variantFinder({ items }: Market): (row: number) => Pick<Competitor, "variantOf"> | undefined {
+  const firstListed = new Map<number, string>();
+  return (row) => {
+    if (firstListed.has(row)) return { variantOf: firstListed.get(row) };
+    for (const group of items.variants(row)) {
+      for (const other of group) if (!firstListed.has(other)) firstListed.set(other, items.id(row));
+    }
+    return undefined;
+  };
+}
+
 /** An answer, given how it shows the item that it is about. */
 export function listCompetitors<Own extends object>(
   market: Market,
@@ -49,13 +61,19 @@ export function listCompetitors<Own extends object>(
   const comparison = options.with?.includes("standing")
     ? compareWithMarket(ranked.index, ranked.target, profile.row)
     : undefined;
+  const asVariant = variantFinder(market);
   const { scored, prePruned, postPruned } = ranked.counters;
   return {
     by: options.by ?? "overlap",
     item: { ...item, ...values(profile) },
     competitors: ranked.competitors.map((found) => {
       const competitor = competitorOf(market, found, ranked.reach);
-      return Object.assign(competitor, values({ row: found.item }), comparison?.place(competitor));
+      return Object.assign(
+        competitor,
+        asVariant(found.item),
+        values({ row: found.item }),
+        comparison?.place(competitor),
+      );
     }),
     ...explain(market, ranked, Boolean(comparison)),
     ...(ranked.among && { among: ranked.among }),

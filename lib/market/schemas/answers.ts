@@ -19,6 +19,7 @@ export const competitorSchema = z
   .object({
     ...itemSchema.shape,
     ...measuresSchema.shape,
+    variantOf: z.string().optional().describe("The id of a rival higher in the list that is the same product"),
     values,
     closerThan: closerThan.optional().describe("With `with=standing`: the share of items that are less close"),
     contestsMoreThan: share.optional().describe("With `with=standing`: the share of items that contest less"),
