@@ -53,6 +53,7 @@ export class Alarms extends Construct {
       this.#add(`DeadLetters-${name}`, waiting, `Messages of the queue ${name} have failed every attempt.`);
     }
     this.#add("FailedBuilds", ownMetric("BuildsFailed"), "An upload has failed. Its market's status says why.");
+    this.#add("FailedRuns", ownMetric("WatchRunsFailed"), "A watch's run has failed. Its history says why.");
     this.#add("OverdueWatches", ownMetric("WatchesOverdue"), "A watch is long past its time.");
     this.#add("ApiErrors", api.metricServerError({ period, statistic: "Sum" }), "The API is answering with 5xx.", 5);
     for (const name of FUNCTION_NAMES.filter((one) => "everyMinutes" in FUNCTIONS[one].trigger)) {
