@@ -42,6 +42,8 @@ export class Compset extends Construct {
 
   constructor(scope: Construct, id: string, props: CompsetProps = {}) {
     super(scope, id);
+    // In an app without this flag, the bucket for access logs would have its ACLs switched on.
+    this.node.setContext("@aws-cdk/aws-s3:serverAccessLogsUseBucketPolicy", true);
     const { encryptionKey, jwt, vpc } = props;
     if ((props.maxConcurrency ?? 2) < 2)
       throw new Error("maxConcurrency must be at least 2, the least that SQS allows.");

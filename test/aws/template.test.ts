@@ -74,9 +74,11 @@ describe("the template, against the embedded runtime", () => {
 
 describe("the template, against AWS's rules", () => {
   it("passes cfn-lint, with its defaults and with a company's options", async () => {
+    // The launcher in conda-forge's package names a module that is gone.
+    const cfnLint = ["-c", "from cfnlint.runner import main; main()"];
     // W3005 is a needless DependsOn, which the CDK writes for each function's role.
-    const args = ["--ignore-checks", "W3005", "--template", ...templates.map(({ file }) => file)];
-    const { code = 0, stdout, stderr } = await run("cfn-lint", args, { env: isolated(folder) }).catch((error) => error);
+    const args = [...cfnLint, "--ignore-checks", "W3005", "--template", ...templates.map(({ file }) => file)];
+    const { code = 0, stdout, stderr } = await run("python", args, { env: isolated(folder) }).catch((error) => error);
     expect({ code, output: stdout + stderr }).toEqual({ code: 0, output: "" });
   }, 300_000);
 
