@@ -5,7 +5,7 @@ import { createNeedMatcher } from "./mentions.ts";
 import type { PhraseMatcher } from "./phrases.ts";
 import { OtherSenses } from "./senses.ts";
 import type { FeatureSpec, ReviewSpec } from "./spec.ts";
-import { doubled, FULL_STOP, SPACE, Tokeniser } from "./tokeniser.ts";
+import { DASH, doubled, FULL_STOP, SPACE, Tokeniser } from "./tokeniser.ts";
 import * as Role from "./word-roles.ts";
 
 /** Opinion words further than this many tokens from a mention are not about it. */
@@ -71,7 +71,7 @@ export class Reader {
   weigh(): void {
     this.grammar.parse();
     this.cues.score();
-    this.otherSenses.find();
+    this.otherSenses.forget();
     this.markTopics();
     const { count } = this.tokens;
     const { mentions } = this;
@@ -107,14 +107,18 @@ export class Reader {
 
   private markTopics(): void {
     const { mentions, cues } = this;
+    const { roles } = this.grammar;
     const { count, gaps } = this.tokens;
     if (mentions.count > this.topics.length) this.topics = doubled(this.topics, mentions.count);
     for (let at = 0; at < mentions.count; at++) {
       const end = mentions.ends[at];
       let start = mentions.starts[at];
-      if (gaps[start] === SPACE && this.grammar.roles[start - 1] & Role.SUBJECT) start--;
+      if (gaps[start] === SPACE && roles[start - 1] & Role.SUBJECT) start--;
       const alone = gaps[start] === FULL_STOP && end < count && gaps[end] === FULL_STOP;
-      const topic = alone && mentions.polarities[at] === 0 && !cues.ruled.subarray(start, end).some(Boolean);
+      const bare = alone && mentions.polarities[at] === 0 && !cues.ruled.subarray(start, end).some(Boolean);
+      // The last of a list of pros is no topic of the cons after it.
+      const beforeHeading = roles[end] & (Role.PROS | Role.CONS) && end + 1 < count && gaps[end + 1] >= DASH;
+      const topic = bare && !beforeHeading;
       this.topics[at] = Number(topic);
       if (topic) cues.scores.fill(0, start, end);
     }

@@ -9,45 +9,64 @@ const NEAR = 10;
 
 /** Finds the words that their company turns to another sense, as "nearby" does "restaurant" in a hotel's review. */
 export class OtherSenses {
+  private readonly tokens: Tokeniser;
   private readonly grammar: Grammar;
   /** A rule's `words` have an even target, and its `near` the next one. */
   private readonly matcher: PhraseMatcher;
   private readonly needOfRule: number[] = [];
   private readonly needCount: number;
-  private readonly turned = new Set<number>();
+  private readonly firstWords = new Set<number>();
+  private turned: Set<number> | undefined;
 
   /** `features` has an entry for each need. */
   constructor(features: readonly (FeatureSpec | undefined)[], tokens: Tokeniser, grammar: Grammar) {
+    this.tokens = tokens;
     this.grammar = grammar;
     this.matcher = new PhraseMatcher(tokens);
     this.needCount = features.length;
     for (const [need, feature] of features.entries()) {
       for (const { words, near } of feature?.unless ?? []) {
         const target = 2 * (this.needOfRule.push(need) - 1);
-        for (const phrase of words.flatMap(writtenForms)) this.matcher.add(phrase, { target });
+        for (const phrase of words.flatMap(writtenForms)) {
+          this.matcher.add(phrase, { target });
+          this.firstWords.add(this.key(tokens.intern(phrase)[0], need));
+        }
         for (const phrase of near.flatMap(writtenForms)) this.matcher.add(phrase, { target: target + 1 });
       }
     }
   }
 
-  /** Reads the text that the grammar has just parsed. */
-  find(): void {
-    const { matcher, turned } = this;
-    if (turned.size > 0) turned.clear();
-    matcher.match();
-    for (let match = 0; match < matcher.count; match++) {
-      const target = matcher.targets[match];
-      if (target % 2 === 0 && (this.hasCompany(match, -1) || this.hasCompany(match, 1))) {
-        turned.add(matcher.starts[match] * this.needCount + this.needOfRule[target / 2]);
-      }
-    }
+  /** Call it when the grammar has parsed another text. */
+  forget(): void {
+    this.turned = undefined;
   }
 
   /** Whether one of the tokens from `start` to just before `end` has lost the need's sense. */
   within(need: number, start: number, end: number): boolean {
-    if (this.turned.size === 0) return false;
-    for (let at = start; at < end; at++) if (this.turned.has(at * this.needCount + need)) return true;
+    for (let at = start; at < end; at++) {
+      // Most reviews hold no word that a rule could turn, and are spared the search.
+      if (!this.firstWords.has(this.key(this.tokens.words[at], need))) continue;
+      this.turned ??= this.find();
+      if (this.turned.has(this.key(at, need))) return true;
+    }
     return false;
+  }
+
+  private key(wordOrToken: number, need: number): number {
+    return wordOrToken * this.needCount + need;
+  }
+
+  private find(): Set<number> {
+    const { matcher } = this;
+    const turned = new Set<number>();
+    matcher.match();
+    for (let match = 0; match < matcher.count; match++) {
+      const target = matcher.targets[match];
+      if (target % 2 === 0 && (this.hasCompany(match, -1) || this.hasCompany(match, 1))) {
+        turned.add(this.key(matcher.starts[match], this.needOfRule[target / 2]));
+      }
+    }
+    return turned;
   }
 
   private hasCompany(match: number, step: number): boolean {

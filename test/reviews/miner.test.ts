@@ -155,6 +155,10 @@ describe("mentions", () => {
     ]);
   });
 
+  it("doesn't take the last of the pros for the topic of the cons", () => {
+    expect(polarities(miners.cameras, "Pros: great lens.\nZoom\nCons: weak flash.").zoom).not.toBe(BAD);
+  });
+
   it("lets the text's own mention overrule a topic", () => {
     const text = "What a horrible, dreadful journey we had. We slept. The breakfast was good.";
     expect(polarities(hotels, text, "Breakfast")).toEqual({ food: GOOD });
