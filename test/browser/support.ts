@@ -33,7 +33,7 @@ export async function startApp({ allowHosts = [] as string[] } = {}) {
   const sites = await serveSampleSites();
   const [service, browser] = await Promise.all([
     startTestService({ webFolder, allowHosts: [...sites.allowHosts, ...allowHosts] }),
-    chromium.launch({ executablePath: findChromium() }),
+    chromium.launch({ executablePath: findChromium(), args: ["--disable-lcd-text"] }),
     buildWeb(webFolder),
   ]);
   const faults: string[] = [];

@@ -9,7 +9,7 @@ import { OutsideLink } from "../parts/lists.tsx";
 import { Card, Heading, Notes } from "../parts/page.tsx";
 import { Failure, Loaded, Loading } from "../parts/states.tsx";
 import { useMayEdit } from "../session.ts";
-import { capital, counted, label, percent } from "../words.ts";
+import { counted, label, percent } from "../words.ts";
 import { Improvements } from "./improvements.tsx";
 import { ChooseItem, chooseItem, ItemSearch } from "./item-search.tsx";
 import { useAnswer, useLinks, useMarket, useScope } from "./market.ts";
@@ -53,7 +53,7 @@ function Summary({ answer: { item, standing, competitors } }: { answer: Competit
         <Stat name={label(price.feature)} value={<ValueText value={price} />}>
           {price.estimate
             ? "Yours is not in the data, so a typical one stands in"
-            : `${capital(better ?? "higher")} than ${ofMarket(price.betterThan ?? 0, market)}. Typical is ${usual}`}
+            : `${ofMarket(price.betterThan ?? 0, market)} charge ${better === "lower" ? "more" : "less"}. Typical is ${usual}`}
         </Stat>
       )}
     </div>
@@ -145,13 +145,13 @@ function Competitors({ id }: { id: string }) {
       )}
       <NotRivals item={id} />
       <div className="pair wide-last">
-        <div className="stack">
-          <Improvements item={id} />
+        <Improvements item={id} />
+        <StandingChart closest={closest.data} takers={takers.data} />
+      </div>
+      <div className="pair wide-first">
+        <Strengths values={item.values ?? []} />
+        <div>
           <RivalOf item={id} />
-        </div>
-        <div className="stack">
-          <StandingChart closest={closest.data} takers={takers.data} />
-          <Strengths values={item.values ?? []} />
         </div>
       </div>
     </>

@@ -16,7 +16,7 @@ export function pointNames(names: readonly string[], colours: { first: string; r
     afterDatasetsDraw(chart) {
       const { ctx, chartArea, canvas } = chart;
       const points = chart.getDatasetMeta(0).data;
-      const taken = points.map(({ x, y }): Box => [x - 6, y - 6, 12, 12]);
+      const taken = points.map(({ x, y }): Box => [x - 9, y - 6, 18, 12]);
       const family = getComputedStyle(canvas).fontFamily;
       ctx.save();
       ctx.textBaseline = "top";

@@ -63,6 +63,7 @@ export function RivalList({ answer, extra }: RivalListProps) {
   const market = useMarket();
   const link = useLinks();
   const { item, competitors, standing, by } = answer;
+  const hasUnit = market.features.some(({ name, unit }) => name === market.price && unit);
   if (competitors.length === 0) {
     return (
       <Empty title="No rivals found">
@@ -86,7 +87,12 @@ export function RivalList({ answer, extra }: RivalListProps) {
               <div>
                 <Link href={href}>{rival.name}</Link>
                 <small className="facts">
-                  {price && <ValueText value={price} />}
+                  {price && (
+                    <span>
+                      {!hasUnit && `${spoken(price.feature)} `}
+                      <ValueText value={price} />
+                    </span>
+                  )}
                   {reviews && <span>{reviews}</span>}
                   <Estimates item={rival} />
                   {leads.length > 0 && <span>ahead on {leads.join(", ")}</span>}

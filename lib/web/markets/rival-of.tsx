@@ -13,10 +13,7 @@ export function RivalOf({ item }: { item: string }) {
   const link = useLinks();
   const job = useParams().get("job");
   return (
-    <Card
-      title="Who counts you as a rival"
-      lead={`Rivalry is not always mutual. This looks at every other ${noun}’s list.`}
-    >
+    <Card title="Who counts you as a rival" lead={`It is not always mutual, so this asks of every ${noun}.`}>
       {job && (
         <JobView<RivalOfResult> id={job} doing={`Looking at every ${noun}…`}>
           {({ total, items, k }, done) => (

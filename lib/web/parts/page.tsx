@@ -86,7 +86,9 @@ export function Notes({ notes, tone = "plain" }: { notes: readonly (string | fal
   return (
     <div className={`notice ${tone}`}>
       {shown.map((note) => (
-        <p key={note}>{note}</p>
+        <p key={note}>
+          <Prose text={note} />
+        </p>
       ))}
     </div>
   );
@@ -115,3 +117,8 @@ export function Table({ name, head, children }: { name: string; head: ReactNode[
 
 /** Keys for entries that have no identity but their place. */
 export const numbered = <Entry,>(entries: readonly Entry[]): [number, Entry][] => [...entries.entries()];
+
+/** The service marks names and values with backticks. */
+export function Prose({ text = "" }: { text?: string }) {
+  return numbered(text.split(/`([^`]+)`/)).map(([at, part]) => (at % 2 === 1 ? <code key={at}>{part}</code> : part));
+}

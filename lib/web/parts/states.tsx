@@ -6,7 +6,7 @@ import { ApiError } from "../api.ts";
 import { useJob } from "../queries.ts";
 import { useMayEdit } from "../session.ts";
 import { whole } from "../words.ts";
-import { Heading } from "./page.tsx";
+import { Heading, Prose } from "./page.tsx";
 
 export function Loading() {
   return (
@@ -53,7 +53,9 @@ export function Failure({ error, retry }: { error: Error; retry?(): void }) {
           ))}
         </dl>
       )}
-      <p className="sentence">{reason}</p>
+      <p className="sentence">
+        <Prose text={reason} />
+      </p>
       {retry && (
         <button type="button" className="button" onClick={retry}>
           Try again

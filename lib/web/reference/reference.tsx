@@ -1,10 +1,10 @@
 import { useEffect, useRef } from "react";
 import { setParams, useParams } from "../address.ts";
 import { Button, saveText } from "../parts/controls.tsx";
-import { Badge, Card, Heading } from "../parts/page.tsx";
+import { Badge, Card, Heading, Prose } from "../parts/page.tsx";
 import { Loaded } from "../parts/states.tsx";
 import { useGet } from "../queries.ts";
-import { type Components, Prose, type Schema, SchemaField, SchemaFields } from "./schema-fields.tsx";
+import { type Components, type Schema, SchemaField, SchemaFields } from "./schema-fields.tsx";
 
 type Content = { content?: Record<string, { schema: Schema }> };
 

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { numbered } from "../parts/page.tsx";
+import { numbered, Prose } from "../parts/page.tsx";
 
 export interface Schema {
   $ref?: string;
@@ -19,11 +19,6 @@ export interface Schema {
 }
 
 export type Components = Record<string, Schema>;
-
-/** The document marks names and values with backticks. */
-export function Prose({ text = "" }: { text?: string }) {
-  return numbered(text.split("`")).map(([at, part]) => (at % 2 === 1 ? <code key={at}>{part}</code> : part));
-}
 
 function resolved({ $ref, allOf, ...own }: Schema, components: Components): Schema {
   const named = $ref ? components[$ref.split("/").at(-1) as string] : allOf?.[0];
