@@ -1,5 +1,5 @@
 import { InputError, LimitError } from "../core/errors.ts";
-import { columnKey } from "./header.ts";
+import { columnKey } from "../market/columns/strings.ts";
 import { cellTooLong } from "./limits.ts";
 import { cleanCell, detach } from "./text.ts";
 import type { Reading, Row, Skipped, SkipReason } from "./types.ts";

@@ -50,7 +50,19 @@ function quoteStrayCell(text: string, start: number, separator: string): string 
   return `${text.slice(0, start)}"${cell.replaceAll('"', '""')}"${text.slice(start + cell.length)}`;
 }
 
-async function* readRows(texts: AsyncIterable<string>, separator: string, reading: Reading): AsyncGenerator<Row[]> {
+/** In a file typed as `1, "Inn, The", 5`, the spaces that hide an opening quote from the parser. */
+function spacesBeforeQuotes(sample: string, separator: string): RegExp | undefined {
+  const rows = parse(sample, separator, false).data.filter((cells) => cells.length > 1);
+  const spaced = rows.filter((cells) => cells.slice(1).every((cell) => cell[0] === " "));
+  if (spaced.length <= rows.length / 2 || !SEPARATORS.includes(separator)) return undefined;
+  return new RegExp(`(?<=[${separator}]) +(?="(?!"[^"\\n${separator}]))`, "g");
+}
+
+async function* readRows(
+  texts: AsyncIterable<string>,
+  { separator, spaces }: { separator: string; spaces?: RegExp },
+  reading: Reading,
+): AsyncGenerator<Row[]> {
   const { file, limits } = reading;
   let number = 0;
   let pending = "";
@@ -58,6 +70,7 @@ async function* readRows(texts: AsyncIterable<string>, separator: string, readin
 
   function take(more: boolean): Row[] {
     const rows: Row[] = [];
+    if (spaces) pending = pending.replace(spaces, "");
     for (let repairs = 0; ; repairs++) {
       const all = parse(pending, separator, more);
       // An error in a row that is still open is real only once its line has ended.
@@ -104,9 +117,10 @@ async function* readRows(texts: AsyncIterable<string>, separator: string, readin
 
 export function csvGrid(text: () => AsyncIterable<string>, sample: string, reading: Reading): Grid {
   const separator = chooseSeparator(sample, reading.wanted);
+  const spaces = spacesBeforeQuotes(sample, separator);
   return {
     format: "csv",
-    rows: () => readRows(text(), separator, reading),
+    rows: () => readRows(text(), { separator, spaces }, reading),
     // Where a comma is the decimal mark, spreadsheets separate with semicolons.
     decimalMark: separator === "," ? "." : undefined,
   };

@@ -1,14 +1,8 @@
 import { InputError } from "../core/errors.ts";
 import { didYouMean } from "../core/suggest.ts";
+import { columnKey } from "../market/columns/strings.ts";
 import { HEADER_SEARCH_ROWS } from "./limits.ts";
 import type { Row } from "./types.ts";
-
-/** What is left of a heading when letter case, spacing and accents' composition are set aside. */
-export const columnKey = (name: string): string =>
-  name
-    .normalize("NFKC")
-    .toLowerCase()
-    .replace(/[\s_\-\u200b]+/g, "");
 
 export function countWanted(cells: readonly string[], wanted: readonly string[]): number {
   if (wanted.length === 0) return 0;

@@ -1,5 +1,5 @@
+export { columnKey } from "../market/columns/strings.ts";
 export { dateReader, parseDate } from "./dates.ts";
-export { columnKey } from "./header.ts";
 export { readList } from "./lists.ts";
 export { NumberColumn, type Numbers, parseNumber } from "./numbers.ts";
 export { readTable } from "./read.ts";

@@ -18,6 +18,7 @@ const PARTS =
   /^([-+]?) ?([A-Za-z]{0,3}\p{Sc}|[A-Za-z]{2,3}\.?)? ?([-+]?)(\d(?:[\d.,' ]*\d)?|[.,]\d+)(?:[eE]([-+]?\d{1,3}))?(?:[.,]-?)?\+? ?(.*)$/u;
 const SUFFIX = /^(?:[\p{L}\p{Sc}%°"★/][\p{L}\p{Sc}²³/. ]{0,19}|(?:\/|out of) ?\d{1,3}(?: stars)?)$/u;
 const GROUPED = /^\d{1,3}(?:([., '])\d{3}(?:\1\d{3})*|(?:,\d{2})+,\d{3})$/;
+const STARS = /^(?:[★⭐]\ufe0f?)+☆*$/u;
 const OPEN = /^-?[1-9]\d{0,2}[.,]\d{3}$/;
 const other = (mark: DecimalMark): DecimalMark => (mark === "." ? "," : ".");
 
@@ -38,6 +39,7 @@ function readDigits(digits: string): NumberCell | undefined {
 export function parseNumber(cell: string): NumberCell | undefined {
   if (cell.length > MAX_LENGTH) return undefined;
   if (/^free$/i.test(cell)) return { value: 0 };
+  if (STARS.test(cell)) return { value: cell.replace(/[^★⭐]/gu, "").length };
   const plain = cell
     .replace(/[\uff01-\uff5e]/g, (wide) => wide.normalize("NFKC"))
     .replace(/\s+/g, " ")
@@ -79,6 +81,8 @@ export interface Numbers {
 
 const EXAMPLES = 5;
 const SIMPLE = /^-?\d{1,15}(?:\.\d{1,20})?$/;
+/** Beside 1.5%, a bare 0.9 is 0.9%. Beside nothing under this, it may well be 90%. */
+const FAR_FROM_A_FRACTION = 5;
 const OPEN_CODES = { ".": 1, ",": 2 };
 
 /** Reads a column of numbers in one pass, and settles its decimal mark and its unit at the end. */
@@ -92,6 +96,9 @@ export class NumberColumn {
   #firstOpen: { row: number; text: string } | undefined;
   readonly #shown = { ".": false, ",": false };
   #unit: Unit | undefined;
+  /** The first bare number between 0 and 1, and the smallest above 0 that has a per cent sign. */
+  #firstFraction: { row: number; text: string } | undefined;
+  #leastPercentage = Infinity;
   readonly #factors = new Map<string, number>();
   readonly #unreadable: Numbers["unreadable"] = { count: 0, examples: [] };
 
@@ -103,11 +110,18 @@ export class NumberColumn {
 
   add(cell: string, row: number): void {
     if (this.#length === this.#values.length) this.#grow();
-    this.#values[this.#length] = SIMPLE.test(cell) ? this.#readSimple(cell, row) : this.#read(cell, row);
-    this.#length++;
+    const value = SIMPLE.test(cell) ? this.#readSimple(cell, row) : this.#read(cell, row);
+    this.#values[this.#length++] = value;
+    if (value > 0 && cell.endsWith("%")) this.#leastPercentage = Math.min(this.#leastPercentage, value);
+    else if (value > 0 && value < 1) this.#firstFraction ??= { row, text: detach(cell) };
   }
 
   finish(): Numbers {
+    if (this.#firstFraction && this.#unit?.symbol === "%" && this.#leastPercentage >= FAR_FROM_A_FRACTION) {
+      const { row, text } = this.#firstFraction;
+      const reason = `"${text}" may be a share of 1 or a percentage, since other cells have a % sign. Write it with one too.`;
+      throw new InputError(reason, { file: this.#file, row, column: this.#column });
+    }
     const values = this.#values.slice(0, this.#length);
     if (this.#firstOpen) {
       const decimal = OPEN_CODES[this.#settle(this.#firstOpen)];

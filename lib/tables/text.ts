@@ -7,9 +7,15 @@ export const detach = (cell: string): string => (cell.length < 13 ? cell : ` ${c
 const DEBRIS = /[\0\x1a\u200b\ufeff\u00a0]/;
 const ALL_DEBRIS = new RegExp(DEBRIS, "g");
 
+/** Exports write `="007"` to make a spreadsheet keep the digits as text. */
+const GUARDED_DIGITS = /^="(\d+)"$/;
+
 /** Without what nobody can see in a spreadsheet, and what would keep two spellings of an id apart. */
-export const cleanCell = (cell: string): string =>
-  (DEBRIS.test(cell) ? cell.replace(ALL_DEBRIS, (character) => (character === "\u00a0" ? " " : "")) : cell).trim();
+export function cleanCell(cell: string): string {
+  const seen = DEBRIS.test(cell) ? cell.replace(ALL_DEBRIS, (character) => (character === "\u00a0" ? " " : "")) : cell;
+  const text = seen.trim();
+  return text[0] === "=" ? text.replace(GUARDED_DIGITS, "$1") : text;
+}
 
 const MISSING = new Set([
   ...["", "-", "--", "---", "–", "—", "?", ".", "n/a", "n.a.", "n.a", "na", "n/d", "nan", "null", "nil", "none", "\\n"],

@@ -28,6 +28,7 @@ describe("numbers", () => {
     ["12,- €", 12],
     ["１２", 12],
     ["Free", 0],
+    ["★★★☆☆", 3],
   ])("reads %s", (cell, value) => {
     expect(numbers([cell]).values).toEqual([value]);
   });
@@ -69,6 +70,11 @@ describe("numbers", () => {
       'inns.csv, row 3, column "price": "1.300" may be 1300 or a fraction',
     );
     expect(() => numbers(["1,5", "2.5", "1.300"], ".")).toThrow("uses both decimal marks");
+  });
+
+  it("refuses a bare fraction among large percentages, and takes it among small ones", () => {
+    expect(() => numbers(["85%", "0.9"])).toThrow('row 3, column "price": "0.9" may be a share of 1 or a percentage');
+    expect(numbers(["1.5%", "0.9", "12"]).values).toEqual([1.5, 0.9, 12]);
   });
 
   it("keeps the unit, converts measures, and refuses to mix currencies", () => {

@@ -36,6 +36,8 @@ describe("a table saved another way gives the clean file's rows", () => {
       "a repeated header": CLEAN.replace("€\n", "€\nID,Name,Price\n"),
       "trailing separators": CLEAN.replaceAll("\n", ",,\n"),
       "stray and unseen spaces": CLEAN.replaceAll(",", " , ").replace("The Mill", "The\u00a0Mill\0"),
+      "spaces before quotes": CLEAN.replace(/,([^,\n]+)/g, ', "$1"'),
+      "ids guarded from a spreadsheet": CLEAN.replace(/^(\d+)/gm, '="$1"'),
       "a code fence": `\`\`\`csv\n${CLEAN}\`\`\`\n`,
       JSON: longId(JSON.stringify(RECORDS, null, 2)),
       "JSON in a wrapper": JSON.stringify({ tags: ["a"], links: [{ to: "x" }], page: { inns: RECORDS } }),
@@ -49,6 +51,14 @@ describe("a table saved another way gives the clean file's rows", () => {
 });
 
 describe("delimited text", () => {
+  it("keeps a quoted cell whole where a space follows each separator", async () => {
+    const { cells } = await readAll('id, name, note\n1, "Inn, The", ""\n2, "Say, ""hi""", x\n');
+    expect(cells).toEqual([
+      ["1", "Inn, The", ""],
+      ["2", 'Say, "hi"', "x"],
+    ]);
+  });
+
   it("gives back any cells that were quoted, wherever the chunks are cut", async () => {
     const cell = fc.string({ unit: fc.constantFrom(...'ab,;"\n\t|é€😀 '), maxLength: 12 }).map((text) => `x${text}y`);
     const rows = fc.array(fc.tuple(cell, cell, cell), { minLength: 1, maxLength: 8 });

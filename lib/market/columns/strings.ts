@@ -60,6 +60,13 @@ export function cellKey(text: string): string {
   return /^(-?\d+)\.0+$/.exec(key)?.[1] ?? key;
 }
 
+/** What is left of a heading when letter case, spacing and accents' composition are set aside. */
+export const columnKey = (name: string): string =>
+  name
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[\s_\-\u200b]+/g, "");
+
 /** Sorts distinct cells by key. `codes` gives each of the given spellings its position in the result. */
 export function storeDictionary(spellings: readonly string[]): { strings: StoredStrings; codes: Uint32Array } {
   const keys = spellings.map(cellKey);
