@@ -13,6 +13,7 @@ import {
 import type { Findings } from "./findings.ts";
 import { type ItemCells, ItemColumns } from "./item-columns.ts";
 import { MAX_ID_LENGTH, MAX_ITEM_TEXT, MAX_ITEMS } from "./limits.ts";
+import { featureColumn, withRulesOnColumns } from "./rule-names.ts";
 import { counted, quoted } from "./wording.ts";
 
 export interface Items extends ItemCells {
@@ -35,7 +36,10 @@ function namedColumns(definition: MarketDefinition): ReadOptions {
     if (described.optional) optionalColumns.push(described.column ?? feature);
     else columns.add(described.column ?? feature);
   }
-  for (const rule of ruleColumns(definition)) columns.add(rule.name);
+  for (const rule of ruleColumns(definition)) {
+    if (featureColumn(definition, rule.name)) optionalColumns.push(rule.name);
+    else columns.add(rule.name);
+  }
   return { columns: [...columns], optionalColumns };
 }
 
@@ -62,8 +66,9 @@ async function refuseConflicts(table: Table, idAt: number, repeated: Set<string>
   }
 }
 
-export async function readItems(source: TableSource, definition: MarketDefinition, findings: Findings): Promise<Items> {
-  const table = await readTable(source, namedColumns(definition));
+export async function readItems(source: TableSource, written: MarketDefinition, findings: Findings): Promise<Items> {
+  const table = await readTable(source, namedColumns(written));
+  const definition = withRulesOnColumns(written, (name) => table.find(name) !== undefined);
   const { file } = table;
   const { id: column, name, url } = definition.items;
   const idAt = table.indexOf(column);

@@ -144,3 +144,20 @@ describe("a segments file", () => {
     expect(withSegments(`needs,customers\n${rows}`)).rejects.toThrow(`s.csv, ${place}`),
   );
 });
+
+describe("a rule that names a feature", () => {
+  const changes = {
+    features: { ...FEATURES, price: { type: "numeric", column: "cost" } },
+    scope: { within: { price: "10%" }, where: ["price>50"] },
+  };
+  const inScope = ({ market }) => ["b", "c"].filter((rival) => measures(market, "a", rival).inScope);
+
+  it("reads the feature's column", async () => {
+    expect(inScope(await withItems("id,name,cost\na,A,100\nb,B,105\nc,C,200\n", changes))).toEqual(["b"]);
+  });
+
+  it("gives way to a column of that name", async () => {
+    const items = "id,name,cost,price\na,A,100,60\nb,B,105,90\nc,C,200,61\n";
+    expect(inScope(await withItems(items, changes))).toEqual(["c"]);
+  });
+});

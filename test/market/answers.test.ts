@@ -87,6 +87,15 @@ describe("the scope", () => {
     expect(rivalsOf({}, marketOf({ ...TOWN, scope: { where: ["extras=pool"] } }))).toEqual(["a", "b", "c"]);
   });
 
+  it("knows a value in a condition by any of its spellings", () => {
+    const features = { ...TOWN.features, extras: { type: "categorical", values: { pool: { match: ["lido"] } } } };
+    expect(rivalsOf({}, marketOf({ ...TOWN, features, scope: { where: ["extras=lido"] } }))).toEqual(["a", "b", "c"]);
+  });
+
+  it("compares amounts, not their text, in a condition on a number", () => {
+    expect(rivalsOf({}, marketOf({ ...TOWN, scope: { where: ["price=$70.00"] } }))).toEqual(["a"]);
+  });
+
   it("takes every spelling of yes for one value", () => {
     const items = ["t", "TRUE", "f", "yes"].map((instant, at) => flat(`${at}`, 100, "1", { instant }));
     expect(rivalsOf({ item: "0" }, marketOf({ ...TOWN, items, scope: { where: ["instant=true"] } }))).toEqual([
@@ -145,6 +154,22 @@ describe("answers", () => {
     expect(changes.entered.map(({ id }) => id)).toEqual(["dear"]);
     expect(changes.left.map(({ id }) => id).sort()).toEqual(["a", "b", "c"]);
     expect(changes.values.map(({ to }) => to.text)).toEqual(["$140", "pool, wifi"]);
+  });
+
+  it("moves the scope with a new price, however the scope spells the column", () => {
+    const items = TOWN.items.map((item) => ({ ...item, PRICE: item.price }));
+    const market = marketOf({ ...TOWN, items, scope: { within: { PRICE: "10%" } } });
+    expect(idsOf(whatIf(market, { item: "mine", values: { price: 150 } })).sort()).toEqual(["d", "dear"]);
+  });
+
+  it("reads a delimited list in a what-if as its values", () => {
+    const { changes } = whatIf(town, { item: "mine", values: { extras: "pool, sauna" } });
+    expect(changes.values[0].to.value).toEqual(["pool", "sauna"]);
+  });
+
+  it("suggests no change that is too small to show", () => {
+    const items = [flat("mine", 100.001, "1"), flat("a", 100, "2")];
+    expect(improvements(marketOf({ ...TOWN, items }), { item: "mine" }).improvements).toEqual([]);
   });
 
   it("scopes a new item by the columns that it is given", () => {

@@ -1,9 +1,9 @@
 import { InputError } from "../../core/errors.ts";
 import { didYouMean } from "../../core/suggest.ts";
 import type { Numbers } from "../columns/numbers.ts";
-import { cellKey } from "../columns/strings.ts";
+import { cellKey, columnKey } from "../columns/strings.ts";
 import { parseLimit } from "../conditions.ts";
-import { columnOf, type Feature, findFeature, findNamed, unknownName } from "../features/feature.ts";
+import { type Feature, findFeature, findNamed, readsColumn, unknownName } from "../features/feature.ts";
 import type { SetFeature } from "../features/set.ts";
 import { valueNamer } from "../features/synonyms.ts";
 import { quoted } from "../format.ts";
@@ -27,11 +27,17 @@ function changedSet(market: Market, feature: SetFeature, today: string[], change
     const hint = didYouMean(written, [...askedFor.keys(), ...some]);
     throw new InputError(`No item has ${quoted(written)} in ${quoted(feature.name)}, and nobody asks for it.${hint}`);
   };
+  // As in a cell, "pool, wifi" is two values.
+  const valuesIn = (texts: string[] = []) =>
+    texts
+      .flatMap((text) => (feature.values.find(text) === undefined ? text.split(/[,;|]/) : text))
+      .filter((text) => text.trim())
+      .map(spelt);
   if (change === null) return [];
-  if (typeof change !== "object") return [spelt(String(change))];
-  if (Array.isArray(change)) return [...new Set(change.map(spelt))];
-  const removed = new Set(change.remove?.map(spelt));
-  return [...new Set([...(change.add ?? []).map(spelt), ...today])].filter((value) => !removed.has(value));
+  if (typeof change !== "object") return [...new Set(valuesIn([String(change)]))];
+  if (Array.isArray(change)) return [...new Set(valuesIn(change))];
+  const removed = new Set(valuesIn(change.remove));
+  return [...new Set([...valuesIn(change.add), ...today])].filter((value) => !removed.has(value));
 }
 
 function singleText(name: string, change: Change): string | null {
@@ -60,12 +66,12 @@ function rowAlike({ items }: Market, profile: Profile, feature: Feature): number
 
 /** The scope reads a feature's column as the file wrote it, so a change must reach that too: a new price, new rivals. */
 function followInScope(market: Market, profile: Profile, feature: Feature, numbers: Map<Numbers, number>): void {
-  const column = market.columns.find(({ name }) => name === columnOf(feature));
-  if (!column) return;
-  const { value, estimate } = featureValue(profile, feature);
-  setColumn(numbers, column, estimate ? null : String(value) || null);
-  const alike = column.codes && !estimate ? rowAlike(market, profile, feature) : undefined;
-  if (column.codes && alike !== undefined) numbers.set(column.codes, column.codes.at(alike));
+  for (const column of market.columns.filter(({ name }) => readsColumn(feature, name))) {
+    const { value, estimate } = featureValue(profile, feature);
+    setColumn(numbers, column, estimate ? null : String(value) || null);
+    const alike = column.codes && !estimate ? rowAlike(market, profile, feature) : undefined;
+    if (column.codes && alike !== undefined) numbers.set(column.codes, column.codes.at(alike));
+  }
 }
 
 /** The item in `row` with these changes, or a new item that has only these values. */
@@ -86,7 +92,9 @@ export function changedProfile(market: Market, row: number | undefined, changes:
       if (column.numbers && text !== null && Number.isNaN(parseLimit(text))) {
         throw new InputError(`${quoted(column.name)} takes a number, not ${quoted(text)}.`);
       }
-      setColumn(numbers, column, text);
+      for (const same of market.columns.filter((one) => columnKey(one.name) === columnKey(column.name))) {
+        setColumn(numbers, same, text);
+      }
     } else {
       throw unknownName("feature or scope column", name, [...market.features, ...market.columns]);
     }

@@ -72,7 +72,8 @@ export function improvements(market: Market, question: { item: string } & Closes
           relativeGain: ranked.reach > 0 ? gain / ranked.reach : null,
         };
       })
-      .filter(({ gain }) => gain > 0)
+      // From 74/100 to 74/100 is no advice, though the next digit differs.
+      .filter(({ gain, add, from, to }) => gain > 0 && (add !== undefined || from.text !== to.text))
       .sort((a, b) => b.gain - a.gain),
     ...explain(market, ranked),
     approximate: market.approximate,

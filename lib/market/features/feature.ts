@@ -1,5 +1,6 @@
 import { InputError } from "../../core/errors.ts";
 import { didYouMean } from "../../core/suggest.ts";
+import { columnKey } from "../columns/strings.ts";
 import type { FeatureDefinition } from "../definition.ts";
 import { quoted } from "../format.ts";
 import { ScalarFeature, type ScalarHeader, type ScalarSections } from "./scalar.ts";
@@ -33,11 +34,11 @@ export function featureNamed(features: readonly Feature[], typed: string): Featu
   return feature;
 }
 
-/** The column of the items file that a feature was read from. */
-export const columnOf = ({ name, definition }: Feature): string | undefined =>
-  definition.type === "opinion" ? undefined : (definition.column ?? name);
+/** Whether a feature was read from this column of the items file. */
+export const readsColumn = ({ name, definition }: Feature, column: string): boolean =>
+  definition.type !== "opinion" && columnKey(definition.column ?? name) === columnKey(column);
 
 /** A feature by its own name, or by its column's. */
 export function findFeature(features: readonly Feature[], typed: string): Feature | undefined {
-  return findNamed(features, typed) ?? features.find((feature) => columnOf(feature) === typed);
+  return findNamed(features, typed) ?? features.find((feature) => readsColumn(feature, typed));
 }

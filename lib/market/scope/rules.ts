@@ -9,7 +9,7 @@ import { REVIEW_COUNT } from "../input.ts";
 import type { Market } from "../market.ts";
 import { type Profile, setOf } from "../profile.ts";
 import type { ScopeRule } from "../schemas/items.ts";
-import { listHolding, numbersNamed, reviewCountSource, type Source, sourceNamed } from "./sources.ts";
+import { comparesAmounts, listHolding, numbersNamed, reviewCountSource, type Source, sourceNamed } from "./sources.ts";
 
 /** One rule of a scope, made for one item. */
 export interface Rule {
@@ -112,15 +112,12 @@ function whereRule(market: Market, written: string): Rule {
   const condition = parseCondition(written);
   if (!condition) throw new InputError(`${quoted(written)} is no condition. Write one such as reviews>=10.`);
   const { name, operator, value } = condition;
-  const source =
-    name === REVIEW_COUNT
-      ? reviewCountSource(market)
-      : isOrdering(operator)
-        ? numbersNamed(market, name)
-        : (listHolding(market, name, value) ?? sourceNamed(market, name, "equality"));
+  const held = isOrdering(operator) ? undefined : listHolding(market, name, value);
+  const use = isOrdering(operator) || comparesAmounts(market, name, value) ? "order" : "equality";
+  const source = name === REVIEW_COUNT ? reviewCountSource(market) : (held?.list ?? sourceNamed(market, name, use));
   const about: ScopeRule = { kind: "where", column: source.name, text: source.name + operator + value };
   if (source instanceof SetFeature) {
-    return { about, admits: sharesValue(source, source.codesOf([value]), operator === "=") };
+    return { about, admits: sharesValue(source, held ? [held.code] : [], operator === "=") };
   }
   return source.column?.known === 0 ? { about } : comparison(about, source, operator, source.parse(value));
 }

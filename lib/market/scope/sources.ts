@@ -3,6 +3,7 @@ import type { Numbers } from "../columns/numbers.ts";
 import { parseLimit } from "../conditions.ts";
 import { findFeature, findNamed, unknownName } from "../features/feature.ts";
 import type { SetFeature } from "../features/set.ts";
+import { type ValueNamer, valueNamer } from "../features/synonyms.ts";
 import { quoted } from "../format.ts";
 import { REVIEW_COUNT } from "../input.ts";
 import type { Market } from "../market.ts";
@@ -55,8 +56,25 @@ export function sourceNamed(market: Market, typed: string, use: "equality" | "or
 
 export const numbersNamed = (market: Market, typed: string): Source => sourceNamed(market, typed, "order") as Source;
 
-/** `amenities=pool` asks whether a list holds the value, not whether the whole cell is that word. */
-export function listHolding({ features }: Market, typed: string, value: string): SetFeature | undefined {
-  const feature = findFeature(features, typed);
-  return feature?.isSet && feature.values.find(value) !== undefined ? feature : undefined;
+/** An export asks about one market's scope for every item, and a vocabulary takes a while to load. */
+const namers = new WeakMap<Market, ValueNamer>();
+
+/** `amenities=wi-fi` asks whether a list holds the value, under any spelling, not whether the whole cell is that word. */
+export function listHolding(
+  market: Market,
+  typed: string,
+  written: string,
+): { list: SetFeature; code: number } | undefined {
+  const list = findFeature(market.features, typed);
+  if (!list?.isSet) return undefined;
+  const nameValue = namers.get(market) ?? valueNamer(market.definition);
+  namers.set(market, nameValue);
+  const code = list.values.find(written) ?? list.values.find(nameValue(list.name, written));
+  return code === undefined ? undefined : { list, code };
+}
+
+/** `price!=0` is about the amount, which a cell may write as $0.00. */
+export function comparesAmounts({ features, columns }: Market, typed: string, value: string): boolean {
+  const isAmount = findNamed(columns, typed)?.numbers || findFeature(features, typed)?.definition.type === "numeric";
+  return Boolean(isAmount) && !Number.isNaN(parseLimit(value));
 }
