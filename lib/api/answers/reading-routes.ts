@@ -18,6 +18,7 @@ import { marketParams } from "../schemas.ts";
 import { appliesTo, exclusions, readNotRivals } from "./not-rivals.ts";
 import * as schemas from "./schemas.ts";
 import { withSentences } from "./sentences.ts";
+import { refuseSlowAlgorithm } from "./slow-algorithms.ts";
 
 const reading = { tag: "Answers", access: "read", params: marketParams } as const;
 
@@ -117,9 +118,10 @@ const rivalRoutes: Route<ReadingPlatform>[] = [
     reply: schemas.competitorsReply,
     async handle({ params, query }, platform: ReadingPlatform) {
       const excludeFor = await exclusions(platform, params.market, query);
-      return ask(platform, params.market, (market) =>
-        competitors(market, { ...query, exclude: excludeFor(query.item) }),
-      );
+      return ask(platform, params.market, (market) => {
+        refuseSlowAlgorithm(market.index, query.algorithm);
+        return competitors(market, { ...query, exclude: excludeFor(query.item) });
+      });
     },
   }),
   route({
@@ -128,12 +130,19 @@ const rivalRoutes: Route<ReadingPlatform>[] = [
     path: "/v1/markets/{market}/competitors",
     operationId: "whatIf",
     summary: "The competitors of a new item, or of an item with other values",
-    description: "Nothing is stored. The item is placed on the market's scales as they stand.",
+    description:
+      "Nothing is stored. The item is placed on the market's scales as they stand. " +
+      "The parameters of GET, with its defaults, go in the query or in the body. Where both have one, the body's holds.",
+    query: schemas.whatIfQuery,
     body: schemas.whatIfBody,
     reply: schemas.whatIfReply,
-    async handle({ params, body }, platform: ReadingPlatform) {
-      const excludeFor = await exclusions(platform, params.market, body);
-      return ask(platform, params.market, (market) => whatIf(market, { ...body, exclude: excludeFor(body.item) }));
+    async handle({ params, query, body }, platform: ReadingPlatform) {
+      const question = { ...query, ...body };
+      const excludeFor = await exclusions(platform, params.market, question);
+      return ask(platform, params.market, (market) => {
+        refuseSlowAlgorithm(market.index, question.algorithm);
+        return whatIf(market, { ...question, exclude: excludeFor(question.item) });
+      });
     },
   }),
   route({

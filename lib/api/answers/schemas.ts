@@ -29,7 +29,7 @@ import { pageQuery } from "../schemas.ts";
  *   GET    /item         itemQuery          ItemReply
  *   GET    /segments     segmentsQuery      SegmentsReply
  *   GET    /competitors  competitorsQuery   CompetitorsReply
- *   POST   /competitors  whatIfBody         WhatIfReply
+ *   POST   /competitors  whatIfBody         WhatIfReply; whatIfQuery too
  *   GET    /versus       versusQuery        VersusReply
  *   GET    /improvements improvementsQuery  ImprovementsReply
  *   GET    /portfolio    portfolioQuery     PortfolioReply
@@ -103,8 +103,21 @@ const change = z.union([
   z.strictObject({ add: z.array(text).max(5000).optional(), remove: z.array(text).max(5000).optional() }),
 ]);
 
-export const whatIfBody = z.strictObject({
+/** With no defaults, so that a parameter can stand in the query or in the body. */
+const whatIfParameters = {
   item: text.optional().describe("The id of the item to change. Without it, a new item"),
+  ...listed,
+  k: listed.k.unwrap().optional(),
+  by: listed.by.unwrap().optional(),
+  scope: listed.scope.unwrap().optional(),
+  notRivals: listed.notRivals.unwrap().optional(),
+  algorithm: listed.algorithm.unwrap().optional(),
+};
+
+export const whatIfQuery = z.object(whatIfParameters);
+
+export const whatIfBody = z.strictObject({
+  ...whatIfParameters,
   name: text.optional().describe("A name for a new item"),
   values: z
     .record(text, change)
@@ -112,7 +125,6 @@ export const whatIfBody = z.strictObject({
     .describe(
       "By feature, or by a column of the scope. A list replaces a set, `add` and `remove` edit it, null empties",
     ),
-  ...listed,
 });
 
 export const versusQuery = z.object({
@@ -170,7 +182,6 @@ export type ItemsReply = z.infer<typeof itemsReply>;
 export type ItemReply = z.infer<typeof itemReply>;
 export type SegmentsReply = z.infer<typeof segmentsReply>;
 export type CompetitorsReply = z.infer<typeof competitorsReply>;
-export type WhatIfBody = z.input<typeof whatIfBody>;
 export type WhatIfReply = z.infer<typeof whatIfReply>;
 export type VersusReply = z.infer<typeof versusReply>;
 export type ImprovementsReply = z.infer<typeof improvementsReply>;

@@ -12,7 +12,7 @@ import { findId, marketPath, questionOf, type RankingFlags, withRankingOptions }
 import {
   approximateLine,
   estimatesColumn,
-  ID,
+  idColumn,
   itemTitle,
   lines,
   nameColumn,
@@ -52,7 +52,7 @@ function renderRivalOf(answer: RivalOfResult): string {
     shareColumn("Their customers you can serve", ({ contested }) => contested),
     shareColumn("Head to head", ({ headToHead }) => headToHead),
     REVIEWS,
-    ID,
+    ...idColumn(items),
     ...estimatesColumn(items),
   ]);
   return paragraphs(

@@ -29,9 +29,13 @@ export const shareColumn = <Row>(title: string, of: (row: Row) => number): Colum
 });
 
 export const RANK: Column<unknown> = { title: "#", cell: (_, index) => index + 1, align: "right" };
-export const ID: Column<Pick<Item, "id">> = { title: "Id", cell: ({ id }) => id };
+const ID: Column<Pick<Item, "id">> = { title: "Id", cell: ({ id }) => id };
 export const REVIEWS: Column<Item> = { title: "Reviews", cell: ({ reviews }) => count(reviews), align: "right" };
 export const nameColumn = (title: string): Column<Named> => ({ title, cell: ({ name }) => name, width: NAME_WIDTH });
+
+/** Absent where ids would only repeat the names beside them. */
+export const idColumn = (items: readonly Pick<Item, "id" | "name">[]): Column<Pick<Item, "id">>[] =>
+  items.some(({ id, name }) => id !== name || name.length > NAME_WIDTH) ? [ID] : [];
 
 /** Present only where some row has an estimate. */
 export function estimatesColumn<Row extends Marked>(items: readonly Row[]): Column<Row>[] {
@@ -58,7 +62,7 @@ export function competitorTable(competitors: readonly Competitor[], more: Column
     shareColumn("Contested", ({ contested }) => contested),
     shareColumn("Head to head", ({ headToHead }) => headToHead),
     REVIEWS,
-    ID,
+    ...idColumn(competitors),
     ...more,
     ...variantsColumn(competitors),
     ...estimatesColumn(competitors),

@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { answerJobs } from "../../../lib/api/answers/jobs.ts";
 import * as schemas from "../../../lib/api/answers/schemas.ts";
+import { refuseSlowAlgorithm } from "../../../lib/api/answers/slow-algorithms.ts";
 import { servedManifest } from "../../../lib/pipeline/served.ts";
 import { startTestService } from "../../support/service.ts";
 import { FILES, INNS } from "./market.ts";
@@ -48,6 +49,13 @@ describe("the answer routes", () => {
         .changes.left.map(({ id }) => id)
         .sort(),
     ).toEqual(["c", "e"]);
+  });
+
+  it("take a what-if's parameters from the query too, where the body lacks them", async () => {
+    const route = at("competitors?item=a%2F1&k=1&scope=off&by=head-to-head");
+    const answer = await service.reader.post(route, { values: { price: 42 }, k: 4 });
+    expect(answer).toMatchObject({ item: { id: "a/1" }, by: "head-to-head", scope: { on: false } });
+    expect(answer.competitors).toHaveLength(4);
   });
 
   it("put the review sentences beside an opinion", async () => {
@@ -117,5 +125,14 @@ describe("the answer routes", () => {
     await service.client.request("DELETE", "/v1/markets/saved");
     await service.upload(FILES, "saved");
     expect(await rivalsOf({ item: "a/1" }, "saved")).toEqual(["b", "c", "e"]);
+  });
+});
+
+describe.each(["cminer", "gminer", "naive"] as const)("%s", (algorithm) => {
+  it("is allowed for a million items with few segments, and refused where it would outlast a request", () => {
+    expect(() => refuseSlowAlgorithm({ itemCount: 1e6, segmentCount: 133 }, algorithm)).not.toThrow();
+    const huge = { itemCount: 1e6, segmentCount: 15_000 };
+    expect(() => refuseSlowAlgorithm(huge, algorithm)).toThrow(/1,000,000 items and 15,000 segments.*cminer\+\+/);
+    expect(() => refuseSlowAlgorithm(huge)).not.toThrow();
   });
 });
