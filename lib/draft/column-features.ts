@@ -1,4 +1,5 @@
 import type { Domain, FeatureDefinition } from "../market/definition.ts";
+import { formatNumber } from "../market/format.ts";
 import { findVocabularyFeature, type VocabularyFeature, vocabularyOf } from "../reviews/index.ts";
 import scales from "./data/scales.json" with { type: "json" };
 import { says, splitUnit, wordsOf } from "./headings.ts";
@@ -58,7 +59,7 @@ function describe(column: Profile): { definition: FeatureDefinition; reason: str
     const numbers = knownNumbers(column);
     const lower = prefersLower(column);
     const unit = column.numbers?.unit ? undefined : splitUnit(column.name).unit;
-    const [least, most] = [numbers[0], numbers.at(-1) as number].map((number) => number.toLocaleString("en"));
+    const [least, most] = [numbers[0], numbers.at(-1) as number].map((number) => formatNumber(number));
     return {
       definition: { type: "numeric", better: lower ? "lower" : "higher", ...(unit && { unit }) },
       reason: `Numbers from ${least} to ${most}; ${lower ? "less" : "more"} is taken to be better.`,
@@ -136,10 +137,11 @@ function nameFor(column: Profile, known: VocabularyFeature | undefined, taken: R
   return names.find((name) => name && !taken.has(name)) ?? `${names[2]}_`;
 }
 
-/** Reviews say "wifi" where a heading says `free_wifi_available`. */
+/** Reviews say "wifi" where a heading says `free_wifi_available`, and "station" for `distance_to_station`. */
 function wordsFor(column: Profile, domain: Domain | undefined): { words: string[] } | undefined {
   const { words } = splitUnit(column.name);
-  const core = words.filter((word) => !says(word, "filler")).join(" ");
+  const landmark = /\b(?:distance|dist|km|miles|minutes|walk) (?:to|from) (?:the |nearest )?(.+)/.exec(words.join(" "));
+  const core = landmark?.[1] ?? words.filter((word) => !says(word, "filler")).join(" ");
   if (!core || core === words.join(" ") || wordsOf(column.name).join(" ") === `has ${core}`) return undefined;
   const value = vocabularyOf(domain)
     .features.flatMap(({ values }) => values)
@@ -179,12 +181,14 @@ export function judgeColumns(columns: readonly Profile[], context: Context): Col
       const name = column === price ? "price" : nameFor(column, known, names);
       names.add(name);
       const always = column === price || column === kind;
+      const fixed = (column === kind && column.kind === "category") || (!always && says(column.name, "fixed"));
       const { type, ...rest } = described.definition;
       const definition = {
         type,
         ...(name !== column.name && { column: column.name }),
         ...rest,
         ...(always && { always }),
+        ...(fixed && { fixed }),
         ...(!known && !always && wordsFor(column, context.domain)),
       };
       const feature = { name, definition: definition as FeatureDefinition };
@@ -193,7 +197,7 @@ export function judgeColumns(columns: readonly Profile[], context: Context): Col
       if (meaning) meanings.set(meaning, column);
       const why = column === price ? "Everybody minds the price" : "It says which kind of thing an item is";
       const reason = always ? `${described.reason} ${why}, so it always applies.` : described.reason;
-      return { column, feature, included: true, reason };
+      return { column, feature, included: true, reason: fixed ? `${reason} An owner cannot change it.` : reason };
     });
   return { verdicts, price, kind };
 }

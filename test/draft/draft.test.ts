@@ -103,6 +103,19 @@ it("says how to supply segments when there are no reviews, with an example that 
   expect(competitors(market, { item: "1" }).competitors.length).toBeGreaterThan(0);
 });
 
+it("marks what an owner cannot change, and listens for the place that a distance is to", async () => {
+  const rows = Array.from({ length: 12 }, (_, at) => `g${at},${20 + at},${at / 4},${1990 + at},${2 + at},${50 * at}\n`);
+  const { definition } = await draftOf(
+    `id,price,Distance to station (km),Year built,Contract length,Members\n${rows.join("")}`,
+  );
+  expect(definition.features).toEqual({
+    price: { type: "numeric", better: "lower", always: true },
+    distance_to_station: expect.objectContaining({ better: "lower", fixed: true, words: ["station"] }),
+    year_built: expect.objectContaining({ fixed: true }),
+    contract_length: { type: "numeric", column: "Contract length", better: "lower" },
+  });
+});
+
 it("keeps people's details out of the features, but not whom a product is for", async () => {
   const table = (genders) => csv(20, (at) => ({ id: at, gender: genders[at % 2], weight: 60 + at, price: 20 + at }));
   const features = async (genders) => Object.keys((await draftOf(table(genders))).definition.features);
