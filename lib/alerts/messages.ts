@@ -1,10 +1,10 @@
+import { shorten } from "../sites/text.ts";
 import type { Alert } from "./alert.ts";
 import { ALERT_LIMITS } from "./limits.ts";
 
 /** One line, without control or direction characters, cut between whole characters. */
 function plainLine(text: string, length: number): string {
-  const line = text.replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, " ").trim();
-  return line.length <= length ? line : `${line.slice(0, length - 1).replace(/[\uD800-\uDBFF]$/, "")}…`;
+  return shorten(text.replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, " ").trim(), length);
 }
 
 const bytesAsJson = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));

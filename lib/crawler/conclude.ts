@@ -1,4 +1,5 @@
 import type { Crawl } from "../sites/crawl.ts";
+import { addressesOf, pageLikeness } from "../sites/fates.ts";
 import { folderOf, stemOf, tidyAddress } from "./addresses.ts";
 import { isVariantOf } from "./copies.ts";
 import type { Frontier } from "./frontier.ts";
@@ -9,7 +10,8 @@ import { type CrawlState, fallShort, trailOf, type VisitedPage } from "./state.t
 
 type Baseline = Map<string, VisitedPage>;
 
-const addressesOf = (page: VisitedPage): string[] => [page.url, ...(page.aliases ?? [])];
+/** A page that keeps this much of its text is still there, though the server shows it at made-up addresses too. */
+const STILL_ITSELF = 0.6;
 
 /** Whatever answers as a made-up address does is gone. */
 function dropSoft404s(state: CrawlState, baseline: Baseline): void {
@@ -24,6 +26,7 @@ function dropSoft404s(state: CrawlState, baseline: Baseline): void {
     const probes = page.url === home ? [ownFolder] : [siteWide, ownFolder];
     if (former?.fingerprint === page.fingerprint) continue;
     if (!probes.some((probe) => probe && looksMissing(page, probe))) continue;
+    if (former && pageLikeness(former, page) >= STILL_ITSELF) continue;
     pages.delete(page.url);
     for (const url of addressesOf(page)) dropped.add(url);
   }

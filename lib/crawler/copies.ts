@@ -1,6 +1,6 @@
-import type { Page } from "../sites/page.ts";
+import { mainBlocks, type Page } from "../sites/page.ts";
 import { stemOf } from "./addresses.ts";
-import { mainBlocks, textLength } from "./soft-404.ts";
+import { textLength } from "./soft-404.ts";
 
 /** Equal for two addresses that serve one page. Script-only pages all look alike, so there the address counts too. */
 export function identityOf(page: Page): string {

@@ -40,7 +40,13 @@ export class Frontier {
     const robots = state.robots.get(home.origin);
     const declared = robots && "sitemaps" in robots ? robots.sitemaps : [];
     for (const sitemap of declared) this.addSitemap(sitemap, address, true);
-    const guesses = ["/sitemap.xml", `${stemOf(home)}/sitemap.xml`, "/sitemap_index.xml", "/sitemap.txt"];
+    const guesses = [
+      "/sitemap.xml",
+      `${stemOf(home)}/sitemap.xml`,
+      "/sitemap_index.xml",
+      "/sitemap-index.xml",
+      "/sitemap.txt",
+    ];
     for (const guess of declared.length > 0 ? guesses.slice(0, 1) : guesses) this.addSitemap(guess, address, false);
   }
 

@@ -8,6 +8,9 @@ export interface Sitemap {
   sitemaps: string[];
 }
 
+/** Some generators write an index as if its sitemaps were pages. */
+const NAMED_AS_SITEMAP = /sitemap[^/]{0,100}\.xml(?:\.gz)?$/i;
+
 /** Servers label sitemaps carelessly, so the bytes decide whether one is compressed. */
 function unpack(bytes: Uint8Array): Uint8Array {
   if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return bytes;
@@ -31,7 +34,8 @@ export function parseSitemap(bytes: Uint8Array): Sitemap | undefined {
     {
       onopentag(name, { href, rel = "alternate" }) {
         const tag = name.slice(name.indexOf(":") + 1);
-        if (tag === "link" && open.at(-1) === "entry" && href && rel === "alternate") found.pages.push(href);
+        const isInEntry = open.at(-1) === "entry" || open.at(-1) === "url";
+        if (tag === "link" && isInEntry && href && rel === "alternate") found.pages.push(href);
         open.push(tag);
         text = "";
         // Unclosed tags would make the parser's time grow with the square of their number.
@@ -44,8 +48,10 @@ export function parseSitemap(bytes: Uint8Array): Sitemap | undefined {
         const tag = open.pop();
         // The parent matters: images and videos have a `loc` too.
         const place = `${open.at(-1)} ${tag}`;
-        if (place === "url loc" || place === "item link") found.pages.push(text.trim());
-        if (place === "sitemap loc") found.sitemaps.push(text.trim());
+        const address = text.trim();
+        if (place === "sitemap loc" || (place === "url loc" && NAMED_AS_SITEMAP.test(address)))
+          found.sitemaps.push(address);
+        else if (place === "url loc" || place === "item link") found.pages.push(address);
       },
     },
     { xmlMode: true, lowerCaseTags: true },

@@ -1,4 +1,4 @@
-import { MAIN, type Page } from "../sites/page.ts";
+import { mainBlocks, type Page } from "../sites/page.ts";
 
 /** How one folder of a site answers for an address that does not exist. */
 export interface MissingPage {
@@ -9,11 +9,6 @@ export interface MissingPage {
 }
 
 export const MADE_UP_NAMES = ["compset-check-for-missing-pages", "no-such-page-asked-by-compset"];
-
-export function mainBlocks(page: Page): string[] {
-  const main = page.blocks.filter((_, at) => page.roles[at] & MAIN);
-  return main.length > 0 ? main : page.blocks;
-}
 
 export const textLength = (blocks: string[]): number => blocks.reduce((sum, block) => sum + block.length, 0);
 

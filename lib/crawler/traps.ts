@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
-import type { Page } from "../sites/page.ts";
+import { mainBlocks, type Page } from "../sites/page.ts";
+import { countOf } from "../sites/text.ts";
 import { pathOf } from "./addresses.ts";
-import { mainBlocks } from "./soft-404.ts";
 import type { CrawlState, Yield } from "./state.ts";
 
 const REPEATS_OF_A_FOLDER = 3;
@@ -16,12 +16,9 @@ const DATE_PART =
 
 /** A relative link on a page that answers at any depth makes `/more/more/more/`. */
 export function repeatsFolders(url: URL): boolean {
-  const counts = new Map<string, number>();
-  for (const folder of url.pathname.split("/")) {
-    // Dates repeat numbers, and sharded paths single letters.
-    if (/\D/.test(folder) && folder.length > 1) counts.set(folder, (counts.get(folder) ?? 0) + 1);
-  }
-  return Math.max(...counts.values()) > REPEATS_OF_A_FOLDER;
+  // Dates repeat numbers, and sharded paths single letters.
+  const allowed = (folder: string) => REPEATS_OF_A_FOLDER + Number(/^(\d+|.)$/.test(folder));
+  return [...countOf(url.pathname.split("/").filter(Boolean))].some(([folder, count]) => count > allowed(folder));
 }
 
 /** An address without its numbers and its query's values. */

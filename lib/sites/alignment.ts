@@ -55,13 +55,10 @@ export function align(before: string[], after: string[]): Alignment {
 const LOOK_AHEAD = 12;
 const MIN_LIKENESS = 0.4;
 
-export const wordsOf = (text: string): Set<string> =>
-  new Set(
-    text
-      .toLowerCase()
-      .replace(/\d+/g, "0")
-      .match(/[\p{L}\d]+/gu),
-  );
+export const wordsOf = (text: string): Set<string> => new Set(text.toLowerCase().match(/[\p{L}\d]+/gu));
+
+/** Two versions of a block often differ in their numbers alone. */
+const wordingOf = (text: string): Set<string> => wordsOf(text.replace(/\d+/g, "0"));
 
 /** Dice's coefficient. */
 export function likeness(a: Set<string>, b: Set<string>): number {
@@ -74,11 +71,11 @@ export function likeness(a: Set<string>, b: Set<string>): number {
 /** Takes out of a gap the pairs that look like two versions of one block. */
 export function takeAlike(gap: Gap, before: string[], after: string[]): [number, number][] {
   if (gap.before.length === 0 || gap.after.length === 0) return [];
-  const newWords = gap.after.map((at) => wordsOf(after[at]));
+  const newWords = gap.after.map((at) => wordingOf(after[at]));
   const pairs: [number, number][] = [];
   let next = 0;
   for (const old of gap.before) {
-    const words = wordsOf(before[old]);
+    const words = wordingOf(before[old]);
     const scores = newWords.slice(next, next + LOOK_AHEAD).map((other) => likeness(words, other));
     const best = Math.max(...scores);
     if (best < MIN_LIKENESS) continue;

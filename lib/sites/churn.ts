@@ -8,11 +8,13 @@ export function pageDiffers(previous: Page | undefined, page: Page): boolean {
 }
 
 const NUMBER = /(\d+(?:[.,]\d+)*)/;
+const TOKEN = /\b((?=[a-z]*\d)[a-z\d]+(?:[.,]\d+)*)/i;
 
-/** The text that two fetches of a block share: all but the numbers that differ, or else its outer sentences and labels. */
+/** The text that two fetches of a block share: all but the numbers or tokens that differ, or else its outer sentences and labels. */
 function stableParts(first: string, second: string): string[] {
-  const [pieces, others] = [first.split(NUMBER), second.split(NUMBER)];
-  if (pieces.length === others.length && pieces.every((piece, at) => at % 2 === 1 || piece === others[at])) {
+  for (const varying of [NUMBER, TOKEN]) {
+    const [pieces, others] = [first.split(varying), second.split(varying)];
+    if (pieces.length !== others.length || pieces.some((piece, at) => at % 2 === 0 && piece !== others[at])) continue;
     const parts = [""];
     pieces.forEach((piece, at) => {
       if (piece === others[at]) parts[parts.length - 1] += piece;
@@ -20,7 +22,7 @@ function stableParts(first: string, second: string): string[] {
     });
     return parts;
   }
-  const [clauses, otherClauses] = [first, second].map((text) => text.split(/(?<=[.!?:|·] )/));
+  const [clauses, otherClauses] = [first, second].map((text) => text.split(/(?<=[.!?:|·]["”]? )/));
   const shortest = Math.min(clauses.length, otherClauses.length);
   let [head, tail] = [0, 0];
   while (head < shortest - 1 && clauses[head] === otherClauses[head]) head++;
@@ -43,14 +45,25 @@ export function withChurn<Fetched extends Page>(page: Fetched, refetched: Page):
 
 export const isWhollyVolatile = (mark?: Volatile): boolean => mark?.stable.every((part) => part === "") ?? false;
 
-/** Whether a text is the marked block with other things in its gaps. */
-export function fits(mark: Volatile | undefined, text: string): boolean {
-  if (!mark || !text.startsWith(mark.stable[0])) return false;
-  let at = mark.stable[0].length;
-  for (const part of mark.stable.slice(1, -1)) {
-    const found = text.indexOf(part, at);
-    if (found < 0) return false;
-    at = found + part.length;
+/** What a text has between the stable parts, if it has them all. */
+function fillings({ stable }: Volatile, text: string): string[] | undefined {
+  if (!text.startsWith(stable[0])) return undefined;
+  const found: string[] = [];
+  let at = stable[0].length;
+  for (const [place, part] of stable.slice(1).entries()) {
+    const start = place === stable.length - 2 ? text.length - part.length : text.indexOf(part, at);
+    if (start < at || !text.startsWith(part, start)) return undefined;
+    found.push(text.slice(at, start));
+    at = start + part.length;
   }
-  return text.slice(at).endsWith(mark.stable.at(-1) as string);
+  return found;
+}
+
+const isCounter = (filling: string): boolean => /\d/.test(filling) && !/\D \D/.test(filling);
+
+/** Whether a text is the marked block with other things in its gaps. Only a number can take a counter's place. */
+export function fits(mark: Volatile | undefined, marked: string, text: string): boolean {
+  const others = mark && fillings(mark, text);
+  if (!others) return false;
+  return !fillings(mark, marked)?.every(isCounter) || others.every(isCounter);
 }

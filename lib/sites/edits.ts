@@ -119,7 +119,8 @@ export function editsBetween(before: Page, after: Page): { edits: Edit[]; volati
     for (const at of gap.after) placed.push([at, { before: "", after: current.blocks[at] }]);
     for (const [from, to] of pairs) {
       const edit = { before: old.blocks[from], after: current.blocks[to] };
-      if (fits(old.marks.get(from), edit.after) || fits(current.marks.get(to), edit.before)) inherit(from, to);
+      if (fits(old.marks.get(from), edit.before, edit.after) || fits(current.marks.get(to), edit.after, edit.before))
+        inherit(from, to);
       else if (!isClockTick(edit.before, edit.after, label)) {
         placed.push([to, isFigure(edit.after) ? { ...edit, label: labels.get(to) } : edit]);
       }

@@ -1,7 +1,8 @@
 import { likeness, wordsOf } from "./alignment.ts";
+import { comparable } from "./clocks.ts";
 import type { Crawl, CrawledPage } from "./crawl.ts";
-import { MAIN, type Page } from "./page.ts";
-import { groupBy } from "./text.ts";
+import { mainBlocks, type Page } from "./page.ts";
+import { countOf, groupBy } from "./text.ts";
 
 /** What became of a baseline's pages, and which of a crawl's pages they do not account for. */
 export interface Fates {
@@ -21,8 +22,18 @@ export const plainAddress = (url: string): string =>
 
 export const addressesOf = (page: CrawledPage): string[] => [page.url, ...(page.aliases ?? [])];
 
-const mainText = (page: Page): string => page.blocks.filter((_, at) => page.roles[at] & MAIN).join("\n");
-const areAlike = (a: Page, b: Page): boolean => likeness(wordsOf(mainText(a)), wordsOf(mainText(b))) >= MIN_LIKENESS;
+const mainText = (page: Page): string => mainBlocks(page).join("\n");
+export const pageLikeness = (a: Page, b: Page): number => likeness(wordsOf(mainText(a)), wordsOf(mainText(b)));
+const areAlike = (a: Page, b: Page): boolean => pageLikeness(a, b) >= MIN_LIKENESS;
+
+/** Sister products differ in a word or a number, so likeness is not enough. */
+function hasSameText(a: Page, b: Page): boolean {
+  const steadyText = (page: Page) => {
+    const churning = new Set(page.volatile.map(({ block }) => page.blocks[block]));
+    return mainBlocks(page).flatMap((text) => (churning.has(text) ? [] : comparable(text)));
+  };
+  return steadyText(a).sort().join() === steadyText(b).sort().join();
+}
 
 export function pagesByAddress(pages: CrawledPage[]): Map<string, CrawledPage> {
   return new Map([
@@ -31,11 +42,17 @@ export function pagesByAddress(pages: CrawledPage[]): Map<string, CrawledPage> {
   ]);
 }
 
+const isStart = (page: CrawledPage, { url }: Crawl): boolean => plainAddress(page.url) === plainAddress(url);
+
 /** A page that left one address and turned up at another has moved, even without a redirect. */
-function findMoves(fates: Fates): void {
+function findMoves(fates: Fates, baseline: Crawl): void {
+  const titles = countOf(baseline.pages.map(({ title }) => title));
   const signs: [(page: Page) => string, (a: Page, b: Page) => boolean][] = [
     [mainText, () => true],
-    [({ title }) => title, (a, b) => areAlike(a, b) && a.offers[0]?.sku === b.offers[0]?.sku],
+    [
+      ({ title }) => title,
+      (a, b) => titles.get(a.title) === 1 && areAlike(a, b) && a.offers[0]?.sku === b.offers[0]?.sku,
+    ],
   ];
   for (const [signOf, confirms] of signs) {
     if (fates.removed.length === 0) return;
@@ -49,6 +66,15 @@ function findMoves(fates: Fates): void {
     }
     fates.removed = fates.removed.filter((page) => !moved.has(page));
     fates.fresh = fates.fresh.filter((page) => !fates.formers.has(page));
+  }
+}
+
+/** An address that served a copy of another page, and now has text of its own, was edited. */
+function findPartings({ formers }: Fates, baseline: Crawl, crawl: Crawl): void {
+  const originals = pagesByAddress(baseline.pages);
+  for (const page of crawl.pages) {
+    const original = formers.has(page) ? undefined : originals.get(page.url);
+    if (original && (!isStart(original, baseline) || areAlike(original, page))) formers.set(page, original);
   }
 }
 
@@ -72,9 +98,13 @@ export function fatesOf(baseline: Crawl, crawl: Crawl): Fates {
 
   for (const [page, formers] of successors) {
     if (!page) continue;
-    const alike =
-      formers.length === 1 && !fates.formers.has(page) ? formers : formers.filter((former) => areAlike(former, page));
-    if (!fates.formers.has(page) && alike.length > 0) fates.formers.set(page, alike[0]);
+    const own = fates.formers.get(page);
+    const isDuplicate = (former: Page) =>
+      own && redirects.has(former.url)
+        ? [own, page].some((other) => hasSameText(former, other))
+        : areAlike(former, page);
+    const alike = formers.length === 1 && !own ? formers : formers.filter(isDuplicate);
+    if (!own && alike.length > 0) fates.formers.set(page, alike[0]);
     // An address that now leads to some other page, often the home page, has lost its own. A duplicate has lost nothing.
     const duplicates = new Set(alike);
     for (const former of formers) if (!duplicates.has(former)) fates.removed.push(former);
@@ -85,8 +115,9 @@ export function fatesOf(baseline: Crawl, crawl: Crawl): Fates {
     else if (gone.has(former.url) || target !== former.url) fates.removed.push(former);
     else if (!crawl.complete || crawl.state !== "ok") fates.unseen.push(former);
   }
+  findPartings(fates, baseline, crawl);
   fates.fresh = crawl.pages.filter((page) => !fates.formers.has(page));
-  findMoves(fates);
+  findMoves(fates, baseline);
   return fates;
 }
 
@@ -94,7 +125,9 @@ export function fatesOf(baseline: Crawl, crawl: Crawl): Fates {
 export function trulyAdded(baseline: Crawl, { fresh, formers }: Fates): CrawledPage[] {
   if (fresh.length === 0) return [];
   const byAddress = pagesByAddress(fresh);
-  const wasGone = new Set(baseline.gone);
+  // Many sites answer an address that has no page with their start page.
+  const standIns = baseline.pages.flatMap((page) => (isStart(page, baseline) && page.aliases) || []);
+  const wasGone = new Set([...baseline.gone, ...standIns.filter((url) => !url.includes("?"))]);
   const wasThere = new Set([...baseline.failed, ...baseline.unfetched]);
   for (const page of baseline.pages) for (const link of page.links) wasThere.add(link);
   const existed = (page: CrawledPage) => addressesOf(page).some((url) => wasThere.has(url) && !wasGone.has(url));

@@ -118,5 +118,5 @@ export function mainContent({ blocks, regions }: Outline): Uint8Array {
   blocks.forEach(({ linked, role, text }, at) => {
     if (linked > 0.8 && !(role & HEADING) && !inCard[at] && text.length < 80) kept[at] = 0;
   });
-  return kept.includes(1) ? kept : kept.fill(1);
+  return kept;
 }

@@ -4,6 +4,8 @@ import { countOf, titleParts } from "./text.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
 const TITLE_SHARE = 0.4;
+/** A few titles may share a word because they share a subject. */
+const MIN_TITLES = 4;
 const COPYRIGHT_HOLDER = /(?:©|copyright)[\s\d©,–-]{0,20}([^.|·]{1,40})/i;
 
 /**
@@ -19,7 +21,11 @@ export function ownName(crawl: Crawl, corpus: Corpus, vocabulary: Vocabulary): S
   const homeTitle = new Set(vocabulary.termsOf(home?.title ?? ""));
   const isRepeated = (part: string) =>
     crawl.pages.some((page) => page !== home && page.blocks.some((text) => text.includes(part)));
+  const signatures = [...countOf(titles.flatMap((title) => [...new Set(titleParts(title))]))].filter(
+    ([, count]) => count >= Math.max(2, TITLE_SHARE * titles.length),
+  );
   const candidates = [
+    ...signatures.flatMap(([part]) => vocabulary.termsOf(part)),
     ...vocabulary.termsOf(
       titleParts(home?.title ?? "")
         .filter(isRepeated)
@@ -33,7 +39,7 @@ export function ownName(crawl: Crawl, corpus: Corpus, vocabulary: Vocabulary): S
       const isInHost = [...corpus.formsOf(term).keys()].some(
         (form) => form.length > 3 && host.includes(form.toLowerCase()),
       );
-      return isInHost || count >= Math.max(2, share * titles.length) ? [term] : [];
+      return isInHost || count >= Math.max(MIN_TITLES, share * titles.length) ? [term] : [];
     }),
   ];
   const isCapitalised = (term: number) =>

@@ -63,3 +63,5 @@ export interface FetchedPage {
   /** Milliseconds since 1970. With it, a line that shows today's date is taken for a clock. */
   fetchedAt?: number;
 }
+
+export const mainBlocks = (page: Page): string[] => page.blocks.filter((_, at) => page.roles[at] & MAIN);

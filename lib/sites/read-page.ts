@@ -6,8 +6,9 @@ import { parsePage } from "./document.ts";
 import { type IgnoreRules, ignorerFor, NO_RULES, ruleNames } from "./ignore.ts";
 import { MAX_ADDRESS_LENGTH, MAX_LINKS_PER_PAGE, MAX_TITLE_LENGTH } from "./limits.ts";
 import { mainContent } from "./main-content.ts";
+import { MISSING_PAGE_ADDRESS, MISSING_PAGE_CLASS } from "./notices.ts";
 import { readOffers } from "./offers.ts";
-import { outlineOf } from "./outline.ts";
+import { type Outline, outlineOf } from "./outline.ts";
 import { type FetchedPage, HEADING, MAIN, type Page } from "./page.ts";
 import { shorten, tidy } from "./text.ts";
 
@@ -51,6 +52,16 @@ function refreshTarget(content = ""): string | undefined {
   return Number(seconds) <= MAX_REDIRECT_SECONDS ? target : undefined;
 }
 
+/** What says "not found" in any language: the page's addresses, its template, or a status meant for prerenderers. */
+function isMarkedMissing({ regions }: Outline, meta: Map<string, string>, addresses: string[]): boolean {
+  const body = regions.findLast(({ element }) => element.name === "body");
+  return (
+    addresses.some((address) => MISSING_PAGE_ADDRESS.test(address)) ||
+    MISSING_PAGE_CLASS.test(body?.element.attribs.class ?? "") ||
+    /^(?:404|410)$/.test(meta.get("prerender-status-code") ?? "")
+  );
+}
+
 export function readPage(fetched: FetchedPage, ignore: IgnoreRules = NO_RULES): Page {
   const outline = outlineOf(parsePage(fetched, ignore.selectors.length > 0), ignorerFor(ignore));
   const { declarations } = outline;
@@ -65,7 +76,9 @@ export function readPage(fetched: FetchedPage, ignore: IgnoreRules = NO_RULES): 
   );
 
   const kept = mainContent(outline);
-  const main = outline.blocks.filter((_, at) => kept[at]);
+  const own = outline.blocks.filter((_, at) => kept[at]);
+  if (own.length === 0) kept.fill(1);
+  const main = own.length > 0 ? own : outline.blocks;
   // A string cut from the HTML keeps all of the HTML in memory, so what the page holds is copied.
   const text = Buffer.from(outline.blocks.map((block) => block.text).join("\n"));
   const blocks = text.length > 0 ? text.toString().split("\n") : [];
@@ -83,7 +96,9 @@ export function readPage(fetched: FetchedPage, ignore: IgnoreRules = NO_RULES): 
   return {
     url: fetched.url,
     ...(JSON.parse(JSON.stringify(details)) as typeof details),
-    condition: conditionOf(outline, main, offers.length > 0),
+    condition: isMarkedMissing(outline, meta, [fetched.url, details.canonical ?? ""])
+      ? "gone"
+      : conditionOf(outline, own, offers.length > 0),
     noindex: robots.has("noindex") || robots.has("none"),
     nofollow: robots.has("nofollow") || robots.has("none"),
     blocks,

@@ -1,9 +1,12 @@
 import type { Corpus, Document } from "./corpus.ts";
 
+/** Of a document's vector, with and without idf. */
+type Lengths = { weighted: number; plain: number };
+
 /** Cosines of tf × idf vectors, over the pages of both sites. */
 export class Similarity {
   readonly idf: Float64Array;
-  readonly #vectors = new Map<Document, Float64Array>();
+  readonly #lengths = new Map<Document, Lengths>();
   readonly #spread: Float64Array;
 
   constructor(ours: Corpus, theirs: Corpus, terms: number) {
@@ -14,31 +17,36 @@ export class Similarity {
     this.#spread = new Float64Array(terms);
   }
 
-  /** The cosine of one document with each of the others. */
+  /** The cosine of one document with each of the others. If idf leaves nothing of either, both go by tf alone. */
   cosines(document: Document, others: Document[]): number[] {
+    const { idf } = this;
     const spread = this.#spread;
-    this.#unitVector(document).forEach((weight, at) => {
-      spread[document.terms[at]] = weight;
-    });
+    const own = this.#lengthsOf(document);
+    for (const [at, term] of document.terms.entries()) spread[term] = document.counts[at];
     const cosines = others.map((other) => {
-      const [weights, { terms }] = [this.#unitVector(other), other];
+      const { terms, counts } = other;
+      const { weighted, plain } = this.#lengthsOf(other);
+      const isWeighted = own.weighted > 0 && weighted > 0;
       let sum = 0;
-      for (let at = 0; at < terms.length; at++) sum += weights[at] * spread[terms[at]];
-      return Math.min(1, sum);
+      for (let at = 0; at < terms.length; at++) {
+        const product = counts[at] * spread[terms[at]];
+        if (product > 0) sum += isWeighted ? product * idf[terms[at]] ** 2 : product;
+      }
+      return sum && Math.min(1, sum / (isWeighted ? own.weighted * weighted : own.plain * plain));
     });
     for (const term of document.terms) spread[term] = 0;
     return cosines;
   }
 
-  #unitVector(document: Document): Float64Array {
-    let vector = this.#vectors.get(document);
-    if (!vector) {
-      const weighted = new Float64Array(document.counts).map((count, at) => count * this.idf[document.terms[at]]);
-      const weights = weighted.some((weight) => weight > 0) ? weighted : new Float64Array(document.counts);
-      const length = Math.sqrt(weights.reduce((sum, weight) => sum + weight * weight, 0));
-      vector = weights.map((weight) => weight / length);
-      this.#vectors.set(document, vector);
+  #lengthsOf(document: Document): Lengths {
+    let lengths = this.#lengths.get(document);
+    if (!lengths) {
+      const { terms, counts } = document;
+      const lengthBy = (weight: (term: number) => number) =>
+        Math.sqrt(counts.reduce((sum, count, at) => sum + (count * weight(terms[at])) ** 2, 0));
+      lengths = { weighted: lengthBy((term) => this.idf[term]), plain: lengthBy(() => 1) };
+      this.#lengths.set(document, lengths);
     }
-    return vector;
+    return lengths;
   }
 }

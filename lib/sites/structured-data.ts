@@ -1,18 +1,28 @@
 import { type Element, isTag } from "domhandler";
 import { textContent } from "domutils";
+import { decodeHTML } from "entities";
 
 /** A schema.org thing, from JSON-LD or microdata. */
 export type Thing = Record<string, unknown>;
 
-/** Strings first, so that what looks like a comment or a stray comma inside one is left alone. */
-const JSON_FAULTS = /"(?:[^"\\]|\\[\s\S])*"?|\/\*[\s\S]*?(?:\*\/|$)|\/\/[^\n]*|,(?=\s*[}\]])/g;
+/**
+ * Strings first, so that what looks like a comment or a stray comma inside one is left alone. A quotation mark ends a
+ * string only where JSON could go on, since shops write 12" unescaped.
+ */
+const JSON_FAULTS =
+  /"((?:[^"\\]|\\[\s\S]|"(?!\s*(?:[,:}\]]|\/[/*]|$)))*)"?|\/\*[\s\S]*?(?:\*\/|$)|\/\/[^\n]*|,(?=\s*[}\]])|(,)(?=\d+\s*[,}])(?<=: ?\d+,)/g;
+const WRAPPERS = /(?:\/\/ ?)?(?:<!\[CDATA\[|<!--)|\]\]>|-->/g;
+
+function mendString(text: string): string {
+  return text
+    .replace(/\p{Cc}/gu, " ")
+    .replace(/\\(u[\da-fA-F]{4}|["\\/bfnrt])?|"/g, (all, valid) => (valid ? all : all === '"' ? '\\"' : ""));
+}
 
 function mend(json: string): string {
-  const mended = json.replace(/<!\[CDATA\[|\]\]>|<!--|-->/g, "").replace(JSON_FAULTS, (found) => {
-    if (found[0] !== '"') return "";
-    return found
-      .replace(/\p{Cc}/gu, " ")
-      .replace(/\\(u[\da-fA-F]{4}|["\\/bfnrt])?/g, (all, valid) => (valid ? all : ""));
+  const mended = json.replace(WRAPPERS, "").replace(JSON_FAULTS, (_, text, decimalComma) => {
+    if (text !== undefined) return `"${mendString(text)}"`;
+    return decimalComma ? "." : "";
   });
   const end = Math.max(mended.lastIndexOf("}"), mended.lastIndexOf("]")) + 1;
   return `[${mended.slice(mended.search(/[{[]/), end).replace(/\}[\s;]*\{/g, "},{")}]`;
@@ -21,7 +31,7 @@ function mend(json: string): string {
 export function jsonLd(script: Element): unknown {
   const json = textContent(script);
   if (!/price|availability/i.test(json)) return undefined;
-  for (const spelling of [() => json, () => mend(json)]) {
+  for (const spelling of [() => json, () => mend(json), () => mend(decodeHTML(json))]) {
     try {
       return JSON.parse(spelling());
     } catch {

@@ -25,6 +25,14 @@ it("scores terms and pages as the paper defines", () => {
   ];
   expect(unexpectedSchema.parse(comparison.unexpected())).toMatchObject({ terms, pages: [{ score: 0.5, terms }] });
   expect(comparison.pair("/", "/").terms).toEqual(terms);
+  expect(comparison.unexpected().pages[0].closest?.similarity).toBeCloseTo(16 / Math.sqrt(20 * 21));
+});
+
+it("does not take the subject of a small site's titles for its name", () => {
+  const titled = (title) => `<title>${title} | Nordic</title><h1>${title}</h1><p>Nordic guides.</p>`;
+  const theirs = rival({ "/": titled("Welcome"), "/a": titled("Glacier walks"), "/b": titled("Glacier camps") });
+  const terms = new Comparison(site({ "/": "kayak" }), theirs).unexpected().terms.map(({ term }) => term);
+  expect([terms.includes("glacier"), terms.includes("nordic")]).toEqual([true, false]);
 });
 
 it("measures likeness by the cosine of tf × idf, or of tf where that is all zero", () => {
