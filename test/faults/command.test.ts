@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { mkdir, readdir, rm, writeFile } from "node:fs/promises";
+import { readdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { compset, serve } from "../support/command.ts";
@@ -127,7 +127,6 @@ describe("a full disk", { timeout: 600_000 }, () => {
   const { SMALL_DISK } = process.env;
   it.skipIf(!SMALL_DISK)("does the same on a real one, filled to the last byte", async () => {
     const [data, filler] = ["data", "filler"].map((name) => join(SMALL_DISK, name));
-    await mkdir(data);
     onTestFinished(() => Promise.all([data, filler].map((path) => rm(path, { recursive: true, force: true }))));
     await story(await workplace(data), {
       fill: () => expect(writeFile(filler, Buffer.alloc(64 * 2 ** 20))).rejects.toThrow("ENOSPC"),

@@ -148,8 +148,11 @@ async function checkJobs(sim, { jobs, isDeletedSince }) {
   }
 }
 
-/** `cast` gives each user's actions. Only the first syncs by hand: two who did so at once would mix their own files. */
-export async function marketStory(sim, cast) {
+/**
+ * `cast` gives each user's actions, and `cutInAt` the write at which the second user begins. By default the dice decide.
+ * Only the first user syncs by hand: two who did so at once would mix their own files.
+ */
+export async function marketStory(sim, cast, cutInAt) {
   const others = ["upload", "upload", "faulty upload", "delete"];
   const some = (kinds) => Array.from({ length: sim.between(1, 2) }, () => sim.pick(kinds));
   const people = users(sim);
@@ -173,8 +176,8 @@ export async function marketStory(sim, cast) {
     }
   };
   const pause = () => {
-    if (cast) return sim.wait(MINUTE);
-    return sim.chance(0.6) ? sim.ambush(25) : sim.wait(sim.anyTime(20, 2 * HOUR));
+    if (cast) return sim.ambush(cutInAt);
+    return sim.chance(0.6) ? sim.ambush(sim.between(1, 25)) : sim.wait(sim.anyTime(20, 2 * HOUR));
   };
   await Promise.all(
     (cast ?? [some([...others, "sync", "sync", "sync"]), some(others)]).map(async (kinds, user) => {

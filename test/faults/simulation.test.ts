@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, it, vi } from "vitest";
-import { FAULTS, faultAtWrite } from "./dice.ts";
+import { FAULTS, faultAtWrite, noFaults } from "./dice.ts";
 import { learnAnswers, marketStory } from "./market-story.ts";
 import { Simulation } from "./simulation.ts";
 import { watchStory } from "./watch-story.ts";
@@ -74,6 +74,19 @@ describe.skipIf(SEED).each(["crash before", "crash after"])("one %s any write", 
       const sim = new Simulation(0, faultAtWrite(write, fault));
       expect(await play(sim, story, `Write ${write}`)).toBe(outcome);
       if (sim.injected.length === 0) return expect(write).toBeGreaterThan(5);
+    }
+  });
+});
+
+describe.skipIf(SEED)("just before any write of a build", () => {
+  it.each([
+    ["upload", "ready"],
+    ["delete", "deleted"],
+  ])("a second user's %s has the last word", { timeout: NO_TIME_LIMIT }, async (action, outcome) => {
+    // The first write is the first upload's announcement, and a build makes about 30.
+    for (let write = 2; write <= 35; write++) {
+      const story = (sim) => marketStory(sim, [["upload"], [action]], write);
+      expect(await play(new Simulation(0, noFaults), story, `Write ${write}`)).toBe(outcome);
     }
   });
 });

@@ -19,7 +19,7 @@ export class Simulation extends Cloud {
   time = START;
   injected = [];
   trace = [];
-  /** Replies of 5xx from invocations that met no fault. */
+  /** Invocations that failed though they met no fault. With these ruled out, only faults can use up attempts. */
   unprovoked = [];
   /** Set by a story: answers a request to the web, and hears of each invocation. */
   web;
@@ -75,9 +75,9 @@ export class Simulation extends Cloud {
     return new Promise((resolve) => this.#after(milliseconds, resolve, this.#running));
   }
 
-  /** Waits for one of the next writes, and holds it up, so that what the user does next falls just before it. */
-  ambush(withinWrites) {
-    const sprung = new Promise((spring) => this.#ambushes.push({ writes: this.between(1, withinWrites), spring }));
+  /** Waits for the nth write from now, and holds it up, so that what the user does next falls just before it. */
+  ambush(writes) {
+    const sprung = new Promise((spring) => this.#ambushes.push({ writes, spring }));
     return Promise.race([sprung, this.wait(MINUTE)]);
   }
 
@@ -114,7 +114,8 @@ export class Simulation extends Cloud {
       const end = (reply) => {
         invocation.isOver = true;
         this.#note(invocation, invocation.isDead ? "dies" : `ends ${reply?.statusCode ?? ""}`);
-        if (reply?.statusCode >= 500 && !invocation.metFault) this.unprovoked.push(`${event.rawPath} ${reply.body}`);
+        const hasFailed = reply?.statusCode >= 500 || reply?.batchItemFailures?.length > 0;
+        if (hasFailed && !invocation.metFault) this.unprovoked.push([invocation.label, this.log.at(-1)]);
         this.#events = this.#events.filter(({ act }) => act !== invocation.die);
         resolve(reply);
       };

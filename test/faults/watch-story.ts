@@ -100,7 +100,7 @@ export async function watchStory(sim, { rounds = sim.between(1, 3), isDeleted = 
   for (let round = 0; round < rounds; round++) {
     web.change(sim.between(0, 1));
     await startRun(sim);
-    await (sim.chance(isDeleted ? 0.8 : 0.3) ? sim.ambush(40) : sim.wait(sim.anyTime(SECOND, HOUR)));
+    await (sim.chance(isDeleted ? 0.8 : 0.3) ? sim.ambush(sim.between(1, 40)) : sim.wait(sim.anyTime(SECOND, HOUR)));
   }
 
   let outcome = "deleted";
