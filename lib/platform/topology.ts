@@ -65,7 +65,6 @@ const MARKET_RECORD = { get: ["markets"], put: ["markets"] };
 /** Each stage removes its own files if it finds that its upload has been replaced. */
 const OWN_FILES = { write: ["markets/"], list: ["markets/"], remove: ["markets/"] };
 const MARKET_FILES = { ...OWN_FILES, read: ["markets/"] };
-const ALL_UPLOADS = ["markets/", "uploads/", "drafts/"];
 
 const CORE_FUNCTIONS = {
   "top-k": {
@@ -156,7 +155,7 @@ const CORE_FUNCTIONS = {
         remove: ["markets", "market#*", "jobs"],
       },
       data: { list: ["markets/", "jobs/"], remove: ["markets/", "jobs/"] },
-      uploads: { list: ALL_UPLOADS, remove: ALL_UPLOADS },
+      uploads: { list: ["markets/", "uploads/", "drafts/"], remove: ["uploads/", "drafts/"] },
       send: ["uploads", "jobs"],
     },
   },

@@ -179,7 +179,7 @@ export function housekeeping(deployed: () => Deployment) {
   it("finishes a deletion that was cut short", async () => {
     const aws = deployed();
     const job = await furnish(aws, "halfway");
-    aws.recorder.breaks = ({ caller, action }) => caller === "markets" && action.startsWith("s3:");
+    aws.recorder.breaks = ({ caller, action }) => caller === "markets" && action === "dynamodb:Query";
     await expect(aws.client.request("DELETE", "/v1/markets/halfway")).rejects.toThrow("Something went wrong");
     await aws.tick("housekeeper");
     expect(await storedOf(aws, "halfway")).toEqual(["markets halfway"]);
