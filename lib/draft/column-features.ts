@@ -29,9 +29,12 @@ const MAX_CATEGORIES = 1000;
 export const knownAs = (column: Profile, domain: Domain | undefined): VocabularyFeature | undefined =>
   findVocabularyFeature(domain, splitUnit(column.name).words.join(" ")) ?? findVocabularyFeature(domain, column.name);
 
-function prefersLower({ name, numbers }: Profile): boolean {
-  if (/\p{Sc}/u.test(numbers?.unit?.symbol ?? "") || says(name, "price"))
-    return !/discount|saving|cashback/i.test(name);
+const isMoney = ({ name, numbers }: Profile): boolean =>
+  /\p{Sc}/u.test(numbers?.unit?.symbol ?? "") || says(name, "price");
+
+function prefersLower(column: Profile): boolean {
+  const { name } = column;
+  if (isMoney(column)) return !/discount|saving|cashback/i.test(name);
   return says(name, "lower") && !says(name, "higher");
 }
 
@@ -91,8 +94,10 @@ function objection(column: Profile, { domain, hasReviews }: Context): string | u
     if (kind !== "boolean" && (says(name, "id") || shareOf(cells, (cell) => /^0\d+$/.test(cell)) > 0.05))
       return "ids and codes";
     if (says(name, "aboutOwner")) return "about the owner, not the item";
-    if (says(name, "popularity")) return "counts and scores of reviews or sales, which nobody asks for";
-    if (says(name, "rating") && hasReviews && kind === "number" && !levelsOf(column) && wordsOf(name).length <= 2) {
+    if (says(name, "popularity") && !says(name, "price"))
+      return "counts and scores of reviews or sales, which nobody asks for";
+    const isScore = kind === "number" && !levelsOf(column) && !isMoney(column);
+    if (says(name, "rating") && hasReviews && isScore && wordsOf(name).length <= 2) {
       return "ratings, which repeat what the reviews say";
     }
     if (says(name, "hours") && !isMeasure) return "opening hours";

@@ -116,6 +116,12 @@ it("marks what an owner cannot change, and listens for the place that a distance
   });
 });
 
+it.each(["Rate", "Sales Price"])("takes amounts of money under %s for the price", async (heading) => {
+  const reviews = "hotel,review\nAlder,The staff were lovely.\nBirch,The room was dirty.\n";
+  const { definition } = await draftOf(`hotel,${heading}\nAlder,$100\nBirch,$120\nCedar,$90\n`, reviews);
+  expect(definition.features.price).toMatchObject({ column: heading, better: "lower", always: true });
+});
+
 it("keeps people's details out of the features, but not whom a product is for", async () => {
   const table = (genders) => csv(20, (at) => ({ id: at, gender: genders[at % 2], weight: 60 + at, price: 20 + at }));
   const features = async (genders) => Object.keys((await draftOf(table(genders))).definition.features);
