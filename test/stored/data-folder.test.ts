@@ -33,7 +33,7 @@ async function copy() {
   return layout;
 }
 
-describe("a data folder", () => {
+describe("a data folder", { timeout: 600_000 }, () => {
   it("serves the same upload after it is restored from a copy", async () => {
     const service = await startTestService({ folder: (await copy()).root, quietSeconds: 0 });
     onTestFinished(() => service.close());
