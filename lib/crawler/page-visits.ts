@@ -1,7 +1,7 @@
 import { pageDiffers, withChurn } from "../sites/churn.ts";
 import { ruleNames } from "../sites/ignore.ts";
 import type { Page } from "../sites/page.ts";
-import { folderOf, isBelow, mayBePage, siteOf, stemOf, tidyAddress } from "./addresses.ts";
+import { folderOf, isBelow, isSignIn, mayBePage, siteOf, stemOf, tidyAddress } from "./addresses.ts";
 import { FetchError, type FetchResponse } from "./fetcher.ts";
 import type { Frontier } from "./frontier.ts";
 import { Keeper } from "./keeper.ts";
@@ -112,7 +112,9 @@ export class PageVisits {
     const next = redirected(task, target);
     const url = new URL(tidyAddress(target));
     const isDone = !task.start && (!this.frontier.covers(url) || !mayBePage(url) || this.keeper.has(url.href));
+    const isLocked = !task.start && this.frontier.isOnSite(url) && isSignIn(url) && !isSignIn(new URL(task.url));
     if (!next) this.fail(task, unusable(task.url, "redirects without end"));
+    else if (isLocked) this.fail(task, unusable(task.url, "asks visitors to sign in"), true);
     else if (isDone) this.settle(next);
     else if (task.start && this.isDelisted(url)) this.markGone(task);
     else this.state.urgent.push(next);

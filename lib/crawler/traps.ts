@@ -11,6 +11,7 @@ const NUMBERED_PAGES = 100;
 
 const CALENDAR_WORD = /calend|kalend|[?&/](cal|date|day|week|month|year)s?[=/?]/i;
 const ENDS_IN_A_DATE = /\b(19|2\d)\d\d[-/](0?[1-9]|1[0-2])([-/]\d\d?)?(\/|\.html?)?($|[?&])/;
+const NAMES_A_MONTH = /\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6},? (19|2\d)\d\d\b/i;
 const DATE_PART =
   /\d+(st|nd|rd|th)?|\b(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|(nov|dec)(ember)?|(mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?)\b/gi;
 
@@ -57,7 +58,7 @@ export class EndlessSeries {
   /** Nothing for a page that cannot be part of one: a catalogue is numbered too, but is not a hundred links deep. */
   private static seriesOf(page: Page, depth: number): { key: string; allowed: number } | undefined {
     const path = pathOf(new URL(page.url));
-    const isCalendar = CALENDAR_WORD.test(path) || ENDS_IN_A_DATE.test(path);
+    const isCalendar = CALENDAR_WORD.test(path) || ENDS_IN_A_DATE.test(path) || NAMES_A_MONTH.test(page.title);
     if (!isCalendar && depth <= NUMBERED_PAGES) return undefined;
     const words = new Set(
       mainBlocks(page)

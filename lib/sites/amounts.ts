@@ -18,7 +18,12 @@ export function readAmount(written: unknown, currency?: string): number | undefi
   const text = written
     .slice(0, 100)
     .normalize("NFKC")
-    .replace(/[٠-٩۰-۹]/g, (digit) => String(digit.charCodeAt(0) & 15))
+    .replace(/[٠-٩۰-۹๐-๙]/g, (digit) => String(digit.charCodeAt(0) & 15))
+    .replace(/[०-९০-৯]/g, (digit) => String((digit.charCodeAt(0) & 15) - 6))
+    .replace(/(\d+(?:\.\d+)?)[万萬만] ?(\d,?\d{0,3})?/, (_, myriads, rest = "") =>
+      String(Math.round(myriads * 10_000) + Number(rest.replace(",", ""))),
+    )
+    .replace(/^(?:free|gratis|gratuit|kostenlos)$/i, "0")
     .replaceAll("٫", ".")
     .replace(/(?<=\d)[ '’٬](?=\d{3}(?!\d))/g, "")
     .replace(/^(\d+) ?€ ?(\d\d)$/, "$1.$2");

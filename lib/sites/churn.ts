@@ -1,6 +1,6 @@
 import { align, takeAlike } from "./alignment.ts";
 import { comparable } from "./clocks.ts";
-import type { Page, Volatile } from "./page.ts";
+import { type Page, TITLE, type Volatile } from "./page.ts";
 
 /** Whether a page is new or reads differently, and so is worth fetching again at once to see what churns. */
 export function pageDiffers(previous: Page | undefined, page: Page): boolean {
@@ -34,6 +34,8 @@ function stableParts(first: string, second: string): string[] {
 export function withChurn<Fetched extends Page>(page: Fetched, refetched: Page): Fetched {
   if (refetched.condition !== page.condition || !pageDiffers(page, refetched)) return page;
   const marks = new Map(page.volatile.map((mark) => [mark.block, mark]));
+  if (page.title !== refetched.title)
+    marks.set(TITLE, { block: TITLE, stable: stableParts(page.title, refetched.title) });
   for (const gap of align(page.blocks.map(comparable), refetched.blocks.map(comparable)).gaps) {
     for (const [block, other] of takeAlike(gap, page.blocks, refetched.blocks)) {
       marks.set(block, { block, stable: stableParts(page.blocks[block], refetched.blocks[other]) });

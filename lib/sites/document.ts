@@ -94,7 +94,9 @@ class ShallowParser extends Parser {
 
 /** Users' selectors may name any attribute, so with them all are kept. */
 export function parsePage({ bytes, contentType }: FetchedPage, keepsAllAttributes: boolean): ParentNode {
-  const transportLayerEncodingLabel = contentType?.match(/charset\s*=\s*["']?([\w:.-]+)/i)?.[1];
+  const transportLayerEncodingLabel =
+    contentType?.match(/charset\s*=\s*["']?([\w:.-]+)/i)?.[1] ??
+    String.fromCharCode(...bytes.subarray(0, 100)).match(/^<\?xml [^>]*encoding=["']((?!utf-16)[\w:.-]+)/i)?.[1];
   const encoding = sniffEncoding(bytes, { transportLayerEncodingLabel, defaultEncoding: "UTF-8" });
   const handler = new TreeBuilder(keepsAllAttributes);
   new ShallowParser(handler).end(legacyHookDecode(bytes, encoding.toLowerCase()));

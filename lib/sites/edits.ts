@@ -2,7 +2,7 @@ import { align, type Gap, remove, takeAlike } from "./alignment.ts";
 import { hasPrice } from "./amounts.ts";
 import { fits, isWhollyVolatile } from "./churn.ts";
 import { comparable, isClockTick } from "./clocks.ts";
-import type { Page, Volatile } from "./page.ts";
+import { MAIN, type Page, TITLE, type Volatile } from "./page.ts";
 import { countOf, groupBy, titleParts } from "./text.ts";
 
 /** One block, before and after. An empty side means that it was added or removed. */
@@ -11,6 +11,8 @@ export interface Edit {
   after: string;
   /** For a bare price or stock level, the block that says what it belongs to. */
   label?: string;
+  /** Both sides without what churns, by which the same edit is known on other pages. */
+  steady?: [string, string];
 }
 
 /** A block that rotates among a few texts often shows the same one twice, so its mark outlives some quiet runs. */
@@ -20,6 +22,9 @@ const STOCK = /\b(?:in stock|out of stock|sold out|(?:un)?available|\d+ (?:\w+ )
 /** Whether a block means nothing without its neighbours. */
 export const isFigure = (text: string): boolean =>
   text.length < 40 && (hasPrice(text) || STOCK.test(text)) && (text.match(/\p{L}{4,}/gu)?.length ?? 0) < 3;
+
+const isCount = (text: string): boolean => /^\d{1,4}$/.test(text);
+const sortedWords = (text: string): string => text.split(" ").sort().join(" ");
 
 class Version {
   readonly blocks: string[];
@@ -38,10 +43,12 @@ class Version {
   figures(other: Version): { at: number; above: number; below: number }[] {
     const [counts, others] = [countOf(this.keys), new Set(other.keys)];
     const figures: { at: number; above: number; below: number }[] = [];
-    let [above, settled] = [-1, 0];
+    let [above, settled, rank] = [-1, 0, 1];
     this.blocks.forEach((text, at) => {
       if (this.marks.has(at)) return;
-      if (isFigure(text)) figures.push({ at, above, below: -1 });
+      // The numbers of a numbered list stay put when its entries move.
+      if (text === String(rank)) rank++;
+      else if (isFigure(text) || isCount(text)) figures.push({ at, above, below: -1 });
       else if (counts.get(this.keys[at]) === 1 && others.has(this.keys[at])) {
         above = at;
         while (settled < figures.length) figures[settled++].below = at;
@@ -51,7 +58,7 @@ class Version {
   }
 }
 
-/** Prices that traded places: the page has the same blocks, but a figure has left both of its neighbours. */
+/** Prices or quantities that traded places: the page has the same blocks, but a figure has left both of its neighbours. */
 function swappedFigures(old: Version, current: Version, unmatched: Set<number>): Edit[] {
   const figures = old.figures(current);
   const beside = ({ keys }: Version, at: number, neighbour: number) => `${keys[at]}\n${keys[neighbour]}`;
@@ -68,6 +75,13 @@ function swappedFigures(old: Version, current: Version, unmatched: Set<number>):
 }
 
 function titleEdits(before: Page, after: Page, edits: Edit[]): Edit[] {
+  const churns = ({ volatile, title }: Page, other: Page) =>
+    fits(
+      volatile.find(({ block }) => block === TITLE),
+      title,
+      other.title,
+    );
+  if (churns(before, after) || churns(after, before)) return [];
   const [olds, news] = [before, after].map(({ title }) => titleParts(title));
   const shown = new Set([...before.blocks, ...after.blocks]);
   const only = (parts: string[], others: string[]) =>
@@ -118,9 +132,13 @@ export function editsBetween(before: Page, after: Page): { edits: Edit[]; volati
     const placed: [number, Edit][] = gap.before.map((at) => [-1, { before: old.blocks[at], after: "" }]);
     for (const at of gap.after) placed.push([at, { before: "", after: current.blocks[at] }]);
     for (const [from, to] of pairs) {
-      const edit = { before: old.blocks[from], after: current.blocks[to] };
-      if (fits(old.marks.get(from), edit.before, edit.after) || fits(current.marks.get(to), edit.after, edit.before))
-        inherit(from, to);
+      const edit: Edit = { before: old.blocks[from], after: current.blocks[to] };
+      const [oldMark, mark] = [old.marks.get(from), current.marks.get(to)];
+      if (oldMark && mark) edit.steady = [oldMark.stable.join("…"), mark.stable.join("…")];
+      // Links side by side make one block, and a menu in a new order says nothing new.
+      const isFurniture = !(after.roles[to] & MAIN) && !/\d/.test(edit.after);
+      if (isFurniture && sortedWords(edit.before) === sortedWords(edit.after)) continue;
+      if (fits(oldMark, edit.before, edit.after) || fits(mark, edit.after, edit.before)) inherit(from, to);
       else if (!isClockTick(edit.before, edit.after, label)) {
         placed.push([to, isFigure(edit.after) ? { ...edit, label: labels.get(to) } : edit]);
       }

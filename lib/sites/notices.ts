@@ -24,7 +24,7 @@ export const GONE: Wording = {
     // "The room service charge has been removed" is news on a page that is still there.
     String.raw`\b${THING}(?: (?:you|that|which|at|is|was|has|could|["“'/])[^.!?]{0,45})? ${IS_GONE}(?!,? but\b)`,
     "^no longer available$|no such page|^page (?:removed|deleted)$",
-    String.raw`\b(?:page|content) (?:is |has )?(?:gone|missing|no more|vanished|unavailable|not available|isn't (?:available|here))`,
+    String.raw`\b(?:page|content) (?:is |has )?(?:gone|missing|no more|vanished|disappeared|wandered off|unavailable|not available|isn't (?:available|here))`,
     "nicht gefunden|existiert nicht|seite gibt es (?:leider )?nicht|introuvable|non trouvée|n'existe (?:pas|plus)",
     "no encontrad[ao]|página (?:ya )?no (?:existe|está disponible)|não encontrad[ao]|página não existe|non trovat[ao]",
     "pagina non esiste|niet gevonden|pagina bestaat niet|nie znaleziono|hittades inte|ikke fundet|ikke funnet|ei löy[dt]y",

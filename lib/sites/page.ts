@@ -18,6 +18,9 @@ export interface Offer {
   availability?: string;
 }
 
+/** Stands for the title in `Volatile.block`. */
+export const TITLE = -1;
+
 /** A block that differed on an immediate refetch. */
 export interface Volatile {
   block: number;

@@ -36,9 +36,9 @@ export const conceptSchema = z.object({
   score,
   example: z.string().describe("One of their sentences that holds the concept."),
 });
-export const similarPageSchema = pageName.extend({ similarity: z.number() });
+const similarPageSchema = pageName.extend({ similarity: z.number() });
 
-export const unexpectedPageSchema = pageName.extend({
+const unexpectedPageSchema = pageName.extend({
   score,
   conceptScore: score,
   closest: similarPageSchema.nullable().describe("Null if we have no such page; our whole site then stands in."),

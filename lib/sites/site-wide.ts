@@ -13,7 +13,7 @@ export interface EditedPage {
 
 const MIN_PAGES = 3;
 
-const keyOf = ({ before, after }: Edit): string => `${comparable(before)}\n${comparable(after)}`;
+const keyOf = ({ before, after, steady = [before, after] }: Edit): string => steady.map(comparable).join("\n");
 
 function describe(edits: Edit[]): Pick<Changes["changed"][number], "added" | "removed" | "diffs"> {
   const distinct = [...new Map(edits.map((edit) => [`${keyOf(edit)}\n${edit.label}`, edit])).values()];

@@ -1,4 +1,4 @@
-import { type Element, isTag } from "domhandler";
+import { type AnyNode, type Element, isTag } from "domhandler";
 import { textContent } from "domutils";
 import { decodeHTML } from "entities";
 
@@ -31,7 +31,12 @@ function mend(json: string): string {
 export function jsonLd(script: Element): unknown {
   const json = textContent(script);
   if (!/price|availability/i.test(json)) return undefined;
-  for (const spelling of [() => json, () => mend(json), () => mend(decodeHTML(json))]) {
+  for (const spelling of [
+    () => json,
+    () => mend(json),
+    () => mend(decodeHTML(json)),
+    () => mend(json.replaceAll("'", '"')),
+  ]) {
     try {
       return JSON.parse(spelling());
     } catch {
@@ -42,6 +47,17 @@ export function jsonLd(script: Element): unknown {
 
 /** The only properties whose text is read, since reading each of many nested ones would take quadratic time. */
 const TEXT_PROPERTIES = /^(?:name|sku|mpn|gtin\d*|productID|(?:low|min)?price|priceCurrency|availability)$/i;
+
+/** A price as it reads: without what is struck out, and with raised cents as decimals. */
+function priceText(node: AnyNode): string {
+  if (!isTag(node)) return textContent(node);
+  if (["del", "s", "strike"].includes(node.name)) return " ";
+  const text = node.children.map(priceText).join("");
+  return node.name === "sup" && /^\d\d$/.test(text) ? `.${text}` : text;
+}
+
+const shownText = (name: string, element: Element): string =>
+  /price$/i.test(name) ? priceText(element).replace(/([.,])\./, "$1") : textContent(element);
 
 function addProperties(element: Element, thing: Thing, found: Thing[]): void {
   const { itemprop, itemscope, itemtype, content, href, value } = element.attribs;
@@ -56,7 +72,7 @@ function addProperties(element: Element, thing: Thing, found: Thing[]): void {
       if (!Array.isArray(thing[name])) thing[name] = [];
       (thing[name] as Thing[]).push(owner);
     } else if (TEXT_PROPERTIES.test(name)) {
-      thing[name] ||= content ?? (name === "name" ? undefined : (href ?? value)) ?? textContent(element);
+      thing[name] ||= content ?? (name === "name" ? undefined : (href ?? value)) ?? shownText(name, element);
     }
   }
   for (const child of element.children) if (isTag(child)) addProperties(child, owner, found);

@@ -61,3 +61,37 @@ test.each([
   const site = await watch({ "/": page("Home"), "/deep": page("Deep"), ...sitemaps });
   expect(paths((await site.run()).pages)).toEqual(["/", "/deep"]);
 });
+
+test("counters in titles and footers are no news, and an edit beside them is reported once", async () => {
+  let visits = 0;
+  const withPhone = (phone) => {
+    const route = ({ url }) =>
+      `<title>${url} (${visits++})</title>${page(url, "/a", "/b")}<footer>Visitor ${visits}. Call ${phone}</footer>`;
+    return { "/": route, "/a": route, "/b": route };
+  };
+  const site = await watch(withPhone(111));
+  await site.run();
+  const { news } = await site.run(withPhone(222));
+  expect(news).toEqual({ siteWide: [expect.objectContaining({ pages: 3 })] });
+});
+
+test("a page that now asks visitors to sign in has not moved", async () => {
+  const routes = { "/": page("Home", "/1"), "/1": room(1), "/login": page("Sign in") };
+  expect(await newsAfter(routes, { "/1": redirect("/login", 302) })).toEqual({});
+});
+
+test("an encoding in an XML declaration is read", async () => {
+  const body = Buffer.from('<?xml version="1.0" encoding="windows-1252"?><p>Cr\xE8me 5 \x80</p>', "latin1");
+  const xhtml = { headers: { "content-type": "application/xhtml+xml" }, body };
+  expect(await newsAfter({ "/": "<p>Crème 5 €</p>" }, { "/": xhtml })).toEqual({});
+});
+
+test("a calendar is known by its titles where its addresses say nothing", async () => {
+  const month = ({ url }) => {
+    const number = Number(url.slice("/?m=".length));
+    const name = new Date(2027, number).toLocaleString("en", { month: "long", year: "numeric" });
+    return Number.isNaN(number) ? { status: 404 } : page(name, `/?m=${number + 1}`);
+  };
+  const { pages, reasons } = await (await watch({ "*": month })).run();
+  expect([pages.length, reasons.length]).toEqual([12, 1]);
+});

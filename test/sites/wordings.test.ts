@@ -22,6 +22,8 @@ it.each([
   ["3 часа назад", "5 часов назад"],
   ["3時間前", "1日前"],
   ["Sale ends in 3 hours", "Sale ends in 45 minutes"],
+  ["<nav><a href=/a>Tea</a> <a href=/b>Cake</a></nav><p>Hi", "<nav><a href=/b>Cake</a> <a href=/a>Tea</a></nav><p>Hi"],
+  ["<p>1<p>Tea<p>2<p>Cake<p>3<p>Jam", "<p>1<p>Jam<p>2<p>Tea<p>3<p>Cake"],
   ["<table><tr><td>Mug<td>€8</table>", "<div>Mug</div><div>€8</div>"],
 ])("%j to %j is no change", (before, after) => {
   expect(between(before, after)).toEqual({});
@@ -120,6 +122,24 @@ it.each([
   '{"name": "The 12" plate", "price": 14.5}',
   '{"price": 14,50, "priceCurrency": "EUR"}',
   "{&quot;price&quot;: 14.5}",
+  "{'price': '14.5'}",
 ])("reads the price in the JSON-LD %s", (json) => {
   expect(page(`<script type="application/ld+json">${json}</script>`).offers).toMatchObject([{ price: 14.5 }]);
+});
+
+it.each([
+  ["€14<sup>50</sup>", 14.5],
+  ["1.299,<sup>95</sup> €", 1299.95],
+  ["<del>€14</del> <ins>€12</ins>", 12],
+  ["₹१,१९,९००", 119_900],
+  ["1万2,000円", 12_000],
+  ["1.2万", 12_000],
+  ["Free", 0],
+])("reads the price %s as %d", (html, price) => {
+  expect(page(`<span itemprop=price>${html}</span>`).offers).toMatchObject([{ price }]);
+});
+
+it("sees quantities that trade places", () => {
+  const { changed } = between("<dt>Beds<dd>4<dt>Baths<dd>2", "<dt>Beds<dd>2<dt>Baths<dd>4");
+  expect(changed).toMatchObject([{ removed: ["4", "2"], added: ["2", "4"] }]);
 });
