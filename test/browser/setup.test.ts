@@ -120,13 +120,14 @@ test("a market file of one's own replaces no market unasked, and what it builds 
   await expect(ask("copy")).rejects.toThrow("copy");
 });
 
-test("files go to signed addresses on another origin, without the token", async () => {
+test("files go to signed addresses on another origin, without the token, and again after a 500", async () => {
   const puts: (string | undefined)[] = [];
   const bucket = createServer((incoming, reply) => {
     const allowed = { "access-control-allow-origin": app.service.url, "access-control-allow-methods": "PUT" };
     const headers = { ...allowed, "access-control-allow-headers": "content-type" };
     if (incoming.method === "OPTIONS") return reply.writeHead(204, headers).end();
     puts.push(incoming.headers.authorization);
+    if (puts.length === 1) return incoming.resume().on("end", () => reply.writeHead(500, headers).end());
     const onward = { method: "PUT", headers: { "content-length": incoming.headers["content-length"] } };
     incoming.pipe(
       request(app.service.url + incoming.url, onward, (stored) =>
@@ -159,5 +160,5 @@ test("files go to signed addresses on another origin, without the token", async 
   await page.getByLabel("Name of the market").fill("afar");
   await button(page, "Upload and build").click();
   await ready(page);
-  expect(puts).toEqual([undefined, undefined, undefined, undefined]);
+  expect(puts).toEqual(Array(5).fill(undefined));
 });

@@ -15,7 +15,7 @@ export function appForTests(prepare: (app: App) => Promise<unknown>, allowHosts 
   return app;
 }
 
-export const soon = <Value>(read: () => Value | Promise<Value>) => expect.poll(read, { timeout: 40_000 });
+export const soon = <Value>(read: () => Value | Promise<Value>) => expect.poll(read, { timeout: 90_000 });
 
 export const textOf = (locator: Locator) => soon(() => locator.innerText());
 

@@ -79,6 +79,7 @@ export function RivalList({ answer, extra }: RivalListProps) {
         {competitors.map((rival, at) => {
           const price = valueFor(rival.values, market.price);
           const leads = leadsOf(rival, item.values, market);
+          const original = competitors.findIndex(({ id }) => id === rival.variantOf);
           const reviews = reviewCount(rival, market);
           const href = item.id === null ? link("", { item: rival.id }) : link("versus", { rival: rival.id });
           return (
@@ -95,6 +96,7 @@ export function RivalList({ answer, extra }: RivalListProps) {
                   )}
                   {reviews && <span>{reviews}</span>}
                   <Estimates item={rival} />
+                  {original >= 0 && <span>a variant of no. {original + 1}</span>}
                   {leads.length > 0 && <span>ahead on {leads.join(", ")}</span>}
                 </small>
               </div>

@@ -26,22 +26,34 @@ export const buildProgress = ({ stage = "reading", progress }: MarketStatus): St
   value: progress,
 });
 
+const MOST_TRIES = 4;
+
+const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
+
 const announced = ({ name, content }: Named) => ({ name, size: content.size });
 
 /** The address is signed, so no token goes with it. Only XMLHttpRequest reports an upload's progress everywhere. */
-function put(url: string, { name, content }: Named, onSent: (bytes: number) => void): Promise<void> {
-  return new Promise((resolve, reject) => {
+function send(url: string, content: Blob, onSent: (bytes: number) => void): Promise<number> {
+  return new Promise((resolve) => {
     const sending = new XMLHttpRequest();
     sending.upload.onprogress = ({ loaded }) => onSent(loaded);
-    sending.onloadend = () => {
-      if (sending.status >= 200 && sending.status < 300) return resolve();
-      const message =
-        "It could not be sent. Check your connection or, if you have saved it since choosing it, choose it again.";
-      reject(new ApiError({ file: name, message }));
-    };
+    sending.onloadend = () => resolve(sending.status);
     sending.open("PUT", url);
     sending.send(content);
   });
+}
+
+/** S3 now and then answers 500 or 503, or drops the connection, and expects another try. */
+async function put(url: string, { name, content }: Named, onSent: (bytes: number) => void): Promise<void> {
+  for (let tries = 1; ; tries++) {
+    const status = await send(url, content, onSent);
+    if (status >= 200 && status < 300) return;
+    if (tries === MOST_TRIES || (status > 0 && status < 500)) break;
+    await pause(POLL_MS * 2 ** tries);
+  }
+  const message =
+    "It could not be sent. Check your connection or, if you have saved it since choosing it, choose it again.";
+  throw new ApiError({ file: name, message });
 }
 
 const warnOfLeaving = (event: Event): void => event.preventDefault();
@@ -103,6 +115,6 @@ export async function uploadMarket(
     if (status.error) throw new ApiError(status.error);
     if (status.state === "ready") return;
     onStep(buildProgress(status));
-    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    await pause(POLL_MS);
   }
 }
