@@ -1,9 +1,10 @@
 import type { MarketStatus, MarketSummary } from "../api/markets/schemas.ts";
 import type { Example, MarketReport } from "../ingest/report.ts";
-import { count, percent, table } from "./terminal.ts";
+import { count, percent, shorten, table } from "./terminal.ts";
 
 const STAGES = { reading: "Reading the files", mining: "Reading the reviews", indexing: "Building the index" };
 const EXAMPLES_SHOWN = 2;
+const EXAMPLE_WIDTH = 70;
 const NEEDS_SHOWN = 10;
 
 export function stateLabel({ state, stage, missing }: MarketSummary): string {
@@ -15,8 +16,8 @@ export function stateLabel({ state, stage, missing }: MarketSummary): string {
 
 function renderExample({ file, row, column, text }: Example): string {
   const place = [file, row && `row ${row}`, column].filter(Boolean).join(", ");
-  const short = text.replace(/\s+/g, " ");
-  return `    ${place ? `${place}: ` : ""}${short.length > 70 ? `${short.slice(0, 69)}…` : short}`;
+  const short = text.replace(/\s+/g, " ").trim();
+  return `    ${[place, shorten(short, EXAMPLE_WIDTH)].filter(Boolean).join(": ")}`;
 }
 
 function renderReport(report: MarketReport): string[] {

@@ -35,7 +35,7 @@ export interface Column<Row> {
   width?: number;
 }
 
-function shorten(text: string, width: number): string {
+export function shorten(text: string, width: number): string {
   if (stringWidth(text) <= width) return text;
   const characters = [...text].slice(0, width);
   while (stringWidth(characters.join("")) > width - 1) characters.pop();
