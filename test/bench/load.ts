@@ -26,10 +26,11 @@ function question(number: number): string {
 }
 
 let asked = 0;
-async function keepAsking(url: string, until: number): Promise<void> {
+let elapsed = 0;
+async function keepAsking(url: string): Promise<void> {
   const connection = new Connection(url);
   const headers = { authorization: `Bearer ${TOKEN}` };
-  while (performance.now() < until) {
+  while (elapsed === 0) {
     const path = `/v1/markets/inns${question(asked++)}`;
     const startedAt = performance.now();
     try {
@@ -54,17 +55,16 @@ async function upload(): Promise<void> {
   const { status, stderr } = await compset(["upload", "market.yaml"], { cwd, env });
   if (status !== 0) failures.push(`upload: ${stderr}`);
 }
-async function keepUploading(until: number): Promise<void> {
-  for (; performance.now() < until; uploads++) await upload();
+/** The load lasts until the last upload has ended. */
+async function keepUploading(): Promise<void> {
+  const startedAt = performance.now();
+  for (; performance.now() < startedAt + seconds * 1000; uploads++) await upload();
+  elapsed = (performance.now() - startedAt) / 1000;
 }
 
 try {
   await upload();
-  const until = performance.now() + seconds * 1000;
-  await Promise.all([
-    keepUploading(until),
-    ...Array.from({ length: connections }, () => keepAsking(server.url, until)),
-  ]);
+  await Promise.all([keepUploading(), ...Array.from({ length: connections }, () => keepAsking(server.url))]);
 } finally {
   await server.stop();
   await rm(cwd, { recursive: true });
@@ -73,13 +73,13 @@ try {
 latencies.sort((a, b) => a - b);
 const within = (share: number): string => latencies[Math.ceil(share * latencies.length) - 1].toFixed(1);
 console.log(
-  `${connections} connections for ${seconds} s; ${MARKET.items} items and ${MARKET.reviews} reviews, made up`,
+  `${connections} connections for ${elapsed.toFixed(0)} s; ${MARKET.items} items and ${MARKET.reviews} reviews, made up`,
 );
-console.log(`Requests  ${latencies.length} (${Math.round(latencies.length / seconds)} a second)`);
+console.log(`Requests  ${latencies.length} (${Math.round(latencies.length / elapsed)} a second)`);
 console.log(`Uploads   ${uploads}, and answers came from ${versions.size} versions`);
 console.log(
   `Latency   median ${within(0.5)} ms, 95% ${within(0.95)} ms, 99% ${within(0.99)} ms, longest ${within(1)} ms`,
 );
 console.log(`Failures  ${failures.length}`, ...failures.slice(0, 10).map((failure) => `\n  ${failure}`));
-if (versions.size < 2) console.log("No upload ended under load, so the run shows nothing. Give it more --seconds.");
+if (versions.size < 2) console.log("No answer came from a new version.");
 if (failures.length > 0 || versions.size < 2) process.exitCode = 1;

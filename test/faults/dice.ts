@@ -41,8 +41,9 @@ export function faultsByChance({ chance, pick, anyTime }) {
   };
 }
 
-/** One fault, at the write of that number. */
-export function faultAtWrite(number, fault) {
-  let writes = 0;
-  return (target) => (target === "write" && writes++ === number ? fault : undefined);
+/** One fault, at the write or the message of that number. */
+export function oneFault(fault, number) {
+  const aim = fault in WEIGHTS.message ? "message" : "write";
+  let seen = 0;
+  return (target) => (target === aim && seen++ === number ? fault : undefined);
 }

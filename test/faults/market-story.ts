@@ -1,4 +1,5 @@
 import { expect } from "vitest";
+import { marketKey } from "../../lib/pipeline/market-record.ts";
 import { reviewedMarket } from "../support/markets.ts";
 import { DAY, HOUR, MINUTE, QUIET_SECONDS, SECOND } from "./cloud.ts";
 import { Simulation } from "./simulation.ts";
@@ -18,7 +19,7 @@ async function versus({ client }) {
 
 async function putAll(sim, files, longestGap) {
   for (const file of sim.shuffled(files)) {
-    await sim.wait(sim.anyTime(5, longestGap));
+    await sim.wait(sim.between(5, longestGap));
     await sim.putFile(...file);
   }
 }
@@ -40,14 +41,14 @@ const ACTIONS = {
   async upload(sim, { files }, done) {
     const addressed = await sim.persist(() => sim.announce("inns", files));
     done();
-    await putAll(sim, addressed, 2 * SECOND);
+    await putAll(sim, addressed, sim.anyTime(10, 2 * SECOND));
   },
   async "faulty upload"(sim, { files }, done) {
     await ACTIONS.upload(sim, { files: { ...files, "inns.csv": files["inns.csv"].replace("a1,", "a0,") } }, done);
   },
   async sync(sim, { files }, done) {
     const named = Object.entries(files).map(([name, text]) => [`markets/inns/${name}`, text]);
-    await putAll(sim, named, (QUIET_SECONDS * SECOND) / 2);
+    await putAll(sim, named, sim.pick([0.01, 0.5, 0.5]) * QUIET_SECONDS * SECOND);
     done();
   },
   async delete(sim, _edition, done) {
@@ -61,6 +62,11 @@ const unless =
   (error) => {
     if (!statuses.includes(error.problem?.status)) throw error;
   };
+
+function checkCounts({ items, reviews }) {
+  const isOfOneEdition = EDITIONS.some((edition) => edition.items === items && edition.reviews === reviews);
+  expect(isOfOneEdition, "Files of two uploads were mixed, or reviews miscounted").toBe(true);
+}
 
 /** Does the users' actions, and keeps what they may expect. */
 function users(sim) {
@@ -85,10 +91,7 @@ function users(sim) {
     if (!status?.version) return;
     published.set(status.version, status.publishedAt);
     if (!(toldOf?.publishedAt > status.publishedAt)) toldOf = { ...status, askedAt };
-    const { items, reviews } = status.report;
-    expect(EDITIONS, "Files of two uploads were mixed, or reviews miscounted").toContainEqual(
-      expect.objectContaining({ items, reviews }),
-    );
+    checkCounts(status.report);
   }
 
   async function readAnswer() {
@@ -157,8 +160,8 @@ export async function marketStory(sim, cast, cutInAt) {
   const some = (kinds) => Array.from({ length: sim.between(1, 2) }, () => sim.pick(kinds));
   const people = users(sim);
   if (cast || sim.chance(0.7)) {
-    await people.act("upload");
-    await sim.wait(10 * SECOND);
+    await people.act(cast ? "upload" : sim.pick(["upload", "sync"]));
+    await sim.wait(MINUTE);
     await people.readStatus();
   }
 
@@ -166,6 +169,8 @@ export async function marketStory(sim, cast, cutInAt) {
   // Readers come when it matters: while a version is being published or removed.
   let readers = 0;
   sim.onInvoke = (name) => {
+    // Also a version that is replaced before any reader comes.
+    sim.alongside(async () => checkCounts((await sim.records.get(marketKey("inns")))?.served ?? EDITIONS[0]));
     if (name !== "pyramid" || readers++ > 2) return;
     sim.alongside(people.saveAndExport);
     if (cast) return;

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, it, vi } from "vitest";
-import { FAULTS, faultAtWrite, noFaults } from "./dice.ts";
+import { FAULTS, noFaults, oneFault } from "./dice.ts";
 import { learnAnswers, marketStory } from "./market-story.ts";
 import { Simulation } from "./simulation.ts";
 import { watchStory } from "./watch-story.ts";
@@ -64,16 +64,17 @@ it("keeps its promises under seeded faults", { timeout: NO_TIME_LIMIT }, async (
   if (!SEED) expect(Object.keys(tally)).toEqual(expect.arrayContaining([...FAULTS, "ready", "deleted", "reported"]));
 });
 
-describe.skipIf(SEED).each(["crash before", "crash after"])("one %s any write", (fault) => {
-  it.each([
-    ["an upload", (sim) => marketStory(sim, [["upload"]]), "ready"],
-    ["a deletion", (sim) => marketStory(sim, [["delete"]]), "deleted"],
-    ["a run", (sim) => watchStory(sim, { rounds: 1, isDeleted: false }), "reported"],
-  ])("does no harm to %s", { timeout: NO_TIME_LIMIT }, async (_, story, outcome) => {
-    for (let write = 0; ; write++) {
-      const sim = new Simulation(0, faultAtWrite(write, fault));
-      expect(await play(sim, story, `Write ${write}`)).toBe(outcome);
-      if (sim.injected.length === 0) return expect(write).toBeGreaterThan(5);
+describe.skipIf(SEED).each([
+  ["an upload", (sim) => marketStory(sim, [["upload"]]), "ready", ["lost", "repeated"]],
+  ["a deletion", (sim) => marketStory(sim, [["delete"]]), "deleted", []],
+  ["a run", (sim) => watchStory(sim, { rounds: 1, isDeleted: false }), "reported", ["lost", "repeated"]],
+])("%s", (_, story, outcome, faultsOfMessages) => {
+  const faults = ["crash before", "crash after", ...faultsOfMessages];
+  it.each(faults)("survives the fault '%s' at each place in turn", { timeout: NO_TIME_LIMIT }, async (fault) => {
+    for (let place = 0; ; place++) {
+      const sim = new Simulation(0, oneFault(fault, place));
+      expect(await play(sim, story, `Place ${place}`)).toBe(outcome);
+      if (sim.injected.length === 0) return expect(place).toBeGreaterThan(5);
     }
   });
 });
