@@ -17,10 +17,20 @@ export interface PartMessage extends BuildId {
 /** Asks for another look at a market: after its quiet period, or when its build has stalled. */
 export interface CheckMessage {
   market: string;
+  /** How many looks have led to this one. */
+  looks?: number;
 }
 
-export const lookAgain = ({ queues }: Platform, market: string, delaySeconds = 0): Promise<void> =>
-  queues.send("uploads", [{ market } satisfies CheckMessage], { delaySeconds });
+/**
+ * Lambda stops a chain of 16 calls, which a long sync would reach. One can end early, since each new file's event
+ * begins another, and the housekeeper looks too.
+ */
+const MAX_LOOKS = 8;
+
+export async function lookAgain({ queues }: Platform, market: string, looks = 0, delaySeconds = 0): Promise<void> {
+  if (looks < MAX_LOOKS)
+    await queues.send("uploads", [{ market, looks: looks + 1 } satisfies CheckMessage], { delaySeconds });
+}
 
 /** Changes an upload if it is still the newest and unfinished. Gives it as it then stands, if it is still that. */
 export async function changeUpload(

@@ -3,7 +3,7 @@ import { prepareMarket } from "../ingest/prepare.ts";
 import type { Delivery } from "../platform/consumer.ts";
 import { BlobChangedError, type Platform } from "../platform/platform.ts";
 import { UNCHANGED } from "../platform/records.ts";
-import { buildStep, changeUpload, claim, lookAgain, PROGRESS, sendNextWork } from "./build-step.ts";
+import { buildStep, type CheckMessage, changeUpload, claim, lookAgain, PROGRESS, sendNextWork } from "./build-step.ts";
 import { findInputs, type Inputs } from "./inputs.ts";
 import { type BuildId, workKey } from "./layout.ts";
 import { isInProgress, type MarketRecord, type Upload } from "./market-record.ts";
@@ -51,6 +51,7 @@ async function startWhenWhole(
   record: MarketRecord,
   upload: Upload,
   delivery: Delivery,
+  looks: number,
 ): Promise<void> {
   const build = { market: record.name, upload: upload.id };
   const quietAt = upload.announced ? 0 : upload.startedAt + platform.settings.quietSeconds * 1000;
@@ -70,22 +71,26 @@ async function startWhenWhole(
   } catch (error) {
     if (error instanceof BlobChangedError && !upload.announced) {
       if ((await noticeSyncedFiles(platform, record.name))?.upload?.id !== upload.id)
-        return lookAgain(platform, record.name);
+        return lookAgain(platform, record.name, looks);
     }
     // Until the folder is quiet, a faulty market file may be about to be replaced.
     if (!(error instanceof CompsetError && secondsToQuiet > 0)) throw error;
   }
-  if (secondsToQuiet > 0) await lookAgain(platform, record.name, secondsToQuiet);
+  if (secondsToQuiet > 0) await lookAgain(platform, record.name, looks, secondsToQuiet);
 }
 
 /** Takes a market's newest upload as far as the ingest function can. */
-export async function advanceMarket(platform: Platform, market: string, delivery: Delivery): Promise<void> {
+export async function advanceMarket(
+  platform: Platform,
+  { market, looks = 0 }: CheckMessage,
+  delivery: Delivery,
+): Promise<void> {
   const record = await noticeSyncedFiles(platform, market);
   if (!record || !isInProgress(record.upload)) return;
   const { upload } = record;
   const build = { market, upload: upload.id };
   await buildStep(platform, build, delivery, async () => {
-    if ((upload.stage ?? "reading") === "reading") return startWhenWhole(platform, record, upload, delivery);
+    if ((upload.stage ?? "reading") === "reading") return startWhenWhole(platform, record, upload, delivery, looks);
     // A first delivery that finds the work fanned out is the event of another file. A later one may have been
     // cut off between recording the fan-out and sending it.
     if (delivery.attempt > 1 || upload.restarts > 0) await sendNextWork(platform, build, upload);

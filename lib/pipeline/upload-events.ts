@@ -10,14 +10,14 @@ type UploadsMessage = Partial<S3Event> | CheckMessage;
 
 /** An event only says where to look. What happens follows from the files, so order and repeats do not matter. */
 export const onUploadEvent: Consumer<UploadsMessage> = async (message, platform, delivery) => {
-  if ("market" in message) return advanceMarket(platform, message.market, delivery);
+  if ("market" in message) return advanceMarket(platform, message, delivery);
   for (const { s3 } of message.Records ?? []) {
     const [area, market, ...rest] = decodeURIComponent(s3.object.key.replaceAll("+", " ")).split("/");
     if (rest.length === 0 || !nameSchema.safeParse(market).success) {
       platform.log.write("warn", "A file lies outside any market's folder", { key: s3.object.key });
       continue;
     }
-    await advanceMarket(platform, market, delivery);
+    await advanceMarket(platform, { market }, delivery);
     if (area === "uploads") await removeUnusedUploads(platform, market);
   }
 };
