@@ -1,3 +1,4 @@
+import { shorten } from "../sites/text.ts";
 import type { Findings, Following, Run, SiteReport, SiteStatus } from "./report.ts";
 import { NEWS_KINDS, type NewsKind } from "./settings.ts";
 import { availabilityInWords, valueMove } from "./wording.ts";
@@ -11,10 +12,6 @@ export interface News {
 }
 
 const QUOTE_LENGTH = 120;
-
-export function shortened(text: string, length: number): string {
-  return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\uD800-\uDBFF]$/, "")}…`;
-}
 
 export const plural = (count: number, noun: string): string =>
   `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
@@ -36,7 +33,7 @@ export function priceMove({ from, to, currency }: SiteReport["prices"][number]):
   return `${amount(from)} → ${amount(to)}${currency ? ` ${currency}` : ""}${from > 0 ? ` (${share})` : ""}`;
 }
 
-const quoted = (text: string): string => `“${shortened(text, QUOTE_LENGTH)}”`;
+const quoted = (text: string): string => `“${shorten(text, QUOTE_LENGTH)}”`;
 const pageName = ({ url, title }: { url: string; title: string }): string =>
   title ? `${quoted(title)} (${pathOf(url)})` : pathOf(url);
 export const offerName = ({ name, sku, url }: { name?: string; sku?: string; url: string }): string =>

@@ -1,8 +1,9 @@
 import { describeTarget } from "../alerts/targets.ts";
 import type { Platform } from "../platform/platform.ts";
+import { shorten } from "../sites/text.ts";
 import { freshFolder, jsonFile, readCrawl } from "./files.ts";
 import { FOLLOWED_FILE } from "./follow.ts";
-import { countNews, type News, newsOf, shortened } from "./news.ts";
+import { countNews, type News, newsOf } from "./news.ts";
 import { type Baseline, knownKey, type RunRecord } from "./records.ts";
 import type { AlertDelivery, Findings, Run, SiteReport } from "./report.ts";
 import { moved, type RunningWatch } from "./run-state.ts";
@@ -44,7 +45,7 @@ function published(watch: RunningWatch, now: number, news: News[], report: RunRe
     activity: undefined,
     endedAt: new Date(now).toISOString(),
     counts: countNews(news),
-    headlines: news.slice(0, HEADLINES.count).map(({ text }) => shortened(text, HEADLINES.length)),
+    headlines: news.slice(0, HEADLINES.count).map(({ text }) => shorten(text, HEADLINES.length)),
     alerts: deliveriesOf(watch, news),
   };
   const result = { run, report, alertOn: watch.settings.alertOn };

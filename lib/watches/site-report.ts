@@ -2,9 +2,9 @@ import type { BlobStore } from "../platform/platform.ts";
 import { Comparison } from "../sites/compare.ts";
 import type { Crawl } from "../sites/crawl.ts";
 import { type Changes, type Known, noChanges, type Unexpected } from "../sites/report.ts";
+import { shorten } from "../sites/text.ts";
 import { jsonFile, readCrawl } from "./files.ts";
 import { WATCH_LIMITS } from "./limits.ts";
-import { shortened } from "./news.ts";
 import type { Baseline, SiteOutcome, SiteTask } from "./records.ts";
 import type { SiteReport, SiteStatus } from "./report.ts";
 import type { RunningWatch } from "./run-state.ts";
@@ -47,8 +47,7 @@ const CLIPPED = { blocks: 100, characters: 1_000 };
 
 function clipped<Entry extends Edit>(edit: Entry): Entry & { clipped?: boolean } {
   if (Buffer.byteLength(JSON.stringify(edit)) <= WATCH_LIMITS.editBytes) return edit;
-  const start = (blocks: string[]) =>
-    blocks.slice(0, CLIPPED.blocks).map((text) => shortened(text, CLIPPED.characters));
+  const start = (blocks: string[]) => blocks.slice(0, CLIPPED.blocks).map((text) => shorten(text, CLIPPED.characters));
   const [added, removed] = [start(edit.added), start(edit.removed)];
   const diffs = [
     ...removed.slice(0, 10).map((text) => [{ kind: "removed", text }]),

@@ -1,6 +1,7 @@
 import type { Following, PageComparison, Report, SiteComparison, SiteReport } from "../../api/watches/schemas.ts";
 import type { Unexpected, WordDiff } from "../../sites/report.ts";
-import { offerName, pathOf, plural, priceMove, shortened } from "../../watches/news.ts";
+import { shorten } from "../../sites/text.ts";
+import { offerName, pathOf, plural, priceMove } from "../../watches/news.ts";
 import type { SiteStatus } from "../../watches/report.ts";
 import { availabilityInWords, valueMove } from "../../watches/wording.ts";
 import { percent } from "../terminal.ts";
@@ -23,19 +24,19 @@ function firstOf<Entry>(entries: Entry[], most: number, render: (entry: Entry) =
 }
 
 const pageLine = ({ url, title }: { url: string; title: string }): string =>
-  `${pathOf(url)}  ${shortened(title, 80)}`.trim();
+  `${pathOf(url)}  ${shorten(title, 80)}`.trim();
 const starred = (text: string, isNew?: boolean): string => (isNew ? `${text} (new)` : text);
 const listed = (label: string, words: string[], most: number, gap = ", "): Lines =>
   words.length > 0 ? [`${label}: ${words.slice(0, most).join(gap)}`] : [];
 
 /** In the notation of `git diff --word-diff`. */
 function diffLine(diff: WordDiff, { characters }: Extent): string {
-  if (diff.length === 1) return `${diff[0].kind === "added" ? "+" : "-"} ${shortened(diff[0].text, characters)}`;
+  if (diff.length === 1) return `${diff[0].kind === "added" ? "+" : "-"} ${shorten(diff[0].text, characters)}`;
   const parts = diff.map(({ kind, text }) => {
-    const shown = shortened(text, characters);
+    const shown = shorten(text, characters);
     return kind === "same" ? shown : kind === "added" ? `{+${shown}+}` : `[-${shown}-]`;
   });
-  return `~ ${shortened(parts.join(""), 2 * characters)}`;
+  return `~ ${shorten(parts.join(""), 2 * characters)}`;
 }
 
 function changeLines(site: SiteReport, extent: Extent): Lines {
@@ -131,7 +132,7 @@ function followingLines({ market, k, notes, items, values }: Following, extent: 
     section(name, [
       ...listed(
         "Rivals",
-        rivals.map((rival) => shortened(rival.name, 40)),
+        rivals.map((rival) => shorten(rival.name, 40)),
         extent.entries,
         "; ",
       ),
@@ -163,7 +164,7 @@ export function renderReport({ run, mine, sites, following }: Report, all?: bool
 function pairLines(pair: PageComparison, extent: Extent): Lines {
   const { theirs, similarity, links } = pair;
   const lines = [...wordLines(pair, extent), ...linkLines(links, extent.entries)];
-  const title = `${theirs.url}  ${shortened(theirs.title, 80)} (${percent(similarity, 0)} alike)`;
+  const title = `${theirs.url}  ${shorten(theirs.title, 80)} (${percent(similarity, 0)} alike)`;
   return section(title, lines.length > 0 ? lines : ["It says nothing that our page doesn't."]);
 }
 
