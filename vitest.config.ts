@@ -6,6 +6,8 @@ const APART = ["browser", "aws", "install"];
 export default defineConfig({
   test: {
     env: { AWS_EC2_METADATA_DISABLED: "true", AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: "true" },
+    // By default one core is left idle, which on a small machine doubles the time.
+    maxWorkers: "100%",
     testTimeout: 120_000,
     hookTimeout: 120_000,
     projects: [
