@@ -1,5 +1,4 @@
 import { randomUUID } from "node:crypto";
-import { extname } from "node:path";
 import type { InvocationContext } from "../platform/invocation.ts";
 import type { Platform } from "../platform/platform.ts";
 import { FUNCTIONS, type FunctionName } from "../platform/topology.ts";
@@ -9,12 +8,8 @@ type LambdaHandler = (event: unknown, context: InvocationContext<Platform>) => P
 
 export type Invoke = <Result>(name: FunctionName, event: unknown) => Promise<Result>;
 
-/** .ts when run from source, .js as built. */
-export const MODULE_EXTENSION = extname(import.meta.url);
-
 async function loadHandler(name: FunctionName): Promise<LambdaHandler> {
-  const file = `../../functions/${name}${MODULE_EXTENSION}`;
-  return (await import(file)).handler;
+  return (await import(`../../functions/${name}.ts`)).handler;
 }
 
 function lambdaContext(name: FunctionName, platform: Platform): InvocationContext<Platform> {

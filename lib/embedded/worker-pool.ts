@@ -1,11 +1,13 @@
 import { type ChildProcess, fork } from "node:child_process";
+import { extname } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Log, Queues } from "../platform/platform.ts";
 import { FUNCTIONS, type FunctionName } from "../platform/topology.ts";
-import { MODULE_EXTENSION } from "./invoker.ts";
 import type { LocalSetup } from "./local-platform.ts";
 import type { FromWorker, ToWorker } from "./worker-protocol.ts";
 
+/** .ts when run from source, .js as built. */
+const MODULE_EXTENSION = extname(import.meta.url);
 const IDLE_MS = 30_000;
 /** A worker that has grown past this is not kept warm. */
 const KEEP_BELOW_MB = 400;
