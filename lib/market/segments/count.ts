@@ -171,7 +171,7 @@ export function countSegments(input: MarketInput, features: readonly Feature[]):
   if (counted.segments.length === 0) throw noSegments(input, counted.dropped.segments);
   if (counted.needs.length > MAX_NEEDS) {
     throw new LimitError(
-      `Customers ask for more than ${formatNumber(MAX_NEEDS)} different things. ` +
+      `Customers ask for more than ${MAX_NEEDS.toLocaleString("en")} different things. ` +
         "Set `minCustomers`, round the thresholds, or give a categorical feature's spellings one name with `values`.",
     );
   }
