@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import type { SQSBatchResponse } from "aws-lambda";
 import { describeError } from "../platform/invocation.ts";
 import type { Log, Queues } from "../platform/platform.ts";
-import { AWS_LIMITS, consumerOf, FUNCTIONS, QUEUES } from "../platform/topology.ts";
+import { AWS_LIMITS, consumerOf, FUNCTIONS, QUEUES, type QueueName } from "../platform/topology.ts";
 import { sqsEvent } from "./events.ts";
 import type { Message, MessageStore } from "./message-store.ts";
 import type { WorkerPool } from "./worker-pool.ts";
@@ -10,6 +10,14 @@ import type { WorkerPool } from "./worker-pool.ts";
 const POLL_MS = 100;
 /** SQS would wait out the visibility time-out. Here a dead function is known at once. */
 const RETRY_AFTER_CRASH_MS = 1000;
+
+const BUILD_QUEUES: QueueName[] = ["uploads", "parts", "builds"];
+
+/** A build only computes, so a second process on one core would slow it. Other work waits on the network, or is long. */
+function roomIn(queue: QueueName): number {
+  const fewest = BUILD_QUEUES.includes(queue) ? 1 : 2;
+  return Math.min(FUNCTIONS[consumerOf(queue)].concurrency ?? 2, Math.max(fewest, availableParallelism()));
+}
 
 /** Hands each queue's messages to its function, with SQS's retries and dead letters and Lambda's hop limit. */
 export function startDispatcher(store: MessageStore, workers: WorkerPool, log: Log): { stop(): Promise<void> } {
@@ -48,8 +56,7 @@ export function startDispatcher(store: MessageStore, workers: WorkerPool, log: L
   function dispatch(): void {
     for (const message of isStopping ? [] : store.all()) {
       if (message.isDead || message.visibleAt > Date.now() || running.has(message)) continue;
-      const room = Math.min(FUNCTIONS[consumerOf(message.queue)].concurrency ?? 2, Math.max(2, availableParallelism()));
-      if ([...running.keys()].filter(({ queue }) => queue === message.queue).length >= room) continue;
+      if ([...running.keys()].filter(({ queue }) => queue === message.queue).length >= roomIn(message.queue)) continue;
       const delivery = deliver(message).catch((error) => {
         message.visibleAt = Date.now() + RETRY_AFTER_CRASH_MS;
         log.write("error", "The queue could not be written", describeError(error));

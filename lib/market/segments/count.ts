@@ -3,7 +3,6 @@ import { byCodeUnit } from "../columns/strings.ts";
 import type { Feature } from "../features/feature.ts";
 import type { SetFeature } from "../features/set.ts";
 import { type ValueNamer, valueNamer } from "../features/synonyms.ts";
-import { formatNumber } from "../format.ts";
 import type { MarketInput, SegmentRow } from "../input.ts";
 import { MAX_NEEDS, MAX_SEGMENTS } from "../limits.ts";
 import { NO_ITEM, type StoredTally } from "../tally.ts";
@@ -23,7 +22,7 @@ const ROUNDING = 1e-9;
 
 function tooManySegments(): LimitError {
   return new LimitError(
-    `Customers fall into more than ${formatNumber(MAX_SEGMENTS)} segments. ` +
+    `Customers fall into more than ${MAX_SEGMENTS.toLocaleString("en")} segments. ` +
       "Use fewer features, or `always` on fewer categorical ones.",
   );
 }

@@ -21,11 +21,11 @@ const program = new Command("npm run bench:service --")
   .description("Times whole uploads and whole requests through the service as built.")
   .argument("[DATA_FOLDER]", "a folder with markets/albany, to upload that too")
   .addOption(
-    new Option("--shapes [names...]", "the made-up markets to run")
+    new Option("--shapes <names...>", "the made-up markets to run")
       .choices(Object.keys(SHAPES))
-      .default(Object.keys(SHAPES))
-      .preset([]),
+      .default(Object.keys(SHAPES)),
   )
+  .option("--no-shapes", "run none of them")
   .option("--items <count>", "run each shape at this size", wholeNumber(1, 10_000_000))
   .option("--reviews <count>", "repeat Albany until it has this many reviews", wholeNumber(1, 10_000_000))
   .parse();
@@ -91,7 +91,7 @@ async function benchmark(name: string, write: (folder: string) => Promise<string
 }
 
 console.log(`The top-k bundle: ${((await stat(TOP_K_BUNDLE)).size / 1000).toFixed(0)} KB`);
-for (const name of options.shapes) {
+for (const name of options.shapes || []) {
   const shape = { ...SHAPES[name], items: options.items ?? SHAPES[name].items };
   await benchmark(name, (folder) => writeShape("bench", shape, folder), true);
 }
