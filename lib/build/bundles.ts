@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { type BuildOptions, build } from "esbuild";
 import { inPackage } from "../platform/package-root.ts";
-import { FUNCTION_NAMES } from "../platform/topology.ts";
+import { FUNCTION_NAMES, type FunctionName } from "../platform/topology.ts";
 
 const FOR_NODE: BuildOptions = {
   bundle: true,
@@ -9,9 +9,9 @@ const FOR_NODE: BuildOptions = {
   format: "esm",
   target: "node20",
   mainFields: ["module", "main"],
-  minify: true,
-  // Stack traces stay readable without a source map, which would slow a cold start.
-  keepNames: true,
+  // Names stay, for readable stack traces. `keepNames` would do that too, at a cost for every closure made.
+  minifySyntax: true,
+  minifyWhitespace: true,
   legalComments: "eof",
   // Bundled CommonJS packages require Node's own modules.
   banner: {
@@ -22,12 +22,17 @@ const FOR_NODE: BuildOptions = {
 
 /** Bundles each function, with the AWS SDK, into `folder`/NAME/index.mjs. */
 export async function buildLambdas(folder: string): Promise<void> {
-  await build({
-    ...FOR_NODE,
-    entryPoints: FUNCTION_NAMES.map((name) => ({ in: inPackage("functions", `${name}.ts`), out: join(name, "index") })),
-    outdir: folder,
-    outExtension: { ".js": ".mjs" },
-  });
+  const bundle = (names: FunctionName[], minifyIdentifiers: boolean) =>
+    build({
+      ...FOR_NODE,
+      entryPoints: names.map((name) => ({ in: inPackage("functions", `${name}.ts`), out: join(name, "index") })),
+      outdir: folder,
+      outExtension: { ".js": ".mjs" },
+      minifyIdentifiers,
+    });
+  const others = FUNCTION_NAMES.filter((name) => name !== "top-k");
+  // Users wait for top-k's cold start, so it gives up its names.
+  await Promise.all([bundle(["top-k"], true), bundle(others, false)]);
 }
 
 /** Bundles the command and its workers: finding and loading a thousand modules would take longer than most commands. */

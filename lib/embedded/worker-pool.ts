@@ -31,7 +31,8 @@ type Done = Extract<FromWorker, { type: "done" }>;
 function spawn(): Worker {
   const loader = MODULE_EXTENSION === ".ts" ? ["--import", import.meta.resolve?.("tsx") ?? "tsx"] : [];
   const child = fork(fileURLToPath(new URL(`worker${MODULE_EXTENSION}`, import.meta.url)), {
-    execArgv: loader,
+    // A larger young generation spares a build most of its collections.
+    execArgv: [...loader, "--max-semi-space-size=32"],
     // The user's own options come last, so that their cap on memory wins.
     env: { ...process.env, NODE_OPTIONS: `--max-old-space-size=${HEAP_MB} ${process.env.NODE_OPTIONS ?? ""}` },
     serialization: "advanced",
