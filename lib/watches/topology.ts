@@ -47,7 +47,7 @@ export const WATCH_FUNCTIONS = {
   crawl: {
     description: "Crawls one site for a while, and at its end finds what changed",
     trigger: { queue: "crawls" },
-    memoryMb: 3008,
+    memoryMb: 1769,
     timeoutSeconds: 900,
     concurrency: 20,
     requeuesItself: true,
