@@ -28,7 +28,6 @@ export interface MinedLine {
 type Line = SampleReview | { error: string };
 
 function parseLine(line: string, number: number): Line {
-  if (line.trim() === "") return { text: "" };
   let record: unknown;
   try {
     record = JSON.parse(line);
@@ -52,6 +51,11 @@ async function* readLines(source: TableSource): AsyncGenerator<Line[]> {
   const reading = { file, wanted: [], optional: [], limits: TABLE_LIMITS };
   let number = 0;
   let unfinished = "";
+  const parseAll = (lines: string[]): Line[] =>
+    lines.flatMap((line) => {
+      number++;
+      return line.trim() === "" ? [] : parseLine(line, number);
+    });
   for await (const text of readText(readBytes(source, reading), file)) {
     const lines = text.split("\n");
     lines[0] = unfinished + lines[0];
@@ -60,9 +64,9 @@ async function* readLines(source: TableSource): AsyncGenerator<Line[]> {
       throw new LimitError(`line ${number + 1} is longer than ${limit} characters, the limit`, { file });
     }
     unfinished = lines.pop() ?? "";
-    yield lines.map((line) => parseLine(line, ++number));
+    yield parseAll(lines);
   }
-  if (unfinished) yield [parseLine(unfinished, ++number)];
+  yield parseAll([unfinished]);
 }
 
 function mineLine(miner: Miner, line: Line, explain: boolean): MinedLine {

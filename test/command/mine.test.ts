@@ -33,10 +33,9 @@ describe("mining a file", () => {
     expect(await mined(REVIEWS.repeat(pairs))).toEqual(Array(pairs).fill(RESULTS).flat());
   });
 
-  it("gives a blank review no opinions, and a bad line an error with its number", async () => {
+  it("skips a blank line, gives a blank review no opinions, and a bad line an error with its number", async () => {
     const results = await mined('\n{"text": null}\n{"text": 5}\n{"body": "x"}\nnull\n{"text": "cut');
     expect(results.map(({ error }) => error?.slice(0, 6))).toEqual([
-      undefined,
       undefined,
       ...["line 3", "line 4", "line 5", "line 6"],
     ]);
