@@ -1,4 +1,4 @@
-import { shorten } from "../sites/text.ts";
+import { shorten } from "../core/wording.ts";
 import type { Alert } from "./alert.ts";
 import { ALERT_LIMITS } from "./limits.ts";
 

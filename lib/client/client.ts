@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Problem } from "../api/schemas.ts";
 import type { Job } from "../jobs/schema.ts";
 
@@ -34,8 +35,6 @@ export interface RequestOptions {
   query?: QueryValues;
   body?: unknown;
 }
-
-const pause = (milliseconds: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 /** Tag for a path with names in it: path`/v1/markets/${name}`. */
 export function path(parts: TemplateStringsArray, ...names: string[]): string {
@@ -120,7 +119,7 @@ export class Client {
     for (let wait = 50; ; wait = Math.min(wait * 1.1, 1000)) {
       const reply = await this.get<Reply>(route, query);
       if (isOver(reply)) return reply;
-      await pause(wait);
+      await sleep(wait);
     }
   }
 
@@ -167,7 +166,7 @@ export function remoteConnection({ url, token }: Endpoint): Connection {
     endpoint: () => ({ url: url.replace(/\/+$/, ""), token }),
     async recover(attempt) {
       if (attempt > 4) return false;
-      await pause(100 * 2 ** attempt);
+      await sleep(100 * 2 ** attempt);
       return true;
     },
     relocate: (address) => address,

@@ -1,5 +1,6 @@
 import { pipeline } from "node:stream/promises";
 import { InputError, LimitError } from "../core/errors.ts";
+import { counted } from "../core/wording.ts";
 import {
   createMiner,
   LEARNING_SAMPLE,
@@ -119,6 +120,6 @@ export async function mineFile(spec: ReviewSpec, file: string, explain: boolean)
   }
   await pipeline(output, process.stdout, { end: false });
   if (bad > 0) {
-    throw new InputError(`${count(bad)} ${bad === 1 ? "line" : "lines"} could not be read`, { file: source.name });
+    throw new InputError(`${counted(bad, "line")} could not be read`, { file: source.name });
   }
 }

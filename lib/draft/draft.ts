@@ -1,4 +1,5 @@
 import { InputError } from "../core/errors.ts";
+import { roundedPercent } from "../core/wording.ts";
 import { marketDefinitionSchema, marketNameSchema } from "../market/definition.ts";
 import { htmlToText, type TableSource } from "../tables/index.ts";
 import { judgeColumns, UNREADABLE, type Verdict } from "./column-features.ts";
@@ -6,7 +7,7 @@ import { marketNameFor } from "./headings.ts";
 import { chooseDomain, type DraftedFeature, withOpinions } from "./opinions.ts";
 import { knownNumbers, type Profile } from "./profile.ts";
 import { renderYaml } from "./render.ts";
-import { type Choice, findJoin, itemRoles, percent, reviewRoles } from "./roles.ts";
+import { type Choice, findJoin, itemRoles, reviewRoles } from "./roles.ts";
 import { type Sample, sampleTable } from "./sample.ts";
 import type { Draft, DraftTable, Guess } from "./schema.ts";
 import { draftScope, namesVariants, VARIANTS_REASON } from "./scope.ts";
@@ -125,7 +126,7 @@ export async function draftMarket(input: DraftInput): Promise<Draft> {
   );
   if (reviews && reviews.join.share < 0.8) {
     notes.push(
-      `Only ${percent(reviews.join.share)} of the reviews find their item. Check that the files belong together.`,
+      `Only ${roundedPercent(reviews.join.share)} of the reviews find their item. Check that the files belong together.`,
     );
   }
   const {

@@ -1,3 +1,4 @@
+import { roundedPercent } from "../core/wording.ts";
 import { DOMAINS, type Domain, type FeatureDefinition } from "../market/definition.ts";
 import {
   createMiner,
@@ -10,7 +11,6 @@ import {
 import { knownAs } from "./column-features.ts";
 import { MAX_DISCOVERED_FEATURES } from "./limits.ts";
 import type { Profile } from "./profile.ts";
-import { percent } from "./roles.ts";
 
 export interface DraftedFeature {
   name: string;
@@ -31,7 +31,7 @@ export function chooseDomain(
     return (
       guess && {
         domain: guess.domain,
-        reason: `${percent(guess.share)} of the sampled reviews speak as reviews of ${guess.domain} do.`,
+        reason: `${roundedPercent(guess.share)} of the sampled reviews speak as reviews of ${guess.domain} do.`,
       }
     );
   }
@@ -112,7 +112,7 @@ export function withOpinions(
       .sort((a, b) => share(b) - share(a))
       .map((feature) => ({
         ...feature,
-        reason: `${feature.reason} ${percent(share(feature))} of the sampled reviews mention it.`.trim(),
+        reason: `${feature.reason} ${roundedPercent(share(feature))} of the sampled reviews mention it.`.trim(),
       })),
   ];
 }

@@ -1,4 +1,5 @@
 import { InputError } from "../core/errors.ts";
+import { roundedPercent } from "../core/wording.ts";
 import { buildIndex, competitors, type FeatureCells, type Market, openMarket } from "../market/index.ts";
 import { fingerprint } from "./fingerprint.ts";
 import { SECOND_HALF } from "./ledger.ts";
@@ -104,7 +105,6 @@ export function agreementOfHalves(plan: Plan, mined: MinedReviews, segments: num
     items.length < reviewCounts.filter(Boolean).length
       ? ` among ${items.length.toLocaleString("en")} items drawn at random`
       : "";
-  const percent = (share: number) => `${Math.round(100 * share)}%`;
-  const figures = `Two halves of them agree on ${percent(agreement)} of an item's ${k} closest rivals${among}, where chance gives ${percent(chance)}.`;
+  const figures = `Two halves of them agree on ${roundedPercent(agreement)} of an item's ${k} closest rivals${among}, where chance gives ${roundedPercent(chance)}.`;
   return { verdict, message: `${ADVICE[verdict]} ${figures}`, agreement, chance, k, itemsCompared: asked.length };
 }

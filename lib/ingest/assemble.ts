@@ -1,3 +1,4 @@
+import { counted } from "../core/wording.ts";
 import { buildIndex, type MarketFacts, marketFacts, openMarket } from "../market/index.ts";
 import { agreementOfHalves } from "./agreement.ts";
 import { Findings } from "./findings.ts";
@@ -6,7 +7,7 @@ import { marketInput } from "./market-input.ts";
 import { MinedReviews } from "./mined-reviews.ts";
 import { openPlan } from "./plan.ts";
 import type { AssembledMarket } from "./types.ts";
-import { counted, shorten } from "./wording.ts";
+import { shorten } from "./wording.ts";
 
 function noteFacts({ features, unneededFeatures, unmetNeeds, dropped }: MarketFacts, findings: Findings): void {
   for (const { name, estimated } of features.toSorted((a, b) => b.estimated - a.estimated)) {

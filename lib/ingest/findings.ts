@@ -1,7 +1,8 @@
+import { counted } from "../core/wording.ts";
 import type { Table } from "../tables/index.ts";
 import { MAX_EXAMPLES } from "./limits.ts";
 import { type Example, FINDING_CODES, type Finding, type FindingCode } from "./report.ts";
-import { counted, shorten } from "./wording.ts";
+import { shorten } from "./wording.ts";
 
 /** What is counted, in the singular and the plural, and what became of it. */
 const WORDING: Record<FindingCode, [one: string, many: string, outcome: string]> = {

@@ -1,4 +1,5 @@
 import { InputError, LimitError } from "../core/errors.ts";
+import { counted } from "../core/wording.ts";
 import type { MarketDefinition } from "../market/definition.ts";
 import { ruleColumns } from "../market/input.ts";
 import {
@@ -14,7 +15,7 @@ import type { Findings } from "./findings.ts";
 import { type ItemCells, ItemColumns } from "./item-columns.ts";
 import { MAX_ID_LENGTH, MAX_ITEM_TEXT, MAX_ITEMS } from "./limits.ts";
 import { featureColumn, withRulesOnColumns } from "./rule-names.ts";
-import { counted, quoted } from "./wording.ts";
+import { quoted } from "./wording.ts";
 
 export interface Items extends ItemCells {
   definition: MarketDefinition;

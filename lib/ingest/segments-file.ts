@@ -1,11 +1,11 @@
 import { InputError, LimitError } from "../core/errors.ts";
+import { counted } from "../core/wording.ts";
 import type { MarketDefinition } from "../market/definition.ts";
 import type { SegmentRow } from "../market/input.ts";
 import { detach, NumberColumn, readTable, type TableSource } from "../tables/index.ts";
 import type { Findings } from "./findings.ts";
 import { Growing } from "./growing.ts";
 import { MAX_SEGMENT_ROWS } from "./limits.ts";
-import { counted } from "./wording.ts";
 
 export interface SegmentsFile {
   file: string;

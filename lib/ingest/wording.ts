@@ -1,13 +1,11 @@
+import { shorten as cut } from "../core/wording.ts";
 import { detach } from "../tables/index.ts";
 import { MAX_EXAMPLE_LENGTH } from "./limits.ts";
 
 export function shorten(text: string, length: number = MAX_EXAMPLE_LENGTH): string {
   const line = text.slice(0, 2 * length).replace(/\s+/g, " ");
-  return detach(line.length > length ? `${line.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…` : line);
+  return detach(cut(line, length));
 }
-
-export const counted = (count: number, one: string, many = `${one}s`): string =>
-  `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 
 export const quoted = (cell: string): string => JSON.stringify(shorten(cell, 60));
 

@@ -1,3 +1,5 @@
+import { shorten } from "../core/wording.ts";
+
 const grouped = (digits: string): string => digits.replace(/^\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
 
 /** A number as a person would write it: $1,078, $89.50, 12.5 kg, 40%. */
@@ -22,4 +24,4 @@ export function formatShare(share: number): string {
 export const counted = (count: number, noun: string): string => `${formatNumber(count, noun)}${count === 1 ? "" : "s"}`;
 
 /** A user's text inside a message. */
-export const quoted = (text: string): string => `"${text.length > 80 ? `${text.slice(0, 79)}…` : text}"`;
+export const quoted = (text: string): string => `"${shorten(text, 80)}"`;

@@ -1,10 +1,11 @@
 import { decodeHTML } from "entities";
+import { shorten } from "../core/wording.ts";
 import { readAmount, readCurrency } from "./amounts.ts";
 import { MAX_OFFERS_PER_PAGE } from "./limits.ts";
 import type { Outline } from "./outline.ts";
 import type { Offer } from "./page.ts";
 import { jsonLd, microdata, type Thing } from "./structured-data.ts";
-import { groupBy, shorten, tidy } from "./text.ts";
+import { groupBy, tidy } from "./text.ts";
 
 const MAX_NESTING = 32;
 /** Sums of money that are not what the product costs. */

@@ -1,8 +1,8 @@
+import { shorten } from "../core/wording.ts";
 import { mineConcepts, SupportCounter, type TermSet } from "./concepts.ts";
 import { type Corpus, type Document, type Sentence, sentencesOf } from "./corpus.ts";
 import type { Concept } from "./report.ts";
 import { mean, unexpectedness } from "./scores.ts";
-import { shorten } from "./text.ts";
 
 const SHOWN = 8;
 const EXAMPLE_LENGTH = 240;

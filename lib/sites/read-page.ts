@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Element } from "domhandler";
+import { shorten } from "../core/wording.ts";
 import { showsToday } from "./clocks.ts";
 import { conditionOf } from "./condition.ts";
 import { parsePage } from "./document.ts";
@@ -10,7 +11,7 @@ import { MISSING_PAGE_ADDRESS, MISSING_PAGE_CLASS } from "./notices.ts";
 import { readOffers } from "./offers.ts";
 import { type Outline, outlineOf } from "./outline.ts";
 import { type FetchedPage, HEADING, MAIN, type Page } from "./page.ts";
-import { shorten, tidy } from "./text.ts";
+import { tidy } from "./text.ts";
 
 /** A slower refresh reloads a page that is meant to be read. */
 const MAX_REDIRECT_SECONDS = 5;

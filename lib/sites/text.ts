@@ -14,10 +14,6 @@ export function tidy(text: string): string {
     : spaced;
 }
 
-export function shorten(text: string, length: number): string {
-  return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…`;
-}
-
 /** "Rooms | Hotel Alma" has the parts "Rooms" and "Hotel Alma". */
 export function titleParts(title: string): string[] {
   return title.split(/ [-|–—·•»/] | ?:: ?|: /).filter(Boolean);

@@ -1,12 +1,12 @@
 import { notRivalsOf, readNotRivals } from "../api/answers/not-rivals.ts";
 import { InputError, LimitError, NotFoundError } from "../core/errors.ts";
+import { counted } from "../core/wording.ts";
 import { competitors, itemDetails, type Market, portfolioIds } from "../market/index.ts";
 import { openServed } from "../pipeline/served.ts";
 import type { ReadingPlatform } from "../platform/platform.ts";
 import { jsonFile } from "./files.ts";
 import { sitesOfItems } from "./item-sites.ts";
 import { WATCH_LIMITS } from "./limits.ts";
-import { plural } from "./news.ts";
 import type { PlannedSite } from "./records.ts";
 import type { Following } from "./report.ts";
 import { rankMoves, type SeenValue, type Standing, valueMoves } from "./rival-moves.ts";
@@ -108,7 +108,7 @@ export async function followRivals(platform: ReadingPlatform, follow: Follow, be
   const { sites, without } = sitesOfItems(market, follow.crawl && market.items.hasUrls ? wanted : []);
   if (follow.crawl && !market.items.hasUrls)
     notes.push("The market has no `url` column, so there is nothing to crawl.");
-  if (without.length > 0) notes.push(`No web address for ${plural(without.length, "rival")}: ${someOf(without)}.`);
+  if (without.length > 0) notes.push(`No web address for ${counted(without.length, "rival")}: ${someOf(without)}.`);
   return {
     following: { market: follow.market, version: manifest.version, k, notes, items, values: values.moved },
     sites,

@@ -1,4 +1,4 @@
-import { shorten } from "../sites/text.ts";
+import { counted, shorten } from "../core/wording.ts";
 import type { Findings, Following, Run, SiteReport, SiteStatus } from "./report.ts";
 import { NEWS_KINDS, type NewsKind } from "./settings.ts";
 import { availabilityInWords, valueMove } from "./wording.ts";
@@ -12,9 +12,6 @@ export interface News {
 }
 
 const QUOTE_LENGTH = 120;
-
-export const plural = (count: number, noun: string): string =>
-  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 export function pathOf(address: string): string {
   const { pathname, search } = new URL(address);
@@ -51,7 +48,7 @@ function gist({ diffs, added, removed }: Pick<SiteReport["changed"][number], "di
       .join("");
   const [before, after] = [side("added"), side("removed")].map((text) => (lead + text).trim());
   const edits = Math.max(diffs.length, added.length, removed.length);
-  const more = edits > 1 ? `, and ${plural(edits - 1, "more edit")}` : "";
+  const more = edits > 1 ? `, and ${counted(edits - 1, "more edit")}` : "";
   if (before && after) return `${quoted(before)} → ${quoted(after)}${more}`;
   return `${after ? `added ${quoted(after)}` : `removed ${quoted(before)}`}${more}`;
 }
@@ -71,7 +68,7 @@ function siteNews(site: SiteReport): Partial<Record<NewsKind, string[]>> {
     removed: site.removed.map((page) => `removed page ${pageName(page)}`),
     moved: site.moved.map(({ from, to }) => `moved ${pathOf(from)} to ${pathOf(to)}`),
     changed: site.changed.map((page) => `edited ${pathOf(page.url)}: ${gist(page)}`),
-    siteWide: site.siteWide.map((edit) => `on ${plural(edit.pages, "page")}: ${gist(edit)}`),
+    siteWide: site.siteWide.map((edit) => `on ${counted(edit.pages, "page")}: ${gist(edit)}`),
     unexpected: [
       ...pages.filter((page) => page.new).map((page) => `${pageName(page)} says what we don't`),
       ...links
@@ -133,6 +130,6 @@ const NOUNS: Record<NewsKind, string> = {
 
 /** "2 price changes, 1 new page" */
 export function countsInWords(counts: Run["counts"]): string {
-  const parts = NEWS_KINDS.filter((kind) => counts[kind] > 0).map((kind) => plural(counts[kind], NOUNS[kind]));
+  const parts = NEWS_KINDS.filter((kind) => counts[kind] > 0).map((kind) => counted(counts[kind], NOUNS[kind]));
   return parts.join(", ") || "no news";
 }

@@ -1,6 +1,6 @@
 import { describeTarget } from "../alerts/targets.ts";
+import { shorten } from "../core/wording.ts";
 import type { Platform } from "../platform/platform.ts";
-import { shorten } from "../sites/text.ts";
 import { freshFolder, jsonFile, readCrawl } from "./files.ts";
 import { FOLLOWED_FILE } from "./follow.ts";
 import { countNews, type News, newsOf } from "./news.ts";

@@ -1,8 +1,8 @@
+import { shorten } from "../core/wording.ts";
 import type { BlobStore } from "../platform/platform.ts";
 import { Comparison } from "../sites/compare.ts";
 import type { Crawl } from "../sites/crawl.ts";
 import { type Changes, type Known, noChanges, type Unexpected } from "../sites/report.ts";
-import { shorten } from "../sites/text.ts";
 import { jsonFile, readCrawl } from "./files.ts";
 import { WATCH_LIMITS } from "./limits.ts";
 import type { Baseline, SiteOutcome, SiteTask } from "./records.ts";

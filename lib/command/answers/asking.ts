@@ -4,18 +4,13 @@ import { type Client, path, ServiceError } from "../../client/client.ts";
 import { MAX_K } from "../../market/limits.ts";
 import type { RankingName } from "../../market/schemas/answers.ts";
 import type { Item } from "../../market/schemas/items.ts";
+import type { ScopeOptions } from "../../market/scope/scope.ts";
 import { repeatable, type ServiceOptions, wholeNumber } from "../options.ts";
 import { itemTable } from "./tables.ts";
 
-export interface RankingFlags extends ServiceOptions {
+export interface RankingFlags extends ServiceOptions, Omit<ScopeOptions, "exclude" | "own"> {
   k?: number;
   by?: RankingName;
-  scope?: "on" | "off";
-  same?: string[];
-  different?: string[];
-  within?: string[];
-  km?: number;
-  where?: string[];
   needs?: string[];
   notRivals?: "hide" | "show";
 }

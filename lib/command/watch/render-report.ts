@@ -1,7 +1,7 @@
 import type { Following, PageComparison, Report, SiteComparison, SiteReport } from "../../api/watches/schemas.ts";
+import { counted, shorten } from "../../core/wording.ts";
 import type { Unexpected, WordDiff } from "../../sites/report.ts";
-import { shorten } from "../../sites/text.ts";
-import { offerName, pathOf, plural, priceMove } from "../../watches/news.ts";
+import { offerName, pathOf, priceMove } from "../../watches/news.ts";
 import type { SiteStatus } from "../../watches/report.ts";
 import { availabilityInWords, valueMove } from "../../watches/wording.ts";
 import { percent } from "../terminal.ts";
@@ -56,7 +56,7 @@ function changeLines(site: SiteReport, extent: Extent): Lines {
     ...list("Removed pages", site.removed, pageLine),
     ...list("Moved pages", site.moved, ({ from, to }) => `${pathOf(from)} → ${pathOf(to)}`),
     ...list("Edited pages", site.changed, (page) => edits(pageLine(page), page.diffs)),
-    ...list("Across the site", site.siteWide, ({ pages, diffs }) => edits(`On ${plural(pages, "page")}`, diffs)),
+    ...list("Across the site", site.siteWide, ({ pages, diffs }) => edits(`On ${counted(pages, "page")}`, diffs)),
   ];
 }
 
@@ -108,7 +108,7 @@ function unexpectedLines({ terms, pages, links }: Unexpected, extent: Extent): L
 
 function heading({ url, item, state, pages, reasons }: SiteStatus, label = ""): Lines {
   const name = item ? `${item.name.replaceAll("\n", " ")}, ` : "";
-  return [`${label}${name}${url}: ${state}, ${plural(pages, "page")}`, ...indented(reasons)];
+  return [`${label}${name}${url}: ${state}, ${counted(pages, "page")}`, ...indented(reasons)];
 }
 
 function siteLines(site: SiteReport, extent: Extent): Lines {

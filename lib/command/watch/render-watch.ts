@@ -1,5 +1,6 @@
 import type { AlertDelivery, PriceSeries, Run, Watch } from "../../api/watches/schemas.ts";
-import { countsInWords, plural } from "../../watches/news.ts";
+import { counted } from "../../core/wording.ts";
+import { countsInWords } from "../../watches/news.ts";
 import { availabilityInWords } from "../../watches/wording.ts";
 import { count, table } from "../terminal.ts";
 
@@ -15,8 +16,8 @@ export function outcomeOf({ state, error, activity, counts, siteStates, alerts }
   const lost = alerts.filter((alert) => alert.state === "failed").length;
   return [
     countsInWords(counts),
-    ...troubles.map(([name, sites]) => `${plural(sites, "site")} ${name}`),
-    ...(lost > 0 ? [`${plural(lost, "alert")} failed`] : []),
+    ...troubles.map(([name, sites]) => `${counted(sites, "site")} ${name}`),
+    ...(lost > 0 ? [`${counted(lost, "alert")} failed`] : []),
   ].join("; ");
 }
 
@@ -24,7 +25,7 @@ export function renderDelivery({ label, state, attempts, reason }: AlertDelivery
   if (state === "delivered") return `Alert delivered to ${label}.`;
   if (attempts === 0) return `Alert to ${label} is on its way.`;
   const next = state === "pending" ? " It will be tried again while the service runs." : "";
-  return `Alert to ${label} failed after ${plural(attempts, "attempt")}: ${reason}${next}`;
+  return `Alert to ${label} failed after ${counted(attempts, "attempt")}: ${reason}${next}`;
 }
 
 function followed({ follow }: Watch): string | undefined {
@@ -35,7 +36,7 @@ function followed({ follow }: Watch): string | undefined {
 
 export function renderWatch(watch: Watch): string {
   const { lastRun, running, nextRunAt, ignore } = watch;
-  const limits = `${watch.delayMs} ms between requests, up to ${plural(watch.maxPages, "page")} a site`;
+  const limits = `${watch.delayMs} ms between requests, up to ${counted(watch.maxPages, "page")} a site`;
   const rows: [string, string | string[] | null | undefined][] = [
     ["Watch", watch.name],
     ["Our site", watch.mine],
