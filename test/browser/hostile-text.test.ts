@@ -60,6 +60,8 @@ async function expectOnlyText(page: Page) {
 test("names, ids, addresses and reviews stay text in every view, and fit a phone", async () => {
   const page = await app.open("/markets/odd", { phone: true });
   await page.getByRole("combobox").fill("img");
+  // The list for the empty search shows until the answer comes.
+  await expect.poll(() => page.getByRole("option").count(), { timeout: 60_000 }).toBe(1);
   await page.getByRole("option").click();
   await page.reload();
   await heading(page, MARKUP).waitFor();
