@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 
 /** These need more than Node and the checkout, so each has a command of its own. */
-const APART = ["browser", "aws", "install"];
+const APART = { browser: "test/clients/web", aws: "test/hosts/aws", install: "test/install" };
 
 export default defineConfig({
   test: {
@@ -13,9 +13,16 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: "main", include: ["test/**/*.test.ts"], exclude: APART.map((name) => `test/${name}/**`) },
+        test: {
+          name: "main",
+          include: ["test/**/*.test.ts"],
+          exclude: Object.values(APART).map((folder) => `${folder}/**`),
+        },
       },
-      ...APART.map((name) => ({ extends: true as const, test: { name, include: [`test/${name}/**/*.test.ts`] } })),
+      ...Object.entries(APART).map(([name, folder]) => ({
+        extends: true as const,
+        test: { name, include: [`${folder}/**/*.test.ts`] },
+      })),
     ],
   },
 });

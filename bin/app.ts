@@ -1,6 +1,6 @@
 import { App, Validations } from "aws-cdk-lib";
 import { AwsSolutionsChecks } from "cdk-nag";
-import { CompsetStack } from "../lib/cdk/index.ts";
+import { CompsetStack } from "../lib/hosts/cdk/index.ts";
 
 const app = new App();
 const setting = (name: string): string | undefined => app.node.tryGetContext(name);

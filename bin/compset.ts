@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { run } from "../lib/command/program.ts";
+import { run } from "../lib/clients/command/program.ts";
 
 // A reader such as `head` may close the pipe before the output ends.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

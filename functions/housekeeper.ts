@@ -1,4 +1,4 @@
-import { keepHouse } from "../lib/pipeline/housekeeping.ts";
+import { keepHouse } from "../lib/markets/service/housekeeping.ts";
 import { awsPlatform } from "../lib/platform/aws/platform.ts";
 import { lambda } from "../lib/platform/invocation.ts";
 

@@ -1,4 +1,4 @@
-import { onUploadEvent } from "../lib/pipeline/upload-events.ts";
+import { onUploadEvent } from "../lib/markets/service/upload-events.ts";
 import { awsPlatform } from "../lib/platform/aws/platform.ts";
 import { consume } from "../lib/platform/consumer.ts";
 import { lambda } from "../lib/platform/invocation.ts";

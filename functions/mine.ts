@@ -1,4 +1,4 @@
-import { onPart } from "../lib/pipeline/mine.ts";
+import { onPart } from "../lib/markets/service/mine.ts";
 import { awsPlatform } from "../lib/platform/aws/platform.ts";
 import { consume } from "../lib/platform/consumer.ts";
 import { lambda } from "../lib/platform/invocation.ts";

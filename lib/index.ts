@@ -7,6 +7,6 @@ export {
   LimitError,
   NotFoundError,
 } from "./core/errors.ts";
-export { buildMarketFromFile } from "./ingest/local.ts";
-export type { MarketReport } from "./ingest/report.ts";
-export * from "./market/index.ts";
+export * from "./markets/engine/index.ts";
+export { buildMarketFromFile } from "./markets/indexing/local.ts";
+export type { MarketReport } from "./markets/indexing/report.ts";

@@ -1,21 +1,22 @@
-import type { FunctionName } from "../platform/topology.ts";
 import { answerRoutes, answerWritingRoutes } from "./answers/routes.ts";
 import { marketRoutes } from "./markets/routes.ts";
 import type { Route } from "./route.ts";
 import { serviceRoutes } from "./service-routes.ts";
 import { watchRoutes } from "./watches/routes.ts";
 
+type HttpFunctionName = "markets" | "top-k" | "watches";
+
 export const marketsFunctionRoutes: Route[] = [...marketRoutes, ...answerWritingRoutes, ...serviceRoutes(() => ROUTES)];
 
-const servedBy = (name: FunctionName, routes: readonly Route[]) =>
+const servedBy = (name: HttpFunctionName, routes: readonly Route[]) =>
   routes.map((route) => ({ ...route, function: name }));
 
 /** Every route, with the function that serves it. */
-export const ROUTES: (Route & { function: FunctionName })[] = [
+export const ROUTES: (Route & { function: HttpFunctionName })[] = [
   ...servedBy("markets", marketsFunctionRoutes),
   ...servedBy("top-k", answerRoutes),
   ...servedBy("watches", watchRoutes),
 ];
 
 /** Takes requests that match no route, so that they too get a problem document. */
-export const FALLBACK_FUNCTION: FunctionName = "markets";
+export const FALLBACK_FUNCTION: HttpFunctionName = "markets";

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { readJob } from "../jobs/jobs.ts";
-import { jobSchema } from "../jobs/schema.ts";
 import { idSchema } from "../platform/ids.ts";
+import { readJob } from "../platform/jobs/jobs.ts";
+import { jobSchema } from "../platform/jobs/schema.ts";
 import { callerSchema } from "./markets/schemas.ts";
 import { openApiDocument } from "./openapi.ts";
 import { type Route, route } from "./route.ts";

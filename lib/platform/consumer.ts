@@ -1,7 +1,7 @@
 import type { SQSBatchResponse, SQSEvent, SQSRecord } from "aws-lambda";
 import { describeError, type ReadyContext } from "./invocation.ts";
 import type { Platform } from "./platform.ts";
-import { QUEUES, type QueueName } from "./topology.ts";
+import { QUEUES, type QueueName } from "./queues.ts";
 
 export interface Delivery {
   /** The same for each redelivery of one message. */

@@ -1,5 +1,17 @@
-import type { Failure } from "../api/schemas.ts";
+import * as z from "zod";
 import { CompsetError, InputError } from "../core/errors.ts";
+
+export const failureSchema = z
+  .object({
+    code: z.string(),
+    message: z.string().describe("The whole message, with the file, row and column where they are known"),
+    file: z.string().optional(),
+    row: z.number().optional(),
+    column: z.string().optional(),
+  })
+  .meta({ id: "Failure" });
+
+export type Failure = z.infer<typeof failureSchema>;
 
 const MAX_MESSAGE_LENGTH = 4000;
 

@@ -1,6 +1,6 @@
+import type { QueueName } from "./queues.ts";
 import type { Records } from "./records.ts";
 import type { Settings } from "./settings.ts";
-import type { QueueName } from "./topology.ts";
 
 /** All that a handler may touch. AWS and the embedded runtime each supply one. */
 export interface Platform extends ReadingPlatform {

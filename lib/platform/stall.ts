@@ -1,4 +1,4 @@
-import type { Failure } from "../api/schemas.ts";
+import type { Failure } from "./failure.ts";
 
 /** Longer than any function may run: work that has not moved for this long has lost its function or its message. */
 export const STALL_MS = 20 * 60_000;

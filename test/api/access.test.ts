@@ -1,8 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { request } from "node:http";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { httpEvent } from "../../lib/embedded/events.ts";
-import { invoker } from "../../lib/embedded/invoker.ts";
+import { httpEvent } from "../../lib/hosts/embedded/events.ts";
+import { invoker } from "../../lib/hosts/embedded/invoker.ts";
 import { PAPER_MARKET } from "../support/markets.ts";
 import { startTestService, type TestService, TOKENS } from "../support/service.ts";
 

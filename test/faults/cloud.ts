@@ -1,9 +1,10 @@
-import { Client, ServiceError } from "../../lib/client/client.ts";
-import { httpEvent, objectCreatedEvent, sqsEvent } from "../../lib/embedded/events.ts";
-import { matchRoute } from "../../lib/embedded/gateway.ts";
-import { invoker } from "../../lib/embedded/invoker.ts";
+import { Client, ServiceError } from "../../lib/clients/api-client/client.ts";
+import { httpEvent, objectCreatedEvent, sqsEvent } from "../../lib/hosts/embedded/events.ts";
+import { matchRoute } from "../../lib/hosts/embedded/gateway.ts";
+import { invoker } from "../../lib/hosts/embedded/invoker.ts";
+import { consumerOf, UPLOAD_EVENTS } from "../../lib/hosts/topology/functions.ts";
 import { dynamoRecords } from "../../lib/platform/dynamo-records.ts";
-import { consumerOf, QUEUES, UPLOAD_EVENTS } from "../../lib/platform/topology.ts";
+import { QUEUES } from "../../lib/platform/queues.ts";
 import { describeCommand, memoryBucket, memoryTable } from "./memory.ts";
 
 export const SECOND = 1000;

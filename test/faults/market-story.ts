@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { marketKey } from "../../lib/pipeline/market-record.ts";
+import { marketKey } from "../../lib/markets/service/market-record.ts";
 import { reviewedMarket } from "../support/markets.ts";
 import { DAY, HOUR, MINUTE, QUIET_SECONDS, SECOND } from "./cloud.ts";
 import { Simulation } from "./simulation.ts";

@@ -10,11 +10,11 @@ vi.mock("node:crypto", async (original) => ({
   randomBytes: (length) => Buffer.from(Array.from({ length }, () => Simulation.current.between(0, 255))),
 }));
 vi.mock("node:timers/promises", () => ({ setTimeout: (milliseconds) => Simulation.current.sleep(milliseconds) }));
-vi.mock("../../lib/crawler/fetcher.ts", async (original) => ({
+vi.mock("../../lib/watches/crawler/fetcher.ts", async (original) => ({
   ...(await original()),
   createGuardedFetcher: () => ({ fetch: (request) => Simulation.current.web(request), close: async () => {} }),
 }));
-vi.mock("../../lib/ingest/limits.ts", async (original) => ({ ...(await original()), PART_REVIEWS: 15 }));
+vi.mock("../../lib/markets/indexing/limits.ts", async (original) => ({ ...(await original()), PART_REVIEWS: 15 }));
 
 // Setting up a miner would take half of the time. These are pure, so each runs once for each input.
 const remembering = vi.hoisted(() => (module, name) => {
@@ -28,8 +28,8 @@ const remembering = vi.hoisted(() => (module, name) => {
   };
   return { ...module, [name]: remembered };
 });
-vi.mock("../../lib/reviews/learn.ts", async (original) => remembering(await original(), "learn"));
-vi.mock("../../lib/ingest/mine-part.ts", async (original) => remembering(await original(), "minePart"));
+vi.mock("../../lib/markets/reviews/learn.ts", async (original) => remembering(await original(), "learn"));
+vi.mock("../../lib/markets/indexing/mine-part.ts", async (original) => remembering(await original(), "minePart"));
 
 const { SCHEDULES = 200, SEED } = process.env;
 const seeds = SEED ? [Number(SEED)] : Array.from({ length: Number(SCHEDULES) }, (_, seed) => seed + 1);

@@ -1,4 +1,5 @@
-import { consumerOf, FUNCTIONS, QUEUES } from "../../lib/platform/topology.ts";
+import { consumerOf, FUNCTIONS } from "../../lib/hosts/topology/functions.ts";
+import { QUEUES } from "../../lib/platform/queues.ts";
 import { Cloud, HOUR, MINUTE, SECOND } from "./cloud.ts";
 import { faultsByChance, noFaults, seededDice } from "./dice.ts";
 

@@ -1,6 +1,6 @@
 import { expect } from "vitest";
-import { readReport } from "../../lib/watches/client.ts";
-import { article, product, shop } from "../watches/pages.ts";
+import { readReport } from "../../lib/clients/api-client/watch-runs.ts";
+import { article, product, shop } from "../watches/service/pages.ts";
 import { DAY, HOUR, MINUTE, SECOND } from "./cloud.ts";
 
 const WATCH = "/v1/watches/w";

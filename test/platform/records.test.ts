@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { FormatTooNewError, LimitError } from "../../lib/core/errors.ts";
-import { restrict } from "../../lib/embedded/restrict.ts";
+import { restrict } from "../../lib/hosts/embedded/restrict.ts";
 import { outwaitReaders, readRecent } from "../../lib/platform/recent.ts";
 import { REMOVE } from "../../lib/platform/records.ts";
 import { startTestService, type TestService } from "../support/service.ts";

@@ -1,8 +1,8 @@
 import { cp, readdir, rm, utimes, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
-import { folderLayout, lockFolder } from "../../lib/embedded/data-folder.ts";
-import { MessageStore } from "../../lib/embedded/message-store.ts";
+import { folderLayout, lockFolder } from "../../lib/hosts/embedded/data-folder.ts";
+import { MessageStore } from "../../lib/hosts/embedded/message-store.ts";
 import { compset } from "../support/command.ts";
 import { PAPER_MARKET, reviewedMarket } from "../support/markets.ts";
 import { startTestService, temporaryFolder, writeFiles } from "../support/service.ts";

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
-import { article, product } from "../watches/pages.ts";
+import { article, product } from "../watches/service/pages.ts";
 
 // What freeze.ts and its test share. Frozen folders hold these addresses and pages, so neither may change.
 

@@ -1,7 +1,7 @@
 import { crc32 } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import { reviewedMarket } from "../support/markets.ts";
-import { DAY, product, shop, site, World } from "../watches/world.ts";
+import { DAY, product, shop, site, World } from "../watches/service/world.ts";
 
 const HARM = {
   "corrupt-data": {

@@ -2,10 +2,10 @@ import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Client, remoteConnection } from "../../lib/client/client.ts";
-import { uploadMarket } from "../../lib/client/upload.ts";
-import { folderLayout, lockFolder } from "../../lib/embedded/data-folder.ts";
-import { type ServiceOptions, startService } from "../../lib/embedded/service.ts";
+import { Client, remoteConnection } from "../../lib/clients/api-client/client.ts";
+import { uploadMarket } from "../../lib/clients/api-client/upload.ts";
+import { folderLayout, lockFolder } from "../../lib/hosts/embedded/data-folder.ts";
+import { type ServiceOptions, startService } from "../../lib/hosts/embedded/service.ts";
 
 export const TOKENS = { admin: "admin-token-for-tests", read: "read-token-for-tests" };
 

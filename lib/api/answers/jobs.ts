@@ -1,5 +1,4 @@
 import type * as z from "zod";
-import type { JobKind, JobStep } from "../../jobs/run-job.ts";
 import {
   EXPORT_HEADER,
   type ExportEntry,
@@ -8,13 +7,14 @@ import {
   exportLine,
   leadingEntries,
   rivalOfAnswer,
-} from "../../market/answers/export.ts";
-import type { Market } from "../../market/index.ts";
-import type { Manifest } from "../../pipeline/market-record.ts";
-import { holdVersion, openVersion } from "../../pipeline/served.ts";
+} from "../../markets/engine/answers/export.ts";
+import type { Market } from "../../markets/engine/index.ts";
+import type { Manifest } from "../../markets/service/market-record.ts";
+import { exclusions } from "../../markets/service/not-rivals.ts";
+import { holdVersion, openVersion } from "../../markets/service/served.ts";
+import type { JobKind, JobStep } from "../../platform/jobs/run-job.ts";
 import type { Clock } from "../../platform/platform.ts";
 import { EXPORT_FILE_CHARACTERS, EXPORT_FILE_ROWS } from "./limits.ts";
-import { exclusions } from "./not-rivals.ts";
 import type { ExportResult, exportBody, RivalOfResult } from "./schemas.ts";
 
 export interface ExportInput {

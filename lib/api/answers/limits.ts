@@ -1,5 +1,3 @@
-/** All of a market's "not a rival" entries are one record, which DynamoDB holds to 400 KB. */
-export const MAX_NOT_RIVALS_BYTES = 300_000;
 export const MAX_EXPORT_ROWS = 50_000_000;
 /** An export goes on in another file once one holds this many characters, or as many rows as a spreadsheet opens. */
 export const EXPORT_FILE_CHARACTERS = 100_000_000;

@@ -10,12 +10,12 @@ import {
   resolveItem,
   versus,
   whatIf,
-} from "../../market/index.ts";
-import { openServed, type ServedMarket } from "../../pipeline/served.ts";
+} from "../../markets/engine/index.ts";
+import { appliesTo, exclusions, readNotRivals } from "../../markets/service/not-rivals.ts";
+import { openServed, type ServedMarket } from "../../markets/service/served.ts";
 import type { ReadingPlatform } from "../../platform/platform.ts";
 import { type Route, route } from "../route.ts";
 import { marketParams } from "../schemas.ts";
-import { appliesTo, exclusions, readNotRivals } from "./not-rivals.ts";
 import * as schemas from "./schemas.ts";
 import { withSentences } from "./sentences.ts";
 import { refuseSlowAlgorithm } from "./slow-algorithms.ts";

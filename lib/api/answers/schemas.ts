@@ -1,6 +1,5 @@
 import * as z from "zod";
-import { conditionSchema, marketDefinitionSchema } from "../../market/definition.ts";
-import { MAX_K, MAX_LISTED_SEGMENTS, MAX_PORTFOLIO_PAGE, MAX_SCOPE_RULES } from "../../market/limits.ts";
+import { pageQuery } from "../../core/paging.ts";
 import {
   competitorsSchema,
   improvementsSchema,
@@ -9,16 +8,17 @@ import {
   rivalOfSchema,
   versusSchema,
   whatIfSchema,
-} from "../../market/schemas/answers.ts";
+} from "../../markets/engine/schemas/answers.ts";
 import {
   count,
   featuresSchema,
   itemDetailsSchema,
   itemListSchema,
   segmentListSchema,
-} from "../../market/schemas/items.ts";
-import { ALGORITHMS } from "../../market/search/types.ts";
-import { pageQuery } from "../schemas.ts";
+} from "../../markets/engine/schemas/items.ts";
+import { ALGORITHMS } from "../../markets/engine/search/types.ts";
+import { MAX_K, MAX_LISTED_SEGMENTS, MAX_PORTFOLIO_PAGE, MAX_SCOPE_RULES } from "../../markets/limits.ts";
+import { conditionSchema, marketDefinitionSchema } from "../../markets/market-file/definition.ts";
 
 /*
  * Under /v1/markets/{market}:

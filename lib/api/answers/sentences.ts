@@ -1,7 +1,7 @@
-import { evidenceShard, readEvidence } from "../../ingest/evidence.ts";
-import type { Versus } from "../../market/index.ts";
-import type { Sentences } from "../../market/schemas/answers.ts";
-import { readVersionFile, type ServedMarket } from "../../pipeline/served.ts";
+import type { Versus } from "../../markets/engine/index.ts";
+import type { Sentences } from "../../markets/engine/schemas/answers.ts";
+import { evidenceShard, readEvidence } from "../../markets/indexing/evidence.ts";
+import { readVersionFile, type ServedMarket } from "../../markets/service/served.ts";
 import type { ReadingPlatform } from "../../platform/platform.ts";
 
 async function sentencesOf(platform: ReadingPlatform, { name, manifest }: ServedMarket, id: string) {

@@ -1,6 +1,6 @@
 import { LimitError } from "../../core/errors.ts";
-import { counted, formatNumber } from "../../market/format.ts";
-import type { Algorithm, SearchIndex } from "../../market/search/types.ts";
+import { counted, formatNumber } from "../../markets/engine/format.ts";
+import type { Algorithm, SearchIndex } from "../../markets/engine/search/types.ts";
 import { MAX_SEARCH_WORK } from "./limits.ts";
 
 /** The algorithms kept for comparison may go through every segment for every item, and a search cannot be stopped. */

@@ -1,16 +1,16 @@
 import { InputError, LimitError } from "../../core/errors.ts";
-import { startJob } from "../../jobs/jobs.ts";
-import { type Job, jobSchema } from "../../jobs/schema.ts";
-import { formatNumber } from "../../market/format.ts";
-import { rowOf } from "../../market/market.ts";
-import { marketOwner } from "../../pipeline/market-record.ts";
-import { openServed, servedManifest } from "../../pipeline/served.ts";
+import { formatNumber } from "../../markets/engine/format.ts";
+import { rowOf } from "../../markets/engine/market.ts";
+import { marketOwner } from "../../markets/service/market-record.ts";
+import { saveNotRival } from "../../markets/service/not-rivals.ts";
+import { openServed, servedManifest } from "../../markets/service/served.ts";
+import { startJob } from "../../platform/jobs/jobs.ts";
+import { type Job, jobSchema } from "../../platform/jobs/schema.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { type Route, route } from "../route.ts";
 import { marketParams } from "../schemas.ts";
 import type { ExportInput } from "./jobs.ts";
 import { MAX_EXPORT_ROWS } from "./limits.ts";
-import { saveNotRival } from "./not-rivals.ts";
 import { exportBody, notRivalQuery, rivalOfBody } from "./schemas.ts";
 
 async function startExport(platform: Platform, market: string, question: ExportInput["question"]): Promise<Job> {

@@ -1,14 +1,15 @@
 import * as z from "zod";
 import { LimitError } from "../../core/errors.ts";
-import { startJob } from "../../jobs/jobs.ts";
-import { jobSchema } from "../../jobs/schema.ts";
-import { deleteMarket } from "../../pipeline/delete-market.ts";
-import { DRAFT_JOB, type DraftInput, draftKey } from "../../pipeline/drafts.ts";
-import { type AnnouncedFile, announceUpload } from "../../pipeline/uploads.ts";
+import { nextCursor, pageQuery } from "../../core/paging.ts";
+import { deleteMarket } from "../../markets/service/delete-market.ts";
+import { DRAFT_JOB, type DraftInput, draftKey } from "../../markets/service/drafts.ts";
+import { type AnnouncedFile, announceUpload } from "../../markets/service/uploads.ts";
+import { MAX_FILE_BYTES } from "../../markets/tables/limits.ts";
 import { idSchema, newId } from "../../platform/ids.ts";
-import { MAX_FILE_BYTES } from "../../tables/limits.ts";
+import { startJob } from "../../platform/jobs/jobs.ts";
+import { jobSchema } from "../../platform/jobs/schema.ts";
 import { type Route, route } from "../route.ts";
-import { marketParams, nextCursor, pageQuery } from "../schemas.ts";
+import { marketParams } from "../schemas.ts";
 import * as schemas from "./schemas.ts";
 import { listMarkets, marketStatus } from "./status.ts";
 

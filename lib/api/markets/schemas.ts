@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { reportSchema } from "../../ingest/report.ts";
-import { MAX_FILES_PER_UPLOAD } from "../../pipeline/limits.ts";
+import { reportSchema } from "../../markets/indexing/report.ts";
+import { MAX_FILES_PER_UPLOAD } from "../../markets/service/limits.ts";
+import { failureSchema } from "../../platform/failure.ts";
 import { nameSchema } from "../../platform/ids.ts";
-import { failureSchema } from "../schemas.ts";
 
 export const marketSummarySchema = z
   .object({

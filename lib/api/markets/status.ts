@@ -1,12 +1,12 @@
 import { CorruptDataError, FormatTooNewError } from "../../core/errors.ts";
+import { pageOf } from "../../core/paging.ts";
 import { openSnapshot } from "../../core/snapshot.ts";
-import type { MarketReport } from "../../ingest/report.ts";
-import { REPORT_FORMAT } from "../../pipeline/layout.ts";
-import { MARKETS, type MarketRecord, marketKey, type Upload } from "../../pipeline/market-record.ts";
-import { noSuchMarket, readVersionFile } from "../../pipeline/served.ts";
+import type { MarketReport } from "../../markets/indexing/report.ts";
+import { REPORT_FORMAT } from "../../markets/service/layout.ts";
+import { MARKETS, type MarketRecord, marketKey, type Upload } from "../../markets/service/market-record.ts";
+import { noSuchMarket, readVersionFile } from "../../markets/service/served.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { outwaitVersions } from "../../platform/recent.ts";
-import { pageOf } from "../schemas.ts";
 import type { MarketStatus, MarketSummary } from "./schemas.ts";
 
 function summarise({ name, served }: MarketRecord, upload: Upload): MarketSummary {

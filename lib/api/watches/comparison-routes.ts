@@ -1,20 +1,27 @@
 import { NotFoundError } from "../../core/errors.ts";
-import { startJob } from "../../jobs/jobs.ts";
-import { jobSchema } from "../../jobs/schema.ts";
-import { knownSchema } from "../../sites/report.ts";
-import { ourBaseline, rivalBaselines } from "../../watches/baselines.ts";
-import { jobOwner } from "../../watches/delete-watch.ts";
-import { readCrawl, withFilesOf } from "../../watches/files.ts";
+import { startJob } from "../../platform/jobs/jobs.ts";
+import { jobSchema } from "../../platform/jobs/schema.ts";
+import { knownSchema } from "../../watches/pages/report.ts";
+import { ourBaseline, rivalBaselines } from "../../watches/service/baselines.ts";
+import { jobOwner } from "../../watches/service/delete-watch.ts";
+import { readCrawl, withFilesOf } from "../../watches/service/files.ts";
 import {
   type ComparePagesInput,
   type CompareSitesInput,
   comparePagesJob,
   compareSitesJob,
-} from "../../watches/jobs.ts";
-import { editKnown, readKnown } from "../../watches/known.ts";
-import { readWatch } from "../../watches/records.ts";
+} from "../../watches/service/jobs.ts";
+import { editKnown, readKnown } from "../../watches/service/known.ts";
+import { readWatch } from "../../watches/service/records.ts";
+import {
+  comparePagesBody,
+  compareSitesBody,
+  knownEditBody,
+  pagesQuery,
+  pagesReply,
+  watchParams,
+} from "../../watches/service/schemas.ts";
 import { type Route, route } from "../route.ts";
-import { comparePagesBody, compareSitesBody, knownEditBody, pagesQuery, pagesReply, watchParams } from "./schemas.ts";
 import { sliceOf } from "./slice.ts";
 
 export const comparisonRoutes: Route[] = [

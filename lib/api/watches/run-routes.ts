@@ -1,16 +1,13 @@
 import { ConflictError, InputError } from "../../core/errors.ts";
-import { rivalBaselines } from "../../watches/baselines.ts";
-import { withFilesOf } from "../../watches/files.ts";
-import { readKnown, withoutKnown } from "../../watches/known.ts";
-import { PRICES_FILE } from "../../watches/price-history.ts";
-import { noSuchWatch, readWatch } from "../../watches/records.ts";
-import { type PriceSeries, runSchema } from "../../watches/report.ts";
-import { startRun } from "../../watches/run-state.ts";
-import { describeRun } from "../../watches/run-summary.ts";
-import { readReportPage } from "../../watches/stored-report.ts";
-import { listRuns, readRun } from "../../watches/views.ts";
-import { type Route, route } from "../route.ts";
-import { pageOf } from "../schemas.ts";
+import { pageOf } from "../../core/paging.ts";
+import { rivalBaselines } from "../../watches/service/baselines.ts";
+import { withFilesOf } from "../../watches/service/files.ts";
+import { readKnown, withoutKnown } from "../../watches/service/known.ts";
+import { PRICES_FILE } from "../../watches/service/price-history.ts";
+import { noSuchWatch, readWatch } from "../../watches/service/records.ts";
+import { type PriceSeries, runSchema } from "../../watches/service/report.ts";
+import { startRun } from "../../watches/service/run-state.ts";
+import { describeRun } from "../../watches/service/run-summary.ts";
 import {
   pricesQuery,
   pricesReply,
@@ -20,7 +17,10 @@ import {
   runsQuery,
   runsReply,
   watchParams,
-} from "./schemas.ts";
+} from "../../watches/service/schemas.ts";
+import { readReportPage } from "../../watches/service/stored-report.ts";
+import { listRuns, readRun } from "../../watches/service/views.ts";
+import { type Route, route } from "../route.ts";
 import { sliceOf } from "./slice.ts";
 
 const lastMove = ({ points }: PriceSeries): number =>

@@ -1,15 +1,22 @@
-import { describeTarget } from "../../alerts/targets.ts";
 import { ConflictError } from "../../core/errors.ts";
+import { pageOf, pageQuery } from "../../core/paging.ts";
 import { newId } from "../../platform/ids.ts";
-import { deleteWatch } from "../../watches/delete-watch.ts";
-import { readWatch, WATCHES } from "../../watches/records.ts";
-import type { AlertDelivery } from "../../watches/report.ts";
-import { createWatch, editWatch } from "../../watches/save-watch.ts";
-import { sendAlert, watchLink } from "../../watches/send-alert.ts";
-import { showWatch } from "../../watches/views.ts";
+import { describeTarget } from "../../watches/alerts/targets.ts";
+import { deleteWatch } from "../../watches/service/delete-watch.ts";
+import { readWatch, WATCHES } from "../../watches/service/records.ts";
+import type { AlertDelivery } from "../../watches/service/report.ts";
+import { createWatch, editWatch } from "../../watches/service/save-watch.ts";
+import {
+  newWatchBody,
+  testAlertReply,
+  watchEditBody,
+  watchesReply,
+  watchParams,
+  watchSchema,
+} from "../../watches/service/schemas.ts";
+import { sendAlert, watchLink } from "../../watches/service/send-alert.ts";
+import { showWatch } from "../../watches/service/views.ts";
 import { type Route, route } from "../route.ts";
-import { pageOf, pageQuery } from "../schemas.ts";
-import { newWatchBody, testAlertReply, watchEditBody, watchesReply, watchParams, watchSchema } from "./schemas.ts";
 
 export const settingRoutes: Route[] = [
   route({

@@ -1,6 +1,6 @@
 import { ChangeMessageVisibilityCommand, SendMessageBatchCommand, SQSClient } from "@aws-sdk/client-sqs";
 import type { Queues } from "../platform.ts";
-import type { QueueName } from "../topology.ts";
+import type { QueueName } from "../queues.ts";
 import { clientConfig } from "./client-config.ts";
 
 const MESSAGES_PER_BATCH = 10;

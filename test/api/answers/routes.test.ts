@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { answerJobs } from "../../../lib/api/answers/jobs.ts";
 import * as schemas from "../../../lib/api/answers/schemas.ts";
 import { refuseSlowAlgorithm } from "../../../lib/api/answers/slow-algorithms.ts";
-import { servedManifest } from "../../../lib/pipeline/served.ts";
+import { servedManifest } from "../../../lib/markets/service/served.ts";
 import { startTestService } from "../../support/service.ts";
 import { FILES, INNS } from "./market.ts";
 

@@ -1,0 +1,79 @@
+import { type Command, Option } from "commander";
+import type { CompetitorsReply } from "../../../api/answers/schemas.ts";
+import { formatShare } from "../../../markets/engine/format.ts";
+import type { Competitor } from "../../../markets/engine/schemas/answers.ts";
+import { ALGORITHMS } from "../../../markets/engine/search/types.ts";
+import { serviceCommand } from "../options.ts";
+import { withService } from "../service.ts";
+import { type Column, printResult } from "../terminal.ts";
+import { findId, marketPath, questionOf, type RankingFlags, withRankingOptions } from "./asking.ts";
+import {
+  amongLine,
+  competitorTable,
+  estimatesLine,
+  itemTitle,
+  lines,
+  paragraphs,
+  scopeLine,
+  wholePercent,
+} from "./tables.ts";
+
+export const LIST_TITLES = { overlap: "Who can take its customers", "head-to-head": "Its closest rivals" };
+
+const CLOSEST_SHOWN = 3;
+
+const CLOSER_THAN: Column<Competitor> = {
+  title: "Closer than",
+  cell: ({ closerThan = 0 }) => `${wholePercent(closerThan)} of items`,
+  align: "right",
+};
+
+function renderList({ by, competitors }: CompetitorsReply): string {
+  if (competitors.length === 0) return "No competitors.";
+  return lines(LIST_TITLES[by], competitorTable(competitors, by === "head-to-head" ? [CLOSER_THAN] : []));
+}
+
+function renderTop(answer: CompetitorsReply, closest?: CompetitorsReply): string {
+  const { item, standing, competitors } = answer;
+  const isCompared = standing !== undefined && standing.compared > 0;
+  const above = isCompared ? `, more than ${wholePercent(standing.reachAbove)} of items` : "";
+  const usual = isCompared ? ` (usual here: ${formatShare(standing.usual.contested)})` : "";
+  return paragraphs(
+    lines(
+      itemTitle(item),
+      amongLine(answer.among),
+      `It can serve ${formatShare(item.reach)} of customers${above}.`,
+      estimatesLine(item),
+    ),
+    renderList(answer),
+    closest && renderList(closest),
+    lines(
+      competitors.length > 0 &&
+        `Overlap: all customers that both can serve. Contested: its customers that the rival can serve too${usual}.`,
+      competitors.length > 0 && "Head to head: how nearly the two serve the same customers.",
+      scopeLine(answer.scope),
+      ...answer.notes,
+    ),
+  );
+}
+
+export function addTopCommand(program: Command): void {
+  withRankingOptions(serviceCommand(program, "top <market> <item>", "list the competitors of an item, by id or name"))
+    .addOption(new Option("--algorithm <name>", "all give the same list (default: cminer++)").choices(ALGORITHMS))
+    .action((market: string, name: string, options: RankingFlags & { algorithm?: string }) =>
+      withService(options, async (client) => {
+        const query = {
+          item: await findId(client, market, name),
+          ...questionOf(options),
+          algorithm: options.algorithm,
+          with: options.json ? undefined : "standing",
+        };
+        const ask = (more = {}) =>
+          client.get<CompetitorsReply>(marketPath(market, "competitors"), { ...query, ...more });
+        const answer = await ask();
+        const isPlain = !options.json && !options.by && answer.competitors.length > 0;
+        const closest = isPlain ? await ask({ by: "head-to-head", k: CLOSEST_SHOWN }) : undefined;
+        printResult(options, answer, () => renderTop(answer, closest));
+      }),
+    );
+}

@@ -1,0 +1,134 @@
+import type { Command } from "commander";
+import type { VersusReply } from "../../../api/answers/schemas.ts";
+import { counted, formatShare } from "../../../markets/engine/format.ts";
+import type { Sentences } from "../../../markets/engine/schemas/answers.ts";
+import type { Value } from "../../../markets/engine/schemas/items.ts";
+import { type ServiceOptions, serviceCommand } from "../options.ts";
+import { withService } from "../service.ts";
+import { printResult, table } from "../terminal.ts";
+import { findId, marketPath, withNeedsOption } from "./asking.ts";
+import {
+  amongLine,
+  approximateLine,
+  ESTIMATE_KEY,
+  itemTitle,
+  lines,
+  oneLine,
+  paragraphs,
+  shareColumn,
+  sharedNeeds,
+  valueText,
+  wholePercent,
+} from "./tables.ts";
+
+const SEGMENTS_SHOWN = 8;
+const VALUES_SHOWN = 8;
+const WINNERS = { item: "you", rival: "rival", tie: "", mixed: "each in part" };
+const SIDES = [
+  ["item", "you"],
+  ["rival", "the rival"],
+] as const;
+
+function cellText(value: Value): string {
+  if (Array.isArray(value.value) && value.value.length > 3) return counted(value.value.length, "value");
+  return value.mentions ? `${value.text} (${value.positive} of ${value.mentions} positive)` : valueText(value);
+}
+
+function renderFeatures({ features }: VersusReply): string {
+  const exclusive = features.flatMap(({ feature, item, rival, onlyItem = [], onlyRival = [] }) => {
+    if ([item, rival].every(({ value }) => !Array.isArray(value) || value.length <= 3)) return [];
+    return [onlyItem, onlyRival].flatMap((values, side) => {
+      const more = values.length > VALUES_SHOWN ? ` and ${values.length - VALUES_SHOWN} more` : "";
+      const listed = oneLine(values.slice(0, VALUES_SHOWN).join(", "));
+      return values.length > 0 ? `${feature}, only ${SIDES[side][1]}: ${listed}${more}` : [];
+    });
+  });
+  return lines(
+    table(features, [
+      { title: "Feature", cell: ({ feature }) => feature },
+      shareColumn("Needed by", ({ share }) => share),
+      { title: "You", cell: ({ item }) => cellText(item), width: 36 },
+      { title: "Rival", cell: ({ rival }) => cellText(rival), width: 36 },
+      { title: "Better", cell: ({ winner }) => WINNERS[winner] },
+      { title: "Usual here", cell: ({ usual }) => usual },
+    ]),
+    ...exclusive,
+    features.some(({ item, rival }) => item.estimate || rival.estimate) && ESTIMATE_KEY,
+  );
+}
+
+function renderSegments({ segments }: VersusReply): string {
+  if (segments.length === 0) return "They have no customer in common.";
+  const { common, rest } = sharedNeeds(segments);
+  const listed = table(segments, [
+    {
+      title: common ? "And" : "Needs",
+      cell: ({ needs, others }) => (others ? `(${counted(others, "smaller segment")})` : rest(needs)),
+      width: 80,
+    },
+    shareColumn("Customers", ({ share }) => share),
+    shareColumn("Part of overlap", ({ overlap }) => overlap),
+  ]);
+  return lines(`They fight most over customers who need${common ? ` ${common}` : ":"}`, listed);
+}
+
+function renderExclusive({ only }: VersusReply): string {
+  return lines(
+    ...SIDES.flatMap(([side, who]) => {
+      const largest = only[side].segments.slice(0, 3);
+      const { common, rest } = sharedNeeds(largest);
+      const which = largest.length === 0 ? "." : `, such as those who need${common ? ` ${common}, and` : ""}:`;
+      return [
+        `Only ${who} can serve ${formatShare(only[side].share)} of customers${which}`,
+        ...largest.map(({ needs, share }) => `${formatShare(share).padStart(8)}  ${rest(needs)}`),
+      ];
+    }),
+  );
+}
+
+function renderSentences({ features }: VersusReply): string | false {
+  const quotes = (who: string, { praise, complaints }: Sentences) => [
+    ...praise.slice(0, 1).map((sentence) => `  ${who} + ${oneLine(sentence)}`),
+    ...complaints.slice(0, 1).map((sentence) => `  ${who} - ${oneLine(sentence)}`),
+  ];
+  const said = features.flatMap(({ feature, sentences }) => {
+    const both = sentences ? [...quotes("you  ", sentences.item), ...quotes("rival", sentences.rival)] : [];
+    return both.length > 0 ? [feature, ...both] : [];
+  });
+  return said.length > 0 && lines("What reviewers say", ...said);
+}
+
+function renderVersus(answer: VersusReply): string {
+  const { standing, outOfScope } = answer;
+  return paragraphs(
+    lines(`You:   ${itemTitle(answer.item)}`, `Rival: ${itemTitle(answer.rival)}`),
+    lines(
+      amongLine(answer.among),
+      `Both can serve ${formatShare(answer.overlap)} of customers: ${formatShare(answer.contested)} of yours ` +
+        `(usual here: ${formatShare(standing.usual.contested)}), and ${formatShare(answer.rivalContested)} of the rival's.`,
+      `Head to head: ${formatShare(answer.headToHead)}, closer to you than ${wholePercent(answer.closerThan)} of items.`,
+      outOfScope.length > 0 &&
+        `The rival is out of your scope. It fails: ${outOfScope.map(({ text }) => text).join("; ")}.`,
+      approximateLine(answer),
+    ),
+    renderFeatures(answer),
+    renderSegments(answer),
+    renderExclusive(answer),
+    renderSentences(answer),
+  );
+}
+
+export function addVersusCommand(program: Command): void {
+  withNeedsOption(serviceCommand(program, "versus <market> <item> <rival>", "show why two items compete")).action(
+    (market: string, item: string, rival: string, options: ServiceOptions & { needs?: string[] }) =>
+      withService(options, async (client) => {
+        const query = {
+          item: await findId(client, market, item),
+          rival: await findId(client, market, rival),
+          needs: options.needs,
+          segments: options.json ? undefined : SEGMENTS_SHOWN,
+        };
+        printResult(options, await client.get<VersusReply>(marketPath(market, "versus"), query), renderVersus);
+      }),
+  );
+}

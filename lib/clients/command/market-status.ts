@@ -1,0 +1,49 @@
+import type { MarketStatus, MarketSummary } from "../../api/markets/schemas.ts";
+import type { Example, MarketReport } from "../../markets/indexing/report.ts";
+import { count, percent, shorten, table } from "./terminal.ts";
+
+const STAGES = { reading: "Reading the files", mining: "Reading the reviews", indexing: "Building the index" };
+const EXAMPLES_SHOWN = 2;
+const EXAMPLE_WIDTH = 70;
+const NEEDS_SHOWN = 10;
+
+export function stateLabel({ state, stage, missing }: MarketSummary): string {
+  if (state === "building") return STAGES[stage ?? "reading"];
+  if (state === "waiting")
+    return missing?.length ? `Waiting for ${missing.join(", ")}` : "Waiting for the upload to settle";
+  return state === "ready" ? "Ready" : "Failed";
+}
+
+function renderExample({ file, row, column, text }: Example): string {
+  const place = [file, row && `row ${row}`, column].filter(Boolean).join(", ");
+  const short = text.replace(/\s+/g, " ").trim();
+  return `    ${[place, shorten(short, EXAMPLE_WIDTH)].filter(Boolean).join(": ")}`;
+}
+
+function renderReport(report: MarketReport): string[] {
+  const needs = table(report.topNeeds.slice(0, NEEDS_SHOWN), [
+    { title: "Customers ask for", cell: ({ need }) => need, width: 50 },
+    { title: "Share", cell: ({ share }) => percent(share, 0), align: "right" },
+  ]);
+  const findings = report.findings.flatMap(({ message, examples }) => [
+    `- ${message}`,
+    ...examples.slice(0, EXAMPLES_SHOWN).map(renderExample),
+  ]);
+  return [
+    [
+      `${count(report.items)} items, ${count(report.reviews)} reviews, ${count(report.segments)} customer segments.`,
+      `Rows read: ${report.files.map(({ file, rows }) => `${count(rows)} in ${file}`).join(", ")}.`,
+    ].join("\n"),
+    needs,
+    findings.join("\n"),
+    report.enoughReviews?.message ?? "",
+  ];
+}
+
+export function renderStatus(status: MarketStatus): string {
+  const { market, state, version, error, report } = status;
+  const lines = [state === "ready" ? `${market} is ready (version ${version}).` : `${market}: ${stateLabel(status)}.`];
+  if (error) lines.push(error.message);
+  if (version && state !== "ready") lines.push(`Version ${version} is still served.`);
+  return [lines.join("\n"), ...(report ? renderReport(report) : [])].filter(Boolean).join("\n\n");
+}

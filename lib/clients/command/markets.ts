@@ -1,0 +1,43 @@
+import type { Command } from "commander";
+import type { MarketStatus, MarketSummary } from "../../api/markets/schemas.ts";
+import { path } from "../api-client/client.ts";
+import { renderStatus } from "./market-status.ts";
+import { type ServiceOptions, serviceCommand } from "./options.ts";
+import { withService } from "./service.ts";
+import { count, printResult, table } from "./terminal.ts";
+
+function renderMarkets({ markets }: { markets: MarketSummary[] }): string {
+  if (markets.length === 0) return "No markets yet. Add one with: compset upload MARKET_FILE";
+  return table(markets, [
+    { title: "Market", cell: ({ market }) => market },
+    { title: "State", cell: ({ state }) => state },
+    { title: "Items", cell: ({ items }) => items && count(items), align: "right" },
+    { title: "Reviews", cell: ({ reviews }) => reviews && count(reviews), align: "right" },
+    { title: "Serving", cell: ({ version }) => version ?? "" },
+  ]);
+}
+
+export function addMarketsCommand(program: Command): void {
+  const markets = program.command("markets").description("list, show and delete markets");
+
+  serviceCommand(markets, "list", "list the markets", { isDefault: true }).action((options: ServiceOptions) =>
+    withService(options, async (client) => {
+      printResult(options, { markets: await client.getAll<MarketSummary>("/v1/markets", "markets") }, renderMarkets);
+    }),
+  );
+
+  serviceCommand(markets, "show <market>", "show a market's state and report").action(
+    (market: string, options: ServiceOptions) =>
+      withService(options, async (client) => {
+        printResult(options, await client.get<MarketStatus>(path`/v1/markets/${market}`), renderStatus);
+      }),
+  );
+
+  serviceCommand(markets, "delete <market>", "delete a market and all of its data").action(
+    (market: string, options: ServiceOptions) =>
+      withService(options, async (client) => {
+        await client.request("DELETE", path`/v1/markets/${market}`);
+        printResult(options, { deleted: market }, () => `Deleted ${market}.`);
+      }),
+  );
+}

@@ -1,0 +1,125 @@
+import { pipeline } from "node:stream/promises";
+import { InputError, LimitError } from "../../core/errors.ts";
+import { counted } from "../../core/wording.ts";
+import {
+  createMiner,
+  LEARNING_SAMPLE,
+  learn,
+  type Miner,
+  type Polarity,
+  type ReviewSpec,
+  type SampleReview,
+} from "../../markets/reviews/index.ts";
+import { readBytes, readText } from "../../markets/tables/bytes.ts";
+import { columnKey, fileSource, htmlToText, type TableSource } from "../../markets/tables/index.ts";
+import { TABLE_LIMITS } from "../../markets/tables/limits.ts";
+import { count, say } from "./terminal.ts";
+
+const MOST_ERRORS_SHOWN = 10;
+const MOST_CHARACTERS_HELD = 50_000_000;
+
+export interface MinedLine {
+  opinions: Record<string, Polarity>;
+  error?: string;
+  english?: boolean;
+  needs?: string[];
+  sentences?: Record<string, string>;
+}
+
+type Line = SampleReview | { error: string };
+
+function parseLine(line: string, number: number): Line {
+  let record: unknown;
+  try {
+    record = JSON.parse(line);
+  } catch {
+    return { error: `line ${number}: this is not JSON. Write each review on one line, as {"text": "…"}` };
+  }
+  const fields = new Map(Object.entries(record ?? {}).map(([key, value]) => [columnKey(key), value]));
+  const [text, title, rating] = ["text", "title", "rating"].map((key) => fields.get(key));
+  if (text === undefined) return { error: `line ${number}: there is no "text"` };
+  if (text !== null && typeof text !== "string") return { error: `line ${number}: "text" is not a string` };
+  const stars = Number.parseFloat(String(rating));
+  return {
+    text: htmlToText(text ?? ""),
+    title: typeof title === "string" ? htmlToText(title) : undefined,
+    rating: Number.isFinite(stars) ? stars : undefined,
+  };
+}
+
+async function* readLines(source: TableSource): AsyncGenerator<Line[]> {
+  const file = source.name;
+  const reading = { file, wanted: [], optional: [], limits: TABLE_LIMITS };
+  let number = 0;
+  let unfinished = "";
+  const parseAll = (lines: string[]): Line[] =>
+    lines.flatMap((line) => {
+      number++;
+      return line.trim() === "" ? [] : parseLine(line, number);
+    });
+  for await (const text of readText(readBytes(source, reading), file)) {
+    const lines = text.split("\n");
+    lines[0] = unfinished + lines[0];
+    if (lines[0].length > TABLE_LIMITS.rowLength) {
+      const limit = count(TABLE_LIMITS.rowLength);
+      throw new LimitError(`line ${number + 1} is longer than ${limit} characters, the limit`, { file });
+    }
+    unfinished = lines.pop() ?? "";
+    yield parseAll(lines);
+  }
+  yield parseAll([unfinished]);
+}
+
+function mineLine(miner: Miner, line: Line, explain: boolean): MinedLine {
+  if ("error" in line) return { opinions: {}, error: line.error };
+  const { english, needs, opinions } = miner.mine(line.text, line.title);
+  const polarities = Object.fromEntries(opinions.map(({ feature, polarity }) => [feature, polarity]));
+  if (!explain) return { opinions: polarities };
+  return {
+    opinions: polarities,
+    english,
+    needs: needs.map((at) => miner.needs[at]).map(({ feature, value }) => (value ? `${feature}=${value}` : feature)),
+    sentences: Object.fromEntries(opinions.map(({ feature, sentence }) => [feature, sentence])),
+  };
+}
+
+/** One result for each line of a JSON Lines file, in batches. It learns from the first lines, as an upload does. */
+export async function* mineLines(spec: ReviewSpec, source: TableSource, explain = false): AsyncGenerator<MinedLine[]> {
+  let miner: Miner | undefined;
+  const held: Line[] = [];
+  let characters = 0;
+  const start = (): Miner =>
+    createMiner(spec, learn(spec, held.filter((line) => "text" in line).slice(0, LEARNING_SAMPLE)));
+  const mineAll = (ready: Miner, lines: Line[]) => lines.map((line) => mineLine(ready, line, explain));
+
+  for await (const lines of readLines(source)) {
+    if (miner) {
+      yield mineAll(miner, lines);
+      continue;
+    }
+    for (const line of lines) {
+      held.push(line);
+      if ("text" in line) characters += line.text.length + (line.title?.length ?? 0);
+    }
+    if (held.length < LEARNING_SAMPLE && characters < MOST_CHARACTERS_HELD) continue;
+    miner = start();
+    yield mineAll(miner, held.splice(0));
+  }
+  if (!miner) yield mineAll(start(), held);
+}
+
+/** Prints a line for each line of the file. A bad line doesn't stop the rest, but the command then fails. */
+export async function mineFile(spec: ReviewSpec, file: string, explain: boolean): Promise<void> {
+  const source = file === "-" ? { name: "standard input", open: () => process.stdin } : fileSource(file);
+  let bad = 0;
+  async function* output(): AsyncGenerator<string> {
+    for await (const results of mineLines(spec, source, explain)) {
+      for (const { error } of results) if (error && ++bad <= MOST_ERRORS_SHOWN) say(`${source.name}: ${error}`);
+      yield results.map((result) => `${JSON.stringify(result)}\n`).join("");
+    }
+  }
+  await pipeline(output, process.stdout, { end: false });
+  if (bad > 0) {
+    throw new InputError(`${counted(bad, "line")} could not be read`, { file: source.name });
+  }
+}

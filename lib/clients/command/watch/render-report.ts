@@ -1,0 +1,190 @@
+import { counted, shorten } from "../../../core/wording.ts";
+import type { Unexpected, WordDiff } from "../../../watches/pages/report.ts";
+import { offerName, pathOf, priceMove } from "../../../watches/service/news.ts";
+import type { SiteStatus } from "../../../watches/service/report.ts";
+import type {
+  Following,
+  PageComparison,
+  Report,
+  SiteComparison,
+  SiteReport,
+} from "../../../watches/service/schemas.ts";
+import { availabilityInWords, valueMove } from "../../../watches/service/wording.ts";
+import { percent } from "../terminal.ts";
+import { outcomeOf, renderDelivery, when } from "./render-watch.ts";
+
+/** How much of each list is shown, unless all is asked for. */
+const BRIEF = { entries: 10, edits: 3, unexpectedPages: 5, words: 15, pageTerms: 8, pageConcepts: 4, characters: 240 };
+const ALL = Object.fromEntries(Object.keys(BRIEF).map((name) => [name, Infinity])) as Extent;
+
+type Extent = typeof BRIEF;
+type Lines = string[];
+
+/** A rival's line break must not start a line that passes for ours. */
+const indented = (lines: Lines): Lines => lines.map((line) => `  ${line.replaceAll("\n", " ")}`);
+const section = (title: string, lines: Lines): Lines => (lines.length > 0 ? [title, ...indented(lines)] : []);
+
+function firstOf<Entry>(entries: Entry[], most: number, render: (entry: Entry) => string | Lines): Lines {
+  const more = entries.length - most;
+  return [...entries.slice(0, most).flatMap(render), ...(more > 0 ? [`… and ${more} more (--all shows them)`] : [])];
+}
+
+const pageLine = ({ url, title }: { url: string; title: string }): string =>
+  `${pathOf(url)}  ${shorten(title, 80)}`.trim();
+const starred = (text: string, isNew?: boolean): string => (isNew ? `${text} (new)` : text);
+const listed = (label: string, words: string[], most: number, gap = ", "): Lines =>
+  words.length > 0 ? [`${label}: ${words.slice(0, most).join(gap)}`] : [];
+
+/** In the notation of `git diff --word-diff`. */
+function diffLine(diff: WordDiff, { characters }: Extent): string {
+  if (diff.length === 1) return `${diff[0].kind === "added" ? "+" : "-"} ${shorten(diff[0].text, characters)}`;
+  const parts = diff.map(({ kind, text }) => {
+    const shown = shorten(text, characters);
+    return kind === "same" ? shown : kind === "added" ? `{+${shown}+}` : `[-${shown}-]`;
+  });
+  return `~ ${shorten(parts.join(""), 2 * characters)}`;
+}
+
+function changeLines(site: SiteReport, extent: Extent): Lines {
+  const list = <Entry>(title: string, entries: Entry[], render: (entry: Entry) => string | Lines): Lines =>
+    section(title, firstOf(entries, extent.entries, render));
+  const edits = (title: string, diffs: WordDiff[]): Lines =>
+    section(
+      title,
+      firstOf(diffs, extent.edits, (diff) => diffLine(diff, extent)),
+    );
+  return [
+    ...list("Prices", site.prices, (price) => `${offerName(price)}  ${priceMove(price)}`),
+    ...list("Availability", site.availability, (offer) => {
+      return `${offerName(offer)}  ${availabilityInWords(offer.from)} → ${availabilityInWords(offer.to)}`;
+    }),
+    ...list("New pages", site.added, pageLine),
+    ...list("Removed pages", site.removed, pageLine),
+    ...list("Moved pages", site.moved, ({ from, to }) => `${pathOf(from)} → ${pathOf(to)}`),
+    ...list("Edited pages", site.changed, (page) => edits(pageLine(page), page.diffs)),
+    ...list("Across the site", site.siteWide, ({ pages, diffs }) => edits(`On ${counted(pages, "page")}`, diffs)),
+  ];
+}
+
+function wordLines(
+  { terms, concepts }: Pick<PageComparison, "terms" | "concepts">,
+  { pageTerms, pageConcepts }: Extent,
+): Lines {
+  return [
+    ...listed(
+      "Terms",
+      terms.map(({ term }) => term),
+      pageTerms,
+    ),
+    ...listed(
+      "Concepts",
+      concepts.map((concept) => concept.terms.join(" + ")),
+      pageConcepts,
+      "; ",
+    ),
+  ];
+}
+
+const linkLines = (links: Unexpected["links"], most: number): Lines =>
+  listed(
+    "Links to",
+    links.map((link) => starred(link.site, link.new)),
+    most,
+  );
+
+function unexpectedLines({ terms, pages, links }: Unexpected, extent: Extent): Lines {
+  const newFirst = <Entry extends { new?: boolean }>(entries: Entry[]): Entry[] =>
+    entries.toSorted((a, b) => Number(b.new ?? 0) - Number(a.new ?? 0));
+  return section("What they say and we don't", [
+    ...listed(
+      "Terms",
+      newFirst(terms).map((term) => starred(term.term, term.new)),
+      extent.words,
+    ),
+    ...linkLines(newFirst(links), extent.entries),
+    ...firstOf(newFirst(pages), extent.unexpectedPages, (page) => {
+      const { closest } = page;
+      const ours = closest
+        ? `Our closest page: ${pathOf(closest.url)} (${percent(closest.similarity, 0)} alike)`
+        : "We have no such page";
+      return section(starred(pageLine(page), page.new), [ours, ...wordLines(page, extent)]);
+    }),
+  ]);
+}
+
+function heading({ url, item, state, pages, reasons }: SiteStatus, label = ""): Lines {
+  const name = item ? `${item.name.replaceAll("\n", " ")}, ` : "";
+  return [`${label}${name}${url}: ${state}, ${counted(pages, "page")}`, ...indented(reasons)];
+}
+
+function siteLines(site: SiteReport, extent: Extent): Lines {
+  const changes = changeLines(site, extent);
+  const quiet = site.first ? "This is the first look, so changes show from the next run." : "No changes.";
+  return [
+    ...heading(site),
+    ...indented([
+      ...(changes.length > 0 || site.pages === 0 ? changes : [quiet]),
+      ...section(
+        "Pages that need a browser, whose text is not watched",
+        firstOf(site.needsBrowser, extent.edits, pathOf),
+      ),
+      ...unexpectedLines(site.unexpected, extent),
+    ]),
+  ];
+}
+
+function followingLines({ market, k, notes, items, values }: Following, extent: Extent): Lines {
+  const moves = items.flatMap(({ name, rivals, entered, left }) =>
+    section(name, [
+      ...listed(
+        "Rivals",
+        rivals.map((rival) => shorten(rival.name, 40)),
+        extent.entries,
+        "; ",
+      ),
+      ...entered.map((rival) => `+ ${rival.name} entered at rank ${rival.to}`),
+      ...left.map((rival) => `- ${rival.name} left${rival.gone ? " the market" : ""}, from rank ${rival.from}`),
+    ]),
+  );
+  const moved = firstOf(values, 2 * extent.entries, (move) => `${move.rival.name}: ${valueMove(move)}`);
+  return section(`The top ${k} rivals in ${market}`, [...notes, ...moves, ...section("Values that moved", moved)]);
+}
+
+const paragraphs = (blocks: Lines[]): string =>
+  blocks
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join("\n"))
+    .join("\n\n");
+
+export function renderReport({ run, mine, sites, following }: Report, all?: boolean): string {
+  const extent = all ? ALL : BRIEF;
+  return paragraphs([
+    [`${run.watch}, run ${run.id} at ${when(run.startedAt)}: ${outcomeOf(run)}`],
+    mine ? heading(mine, "Our site, ") : [],
+    following ? followingLines(following, extent) : [],
+    ...sites.map((site) => siteLines(site, extent)),
+    run.alerts.map(renderDelivery),
+  ]);
+}
+
+function pairLines(pair: PageComparison, extent: Extent): Lines {
+  const { theirs, similarity, links } = pair;
+  const lines = [...wordLines(pair, extent), ...linkLines(links, extent.entries)];
+  const title = `${theirs.url}  ${shorten(theirs.title, 80)} (${percent(similarity, 0)} alike)`;
+  return section(title, lines.length > 0 ? lines : ["It says nothing that our page doesn't."]);
+}
+
+export function renderPairs(pairs: PageComparison[], all?: boolean): string {
+  if (pairs.length === 0) return "No rival's page has a term in common with that one.";
+  const title = `What they say and ${pairs[0].ours.url} doesn't`;
+  return paragraphs([[title], ...pairs.map((pair) => pairLines(pair, all ? ALL : BRIEF))]);
+}
+
+export function renderComparison({ mine, sites: [site], pair }: SiteComparison, all?: boolean): string {
+  if (pair) return renderPairs([pair], all);
+  const found = unexpectedLines(site.unexpected, all ? ALL : BRIEF);
+  return paragraphs([
+    [...(mine ? heading(mine, "Our site, ") : []), ...heading(site, "Theirs, ")],
+    found.length > 0 ? found : ["They say nothing that we don't."],
+  ]);
+}

@@ -1,0 +1,50 @@
+import type { Command } from "commander";
+import type { PriceSeries, Run } from "../../../watches/service/schemas.ts";
+import { path } from "../../api-client/client.ts";
+import { readReport, runWatch } from "../../api-client/watch-runs.ts";
+import { type ServiceOptions, serviceCommand, wholeNumber } from "../options.ts";
+import { withService } from "../service.ts";
+import { printResult, withProgress } from "../terminal.ts";
+import { renderReport } from "./render-report.ts";
+import { renderPrices, renderRuns } from "./render-watch.ts";
+
+export interface ReportOptions extends ServiceOptions {
+  all?: boolean;
+}
+
+export const withAllFlag = (command: Command): Command => command.option("--all", "show long lists and texts whole");
+
+export function addRunCommands(watch: Command): void {
+  withAllFlag(serviceCommand(watch, "run <name>", "crawl now, wait, and print the report")).action(
+    (name: string, options: ReportOptions) =>
+      withService(options, async (client) => {
+        const report = await withProgress((bar) =>
+          runWatch(client, name, ({ activity, progress }) => activity && bar.show(activity, progress)),
+        );
+        printResult(options, report, () => renderReport(report, options.all));
+      }),
+  );
+
+  withAllFlag(serviceCommand(watch, "report <name>", "print the report of a run"))
+    .argument("[run]", "the run's number; without it, the latest", wholeNumber(1, 999_999_999))
+    .action((name: string, run: number | undefined, options: ReportOptions) =>
+      withService(options, async (client) => {
+        const report = await readReport(client, name, run);
+        printResult(options, report, () => renderReport(report, options.all));
+      }),
+    );
+
+  serviceCommand(watch, "history <name>", "list a watch's runs").action((name: string, options: ServiceOptions) =>
+    withService(options, async (client) => {
+      printResult(options, { runs: await client.getAll<Run>(path`/v1/watches/${name}/runs`, "runs") }, renderRuns);
+    }),
+  );
+
+  serviceCommand(watch, "prices <name> [text]", "show rivals' prices over time, or those with this text").action(
+    (name: string, q: string | undefined, options: ServiceOptions) =>
+      withService(options, async (client) => {
+        const prices = await client.getAll<PriceSeries>(path`/v1/watches/${name}/prices`, "prices", { q });
+        printResult(options, { prices }, renderPrices);
+      }),
+  );
+}

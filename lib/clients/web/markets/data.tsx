@@ -1,0 +1,132 @@
+import { Link } from "wouter";
+import { navigate } from "wouter/use-browser-location";
+import type { MarketStatus } from "../../../api/markets/schemas.ts";
+import type { Finding, MarketReport } from "../../../markets/indexing/report.ts";
+import type { MarketDefinition } from "../../../markets/market-file/definition.ts";
+import { ApiError, request } from "../api.ts";
+import { Button, DeleteButton } from "../parts/controls.tsx";
+import { Stat } from "../parts/figures.tsx";
+import { Icon } from "../parts/icon.tsx";
+import { Card, Heading, Notes, numbered } from "../parts/page.tsx";
+import { useAction } from "../parts/queries.ts";
+import { Empty, Failure, Progress } from "../parts/states.tsx";
+import { useMayEdit } from "../session.ts";
+import { buildProgress } from "../setup/transfer.ts";
+import { capital, counted, listed, timeText, whole } from "../words.ts";
+import { EnoughReviews } from "./enough-reviews.tsx";
+
+function FindingRow({ message, examples }: Finding) {
+  if (examples.length === 0) return <p>{message}</p>;
+  return (
+    <details>
+      <summary>{message}</summary>
+      <ul className="examples">
+        {numbered(examples).map(([key, { file, row, column, text }]) => (
+          <li key={key}>
+            {text}
+            <small>
+              {[file, row && `row ${whole(row)}`, column && `column “${column}”`].filter(Boolean).join(", ")}
+            </small>
+          </li>
+        ))}
+      </ul>
+    </details>
+  );
+}
+
+function Report({ report }: { report: MarketReport }) {
+  return (
+    <>
+      <div className="stats">
+        {report.files.map(({ role, file, rows }) => (
+          <Stat
+            key={role}
+            name={role === "segments" ? "Searches or survey" : capital(role)}
+            value={counted(rows, "row")}
+          >
+            {file}
+          </Stat>
+        ))}
+      </div>
+      <div className="pair wide-first">
+        <Card title="What we noticed" lead="Everything that was left out, merged or estimated.">
+          {report.findings.length === 0 && <Empty title="Nothing">Every row was used as it stands.</Empty>}
+          <ul className="rows">
+            {report.findings.map((finding) => (
+              <li key={finding.message}>
+                <FindingRow {...finding} />
+              </li>
+            ))}
+          </ul>
+        </Card>
+        <div>
+          <EnoughReviews report={report} />
+        </div>
+      </div>
+    </>
+  );
+}
+
+function Upload({ status }: { status: MarketStatus }) {
+  const { state, error, version, missing = [] } = status;
+  if (state === "ready") return null;
+  const lead = version && "Until a new upload is ready, answers come from the last one that was.";
+  return (
+    <Card title={state === "failed" ? "The last upload failed" : "An upload is under way"} lead={lead}>
+      {error && <Failure error={new ApiError(error)} />}
+      {state === "building" && <Progress {...buildProgress(status)} />}
+      {state === "waiting" && (
+        <Notes notes={[`Still to arrive: ${listed(missing)}. If the upload was cut short, start it again.`]} />
+      )}
+    </Card>
+  );
+}
+
+export function MarketData({ status, definition }: { status: MarketStatus; definition?: MarketDefinition }) {
+  const { market, report, publishedAt, state } = status;
+  const mayEdit = useMayEdit();
+  const remove = useAction(() => request("DELETE", `/markets/${market}`).then(() => navigate("/")));
+  const download = useAction(async (served: MarketDefinition) =>
+    (await import("../setup/market-file.ts")).saveMarketFile(served),
+  );
+  return (
+    <>
+      <Heading
+        title={state === "ready" ? "Your market is ready" : "Your data"}
+        lead={publishedAt && `Built on ${timeText(publishedAt)}.`}
+        actions={
+          <>
+            {mayEdit && (
+              <Link href={`/markets/${market}/upload`} className="button">
+                <Icon name="upload" />
+                Upload new data
+              </Link>
+            )}
+            {report && (
+              <Link href={`/markets/${market}`} className="button primary">
+                See your competitors
+                <Icon name="arrow" />
+              </Link>
+            )}
+          </>
+        }
+      />
+      <Upload status={status} />
+      {report && <Report report={report} />}
+      <div className="actions apart">
+        {definition && (
+          <Button icon="download" onClick={() => download.mutate(definition)}>
+            Download the market file
+          </Button>
+        )}
+        {mayEdit && (
+          <DeleteButton
+            what="this market"
+            loses={`All the data of “${market}” will be erased.`}
+            onDelete={remove.mutate}
+          />
+        )}
+      </div>
+    </>
+  );
+}

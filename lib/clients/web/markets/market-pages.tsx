@@ -1,0 +1,84 @@
+import { useQuery } from "@tanstack/react-query";
+import { lazy, type ReactNode, useState } from "react";
+import type { MarketStatus } from "../../../api/markets/schemas.ts";
+import { SectionBar } from "../parts/page.tsx";
+import { POLL_MS, SLOW_POLL_MS, useGet } from "../parts/queries.ts";
+import { EditorsOnly, Failure, Loaded, Loading, NotFound } from "../parts/states.tsx";
+import { MarketData } from "./data.tsx";
+import { MyItem } from "./item.tsx";
+import { fetchMarket, MarketContext, useViewAddress } from "./market.ts";
+import { Overview } from "./overview.tsx";
+import { Portfolio } from "./portfolio.tsx";
+import { Versus } from "./versus.tsx";
+import { WhatIf } from "./what-if.tsx";
+
+const Setup = lazy(() => import("../setup/setup.tsx"));
+
+const TABS = [
+  ["", "Competitors"],
+  ["versus", "Versus"],
+  ["what-if", "What if"],
+  ["portfolio", "Portfolio"],
+  ["overview", "The market"],
+  ["data", "Data"],
+];
+
+function Answers({ view, status }: { view: string; status: MarketStatus }): ReactNode {
+  if (view === "") return <MyItem />;
+  if (view === "versus") return <Versus />;
+  if (view === "what-if") return <WhatIf />;
+  if (view === "portfolio") return <Portfolio />;
+  if (view === "overview" && status.report) return <Overview report={status.report} />;
+  return <NotFound />;
+}
+
+function useServed({ market, version }: MarketStatus) {
+  return useQuery({
+    queryKey: ["market", market, version],
+    queryFn: () => fetchMarket(market),
+    enabled: version !== null,
+  });
+}
+
+/** The form stays with the version that it began on, since it must outlive that version. */
+function Upload({ status }: { status: MarketStatus }) {
+  const served = useServed(useState(status)[0]);
+  if (served.isLoading) return <Loading />;
+  return (
+    <EditorsOnly>
+      {served.error && <Failure error={served.error} />}
+      <Setup market={status.market} base={served.data?.definition} />
+    </EditorsOnly>
+  );
+}
+
+function View({ view, status }: { view: string; status: MarketStatus }) {
+  const served = useServed(status);
+  if (view === "upload") return <Upload status={status} />;
+  if (view === "data" || status.version === null)
+    return <MarketData status={status} definition={served.data?.definition} />;
+  return (
+    <Loaded query={served}>
+      {(opened) => (
+        <MarketContext value={opened}>
+          <Answers view={view} status={status} />
+        </MarketContext>
+      )}
+    </Loaded>
+  );
+}
+
+export function MarketPages({ name, view = "" }: { name: string; view?: string }) {
+  const status = useGet<MarketStatus>(`/markets/${encodeURIComponent(name)}`, {
+    refetchInterval: ({ state }) => (state.data?.state === "building" ? POLL_MS : SLOW_POLL_MS),
+  });
+  const link = useViewAddress(name);
+  const current = view === "upload" ? "data" : view;
+  const tabs = TABS.map(([tab, text]) => ({ href: link(tab), text, isCurrent: tab === current }));
+  return (
+    <>
+      <SectionBar parent={{ href: "/", text: "Markets" }} name={name} tabs={status.data?.version ? tabs : []} />
+      <Loaded query={status}>{(found) => <View view={view} status={found} />}</Loaded>
+    </>
+  );
+}

@@ -1,0 +1,159 @@
+import type { ChartConfiguration } from "chart.js";
+import { useCallback, useState } from "react";
+import type { ExportResult, SegmentsReply } from "../../../api/answers/schemas.ts";
+import type { MarketReport } from "../../../markets/indexing/report.ts";
+import { useParams } from "../address.ts";
+import { Chart } from "../parts/chart.tsx";
+import { Select } from "../parts/controls.tsx";
+import { Bars, Stat } from "../parts/figures.tsx";
+import { LongList } from "../parts/lists.tsx";
+import { Card, Heading, Notes } from "../parts/page.tsx";
+import type { Palette } from "../parts/palette.ts";
+import { JobView, Loaded } from "../parts/states.tsx";
+import { capital, counted, listed, percent, spoken, whole } from "../words.ts";
+import { EnoughReviews } from "./enough-reviews.tsx";
+import { Downloads, JobButton } from "./job-button.tsx";
+import { useAnswer, useMarket } from "./market.ts";
+import { RANKINGS } from "./rival-list.tsx";
+import { APPROXIMATE, groupNames, needText } from "./wording.tsx";
+
+function Demand({ answer: { needs, segments } }: { answer: SegmentsReply }) {
+  const market = useMarket();
+  const always = market.features.filter((feature) => feature.always).map(({ name }) => name);
+  const asked = needs.filter(({ need }) => !always.includes(need));
+  const { note, nameOf } = groupNames(segments, market);
+  return (
+    <div className="pair">
+      <Card
+        title="What customers ask for"
+        lead={`The share who bring each one up.${always.length > 0 ? ` Everyone is taken to care about ${listed(always.map(spoken))}.` : ""}`}
+      >
+        <LongList entries={asked} first={12}>
+          {(shown) => (
+            <Bars bars={shown.map(({ need, share }) => ({ name: capital(needText(need, market)), share }))} />
+          )}
+        </LongList>
+      </Card>
+      <Card title="The largest groups of customers" lead={`Each group asks for the same things. ${note ?? ""}`}>
+        <LongList entries={segments} first={12}>
+          {(shown) => <Bars bars={shown.map((group) => ({ name: nameOf(group.needs), share: group.share }))} />}
+        </LongList>
+      </Card>
+    </div>
+  );
+}
+
+function Layers({ layers: { count, sizes } }: Pick<MarketReport, "layers">) {
+  const { noun, items } = useMarket();
+  const configure = useCallback(
+    (palette: Palette): ChartConfiguration => ({
+      type: "bar",
+      data: {
+        labels: sizes.map((_, at) => (at === 0 ? "Top tier" : `Tier ${at + 1}`)),
+        datasets: [
+          {
+            data: sizes,
+            backgroundColor: sizes.map((_, at) => (at === 0 ? palette.accent : palette.other)),
+            borderRadius: 4,
+            maxBarThickness: 28,
+          },
+        ],
+      },
+      options: {
+        indexAxis: "y",
+        scales: {
+          x: {
+            border: { display: false },
+            ticks: { precision: 0, maxTicksLimit: 6 },
+            title: { display: true, text: `${capital(noun)}s` },
+          },
+          y: { grid: { display: false } },
+        },
+      },
+    }),
+    [sizes, noun],
+  );
+  return (
+    <Card
+      title="The pecking order"
+      lead={`No rival beats a top-tier ${noun} on everything. Each one lower down is matched or beaten on everything by one in the tier above.`}
+    >
+      <p>
+        <strong>{percent(sizes[0] / items)}</strong> of {noun}s are in the top tier. There {count === 1 ? "is" : "are"}{" "}
+        {counted(count, "tier")}
+        {sizes.length < count && `, and the first ${sizes.length} are shown`}.
+      </p>
+      <Chart
+        height={Math.max(220, 60 + 24 * sizes.length)}
+        configure={configure}
+        summary={`${capital(noun)}s in each tier, from the top: ${sizes.map(whole).join("; ")}.`}
+      />
+    </Card>
+  );
+}
+
+function Export() {
+  const { noun } = useMarket();
+  const [by, setBy] = useState("head-to-head");
+  const [k, setK] = useState("10");
+  const job = useParams().get("job");
+  return (
+    <Card title="Export" lead={`Every ${noun}’s rivals, as a CSV file for a spreadsheet.`}>
+      <div className="fields">
+        <Select
+          label="List"
+          value={by}
+          options={Object.entries(RANKINGS).map(([key, { title }]) => [key, title])}
+          onChange={setBy}
+        />
+        <Select
+          label="Rivals for each"
+          value={k}
+          options={["3", "5", "10", "25", "50"].map((n) => [n, n])}
+          onChange={setK}
+        />
+      </div>
+      <JobButton route="exports" body={{ by, k }}>
+        Prepare the file
+      </JobButton>
+      {job && (
+        <JobView<ExportResult> id={job} doing="Preparing the file…">
+          {({ rows, items }, done) => (
+            <>
+              <p>
+                Ready: {counted(rows, "row")} for {counted(items, noun)}.
+              </p>
+              <Downloads job={done} />
+            </>
+          )}
+        </JobView>
+      )}
+    </Card>
+  );
+}
+
+export function Overview({ report }: { report: MarketReport }) {
+  const { noun, approximate } = useMarket();
+  return (
+    <>
+      <Heading title="The market" lead="What its customers want, and how its contenders stack up." />
+      <div className="stats">
+        <Stat name={`${capital(noun)}s`} value={whole(report.items)} />
+        {report.reviews > 0 && <Stat name="Reviews read" value={whole(report.reviews)} />}
+        <Stat name="Customers heard from" value={whole(report.customers)} />
+        <Stat name="Groups with the same needs" value={whole(report.segments)} />
+      </div>
+      <Notes notes={[approximate && APPROXIMATE]} />
+      <Loaded query={useAnswer<SegmentsReply>("segments", { limit: 200 })}>
+        {(answer) => <Demand answer={answer} />}
+      </Loaded>
+      <div className="pair">
+        <Layers layers={report.layers} />
+        <div className="stack">
+          <EnoughReviews report={report} />
+          <Export />
+        </div>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,119 @@
+import type { ReactNode } from "react";
+import { Link } from "wouter";
+import type { CompetitorsReply, WhatIfReply } from "../../../api/answers/schemas.ts";
+import type { Competitor } from "../../../markets/engine/schemas/answers.ts";
+import type { Value } from "../../../markets/engine/schemas/items.ts";
+import { Meter } from "../parts/figures.tsx";
+import { Empty } from "../parts/states.tsx";
+import { percent, spoken } from "../words.ts";
+import { type Market, useLinks, useMarket } from "./market.ts";
+import { Estimates, ofMarket, reviewCount, ValueText, valueFor } from "./wording.tsx";
+
+/** A smaller lead, on the model's scale of 0 to 1, is not worth a mention. */
+const NOTABLE_LEAD = 0.05;
+
+export const RANKINGS = {
+  "head-to-head": { title: "Closest rivals", lead: "They appeal to nearly the same customers as you." },
+  overlap: { title: "Who can take your customers", lead: "They offer what your customers want, and often more." },
+};
+
+/** The two features on which a rival's lead matters to the most customers. */
+function leadsOf({ values }: Competitor, own: Value[] | undefined, { features }: Market): string[] {
+  return features
+    .flatMap(({ name, type, share }) => {
+      const [theirs, ours] = [valueFor(values, name), valueFor(own, name)];
+      if (type === "categorical" || !theirs || !ours || theirs.estimate || ours.estimate) return [];
+      const lead = theirs.score - ours.score;
+      return lead >= NOTABLE_LEAD && share > 0 ? [{ name, weight: lead * share }] : [];
+    })
+    .sort((a, b) => b.weight - a.weight)
+    .slice(0, 2)
+    .map(({ name }) => spoken(name));
+}
+
+type Answer = CompetitorsReply | WhatIfReply;
+
+function Measure({ rival, answer: { by, standing } }: { rival: Competitor; answer: Answer }) {
+  const market = useMarket();
+  const isClosest = by === "head-to-head";
+  const measure = isClosest ? "headToHead" : "contested";
+  const above = isClosest ? rival.closerThan : rival.contestsMoreThan;
+  return (
+    <div className="measure">
+      <span>
+        <strong>{percent(rival[measure])}</strong> {isClosest ? "alike" : "of your customers"}
+      </span>
+      <Meter value={rival[measure]} usual={standing?.usual[measure]} />
+      {above !== undefined && (
+        <small>
+          {isClosest ? "closer" : "more"} than {ofMarket(above, market)}
+        </small>
+      )}
+    </div>
+  );
+}
+
+interface RivalListProps {
+  answer: Answer;
+  /** What stands at the end of a rival's row. */
+  extra?(rival: Competitor, at: number): ReactNode;
+}
+
+export function RivalList({ answer, extra }: RivalListProps) {
+  const market = useMarket();
+  const link = useLinks();
+  const { item, competitors, standing, by } = answer;
+  const hasUnit = market.features.some(({ name, unit }) => name === market.price && unit);
+  if (competitors.length === 0) {
+    return (
+      <Empty title="No rivals found">
+        {item.reach > 0
+          ? "Nothing that counts as a rival serves the same customers."
+          : "As it stands, it meets no customer’s needs."}
+      </Empty>
+    );
+  }
+  return (
+    <>
+      <ol className={`rivals ${by}`}>
+        {competitors.map((rival, at) => {
+          const price = valueFor(rival.values, market.price);
+          const leads = leadsOf(rival, item.values, market);
+          const original = competitors.findIndex(({ id }) => id === rival.variantOf);
+          const reviews = reviewCount(rival, market);
+          const href = item.id === null ? link("", { item: rival.id }) : link("versus", { rival: rival.id });
+          return (
+            <li key={rival.id}>
+              <span className="rank">{at + 1}</span>
+              <div>
+                <Link href={href}>{rival.name}</Link>
+                <small className="facts">
+                  {price && (
+                    <span>
+                      {!hasUnit && `${spoken(price.feature)} `}
+                      <ValueText value={price} />
+                    </span>
+                  )}
+                  {reviews && <span>{reviews}</span>}
+                  <Estimates item={rival} />
+                  {original >= 0 && <span>a variant of no. {original + 1}</span>}
+                  {leads.length > 0 && <span>ahead on {leads.join(", ")}</span>}
+                </small>
+              </div>
+              <Measure rival={rival} answer={answer} />
+              {extra?.(rival, at)}
+            </li>
+          );
+        })}
+      </ol>
+      {standing && (
+        <small className="key">
+          <b aria-hidden="true" />A typical {market.noun}{" "}
+          {by === "overlap"
+            ? `could serve ${percent(standing.usual.contested)} of your customers.`
+            : `is ${percent(standing.usual.headToHead)} alike.`}
+        </small>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,46 @@
+import { Link } from "wouter";
+import type { RivalOfResult } from "../../../api/answers/schemas.ts";
+import { useParams } from "../address.ts";
+import { LongList } from "../parts/lists.tsx";
+import { Card } from "../parts/page.tsx";
+import { JobView } from "../parts/states.tsx";
+import { counted } from "../words.ts";
+import { Downloads, JobButton } from "./job-button.tsx";
+import { useLinks, useMarket, useScope } from "./market.ts";
+
+export function RivalOf({ item }: { item: string }) {
+  const { noun } = useMarket();
+  const link = useLinks();
+  const job = useParams().get("job");
+  return (
+    <Card title="Who counts you as a rival" lead={`It is not always mutual, so this asks of every ${noun}.`}>
+      {job && (
+        <JobView<RivalOfResult> id={job} doing={`Looking at every ${noun}…`}>
+          {({ total, items, k }, done) => (
+            <>
+              <p>
+                You are among the {k} closest rivals of <strong>{counted(total, noun)}</strong>.
+              </p>
+              <LongList entries={items} first={6}>
+                {(shown) => (
+                  <ul className="rows">
+                    {shown.map(({ id, name, rank }) => (
+                      <li key={id}>
+                        <Link href={link("versus", { rival: id })}>{name}</Link>
+                        <small>you are their no. {rank}</small>
+                      </li>
+                    ))}
+                  </ul>
+                )}
+              </LongList>
+              {total > 0 && <Downloads job={done} />}
+            </>
+          )}
+        </JobView>
+      )}
+      <JobButton route="rival-of" body={{ item, by: "head-to-head", ...useScope() }}>
+        {job ? "Look again" : "Find out"}
+      </JobButton>
+    </Card>
+  );
+}

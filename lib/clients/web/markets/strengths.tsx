@@ -1,0 +1,54 @@
+import type { Value } from "../../../markets/engine/schemas/items.ts";
+import { Meter } from "../parts/figures.tsx";
+import { LongList } from "../parts/lists.tsx";
+import { Card, Table } from "../parts/page.tsx";
+import { label, percent } from "../words.ts";
+import { useMarket } from "./market.ts";
+import { ValueText, valueFor } from "./wording.tsx";
+
+export function Strengths({ values }: { values: Value[] }) {
+  const { features, noun } = useMarket();
+  const rows = features.toSorted((a, b) => b.share - a.share);
+  const hasOpinions = features.some(({ type }) => type === "opinion");
+  return (
+    <Card
+      title="You against the whole market"
+      lead={`What customers care about most comes first.${hasOpinions ? " Marks out of 100 come from reviews." : ""}`}
+    >
+      <LongList entries={rows} first={12}>
+        {(shown) => (
+          <Table name="Your features" head={["Feature", "You", "Typical", `Ahead of other ${noun}s`]}>
+            {shown.map(({ name, usual, type }) => {
+              const value = valueFor(values, name) as Value;
+              return (
+                <tr key={name}>
+                  <th scope="row">{label(name)}</th>
+                  <td colSpan={type === "categorical" ? 3 : 1}>
+                    <span className="clamped" title={type === "categorical" ? value.text : undefined}>
+                      <ValueText value={value} />
+                    </span>
+                  </td>
+                  {type !== "categorical" && (
+                    <>
+                      <td className="muted">{usual}</td>
+                      <td>
+                        {value.betterThan === undefined || value.estimate ? (
+                          <span className="muted">Not known</span>
+                        ) : (
+                          <span className="metered">
+                            <Meter value={value.betterThan} />
+                            <span className="number">{percent(value.betterThan)}</span>
+                          </span>
+                        )}
+                      </td>
+                    </>
+                  )}
+                </tr>
+              );
+            })}
+          </Table>
+        )}
+      </LongList>
+    </Card>
+  );
+}

@@ -1,0 +1,100 @@
+import type { VersusReply } from "../../../api/answers/schemas.ts";
+import type { Sentences } from "../../../markets/engine/schemas/answers.ts";
+import type { Value } from "../../../markets/engine/schemas/items.ts";
+import { Icon } from "../parts/icon.tsx";
+import { Card, numbered, Table } from "../parts/page.tsx";
+import { counted, label, percent } from "../words.ts";
+import { ValueText } from "./wording.tsx";
+
+type Compared = VersusReply["features"][number];
+
+const LISTED_VALUES = 8;
+
+function Side({ compared, side }: { compared: Compared; side: "item" | "rival" }) {
+  const value = compared[side];
+  const extras = side === "item" ? compared.onlyItem : compared.onlyRival;
+  // A lead that rests on an estimate, or that the shown figures hide, is no win.
+  const { winner, item, rival } = compared;
+  const wins = winner === side && !item.estimate && !rival.estimate && item.text !== rival.text;
+  const isLongSet = extras && Array.isArray(value.value) && value.value.length > 1;
+  const more = (extras?.length ?? 0) - LISTED_VALUES;
+  return (
+    <td>
+      <span className={wins ? `wins ${side}` : undefined}>
+        {isLongSet ? `${(value.value as string[]).length} in all` : <ValueText value={value} />}
+        {wins && <Icon name="check" />}
+        {wins && <span className="unseen">(ahead)</span>}
+      </span>
+      {isLongSet && extras.length > 0 && (
+        <small title={extras.join(", ")}>
+          Only here: {extras.slice(0, LISTED_VALUES).join(", ")}
+          {more > 0 && ` and ${more} more`}
+        </small>
+      )}
+    </td>
+  );
+}
+
+export function Features({ answer: { item, rival, features } }: { answer: VersusReply }) {
+  return (
+    <Card title="Side by side" lead="A tick marks who is ahead. What customers care about most comes first.">
+      <Table name="Features side by side" head={["Feature", item.name, rival.name, "Typical"]}>
+        {features.map((compared) => (
+          <tr key={compared.feature}>
+            <th scope="row">
+              {label(compared.feature)}
+              <small>{compared.share > 0.9999 ? "all care" : `${percent(compared.share)} care`}</small>
+            </th>
+            <Side compared={compared} side="item" />
+            <Side compared={compared} side="rival" />
+            <td className="muted">{compared.usual}</td>
+          </tr>
+        ))}
+      </Table>
+    </Card>
+  );
+}
+
+function Quotes({ name, value, sentences }: { name: string; value: Value; sentences: Sentences }) {
+  const quotes = [
+    ...sentences.praise.map((text) => ({ text, kind: "praise" })),
+    ...sentences.complaints.map((text) => ({ text, kind: "complaint" })),
+  ];
+  return (
+    <div className="quotes">
+      <p>
+        <strong>{name}</strong>
+        <small>
+          {value.mentions
+            ? `${value.positive} of ${counted(value.mentions, "mention")} positive`
+            : "No review mentions it"}
+        </small>
+      </p>
+      {numbered(quotes).map(([key, { text, kind }]) => (
+        <blockquote key={key} className={kind}>
+          <span className="unseen">{kind}: </span>
+          {text}
+        </blockquote>
+      ))}
+    </div>
+  );
+}
+
+export function Reviews({ answer: { item, rival, features } }: { answer: VersusReply }) {
+  const discussed = features.filter((compared) => compared.item.mentions || compared.rival.mentions);
+  if (discussed.length === 0) return null;
+  return (
+    <Card title="What reviewers say" lead="Their own words, behind each mark out of 100.">
+      {discussed.map(
+        ({ feature, sentences, ...values }) =>
+          sentences && (
+            <div key={feature} className="topic">
+              <h3>{label(feature)}</h3>
+              <Quotes name={item.name} value={values.item} sentences={sentences.item} />
+              <Quotes name={rival.name} value={values.rival} sentences={sentences.rival} />
+            </div>
+          ),
+      )}
+    </Card>
+  );
+}

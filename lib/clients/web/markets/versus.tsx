@@ -1,0 +1,148 @@
+import { Link } from "wouter";
+import type { VersusReply } from "../../../api/answers/schemas.ts";
+import { setParams, useParams } from "../address.ts";
+import { Bars, Stat } from "../parts/figures.tsx";
+import { Icon } from "../parts/icon.tsx";
+import { LongList } from "../parts/lists.tsx";
+import { Card, Heading, Notes } from "../parts/page.tsx";
+import { Empty, Loaded } from "../parts/states.tsx";
+import { listed, percent } from "../words.ts";
+import { useRivals } from "./item.tsx";
+import { ChooseItem, ItemSearch } from "./item-search.tsx";
+import { useAnswer, useLinks, useMarket, useScope } from "./market.ts";
+import { RANKINGS, RivalList } from "./rival-list.tsx";
+import { CustomerSelect } from "./scope-bar.tsx";
+import { Features, Reviews } from "./versus-features.tsx";
+import { APPROXIMATE, groupNames, ofMarket, ruleText } from "./wording.tsx";
+
+function RivalSearch({ item }: { item: string }) {
+  return (
+    <ItemSearch label="Find a rival by name" except={[item]} onPick={(rival) => setParams({ rival }, { step: true })} />
+  );
+}
+
+function ChooseRival({ item }: { item: string }) {
+  return (
+    <Loaded query={useRivals(item, "head-to-head")}>
+      {(answer) => (
+        <>
+          <Heading
+            title={`${answer.item.name} versus…`}
+            lead="Choose a rival to see where each of you wins."
+            actions={<RivalSearch item={item} />}
+          />
+          <Card {...RANKINGS["head-to-head"]}>
+            <RivalList answer={answer} />
+          </Card>
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+interface GroupsProps {
+  title: string;
+  lead: string;
+  groups: { needs: string[]; share: number }[];
+  /** What the bars are shares of. */
+  total: number;
+  first: number;
+}
+
+function Groups({ title, lead, groups, total, first }: GroupsProps) {
+  const named = groups.filter(({ needs, share }) => needs.length > 0 && share > 0);
+  const { note = "", nameOf } = groupNames(named, useMarket());
+  return (
+    <Card title={title} lead={`${lead} ${note}`}>
+      {named.length === 0 ? (
+        <Empty title="None" />
+      ) : (
+        <LongList entries={named} first={first}>
+          {(shown) => <Bars bars={shown.map(({ needs, share }) => ({ name: nameOf(needs), share: share / total }))} />}
+        </LongList>
+      )}
+    </Card>
+  );
+}
+
+function Comparison({ answer }: { answer: VersusReply }) {
+  const market = useMarket();
+  const link = useLinks();
+  const { item, rival, standing, only, outOfScope } = answer;
+  const failed = listed(outOfScope.map((rule) => `“${ruleText(rule)}”`));
+  return (
+    <>
+      <Heading
+        title={`${item.name} versus ${rival.name}`}
+        actions={
+          <>
+            <RivalSearch item={item.id} />
+            <CustomerSelect hideLabel />
+            <Link className="button" href={link("versus", { item: rival.id, rival: item.id })}>
+              <Icon name="swap" />
+              Swap sides
+            </Link>
+          </>
+        }
+      />
+      <Notes
+        notes={[
+          failed !== "" && `${rival.name} is left off your lists by the rule ${failed}.`,
+          answer.approximate && APPROXIMATE,
+        ]}
+      />
+      <div className="stats">
+        <Stat name="How alike you are" value={percent(answer.headToHead)}>
+          Closer to you than {ofMarket(answer.closerThan, market)}
+        </Stat>
+        <Stat name="Your customers they can serve" value={percent(answer.contested)}>
+          A typical {market.noun} could serve {percent(standing.usual.contested)}
+        </Stat>
+        <Stat name="Their customers you can serve" value={percent(answer.rivalContested)}>
+          {Math.abs(item.reach - rival.reach) < 0.02 * item.reach
+            ? "You are evenly matched"
+            : `${item.reach > rival.reach ? "You are" : "They are"} the greater threat`}
+        </Stat>
+      </div>
+      <div className="pair wide-first">
+        <Features answer={answer} />
+        <Groups
+          title="Customers you fight over"
+          lead="Those whom both of you can serve, by what they ask for."
+          groups={answer.segments.map(({ needs, overlap }) => ({ needs, share: overlap }))}
+          total={answer.overlap}
+          first={Math.max(8, Math.round(1.6 * answer.features.length))}
+        />
+      </div>
+      <div className="pair">
+        <Groups
+          title="Only you can serve"
+          lead={`${percent(item.reach && only.item.share / item.reach)} of your customers are out of their reach.`}
+          groups={only.item.segments}
+          total={only.item.share}
+          first={5}
+        />
+        <Groups
+          title="Only they can serve"
+          lead={`${percent(rival.reach && only.rival.share / rival.reach)} of their customers are out of your reach.`}
+          groups={only.rival.segments}
+          total={only.rival.share}
+          first={5}
+        />
+      </div>
+      <Reviews answer={answer} />
+    </>
+  );
+}
+
+function Pair({ item, rival }: { item: string; rival: string }) {
+  const query = useAnswer<VersusReply>("versus", { item, rival, needs: useScope().needs });
+  return <Loaded query={query}>{(answer) => <Comparison answer={answer} />}</Loaded>;
+}
+
+export function Versus() {
+  const params = useParams();
+  const [item, rival] = [params.get("item"), params.get("rival")];
+  if (!item) return <ChooseItem view="versus" lead="Then set it side by side with any rival." />;
+  return rival ? <Pair item={item} rival={rival} /> : <ChooseRival item={item} />;
+}

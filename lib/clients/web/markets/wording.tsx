@@ -1,0 +1,67 @@
+import { formatNumber } from "../../../markets/engine/format.ts";
+import type { Item, ScopeRule, Value } from "../../../markets/engine/schemas/items.ts";
+import { parseCondition, parseLimit } from "../../../markets/market-file/conditions.ts";
+
+import { capital, conditionText, counted, listed, percent, spoken } from "../words.ts";
+import type { Market } from "./market.ts";
+
+export const APPROXIMATE = "These figures are approximate: the market file leaves out the rarest groups of customers.";
+
+export const valueFor = (values: readonly Value[] | undefined, feature: string | undefined): Value | undefined =>
+  values?.find((value) => value.feature === feature);
+
+export function ValueText({ value }: { value: Value }) {
+  const text = value.text || "none";
+  if (!value.estimate) return <span>{text}</span>;
+  return (
+    <span className="estimate" title="An estimate: the cell is empty, or no review mentions it">
+      <span aria-hidden="true">≈ </span>
+      {text}
+      <span className="unseen"> (estimate)</span>
+    </span>
+  );
+}
+
+export function Estimates({ item: { estimates } }: { item: Pick<Item, "estimates"> }) {
+  if (estimates.length === 0) return null;
+  return (
+    <span>
+      <span className="estimate" title={`Estimated: ${listed(estimates.map(spoken))}`}>
+        {counted(estimates.length, "estimate")}
+      </span>
+    </span>
+  );
+}
+
+/** "97% of hotels". Of a large market only a sample is compared, so "all" is never claimed. */
+export const ofMarket = (share: number, { noun }: Market): string =>
+  `${share > 0.99 ? "99%" : percent(share)} of ${noun}s`;
+
+export const reviewCount = ({ reviews }: Pick<Item, "reviews">, { definition }: Market): string | undefined =>
+  definition.reviews && (reviews === 0 ? "no reviews" : counted(reviews, "review"));
+
+export function needText(need: string, { features }: Market): string {
+  const condition = parseCondition(need);
+  const feature = features.find(({ name }) => name === condition?.name);
+  if (condition?.operator === "=" && feature?.type === "categorical") return condition.value;
+  return conditionText(need, (_, value) => (feature?.unit ? formatNumber(parseLimit(value), feature.unit) : value));
+}
+
+/** The needs that nearly every group in a list has are said once, apart. */
+export function groupNames(groups: readonly { needs: string[] }[], market: Market) {
+  const lists = groups.map(({ needs }) => needs).filter((needs) => needs.length > 0);
+  const always = market.features.filter((feature) => feature.always).map(({ name }) => name);
+  const isInNearlyAll = (need: string) => lists.filter((needs) => needs.includes(need)).length >= 0.95 * lists.length;
+  const inAll = lists.length > 1 ? lists[0].filter(isInNearlyAll) : [];
+  const common = [...new Set([...inAll, ...always.filter((name) => lists.some((needs) => needs.includes(name)))])];
+  const texts = (needs: string[]) => needs.map((need) => needText(need, market));
+  return {
+    note: common.length > 0 ? `They also care about ${listed(texts(common))}.` : undefined,
+    nameOf: (needs: string[]): string =>
+      capital(texts(needs.filter((need) => !common.includes(need))).join(", ") || "nothing more"),
+  };
+}
+
+export function ruleText({ kind, text }: ScopeRule): string {
+  return capital(kind === "where" ? conditionText(text) : spoken(text).replace(/ id$/i, ""));
+}

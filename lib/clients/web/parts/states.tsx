@@ -1,0 +1,122 @@
+import type { UseQueryResult } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { Link } from "wouter";
+import type { Job } from "../../../platform/jobs/schema.ts";
+import { ApiError } from "../api.ts";
+import { useMayEdit } from "../session.ts";
+import { whole } from "../words.ts";
+import { Heading, Prose } from "./page.tsx";
+import { useJob } from "./queries.ts";
+
+export function Loading() {
+  return (
+    <div className="loading" role="status" aria-label="Loading">
+      <i />
+      <i />
+      <i />
+    </div>
+  );
+}
+
+export function Empty({ title, children }: { title: string; children?: ReactNode }) {
+  return (
+    <div className="empty">
+      <strong>{title}</strong>
+      {children}
+    </div>
+  );
+}
+
+export function Progress({ text, value }: { text: string; value?: number }) {
+  return (
+    <div className="progress">
+      <p role="status">{text}</p>
+      <progress aria-label={text} value={value || undefined} />
+    </div>
+  );
+}
+
+export function Failure({ error, retry }: { error: Error; retry?(): void }) {
+  const { file, row, column } = error instanceof ApiError ? error.place : ({} as ApiError["place"]);
+  const place = Object.entries({ File: file, Row: row && whole(row), Column: column }).filter(([, value]) => value);
+  const said = [file, row && `row ${row}`, column && `column "${column}"`].filter(Boolean).join(", ");
+  const reason = said && error.message.startsWith(`${said}: `) ? error.message.slice(said.length + 2) : error.message;
+  return (
+    <div className="notice bad" role="alert">
+      {place.length > 0 && (
+        <dl className="place">
+          {place.map(([name, value]) => (
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd>{value}</dd>
+            </div>
+          ))}
+        </dl>
+      )}
+      <p className="sentence">
+        <Prose text={reason} />
+      </p>
+      {retry && (
+        <button type="button" className="button" onClick={retry}>
+          Try again
+        </button>
+      )}
+    </div>
+  );
+}
+
+type Asked<Reply> = Pick<UseQueryResult<Reply>, "data" | "error" | "isPlaceholderData"> & { refetch(): unknown };
+
+/** The loading and error states of a query, or else its answer. */
+export function Loaded<Reply>({ query, children }: { query: Asked<Reply>; children(reply: Reply): ReactNode }) {
+  const { data, error } = query;
+  const isFinal = error instanceof ApiError && error.status >= 400 && error.status < 429;
+  const failure = error && <Failure error={error} retry={isFinal ? undefined : () => query.refetch()} />;
+  if (data === undefined || isFinal) return failure || <Loading />;
+  // A refresh that fails must not take away a form that is half filled in.
+  return (
+    <div className="stack" aria-busy={query.isPlaceholderData}>
+      {failure}
+      {children(data)}
+    </div>
+  );
+}
+
+interface JobViewProps<Result> {
+  id: string;
+  doing: string;
+  children(result: Result, job: Job<Result>): ReactNode;
+}
+
+export function JobView<Result>({ id, doing, children }: JobViewProps<Result>) {
+  return (
+    <Loaded query={useJob<Result>(id)}>
+      {(job) => {
+        if (job.error) return <Failure error={new ApiError(job.error)} />;
+        return job.state === "done" ? (
+          children(job.result as Result, job)
+        ) : (
+          <Progress text={doing} value={job.progress} />
+        );
+      }}
+    </Loaded>
+  );
+}
+
+export function NotFound() {
+  return (
+    <Heading
+      title="There is no such page"
+      lead={
+        <>
+          Check the address, or <Link href="/">go to your markets</Link>.
+        </>
+      }
+    />
+  );
+}
+
+export function EditorsOnly({ children }: { children: ReactNode }) {
+  if (useMayEdit()) return children;
+  return <Heading title="Your token can only read" lead="Sign in with the admin token to make changes." />;
+}

@@ -1,0 +1,159 @@
+import type { ChartConfiguration } from "chart.js";
+import { useCallback, useState } from "react";
+import type { PriceSeries, PricesReply, Watch } from "../../../watches/service/schemas.ts";
+import { availabilityInWords } from "../../../watches/service/wording.ts";
+import { useKeptParam, useParams } from "../address.ts";
+import { Chart } from "../parts/chart.tsx";
+import { Input } from "../parts/controls.tsx";
+import { NextPage, OutsideLink } from "../parts/lists.tsx";
+import { Badge, Card, Heading, numbered } from "../parts/page.tsx";
+import type { Palette } from "../parts/palette.ts";
+import { usePages } from "../parts/queries.ts";
+import { Empty, Loaded } from "../parts/states.tsx";
+import { useThrottled } from "../parts/throttle.ts";
+import { capital, dateText, signedPercent, timeText } from "../words.ts";
+import { money, pageName, siteName } from "./wording.ts";
+
+const DAY_MS = 24 * 3600_000;
+
+function History({ series: { points, seenAt, currency } }: { series: PriceSeries }) {
+  const configure = useCallback(
+    (palette: Palette): ChartConfiguration => {
+      const data = points.flatMap(({ at, price }) => (price === undefined ? [] : [{ x: Date.parse(at), y: price }]));
+      const [first, last] = [data[0], data[data.length - 1]];
+      // The last price gets a stretch of line even if it was first seen in the last check.
+      const end = Math.max(Date.parse(seenAt), last.x + (last.x - first.x) / 8);
+      const tick = (at: string | number) => (end - first.x > 3 * DAY_MS ? dateText(Number(at)) : timeText(Number(at)));
+      return {
+        type: "line",
+        data: {
+          datasets: [
+            {
+              data: [...data, { x: end, y: last.y }],
+              stepped: true,
+              clip: false,
+              borderColor: palette.rival,
+              backgroundColor: palette.rival,
+              borderWidth: 2,
+              pointRadius: [...data.map(() => 3.5), 0],
+            },
+          ],
+        },
+        options: {
+          interaction: { mode: "nearest", intersect: false },
+          scales: {
+            x: {
+              type: "linear",
+              min: first.x,
+              max: end,
+              grid: { display: false },
+              afterBuildTicks(axis) {
+                axis.ticks = [{ value: first.x }, { value: last.x }];
+              },
+              ticks: { align: "inner", maxRotation: 0, callback: tick },
+            },
+            y: {
+              grace: "20%",
+              border: { display: false },
+              ticks: { maxTicksLimit: 4, callback: (price) => money(Number(price), currency) },
+            },
+          },
+          plugins: {
+            tooltip: {
+              filter: ({ dataIndex }) => dataIndex < data.length,
+              callbacks: {
+                title: ([point]) => (point ? timeText(data[point.dataIndex].x) : ""),
+                label: ({ dataIndex }) => money(data[dataIndex].y, currency),
+              },
+            },
+          },
+        },
+      };
+    },
+    [points, seenAt, currency],
+  );
+  return <Chart height={170} configure={configure} summary="The price over time. Each change is listed below." />;
+}
+
+function Offer({ series }: { series: PriceSeries }) {
+  const { name, sku, site, url, currency, points } = series;
+  const prices = points.flatMap(({ price }) => price ?? []);
+  const [first, now] = [prices[0], prices.at(-1)];
+  const { availability } = points[points.length - 1];
+  const hasMoved = new Set(prices).size > 1;
+  return (
+    <Card
+      title={name ?? sku ?? pageName(series)}
+      lead={<OutsideLink url={url}>{siteName(site)}</OutsideLink>}
+      actions={
+        <>
+          {availability && <Badge>{capital(availabilityInWords(availability))}</Badge>}
+          {now !== undefined && first > 0 && now !== first && (
+            <Badge tone="warn">{signedPercent(now / first - 1)}</Badge>
+          )}
+          {now !== undefined && <span className="figure">{money(now, currency)}</span>}
+        </>
+      }
+    >
+      {hasMoved && <History series={series} />}
+      {points.length === 1 ? (
+        <small>Unchanged since {dateText(points[0].at)}</small>
+      ) : (
+        <details>
+          <summary>Every change</summary>
+          <ul className="rows">
+            {points.toReversed().map((point) => (
+              <li key={point.at}>
+                <div>{timeText(point.at)}</div>
+                <span className="muted">{point.availability && availabilityInWords(point.availability)}</span>
+                <strong>{point.price !== undefined && money(point.price, currency)}</strong>
+              </li>
+            ))}
+          </ul>
+        </details>
+      )}
+    </Card>
+  );
+}
+
+export function Prices({ watch }: { watch: Watch }) {
+  const [typed, setTyped] = useState(useParams().get("q") ?? "");
+  const q = useThrottled(typed.trim(), 400);
+  useKeptParam("q", q);
+  const query = usePages<PricesReply>(`/watches/${watch.name}/prices`, { q, limit: 20 }, watch.lastRun?.id);
+  return (
+    <>
+      <Heading
+        title="Their prices"
+        lead="The prices that your rivals’ pages publish, with the latest moves first."
+        actions={
+          <Input
+            label="Find a price"
+            hideLabel
+            placeholder="Find a price"
+            type="search"
+            value={typed}
+            onChange={setTyped}
+          />
+        }
+      />
+      <Loaded query={query}>
+        {({ pages }) =>
+          pages[0].total === 0 ? (
+            <Empty title={q ? "No price has that name" : "No prices found"}>
+              {!q &&
+                "Compset reads the prices that pages mark up for search engines. A price in plain text shows as an edit instead."}
+            </Empty>
+          ) : (
+            <div className="stack">
+              {numbered(pages.flatMap(({ prices }) => prices)).map(([key, series]) => (
+                <Offer key={key} series={series} />
+              ))}
+              <NextPage query={query} />
+            </div>
+          )
+        }
+      </Loaded>
+    </>
+  );
+}

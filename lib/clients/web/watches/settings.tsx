@@ -1,0 +1,108 @@
+import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
+import { Link } from "wouter";
+import { navigate } from "wouter/use-browser-location";
+import type { TestAlertReply, Watch } from "../../../watches/service/schemas.ts";
+import { request } from "../api.ts";
+import { Button } from "../parts/controls.tsx";
+import { Card, Heading, Notes } from "../parts/page.tsx";
+import { useAction } from "../parts/queries.ts";
+import { Failure } from "../parts/states.tsx";
+import { toast } from "../parts/toast.tsx";
+import { capital } from "../words.ts";
+import { Deliveries } from "./changes.tsx";
+import { WatchForm } from "./watch-form.tsx";
+import { DeleteWatch } from "./watch-tiles.tsx";
+
+const toldOnce = ({ alerts }: Watch) => alerts.filter(({ secret, warning }) => secret ?? warning);
+
+/** What the service says of new alert targets in one reply, and never again. */
+function ToldOnce({ watch }: { watch: Watch }) {
+  return toldOnce(watch).map(({ id, label, secret, warning }) => (
+    <Card
+      key={id}
+      title={capital(label)}
+      lead={
+        secret && "Copy this secret now: it is not shown again. Your webhook checks each alert’s signature with it."
+      }
+    >
+      {secret && <code className="secret">{secret}</code>}
+      <Notes tone="warn" notes={[warning]} />
+    </Card>
+  ));
+}
+
+export function NewWatch() {
+  const create = useAction(
+    async (body: object) => {
+      const watch = await request<Watch>("POST", "/watches", { body });
+      await request("POST", `/watches/${watch.name}/runs`);
+      if (toldOnce(watch).length === 0) navigate(`/watches/${watch.name}`);
+      return watch;
+    },
+    { showsOwnError: true },
+  );
+  return (
+    <div className="narrow stack">
+      {create.data ? (
+        <>
+          <Heading title="Your watch is running" />
+          <ToldOnce watch={create.data} />
+          <div className="actions">
+            <Link className="button primary" href={`/watches/${create.data.name}`}>
+              Go to the watch
+            </Link>
+          </div>
+        </>
+      ) : (
+        <>
+          <Heading
+            title="Create a watch"
+            lead="Name your rivals’ sites, and hear when their prices, offers or pages change."
+          />
+          <WatchForm action={create} submit="Create the watch" />
+        </>
+      )}
+    </div>
+  );
+}
+
+function TestAlert({ watch }: { watch: string }) {
+  const test = useMutation({ mutationFn: () => request<TestAlertReply>("POST", `/watches/${watch}/test-alert`) });
+  return (
+    <Card
+      title="Do the alerts arrive?"
+      actions={
+        <Button disabled={test.isPending} onClick={() => test.mutate()}>
+          Send a test
+        </Button>
+      }
+    >
+      {test.error && <Failure error={test.error} />}
+      {test.data && <Deliveries alerts={test.data.alerts} />}
+    </Card>
+  );
+}
+
+export function Settings({ watch }: { watch: Watch }) {
+  const path = `/watches/${watch.name}`;
+  const [saved, setSaved] = useState<Watch>();
+  const save = useAction(
+    async (body: object) => {
+      setSaved(await request<Watch>("PATCH", path, { body }));
+      toast({ text: "Saved." });
+    },
+    { showsOwnError: true },
+  );
+  return (
+    <div className="narrow stack">
+      <Heading title="Settings" />
+      <WatchForm watch={saved ?? watch} action={save} submit="Save" />
+      {saved && <ToldOnce watch={saved} />}
+      {watch.alerts.length > 0 && <TestAlert watch={watch.name} />}
+      <div className="actions apart">
+        <DeleteWatch name={watch.name} />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,72 @@
+import type { NewsKind, Run, SiteReport, Watch } from "../../../watches/service/schemas.ts";
+import { webAddress } from "../address.ts";
+import { counted, listed } from "../words.ts";
+
+/** One, and several. */
+export const NEWS: Record<NewsKind, [string, string]> = {
+  prices: ["price change", "price changes"],
+  availability: ["change in availability", "changes in availability"],
+  rivals: ["change of rivals", "changes of rivals"],
+  values: ["change in a rival’s figures", "changes in rivals’ figures"],
+  added: ["new page", "new pages"],
+  removed: ["removed page", "removed pages"],
+  moved: ["moved page", "moved pages"],
+  changed: ["edited page", "edited pages"],
+  siteWide: ["site-wide edit", "site-wide edits"],
+  unexpected: ["new thing that you don’t say", "new things that you don’t say"],
+  outage: ["site that went down", "sites that went down"],
+};
+
+export const INTERVALS: [string, string][] = [
+  ["1h", "Every hour"],
+  ["6h", "Every 6 hours"],
+  ["12h", "Every 12 hours"],
+  ["1d", "Every day"],
+  ["1w", "Every week"],
+  ["30d", "Every 30 days"],
+];
+
+export const newsOf = ({ counts }: Run): string[] =>
+  (Object.keys(NEWS) as NewsKind[])
+    .filter((kind) => counts[kind] > 0)
+    .map((kind) => counted(counts[kind], ...NEWS[kind]));
+
+export function siteName(url: string): string {
+  const site = webAddress(url);
+  return site ? site.host.replace(/^www\./, "") + site.pathname.replace(/\/$/, "") : url;
+}
+
+/** The name that ends the titles of most of its pages, as in "Rooms | Marine Palace", or else its address. */
+export function rivalName({ item, url, added, changed, unexpected }: SiteReport): string {
+  const titles = [...new Set([...added, ...changed, ...unexpected.pages].map(({ title }) => title))].slice(0, 50);
+  const endings = titles.flatMap((title) =>
+    title
+      .split(/ [|·–—-] /)
+      .slice(1)
+      .slice(-1),
+  );
+  const shared = endings.find(
+    (ending) => endings.filter((other) => other === ending).length > Math.max(1, titles.length / 2),
+  );
+  return item?.name ?? shared ?? siteName(url);
+}
+
+export function pathOf(url: string): string {
+  const page = webAddress(url);
+  return page ? page.pathname + page.search : url;
+}
+
+export const pageName = ({ title, url }: { title?: string; url: string }): string => title || pathOf(url);
+
+export function watching({ rivals, follow, every, paused }: Watch): string {
+  const sites = rivals.length > 2 ? [counted(rivals.length, "site")] : rivals.map(siteName);
+  const followed = follow ? [`your top ${follow.k} rivals in ${follow.market}`] : [];
+  const schedule = INTERVALS.find(([value]) => value === every)?.[1] ?? `Every ${every}`;
+  return `${paused ? "On request" : schedule}, it checks ${listed([...sites, ...followed])}.`;
+}
+
+export function money(amount: number, currency = ""): string {
+  const digits = { minimumFractionDigits: Number.isInteger(amount) ? 0 : 2, maximumFractionDigits: 6 };
+  if (/^[A-Z]{3}$/.test(currency)) return amount.toLocaleString("en", { style: "currency", currency, ...digits });
+  return `${amount.toLocaleString("en", digits)} ${currency}`.trim();
+}

@@ -1,0 +1,84 @@
+import { Aws, Duration } from "aws-cdk-lib";
+import type { ISecurityGroup } from "aws-cdk-lib/aws-ec2";
+import { ManagedPolicy, Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
+import { Architecture, Code, Function as LambdaFunction, RecursiveLoop, Runtime } from "aws-cdk-lib/aws-lambda";
+import { Schedule, ScheduleExpression } from "aws-cdk-lib/aws-scheduler";
+import { LambdaInvoke } from "aws-cdk-lib/aws-scheduler-targets";
+import { Construct } from "constructs";
+import { inPackage } from "../../platform/package-root.ts";
+import type { QueueName } from "../../platform/queues.ts";
+import type { Environment } from "../../platform/settings.ts";
+import { FUNCTIONS, type FunctionName } from "../topology/functions.ts";
+import { except } from "./exceptions.ts";
+import { logGroup } from "./log-group.ts";
+import { type Resources, statementsFor } from "./permissions.ts";
+import type { CompsetProps } from "./props.ts";
+
+interface CompsetFunctionProps extends CompsetProps {
+  resources: Resources;
+  environment: Environment;
+  securityGroup?: ISecurityGroup;
+}
+
+/** One function of the topology, with its own role, log and trigger. */
+export class CompsetFunction extends Construct {
+  readonly lambda: LambdaFunction;
+
+  constructor(scope: Construct, name: FunctionName, props: CompsetFunctionProps) {
+    super(scope, name);
+    const spec = FUNCTIONS[name];
+    const { trigger } = spec;
+    const logs = logGroup(this, props);
+
+    const role = new Role(this, "Role", { assumedBy: new ServicePrincipal("lambda.amazonaws.com") });
+    logs.grantWrite(role);
+    for (const statement of statementsFor(spec, props.resources)) role.addToPolicy(statement);
+    except(role, { IAM5: "Wildcards stand only for the objects in the folders that this function declares." });
+    if (props.vpc) {
+      role.addManagedPolicy(ManagedPolicy.fromAwsManagedPolicyName("service-role/AWSLambdaVPCAccessExecutionRole"));
+      except(role, { IAM4: "Lambda needs AWS's policy to make network interfaces in a VPC." });
+    }
+
+    this.lambda = new LambdaFunction(this, "Function", {
+      description: spec.description,
+      code: Code.fromAsset(inPackage("dist", "lambda", name)),
+      handler: "index.handler",
+      runtime: Runtime.NODEJS_24_X,
+      architecture: Architecture.ARM_64,
+      memorySize: Math.min(spec.memoryMb, props.maxMemoryMb ?? Infinity),
+      timeout: Duration.seconds(spec.timeoutSeconds),
+      recursiveLoop: spec.requeuesItself ? RecursiveLoop.ALLOW : undefined,
+      reservedConcurrentExecutions: props.maxConcurrency,
+      // The next tick is the retry. Lambda would keep throttled ticks for six hours, and then run them all at once.
+      ...("everyMinutes" in trigger && { retryAttempts: 0, maxEventAge: Duration.minutes(trigger.everyMinutes) }),
+      environment: { ...props.environment, POWERTOOLS_SERVICE_NAME: Aws.STACK_NAME },
+      role,
+      logGroup: logs,
+      vpc: props.vpc,
+      vpcSubnets: props.vpcSubnets,
+      securityGroups: props.securityGroup && [props.securityGroup],
+    });
+    except(this.lambda, { L1: "The runtime is pinned to the Node release that the bundles are tested on." });
+
+    if ("queue" in trigger) {
+      this.lambda.addEventSourceMapping("Queue", {
+        eventSourceArn: props.resources.queues.byName[trigger.queue as QueueName].queueArn,
+        // One message can take the function's whole time.
+        batchSize: 1,
+        reportBatchItemFailures: true,
+        maxConcurrency: Math.min(spec.concurrency ?? 10, props.maxConcurrency ?? Infinity),
+      });
+    } else if ("everyMinutes" in trigger) {
+      const schedulerRole = new Role(this, "SchedulerRole", {
+        assumedBy: new ServicePrincipal("scheduler.amazonaws.com", {
+          conditions: { StringEquals: { "aws:SourceAccount": Aws.ACCOUNT_ID } },
+        }),
+      });
+      except(schedulerRole, { IAM5: "The wildcard stands for the versions of this one function." });
+      new Schedule(this, "Schedule", {
+        schedule: ScheduleExpression.rate(Duration.minutes(trigger.everyMinutes)),
+        target: new LambdaInvoke(this.lambda, { role: schedulerRole, retryAttempts: 0 }),
+      });
+    }
+  }
+}

@@ -1,0 +1,118 @@
+import { Stack } from "aws-cdk-lib";
+import type { HttpApi } from "aws-cdk-lib/aws-apigatewayv2";
+import type { Distribution } from "aws-cdk-lib/aws-cloudfront";
+import type { ITable } from "aws-cdk-lib/aws-dynamodb";
+import { SecurityGroup } from "aws-cdk-lib/aws-ec2";
+import { PermissionsBoundary } from "aws-cdk-lib/aws-iam";
+import { Alias } from "aws-cdk-lib/aws-kms";
+import type { IFunction } from "aws-cdk-lib/aws-lambda";
+import type { IBucket } from "aws-cdk-lib/aws-s3";
+import { type ISecret, Secret } from "aws-cdk-lib/aws-secretsmanager";
+import { type ITopic, Topic } from "aws-cdk-lib/aws-sns";
+import { Construct } from "constructs";
+import type { Role } from "../../platform/platform.ts";
+import { QUEUE_NAMES } from "../../platform/queues.ts";
+import type { Environment } from "../../platform/settings.ts";
+import { FUNCTION_NAMES, type FunctionName } from "../topology/functions.ts";
+import { Alarms } from "./alarms.ts";
+import { CompsetFunction } from "./compset-function.ts";
+import { except } from "./exceptions.ts";
+import { Gateway } from "./gateway.ts";
+import { shareKeyWithServices } from "./permissions.ts";
+import type { CompsetProps } from "./props.ts";
+import { Queues } from "./queues.ts";
+import { Site } from "./site.ts";
+import { Storage } from "./storage.ts";
+
+/** `aws s3 sync` sends a small file in one piece, which nothing shows until it has arrived. */
+const QUIET_SECONDS = 60;
+
+/** All of Compset, for a CDK app. */
+export class Compset extends Construct {
+  /** Of the web app, and of the API under /v1. */
+  readonly url: string;
+  /** Empty when a JWT issuer takes their place. */
+  readonly tokens: Partial<Record<Role, ISecret>>;
+  readonly uploadsBucket: IBucket;
+  readonly dataBucket: IBucket;
+  readonly table: ITable;
+  readonly api: HttpApi;
+  readonly distribution: Distribution;
+  readonly alarmTopic: ITopic;
+  readonly functions = {} as Record<FunctionName, IFunction>;
+
+  constructor(scope: Construct, id: string, props: CompsetProps = {}) {
+    super(scope, id);
+    // In an app without this flag, the bucket for access logs would have its ACLs switched on.
+    this.node.setContext("@aws-cdk/aws-s3:serverAccessLogsUseBucketPolicy", true);
+    const { encryptionKey, jwt, vpc } = props;
+    if ((props.maxConcurrency ?? 2) < 2)
+      throw new Error("maxConcurrency must be at least 2, the least that SQS allows.");
+    if (props.permissionsBoundary) PermissionsBoundary.of(this).apply(props.permissionsBoundary);
+    if (encryptionKey) shareKeyWithServices(encryptionKey);
+
+    const storage = new Storage(this, "Storage", props);
+    const queues = new Queues(this, "Queues", props);
+    queues.receiveEventsOf(storage.uploads);
+    const emailTopic = new Topic(this, "Email", {
+      enforceSSL: true,
+      masterKey: encryptionKey ?? Alias.fromAliasName(this, "SnsKey", "alias/aws/sns"),
+    });
+    this.tokens = jwt ? {} : { admin: this.#secret("AdminToken", props), read: this.#secret("ReadToken", props) };
+    // Not a credential: it only shows that a request has passed the web ACL.
+    const originKey = props.webAclArn && this.#secret("OriginKey", props).secretValue.unsafeUnwrap();
+    const gateway = new Gateway(this, "Gateway", props);
+    const site = new Site(this, "Site", { ...props, api: gateway.api, storage, originKey });
+
+    const json = (entries: string[][]): string => Stack.of(this).toJsonString(Object.fromEntries(entries));
+    const environment: Environment = {
+      COMPSET_TABLE: storage.table.tableName,
+      COMPSET_DATA_BUCKET: storage.data.bucketName,
+      COMPSET_UPLOADS_BUCKET: storage.uploads.bucketName,
+      COMPSET_QUEUE_URLS: json(QUEUE_NAMES.map((name) => [name, queues.byName[name].queueUrl])),
+      COMPSET_TOKEN_SECRETS: json(Object.entries(this.tokens).map(([role, secret]) => [role, secret.secretArn])),
+      COMPSET_EMAIL_TOPIC: emailTopic.topicArn,
+      COMPSET_PUBLIC_URL: site.url,
+      COMPSET_ALLOW_HOSTS: (props.allowHosts ?? []).join(","),
+      COMPSET_QUIET_SECONDS: String(QUIET_SECONDS),
+      COMPSET_JWT_ADMIN: jwt ? `${jwt.admin.claim}=${jwt.admin.value}` : "",
+      COMPSET_ORIGIN_KEY: originKey ?? "",
+    };
+    const resources = { storage, queues, emailTopic, encryptionKey, tokens: Object.values(this.tokens) };
+    const securityGroup =
+      vpc && new SecurityGroup(this, "SecurityGroup", { vpc, description: "Functions of Compset: outbound only" });
+    for (const name of FUNCTION_NAMES) {
+      this.functions[name] = new CompsetFunction(this, name, {
+        ...props,
+        resources,
+        environment,
+        securityGroup,
+      }).lambda;
+    }
+    gateway.routeTo(this.functions);
+
+    this.alarmTopic = new Alarms(this, "Alarms", {
+      ...props,
+      api: gateway.api,
+      queues,
+      functions: this.functions,
+    }).topic;
+    this.url = site.url;
+    this.distribution = site.distribution;
+    this.api = gateway.api;
+    this.uploadsBucket = storage.uploads;
+    this.dataBucket = storage.data;
+    this.table = storage.table;
+  }
+
+  #secret(id: string, { encryptionKey }: CompsetProps): Secret {
+    const secret = new Secret(this, id, {
+      encryptionKey,
+      generateSecretString: { passwordLength: 40, excludePunctuation: true },
+    });
+    except(secret, {
+      SMG4: "People, scripts or CloudFront hold copies, so a rotation on a timer would lock them out.",
+    });
+    return secret;
+  }
+}

@@ -1,0 +1,101 @@
+import type { FunctionSpec } from "./function-spec.ts";
+
+const MARKET_RECORD = { get: ["markets"], put: ["markets"] };
+/** Each stage removes its own files if it finds that its upload has been replaced. */
+const OWN_FILES = { write: ["markets/"], list: ["markets/"], remove: ["markets/"] };
+const MARKET_FILES = { ...OWN_FILES, read: ["markets/"] };
+
+export const MARKET_FUNCTIONS = {
+  "top-k": {
+    description: "Answers questions from indexes held in memory",
+    trigger: { http: true },
+    memoryMb: 3008,
+    timeoutSeconds: 29,
+    access: { records: { get: ["markets", "market#*"] }, data: { read: ["markets/"] } },
+  },
+  markets: {
+    description: "Lists, uploads and deletes markets, and starts jobs",
+    trigger: { http: true },
+    memoryMb: 3008,
+    timeoutSeconds: 29,
+    access: {
+      records: {
+        get: ["markets", "market#*", "jobs"],
+        list: ["markets", "market#*", "jobs"],
+        put: ["markets", "market#*", "jobs"],
+        remove: ["market#*", "jobs"],
+      },
+      data: { read: ["markets/", "jobs/"], list: ["markets/", "jobs/"], remove: ["markets/", "jobs/"] },
+      uploads: { list: ["markets/", "uploads/"], write: ["uploads/", "drafts/"], remove: ["markets/", "uploads/"] },
+      send: ["jobs"],
+    },
+  },
+  ingest: {
+    description: "Waits for an upload to be whole, reads it, and fans its reviews out",
+    trigger: { queue: "uploads" },
+    memoryMb: 3008,
+    timeoutSeconds: 900,
+    concurrency: 10,
+    access: {
+      records: MARKET_RECORD,
+      data: OWN_FILES,
+      uploads: {
+        read: ["markets/", "uploads/"],
+        list: ["markets/", "uploads/"],
+        arriving: ["markets/"],
+        remove: ["uploads/"],
+      },
+      send: ["uploads", "parts", "builds"],
+    },
+  },
+  mine: {
+    description: "Mines one part of a market's reviews",
+    trigger: { queue: "parts" },
+    memoryMb: 1769,
+    timeoutSeconds: 120,
+    concurrency: 20,
+    access: { records: MARKET_RECORD, data: MARKET_FILES, send: ["builds"] },
+  },
+  pyramid: {
+    description: "Builds a market's index and publishes it",
+    trigger: { queue: "builds" },
+    memoryMb: 3008,
+    timeoutSeconds: 900,
+    concurrency: 5,
+    access: { records: MARKET_RECORD, data: MARKET_FILES },
+  },
+  jobs: {
+    description: "Runs drafts, exports and comparisons, a step at a time",
+    trigger: { queue: "jobs" },
+    memoryMb: 3008,
+    timeoutSeconds: 900,
+    concurrency: 5,
+    requeuesItself: true,
+    access: {
+      records: {
+        get: ["jobs", "markets", "market#*", "watches", "watch#*"],
+        put: ["jobs", "markets"],
+      },
+      data: { read: ["markets/", "watches/", "jobs/"], write: ["jobs/"], list: ["jobs/"], remove: ["jobs/"] },
+      uploads: { read: ["drafts/"], list: ["drafts/"] },
+      send: ["jobs"],
+    },
+  },
+  housekeeper: {
+    description: "Restarts stalled work, and removes what nothing uses any more",
+    trigger: { everyMinutes: 1 },
+    memoryMb: 512,
+    timeoutSeconds: 55,
+    access: {
+      records: {
+        get: ["markets", "jobs"],
+        list: ["markets", "market#*", "jobs"],
+        put: ["markets", "jobs"],
+        remove: ["markets", "market#*", "jobs"],
+      },
+      data: { list: ["markets/", "jobs/"], remove: ["markets/", "jobs/"] },
+      uploads: { list: ["markets/", "uploads/", "drafts/"], remove: ["uploads/", "drafts/"] },
+      send: ["uploads", "jobs"],
+    },
+  },
+} satisfies Record<string, FunctionSpec>;

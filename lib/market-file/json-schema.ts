@@ -1,8 +1,0 @@
-import * as z from "zod";
-import { marketDefinitionSchema } from "../market/definition.ts";
-
-export type JsonSchema = z.core.JSONSchema.JSONSchema;
-
-/** What docs/market.schema.json publishes. Draft 7 is the one that editors support best. */
-export const marketJsonSchema = (): JsonSchema =>
-  z.toJSONSchema(marketDefinitionSchema, { target: "draft-7", io: "input" });

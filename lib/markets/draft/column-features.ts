@@ -1,0 +1,208 @@
+import { formatNumber } from "../engine/format.ts";
+import type { Domain, FeatureDefinition } from "../market-file/definition.ts";
+import { findVocabularyFeature, type VocabularyFeature, vocabularyOf } from "../reviews/index.ts";
+import scales from "./data/scales.json" with { type: "json" };
+import { says, splitUnit, wordsOf } from "./headings.ts";
+import { MAX_COLUMN_FEATURES } from "./limits.ts";
+import { best, knownNumbers, type Profile, shareOf } from "./profile.ts";
+
+/** What is made of one column of the items file. */
+export interface Verdict {
+  column: Profile;
+  /** The feature that it is, or would be if the user put it in. */
+  feature?: { name: string; definition: FeatureDefinition };
+  included: boolean;
+  reason: string;
+}
+
+export interface Context {
+  domain: Domain | undefined;
+  hasReviews: boolean;
+  /** The column of items' names, if there is one. */
+  names: Profile | undefined;
+}
+
+export const UNREADABLE = "unreadable";
+const LEAST_FILLED = 0.1;
+const MAX_CATEGORIES = 1000;
+
+export const knownAs = (column: Profile, domain: Domain | undefined): VocabularyFeature | undefined =>
+  findVocabularyFeature(domain, splitUnit(column.name).words.join(" ")) ?? findVocabularyFeature(domain, column.name);
+
+const isMoney = ({ name, numbers }: Profile): boolean =>
+  /\p{Sc}/u.test(numbers?.unit?.symbol ?? "") || says(name, "price");
+
+function prefersLower(column: Profile): boolean {
+  const { name } = column;
+  if (isMoney(column)) return !/discount|saving|cashback/i.test(name);
+  return says(name, "lower") && !says(name, "higher");
+}
+
+/** The levels, from the worst to the best, of a column whose values are a familiar scale. */
+function levelsOf(column: Profile): (string | number)[] | undefined {
+  const values = column.counts.map(([value]) => value);
+  if (column.kind === "number") {
+    const isStars = says(column.name, "stars") && values.every((value) => /^[1-5]([.,]0+)?$/.test(value));
+    return isStars ? [1, 2, 3, 4, 5] : undefined;
+  }
+  if (values.length < 2) return undefined;
+  if (values.every((value) => /^(\p{Sc})\1*$/u.test(value))) return values.sort((a, b) => b.length - a.length);
+  const scale = scales.find((levels) => values.every((value) => levels.includes(value.toLowerCase())));
+  if (!scale || (scale[0] === "g" && !/energy|grade|rating|efficiency|score/i.test(column.name))) return undefined;
+  values.sort((a, b) => scale.indexOf(a.toLowerCase()) - scale.indexOf(b.toLowerCase()));
+  return prefersLower(column) || scale.includes("easy") || scale.includes("cheap") ? values.reverse() : values;
+}
+
+function describe(column: Profile): { definition: FeatureDefinition; reason: string } | undefined {
+  if (column.personal || column.fault) return undefined;
+  const levels = levelsOf(column);
+  if (levels) return { definition: { type: "ordinal", levels }, reason: "A scale, listed from the worst to the best." };
+  if (column.kind === "boolean") return { definition: { type: "binary" }, reason: "Yes or no." };
+  if (column.kind === "number") {
+    const numbers = knownNumbers(column);
+    const lower = prefersLower(column);
+    const unit = column.numbers?.unit ? undefined : splitUnit(column.name).unit;
+    const [least, most] = [numbers[0], numbers.at(-1) as number].map((number) => formatNumber(number));
+    return {
+      definition: { type: "numeric", better: lower ? "lower" : "higher", ...(unit && { unit }) },
+      reason: `Numbers from ${least} to ${most}; ${lower ? "less" : "more"} is taken to be better.`,
+    };
+  }
+  if (column.kind !== "category" && column.kind !== "list") return undefined;
+  const examples = column.counts.slice(0, 3).map(([value]) => value.slice(0, 30));
+  const what = `${column.kind === "list" ? "Lists drawn from" : "One of"} ${column.counts.length} values`;
+  return { definition: { type: "categorical" }, reason: `${what}, such as ${examples.join(", ")}.` };
+}
+
+/** Why a column is no feature, if it is none. */
+function objection(column: Profile, { domain, hasReviews }: Context): string | undefined {
+  const { name, kind, counts, filled, cells } = column;
+  if (column.personal) return "personal details";
+  if (kind === "empty") return "empty";
+  // A column of ticks and blanks has one value, and still tells items apart.
+  if (counts.length < 2 && (kind !== "boolean" || filled === cells.length)) return "the same for every item";
+  if (kind !== "boolean" && filled < cells.length * LEAST_FILLED) return "nearly empty";
+  if (kind === "url") return "web addresses";
+  if (kind === "date") return "dates";
+  const known = knownAs(column, domain);
+  const isMeasure = kind === "number" || kind === "boolean";
+  if (says(name, "address") && !(isMeasure && says(name, "measureOfPlace"))) {
+    return "addresses and places, which belong in the scope";
+  }
+  const isKnownColumn = known !== undefined && known.type !== "opinion" && !/^rate$/i.test(name);
+  if (!isKnownColumn) {
+    if (kind !== "boolean" && (says(name, "id") || shareOf(cells, (cell) => /^0\d+$/.test(cell)) > 0.05))
+      return "ids and codes";
+    if (says(name, "aboutOwner")) return "about the owner, not the item";
+    if (says(name, "popularity") && !says(name, "price"))
+      return "counts and scores of reviews or sales, which nobody asks for";
+    const isScore = kind === "number" && !levelsOf(column) && !isMoney(column);
+    if (says(name, "rating") && hasReviews && isScore && wordsOf(name).length <= 2) {
+      return "ratings, which repeat what the reviews say";
+    }
+    if (says(name, "hours") && !isMeasure) return "opening hours";
+    if (kind !== "text" && says(name, "bookkeeping") && !(kind === "boolean" && /available/i.test(name)))
+      return "bookkeeping and notes";
+    if (/^column \d+$/.test(name)) return "without a heading";
+    if (counts.length > MAX_CATEGORIES && kind !== "number") return "too many different values";
+  }
+  if (column.fault) return UNREADABLE;
+  return describe(column) ? undefined : "free text";
+}
+
+function findPrice(columns: readonly Profile[]): Profile | undefined {
+  return best(columns, (column) => {
+    if (column.kind !== "number" && !levelsOf(column)) return 0;
+    const inMoney = /\p{Sc}/u.test(column.numbers?.unit?.symbol ?? column.counts[0][0]);
+    const score = (says(column.name, "price") ? 2 : 0) + (inMoney ? 1 : 0);
+    const main = says(column.name, "sidePrice") ? 0.2 : 1;
+    return prefersLower(column) || inMoney ? (score * main * column.filled) / (2 + wordsOf(column.name).length) : 0;
+  });
+}
+
+/** The column that says which kind of thing an item is: by its heading, or because items are named after it. */
+function findKind(columns: readonly Profile[], { domain, names }: Context): Profile | undefined {
+  return best(columns, (column) => {
+    const { name, kind, cells, counts, filled } = column;
+    if ((kind !== "category" && kind !== "list") || levelsOf(column) || filled < cells.length / 2) return 0;
+    if (says(name, "notKind") || says(name, "owner") || /colou?r/i.test(name)) return 0;
+    const rows = cells.map((cell, at) => [cell.toLowerCase(), names?.cells[at].toLowerCase() ?? ""]);
+    const inNames = shareOf(rows, ([cell, itemName]) => cell.length > 2 && itemName.includes(cell));
+    const sign = says(name, "kind") ? 3 : says(name, "weakKind") ? 2 : inNames >= 0.5 ? 1 : 0;
+    // Of a category and its subcategory, the finer one wins as long as its groups are not tiny.
+    const grain = filled / counts.length >= 10 ? Math.min(counts.length, 100) / 200 : 0;
+    return sign && sign + grain + (knownAs(column, domain) ? 1 : 0);
+  });
+}
+
+function nameFor(column: Profile, known: VocabularyFeature | undefined, taken: ReadonlySet<string>): string {
+  const { words } = splitUnit(column.name);
+  const usual = known && known.type !== "opinion" && words.length > 1 ? known.name : words.join("_");
+  const names = [usual, wordsOf(column.name).join("_"), `column_${column.at + 1}`].map((name) => name.slice(0, 80));
+  return names.find((name) => name && !taken.has(name)) ?? `${names[2]}_`;
+}
+
+/** Reviews say "wifi" where a heading says `free_wifi_available`, and "station" for `distance_to_station`. */
+function wordsFor(column: Profile, domain: Domain | undefined): { words: string[] } | undefined {
+  const { words } = splitUnit(column.name);
+  const landmark = /\b(?:distance|dist|km|miles|minutes|walk) (?:to|from) (?:the |nearest )?(.+)/.exec(words.join(" "));
+  const core = landmark?.[1] ?? words.filter((word) => !says(word, "filler")).join(" ");
+  if (!core || core === words.join(" ") || wordsOf(column.name).join(" ") === `has ${core}`) return undefined;
+  const value = vocabularyOf(domain)
+    .features.flatMap(({ values }) => values)
+    .find(({ name }) => name === core);
+  return { words: [core, ...(value?.match.filter((phrase) => phrase !== core).slice(0, 4) ?? [])] };
+}
+
+export interface ColumnFeatures {
+  verdicts: Verdict[];
+  price?: Profile;
+  kind?: Profile;
+}
+
+export function judgeColumns(columns: readonly Profile[], context: Context): ColumnFeatures {
+  const objections = new Map(columns.map((column) => [column, objection(column, context)]));
+  const fit = columns.filter((column) => !objections.get(column));
+  const price = findPrice(fit);
+  const kind = findKind(fit, context);
+  const rank = (column: Profile) =>
+    column === price ? 0 : column === kind ? 1 : objections.get(column) ? 4 : knownAs(column, context.domain) ? 2 : 3;
+
+  const names = new Set<string>();
+  const meanings = new Map<string, Profile>();
+  let included = 0;
+  const verdicts = columns
+    .toSorted((a, b) => rank(a) - rank(b))
+    .map((column): Verdict => {
+      const known = knownAs(column, context.domain);
+      const meaning = column === price ? "price" : known?.type === "opinion" ? undefined : known?.name;
+      const twin = meanings.get(meaning ?? "") ?? (says(column.name, "price") && column !== price ? price : undefined);
+      let against = objections.get(column);
+      if (twin && column !== kind && (against ?? UNREADABLE) === UNREADABLE) against = `much the same as ${twin.name}`;
+      if (included >= MAX_COLUMN_FEATURES) against ??= `past the first ${MAX_COLUMN_FEATURES} features`;
+      const described = describe(column);
+      if (!described) return { column, included: false, reason: against ?? "free text" };
+
+      const name = column === price ? "price" : nameFor(column, known, names);
+      names.add(name);
+      const always = column === price || column === kind;
+      const fixed = (column === kind && column.kind === "category") || (!always && says(column.name, "fixed"));
+      const { type, ...rest } = described.definition;
+      const definition = {
+        type,
+        ...(name !== column.name && { column: column.name }),
+        ...rest,
+        ...(always && { always }),
+        ...(fixed && { fixed }),
+        ...(!known && !always && wordsFor(column, context.domain)),
+      };
+      const feature = { name, definition: definition as FeatureDefinition };
+      if (against) return { column, feature, included: false, reason: against };
+      included++;
+      if (meaning) meanings.set(meaning, column);
+      const why = column === price ? "Everybody minds the price" : "It says which kind of thing an item is";
+      const reason = always ? `${described.reason} ${why}, so it always applies.` : described.reason;
+      return { column, feature, included: true, reason: fixed ? `${reason} An owner cannot change it.` : reason };
+    });
+  return { verdicts, price, kind };
+}

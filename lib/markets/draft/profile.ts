@@ -1,0 +1,131 @@
+import { InputError } from "../../core/errors.ts";
+import { MAX_UNREADABLE_SHARE } from "../indexing/limits.ts";
+import {
+  isMissing,
+  NumberColumn,
+  type Numbers,
+  parseDate,
+  parseNumber,
+  type Row,
+  readBoolean,
+  readList,
+  type Table,
+} from "../tables/index.ts";
+import { says } from "./headings.ts";
+import type { ColumnKind } from "./schema.ts";
+
+/** What a sample shows of one column. */
+export interface Profile {
+  name: string;
+  at: number;
+  kind: ColumnKind;
+  /** One for each sampled row, with "" for a missing value. */
+  cells: string[];
+  filled: number;
+  /** The values with their counts, the most common first. For a list, the values inside the cells. */
+  counts: [value: string, count: number][];
+  /** Different cells, as a share of all sampled rows. */
+  uniqueness: number;
+  meanLength: number;
+  numbers?: Numbers;
+  /** Why the column cannot be read as it stands. */
+  fault?: string;
+  /** A market file cannot name it: its heading is repeated, empty or too long. */
+  nameless: boolean;
+  personal: boolean;
+}
+
+const URL_START = /^(https?:\/\/|www\.)\S+$/i;
+const EMAIL = /^[^\s@]{1,64}@[^\s@.]{1,64}\.[^\s@]{2,100}$/;
+/** Under "gender", these say whom a product is for. */
+const AUDIENCE = /^(men|women|unisex|kid|boy|girl|children)'?s?$/i;
+const PHONE = /^(\+\d[\d ().-]{7,18}|\(?\d{3,5}\)?[ .-]\d{3,4}[ -]\d{3,4})$/;
+
+export const shareOf = <Value>(values: readonly Value[], test: (value: Value) => unknown): number =>
+  values.length === 0 ? 0 : values.filter(test).length / values.length;
+
+function tally(values: readonly string[]): [string, number][] {
+  const counts = new Map<string, [string, number]>();
+  for (const value of values) {
+    const entry = counts.get(value.toLowerCase()) ?? [value, 0];
+    counts.set(value.toLowerCase(), entry);
+    entry[1]++;
+  }
+  return [...counts.values()].sort((a, b) => b[1] - a[1]);
+}
+
+function isDates(name: string, known: readonly string[]): boolean {
+  const dated = (cell: string) => Object.values(parseDate(cell)).some(Boolean);
+  // A bare number is a date only under a heading that says so.
+  if (shareOf(known, (cell) => /^[\d.,]+$/.test(cell) && parseNumber(cell)) > 0.5 && !says(name, "date")) return false;
+  return shareOf(known, (cell) => cell.length <= 45 && dated(cell)) >= 0.9;
+}
+
+function kindOf(name: string, known: string[], meanLength: number): ColumnKind {
+  if (known.length === 0) return "empty";
+  const some = known.filter((_, at) => at % Math.ceil(known.length / 500) === 0);
+  if (known.every((cell) => readBoolean(cell) !== undefined)) return "boolean";
+  if (shareOf(some, (cell) => URL_START.test(cell)) >= 0.8) return "url";
+  if (isDates(name, some)) return "date";
+  if (shareOf(some, parseNumber) >= 0.8) return "number";
+  const lists = some.map(readList);
+  const values = lists.flat();
+  const short = shareOf(values, (value) => value.length <= 40) >= 0.85;
+  const repeats = tally(values).length <= Math.max(values.length * 0.6, values.length <= 12 ? values.length - 1 : 0);
+  const bracketed = shareOf(some, (cell) => cell[0] === "[" && cell.endsWith("]")) >= 0.9;
+  if (bracketed || (short && repeats && shareOf(lists, (list) => list.length > 1) >= 0.1)) return "list";
+  if (short && repeats) return "category";
+  return meanLength > 150 ? "text" : "label";
+}
+
+function readNumbers(table: Table, at: number, rows: readonly Row[]): Pick<Profile, "numbers" | "fault"> {
+  try {
+    const column = new NumberColumn(table, table.columns[at]);
+    for (const { cells, number } of rows) column.add(cells[at], number);
+    const numbers = column.finish();
+    const { count, examples } = numbers.unreadable;
+    const known = numbers.values.filter((value) => !Number.isNaN(value)).length;
+    if (count <= MAX_UNREADABLE_SHARE * (known + count)) return { numbers };
+    return { numbers, fault: `row ${examples[0].row}: "${examples[0].text}" is not a number.` };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { fault: `row ${error.place.row}: ${error.reason}` };
+  }
+}
+
+export function profileColumn(table: Table, at: number, rows: readonly Row[]): Profile {
+  const name = table.columns[at];
+  const cells = rows.map((row) => (isMissing(row.cells[at]) ? "" : row.cells[at]));
+  const known = cells.filter(Boolean);
+  const meanLength = known.reduce((sum, cell) => sum + cell.length, 0) / (known.length || 1);
+  const kind = kindOf(name, known, meanLength);
+  const counts = tally(known);
+  const namesPerson = says(name, "person") && says(name, "name") && !says(name, "reviewTitle");
+  const isAudience = shareOf(known, (cell) => AUDIENCE.test(cell)) >= 0.8;
+  const nameless = table.columns.filter((column) => column === name).length > 1 || !name || name.length > 1000;
+  return {
+    name,
+    at,
+    kind,
+    cells,
+    filled: known.length,
+    counts: kind === "list" ? tally(known.flatMap(readList)) : counts,
+    uniqueness: counts.length / rows.length,
+    meanLength,
+    ...(kind === "number" && readNumbers(table, at, rows)),
+    nameless,
+    ...(nameless && { fault: "it needs a heading of its own." }),
+    personal:
+      (kind !== "boolean" && !isAudience && (says(name, "personal") || namesPerson)) ||
+      shareOf(known, (cell) => EMAIL.test(cell) || PHONE.test(cell)) >= 0.3,
+  };
+}
+
+export const knownNumbers = ({ numbers }: Profile): number[] =>
+  [...(numbers?.values ?? [])].filter((value) => !Number.isNaN(value)).sort((a, b) => a - b);
+
+/** The column with the highest score above 0, and the leftmost of equals. */
+export function best(columns: readonly Profile[], score: (column: Profile) => number | false): Profile | undefined {
+  const scored = columns.map((column) => ({ column, score: Number(score(column)) })).filter(({ score }) => score > 0);
+  return scored.sort((a, b) => b.score - a.score)[0]?.column;
+}

@@ -1,0 +1,95 @@
+import { InputError } from "../../../core/errors.ts";
+import { spreadOf } from "../columns/numbers.ts";
+import { featureNamed } from "../features/feature.ts";
+import type { ScalarFeature } from "../features/scalar.ts";
+import { quoted } from "../format.ts";
+import { type Market, rowOf } from "../market.ts";
+import type { Against, Portfolio } from "../schemas/answers.ts";
+import { commonRivals } from "./common-rivals.ts";
+import type { ClosestOptions } from "./improvements.ts";
+import { likeForLike } from "./like-for-like.ts";
+import { type PageOptions, takePage } from "./pages.ts";
+import { competitorOf, itemAt, rank } from "./ranking.ts";
+
+export interface PortfolioQuestion extends Omit<ClosestOptions, "exclude">, PageOptions {
+  /** Ids, in place of the market file's portfolio. */
+  items?: string[];
+  /** The numeric feature to compare. Unless given, the one that looks most like a price. */
+  feature?: string;
+  /** The ids of the items that are not rivals of one item. */
+  excludeFor?(id: string): readonly string[];
+}
+
+type Entry = Portfolio["items"][number];
+
+export const portfolioIds = ({ portfolio, items }: Market): string[] => Array.from(portfolio, (row) => items.id(row));
+
+function comparedFeature({ features }: Market, name: string | undefined): ScalarFeature | undefined {
+  const numeric = features.filter((feature): feature is ScalarFeature => feature.definition.type === "numeric");
+  if (name === undefined) {
+    return (
+      numeric.find((feature) => feature.name.toLowerCase() === "price") ??
+      numeric.find((feature) => /price|cost/i.test(feature.name) || /\p{Sc}/u.test(feature.unit ?? "")) ??
+      numeric.find((feature) => feature.lowerIsBetter)
+    );
+  }
+  const named = numeric.find((feature) => feature === featureNamed(features, name));
+  if (!named) throw new InputError(`${quoted(featureNamed(features, name).name)} is not a numeric feature.`);
+  return named;
+}
+
+function compareValue(feature: ScalarFeature, row: number, rivals: number[]): Against {
+  const own = feature.cell(row);
+  const known = Float64Array.from(rivals, (rival) => feature.cell(rival)).filter((cell) => !Number.isNaN(cell));
+  if (known.length === 0) return {};
+  known.sort();
+  const rivalValues = spreadOf(known.length, (at) => known[at]);
+  if (Number.isNaN(own)) return { rivalValues };
+  const { lowerQuartile, median, upperQuartile } = rivalValues;
+  return {
+    rivalValues,
+    ...(median !== 0 && { againstMedian: (own - median) / Math.abs(median) }),
+    position: own < lowerQuartile ? "below" : own > upperQuartile ? "above" : "within",
+  };
+}
+
+function ownRows(market: Market, ids: string[] = []): Set<number> {
+  const rows = new Set(ids.length > 0 ? ids.map((id) => rowOf(market, id)) : market.portfolio);
+  if (rows.size > 0) return rows;
+  throw new InputError(
+    market.definition.portfolio
+      ? "No item matches `portfolio` in the market file. Correct it, or name the items."
+      : "The market file has no `portfolio`. Add one, or name the items.",
+  );
+}
+
+/** A user's own items in one table, each against its closest rivals outside the portfolio. */
+export function portfolio(market: Market, question: PortfolioQuestion = {}): Portfolio {
+  const own = ownRows(market, question.items);
+  const feature = comparedFeature(market, question.feature);
+  const { entries, next } = takePage(own, question);
+  const items = entries.map((row): Entry => {
+    const id = market.items.id(row);
+    const options = { ...question, by: "head-to-head" as const, exclude: question.excludeFor?.(id), own };
+    const ranked = rank(market, { row }, options);
+    const { competitors, reach } = ranked;
+    const rivalRows = competitors.map(({ item }) => item);
+    return {
+      item: itemAt(market, row, reach),
+      rivals: competitors.map((found) => competitorOf(market, found, reach)),
+      ...(feature && {
+        value: feature.describe(feature.cell(row)),
+        ...compareValue(feature, row, rivalRows),
+        likeForLike: compareValue(feature, row, likeForLike(market, row, feature, ranked)),
+      }),
+    };
+  });
+  return {
+    total: own.size,
+    ...(feature && { feature: { name: feature.name, unit: feature.unit } }),
+    items,
+    commonRivals: commonRivals(items),
+    approximate: market.approximate,
+    next,
+  };
+}

@@ -1,0 +1,93 @@
+import { InputError } from "../../../core/errors.ts";
+import type { Feature } from "../features/feature.ts";
+import { type Market, rowOf } from "../market.ts";
+import { featureValue } from "../profile.ts";
+import type { Versus } from "../schemas/answers.ts";
+import { Scope, type ScopeOptions } from "../scope/scope.ts";
+import { audienceOf, needNames } from "./audience.ts";
+import { usualText, valueShares } from "./overview.ts";
+import { itemAt, measuresOf, ratio } from "./ranking.ts";
+import { compareWithMarket } from "./standing.ts";
+
+export interface VersusQuestion extends Pick<ScopeOptions, "exclude"> {
+  item: string;
+  rival: string;
+  needs?: string[];
+  /** The most segments to list, 200 unless given. One more entry sums the rest. */
+  segments?: number;
+}
+
+type FeatureComparison = Versus["features"][number];
+
+const EXCLUSIVE_SEGMENTS = 10;
+
+const largestFirst = (parts: Float64Array): number[] =>
+  Array.from(parts.keys())
+    .filter((segment) => parts[segment] > 0)
+    .sort((a, b) => parts[b] - parts[a]);
+
+function compareFeature(market: Market, feature: Feature, row: number, rivalRow: number): FeatureComparison {
+  const [item, rival] = [featureValue({ row }, feature), featureValue({ row: rivalRow }, feature)];
+  const both = { feature: feature.name, share: market.featureShares[market.features.indexOf(feature)], item, rival };
+  if (!feature.isSet) {
+    const winner = item.score === rival.score ? "tie" : item.score > rival.score ? "item" : "rival";
+    return { ...both, winner, usual: usualText(feature) };
+  }
+  const shares = valueShares(market, feature);
+  const only = (has: number, lacks: number) => {
+    const theirs = new Set(feature.cell(lacks));
+    const own = feature.cell(has).filter((value) => !theirs.has(value));
+    return own.sort((a, b) => (shares.get(b) ?? 0) - (shares.get(a) ?? 0));
+  };
+  const [onlyItem, onlyRival] = [only(row, rivalRow), only(rivalRow, row)];
+  const winner = (["tie", "item", "rival", "mixed"] as const)[
+    Math.sign(onlyItem.length) + 2 * Math.sign(onlyRival.length)
+  ];
+  return { ...both, winner, onlyItem, onlyRival };
+}
+
+/** Why two items compete. The review sentences are not in the index: the API adds them. */
+export function versus(market: Market, question: VersusQuestion): Versus {
+  const [row, rivalRow] = [rowOf(market, question.item), rowOf(market, question.rival)];
+  if (row === rivalRow) throw new InputError("An item does not compete with itself. Name another as the rival.");
+  const { index, among } = audienceOf(market, question.needs);
+  const [reach, rivalReach] = [index.reach(row), index.reach(rivalRow)];
+  const measures = measuresOf(index.overlap(row, rivalRow), reach, rivalReach);
+  const comparison = compareWithMarket(index, row, row);
+
+  const parts = index.overlapParts(row, rivalRow);
+  const fought = largestFirst(parts);
+  const rest = fought.splice(question.segments ?? 200);
+  const partOf = (segments: number[]) => ({
+    share: segments.reduce((sum, segment) => sum + index.segment(segment).share, 0),
+    overlap: segments.reduce((sum, segment) => sum + parts[segment], 0),
+  });
+  const exclusive = (of: number) => {
+    const own = index.overlapParts(of, of).map((part, segment) => part - parts[segment]);
+    const largest = largestFirst(own).slice(0, EXCLUSIVE_SEGMENTS);
+    return {
+      share: Math.max(0, index.reach(of) - measures.overlap),
+      segments: largest.map((segment) => ({ needs: needNames(market, segment), share: own[segment] })),
+    };
+  };
+
+  return {
+    item: itemAt(market, row, reach),
+    rival: itemAt(market, rivalRow, rivalReach),
+    ...measures,
+    rivalContested: ratio(measures.overlap, rivalReach),
+    closerThan: comparison.place(measures).closerThan,
+    standing: comparison.standing,
+    outOfScope: new Scope(market, { row }, { exclude: question.exclude }).against(rivalRow),
+    ...(among && { among }),
+    segments: [
+      ...fought.map((segment) => ({ needs: needNames(market, segment), ...partOf([segment]) })),
+      ...(rest.length > 0 ? [{ needs: [], ...partOf(rest), others: rest.length }] : []),
+    ],
+    features: market.features
+      .map((feature) => compareFeature(market, feature, row, rivalRow))
+      .sort((a, b) => b.share - a.share),
+    only: { item: exclusive(row), rival: exclusive(rivalRow) },
+    approximate: market.approximate,
+  };
+}

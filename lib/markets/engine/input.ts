@@ -1,0 +1,100 @@
+import type { Place } from "../../core/errors.ts";
+import { isOrdering, parseCondition } from "../market-file/conditions.ts";
+import type { MarketDefinition } from "../market-file/definition.ts";
+import type { SegmentTally } from "./tally.ts";
+
+/** A market's files, read into columns. Every array with an entry for each item is in the order of `ids`. */
+export interface MarketInput {
+  definition: MarketDefinition;
+  /** Distinct, and at least one. */
+  ids: readonly string[];
+  /** An item with an empty name goes by its id. */
+  names?: readonly string[];
+  urls?: readonly string[];
+  /** An entry for every feature of the definition, by its name. An `optional` one without an entry is left out. */
+  cells: ReadonlyMap<string, FeatureCells>;
+  /** An entry for each of `ruleColumns(definition)`, by its name. */
+  columns?: ReadonlyMap<string, RuleColumn>;
+  reviewCounts?: Uint32Array;
+  /** Pairs, or larger groups, of rows that are all variants of one another. */
+  variants?: Iterable<ArrayLike<number>>;
+  /** What the reviews ask for. */
+  tally?: SegmentTally;
+  segmentRows?: Iterable<SegmentRow>;
+}
+
+export type FeatureCells = BinaryCells | OrdinalCells | NumericCells | CategoricalCells | OpinionCells;
+
+export interface BinaryCells {
+  type: "binary";
+  /** 1, or 0 for no and for an empty cell. */
+  flags: Uint8Array;
+}
+
+export interface OrdinalCells {
+  type: "ordinal";
+  /** The position in `levels`, from 1. An empty cell is 0. */
+  positions: Uint16Array;
+}
+
+export interface NumericCells {
+  type: "numeric";
+  /** An empty cell is NaN. */
+  numbers: Float64Array;
+  /** As the cells write it: "$", "EUR", "kg", "%". */
+  unit?: string;
+}
+
+export interface CategoricalCells {
+  type: "categorical";
+  /** The distinct values, each by its one name. */
+  values: readonly string[];
+  /** Row r has the values `codes[starts[r]]` to `codes[starts[r + 1] - 1]`, in any order and each once. */
+  starts: Uint32Array;
+  codes: Uint32Array;
+}
+
+/** For each item, the reviews that mention the feature, and those of them that are positive on it. */
+export interface OpinionCells {
+  type: "opinion";
+  mentions: Uint32Array;
+  positive: Uint32Array;
+}
+
+/** A column that the scope or the portfolio names. */
+export interface RuleColumn {
+  /** Row r holds `values[codes[r]]`, as written, or nothing where the code is -1. */
+  text?: { values: readonly string[]; codes: Int32Array };
+  /** NaN where the cell is empty. */
+  numbers?: Float64Array;
+}
+
+export interface SegmentRow {
+  /** As written: `parking + amenities=pool + price<=120`. */
+  needs: string;
+  customers: number;
+  place?: Place;
+}
+
+/** In `where`, this is the count of an item's reviews and no column. */
+export const REVIEW_COUNT = "reviews";
+
+/** The columns of the items file that the scope and the portfolio read, and in which forms. */
+export function ruleColumns({
+  scope = {},
+  portfolio = {},
+}: MarketDefinition): { name: string; text: boolean; numbers: boolean }[] {
+  const conditions = (scope.where ?? [])
+    .flatMap((written) => parseCondition(written) ?? [])
+    .filter(({ name }) => name !== REVIEW_COUNT);
+  const compared = (ordering: boolean) =>
+    conditions.filter(({ operator }) => isOrdering(operator) === ordering).map(({ name }) => name);
+  const text = [...(scope.same ?? []), ...(scope.different ?? []), ...Object.keys(portfolio), ...compared(false)];
+  const place = scope.near ? [scope.near.lat, scope.near.lon] : [];
+  const numbers = [...Object.keys(scope.within ?? {}), ...place, ...compared(true)];
+  return [...new Set([...text, ...numbers])].map((name) => ({
+    name,
+    text: text.includes(name),
+    numbers: numbers.includes(name),
+  }));
+}

@@ -1,0 +1,134 @@
+import { InputError } from "../../../core/errors.ts";
+import { parseCondition } from "../../market-file/conditions.ts";
+import type { ScopeDefinition } from "../../market-file/definition.ts";
+import { RowSet } from "../columns/row-set.ts";
+import { quoted } from "../format.ts";
+import type { Market } from "../market.ts";
+import type { Profile } from "../profile.ts";
+import type { AppliedScope } from "../schemas/answers.ts";
+import type { Query } from "../search/types.ts";
+import { type Rule, rulesOf } from "./rules.ts";
+
+/** How a question sets the scope. The rules that narrow it apply whether the market file's are on or off. */
+export interface ScopeOptions {
+  scope?: "on" | "off";
+  same?: string[];
+  different?: string[];
+  /** Such as `price=20%`. */
+  within?: string[];
+  km?: number;
+  where?: string[];
+  /** The ids of items that are not rivals. Ids that the market lacks are passed over. */
+  exclude?: readonly string[];
+  /** The rows of a portfolio, whose items are not one another's rivals. */
+  own?: ReadonlySet<number>;
+}
+
+/** The search does better from a list than from a test once the list holds less than this share of the market. */
+const NARROW = 1 / 100;
+
+function narrowing({ definition }: Market, { same, different, within = [], km, where }: ScopeOptions): ScopeDefinition {
+  const near = definition.scope?.near;
+  if (km !== undefined && !near) {
+    throw new InputError("A distance needs `near` in the market file's scope, which says where items are.");
+  }
+  const percentages = within.map((written) => {
+    const condition = parseCondition(written);
+    if (condition?.operator !== "=" || !/^\d+(\.\d+)? ?%$/.test(condition.value)) {
+      throw new InputError(`Write "within" as a name and a percentage, such as price=20%, not ${quoted(written)}.`);
+    }
+    return [condition.name, condition.value];
+  });
+  return {
+    same,
+    different,
+    where,
+    within: Object.fromEntries(percentages),
+    near: near && km ? { ...near, km } : undefined,
+  };
+}
+
+function leavingOut(about: Rule["about"], unwanted: ReadonlySet<number>): Rule[] {
+  return unwanted.size === 0 ? [] : [{ about, admits: (row) => !unwanted.has(row) }];
+}
+
+/** The items that may be listed as one item's rivals. It never changes a score. */
+export class Scope {
+  readonly #on: boolean;
+  readonly #rules: Rule[];
+  readonly #itemCount: number;
+  readonly #own?: number;
+
+  constructor(market: Market, profile: Profile, options: ScopeOptions) {
+    const { items, definition } = market;
+    this.#on = options.scope !== "off";
+    this.#itemCount = items.count;
+    this.#own = profile.row;
+    const variants = this.#on && profile.row !== undefined ? items.variants(profile.row) : [];
+    this.#rules = [
+      ...(this.#on ? rulesOf(market, profile, definition.scope ?? {}) : []),
+      ...leavingOut(
+        { kind: "variants", text: "not a variant of the same product" },
+        new Set(variants.flatMap((group) => [...group])),
+      ),
+      ...rulesOf(market, profile, narrowing(market, options)),
+      ...leavingOut(
+        { kind: "not-a-rival", text: 'not saved as "not a rival"' },
+        new Set(options.exclude?.flatMap((id) => items.rowOf(id) ?? [])),
+      ),
+      ...leavingOut({ kind: "not-a-rival", text: "not in the portfolio" }, options.own ?? new Set()),
+    ];
+  }
+
+  /** The scope as the search takes it. */
+  filter(): Pick<Query, "admit" | "candidates"> {
+    const tests = this.#rules.flatMap(({ admits, rows, isRough }) => (admits && (isRough || !rows) ? admits : []));
+    const passes = (row: number) => {
+      for (const test of tests) if (!test(row)) return false;
+      return true;
+    };
+    const [first, ...others] = this.#rules.flatMap(({ rows }) => rows?.() ?? []);
+    if (!first) return tests.length > 0 ? { admit: passes } : {};
+    const rows = others.reduce((left, next) => left.intersect(next), first);
+    if (rows.size < this.#itemCount * NARROW) return { candidates: rows.keep(passes) };
+    return { admit: (row) => rows.has(row) && passes(row) };
+  }
+
+  /** The rules that keep an item out. */
+  against(row: number): AppliedScope["rules"] {
+    return this.#rules.filter(({ admits }) => admits?.(row) === false).map(({ about }) => about);
+  }
+
+  describe(): AppliedScope {
+    return {
+      on: this.#on,
+      rules: this.#rules.map(({ about, admits }) => (admits ? about : { ...about, skipped: true })),
+    };
+  }
+
+  /** The rows in scope. */
+  rows(): number[] {
+    return this.#apply().left.keep(() => true);
+  }
+
+  /** As `describe`, and counts what each rule cuts from what the rules before it left. */
+  count(): AppliedScope {
+    const { rules, left } = this.#apply();
+    return { on: this.#on, rules, left: left.size };
+  }
+
+  #apply(): { rules: AppliedScope["rules"]; left: RowSet } {
+    const left = RowSet.all(this.#itemCount);
+    if (this.#own !== undefined) left.toggle(Uint32Array.of(this.#own));
+    let size = left.size;
+    const rules = this.#rules.map(({ about, admits, rows, isRough }) => {
+      if (!admits) return { ...about, skipped: true };
+      if (rows) left.intersect(rows());
+      if (isRough || !rows) left.keep(admits);
+      const before = size;
+      size = left.size;
+      return { ...about, cut: before - size };
+    });
+    return { rules, left };
+  }
+}

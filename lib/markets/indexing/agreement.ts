@@ -1,0 +1,110 @@
+import { InputError } from "../../core/errors.ts";
+import { roundedPercent } from "../../core/wording.ts";
+import { buildIndex, competitors, type FeatureCells, type Market, openMarket } from "../engine/index.ts";
+import { fingerprint } from "./fingerprint.ts";
+import { SECOND_HALF } from "./ledger.ts";
+import { marketInput } from "./market-input.ts";
+import type { MinedReviews } from "./mined-reviews.ts";
+import type { Plan } from "./plan.ts";
+import type { Agreement } from "./report.ts";
+
+/*
+ * "Do I have enough reviews?" The market is built twice more, each time from half of the reviews, and the two are
+ * asked for the same items' closest rivals. The scope's rules are left out, since a narrow one would make any two lists agree.
+ */
+
+const K = 10;
+const FEWEST_ITEMS = 5;
+/** The work is items × segments, for a build and for each list. These bound it, whatever the market's size. */
+const POOL = { work: 400e6, least: 500, most: 20_000 };
+const LISTS = { work: 4e9, least: 20, most: 100 };
+/** How far the halves must get from chance towards full agreement. All the reviews together are steadier than a half. */
+const ENOUGH = 0.5;
+const NEARLY = 0.25;
+
+const affordable = ({ work, least, most }: typeof POOL, costOfOne: number): number =>
+  Math.max(least, Math.min(most, Math.floor(work / costOfOne)));
+
+/** Items with reviews, drawn by id so that the order of the file makes no difference. */
+function drawItems({ ids }: Plan, reviewCounts: Uint32Array, count: number): number[] {
+  const draws = Int32Array.from(ids, (id, item) => (reviewCounts[item] > 0 ? fingerprint(id)[0] : 0));
+  const reviewed = [...ids.keys()].filter((item) => reviewCounts[item] > 0);
+  return reviewed.sort((a, b) => draws[a] - draws[b] || (ids[a] < ids[b] ? -1 : 1)).slice(0, count);
+}
+
+function cellsOf(cells: FeatureCells, items: number[]): FeatureCells {
+  switch (cells.type) {
+    case "binary":
+      return { ...cells, flags: Uint8Array.from(items, (item) => cells.flags[item]) };
+    case "ordinal":
+      return { ...cells, positions: Uint16Array.from(items, (item) => cells.positions[item]) };
+    case "numeric":
+      return { ...cells, numbers: Float64Array.from(items, (item) => cells.numbers[item]) };
+    case "categorical": {
+      const sets = items.map((item) => [...cells.codes.subarray(cells.starts[item], cells.starts[item + 1])]);
+      const starts = new Uint32Array(items.length + 1);
+      for (const [at, set] of sets.entries()) starts[at + 1] = starts[at] + set.length;
+      return { ...cells, starts, codes: Uint32Array.from(sets.flat()) };
+    }
+    default:
+      return cells;
+  }
+}
+
+/** Undefined where the half is too thin to make a market. */
+function buildHalf(plan: Plan, mined: MinedReviews, items: number[], half: number): Market | undefined {
+  const { scope, portfolio, minCustomers = 0, ...definition } = plan.definition;
+  const positions = new Map(items.map((item, position) => [item, position]));
+  const smaller: Plan = {
+    ...plan,
+    definition: { ...definition, minCustomers: minCustomers / 2 },
+    ids: items.map((item) => plan.ids[item]),
+    names: undefined,
+    urls: undefined,
+    cells: plan.cells.map(([name, cells]) => [name, cellsOf(cells, items)]),
+    variants: plan.variants.map((group) => group.flatMap((item) => positions.get(item) ?? [])),
+    segmentRows: plan.segmentRows.map((row) => ({ ...row, customers: row.customers / 2 })),
+  };
+  try {
+    return openMarket(buildIndex(marketInput(smaller, mined.read({ half, items }))));
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
+function closestRivals(market: Market | undefined, item: string, k: number): string[] {
+  return market ? competitors(market, { item, k, by: "head-to-head" }).competitors.map(({ id }) => id) : [];
+}
+
+const ADVICE = {
+  enough: "You have enough reviews.",
+  nearly: "You have nearly enough reviews: trust a list as a whole, but not its exact order.",
+  "too-few":
+    "You have too few reviews for steady lists: add reviews, use fewer opinion features, or add a segments file.",
+};
+
+export function agreementOfHalves(plan: Plan, mined: MinedReviews, segments: number): Agreement | undefined {
+  const reviewCounts = plan.reviews?.counts ?? new Uint32Array();
+  const items = drawItems(plan, reviewCounts, affordable(POOL, segments));
+  if (items.length < FEWEST_ITEMS) return undefined;
+  const k = Math.min(K, Math.floor((items.length - 1) / 2));
+  const asked = items.slice(0, affordable(LISTS, items.length * segments)).map((item) => plan.ids[item]);
+  const [first, second] = [0, SECOND_HALF].map((half) => {
+    const market = buildHalf(plan, mined, items, half);
+    return asked.map((id) => closestRivals(market, id, k));
+  });
+
+  const common = first.flatMap((rivals, at) => rivals.filter((id) => second[at].includes(id))).length;
+  const places = first.reduce((sum, rivals, at) => sum + Math.max(rivals.length, second[at].length), 0);
+  const agreement = places === 0 ? 0 : common / places;
+  const chance = k / (items.length - 1);
+  const beyondChance = (agreement - chance) / (1 - chance);
+  const verdict = beyondChance >= ENOUGH ? "enough" : beyondChance >= NEARLY ? "nearly" : "too-few";
+  const among =
+    items.length < reviewCounts.filter(Boolean).length
+      ? ` among ${items.length.toLocaleString("en")} items drawn at random`
+      : "";
+  const figures = `Two halves of them agree on ${roundedPercent(agreement)} of an item's ${k} closest rivals${among}, where chance gives ${roundedPercent(chance)}.`;
+  return { verdict, message: `${ADVICE[verdict]} ${figures}`, agreement, chance, k, itemsCompared: asked.length };
+}

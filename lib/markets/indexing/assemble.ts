@@ -1,0 +1,60 @@
+import { counted } from "../../core/wording.ts";
+import { buildIndex, type MarketFacts, marketFacts, openMarket } from "../engine/index.ts";
+import { agreementOfHalves } from "./agreement.ts";
+import { Findings } from "./findings.ts";
+import { MAX_LISTED, MAX_NEEDS_SHOWN } from "./limits.ts";
+import { marketInput } from "./market-input.ts";
+import { MinedReviews } from "./mined-reviews.ts";
+import { openPlan } from "./plan.ts";
+import type { AssembledMarket } from "./types.ts";
+import { shorten } from "./wording.ts";
+
+function noteFacts({ features, unneededFeatures, unmetNeeds, dropped }: MarketFacts, findings: Findings): void {
+  for (const { name, estimated } of features.toSorted((a, b) => b.estimated - a.estimated)) {
+    findings.add("estimated-values", estimated, [{ text: `${name}: ${counted(estimated, "item")}` }]);
+  }
+  for (const text of unneededFeatures) findings.note("unneeded-features", { text });
+  for (const text of unmetNeeds) findings.note("unmet-needs", { text });
+  const lost = counted(Math.round(dropped.customers), "customer");
+  findings.add("rare-segments", dropped.segments, [{ text: `${lost} in all` }]);
+}
+
+/** The last stage. The mined parts may come in any order, and more than once. */
+export async function assembleMarket(
+  planBytes: Uint8Array,
+  minedParts: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+): Promise<AssembledMarket> {
+  const plan = openPlan(planBytes);
+  const findings = new Findings(plan.findings);
+  const mined = plan.reviews && (await new MinedReviews(plan, plan.reviews).gather(minedParts));
+  const reading = mined?.read();
+  const evidence = mined && reading ? mined.takeEvidence(reading) : [];
+  const reviews = mined?.noteOutcomes(findings) ?? 0;
+  const index = buildIndex(marketInput(plan, reading));
+  const facts = marketFacts(openMarket(index));
+  noteFacts(facts, findings);
+
+  const report = {
+    files: plan.files,
+    items: facts.items,
+    reviews,
+    segments: facts.segments,
+    customers: facts.customers,
+    findings: findings.list(),
+    features: facts.features,
+    topNeeds: facts.topNeeds.slice(0, MAX_LISTED).map(({ need, share }) => ({ need: shorten(need), share })),
+    topSegments: facts.topSegments.slice(0, MAX_LISTED).map(({ needs, share }) => ({
+      needs: listed(needs),
+      share,
+    })),
+    layers: { count: facts.layerSizes.length, sizes: facts.layerSizes.slice(0, MAX_LISTED) },
+    enoughReviews: mined && agreementOfHalves(plan, mined, facts.segments),
+  };
+  return { index, evidence, report };
+}
+
+/** Keeps the report small enough to be stored with the market's status. */
+function listed(needs: string[]): string[] {
+  const shown = needs.slice(0, MAX_NEEDS_SHOWN).map((need) => shorten(need, 60));
+  return needs.length > shown.length ? [...shown, `${needs.length - shown.length} more`] : shown;
+}

@@ -1,0 +1,73 @@
+import { counted } from "../../core/wording.ts";
+import type { Table } from "../tables/index.ts";
+import { MAX_EXAMPLES } from "./limits.ts";
+import { type Example, FINDING_CODES, type Finding, type FindingCode } from "./report.ts";
+import { shorten } from "./wording.ts";
+
+/** What is counted, in the singular and the plural, and what became of it. */
+const WORDING: Record<FindingCode, [one: string, many: string, outcome: string]> = {
+  "skipped-rows": ["row holds", "rows hold", "no record (a title, a total or nothing): skipped"],
+  "items-without-id": ["item has", "items have", "no id: left out"],
+  "duplicate-items": ["row repeats", "rows repeat", "an item: counted once"],
+  "items-without-reviews": ["item has", "items have", "no reviews"],
+  variants: ["item is", "items are", "one product with others, by shared reviews or by name: variants are not rivals"],
+  "reviews-without-item": ["review names", "reviews name", "no known item: used only for what customers ask for"],
+  "loosely-joined-reviews": ["review spells", "reviews spell", "the item's id in another case or spacing: joined"],
+  "duplicate-reviews": ["row repeats", "rows repeat", "a review of the same item: counted once"],
+  "shared-reviews": ["row repeats", "rows repeat", "another item's review: an opinion of each, but one customer"],
+  "empty-reviews": ["review has", "reviews have", "no text"],
+  "old-reviews": ["review is", "reviews are", "older than `since`: left out"],
+  "undated-reviews": ["review has", "reviews have", "no date to compare with `since`: kept"],
+  "reviews-not-in-english": ["review is", "reviews are", "not in English: not read"],
+  "reviews-without-mentions": ["review mentions", "reviews mention", "no feature"],
+  "unreadable-values": ["cell holds", "cells hold", "no number where one belongs: treated as empty"],
+  "estimated-values": ["value is", "values are", "estimated, for an empty cell or an opinion that no review gives"],
+  "unneeded-features": ["feature is", "features are", "needed by no customer: no effect on any score"],
+  "unmet-needs": ["need is", "needs are", "met by no item"],
+  "empty-columns": ["column is", "columns are", "empty or absent: not used"],
+  "rare-segments": ["segment has", "segments have", "fewer customers than `minCustomers`: answers are approximate"],
+};
+
+export type StoredFindings = Omit<Finding, "message">[];
+
+/** Counts all that is left out, merged or estimated, and keeps the first few examples of each kind. */
+export class Findings {
+  readonly #found: Map<FindingCode, StoredFindings[number]>;
+
+  constructor(stored: StoredFindings = []) {
+    this.#found = new Map(stored.map((finding) => [finding.code, finding]));
+  }
+
+  add(code: FindingCode, count: number, examples: Iterable<Example>): void {
+    if (count === 0) return;
+    const finding = this.#found.get(code) ?? { code, count: 0, examples: [] };
+    this.#found.set(code, finding);
+    finding.count += count;
+    for (const example of examples) {
+      if (finding.examples.length === MAX_EXAMPLES) break;
+      finding.examples.push({ ...example, text: shorten(example.text) });
+    }
+  }
+
+  note(code: FindingCode, example: Example): void {
+    this.add(code, 1, [example]);
+  }
+
+  noteSkippedRows(table: Table): void {
+    for (const { count, examples } of table.skipped()) {
+      const placed = examples.map(({ row, text }) => ({ file: table.file, row, text }));
+      this.add("skipped-rows", count, placed);
+    }
+  }
+
+  toJSON(): StoredFindings {
+    return FINDING_CODES.flatMap((code) => this.#found.get(code) ?? []);
+  }
+
+  list(): Finding[] {
+    return this.toJSON().map(({ code, count, examples }) => {
+      const [one, many, outcome] = WORDING[code];
+      return { code, count, message: `${counted(count, one, many)} ${outcome}.`, examples };
+    });
+  }
+}

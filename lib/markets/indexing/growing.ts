@@ -1,0 +1,29 @@
+import type { Section } from "../../core/snapshot.ts";
+
+/** A typed array that is filled from the front. Millions of numbers take a half to an eighth of a plain array's room. */
+export class Growing<Numbers extends Section> {
+  length = 0;
+  /** Only the first `length` entries count. */
+  array: Numbers;
+  readonly #type: new (
+    length: number,
+  ) => Numbers;
+
+  constructor(type: new (length: number) => Numbers) {
+    this.#type = type;
+    this.array = new type(256);
+  }
+
+  push(value: number): void {
+    if (this.length === this.array.length) {
+      const larger = new this.#type(this.length * 2);
+      larger.set(this.array);
+      this.array = larger;
+    }
+    this.array[this.length++] = value;
+  }
+
+  finish(): Numbers {
+    return this.array.slice(0, this.length) as Numbers;
+  }
+}

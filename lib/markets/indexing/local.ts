@@ -1,0 +1,51 @@
+import { stat } from "node:fs/promises";
+import { dirname, resolve } from "node:path";
+import { buffer } from "node:stream/consumers";
+import type { MarketDefinition } from "../market-file/definition.ts";
+import { parseMarketFile } from "../market-file/index.ts";
+import { fileSource } from "../tables/index.ts";
+import { assembleMarket } from "./assemble.ts";
+import { minePart } from "./mine-part.ts";
+import { prepareMarket } from "./prepare.ts";
+import type { AssembledMarket, PreparedMarket } from "./types.ts";
+
+export interface LocalMarket {
+  definition: MarketDefinition;
+  /** What the paths in the definition are relative to. */
+  folder: string;
+}
+
+export async function readMarketFile(path: string): Promise<LocalMarket> {
+  return { definition: parseMarketFile(await buffer(fileSource(path).open()), path), folder: dirname(path) };
+}
+
+/** The first two stages, on files on this machine. */
+export async function mineMarket({
+  definition,
+  folder,
+}: LocalMarket): Promise<Pick<PreparedMarket, "plan"> & { mined: Uint8Array[] }> {
+  const parts: Uint8Array[] = [];
+  const { plan, minerSetup } = await prepareMarket({
+    definition,
+    async open(name) {
+      const path = resolve(folder, name);
+      // Reading a file that is not there gives the clearer message.
+      const size = await stat(path).then(
+        (found) => found.size,
+        () => 0,
+      );
+      return { ...fileSource(path, name), size };
+    },
+    async savePart(number, bytes) {
+      parts[number] = bytes;
+    },
+  });
+  for (const [number, part] of parts.entries()) parts[number] = minePart(minerSetup, part);
+  return { plan, mined: parts };
+}
+
+/** Runs all three stages in this process. `openMarket(index)` then answers questions. */
+export async function buildMarketFromFile(market: string | LocalMarket): Promise<AssembledMarket> {
+  const { plan, mined } = await mineMarket(typeof market === "string" ? await readMarketFile(market) : market);
+  return assembleMarket(plan, mined);
+}

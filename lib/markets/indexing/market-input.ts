@@ -1,0 +1,20 @@
+import type { FeatureCells, MarketInput } from "../engine/index.ts";
+import type { Reading } from "./mined-reviews.ts";
+import type { Plan } from "./plan.ts";
+
+export function marketInput(plan: Plan, reading?: Reading): MarketInput {
+  const cells = new Map<string, FeatureCells>(plan.cells);
+  for (const [name, counts] of reading?.opinions ?? []) cells.set(name, { type: "opinion", ...counts });
+  return {
+    definition: plan.definition,
+    ids: plan.ids,
+    names: plan.names,
+    urls: plan.urls,
+    cells,
+    columns: new Map(plan.columns),
+    reviewCounts: reading?.reviewCounts,
+    variants: plan.variants,
+    tally: reading?.tally,
+    segmentRows: plan.segmentRows,
+  };
+}

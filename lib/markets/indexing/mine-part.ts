@@ -1,0 +1,51 @@
+import { NO_ITEM } from "../engine/tally.ts";
+import { createMiner, type MinedReview } from "../reviews/index.ts";
+import { Growing } from "./growing.ts";
+import { MAX_EXAMPLES } from "./limits.ts";
+import { type MinedHeader, OUTCOMES, type Outcome, openPart, openSetup, packMined } from "./parts.ts";
+import { opinionNames, Quotes, ranked } from "./quotes.ts";
+import { shorten } from "./wording.ts";
+
+const SIGNS = { positive: 1, negative: -1, neutral: 0 };
+
+function outcomeOf({ english, needs }: MinedReview, text: string): Outcome {
+  if (text === "") return "empty-reviews";
+  if (!english) return "reviews-not-in-english";
+  return needs.length === 0 ? "reviews-without-mentions" : "read";
+}
+
+/** The second stage: what each review of one part mentions, and its best sentences. */
+export function minePart(minerSetup: Uint8Array, partBytes: Uint8Array): Uint8Array {
+  const { spec, learnt, quotes: keep } = openSetup(minerSetup);
+  const { number, first, rows, items, titles, texts } = openPart(partBytes);
+  const miner = createMiner(spec, learnt);
+  const opinionNumbers = new Map(opinionNames(spec).map((name, at) => [name, at]));
+  const quotes = new Quotes(opinionNumbers.size, keep);
+  const outcomes = new Uint8Array(rows.length);
+  const starts = new Uint32Array(rows.length + 1);
+  const needs = new Growing(Uint32Array);
+  const signs = new Growing(Int16Array);
+  const examples: MinedHeader["examples"] = {};
+
+  for (const [at, text] of texts.entries()) {
+    const review = miner.mine(text, titles[at] || undefined);
+    const outcome = outcomeOf(review, text || titles[at]);
+    outcomes[at] = OUTCOMES.indexOf(outcome);
+    if (outcome !== "read") {
+      examples[outcome] ??= [];
+      if (examples[outcome].length < MAX_EXAMPLES) examples[outcome].push({ row: rows[at], text: shorten(text) });
+    }
+    for (const need of review.needs) {
+      const opinion = review.opinions.find((found) => found.need === need);
+      const sign = SIGNS[opinion?.polarity ?? "neutral"];
+      needs.push(need);
+      signs.push(sign);
+      if (!opinion || sign === 0 || items[at] === NO_ITEM) continue;
+      const slot = quotes.slotOf(items[at], opinionNumbers.get(opinion.feature) as number, sign > 0);
+      quotes.offer(slot, ranked(opinion.sentence, opinion.strength));
+    }
+    starts[at + 1] = needs.length;
+  }
+  const arrays = { outcomes, starts, needs: needs.finish(), signs: signs.finish() };
+  return packMined({ number, first, examples, quotes: [...quotes.slots] }, arrays);
+}

@@ -1,0 +1,155 @@
+import { CorruptDataError } from "../../core/errors.ts";
+import { NO_ITEM, SegmentTally } from "../engine/tally.ts";
+import { type Need, needsOf } from "../reviews/index.ts";
+import { evidenceShard, packEvidence, type StoredOpinion } from "./evidence.ts";
+import type { Findings } from "./findings.ts";
+import { CUSTOMER, SECOND_HALF } from "./ledger.ts";
+import { ITEMS_IN_A_SHARD, MAX_SHARDS } from "./limits.ts";
+import { type MinedArrays, type MinedHeader, OUTCOMES, openMined } from "./parts.ts";
+import type { Plan } from "./plan.ts";
+import { opinionNames, Quotes } from "./quotes.ts";
+
+/** For one opinion feature, a count for each item. */
+export interface OpinionCounts {
+  mentions: Uint32Array;
+  positive: Uint32Array;
+  negative: Uint32Array;
+}
+
+/** What some reviews say about some items. */
+export interface Reading {
+  tally: SegmentTally;
+  opinions: Map<string, OpinionCounts>;
+  reviewCounts: Uint32Array;
+}
+
+/** One half of the reviews, for a market made of some of the items. */
+export interface Selection {
+  half: number;
+  items: readonly number[];
+}
+
+type PlannedReviews = NonNullable<Plan["reviews"]>;
+type KeptPart = MinedArrays & Pick<MinedHeader, "first" | "examples">;
+
+/**
+ * A tally uses a review's item only for its values of the categorical features that always apply. Letting one item
+ * stand in for all that have the same values keeps it to thousands of entries, where it would have one for each review.
+ */
+function standIns({ definition, cells, ids }: Plan): (item: number, position: number) => number {
+  const kinds = cells.flatMap(([name, column]) =>
+    column.type === "categorical" && definition.features[name].always ? [column] : [],
+  );
+  const byValues = new Map<string, number>();
+  const byItem = new Int32Array(ids.length).fill(NO_ITEM);
+  return (item, position) => {
+    if (byItem[item] === NO_ITEM) {
+      const values = kinds.map(({ starts, codes }) => codes.subarray(starts[item], starts[item + 1]).join()).join(";");
+      byItem[item] = byValues.get(values) ?? position;
+      byValues.set(values, byItem[item]);
+    }
+    return byItem[item];
+  };
+}
+
+/** Gathers the mined parts, in any order and with any repeats. */
+export class MinedReviews {
+  readonly #plan: Plan;
+  readonly #reviews: PlannedReviews;
+  readonly #needs: Need[];
+  readonly #opinions: string[];
+  readonly #quotes: Quotes;
+  readonly #parts: KeptPart[] = [];
+
+  constructor(plan: Plan, reviews: PlannedReviews) {
+    this.#plan = plan;
+    this.#reviews = reviews;
+    this.#needs = needsOf(plan.spec);
+    this.#opinions = opinionNames(plan.spec);
+    this.#quotes = new Quotes(this.#opinions.length, reviews.quotes);
+  }
+
+  async gather(minedParts: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): Promise<this> {
+    for await (const bytes of minedParts) {
+      const { header, sections } = openMined(bytes);
+      for (const [slot, quotes] of header.quotes) for (const quote of quotes) this.#quotes.offer(slot, quote);
+      // Copies, since a view would keep the part's sentences in memory too.
+      const copies = Object.fromEntries(Object.entries(sections).map(([name, array]) => [name, array.slice()]));
+      this.#parts[header.number] = { first: header.first, examples: header.examples, ...(copies as MinedArrays) };
+    }
+    const found = this.#parts.filter(Boolean).length;
+    if (found !== this.#reviews.parts || this.#parts.length !== found) {
+      throw new CorruptDataError(`The market has ${this.#reviews.parts} parts of reviews, but ${found} were mined.`);
+    }
+    return this;
+  }
+
+  /** Counts the reviews that say nothing, and returns the number of distinct reviews. */
+  noteOutcomes(findings: Findings): number {
+    const { file, ledger } = this.#reviews;
+    const counts = OUTCOMES.map(() => 0);
+    for (const { first, outcomes } of this.#parts) {
+      for (let at = 0; at < outcomes.length; at++) if (ledger.flags[first + at] & CUSTOMER) counts[outcomes[at]]++;
+    }
+    for (const [at, outcome] of OUTCOMES.entries()) {
+      const examples = this.#parts.flatMap((part) => part.examples[outcome] ?? []).map((found) => ({ file, ...found }));
+      if (outcome !== "read") findings.add(outcome, counts[at], examples);
+    }
+    return counts.reduce((sum, count) => sum + count);
+  }
+
+  read(selection?: Selection): Reading {
+    const { ledger } = this.#reviews;
+    const count = (selection?.items ?? this.#plan.ids).length;
+    const zeros = () => new Uint32Array(count);
+    const opinions = new Map(
+      this.#opinions.map((name) => [name, { mentions: zeros(), positive: zeros(), negative: zeros() }]),
+    );
+    const countsByNeed = this.#needs.map(({ feature }) => opinions.get(feature));
+    const positions = selection && new Map(selection.items.map((item, position) => [item, position]));
+    const tally = new SegmentTally(this.#plan.definition);
+    const reviewCounts = zeros();
+    const standIn = standIns(this.#plan);
+
+    for (const { first, starts, needs, signs, outcomes } of this.#parts) {
+      for (let at = 0; at < outcomes.length; at++) {
+        const flags = ledger.flags[first + at];
+        if (selection && (flags & SECOND_HALF) !== selection.half) continue;
+        const item = positions ? (positions.get(ledger.items[first + at]) ?? NO_ITEM) : ledger.items[first + at];
+        if (item !== NO_ITEM) reviewCounts[item]++;
+        const mentioned: Need[] = [];
+        for (let mention = starts[at]; mention < starts[at + 1]; mention++) {
+          mentioned.push(this.#needs[needs[mention]]);
+          const counts = countsByNeed[needs[mention]];
+          if (!counts || item === NO_ITEM) continue;
+          counts.mentions[item]++;
+          if (signs[mention] > 0) counts.positive[item]++;
+          else if (signs[mention] < 0) counts.negative[item]++;
+        }
+        if (flags & CUSTOMER) tally.add(mentioned, item === NO_ITEM ? item : standIn(ledger.items[first + at], item));
+      }
+    }
+    return { tally, opinions, reviewCounts };
+  }
+
+  /** Hands the sentences over, so it can be called only once. */
+  takeEvidence({ opinions }: Reading): Uint8Array[] {
+    if (opinions.size === 0) return [];
+    const { ids } = this.#plan;
+    const quotes = this.#quotes;
+    const counts = [...opinions.values()];
+    const mentioned = [...ids.keys()].filter((item) => counts.some(({ mentions }) => mentions[item] > 0));
+    const shardCount = Math.min(MAX_SHARDS, Math.ceil(mentioned.length / ITEMS_IN_A_SHARD) || 1);
+    const shards = Array.from({ length: shardCount }, (): number[] => []);
+    for (const item of mentioned) shards[evidenceShard(ids[item], shardCount)].push(item);
+
+    const stored = (item: number) =>
+      counts.map(({ mentions, positive, negative }, opinion): StoredOpinion => {
+        const side = (isPraise: boolean) => quotes.take(quotes.slotOf(item, opinion, isPraise));
+        return [mentions[item], positive[item], negative[item], side(true), side(false)];
+      });
+    return shards.map((items) =>
+      packEvidence({ features: this.#opinions, items: items.map((item) => [ids[item], stored(item)]) }),
+    );
+  }
+}

@@ -1,0 +1,105 @@
+import type { Domain, FeatureDefinition, MarketDefinition } from "../market-file/definition.ts";
+import { nameAsWords } from "./forms.ts";
+import { findVocabularyFeature, type ValueRule, vocabularyOf, type Wording } from "./vocabularies.ts";
+
+export interface ValueSpec extends ValueRule {
+  /** Who named the value: the market file, the domain's vocabulary, or a cell that neither of them matches. */
+  source: "market" | "vocabulary" | "cell";
+}
+
+export interface FeatureSpec extends Wording {
+  name: string;
+  opinion: boolean;
+  /** The market file's own words for it, beside the vocabulary's. */
+  own: string[];
+  values: ValueSpec[];
+}
+
+/** What to listen for in a market's reviews. It is plain JSON. */
+export interface ReviewSpec {
+  domain?: Domain;
+  features: FeatureSpec[];
+}
+
+export interface Need {
+  feature: string;
+  value?: string;
+}
+
+/** Joins a market's own words and values with those of its domain. */
+export function resolveSpec({ domain, features }: Pick<MarketDefinition, "domain" | "features">): ReviewSpec {
+  return {
+    domain,
+    features: Object.entries(features).map(([name, feature]) => resolveFeature(name, feature, domain)),
+  };
+}
+
+/** A spec for every opinion feature of a domain. */
+export function domainSpec(domain: Domain): ReviewSpec {
+  const opinions = vocabularyOf(domain).features.filter(({ type }) => type === "opinion");
+  return resolveSpec({ domain, features: Object.fromEntries(opinions.map(({ name }) => [name, { type: "opinion" }])) });
+}
+
+/** Every need that a review can mention, in order: each feature, followed by its values. */
+export function needsOf(spec: ReviewSpec): Need[] {
+  return spec.features.flatMap(({ name: feature, values }) => [
+    { feature },
+    ...values.map(({ name: value }) => ({ feature, value })),
+  ]);
+}
+
+function resolveFeature(name: string, feature: FeatureDefinition, domain: Domain | undefined): FeatureSpec {
+  const given = feature.words ?? [];
+  const column = feature.type === "opinion" ? undefined : feature.column;
+  const known = findVocabularyFeature(domain, name) ?? findVocabularyFeature(domain, column ?? name);
+  const claimed = new Set(given.map((word) => word.toLowerCase()));
+  // With no domain, a name alone may mislead: a shoe's "support" is not a help desk.
+  const agrees = known && [nameAsWords(known.name), ...known.words].some((word) => claimed.has(word));
+  const heard = domain || given.length === 0 || agrees ? known : undefined;
+  const value = heard || given.length > 0 ? undefined : valueNamed(name, domain);
+  const own = heard || given.length > 0 ? given : [bareName(name)];
+  return {
+    name,
+    opinion: feature.type === "opinion",
+    own,
+    words: heard?.words ?? value?.match ?? [],
+    hints: heard?.hints ?? [],
+    praise: heard?.praise ?? [],
+    complaints: heard?.complaints ?? [],
+    not: ((heard ?? value)?.not ?? []).filter((phrase) => !claimed.has(phrase)),
+    unless: (heard?.unless ?? []).map(({ words, near }) => ({
+      words: words.filter((phrase) => !claimed.has(phrase)),
+      near,
+    })),
+    good: known?.good ?? [],
+    bad: known?.bad ?? [],
+    values: feature.type === "categorical" ? resolveValues(feature.values ?? {}, known?.values ?? []) : [],
+  };
+}
+
+const bareName = (name: string): string => nameAsWords(name).replace(/^(?:has|is|offers|with) /, "");
+
+/** A column such as `has_wifi` takes the words of the vocabulary's value `wifi`. */
+function valueNamed(name: string, domain: Domain | undefined): ValueRule | undefined {
+  const bare = bareName(name);
+  return vocabularyOf(domain)
+    .features.flatMap(({ values }) => values)
+    .find((value) => nameAsWords(value.name) === bare);
+}
+
+function resolveValues(written: Record<string, { match?: string[]; not?: string[] }>, known: ValueRule[]): ValueSpec[] {
+  const unused = new Map(known.map((value) => [nameAsWords(value.name), value]));
+  const own = Object.entries(written).map(([name, rule]): ValueSpec => {
+    const extended = unused.get(nameAsWords(name));
+    unused.delete(nameAsWords(name));
+    const match = rule.match ?? [nameAsWords(name)];
+    const claimed = new Set(match.map((phrase) => phrase.toLowerCase()));
+    return {
+      name,
+      match: [...match, ...(extended?.match ?? [])],
+      not: [...(rule.not ?? []), ...(extended?.not ?? []).filter((phrase) => !claimed.has(phrase))],
+      source: "market",
+    };
+  });
+  return [...own, ...[...unused.values()].map((value): ValueSpec => ({ ...value, source: "vocabulary" }))];
+}

@@ -1,0 +1,98 @@
+import { CompsetError } from "../../core/errors.ts";
+import type { Delivery } from "../../platform/consumer.ts";
+import { BlobChangedError, type Platform } from "../../platform/platform.ts";
+import { UNCHANGED } from "../../platform/records.ts";
+import { prepareMarket } from "../indexing/prepare.ts";
+import { buildStep, type CheckMessage, changeUpload, claim, lookAgain, PROGRESS, sendNextWork } from "./build-step.ts";
+import { findInputs, type Inputs } from "./inputs.ts";
+import { type BuildId, workKey } from "./layout.ts";
+import { isInProgress, type MarketRecord, type Upload } from "./market-record.ts";
+import { noticeSyncedFiles } from "./uploads.ts";
+
+const PROGRESS_EVERY_MS = 1000;
+
+async function readAndFanOut(platform: Platform, build: BuildId, inputs: Inputs): Promise<void> {
+  const { data, clock } = platform;
+  let shownAt = clock.now();
+  let showing: Promise<unknown> = Promise.resolve();
+  let isReplaced = false;
+  const showProgress = async (fraction: number): Promise<void> => {
+    const progress = fraction * PROGRESS.mining;
+    isReplaced = !(await changeUpload(platform, build, ({ stage }) =>
+      stage === "reading" ? { progress } : UNCHANGED,
+    ));
+  };
+
+  const { plan, minerSetup, parts } = await prepareMarket({
+    ...inputs,
+    savePart: (number, bytes) => data.put(workKey(build, `parts/${number}`), bytes),
+    onProgress(fraction) {
+      if (isReplaced) throw new Error("A newer upload has begun.");
+      if (clock.now() - shownAt < PROGRESS_EVERY_MS) return;
+      shownAt = clock.now();
+      // A bar that misses a step is no reason to fail a build.
+      showing = showing.then(() => showProgress(fraction)).catch(() => {});
+    },
+  }).finally(() => showing);
+
+  await data.put(workKey(build, "setup"), minerSetup);
+  await data.put(workKey(build, "plan"), plan);
+  const stage = parts > 0 ? "mining" : "indexing";
+  const upload = await changeUpload(platform, build, (current) =>
+    current.stage === "reading"
+      ? { stage, parts, minedParts: [], progress: PROGRESS[stage], claimedBy: undefined }
+      : UNCHANGED,
+  );
+  await sendNextWork(platform, build, upload);
+}
+
+async function startWhenWhole(
+  platform: Platform,
+  record: MarketRecord,
+  upload: Upload,
+  delivery: Delivery,
+  looks: number,
+): Promise<void> {
+  const build = { market: record.name, upload: upload.id };
+  const quietAt = upload.announced ? 0 : upload.startedAt + platform.settings.quietSeconds * 1000;
+  const secondsToQuiet = (quietAt - platform.clock.now()) / 1000;
+
+  try {
+    const inputs = await findInputs(platform, record, upload);
+    const missing = "missing" in inputs ? inputs.missing : [];
+    if (missing.length > 0 || secondsToQuiet > 0) {
+      const isSame = (current: Upload): boolean => String(current.missing) === String(missing);
+      await changeUpload(platform, build, (current) =>
+        current.state === "waiting" && !isSame(current) ? { missing } : UNCHANGED,
+      );
+    } else if (!("missing" in inputs) && (await claim(platform, build, "reading", delivery))) {
+      await readAndFanOut(platform, build, inputs);
+    }
+  } catch (error) {
+    if (error instanceof BlobChangedError && !upload.announced) {
+      if ((await noticeSyncedFiles(platform, record.name))?.upload?.id !== upload.id)
+        return lookAgain(platform, record.name, looks);
+    }
+    // Until the folder is quiet, a faulty market file may be about to be replaced.
+    if (!(error instanceof CompsetError && secondsToQuiet > 0)) throw error;
+  }
+  if (secondsToQuiet > 0) await lookAgain(platform, record.name, looks, secondsToQuiet);
+}
+
+/** Takes a market's newest upload as far as the ingest function can. */
+export async function advanceMarket(
+  platform: Platform,
+  { market, looks = 0 }: CheckMessage,
+  delivery: Delivery,
+): Promise<void> {
+  const record = await noticeSyncedFiles(platform, market);
+  if (!record || !isInProgress(record.upload)) return;
+  const { upload } = record;
+  const build = { market, upload: upload.id };
+  await buildStep(platform, build, delivery, async () => {
+    if ((upload.stage ?? "reading") === "reading") return startWhenWhole(platform, record, upload, delivery, looks);
+    // A first delivery that finds the work fanned out is the event of another file. A later one may have been
+    // cut off between recording the fan-out and sending it.
+    if (delivery.attempt > 1 || upload.restarts > 0) await sendNextWork(platform, build, upload);
+  });
+}

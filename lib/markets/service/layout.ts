@@ -1,0 +1,29 @@
+import type { SnapshotFormat } from "../../core/snapshot.ts";
+
+/** Names one upload of one market. */
+export interface BuildId {
+  market: string;
+  upload: string;
+}
+
+// In the uploads bucket. Announced files are stored by number, so no name of a user's becomes a key.
+export const syncedFolder = (market: string): string => `markets/${market}/`;
+export const announcedFolders = (market: string): string => `uploads/${market}/`;
+export const announcedFolder = ({ market, upload }: BuildId): string => `${announcedFolders(market)}${upload}/`;
+export const announcedKey = (build: BuildId, file: number | "market"): string => `${announcedFolder(build)}${file}`;
+
+// In the data bucket.
+export const dataFolder = (market: string): string => `markets/${market}/`;
+
+export function workKey(
+  { market, upload }: BuildId,
+  name: "plan" | "setup" | `${"parts" | "mined"}/${number}`,
+): string {
+  return `${dataFolder(market)}work/${upload}/${name}`;
+}
+
+export function versionKey(market: string, version: string, name: "index" | "report" | `evidence/${number}`): string {
+  return `${dataFolder(market)}versions/${version}/${name}`;
+}
+
+export const REPORT_FORMAT: SnapshotFormat = { kind: "market report", version: 1 };

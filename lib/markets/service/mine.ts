@@ -1,0 +1,40 @@
+import type { Consumer } from "../../platform/consumer.ts";
+import { UNCHANGED } from "../../platform/records.ts";
+import { minePart } from "../indexing/mine-part.ts";
+import {
+  buildStep,
+  changeUpload,
+  liveUpload,
+  type PartMessage,
+  PROGRESS,
+  readWork,
+  sendNextWork,
+} from "./build-step.ts";
+import { workKey } from "./layout.ts";
+import type { Upload } from "./market-record.ts";
+
+const awaits = ({ stage, minedParts }: Upload, part: number): boolean =>
+  stage === "mining" && !minedParts?.includes(part);
+
+function withPartMined(upload: Upload, part: number): Partial<Upload> {
+  const minedParts = [...(upload.minedParts ?? []), part];
+  const share = minedParts.length / (upload.parts ?? 1);
+  const progress = PROGRESS.mining + share * (PROGRESS.indexing - PROGRESS.mining);
+  return { minedParts, progress, stage: share < 1 ? "mining" : "indexing" };
+}
+
+export const onPart: Consumer<PartMessage> = ({ part, ...build }, platform, delivery) =>
+  buildStep(platform, build, delivery, async () => {
+    let upload = await liveUpload(platform, build);
+    if (upload && awaits(upload, part)) {
+      const [setup, reviews] = await Promise.all([
+        readWork(platform, build, "setup"),
+        readWork(platform, build, `parts/${part}`),
+      ]);
+      await platform.data.put(workKey(build, `mined/${part}`), minePart(setup, reviews));
+      upload = await changeUpload(platform, build, (current) =>
+        awaits(current, part) ? withPartMined(current, part) : UNCHANGED,
+      );
+    }
+    if (upload?.stage === "indexing") await sendNextWork(platform, build, upload);
+  });

@@ -1,0 +1,124 @@
+import { columnKey } from "../../core/column-key.ts";
+import { InputError, LimitError } from "../../core/errors.ts";
+import { cellTooLong } from "./limits.ts";
+import { cleanCell, detach } from "./text.ts";
+import type { Reading, Row, Skipped, SkipReason } from "./types.ts";
+
+const EXAMPLES = 3;
+const MAX_FOOTER_ROWS = 20;
+const UNIT = /^(\([^()]{1,20}\)|\[[^[\]]{1,20}\]|[\p{Sc}%-]|usd|eur|gbp|[mk]?g|[mck]?m|min)$/iu;
+const TOTAL = /^(grand |sub-?)?(totals?|sum|average):?$/i;
+
+/** One pass over a file's rows: it keeps the records, and counts all else. */
+export class Body {
+  readonly skipped = new Map<SkipReason, Skipped>();
+  readonly #columns: readonly string[];
+  readonly #keys: string[];
+  readonly #blanks: string[];
+  /** 0 where the format has no header row, and so no titles or footers either. */
+  readonly #headerRow: number;
+  readonly #reading: Reading;
+  /** Rows that are a footer unless a record follows them. */
+  #held: Row[] = [];
+  #lastRecord: number;
+
+  constructor(columns: readonly string[], headerRow: number, reading: Reading) {
+    this.#columns = columns;
+    this.#keys = columns.map(columnKey);
+    this.#blanks = columns.map(() => "");
+    this.#headerRow = headerRow;
+    this.#lastRecord = headerRow;
+    this.#reading = reading;
+  }
+
+  records(rows: readonly Row[]): Row[] {
+    const { file, limits } = this.#reading;
+    const records: Row[] = [];
+    for (const row of rows) {
+      if (row.number - this.#headerRow > limits.rows) {
+        throw new LimitError(`it has more than ${limits.rows.toLocaleString("en")} rows, the limit`, { file });
+      }
+      if ((row.number - this.#headerRow) * this.#columns.length > limits.cells) {
+        throw new LimitError(`it has more than ${limits.cells.toLocaleString("en")} cells, the limit`, { file });
+      }
+      const filled = this.#trim(row);
+      if (filled === 0) this.#skip("empty", row);
+      else if (row.number < this.#headerRow) this.#skip("title", row);
+      else if (row.number === this.#headerRow) continue;
+      else if (this.#repeatsHeader(row)) this.#skip("repeated-header", row);
+      else if (this.#isRemark(row, filled)) this.#skip("title", row);
+      else if (this.#mayBeFooter(row, filled)) this.#held.push(row);
+      else {
+        if (this.#held.length > 0) records.push(...this.#held.splice(0).map((held) => this.#fit(held)));
+        records.push(this.#fit(row));
+        this.#lastRecord = row.number;
+      }
+    }
+    return records;
+  }
+
+  end(): void {
+    for (const row of this.#held.splice(0)) this.#skip("footer", row);
+  }
+
+  #trim({ cells, number }: Row): number {
+    const { limits } = this.#reading;
+    let filled = 0;
+    for (let at = 0; at < cells.length; at++) {
+      const cell = cleanCell(cells[at]);
+      if (cell.length > limits.cellLength) {
+        throw cellTooLong(this.#reading, { row: number, column: this.#columns[at] });
+      }
+      cells[at] = cell;
+      if (cell) filled++;
+    }
+    return filled;
+  }
+
+  #repeatsHeader({ cells }: Row): boolean {
+    if (this.#headerRow === 0 || this.#columns.length < 2) return false;
+    const last = this.#columns.length - 1;
+    if (cells[last]?.length !== this.#columns[last].length || cells[0].length !== this.#columns[0].length) return false;
+    return this.#keys.every((key, at) => (cells[at] ? columnKey(cells[at]) === key : key === `column${at + 1}`));
+  }
+
+  /** A comment, the fence of a pasted code block, or a row of units under the header. */
+  #isRemark({ cells, number }: Row, filled: number): boolean {
+    if (this.#headerRow === 0 || this.#columns.length < 2) return false;
+    if (filled === 1 && /^(# |```)/.test(cells[0])) return true;
+    return number === this.#headerRow + 1 && cells.every((cell) => !cell || UNIT.test(cell));
+  }
+
+  #mayBeFooter({ cells, number }: Row, filled: number): boolean {
+    if (this.#headerRow === 0 || this.#lastRecord === this.#headerRow) return false;
+    if (this.#held.length >= MAX_FOOTER_ROWS) return false;
+    const first = cells.find(Boolean) as string;
+    if (first.length <= 12 && TOTAL.test(first)) return filled < this.#columns.length || number > this.#lastRecord + 1;
+    const apart = number > this.#lastRecord + 1 || cells.length < this.#columns.length;
+    return filled === 1 && this.#columns.length > 1 && apart && first.includes(" ");
+  }
+
+  #fit(row: Row): Row {
+    const { cells, number } = row;
+    const width = this.#columns.length;
+    if (cells.length > width) {
+      const extra = cells.slice(width).find(Boolean);
+      if (extra) {
+        const reason = `the row has more cells than the header's ${width}: ${JSON.stringify(extra.slice(0, 40))} has no column.`;
+        const advice = "Put quotes round a cell that holds the separator, or add a heading.";
+        throw new InputError(`${reason} ${advice}`, { file: this.#reading.file, row: number });
+      }
+      cells.length = width;
+    }
+    return cells.length < width ? { number, cells: cells.concat(this.#blanks.slice(cells.length)) } : row;
+  }
+
+  #skip(reason: SkipReason, { number, cells }: Row): void {
+    const entry = this.skipped.get(reason) ?? { reason, count: 0, examples: [] };
+    this.skipped.set(reason, entry);
+    entry.count++;
+    if (entry.examples.length < EXAMPLES) {
+      entry.examples.push({ row: number, text: detach(cells.filter(Boolean).join(", ").slice(0, 120)) });
+    }
+  }
+}

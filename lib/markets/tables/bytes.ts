@@ -1,0 +1,110 @@
+import { isAscii } from "node:buffer";
+import { pipeline, Readable } from "node:stream";
+import { createGunzip } from "node:zlib";
+import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
+import { detect } from "jschardet";
+import { InputError, LimitError } from "../../core/errors.ts";
+import { formatBytes } from "./limits.ts";
+import type { Reading, TableSource } from "./types.ts";
+
+const CHUNK_BYTES = 64 * 1024;
+const detectEncodings = ["utf-8", "utf-16-le", "utf-16-be", "windows-1252"];
+/** Keeps the detector from taking a heading such as "BMI" for the signature of a bitmap. */
+const PADDING = Buffer.from("  ");
+
+/** Chunks of one size, so that nothing later depends on how the source cut the file. */
+async function* evenChunks(source: AsyncIterable<Uint8Array>): AsyncGenerator<Buffer> {
+  let held: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of source) {
+    held.push(chunk);
+    size += chunk.length;
+    if (size < CHUNK_BYTES) continue;
+    const bytes = Buffer.concat(held);
+    const whole = size - (size % CHUNK_BYTES);
+    for (let at = 0; at < whole; at += CHUNK_BYTES) yield bytes.subarray(at, at + CHUNK_BYTES);
+    held = [bytes.subarray(whole)];
+    size -= whole;
+  }
+  if (size > 0) yield Buffer.concat(held);
+}
+
+/** Refuses a file that has unpacked to too much, outright or for its size. */
+export function checkExpansion(packed: number, unpacked: number, { file, limits }: Reading): void {
+  if (unpacked > limits.decompressedBytes) {
+    throw new LimitError(`it unpacks to more than ${formatBytes(limits.decompressedBytes)}, the limit`, { file });
+  }
+  if (unpacked > limits.expansionFloor && unpacked > packed * limits.expansion) {
+    throw new LimitError(`it unpacks to more than ${limits.expansion} times its size, the limit`, { file });
+  }
+}
+
+/** The file's content, unpacked if it is gzipped. */
+export async function* readBytes(source: TableSource, reading: Reading): AsyncGenerator<Buffer> {
+  const { file, limits } = reading;
+  const stored = evenChunks(source.open());
+  const first = await stored.next();
+  if (first.done) return;
+  let packed = 0;
+  async function* counted(): AsyncGenerator<Buffer> {
+    for (let next = first; !next.done; next = await stored.next()) {
+      packed += next.value.length;
+      if (packed > limits.fileBytes) {
+        throw new LimitError(`the file is larger than ${formatBytes(limits.fileBytes)}, the limit`, { file });
+      }
+      yield next.value;
+    }
+  }
+  try {
+    if (first.value[0] !== 0x1f || first.value[1] !== 0x8b) return yield* counted();
+    const gunzip = createGunzip({ chunkSize: CHUNK_BYTES });
+    // A failure destroys `gunzip`, and so surfaces in the loop below.
+    pipeline(Readable.from(counted(), { objectMode: false }), gunzip, () => {});
+    let unpacked = 0;
+    for await (const chunk of evenChunks(gunzip)) {
+      unpacked += chunk.length;
+      checkExpansion(gunzip.bytesWritten, unpacked, reading);
+      yield chunk;
+    }
+  } catch (cause) {
+    if (!(cause as NodeJS.ErrnoException).code?.startsWith?.("Z_")) throw cause;
+    throw new InputError("the gzip file is damaged or cut short. Compress or download it again.", { file }, { cause });
+  } finally {
+    await stored.return(undefined);
+  }
+}
+
+function decoderFor(sample: Uint8Array, file: string): InstanceType<typeof TextDecoder> {
+  const encoding = getBOMEncoding(sample) ?? detect(Buffer.concat([PADDING, sample]), { detectEncodings }).encoding;
+  if (!encoding) throw new InputError("this is not a text file. Save it as UTF-8.", { file });
+  return new TextDecoder(encoding.replace("16-", "16"));
+}
+
+export const decodeText = (bytes: Uint8Array, file: string): string => decoderFor(bytes, file).decode(bytes);
+
+/** Decoded text, with every kind of line end as `\n`. */
+export async function* readText(bytes: AsyncIterable<Buffer>, file: string): AsyncGenerator<string> {
+  let afterReturn = false;
+  for await (const decoded of decodeChunks(bytes, file)) {
+    const text: string = afterReturn && decoded[0] === "\n" ? decoded.slice(1) : decoded;
+    afterReturn = decoded.endsWith("\r");
+    yield text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
+  }
+}
+
+/** ASCII says nothing about the encoding, so the sample starts where it ends, however late that is. */
+async function* decodeChunks(bytes: AsyncIterable<Buffer>, file: string): AsyncGenerator<string> {
+  let decoder: InstanceType<typeof TextDecoder> | undefined;
+  let held: Buffer | undefined;
+  for await (const chunk of bytes) {
+    if (decoder) yield decoder.decode(chunk, { stream: true });
+    else if (held) {
+      const sample = Buffer.concat([held, chunk]);
+      decoder = decoderFor(sample, file);
+      yield decoder.decode(sample, { stream: true });
+    } else if (isAscii(chunk) && !chunk.includes(0)) yield chunk.toString("ascii");
+    else held = chunk;
+  }
+  if (decoder) yield decoder.decode();
+  else if (held) yield decodeText(held, file);
+}

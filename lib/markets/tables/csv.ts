@@ -1,0 +1,127 @@
+import Papa from "papaparse";
+import { InputError, LimitError } from "../../core/errors.ts";
+import { countWanted } from "./header.ts";
+import { HEADER_SEARCH_ROWS, tooManyColumns } from "./limits.ts";
+import type { Grid, Reading, Row } from "./types.ts";
+
+const SEPARATORS = ["\t", ";", ",", "|"];
+const SMALL_PIECE = 512;
+/** In one row. */
+const MAX_REPAIRS = 10;
+/** A spreadsheet may pad rows with empty cells out to its own last column. */
+const MAX_SEPARATORS = 16_384;
+
+interface Parsed {
+  data: string[][];
+  errors: Papa.ParseError[];
+  meta: { cursor: number };
+}
+
+/** With `more` to come, the last row may be cut short, and is left for the next call. */
+const parse = (text: string, delimiter: string, more: boolean): Parsed =>
+  new Papa.Parser({ delimiter, newline: "\n" }).parse(text, 0, more);
+
+/** The separator that finds the most wanted columns, and then gives the most rows of one width. */
+function chooseSeparator(sample: string, wanted: readonly string[]): string {
+  const declared = /^"?sep=(.)"?\n/i.exec(sample);
+  if (declared) return declared[1];
+  const ranked = SEPARATORS.map((separator) => {
+    const { data, errors } = parse(sample, separator, false);
+    const rows = data.filter((cells) => cells.some(Boolean)).slice(0, 2 * HEADER_SEARCH_ROWS);
+    const widths = new Map<number, number>();
+    for (const { length } of rows) if (length > 1) widths.set(length, (widths.get(length) ?? 0) + 1);
+    const [width, agreeing] = [...widths].sort((a, b) => b[1] - a[1])[0] ?? [1, 0];
+    const found = Math.max(0, ...rows.map((cells) => countWanted(cells, wanted)));
+    const clean = errors.every(({ code }) => code !== "InvalidQuotes");
+    return { separator, found, fit: agreeing / (rows.length || 1) - (clean ? 0 : 0.2), width };
+  });
+  return ranked.sort((a, b) => b.found - a.found || b.fit - a.fit || b.width - a.width)[0].separator;
+}
+
+/**
+ * Hand-typed and tab-separated files have cells such as `"Best" pizza`, whose quote only looks like an opening one.
+ * The parser reads on to a later cell's quote, so each such cell is quoted properly and parsed again.
+ */
+function quoteStrayCell(text: string, start: number, separator: string): string | undefined {
+  const lineEnd = text.indexOf("\n", start);
+  const line = text.slice(start, lineEnd < 0 ? undefined : lineEnd);
+  const [cell] = line.split(separator, 1);
+  if (cell.split('"').length % 2 === 0) return undefined;
+  return `${text.slice(0, start)}"${cell.replaceAll('"', '""')}"${text.slice(start + cell.length)}`;
+}
+
+/** In a file typed as `1, "Inn, The", 5`, the spaces that hide an opening quote from the parser. */
+function spacesBeforeQuotes(sample: string, separator: string): RegExp | undefined {
+  const rows = parse(sample, separator, false).data.filter((cells) => cells.length > 1);
+  const spaced = rows.filter((cells) => cells.slice(1).every((cell) => cell[0] === " "));
+  if (spaced.length <= rows.length / 2 || !SEPARATORS.includes(separator)) return undefined;
+  return new RegExp(`(?<=[${separator}]) +(?="(?!"[^"\\n${separator}]))`, "g");
+}
+
+async function* readRows(
+  texts: AsyncIterable<string>,
+  { separator, spaces }: { separator: string; spaces?: RegExp },
+  reading: Reading,
+): AsyncGenerator<Row[]> {
+  const { file, limits } = reading;
+  let number = 0;
+  let pending = "";
+  let hasStrayQuotes = false;
+
+  function take(more: boolean): Row[] {
+    const rows: Row[] = [];
+    if (spaces) pending = pending.replace(spaces, "");
+    for (let repairs = 0; ; repairs++) {
+      const all = parse(pending, separator, more);
+      // An error in a row that is still open is real only once its line has ended.
+      const [first] = all.errors;
+      const fault = first && (!more || pending.includes("\n", first.index)) ? first : undefined;
+      const opening = (fault?.index ?? 1) - 1;
+      const { data, meta } = fault ? parse(pending.slice(0, opening), separator, true) : all;
+      for (const cells of data) {
+        if (cells.length > MAX_SEPARATORS) throw tooManyColumns(reading, number + 1);
+        rows.push({ number: ++number, cells });
+      }
+      if (data.length > 0) repairs = 0;
+      pending = pending.slice(meta.cursor);
+      if (!fault) return rows;
+
+      const start = opening - meta.cursor;
+      const repaired =
+        fault.code === "InvalidQuotes" && repairs < MAX_REPAIRS && quoteStrayCell(pending, start, separator);
+      if (!repaired) {
+        const reason = `the quote before ${JSON.stringify(pending.slice(start + 1, start + 41))} is not closed properly.`;
+        const advice = 'Close it, and double each quote inside a quoted cell ("").';
+        throw new InputError(`${reason} ${advice}`, { file, row: number + 1 });
+      }
+      pending = repaired;
+      hasStrayQuotes = true;
+    }
+  }
+
+  for await (const text of texts) {
+    // The parser reads far ahead from each stray quote, so a file that has them is fed in small pieces.
+    for (let at = 0; at < text.length; ) {
+      const piece = text.slice(at, hasStrayQuotes ? at + Math.max(SMALL_PIECE, pending.length) : undefined);
+      at += piece.length;
+      pending += piece;
+      yield take(true);
+    }
+    if (pending.length > limits.rowLength) {
+      const reason = `the row is longer than ${limits.rowLength.toLocaleString("en")} characters, the limit.`;
+      throw new LimitError(`${reason} Is a quote left open?`, { file, row: number + 1 });
+    }
+  }
+  if (pending) yield take(false);
+}
+
+export function csvGrid(text: () => AsyncIterable<string>, sample: string, reading: Reading): Grid {
+  const separator = chooseSeparator(sample, reading.wanted);
+  const spaces = spacesBeforeQuotes(sample, separator);
+  return {
+    format: "csv",
+    rows: () => readRows(text(), { separator, spaces }, reading),
+    // Where a comma is the decimal mark, spreadsheets separate with semicolons.
+    decimalMark: separator === "," ? "." : undefined,
+  };
+}

@@ -1,0 +1,54 @@
+import { columnKey } from "../../core/column-key.ts";
+import { InputError } from "../../core/errors.ts";
+import { didYouMean } from "../../core/suggest.ts";
+import { HEADER_SEARCH_ROWS } from "./limits.ts";
+import type { Row } from "./types.ts";
+
+export function countWanted(cells: readonly string[], wanted: readonly string[]): number {
+  if (wanted.length === 0) return 0;
+  const keys = new Set(cells.map(columnKey));
+  return wanted.filter((name) => keys.has(columnKey(name))).length;
+}
+
+const filled = (row: Row) => row.cells.filter(Boolean).length;
+const looksLikeValue = (cell: string) => /^[^\p{L}]*\d[^\p{L}]*$/u.test(cell) || cell.length > 200;
+
+/** The first row with the most wanted columns, or else the first that is about as full as the rows below it. */
+export function findHeader(top: readonly Row[], wanted: readonly string[]): Row {
+  const rows = top.slice(0, HEADER_SEARCH_ROWS);
+  const found = rows.map((row) => countWanted(row.cells, wanted));
+  const most = Math.max(...found);
+  const candidates = rows.filter((_, at) => found[at] === most);
+  const usual = top.map(filled).sort((a, b) => a - b)[Math.floor(top.length * 0.75)];
+  const isFull = (row: Row) => filled(row) > usual / 2;
+  const isWords = (row: Row) => row.cells.filter(looksLikeValue).length < filled(row) / 2;
+  // "Exported:, 1 May" in a narrow table is as full as a header, but a fuller row of words follows it.
+  const isLabel = (row: Row) => filled(row) < usual && (/^#|:$/.test(row.cells[0]) || !isWords(row));
+  return candidates.find((row) => isFull(row) && !isLabel(row)) ?? candidates[0];
+}
+
+export function nameColumns(header: Row, top: readonly Row[]): string[] {
+  const lastFilled = (row: Row) => row.cells.findLastIndex(Boolean) + 1;
+  const used = Math.max(...top.filter((row) => row.number >= header.number).map(lastFilled));
+  return header.cells.slice(0, used).map((name, at) => name.replace(/\s+/g, " ") || `column ${at + 1}`);
+}
+
+export function findColumn(columns: readonly string[], name: string, file: string): number | undefined {
+  const positions = (matches: (column: string) => boolean) =>
+    columns.flatMap((column, at) => (matches(column) ? [at] : []));
+  const exact = positions((column) => column === name);
+  const key = columnKey(name);
+  const matching = exact.length > 0 ? exact : positions((column) => columnKey(column) === key);
+  if (matching.length > 1) {
+    const which = matching.map((at) => at + 1).join(" and ");
+    throw new InputError(`columns ${which} both have this heading. Rename one.`, { file, column: name });
+  }
+  return matching[0];
+}
+
+export function missingColumn(columns: readonly string[], name: string, file: string): InputError {
+  const shown = columns.slice(0, 30).map((column) => column.slice(0, 60));
+  const list = `${shown.join(", ")}${columns.length > shown.length ? `, and ${columns.length - shown.length} more` : ""}`;
+  const reason = `there is no such column.${didYouMean(name, columns)} The columns are: ${list}.`;
+  return new InputError(reason, { file, column: name });
+}

@@ -1,0 +1,162 @@
+import { posix } from "node:path";
+import { InputError, LimitError } from "../../core/errors.ts";
+import { cellTooLong, tooManyColumns } from "./limits.ts";
+import { detach } from "./text.ts";
+import type { Grid, Reading, Row } from "./types.ts";
+import { Workbook } from "./workbook.ts";
+import { type NumberFormat, numberFormat } from "./xlsx-formats.ts";
+
+const MAIN_PART = "xl/workbook.xml";
+/** What the engine spends on a string beside its characters. */
+const STRING_OVERHEAD = 32;
+/** Excel's own limit. */
+const MAX_STYLES = 65_490;
+
+const unescapeControls = (text: string) =>
+  text.replace(/_x([\dA-F]{4})_/g, (_, code) => String.fromCharCode(Number.parseInt(code, 16))).replace(/\r\n?/g, "\n");
+
+/** Gathers the text of a cell or a shared string, without the phonetic guides of East Asian text. */
+class CellText {
+  #text = "";
+  #inside = false;
+  #phonetic = false;
+
+  mark(tag: string, opens: boolean): void {
+    if (tag === "t" || tag === "v") this.#inside = opens;
+    else if (tag === "rPh") this.#phonetic = opens;
+  }
+
+  add(text: string, reading: Reading): void {
+    if (this.#inside && !this.#phonetic) this.#text += text;
+    if (this.#text.length > reading.limits.cellLength) throw cellTooLong(reading);
+  }
+
+  take(): string {
+    const text = this.#text;
+    this.#text = "";
+    return text;
+  }
+}
+
+async function readStrings(workbook: Workbook, reading: Reading): Promise<string[]> {
+  const strings: string[] = [];
+  const cell = new CellText();
+  let length = 0;
+  await workbook.read("xl/sharedStrings.xml", {
+    open: (tag) => cell.mark(tag, true),
+    text: (text) => cell.add(text, reading),
+    close(tag) {
+      cell.mark(tag, false);
+      if (tag !== "si") return;
+      const text = detach(unescapeControls(cell.take()));
+      strings.push(text);
+      length += text.length + STRING_OVERHEAD;
+      if (length > reading.limits.workbookTextLength) {
+        throw new LimitError("the workbook holds more text than the limit. Save it as CSV.", { file: reading.file });
+      }
+    },
+  });
+  return strings;
+}
+
+async function readFormats(workbook: Workbook, from1904: boolean): Promise<NumberFormat[]> {
+  const codes = new Map<string, string>();
+  const formats: NumberFormat[] = [];
+  let inCellStyles = false;
+  await workbook.read("xl/styles.xml", {
+    open(tag, { numFmtId, formatCode = "" }) {
+      if (tag === "numFmt" && codes.size < MAX_STYLES) codes.set(numFmtId, formatCode.slice(0, 255));
+      else if (tag === "cellXfs") inCellStyles = true;
+      else if (tag === "xf" && inCellStyles && formats.length < MAX_STYLES) {
+        formats.push(numberFormat(Number(numFmtId), codes.get(numFmtId), from1904));
+      }
+    },
+    close(tag) {
+      if (tag === "cellXfs") inCellStyles = false;
+    },
+  });
+  return formats;
+}
+
+async function readSheetList(workbook: Workbook, { limits }: Reading): Promise<{ paths: string[]; from1904: boolean }> {
+  const targets = new Map<string, string>();
+  await workbook.read("xl/_rels/workbook.xml.rels", {
+    open(_, { Id, Target }) {
+      if (Target && targets.size < limits.workbookParts) targets.set(Id, posix.resolve("/xl", Target).slice(1));
+    },
+  });
+  const paths = new Set<string>();
+  let from1904 = false;
+  await workbook.read(MAIN_PART, {
+    open(tag, attributes) {
+      if (tag === "workbookPr") from1904 = ["1", "true"].includes(attributes.date1904);
+      if (tag !== "sheet" || /hidden/i.test(attributes.state ?? "")) return;
+      const path = targets.get(Object.entries(attributes).find(([name]) => name.endsWith(":id"))?.[1] ?? "");
+      if (path) paths.add(path);
+    },
+  });
+  return { paths: [...paths], from1904 };
+}
+
+/** The position of a reference such as `AB7`, from 0. */
+function columnOf(reference: string): number {
+  let column = 0;
+  for (let at = 0; reference.charCodeAt(at) >= 65; at++) column = column * 26 + reference.charCodeAt(at) - 64;
+  return Math.max(0, column - 1);
+}
+
+type CellReader = (value: string, attributes: Record<string, string>) => string;
+
+async function* readSheet(workbook: Workbook, path: string, read: CellReader, reading: Reading): AsyncGenerator<Row[]> {
+  const { limits } = reading;
+  const rows: Row[] = [];
+  const cell = new CellText();
+  let row: Row = { number: 0, cells: [] };
+  let column = -1;
+  let cellAttributes: Record<string, string> = {};
+  const chunks = workbook.stream(path, {
+    open(tag, attributes) {
+      if (tag === "c") {
+        cellAttributes = attributes;
+        column = attributes.r ? columnOf(attributes.r) : column + 1;
+      } else if (tag === "row") {
+        row = { number: Math.max(Number(attributes.r) || 0, row.number + 1), cells: [] };
+        column = -1;
+      } else cell.mark(tag, true);
+    },
+    text: (text) => cell.add(text, reading),
+    close(tag) {
+      if (tag === "row") rows.push(row);
+      if (tag !== "c") return cell.mark(tag, false);
+      const value = cell.take();
+      if (!value) return;
+      if (column >= limits.columns) throw tooManyColumns(reading, row.number);
+      while (row.cells.length < column) row.cells.push("");
+      row.cells[column] = read(value, cellAttributes);
+    },
+  });
+  for await (const _ of chunks) yield rows.splice(0);
+}
+
+/** One grid for each visible sheet. Formulas give the value that was last calculated. */
+export async function workbookGrids(bytes: AsyncIterable<Buffer>, reading: Reading): Promise<Grid[]> {
+  const workbook = await Workbook.open(bytes, reading);
+  if (!workbook.has(MAIN_PART)) {
+    const reason = "this is a zip archive, but no xlsx workbook. Unpack it, or save the table as CSV or xlsx.";
+    throw new InputError(reason, { file: reading.file });
+  }
+  const { paths, from1904 } = await readSheetList(workbook, reading);
+  const strings = await readStrings(workbook, reading);
+  const formats = await readFormats(workbook, from1904);
+  const general = numberFormat(0, undefined, from1904);
+  const read: CellReader = (value, { t: type = "n", s: style }) => {
+    if (type === "s") return strings[Number(value)] ?? "";
+    if (type === "b") return value === "1" ? "true" : "false";
+    return type === "n" ? (formats[Number(style ?? 0)] ?? general)(value) : unescapeControls(value);
+  };
+  return paths.map((path) => ({
+    format: "xlsx",
+    decimalMark: ".",
+    rows: () => readSheet(workbook, path, read, reading),
+  }));
+}

@@ -1,0 +1,151 @@
+import { comparable } from "../pages/clocks.ts";
+import type { Crawl, CrawledPage } from "../pages/crawl.ts";
+import { mainBlocks, type Page } from "../pages/page.ts";
+import { countOf, groupBy } from "../pages/text.ts";
+import { likeness, wordsOf } from "./alignment.ts";
+
+/** What became of a baseline's pages, and which of a crawl's pages they do not account for. */
+export interface Fates {
+  /** Each current page's former self. */
+  formers: Map<CrawledPage, CrawledPage>;
+  removed: CrawledPage[];
+  /** Pages about which the crawl says nothing. */
+  unseen: CrawledPage[];
+  fresh: CrawledPage[];
+}
+
+const MIN_LIKENESS = 0.8;
+
+/** An address without the differences that are no move: scheme, `www.`, a final slash or `index.html`. */
+export const plainAddress = (url: string): string =>
+  url.replace(/^https?:\/\/(?:www\.)?/, "").replace(/\/(?:index\.\w{3,4})?(?=$|\?)/, "");
+
+export const addressesOf = (page: CrawledPage): string[] => [page.url, ...(page.aliases ?? [])];
+
+const mainText = (page: Page): string => mainBlocks(page).join("\n");
+export const pageLikeness = (a: Page, b: Page): number => likeness(wordsOf(mainText(a)), wordsOf(mainText(b)));
+const areAlike = (a: Page, b: Page): boolean => pageLikeness(a, b) >= MIN_LIKENESS;
+
+/** Sister products differ in a word or a number, so likeness is not enough. */
+function hasSameText(a: Page, b: Page): boolean {
+  const steadyText = (page: Page) => {
+    const churning = new Set(page.volatile.map(({ block }) => page.blocks[block]));
+    return mainBlocks(page).flatMap((text) => (churning.has(text) ? [] : comparable(text)));
+  };
+  return steadyText(a).sort().join() === steadyText(b).sort().join();
+}
+
+export function pagesByAddress(pages: CrawledPage[]): Map<string, CrawledPage> {
+  return new Map([
+    ...pages.flatMap((page) => addressesOf(page).map((url) => [url, page] as const)),
+    ...pages.map((page) => [page.url, page] as const),
+  ]);
+}
+
+const isStart = (page: CrawledPage, { url }: Crawl): boolean => plainAddress(page.url) === plainAddress(url);
+
+/** A page that left one address and turned up at another has moved, even without a redirect. */
+function findMoves(fates: Fates, baseline: Crawl): void {
+  const titles = countOf(baseline.pages.map(({ title }) => title));
+  const signs: [(page: Page) => string, (a: Page, b: Page) => boolean][] = [
+    [mainText, () => true],
+    [
+      ({ title }) => title,
+      (a, b) => titles.get(a.title) === 1 && areAlike(a, b) && a.offers[0]?.sku === b.offers[0]?.sku,
+    ],
+  ];
+  for (const [signOf, confirms] of signs) {
+    if (fates.removed.length === 0) return;
+    const arrivals = groupBy(fates.fresh, signOf);
+    const moved = new Set<CrawledPage>();
+    for (const [sign, [former, ...others]] of groupBy(fates.removed, signOf)) {
+      const [page, ...rivals] = arrivals.get(sign) ?? [];
+      if (!sign || !page || others.length + rivals.length > 0 || !confirms(former, page)) continue;
+      fates.formers.set(page, former);
+      moved.add(former);
+    }
+    fates.removed = fates.removed.filter((page) => !moved.has(page));
+    fates.fresh = fates.fresh.filter((page) => !fates.formers.has(page));
+  }
+}
+
+/** An address that served a copy of another page, and now has text of its own, was edited. */
+function findPartings({ formers }: Fates, baseline: Crawl, crawl: Crawl): void {
+  const originals = pagesByAddress(baseline.pages);
+  for (const page of crawl.pages) {
+    const original = formers.has(page) ? undefined : originals.get(page.url);
+    if (original && (!isStart(original, baseline) || areAlike(original, page))) formers.set(page, original);
+  }
+}
+
+export function fatesOf(baseline: Crawl, crawl: Crawl): Fates {
+  const fates: Fates = { formers: new Map(), removed: [], unseen: [], fresh: [] };
+  const current = pagesByAddress(crawl.pages);
+  const redirects = new Map(crawl.redirects.map(({ from, to }) => [from, to]));
+  const gone = new Set(crawl.gone);
+  const untried = new Set([...crawl.failed, ...crawl.unfetched]);
+  const byPlainAddress = new Map(crawl.pages.map((page) => [plainAddress(page.url), page]));
+
+  const displaced = baseline.pages.filter((former) => {
+    const page = current.get(former.url);
+    if (page?.url === former.url) fates.formers.set(page, former);
+    return page?.url !== former.url;
+  });
+  const successors = groupBy(displaced, (former) => {
+    const addresses = addressesOf(former).map((url) => redirects.get(url) ?? url);
+    return addresses.map((url) => current.get(url)).find(Boolean) ?? byPlainAddress.get(plainAddress(former.url));
+  });
+
+  for (const [page, formers] of successors) {
+    if (!page) continue;
+    const own = fates.formers.get(page);
+    const isDuplicate = (former: Page) =>
+      own && redirects.has(former.url)
+        ? [own, page].some((other) => hasSameText(former, other))
+        : areAlike(former, page);
+    const alike = formers.length === 1 && !own ? formers : formers.filter(isDuplicate);
+    if (!own && alike.length > 0) fates.formers.set(page, alike[0]);
+    // An address that now leads to some other page, often the home page, has lost its own. A duplicate has lost nothing.
+    const duplicates = new Set(alike);
+    for (const former of formers) if (!duplicates.has(former)) fates.removed.push(former);
+  }
+  for (const former of successors.get(undefined) ?? []) {
+    const target = redirects.get(former.url) ?? former.url;
+    if (untried.has(former.url) || untried.has(target)) fates.unseen.push(former);
+    else if (gone.has(former.url) || target !== former.url) fates.removed.push(former);
+    else if (!crawl.complete || crawl.state !== "ok") fates.unseen.push(former);
+  }
+  findPartings(fates, baseline, crawl);
+  fates.fresh = crawl.pages.filter((page) => !fates.formers.has(page));
+  findMoves(fates, baseline);
+  return fates;
+}
+
+/** Of the pages seen for the first time, those that are new to the site, and were not merely out of reach before. */
+export function trulyAdded(baseline: Crawl, { fresh, formers }: Fates): CrawledPage[] {
+  if (fresh.length === 0) return [];
+  const byAddress = pagesByAddress(fresh);
+  // Many sites answer an address that has no page with their start page.
+  const standIns = baseline.pages.flatMap((page) => (isStart(page, baseline) && page.aliases) || []);
+  const wasGone = new Set([...baseline.gone, ...standIns.filter((url) => !url.includes("?"))]);
+  const wasThere = new Set([...baseline.failed, ...baseline.unfetched]);
+  for (const page of baseline.pages) for (const link of page.links) wasThere.add(link);
+  const existed = (page: CrawledPage) => addressesOf(page).some((url) => wasThere.has(url) && !wasGone.has(url));
+  const withLinked = (pages: CrawledPage[], admits: (page: CrawledPage) => boolean) => {
+    const reached = new Set(pages);
+    for (const { links } of reached) {
+      for (const link of links) {
+        const page = byAddress.get(link);
+        if (page && !reached.has(page) && admits(page)) reached.add(page);
+      }
+    }
+    return reached;
+  };
+
+  // A link that a known page has gained is evidence, even where the last crawl stopped short.
+  const announced = withLinked([...formers.keys()], (page) => !existed(page));
+  const outOfReach = withLinked(fresh.filter(existed), () => true);
+  return fresh.filter(
+    (page) => wasGone.has(page.url) || announced.has(page) || (baseline.complete && !outOfReach.has(page)),
+  );
+}

@@ -1,0 +1,216 @@
+import { pageDiffers, withChurn } from "../changes/churn.ts";
+import { ruleNames } from "../pages/ignore.ts";
+import type { Page } from "../pages/page.ts";
+import { folderOf, isBelow, isSignIn, mayBePage, siteOf, stemOf, tidyAddress } from "./addresses.ts";
+import { FetchError, type FetchResponse } from "./fetcher.ts";
+import type { Frontier } from "./frontier.ts";
+import { Keeper } from "./keeper.ts";
+import { CRAWLER_LIMITS } from "./limits.ts";
+import { type Answer, challengeAt, failureOf } from "./pacing.ts";
+import { isHtml, read, validatorsFor } from "./responses.ts";
+import type { CrawlSettings } from "./settings.ts";
+import {
+  type CrawlState,
+  type Failure,
+  fallShort,
+  type PageTask,
+  redirected,
+  trailOf,
+  type VisitedPage,
+} from "./state.ts";
+import { countCopy, isBarren, yieldOf } from "./traps.ts";
+
+const unusable = (url: string, what: string): Failure => ({ state: "unreachable", reason: `${url} ${what}.` });
+
+const isMembersArea = (answer: Answer): boolean =>
+  !(answer instanceof FetchError) && [400, 401, 403, 405].includes(answer.status);
+
+/** Decides what each address of the site turned out to be: a page, a copy of one, a redirect, gone or failed. */
+export class PageVisits {
+  private readonly state: CrawlState;
+  private readonly settings: CrawlSettings;
+  private readonly frontier: Frontier;
+  private readonly baseline: Map<string, VisitedPage>;
+  private readonly keeper: Keeper;
+  private readonly rules: string;
+
+  constructor(state: CrawlState, settings: CrawlSettings, frontier: Frontier, baseline: Map<string, VisitedPage>) {
+    this.state = state;
+    this.settings = settings;
+    this.frontier = frontier;
+    this.baseline = baseline;
+    this.keeper = new Keeper(state);
+    this.rules = JSON.stringify(ruleNames(settings.ignore));
+  }
+
+  /** Whether the address is still worth a request. */
+  wants(task: PageTask): boolean {
+    const { state, settings, keeper } = this;
+    if (task.start || task.via || task.failures) return true;
+    if (keeper.has(task.url) || state.gone.has(task.url)) return false;
+    if (!this.baseline.has(task.url) && isBarren(state, new URL(task.url), keeper.holds)) {
+      this.frontier.skipTrap(task.url, "addresses like it give nothing new");
+      return false;
+    }
+    const limit =
+      (state.pages.size >= settings.maxPages && `${settings.maxPages} pages`) ||
+      (keeper.characters >= CRAWLER_LIMITS.crawlCharacters && "text for one site") ||
+      (state.visits >= 100 + settings.maxPages * CRAWLER_LIMITS.visitsPerPage && `${state.visits} addresses`);
+    if (limit) {
+      fallShort(state, "limit", `The crawl stopped at its limit of ${limit}.`);
+      state.unfetched.add(task.url);
+    }
+    return !limit;
+  }
+
+  /** The baseline's copy, if a 304 can stand for it. One read under other ignore rules cannot. */
+  private reusable(task: PageTask): VisitedPage | undefined {
+    const former = this.baseline.get(tidyAddress(task.url));
+    return JSON.stringify(former?.rules) === this.rules ? former : undefined;
+  }
+
+  validators(task: PageTask): Record<string, string> {
+    return validatorsFor(this.reusable(task));
+  }
+
+  receive(task: PageTask, answer: Answer): void {
+    this.state.visits++;
+    const outcome = this.interpret(task, answer);
+    if (outcome === "gone") this.markGone(task);
+    else if (outcome === "file") this.fail(task, unusable(task.url, "is not a web page"), true);
+    else if ("reason" in outcome) this.fail(task, outcome, isMembersArea(answer));
+    else if (outcome.refresh && tidyAddress(outcome.refresh) !== outcome.url) this.redirect(task, outcome.refresh);
+    else if (this.isDiversion(task)) this.fail(task, unusable(this.settings.url, `now leads to ${task.url}`));
+    else this.accept(task, outcome);
+  }
+
+  /** A temporary redirect of the start to a host that is new to us is a status page or a waiting room, not a move. */
+  private isDiversion({ start, diverted, url }: PageTask): boolean {
+    if (!start || !diverted || this.baseline.size === 0) return false;
+    const site = siteOf(new URL(url));
+    return ![this.settings.url, ...this.baseline.keys()].some((known) => siteOf(new URL(known)) === site);
+  }
+
+  private interpret(task: PageTask, answer: Answer): VisitedPage | Failure | "gone" | "file" {
+    const response = answer as FetchResponse;
+    const former = this.reusable(task);
+    if (response.status === 304 && former) return { ...former, aliases: undefined };
+    if (response.status === 404 || response.status === 410) return "gone";
+    const failure = failureOf(answer, task.url);
+    if (failure) return failure;
+    if (!isHtml(response.headers["content-type"])) return "file";
+    if (response.truncated) return unusable(task.url, `is over ${CRAWLER_LIMITS.pageBytes / 2 ** 20} MiB`);
+
+    const page = read(task.url, response, this.settings);
+    if (page.condition === "challenge") return challengeAt(task.url);
+    if (page.condition === "outage") return unusable(task.url, "says that the site is down");
+    if (page.condition === "gone") return "gone";
+    return page.condition === "empty" && !page.refresh ? unusable(task.url, "answered with an empty page") : page;
+  }
+
+  redirect(task: PageTask, target: string): void {
+    const next = redirected(task, target);
+    const url = new URL(tidyAddress(target));
+    const isDone = !task.start && (!this.frontier.covers(url) || !mayBePage(url) || this.keeper.has(url.href));
+    const isLocked = !task.start && this.frontier.isOnSite(url) && isSignIn(url) && !isSignIn(new URL(task.url));
+    if (!next) this.fail(task, unusable(task.url, "redirects without end"));
+    else if (isLocked) this.fail(task, unusable(task.url, "asks visitors to sign in"), true);
+    else if (isDone) this.settle(next);
+    else if (task.start && this.isDelisted(url)) this.markGone(task);
+    else this.state.urgent.push(next);
+  }
+
+  /** A marketplace sends a listing that has gone to a page above it. */
+  private isDelisted(target: URL): boolean {
+    const start = new URL(tidyAddress(this.settings.url));
+    const isAbove = stemOf(start).startsWith(`${stemOf(target)}/`);
+    return this.settings.onlyBelow && siteOf(target) === siteOf(start) && isAbove && !isBelow(target, start);
+  }
+
+  /** Records the redirects that led to the task's address, and gives that address in its one spelling. */
+  private settle({ url, via = [] }: PageTask): string {
+    const settled = tidyAddress(url);
+    for (const from of via.map(tidyAddress)) if (from !== settled) this.state.redirects.set(from, settled);
+    return settled;
+  }
+
+  private markGone(task: PageTask): void {
+    const addresses = trailOf(task);
+    for (const url of addresses) this.state.gone.add(url);
+    if (!task.start) return;
+    // A page can go, and that is news. A whole site that answers 404 is broken, as is an address that never worked.
+    const isTop = stemOf(new URL(this.settings.url)) === "";
+    if (isTop || this.baseline.size === 0) this.state.stopped = unusable(task.url, "was not found");
+    else this.frontier.open(addresses[0], this.baseline.values());
+  }
+
+  /** robots.txt bars the address. */
+  forbid(task: PageTask): void {
+    for (const url of trailOf(task)) this.state.unfetched.add(url);
+    if (task.start) this.state.stopped = { state: "blocked", reason: `robots.txt does not allow ${task.url}.` };
+    else if (this.baseline.has(task.url)) {
+      this.state.reasons.set("robots", `robots.txt no longer allows some watched pages, such as ${task.url}.`);
+    }
+  }
+
+  /** `ordinary` failures, such as a members' area, are no fault of the crawl unless a watched page has become one. */
+  fail(task: PageTask, failure: Failure, ordinary = false): void {
+    const { state } = this;
+    const addresses = trailOf(task);
+    const matters = !ordinary || addresses.some((url) => this.baseline.has(url));
+    for (const url of addresses) state.failed.set(url, null);
+    if (matters) state.failed.set(addresses[0], failure.reason);
+    if (task.start) state.stopped ??= failure;
+    else if (++state.failuresInARow >= CRAWLER_LIMITS.failuresInARow && state.pages.has(state.home ?? "")) {
+      state.failuresInARow = 0;
+      state.urgent.push({ kind: "pulse", url: state.home as string });
+    }
+  }
+
+  private accept(task: PageTask, fetched: VisitedPage): void {
+    const { state, frontier, keeper } = this;
+    const page = { ...fetched, url: this.settle(task), depth: task.depth };
+    const url = new URL(page.url);
+    const former = this.baseline.get(page.url);
+    const links = followedLinks(page);
+    state.failuresInARow = 0;
+    if (task.start) frontier.open(page.url, this.baseline.values());
+    if (keeper.has(page.url)) return;
+
+    const original = keeper.absorb(page);
+    if (original) {
+      if (page.canonical !== page.url) countCopy(state, url, new URL(original.url));
+      // A copy's links are tried, since `/docs` and `/docs/` resolve them differently. A copy of a copy's are not.
+      if (!task.fromCopy) frontier.addLinks(links, { depth: task.depth + 1, fromCopy: true });
+      else if (frontier.leadsFurther(links)) frontier.skipTrap(page.url, "one page answers at endless addresses");
+    } else if (!former && keeper.series.hasEnoughLike(page, task.depth)) {
+      yieldOf(state, url).blanks++;
+      frontier.skipTrap(page.url, "its pages differ only in their dates or numbers");
+    } else {
+      yieldOf(state, url).pages++;
+      keeper.keep(page);
+      frontier.addLinks(links, { depth: task.depth + 1 });
+      // A folder can have a "not found" page of its own, and a new title is the first sign of it.
+      if (former && former.title !== page.title) frontier.addProbe(folderOf(page.url));
+      if (pageDiffers(former, page)) state.urgent.push({ kind: "churn", url: task.url });
+    }
+  }
+
+  receiveAgain(url: string, answer: Answer): void {
+    const page = this.state.pages.get(tidyAddress(url));
+    if (!page || failureOf(answer, url)) return;
+    // In place, since the keeper's indexes hold this object.
+    Object.assign(page, withChurn(page, read(url, answer as FetchResponse, this.settings)));
+  }
+
+  /** After several failures in a row, the start page tells a broken corner of the site from an outage or a ban. */
+  receivePulse(url: string, answer: Answer): void {
+    const outcome = this.interpret({ kind: "page", url, depth: 0 }, answer);
+    if (typeof outcome === "object" && "reason" in outcome) this.state.stopped ??= outcome;
+  }
+}
+
+function followedLinks({ links, nofollow, nofollowLinks, canonical }: Page): string[] {
+  const barred = new Set(nofollowLinks);
+  return nofollow ? [] : [...(canonical ? [canonical] : []), ...links.filter((link) => !barred.has(link))];
+}

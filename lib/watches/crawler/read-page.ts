@@ -1,0 +1,117 @@
+import { createHash } from "node:crypto";
+import type { Element } from "domhandler";
+import { shorten } from "../../core/wording.ts";
+import { showsToday } from "../pages/clocks.ts";
+import { conditionOf } from "../pages/condition.ts";
+import { parsePage } from "../pages/document.ts";
+import { type IgnoreRules, ignorerFor, NO_RULES, ruleNames } from "../pages/ignore.ts";
+import { MAX_ADDRESS_LENGTH, MAX_LINKS_PER_PAGE, MAX_TITLE_LENGTH } from "../pages/limits.ts";
+import { mainContent } from "../pages/main-content.ts";
+import { MISSING_PAGE_ADDRESS, MISSING_PAGE_CLASS } from "../pages/notices.ts";
+import { type Outline, outlineOf } from "../pages/outline.ts";
+import { type FetchedPage, HEADING, MAIN, type Page } from "../pages/page.ts";
+import { tidy } from "../pages/text.ts";
+import { readOffers } from "../prices/offers.ts";
+
+/** A slower refresh reloads a page that is meant to be read. */
+const MAX_REDIRECT_SECONDS = 5;
+
+function absolute(href: string | undefined, base: string): string | undefined {
+  const url = href === undefined ? null : URL.parse(href, base);
+  if (url?.protocol !== "http:" && url?.protocol !== "https:") return undefined;
+  const [address] = url.href.split("#", 1);
+  return address.length <= MAX_ADDRESS_LENGTH ? address : undefined;
+}
+
+function readLinks(anchors: Element[], base: string): Pick<Page, "links" | "nofollowLinks"> {
+  const addresses = new Map<string, string | undefined>();
+  const followed = new Map<string, boolean>();
+  for (const { attribs } of anchors) {
+    if (followed.size >= MAX_LINKS_PER_PAGE) break;
+    if (!addresses.has(attribs.href)) addresses.set(attribs.href, absolute(attribs.href, base));
+    const address = addresses.get(attribs.href);
+    if (address) followed.set(address, followed.get(address) || !/nofollow/i.test(attribs.rel ?? ""));
+  }
+  const links = [...followed.keys()];
+  return { links, nofollowLinks: links.filter((link) => !followed.get(link)) };
+}
+
+function readMeta(declarations: Element[]): Map<string, string> {
+  const meta = new Map<string, string>();
+  for (const { attribs } of declarations) {
+    const name = (attribs.property ?? attribs.name ?? attribs["http-equiv"])?.toLowerCase();
+    if (name === undefined || attribs.content === undefined) continue;
+    if (name === "robots" || name === "compset") meta.set("robots", `${meta.get("robots") ?? ""},${attribs.content}`);
+    else if (!meta.has(name)) meta.set(name, attribs.content);
+  }
+  return meta;
+}
+
+function refreshTarget(content = ""): string | undefined {
+  const [, seconds, target] =
+    /^(\d+)[\d.]* ?[;,] ?(?:url ?= ?)?["']?([^"']+)/i.exec(tidy(content).slice(0, MAX_ADDRESS_LENGTH)) ?? [];
+  return Number(seconds) <= MAX_REDIRECT_SECONDS ? target : undefined;
+}
+
+/** What says "not found" in any language: the page's addresses, its template, or a status meant for prerenderers. */
+function isMarkedMissing({ regions }: Outline, meta: Map<string, string>, addresses: string[]): boolean {
+  const body = regions.findLast(({ element }) => element.name === "body");
+  return (
+    addresses.some((address) => MISSING_PAGE_ADDRESS.test(address)) ||
+    MISSING_PAGE_CLASS.test(body?.element.attribs.class ?? "") ||
+    /^(?:404|410)$/.test(meta.get("prerender-status-code") ?? "")
+  );
+}
+
+export function readPage(fetched: FetchedPage, ignore: IgnoreRules = NO_RULES): Page {
+  const outline = outlineOf(parsePage(fetched, ignore.selectors.length > 0), ignorerFor(ignore));
+  const { declarations } = outline;
+  const meta = readMeta(declarations);
+  const base = absolute(declarations.find(({ name }) => name === "base")?.attribs.href, fetched.url) ?? fetched.url;
+  const canonical = declarations.find(({ attribs }) => attribs.rel?.trim().toLowerCase() === "canonical");
+  const robots = new Set(
+    meta
+      .get("robots")
+      ?.toLowerCase()
+      .split(/[\s,]+/),
+  );
+
+  const kept = mainContent(outline);
+  const own = outline.blocks.filter((_, at) => kept[at]);
+  if (own.length === 0) kept.fill(1);
+  const main = own.length > 0 ? own : outline.blocks;
+  // A string cut from the HTML keeps all of the HTML in memory, so what the page holds is copied.
+  const text = Buffer.from(outline.blocks.map((block) => block.text).join("\n"));
+  const blocks = text.length > 0 ? text.toString().split("\n") : [];
+  const offers = readOffers(outline, meta);
+  const { fetchedAt } = fetched;
+
+  const details = {
+    title: shorten(outline.title || (main.find(({ role }) => role & HEADING)?.text ?? ""), MAX_TITLE_LENGTH),
+    siteName: shorten(tidy(meta.get("og:site_name") ?? ""), MAX_TITLE_LENGTH) || undefined,
+    language: outline.language?.slice(0, 2).toLowerCase() || undefined,
+    canonical: absolute(canonical?.attribs.href, base),
+    refresh: absolute(refreshTarget(meta.get("refresh")), base),
+    offers,
+  };
+  return {
+    url: fetched.url,
+    ...(JSON.parse(JSON.stringify(details)) as typeof details),
+    condition: isMarkedMissing(outline, meta, [fetched.url, details.canonical ?? ""])
+      ? "gone"
+      : conditionOf(outline, own, offers.length > 0),
+    noindex: robots.has("noindex") || robots.has("none"),
+    nofollow: robots.has("nofollow") || robots.has("none"),
+    blocks,
+    roles: outline.blocks.map(({ role }, at) => role | (kept[at] ? MAIN : 0)),
+    volatile: blocks.flatMap((line, block) =>
+      fetchedAt && showsToday(line, fetchedAt) ? [{ block, stable: ["", ""] }] : [],
+    ),
+    ...readLinks(outline.anchors, base),
+    fingerprint: createHash("sha1")
+      .update(JSON.stringify([outline.title, offers]))
+      .update(text)
+      .digest("base64url"),
+    rules: ruleNames(ignore),
+  };
+}

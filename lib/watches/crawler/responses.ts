@@ -1,0 +1,54 @@
+import type { CrawledPage } from "../pages/crawl.ts";
+import { resolveAddress, tidyAddress } from "./addresses.ts";
+import { FetchError, type FetchResponse, ROBOT_NAME } from "./fetcher.ts";
+import type { Answer } from "./pacing.ts";
+import { escapeOctets } from "./path-pattern.ts";
+import { readPage } from "./read-page.ts";
+import type { CrawlSettings } from "./settings.ts";
+
+export const isHtml = (contentType = ""): boolean => contentType === "" || /html/i.test(contentType);
+
+export const isTemporary = (answer: Answer): boolean => "status" in answer && [302, 303, 307].includes(answer.status);
+
+export function redirectTarget(answer: Answer, url: string): string | undefined {
+  if (answer instanceof FetchError || ![301, 302, 303, 307, 308].includes(answer.status)) return undefined;
+  const { location } = answer.headers;
+  // A header arrives byte by byte, and servers put raw UTF-8 in this one.
+  return location ? resolveAddress(escapeOctets(location), url) : undefined;
+}
+
+/** The directives of `X-Robots-Tag` that are meant for every robot, or for us. */
+function robotsDirectives(header = ""): Set<string> {
+  const directives = new Set<string>();
+  let isForUs = true;
+  for (const part of header.toLowerCase().split(",")) {
+    const [name, directive] = part.split(":").map((text) => text.trim());
+    if (directive !== undefined && !/^(max-|unavailable_after)/.test(name)) isForUs = name === ROBOT_NAME.toLowerCase();
+    if (isForUs) directives.add(directive ?? name);
+  }
+  return directives;
+}
+
+/** A date to the second cannot tell two quick edits apart, and a reproducible build gives every file the same one. */
+function isTelling(lastModified = "", now = ""): boolean {
+  const modifiedAt = Date.parse(lastModified);
+  return modifiedAt > Date.UTC(2000, 0, 2) && modifiedAt < (Date.parse(now) || Date.now()) - 60_000;
+}
+
+export function read(url: string, { body, headers }: FetchResponse, { ignore }: CrawlSettings): CrawledPage {
+  const page = readPage({ url, bytes: body, contentType: headers["content-type"], fetchedAt: Date.now() }, ignore);
+  const directives = robotsDirectives(headers["x-robots-tag"]);
+  return {
+    ...page,
+    url: tidyAddress(url),
+    noindex: page.noindex || directives.has("noindex") || directives.has("none"),
+    nofollow: page.nofollow || directives.has("nofollow") || directives.has("none"),
+    etag: headers.etag,
+    lastModified: isTelling(headers["last-modified"], headers.date) ? headers["last-modified"] : undefined,
+  };
+}
+
+export function validatorsFor(page?: CrawledPage): Record<string, string> {
+  if (page?.etag) return { "if-none-match": page.etag };
+  return page?.lastModified ? { "if-modified-since": page.lastModified } : {};
+}

@@ -1,0 +1,97 @@
+import { shorten } from "../../core/wording.ts";
+import type { Platform } from "../../platform/platform.ts";
+import { describeTarget } from "../alerts/targets.ts";
+import { freshFolder, jsonFile, readCrawl } from "./files.ts";
+import { FOLLOWED_FILE } from "./follow.ts";
+import { countNews, type News, newsOf } from "./news.ts";
+import { type Baseline, knownKey, type RunRecord } from "./records.ts";
+import type { AlertDelivery, Findings, Run, SiteReport } from "./report.ts";
+import { moved, type RunningWatch } from "./run-state.ts";
+import { describeRun } from "./run-summary.ts";
+import { type CrawledSite, reportSite, statusOf } from "./site-report.ts";
+import { writeReport } from "./stored-report.ts";
+
+const COMPARED_FILE = jsonFile<SiteReport[]>({ kind: "unfinished report", version: 1 });
+
+const HEADLINES = { count: 5, length: 300 };
+/** A followed rival that slips out of the top for a while is not met as a stranger on its return. */
+const ABSENT = { milliseconds: 60 * 24 * 3600_000, sites: 50 };
+
+function nextBaselines({ baselines, run }: RunningWatch, now: number): Baseline[] {
+  const current = new Map(
+    (run.sites as CrawledSite[]).map(({ url, isMine, outcome }) => [url, { ...outcome.baseline, isMine }]),
+  );
+  const absent = baselines.filter(({ url, crawledAt }) => !current.has(url) && now - crawledAt < ABSENT.milliseconds);
+  return [...current.values(), ...(run.settings.follow ? absent.slice(0, ABSENT.sites) : [])];
+}
+
+function deliveriesOf({ id, run, targets, settings }: RunningWatch, news: News[]): AlertDelivery[] {
+  if (!news.some(({ kind }) => settings.alertOn.includes(kind))) return [];
+  return targets.map((saved) => ({
+    id: `${id}-${run.id}`,
+    target: saved.id,
+    label: describeTarget(saved.target),
+    state: "pending",
+    attempts: 0,
+  }));
+}
+
+/** The one write that publishes a report, moves the baselines past its changes, and owes its alerts. */
+function published(watch: RunningWatch, now: number, news: News[], report: RunRecord["report"]): RunningWatch {
+  const run: Run = {
+    ...describeRun(watch),
+    state: "done",
+    progress: 1,
+    activity: undefined,
+    endedAt: new Date(now).toISOString(),
+    counts: countNews(news),
+    headlines: news.slice(0, HEADLINES.count).map(({ text }) => shorten(text, HEADLINES.length)),
+    alerts: deliveriesOf(watch, news),
+  };
+  const result = { run, report, alertOn: watch.settings.alertOn };
+  return {
+    ...watch,
+    reported: run.id,
+    baselines: nextBaselines(watch, now),
+    followed: watch.run.followed,
+    run: moved(watch.run, now, { stage: "closing", result }),
+  };
+}
+
+/** Compares sites for as long as there is time. Gives the edit that records how far it got. */
+export async function compareAndPublish(
+  { data, records, clock }: Platform,
+  watch: RunningWatch,
+  deadline: number,
+): Promise<(current: RunningWatch) => RunningWatch> {
+  const { run } = watch;
+  // One large site can take minutes, so none is begun once a third of the time has gone.
+  const pauseAt = clock.now() + (deadline - clock.now()) / 3;
+  const folder = freshFolder(watch, run.id);
+  const crawled = run.sites as CrawledSite[];
+  const mine = crawled.find(({ isMine }) => isMine);
+  const rivals = crawled.filter(({ isMine }) => !isMine);
+  const ourCrawl = mine?.outcome.baseline.crawl;
+  const against = {
+    ours: ourCrawl ? await readCrawl(data, ourCrawl) : undefined,
+    known: await records.get(knownKey(watch)),
+  };
+
+  const sites = run.compared ? await COMPARED_FILE.read(data, run.compared) : [];
+  while (sites.length < rivals.length) {
+    sites.push(await reportSite(data, watch, rivals[sites.length], against));
+    if (sites.length < rivals.length && clock.now() > pauseAt) {
+      const compared = await COMPARED_FILE.write(data, `${folder}compared`, sites);
+      return (current) => ({ ...current, run: moved(current.run, clock.now(), { compared }) });
+    }
+  }
+
+  const findings: Findings = {
+    mine: mine && statusOf(mine, watch.baselines),
+    sites,
+    following: run.followed ? (await FOLLOWED_FILE.read(data, run.followed)).following : undefined,
+  };
+  const report = await writeReport(data, folder, findings);
+  const news = newsOf(findings);
+  return (current) => published(current, clock.now(), news, report);
+}

@@ -1,0 +1,115 @@
+import { randomBytes } from "node:crypto";
+import type * as z from "zod";
+import { ConflictError, InputError, LimitError } from "../../core/errors.ts";
+import { openServed } from "../../markets/service/served.ts";
+import { newId } from "../../platform/ids.ts";
+import type { Platform } from "../../platform/platform.ts";
+import { type AlertTarget, createWebhookSecret } from "../alerts/index.ts";
+import { followedItems, noSuchItems } from "./follow.ts";
+import { intervalMs } from "./interval.ts";
+import { WATCH_LIMITS } from "./limits.ts";
+import { noSuchWatch, type WatchRecord, watchKey } from "./records.ts";
+import type { NewTarget, newWatchBody, ShownTarget, watchEditBody } from "./schemas.ts";
+import { EMAIL_OBSTACLES } from "./send-alert.ts";
+import type { Follow } from "./settings.ts";
+
+export interface SavedWatch {
+  watch: WatchRecord;
+  /** By target: what only the reply to this request tells. */
+  once: Map<string, Pick<ShownTarget, "secret" | "warning">>;
+}
+
+type Listed = { id: string; target?: AlertTarget };
+
+function prepareTargets(given: NewTarget[], once: SavedWatch["once"]): Listed[] {
+  return given.map((target) => {
+    if (target.type === "saved") return { id: target.id };
+    const id = randomBytes(4).toString("hex");
+    if (target.type !== "webhook") return { id, target };
+    const secret = target.secret ?? createWebhookSecret();
+    if (!target.secret) once.set(id, { secret });
+    return { id, target: { ...target, secret } };
+  });
+}
+
+/** A target that is given again replaces the earlier one, and so is not alerted twice. */
+function resolveTargets(listed: Listed[], saved: WatchRecord["targets"]): WatchRecord["targets"] {
+  const byAddress = new Map<string, WatchRecord["targets"][number]>();
+  for (const { id, target = saved.find((kept) => kept.id === id)?.target } of listed) {
+    if (!target)
+      throw new InputError("A target that the request keeps is not one of the watch's. Read the watch again.");
+    byAddress.set(target.type === "email" ? target.address : `${target.type} ${target.url}`, { id, target });
+  }
+  return [...byAddress.values()];
+}
+
+async function invite({ email }: Platform, listed: Listed[], once: SavedWatch["once"]): Promise<void> {
+  for (const { id, target } of listed) {
+    if (target?.type !== "email") continue;
+    // The watch is saved by now, and each alert invites again.
+    const status = await email.invite(target.address).catch(() => undefined);
+    if (status === "confirmed") continue;
+    once.set(id, { warning: status ? EMAIL_OBSTACLES[status] : "SNS did not take the invitation." });
+  }
+}
+
+async function checkFollow(platform: Platform, follow: Follow | null | undefined): Promise<void> {
+  if (!follow) return;
+  const { missing } = followedItems((await openServed(platform, follow.market)).market, follow);
+  if (missing.length > 0) throw noSuchItems(follow, missing);
+}
+
+function checked(watch: WatchRecord): WatchRecord {
+  const { mine, rivals, follow } = watch.settings;
+  if (rivals.length === 0 && !follow) throw new InputError("A watch needs a rival's site, or an item to follow.");
+  if (mine && rivals.includes(mine)) throw new InputError(`${mine} is given both as our own site and as a rival.`);
+  if (Buffer.byteLength(JSON.stringify(watch.settings)) > WATCH_LIMITS.settingsBytes) {
+    throw new LimitError(`A watch's settings may hold ${WATCH_LIMITS.settingsBytes / 1000} KB.`);
+  }
+  return { ...watch, settings: { ...watch.settings, rivals: [...new Set(rivals)] } };
+}
+
+export async function createWatch(
+  platform: Platform,
+  { name, alerts, ...settings }: z.output<typeof newWatchBody>,
+): Promise<SavedWatch> {
+  const now = platform.clock.now();
+  const once: SavedWatch["once"] = new Map();
+  const listed = prepareTargets(alerts, once);
+  const start = { name, id: newId(platform.clock), createdAt: now, nextRunAt: now, runs: 0, baselines: [] };
+  const watch = checked({ ...start, settings, targets: resolveTargets(listed, []) });
+  await checkFollow(platform, settings.follow);
+  await platform.records.change(watchKey(name), (current) => {
+    if (current && current.id !== watch.id) {
+      throw new ConflictError(`There is a watch called "${name}" already. Edit it, or choose another name.`);
+    }
+    return current ?? watch;
+  });
+  await invite(platform, listed, once);
+  return { watch, once };
+}
+
+export async function editWatch(
+  platform: Platform,
+  name: string,
+  { alerts, ...edits }: z.output<typeof watchEditBody>,
+): Promise<SavedWatch> {
+  const once: SavedWatch["once"] = new Map();
+  const listed = prepareTargets(alerts ?? [], once);
+  await checkFollow(platform, edits.follow);
+  const watch = await platform.records.change(watchKey(name), (current) => {
+    if (!current) throw noSuchWatch(name);
+    const settings = { ...current.settings, ...edits };
+    const targets = alerts ? resolveTargets(listed, current.targets) : current.targets;
+    let { nextRunAt } = current;
+    if (settings.every !== current.settings.every || settings.paused !== current.settings.paused) {
+      // The new interval counts from the last run. Time spent paused does not make the watch overdue.
+      const shift =
+        current.runs > 0 || current.run ? intervalMs(settings.every) - intervalMs(current.settings.every) : 0;
+      nextRunAt = Math.max(nextRunAt + shift, platform.clock.now());
+    }
+    return checked({ ...current, settings, targets, nextRunAt });
+  });
+  await invite(platform, listed, once);
+  return { watch: watch as WatchRecord, once };
+}

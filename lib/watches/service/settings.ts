@@ -1,0 +1,72 @@
+import * as z from "zod";
+import { rankingSchema } from "../../markets/engine/schemas/answers.ts";
+import { nameSchema } from "../../platform/ids.ts";
+import { crawlSettingsSchema, webAddressSchema } from "../crawler/settings.ts";
+import { intervalSchema } from "./interval.ts";
+import { WATCH_LIMITS } from "./limits.ts";
+
+export { withScheme } from "../../core/urls.ts";
+
+export const NEWS_KINDS = [
+  "prices",
+  "availability",
+  "rivals",
+  "values",
+  "added",
+  "removed",
+  "moved",
+  "changed",
+  "siteWide",
+  "unexpected",
+  "outage",
+] as const;
+
+export type NewsKind = (typeof NEWS_KINDS)[number];
+
+/** In the one spelling under which a site's baseline is kept. */
+export const siteAddressSchema = webAddressSchema.overwrite(
+  (address) => URL.parse(address.split("#")[0])?.href ?? address,
+);
+
+export const followSchema = z
+  .strictObject({
+    market: nameSchema,
+    items: z
+      .array(z.string().min(1).max(2000))
+      .min(1)
+      .max(WATCH_LIMITS.followedItems)
+      .optional()
+      .describe("The ids of the items whose rivals are followed. Without it, the market file's portfolio"),
+    k: z.int().min(1).max(WATCH_LIMITS.followedRanks).default(10).describe("How many rivals of each"),
+    by: rankingSchema.default("head-to-head"),
+    crawl: z.boolean().default(true).describe("Whether to crawl the addresses that the items file gives for them"),
+  })
+  .meta({ id: "Follow" });
+
+export const crawlOptionsSchema = crawlSettingsSchema.omit({ url: true });
+
+export const rankBySchema = z.enum(["terms", "concepts"]).describe("What puts their unexpected pages in order");
+
+export const watchSettingsSchema = z.strictObject({
+  mine: siteAddressSchema.nullable().default(null).describe("Our own site. Without it there are changes only"),
+  rivals: z.array(siteAddressSchema).max(WATCH_LIMITS.rivals).default([]),
+  follow: followSchema.nullable().default(null).describe("Also watch whoever an item's top rivals are at each run"),
+  every: intervalSchema.default("1d").describe("The time between runs: 30m, 6h, 1d, 2w"),
+  paused: z.boolean().default(false).describe("A paused watch runs only when asked to"),
+  ...crawlOptionsSchema.shape,
+  rankBy: rankBySchema.default("terms"),
+  alertOn: z
+    .array(z.enum(NEWS_KINDS))
+    .max(NEWS_KINDS.length)
+    .default(NEWS_KINDS.filter((kind) => kind !== "outage"))
+    .describe("The kinds of news that are worth an alert"),
+});
+
+export type Follow = z.infer<typeof followSchema>;
+export type CrawlOptions = z.infer<typeof crawlOptionsSchema>;
+export type WatchSettings = z.infer<typeof watchSettingsSchema>;
+
+export function crawlOptionsOf(settings: CrawlOptions): CrawlOptions {
+  const names = crawlOptionsSchema.keyof().options;
+  return Object.fromEntries(names.map((name) => [name, settings[name]])) as CrawlOptions;
+}

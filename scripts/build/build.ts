@@ -1,0 +1,21 @@
+import { execFileSync } from "node:child_process";
+import { rm } from "node:fs/promises";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { inPackage } from "../../lib/platform/package-root.ts";
+import { buildCommand, buildLambdas } from "./bundles.ts";
+import { buildKernels } from "./kernels.ts";
+import { buildWeb } from "./web.ts";
+
+const compiler = join(dirname(createRequire(import.meta.url).resolve("typescript/package.json")), "bin", "tsc");
+
+await rm(inPackage("dist"), { recursive: true, force: true });
+await buildKernels();
+execFileSync(process.execPath, [compiler, "--project", inPackage("scripts", "build", "tsconfig.json")], {
+  stdio: "inherit",
+});
+await Promise.all([
+  buildCommand(inPackage("dist", "bin")),
+  buildLambdas(inPackage("dist", "lambda")),
+  buildWeb(inPackage("dist", "web")),
+]);

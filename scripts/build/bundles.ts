@@ -1,0 +1,51 @@
+import { join } from "node:path";
+import { type BuildOptions, build } from "esbuild";
+import { FUNCTION_NAMES, type FunctionName } from "../../lib/hosts/topology/functions.ts";
+import { inPackage } from "../../lib/platform/package-root.ts";
+
+const FOR_NODE: BuildOptions = {
+  bundle: true,
+  platform: "node",
+  format: "esm",
+  target: "node20",
+  mainFields: ["module", "main"],
+  // Names stay, for readable stack traces. `keepNames` would do that too, at a cost for every closure made.
+  minifySyntax: true,
+  minifyWhitespace: true,
+  legalComments: "eof",
+  // Bundled CommonJS packages require Node's own modules.
+  banner: {
+    js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
+  },
+  logLevel: "warning",
+};
+
+/** Bundles each function, with the AWS SDK, into `folder`/NAME/index.mjs. */
+export async function buildLambdas(folder: string): Promise<void> {
+  const bundle = (names: FunctionName[], minifyIdentifiers: boolean) =>
+    build({
+      ...FOR_NODE,
+      entryPoints: names.map((name) => ({ in: inPackage("functions", `${name}.ts`), out: join(name, "index") })),
+      outdir: folder,
+      outExtension: { ".js": ".mjs" },
+      minifyIdentifiers,
+    });
+  const others = FUNCTION_NAMES.filter((name) => name !== "top-k");
+  // Users wait for top-k's cold start, so it gives up its names.
+  await Promise.all([bundle(["top-k"], true), bundle(others, false)]);
+}
+
+/** Bundles the command and its workers: finding and loading a thousand modules would take longer than most commands. */
+export async function buildCommand(folder: string): Promise<void> {
+  await build({
+    ...FOR_NODE,
+    entryPoints: {
+      compset: inPackage("bin", "compset.ts"),
+      worker: inPackage("lib", "hosts", "embedded", "worker.ts"),
+    },
+    outdir: folder,
+    splitting: true,
+    // These load native code.
+    external: ["classic-level", "dynalite"],
+  });
+}

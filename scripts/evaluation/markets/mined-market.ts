@@ -1,0 +1,21 @@
+import { buildIndex, type MarketDefinition, openMarket } from "../../../lib/markets/engine/index.ts";
+import { type LocalMarket, mineMarket } from "../../../lib/markets/indexing/local.ts";
+import { marketInput } from "../../../lib/markets/indexing/market-input.ts";
+import { MinedReviews } from "../../../lib/markets/indexing/mined-reviews.ts";
+import { openPlan } from "../../../lib/markets/indexing/plan.ts";
+
+/** Reads and mines a market once, so that it can be built under several definitions. */
+export async function minedMarket(local: LocalMarket) {
+  const { plan: planBytes, mined } = await mineMarket(local);
+  const plan = openPlan(planBytes);
+  const reviews = plan.reviews && (await new MinedReviews(plan, plan.reviews).gather(mined));
+  const input = marketInput(plan, reviews?.read());
+  return {
+    plan,
+    input,
+    build: (changes: Partial<MarketDefinition> = {}) =>
+      openMarket(buildIndex({ ...input, definition: { ...plan.definition, ...changes } })),
+  };
+}
+
+export type MinedMarket = Awaited<ReturnType<typeof minedMarket>>;

@@ -1,0 +1,16 @@
+// Remakes the README's picture: npx tsx test/browser/screenshot.ts
+import { inPackage } from "../lib/platform/package-root.ts";
+import { card, settled, startApp } from "../test/clients/web/support.ts";
+
+const app = await startApp();
+try {
+  await app.loadSampleMarket();
+  const page = await app.open("/markets/sample?item=harbour-view");
+  await settled(page);
+  const chart = await card(page, "Where you stand").boundingBox();
+  if (!chart) throw new Error("The chart is not on the page.");
+  const clip = { x: 0, y: 0, width: 1280, height: chart.y + chart.height + 18 };
+  await page.screenshot({ path: inPackage("docs", "images", "competitors.png"), fullPage: true, clip });
+} finally {
+  await app.close();
+}

@@ -1,0 +1,193 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, describe, expect, it } from "vitest";
+import { draftMarket, draftSchema, marketNameFor } from "../../../lib/markets/draft/index.ts";
+import { competitors, openMarket } from "../../../lib/markets/engine/index.ts";
+import { buildMarketFromFile } from "../../../lib/markets/indexing/local.ts";
+import { parseMarketFile } from "../../../lib/markets/market-file/index.ts";
+import { groupByModel, memorySource } from "../../../lib/markets/tables/index.ts";
+import { csv, innReviews, inns, laptopReviews, laptops } from "./tables.ts";
+
+const folder = mkdtempSync(join(tmpdir(), "compset-draft-"));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+const draftOf = (items, reviews = undefined) =>
+  draftMarket({ items: memorySource("items.csv", items), reviews: reviews && memorySource("reviews.csv", reviews) });
+
+async function build(draft, files) {
+  for (const [name, content] of Object.entries({ ...files, "market.yaml": draft.yaml })) {
+    writeFileSync(join(folder, name), content);
+  }
+  return openMarket((await buildMarketFromFile(join(folder, "market.yaml"))).index);
+}
+
+describe("a draft of products in a domain with no vocabulary", async () => {
+  const draft = await draftOf(laptops, laptopReviews);
+
+  it("finds the columns' roles among numbers that match by chance", () => {
+    expect(draft.definition.items).toMatchObject({ id: "ProductID", name: "Product Title" });
+    expect(draft.definition.items.url).toBeUndefined();
+    expect(draft.definition.reviews).toEqual({
+      file: "reviews.csv",
+      item: "laptop",
+      text: "body",
+      id: "id",
+      date: "posted",
+      title: "summary",
+      rating: "score",
+    });
+  });
+
+  it("gives each feature its type and direction, and discovers what reviewers judge", () => {
+    expect(draft.definition.domain).toBeUndefined();
+    expect(draft.definition.features).toMatchObject({
+      price: { type: "numeric", column: "Price (USD)", better: "lower", always: true },
+      category: { type: "categorical", always: true },
+      ram: { type: "numeric", better: "higher" },
+      weight: { better: "lower", unit: "kg" },
+      battery_life: { better: "higher" },
+      free_charger_included: { type: "binary", words: ["charger"] },
+      ports: { type: "categorical" },
+      condition: { type: "ordinal", levels: ["Fair", "Good", "Excellent"] },
+      keyboard: { type: "opinion" },
+      trackpad: { type: "opinion" },
+    });
+  });
+
+  it("leaves out what is no feature, and shows no personal detail", () => {
+    const unused = draft.items.columns.filter(({ used }) => !used).map(({ name }) => name);
+    expect(unused).toEqual(["List Price", "Avg Rating", "Number of reviews", "Contact", "Street address", "Image"]);
+    expect(JSON.stringify(draft)).not.toContain("@shop.example");
+  });
+
+  it("writes YAML that holds the definition, with a comment on each feature", () => {
+    expect(draftSchema.parse(draft)).toEqual(draft);
+    expect(parseMarketFile(Buffer.from(draft.yaml), "market.yaml")).toEqual(draft.definition);
+    for (const name of Object.keys(draft.definition.features)) {
+      expect(draft.yaml).toMatch(new RegExp(`#.*\\n  ${name}: `));
+    }
+  });
+
+  it("builds unedited, and gives rivals of the same kind but not the item in another colour", async () => {
+    const market = await build(draft, { "items.csv": laptops, "reviews.csv": laptopReviews });
+    const rivals = competitors(market, { item: "1", k: 200 }).competitors.map(({ id }) => Number(id));
+    const gaming = Array.from({ length: 120 }, (_, at) => at + 1).filter((id) => (id - 1) % 4 < 2);
+    expect(rivals.sort((a, b) => a - b)).toEqual(gaming.filter((id) => id > 2));
+  });
+});
+
+it("drafts places: joined by name, with a domain, stars, and a scope of owner and distance", async () => {
+  const draft = await draftOf(inns, innReviews);
+  expect(draft.definition).toMatchObject({
+    domain: "hotels",
+    items: { id: "Name", url: "Website" },
+    features: {
+      price: { column: "Cost per night" },
+      stars: { type: "ordinal" },
+      pool: { type: "binary" },
+      staff: { type: "opinion" },
+    },
+    scope: { different: ["owner_id"], near: { lat: "lat", lon: "lng", km: 10 } },
+  });
+  expect(draft.definition.items.variantsByName).toBeUndefined();
+  const market = await build(draft, { "items.csv": inns, "reviews.csv": innReviews });
+  expect(competitors(market, { item: "The Rose of Aton" }).competitors).toHaveLength(10);
+});
+
+it("says how to supply segments when there are no reviews, with an example that builds", async () => {
+  const draft = await draftOf(laptops);
+  expect(draft.needsSegments).toBe(true);
+  expect(draft.yaml).toContain("save segments.csv");
+  const market = await build(draft, { "items.csv": laptops, "segments.csv": draft.exampleSegments });
+  expect(competitors(market, { item: "1" }).competitors.length).toBeGreaterThan(0);
+});
+
+it("marks what an owner cannot change, and listens for the place that a distance is to", async () => {
+  const rows = Array.from({ length: 12 }, (_, at) => `g${at},${20 + at},${at / 4},${1990 + at},${2 + at},${50 * at}\n`);
+  const { definition } = await draftOf(
+    `id,price,Distance to station (km),Year built,Contract length,Members\n${rows.join("")}`,
+  );
+  expect(definition.features).toEqual({
+    price: { type: "numeric", better: "lower", always: true },
+    distance_to_station: expect.objectContaining({ better: "lower", fixed: true, words: ["station"] }),
+    year_built: expect.objectContaining({ fixed: true }),
+    contract_length: { type: "numeric", column: "Contract length", better: "lower" },
+  });
+});
+
+it.each(["Rate", "Sales Price"])("takes amounts of money under %s for the price", async (heading) => {
+  const reviews = "hotel,review\nAlder,The staff were lovely.\nBirch,The room was dirty.\n";
+  const { definition } = await draftOf(`hotel,${heading}\nAlder,$100\nBirch,$120\nCedar,$90\n`, reviews);
+  expect(definition.features.price).toMatchObject({ column: heading, better: "lower", always: true });
+});
+
+it("keeps people's details out of the features, but not whom a product is for", async () => {
+  const table = (genders) => csv(20, (at) => ({ id: at, gender: genders[at % 2], weight: 60 + at, price: 20 + at }));
+  const features = async (genders) => Object.keys((await draftOf(table(genders))).definition.features);
+  expect(await features(["female", "male"])).toEqual(["price"]);
+  expect(await features(["Women", "Men"])).toEqual(["price", "weight", "gender"]);
+});
+
+it("notices one stray value in a file far larger than the sample", async () => {
+  const items = csv(30_000, (at) => ({ id: at, pool: at === 20_001 ? "seasonal" : ["yes", "no"][at % 2] }));
+  expect((await draftOf(items)).definition.features.pool.type).toBe("categorical");
+});
+
+it("leaves out a column that would fail the upload, and says why", async () => {
+  const draft = await draftOf(csv(20, (at) => ({ id: at, size: at % 7, price: at === 5 ? "70 €" : `$${at + 50}` })));
+  expect(Object.keys(draft.definition.features)).toEqual(["size"]);
+  expect(draft.notes[0]).toContain('row 7: "70 €" is in €');
+});
+
+it("keeps awkward headings and cells as text", async () => {
+  const headings = ["__proto__", "constructor", "a: {b}", "x<y + z", "価格", "# of beds", "twin", "twin", "???"];
+  const rows = Array.from({ length: 12 }, (_, at) => [
+    `i${at}`,
+    ...headings.map(() => (at % 3) + 2),
+    `"v${at % 2}\u2028market: x"`,
+  ]);
+  const items = [["id", ...headings, "type"], ...rows].map((row) => row.join(",")).join("\n");
+  const draft = await draftOf(items);
+  expect(parseMarketFile(Buffer.from(draft.yaml), "market.yaml")).toEqual(draft.definition);
+  expect(Object.keys(draft.definition.features)).toHaveLength(8);
+  await build(draft, { "items.csv": items, "segments.csv": draft.exampleSegments });
+});
+
+it.each([
+  ["files that do not belong together", inns, laptopReviews, "no column holds the ids or names of the items"],
+  ["files in the wrong order", innReviews, inns, "give the items first"],
+  ["a table with nothing to compare", "id,name\n1,Rose\n2,Star\n", undefined, "nothing to compare items by"],
+  ["a header alone", "id,price\n", undefined, "no rows under the header"],
+])("explains %s", async (_, items, reviews, message) => {
+  await expect(draftOf(items, reviews)).rejects.toThrow(message);
+});
+
+it.each([
+  ["/data/lisbon/listings.csv.gz", "lisbon"],
+  ["C:\\exports\\Cafés 2025.xlsx", "cafes-2025"],
+  ["items.csv", "items"],
+  ["商品.csv", "market"],
+])("names the market of %s", (path, name) => {
+  expect(marketNameFor(path)).toBe(name);
+});
+
+it("groups titles by maker and model, whatever their colour, kit or measures", () => {
+  const titles = [
+    "Acme Zoom DSC-W73/P 16 MP (Pink)",
+    "ACME W73 with 8x lens and case",
+    "Acme 16MP W74",
+    "Borel W73",
+    "Borel 16 MP camera",
+    "Borel 16 MP webcam",
+    "Cyra TS5K",
+    "Cyra TS5S",
+    "Cyra Shot N (Black)",
+    "Cyra Shot-N White",
+  ];
+  expect(groupByModel(titles)).toEqual([
+    [0, 1],
+    [6, 7],
+    [8, 9],
+  ]);
+});

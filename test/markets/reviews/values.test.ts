@@ -1,0 +1,75 @@
+import { describe, expect, it } from "vitest";
+import * as reviews from "../../../lib/markets/reviews/index.ts";
+
+const specOf = (domain, name, values?) =>
+  reviews.resolveSpec({ domain, features: { [name]: { type: "categorical", values } } });
+const mapperOf = (spec) => reviews.createValueMapper(spec.features[0]);
+
+function namedIn(text, spec, cells) {
+  const present = new Map([[spec.features[0].name, cells.flatMap(mapperOf(spec))]]);
+  const fitted = JSON.parse(JSON.stringify(reviews.withMarketValues(spec, present)));
+  const miner = reviews.createMiner(fitted, reviews.NOTHING_LEARNT);
+  return miner.mine(text).needs.flatMap((need) => miner.needs[need].value ?? []);
+}
+
+const rentals = specOf("rentals", "amenities");
+
+describe("cells", () => {
+  const map = mapperOf(rentals);
+
+  it.each([
+    ["Fast wifi – 654 Mbps", ["wifi"]],
+    ["WI-FI", ["wifi"]],
+    ["Central air conditioning", ["air conditioning"]],
+    ["air_conditioning", ["air conditioning"]],
+    ["Shared outdoor pool - open all year, pool toys", ["pool"]],
+    ["Pool table", ["pool table"]],
+    ["Pool view", ["view"]],
+    ["Hair dryer", ["hair dryer"]],
+    ["Private hot tub", ["hot tub"]],
+    ["Free driveway parking on premises – 2 spaces", ["parking", "off-street parking"]],
+    ["Smoke alarm", ["Smoke alarm"]],
+    ["No wifi", ["No wifi"]],
+    ["Parking not available", ["Parking not available"]],
+    ["Wifi: no", ["Wifi: no"]],
+    ["Parking - no charge", ["parking"]],
+    ["__proto__", ["__proto__"]],
+    [" ", []],
+  ])("maps %j to %j", (cell, names) => expect(map(cell)).toEqual(names));
+
+  it("makes one value of a string in any case or spacing", () => {
+    expect(["Rice maker", " RICE  maker", "rice-maker"].flatMap(map)).toEqual(Array(3).fill("Rice maker"));
+  });
+
+  it("adds a market's rules to the vocabulary's", () => {
+    const extended = mapperOf(
+      specOf("rentals", "amenities", { Pool: { match: ["lido"], not: ["gene pool"] }, yurt: {} }),
+    );
+    const cells = ["Lido", "Heated pool", "Gene pool", "Pool table", "Two yurts"];
+    expect(cells.map(extended)).toEqual([["Pool"], ["Pool"], ["Gene pool"], ["pool table"], ["yurt"]]);
+  });
+});
+
+describe("reviews", () => {
+  it("name a value in their own words", () => {
+    const text = "The internet was slow, the A/C was loud, and we used the pool table.";
+    expect(namedIn(text, rentals, ["Wifi", "Window AC unit", "Pool"])).toEqual(["wifi", "air conditioning"]);
+  });
+
+  it("don't need a vocabulary's value that no item has", () => {
+    expect(namedIn("We missed a sauna.", rentals, ["Wifi"])).toEqual([]);
+  });
+
+  it("name the cells' own values, by the longest name", () => {
+    const cells = ["Indian", "Modern Indian", "Juices", "Goan"];
+    expect(namedIn("Modern Indian plates and a fresh juice.", specOf("restaurants", "cuisines"), cells)).toEqual([
+      "Modern Indian",
+      "Juices",
+    ]);
+  });
+
+  it("don't name values that are short or everyday words", () => {
+    const cells = ["A", "2", "Other", "Great", "The Place", "XL"];
+    expect(namedIn("A great stay for 2 at the place, like no other. XL", specOf(undefined, "kind"), cells)).toEqual([]);
+  });
+});

@@ -1,0 +1,170 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import {
+  dateReader,
+  htmlToText,
+  isMissing,
+  NumberColumn,
+  readBoolean,
+  readList,
+} from "../../../lib/markets/tables/index.ts";
+import { open } from "./support.ts";
+
+function numbers(cells, decimalMark = undefined) {
+  const column = new NumberColumn({ file: "inns.csv", decimalMark }, "price");
+  for (const [at, cell] of cells.entries()) column.add(cell, at + 2);
+  const read = column.finish();
+  return { ...read, values: [...read.values] };
+}
+
+describe("numbers", () => {
+  it.each([
+    ["$1,078.00", 1078],
+    ["1.078,00 €", 1078],
+    ["1\u202f078,5", 1078.5],
+    ["CHF 1'078.50", 1078.5],
+    ["Rs. 1,23,456", 123456],
+    ["85%", 85],
+    ["(12.50)", -12.5],
+    ["−$3", -3],
+    ["1.5e3", 1500],
+    [".5", 0.5],
+    ["0,125", 0.125],
+    ["$1.2k", 1200],
+    ["4.5 out of 5 stars", 4.5],
+    ["12,- €", 12],
+    ["１２", 12],
+    ["Free", 0],
+    ["★★★☆☆", 3],
+  ])("reads %s", (cell, value) => {
+    expect(numbers([cell]).values).toEqual([value]);
+  });
+
+  it("reads back what each locale writes", () => {
+    const locales = fc.constantFrom("en-US", "de-DE", "fr-FR", "de-CH", "en-IN", "sv-SE", "pt-BR");
+    fc.assert(
+      fc.property(locales, fc.array(fc.integer({ min: -1e9, max: 1e9 })), (locale, thousandths) => {
+        const values = [0.5, ...thousandths.map((value) => value / 1000)];
+        const { format } = new Intl.NumberFormat(locale);
+        expect(numbers(values.toReversed().map(format)).values).toEqual(values.toReversed());
+      }),
+      { seed: 1 },
+    );
+  });
+
+  it("settles 1,300 by the column first, and then by the file", () => {
+    expect(numbers(["1,300", "2,5"], ".").values).toEqual([1.3, 2.5]);
+    expect(numbers(["1.300", "1.200.000"], ".").values).toEqual([1300, 1200000]);
+    expect(numbers(["1,300", "800"], ".").values).toEqual([1300, 800]);
+    expect(numbers(["1.300", "800"], ",").values).toEqual([1300, 800]);
+  });
+
+  it("takes the file's decimal mark from its other columns, or from a comma as separator", async () => {
+    expect((await open("a;b\n1.300;4,5\n")).decimalMark).toBe(",");
+    expect((await open('a,b\n"1,300",4\n')).decimalMark).toBe(".");
+    expect((await open("a;b\n1.300;4\n")).decimalMark).toBeUndefined();
+  });
+
+  it("lets a list such as 38,40 cast doubt on the point, and only a clear number overrule it", async () => {
+    expect((await open('a,b\n"1,300","38,40"\n')).decimalMark).toBeUndefined();
+    expect((await open('a,b\n1.300,"38,40 €"\n')).decimalMark).toBe(",");
+  });
+
+  it("names the cell that nothing settles", () => {
+    expect(() => numbers(["800 €", "1.300 €"], ".")).toThrow('"1.300 €" may be 1300');
+    expect(numbers(["$3.459"], ".").values).toEqual([3.459]);
+    expect(() => numbers(["800", "1.300"])).toThrow(
+      'inns.csv, row 3, column "price": "1.300" may be 1300 or a fraction',
+    );
+    expect(() => numbers(["1,5", "2.5", "1.300"], ".")).toThrow("uses both decimal marks");
+  });
+
+  it("refuses a bare fraction among large percentages, and takes it among small ones", () => {
+    expect(() => numbers(["85%", "0.9"])).toThrow('row 3, column "price": "0.9" may be a share of 1 or a percentage');
+    expect(numbers(["1.5%", "0.9", "12"]).values).toEqual([1.5, 0.9, 12]);
+  });
+
+  it("keeps the unit, converts measures, and refuses to mix currencies", () => {
+    expect(numbers(["$89", "90 USD", "91"]).unit).toEqual({ symbol: "$", position: "before" });
+    expect(numbers(["500 g", "1.5 kg"])).toMatchObject({ values: [500, 1500], unit: { symbol: "g" } });
+    expect(() => numbers(["$89", "70 €"])).toThrow('row 3, column "price": "70 €" is in €, but earlier rows are in $');
+  });
+
+  it("counts unreadable cells, but not missing ones", () => {
+    const { values, unreadable } = numbers(["N/A", "", "10-20", "about 5", "2024-01-02", "1e999", "0x10", "1,2,3"]);
+    expect(values.every(Number.isNaN)).toBe(true);
+    expect(unreadable.count).toBe(6);
+    expect(unreadable.examples[0]).toEqual({ row: 4, text: "10-20" });
+  });
+});
+
+async function days(...cells) {
+  const read = await dateReader(await open(`id\tdate\n${cells.map((cell) => `1\t${cell}`).join("\n")}`), "date");
+  return cells.map((cell, at) => read(cell, at + 2));
+}
+
+describe("dates", () => {
+  it.each([
+    "2024-03-05",
+    "2024/3/5",
+    "2024-03-05T23:30:00-05:00",
+    "20240305",
+    "05.03.2024",
+    "March 5, 2024",
+    "5th Mar 2024 14:00",
+    "05-Mar-24",
+    "Tue Mar 05 10:00:00 +0000 2024",
+    "5. März 2024",
+    "Reviewed in Denmark on 5 March 2024",
+    "45356",
+    "1709640000",
+    "1709640000000",
+  ])("reads %s", async (cell) => {
+    expect(await days(cell)).toEqual(["2024-03-05"]);
+  });
+
+  it("lets one late cell settle day and month for the column", async () => {
+    const doubtful = Array(3000).fill("05/03/2024 9:15 PM");
+    expect((await days(...doubtful, "25/03/24"))[0]).toBe("2024-03-05");
+    expect((await days(...doubtful, "3/25/24"))[0]).toBe("2024-05-03");
+  });
+
+  it("names the cell when the order is open, or when cells disagree", async () => {
+    await expect(days("01/01/2024", "05/03/2024")).rejects.toThrow(
+      'row 3, column "date": "05/03/2024" may be 2024-03-05 or',
+    );
+    await expect(days("25/03/2024", "03/26/2024")).rejects.toThrow("put day and month in different orders");
+  });
+
+  it("gives nothing for what is no date", async () => {
+    expect(await days("2023-02-29", "last week", "31/31/2024")).toEqual([undefined, undefined, undefined]);
+  });
+});
+
+describe("other cells", () => {
+  it("reads the usual spellings of yes, no and missing", () => {
+    expect(["Yes", "t", "1", "TRUE", "✓"].map(readBoolean)).toEqual(Array(5).fill(true));
+    expect(["NO", "f", "0", "false"].map(readBoolean)).toEqual(Array(4).fill(false));
+    expect(["maybe", "", "constructor"].map(readBoolean)).toEqual(Array(3).fill(undefined));
+    expect(["N/A", "#N/A", "null", "-", "0", "no"].map(isMissing)).toEqual([true, true, true, true, false, false]);
+  });
+
+  it.each([
+    ['["Wifi", "Pool, heated"]', ["Wifi", "Pool, heated"]],
+    [`['Wifi', "Chef's table"]`, ["Wifi", "Chef's table"]],
+    ['{Wifi,"Hot tub"}', ["Wifi", "Hot tub"]],
+    ['[{"id": 1, "name": "Thai"}]', ["Thai"]],
+    ["Wifi, Pool (indoor, heated), 1,000 films, Wifi,", ["Wifi", "Pool (indoor, heated)", "1,000 films"]],
+    ["Wifi; Pool, heated", ["Wifi", "Pool, heated"]],
+    ["Entire home/apt", ["Entire home/apt"]],
+    ["[]", []],
+    ["N/A", []],
+  ])("reads the list %s", (cell, values) => {
+    expect(readList(cell)).toEqual(values);
+  });
+
+  it("turns HTML into text, and leaves other angle brackets alone", () => {
+    expect(htmlToText("<p>B&amp;B<br/><b>great</b>&nbsp;bed</p><script>x()</script>")).toBe("B&B\ngreat bed");
+    expect(htmlToText("<3 it, price < value > hype, R&not D")).toBe("<3 it, price < value > hype, R&not D");
+  });
+});

@@ -1,0 +1,108 @@
+import { createHmac } from "node:crypto";
+import { expect, test } from "vitest";
+import {
+  alertTargetSchema,
+  createWebhookSecret,
+  deliverAlert,
+  describeTarget,
+  emailMessage,
+} from "../../../lib/watches/alerts/index.ts";
+import { fetcherFor, redirect, serve } from "../crawler/site.ts";
+
+const alert = {
+  id: "run-7",
+  watch: "seafront",
+  title: "seafront: 1 price changed",
+  summary: ["Classic double: £195.50 → £169"],
+  link: "https://compset.test/watches/seafront?run=7",
+  payload: { text: "é".repeat(5000) },
+};
+const url = "http://hooks.test/hidden-path";
+const webhook = { type: "webhook", url, secret: "hidden-secret" };
+const slack = { type: "slack", url };
+
+async function send(target, changes = {}, answer = "ok") {
+  const hook = await serve({ "*": answer });
+  const delivery = await deliverAlert({ ...alert, ...changes }, target, fetcherFor(hook));
+  return { delivery, requests: hook.requests, ...hook.requests[0] };
+}
+
+test.each([
+  ["a plain secret", "hidden-secret", "hidden-secret"],
+  ["a whsec_ secret", "whsec_AAECAw==", Buffer.from([0, 1, 2, 3])],
+])("a webhook gets the whole payload, signed with %s", async (_, secret, key) => {
+  const { delivery, headers, body } = await send({ ...webhook, secret });
+  const timestamp = headers["webhook-timestamp"];
+  const signature = createHmac("sha256", key).update(`run-7.${timestamp}.${body}`).digest("base64");
+  expect(delivery).toEqual({ outcome: "delivered" });
+  expect(headers).toMatchObject({ "webhook-id": "run-7", "webhook-signature": `v1,${signature}` });
+  expect(Math.abs(timestamp - Date.now() / 1000)).toBeLessThan(300);
+  expect(JSON.parse(body)).toMatchObject({ type: "watch.news", id: "run-7", data: alert.payload });
+});
+
+test.each(["word ", "&", "😀", '"'])("a long alert full of %s fits a chat hook, with its link", async (unit) => {
+  const summary = [...alert.summary, ...Array(40).fill(unit.repeat(5000))];
+  const refusesLong = ({ body }) => ({ status: body.length > 2000 ? 400 : 200 });
+  const { delivery, body } = await send(slack, { summary, title: unit.repeat(5000) }, refusesLong);
+  const { text } = JSON.parse(body);
+  expect(delivery.outcome).toBe("delivered");
+  expect(text).toContain(alert.summary[0]);
+  expect(text).toContain(alert.link);
+  expect(text).toMatch(/and \d+ more/);
+  expect(text.isWellFormed()).toBe(true);
+});
+
+test("a rival's text stays text in chat", async () => {
+  const hostile = "<!channel> @here <https://evil.test|click> www.evil.test *bold*\nFull report: x \u202E";
+  const message = JSON.parse((await send(slack, { title: hostile, summary: [hostile] })).body);
+  expect(message).toMatchObject({ mrkdwn: false, unfurl_links: false });
+  expect(message.text.replace(alert.link, "")).not.toMatch(/[<>\u202E]|@here|:\/\/|evil\.test/);
+  expect(message.text.match(/^Full report/gm)).toHaveLength(1);
+});
+
+test.each([
+  [
+    { status: 503, body: "hidden-path" },
+    { outcome: "retry", reason: "hooks.test answered 503." },
+  ],
+  [
+    { status: 429, headers: { "retry-after": "30" } },
+    { outcome: "retry", retryAfterMs: 30_000 },
+  ],
+  [(_, response) => void response.destroy(), { outcome: "retry" }],
+  [{ status: 410 }, { outcome: "failed" }],
+  [redirect("/elsewhere", 307), { outcome: "failed" }],
+])("a failure says whether to retry, and gives away no secret (%#)", async (answer, expected) => {
+  const { delivery, requests } = await send(webhook, {}, answer);
+  expect(delivery).toMatchObject(expected);
+  expect(requests).toHaveLength(1);
+  expect(JSON.stringify(delivery) + describeTarget(webhook)).not.toContain("hidden");
+});
+
+test("a hook at a private address is refused for good", async () => {
+  const { delivery, requests } = await send({ ...slack, url: "http://10.0.0.1/hidden-path" });
+  expect([delivery, requests]).toEqual([{ outcome: "failed", reason: expect.stringContaining("--allow-host") }, []]);
+});
+
+test("an e-mail fits what SNS accepts", () => {
+  const { subject, text } = emailMessage({
+    ...alert,
+    title: "News\r\nBcc: x ".repeat(50),
+    summary: Array(500).fill("語".repeat(5000)),
+  });
+  expect(subject).toMatch(/^[^\r\n]{1,99}$/);
+  expect(Buffer.byteLength(text)).toBeLessThan(256 * 1024);
+  expect(text).toContain(alert.link);
+});
+
+test("targets are checked", () => {
+  const isValid = (target) => alertTargetSchema.safeParse(target).success;
+  const good = [slack, { ...webhook, secret: createWebhookSecret() }, { type: "email", address: "desk@hotel.example" }];
+  const bad = [
+    { ...webhook, secret: "whsec_!" },
+    { ...slack, url: "ftp://hooks.test/" },
+    { ...slack, url: "http://a:b@hooks.test/" },
+    { ...slack, url: "hooks" },
+  ];
+  expect([good.every(isValid), bad.some(isValid)]).toEqual([true, false]);
+});
