@@ -1,9 +1,39 @@
+/* How every message, table and page writes a count, a share and a quotation. */
+
+const LOCALE = "en-GB";
+const QUOTE_LENGTH = 80;
+
 /** At most `length` code units, ending in an ellipsis if it was cut, and never in half a character. */
 export function shorten(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…`;
 }
 
-export const counted = (count: number, one: string, many = `${one}s`): string =>
-  `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+/** Someone else's text inside a sentence, on one line. */
+export const quoted = (text: string, length: number = QUOTE_LENGTH): string =>
+  `"${shorten(text.slice(0, 2 * length).replace(/\s+/g, " "), length)}"`;
 
-export const roundedPercent = (share: number): string => `${Math.round(share * 100)}%`;
+export const whole = (count: number): string => Math.round(count).toLocaleString(LOCALE);
+
+export const counted = (count: number, one: string, many = `${one}s`): string =>
+  `${whole(count)} ${count === 1 ? one : many}`;
+
+/** Never rounds a part up to the whole, or down to nothing. */
+export function percent(share: number): string {
+  const hundredths = share * 100;
+  if (hundredths > 99 && hundredths < 99.9999) return "99%";
+  if (hundredths > 0 && hundredths < 0.01) return "<0.01%";
+  return `${Math.abs(hundredths) < 9.5 ? Number(hundredths.toPrecision(2)) : whole(hundredths)}%`;
+}
+
+export const signedPercent = (share: number): string => `${share < 0 ? "−" : "+"}${percent(Math.abs(share))}`;
+
+/** For a share that was measured on a sample, of which "all" is never known. */
+export const sampledPercent = (share: number): string => percent(Math.min(share, 0.99));
+
+export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+export const listed = (parts: readonly string[]): string => new Intl.ListFormat(LOCALE).format(parts);
+
+/** A column's or a feature's name as words. */
+export const spoken = (name: string): string => name.replaceAll("_", " ").trim() || name;
+export const label = (name: string): string => capital(spoken(name));

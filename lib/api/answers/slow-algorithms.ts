@@ -1,5 +1,6 @@
 import { LimitError } from "../../core/errors.ts";
-import { counted, formatNumber } from "../../markets/engine/format.ts";
+import { counted } from "../../core/wording.ts";
+import { formatNumber } from "../../markets/engine/format.ts";
 import type { Algorithm, SearchIndex } from "../../markets/engine/search/types.ts";
 import { MAX_SEARCH_WORK } from "./limits.ts";
 

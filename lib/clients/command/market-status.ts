@@ -1,6 +1,7 @@
 import type { MarketStatus, MarketSummary } from "../../api/markets/schemas.ts";
+import { percent, whole } from "../../core/wording.ts";
 import type { Example, MarketReport } from "../../markets/indexing/report.ts";
-import { count, percent, shorten, table } from "./terminal.ts";
+import { shorten, table } from "./terminal.ts";
 
 const STAGES = { reading: "Reading the files", mining: "Reading the reviews", indexing: "Building the index" };
 const EXAMPLES_SHOWN = 2;
@@ -23,7 +24,7 @@ function renderExample({ file, row, column, text }: Example): string {
 function renderReport(report: MarketReport): string[] {
   const needs = table(report.topNeeds.slice(0, NEEDS_SHOWN), [
     { title: "Customers ask for", cell: ({ need }) => need, width: 50 },
-    { title: "Share", cell: ({ share }) => percent(share, 0), align: "right" },
+    { title: "Share", cell: ({ share }) => percent(share), align: "right" },
   ]);
   const findings = report.findings.flatMap(({ message, examples }) => [
     `- ${message}`,
@@ -31,8 +32,8 @@ function renderReport(report: MarketReport): string[] {
   ]);
   return [
     [
-      `${count(report.items)} items, ${count(report.reviews)} reviews, ${count(report.segments)} customer segments.`,
-      `Rows read: ${report.files.map(({ file, rows }) => `${count(rows)} in ${file}`).join(", ")}.`,
+      `${whole(report.items)} items, ${whole(report.reviews)} reviews, ${whole(report.segments)} customer segments.`,
+      `Rows read: ${report.files.map(({ file, rows }) => `${whole(rows)} in ${file}`).join(", ")}.`,
     ].join("\n"),
     needs,
     findings.join("\n"),

@@ -1,18 +1,19 @@
 import type { Command } from "commander";
 import type { MarketStatus, MarketSummary } from "../../api/markets/schemas.ts";
+import { whole } from "../../core/wording.ts";
 import { path } from "../api-client/client.ts";
 import { renderStatus } from "./market-status.ts";
 import { type ServiceOptions, serviceCommand } from "./options.ts";
 import { withService } from "./service.ts";
-import { count, printResult, table } from "./terminal.ts";
+import { printResult, table } from "./terminal.ts";
 
 function renderMarkets({ markets }: { markets: MarketSummary[] }): string {
   if (markets.length === 0) return "No markets yet. Add one with: compset upload MARKET_FILE";
   return table(markets, [
     { title: "Market", cell: ({ market }) => market },
     { title: "State", cell: ({ state }) => state },
-    { title: "Items", cell: ({ items }) => items && count(items), align: "right" },
-    { title: "Reviews", cell: ({ reviews }) => reviews && count(reviews), align: "right" },
+    { title: "Items", cell: ({ items }) => items && whole(items), align: "right" },
+    { title: "Reviews", cell: ({ reviews }) => reviews && whole(reviews), align: "right" },
     { title: "Serving", cell: ({ version }) => version ?? "" },
   ]);
 }

@@ -1,6 +1,6 @@
 import { pipeline } from "node:stream/promises";
 import { InputError, LimitError } from "../../core/errors.ts";
-import { counted } from "../../core/wording.ts";
+import { counted, whole } from "../../core/wording.ts";
 import {
   createMiner,
   LEARNING_SAMPLE,
@@ -13,7 +13,7 @@ import {
 import { readBytes, readText } from "../../markets/tables/bytes.ts";
 import { columnKey, fileSource, htmlToText, type TableSource } from "../../markets/tables/index.ts";
 import { TABLE_LIMITS } from "../../markets/tables/limits.ts";
-import { count, say } from "./terminal.ts";
+import { say } from "./terminal.ts";
 
 const MOST_ERRORS_SHOWN = 10;
 const MOST_CHARACTERS_HELD = 50_000_000;
@@ -61,7 +61,7 @@ async function* readLines(source: TableSource): AsyncGenerator<Line[]> {
     const lines = text.split("\n");
     lines[0] = unfinished + lines[0];
     if (lines[0].length > TABLE_LIMITS.rowLength) {
-      const limit = count(TABLE_LIMITS.rowLength);
+      const limit = whole(TABLE_LIMITS.rowLength);
       throw new LimitError(`line ${number + 1} is longer than ${limit} characters, the limit`, { file });
     }
     unfinished = lines.pop() ?? "";

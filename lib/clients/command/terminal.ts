@@ -1,4 +1,5 @@
 import stringWidth from "string-width";
+import { percent } from "../../core/wording.ts";
 
 /** Users' and rivals' text must not steer the terminal, so control and direction characters become spaces. */
 export function plain(text: string): string {
@@ -56,10 +57,6 @@ export function table<Row>(rows: readonly Row[], columns: readonly Column<Row>[]
   return lines.map((line) => line.map(padded).join("  ").trimEnd()).join("\n");
 }
 
-export const percent = (share: number, digits = 1): string => `${(100 * share).toFixed(digits)}%`;
-
-export const count = (number: number): string => number.toLocaleString("en");
-
 export interface Progress {
   show(label: string, fraction: number): void;
   end(): void;
@@ -75,7 +72,7 @@ export function progressBar(): Progress {
     show(label, fraction) {
       if (stderr.isTTY) {
         const filled = Math.round(Math.min(fraction, 1) * BAR_WIDTH);
-        const line = `${"█".repeat(filled)}${"░".repeat(BAR_WIDTH - filled)} ${percent(fraction, 0).padStart(4)} ${label}`;
+        const line = `${"█".repeat(filled)}${"░".repeat(BAR_WIDTH - filled)} ${percent(fraction).padStart(4)} ${label}`;
         stderr.write(`\r${shorten(plain(line), (stderr.columns || 80) - 1)}\x1b[K`);
       } else if (label !== lastLabel) {
         say(label);

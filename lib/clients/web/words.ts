@@ -1,29 +1,7 @@
+import { spoken, whole } from "../../core/wording.ts";
 import { parseCondition } from "../../markets/market-file/conditions.ts";
 
 const LOCALE = "en-GB";
-
-export const whole = (count: number): string => Math.round(count).toLocaleString(LOCALE);
-
-export const counted = (count: number, one: string, many = `${one}s`): string =>
-  `${whole(count)} ${count === 1 ? one : many}`;
-
-/** Never rounds a part up to the whole, or down to nothing. */
-export function percent(share: number): string {
-  const hundredths = share * 100;
-  if (hundredths > 99 && hundredths < 99.9999) return "99%";
-  if (hundredths > 0 && hundredths < 0.01) return "<0.01%";
-  return `${Math.abs(hundredths) < 9.5 ? Number(hundredths.toPrecision(2)) : whole(hundredths)}%`;
-}
-
-export const signedPercent = (share: number): string => `${share < 0 ? "−" : "+"}${percent(Math.abs(share))}`;
-
-export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
-
-export const listed = (parts: readonly string[]): string => new Intl.ListFormat(LOCALE).format(parts);
-
-/** A column's or a feature's name as words. */
-export const spoken = (name: string): string => name.replaceAll("_", " ").trim() || name;
-export const label = (name: string): string => capital(spoken(name));
 
 const OPERATORS = { "<": "under", "<=": "up to", "=": "is", "!=": "is not", ">=": "at least", ">": "over" };
 

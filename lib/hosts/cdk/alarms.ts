@@ -30,7 +30,7 @@ const ownMetric = (metricName: MetricName): Metric =>
     period,
   });
 
-/** Each has an entry in docs/operations.md. */
+/** Each has an entry in docs/guides/deploy.md. */
 export class Alarms extends Construct {
   readonly topic: Topic;
 
@@ -68,7 +68,7 @@ export class Alarms extends Construct {
       threshold,
       evaluationPeriods: 1,
       treatMissingData: TreatMissingData.NOT_BREACHING,
-      alarmDescription: `${meaning} See the runbook in Compset's docs/operations.md.`,
+      alarmDescription: `${meaning} See the runbook in Compset's docs/guides/deploy.md.`,
     }).addAlarmAction(new SnsAction(this.topic));
   }
 }

@@ -1,5 +1,5 @@
 import { InputError } from "../../core/errors.ts";
-import { roundedPercent } from "../../core/wording.ts";
+import { percent } from "../../core/wording.ts";
 import { marketDefinitionSchema, marketNameSchema } from "../market-file/definition.ts";
 import { htmlToText, type TableSource } from "../tables/index.ts";
 import { judgeColumns, UNREADABLE, type Verdict } from "./column-features.ts";
@@ -126,7 +126,7 @@ export async function draftMarket(input: DraftInput): Promise<Draft> {
   );
   if (reviews && reviews.join.share < 0.8) {
     notes.push(
-      `Only ${roundedPercent(reviews.join.share)} of the reviews find their item. Check that the files belong together.`,
+      `Only ${percent(reviews.join.share)} of the reviews find their item. Check that the files belong together.`,
     );
   }
   const {

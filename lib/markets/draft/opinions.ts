@@ -1,4 +1,4 @@
-import { roundedPercent } from "../../core/wording.ts";
+import { percent } from "../../core/wording.ts";
 import { DOMAINS, type Domain, type FeatureDefinition } from "../market-file/definition.ts";
 import {
   createMiner,
@@ -31,7 +31,7 @@ export function chooseDomain(
     return (
       guess && {
         domain: guess.domain,
-        reason: `${roundedPercent(guess.share)} of the sampled reviews speak as reviews of ${guess.domain} do.`,
+        reason: `${percent(guess.share)} of the sampled reviews speak as reviews of ${guess.domain} do.`,
       }
     );
   }
@@ -112,7 +112,7 @@ export function withOpinions(
       .sort((a, b) => share(b) - share(a))
       .map((feature) => ({
         ...feature,
-        reason: `${feature.reason} ${roundedPercent(share(feature))} of the sampled reviews mention it.`.trim(),
+        reason: `${feature.reason} ${percent(share(feature))} of the sampled reviews mention it.`.trim(),
       })),
   ];
 }

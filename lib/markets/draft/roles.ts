@@ -1,5 +1,5 @@
 import { InputError } from "../../core/errors.ts";
-import { roundedPercent } from "../../core/wording.ts";
+import { percent } from "../../core/wording.ts";
 import { columnKey } from "../tables/index.ts";
 import { says, wordsOf } from "./headings.ts";
 import { best, knownNumbers, type Profile, shareOf } from "./profile.ts";
@@ -144,7 +144,7 @@ export function reviewRoles({ table, columns }: Sample, { item, share }: Join): 
     return isScale && says(column.name, "reviewRating") && !/helpful|useful|count/i.test(column.name) && overall;
   });
   return {
-    item: { column: item, reason: `${roundedPercent(share)} of the sampled reviews find their item by it.` },
+    item: { column: item, reason: `${percent(share)} of the sampled reviews find their item by it.` },
     text: { column: text, reason: `It holds the most writing: ${Math.round(text.meanLength)} characters on average.` },
     id: choose(id, "A review that repeats counts once, and items that share their reviews are known as variants."),
     date: choose(date, "Add `since: 2024-01-01` to leave out older reviews."),

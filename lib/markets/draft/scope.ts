@@ -1,4 +1,4 @@
-import { roundedPercent } from "../../core/wording.ts";
+import { percent } from "../../core/wording.ts";
 import type { ScopeDefinition } from "../market-file/definition.ts";
 import { groupByModel, modelOf } from "../tables/index.ts";
 import type { ColumnFeatures } from "./column-features.ts";
@@ -121,7 +121,7 @@ export function draftScope({ columns: all, rows, sampled }: Sample, { price, kin
       scope.within = { [price.name]: `${gap}%` };
       const unpriced =
         filledShare(price) < 0.995
-          ? ` The ${roundedPercent(1 - filledShare(price))} of items without a price are left out as rivals of those with one.`
+          ? ` The ${percent(1 - filledShare(price))} of items without a price are left out as rivals of those with one.`
           : "";
       reasons.set("within", `The dearer of two rivals costs at most ${1 + gap / 100} times the cheaper.${unpriced}`);
     }

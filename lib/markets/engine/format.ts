@@ -1,5 +1,3 @@
-import { shorten } from "../../core/wording.ts";
-
 const grouped = (digits: string): string => digits.replace(/^\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
 
 /** A number as a person would write it: $1,078, $89.50, 12.5 kg, 40%. */
@@ -14,14 +12,3 @@ export function formatNumber(value: number, unit = ""): string {
   if (!unit) return sign + (rounded < 10_000 ? digits : grouped(digits));
   return `${sign}${grouped(digits)}${unit === "%" ? "" : " "}${unit}`;
 }
-
-/** A share from 0 to 1 as a percentage, with enough digits that a small one does not show as nothing. */
-export function formatShare(share: number): string {
-  const percent = share * 100;
-  return `${percent === 0 || Math.abs(percent) >= 1 ? percent.toFixed(1) : Number(percent.toPrecision(2))}%`;
-}
-
-export const counted = (count: number, noun: string): string => `${formatNumber(count, noun)}${count === 1 ? "" : "s"}`;
-
-/** A user's text inside a message. */
-export const quoted = (text: string): string => `"${shorten(text, 80)}"`;

@@ -1,9 +1,9 @@
 import { NotFoundError } from "../../core/errors.ts";
 import { openSnapshot } from "../../core/snapshot.ts";
+import { quoted } from "../../core/wording.ts";
 import { Column } from "./columns/scope-columns.ts";
 import { unnest } from "./columns/sections.ts";
 import { type Feature, openFeature } from "./features/feature.ts";
-import { quoted } from "./format.ts";
 import { INDEX_FORMAT, type IndexHeader } from "./index-format.ts";
 import { Items } from "./items.ts";
 import { openSearchIndex } from "./search/open.ts";

@@ -17,7 +17,7 @@ export const NO_ITEM = -1;
 
 /**
  * Counts reviews by what they mention. It holds whole numbers alone: splitting a review among its item's values waits
- * for the build, so the market is the same however the reviews were shared out, and in whatever order they are merged.
+ * for the build, so the market is the same in whatever order the reviews come.
  */
 export class SegmentTally {
   /** Reviews that mention nothing. */
@@ -41,16 +41,6 @@ export class SegmentTally {
   }
 
   /** Adds another tally. `rowOf` renumbers its items, for a market made of some of them. */
-  merge(other: StoredTally, rowOf: (row: number) => number = (row) => row): this {
-    const codes = other.mentions.map((mention) => this.#code(mention));
-    for (const [reviews, row, ...mentions] of other.entries) {
-      const renumbered = mentions.map((mention) => codes[mention]);
-      this.#count(row === NO_ITEM ? row : rowOf(row), renumbered, reviews);
-    }
-    this.silent += other.silent;
-    return this;
-  }
-
   toJSON(): StoredTally {
     return {
       silent: this.silent,

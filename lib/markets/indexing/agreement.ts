@@ -1,5 +1,5 @@
 import { InputError } from "../../core/errors.ts";
-import { roundedPercent } from "../../core/wording.ts";
+import { percent, whole } from "../../core/wording.ts";
 import { buildIndex, competitors, type FeatureCells, type Market, openMarket } from "../engine/index.ts";
 import { fingerprint } from "./fingerprint.ts";
 import { SECOND_HALF } from "./ledger.ts";
@@ -102,9 +102,7 @@ export function agreementOfHalves(plan: Plan, mined: MinedReviews, segments: num
   const beyondChance = (agreement - chance) / (1 - chance);
   const verdict = beyondChance >= ENOUGH ? "enough" : beyondChance >= NEARLY ? "nearly" : "too-few";
   const among =
-    items.length < reviewCounts.filter(Boolean).length
-      ? ` among ${items.length.toLocaleString("en")} items drawn at random`
-      : "";
-  const figures = `Two halves of them agree on ${roundedPercent(agreement)} of an item's ${k} closest rivals${among}, where chance gives ${roundedPercent(chance)}.`;
+    items.length < reviewCounts.filter(Boolean).length ? ` among ${whole(items.length)} items drawn at random` : "";
+  const figures = `Two halves of them agree on ${percent(agreement)} of an item's ${k} closest rivals${among}, where chance gives ${percent(chance)}.`;
   return { verdict, message: `${ADVICE[verdict]} ${figures}`, agreement, chance, k, itemsCompared: asked.length };
 }

@@ -1,13 +1,13 @@
 import { InputError, LimitError } from "../../core/errors.ts";
 import { didYouMean } from "../../core/suggest.ts";
-import { counted } from "../../core/wording.ts";
+import { counted, quoted } from "../../core/wording.ts";
 import type { BinaryCells, CategoricalCells, NumericCells, OrdinalCells, RuleColumn } from "../engine/input.ts";
 import type { FeatureOf } from "../market-file/definition.ts";
 import { detach, isMissing, NumberColumn, parseNumber, readBoolean, readList, type Table } from "../tables/index.ts";
 import type { Findings } from "./findings.ts";
 import { Growing } from "./growing.ts";
 import { MAX_UNREADABLE_SHARE, MAX_VALUES } from "./limits.ts";
-import { looseText, quoted, shorten } from "./wording.ts";
+import { looseText, shorten } from "./wording.ts";
 
 /** Reads one column of the items file, a cell at a time. */
 export interface CellReader<Cells> {

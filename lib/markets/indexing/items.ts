@@ -1,5 +1,5 @@
 import { InputError, LimitError } from "../../core/errors.ts";
-import { counted } from "../../core/wording.ts";
+import { counted, quoted } from "../../core/wording.ts";
 import { ruleColumns } from "../engine/input.ts";
 import type { MarketDefinition } from "../market-file/definition.ts";
 import {
@@ -15,7 +15,6 @@ import type { Findings } from "./findings.ts";
 import { type ItemCells, ItemColumns } from "./item-columns.ts";
 import { MAX_ID_LENGTH, MAX_ITEM_TEXT, MAX_ITEMS } from "./limits.ts";
 import { featureColumn, withRulesOnColumns } from "./rule-names.ts";
-import { quoted } from "./wording.ts";
 
 export interface Items extends ItemCells {
   definition: MarketDefinition;

@@ -1,8 +1,9 @@
 import { InputError, type Place } from "../../core/errors.ts";
+import { quoted } from "../../core/wording.ts";
 import { NO_ITEM } from "../engine/tally.ts";
 import type { Findings } from "./findings.ts";
 import type { Items } from "./items.ts";
-import { looseText, quoted } from "./wording.ts";
+import { looseText } from "./wording.ts";
 
 /** Finds the item that a review names: by its exact id, or else by the only id that differs in case or spacing alone. */
 export class Join {

@@ -7,8 +7,6 @@ export function shorten(text: string, length: number = MAX_EXAMPLE_LENGTH): stri
   return detach(cut(line, length));
 }
 
-export const quoted = (cell: string): string => JSON.stringify(shorten(cell, 60));
-
 /** What is left of a text when letter case, spacing and the shape of apostrophes are set aside. */
 export const looseText = (text: string): string =>
   text

@@ -1,5 +1,6 @@
 import { isAlias, isMap, isScalar, isSeq, LineCounter, type ParsedNode, parseDocument, type YAMLError } from "yaml";
 import { InputError, LimitError } from "../../core/errors.ts";
+import { whole } from "../../core/wording.ts";
 import { MAX_ALIASES, MAX_NESTING, MAX_VALUES } from "./limits.ts";
 
 /** A YAML value that remembers its line and, if it is a scalar, how it was typed. */
@@ -44,7 +45,7 @@ export function readTree(text: string, file: string): Tree {
     deepest = Math.max(deepest, depth + anchor.height);
     if (deepest > MAX_NESTING) throw tooDeep(line);
     if (++aliases <= MAX_ALIASES && values <= MAX_VALUES) return { ...anchor.tree, line };
-    const limits = `${MAX_ALIASES.toLocaleString("en")} aliases and ${MAX_VALUES.toLocaleString("en")} values in all`;
+    const limits = `${whole(MAX_ALIASES)} aliases and ${whole(MAX_VALUES)} values in all`;
     throw new LimitError(`line ${line}: the aliases repeat too much. The limits are ${limits}.`, { file });
   }
 

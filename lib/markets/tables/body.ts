@@ -1,5 +1,6 @@
 import { columnKey } from "../../core/column-key.ts";
 import { InputError, LimitError } from "../../core/errors.ts";
+import { whole } from "../../core/wording.ts";
 import { cellTooLong } from "./limits.ts";
 import { cleanCell, detach } from "./text.ts";
 import type { Reading, Row, Skipped, SkipReason } from "./types.ts";
@@ -36,10 +37,10 @@ export class Body {
     const records: Row[] = [];
     for (const row of rows) {
       if (row.number - this.#headerRow > limits.rows) {
-        throw new LimitError(`it has more than ${limits.rows.toLocaleString("en")} rows, the limit`, { file });
+        throw new LimitError(`it has more than ${whole(limits.rows)} rows, the limit`, { file });
       }
       if ((row.number - this.#headerRow) * this.#columns.length > limits.cells) {
-        throw new LimitError(`it has more than ${limits.cells.toLocaleString("en")} cells, the limit`, { file });
+        throw new LimitError(`it has more than ${whole(limits.cells)} cells, the limit`, { file });
       }
       const filled = this.#trim(row);
       if (filled === 0) this.#skip("empty", row);

@@ -1,5 +1,6 @@
 import Papa from "papaparse";
 import { InputError, LimitError } from "../../core/errors.ts";
+import { whole } from "../../core/wording.ts";
 import { countWanted } from "./header.ts";
 import { HEADER_SEARCH_ROWS, tooManyColumns } from "./limits.ts";
 import type { Grid, Reading, Row } from "./types.ts";
@@ -108,7 +109,7 @@ async function* readRows(
       yield take(true);
     }
     if (pending.length > limits.rowLength) {
-      const reason = `the row is longer than ${limits.rowLength.toLocaleString("en")} characters, the limit.`;
+      const reason = `the row is longer than ${whole(limits.rowLength)} characters, the limit.`;
       throw new LimitError(`${reason} Is a quote left open?`, { file, row: number + 1 });
     }
   }

@@ -1,4 +1,5 @@
 import { InputError, LimitError } from "../../core/errors.ts";
+import { whole } from "../../core/wording.ts";
 import { countWanted } from "./header.ts";
 import { ListSplitter } from "./json-lists.ts";
 import { inBatches, tooManyColumns } from "./limits.ts";
@@ -38,7 +39,7 @@ function parseRecord(json: string, file: string, row: number): unknown {
 }
 
 function tooLong({ file, limits }: Reading, row: number): LimitError {
-  const reason = `the record is longer than ${limits.rowLength.toLocaleString("en")} characters, the limit`;
+  const reason = `the record is longer than ${whole(limits.rowLength)} characters, the limit`;
   return new LimitError(reason, { file, row });
 }
 
@@ -93,7 +94,7 @@ function eachCell({ record, number }: Entry, reading: Reading, visit: (column: s
   const walk = (object: Record<string, unknown>, prefix: string) => {
     for (const key in object) {
       if (prefix.length + key.length > reading.limits.headingLength) {
-        const reason = `a key is longer than ${reading.limits.headingLength.toLocaleString("en")} characters, the limit`;
+        const reason = `a key is longer than ${whole(reading.limits.headingLength)} characters, the limit`;
         throw new LimitError(reason, { file: reading.file, row: number });
       }
       const value = object[key];

@@ -1,4 +1,5 @@
 import { LimitError } from "../../core/errors.ts";
+import { whole } from "../../core/wording.ts";
 
 const MB = 1024 * 1024;
 
@@ -30,8 +31,7 @@ export type TableLimits = typeof TABLE_LIMITS;
 /** The header must be among this many rows with content at the top of a file. */
 export const HEADER_SEARCH_ROWS = 100;
 
-export const formatBytes = (bytes: number): string =>
-  bytes >= MB ? `${Math.round(bytes / MB).toLocaleString("en")} MB` : `${bytes} bytes`;
+export const formatBytes = (bytes: number): string => (bytes >= MB ? `${whole(bytes / MB)} MB` : `${bytes} bytes`);
 
 /** Short rows are padded to the table's width, so batches are cut to about this many cells. */
 export const BATCH_CELLS = 100_000;
@@ -44,10 +44,10 @@ export function* inBatches<Item>(rows: readonly Item[], width: number): Generato
 type Limited = { file: string; limits: TableLimits };
 
 export const tooManyColumns = ({ file, limits }: Limited, row: number): LimitError =>
-  new LimitError(`it has more than ${limits.columns.toLocaleString("en")} columns, the limit`, { file, row });
+  new LimitError(`it has more than ${whole(limits.columns)} columns, the limit`, { file, row });
 
 export const cellTooLong = ({ file, limits }: Limited, place: { row?: number; column?: string } = {}): LimitError =>
-  new LimitError(`a cell is longer than ${limits.cellLength.toLocaleString("en")} characters, the limit`, {
+  new LimitError(`a cell is longer than ${whole(limits.cellLength)} characters, the limit`, {
     file,
     ...place,
   });

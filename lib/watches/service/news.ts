@@ -1,4 +1,4 @@
-import { counted, shorten } from "../../core/wording.ts";
+import { counted, quoted, signedPercent } from "../../core/wording.ts";
 import type { Findings, Following, Run, SiteReport, SiteStatus } from "./report.ts";
 import { NEWS_KINDS, type NewsKind } from "./settings.ts";
 import { availabilityInWords, valueMove } from "./wording.ts";
@@ -22,19 +22,13 @@ export function priceMove({ from, to, currency }: SiteReport["prices"][number]):
   const decimals = Number.isInteger(from) && Number.isInteger(to) ? 0 : 2;
   const amount = (price: number) =>
     price.toLocaleString("en", { minimumFractionDigits: decimals, maximumFractionDigits: 6 });
-  const share = ((to - from) / from).toLocaleString("en", {
-    style: "percent",
-    signDisplay: "always",
-    maximumSignificantDigits: 2,
-  });
-  return `${amount(from)} → ${amount(to)}${currency ? ` ${currency}` : ""}${from > 0 ? ` (${share})` : ""}`;
+  return `${amount(from)} → ${amount(to)}${currency ? ` ${currency}` : ""}${from > 0 ? ` (${signedPercent((to - from) / from)})` : ""}`;
 }
 
-const quoted = (text: string): string => `“${shorten(text, QUOTE_LENGTH)}”`;
 const pageName = ({ url, title }: { url: string; title: string }): string =>
-  title ? `${quoted(title)} (${pathOf(url)})` : pathOf(url);
+  title ? `${quoted(title, QUOTE_LENGTH)} (${pathOf(url)})` : pathOf(url);
 export const offerName = ({ name, sku, url }: { name?: string; sku?: string; url: string }): string =>
-  `${name ? quoted(name) : pathOf(url)}${sku ? ` (${sku})` : ""}`;
+  `${name ? quoted(name, QUOTE_LENGTH) : pathOf(url)}${sku ? ` (${sku})` : ""}`;
 
 /** The first edit, from just before its first difference. */
 function gist({ diffs, added, removed }: Pick<SiteReport["changed"][number], "diffs" | "added" | "removed">): string {
@@ -49,8 +43,8 @@ function gist({ diffs, added, removed }: Pick<SiteReport["changed"][number], "di
   const [before, after] = [side("added"), side("removed")].map((text) => (lead + text).trim());
   const edits = Math.max(diffs.length, added.length, removed.length);
   const more = edits > 1 ? `, and ${counted(edits - 1, "more edit")}` : "";
-  if (before && after) return `${quoted(before)} → ${quoted(after)}${more}`;
-  return `${after ? `added ${quoted(after)}` : `removed ${quoted(before)}`}${more}`;
+  if (before && after) return `${quoted(before, QUOTE_LENGTH)} → ${quoted(after, QUOTE_LENGTH)}${more}`;
+  return `${after ? `added ${quoted(after, QUOTE_LENGTH)}` : `removed ${quoted(before, QUOTE_LENGTH)}`}${more}`;
 }
 
 function outage({ wentDown, state, reasons }: SiteStatus): string[] {
@@ -74,7 +68,7 @@ function siteNews(site: SiteReport): Partial<Record<NewsKind, string[]>> {
       ...links
         .filter((link) => link.new)
         .map((link) => `a new link to ${link.urls.length === 1 ? link.urls[0] : link.site}, which we lack`),
-      ...terms.filter((term) => term.new).map(({ term }) => `now talks of ${quoted(term)}`),
+      ...terms.filter((term) => term.new).map(({ term }) => `now talks of ${quoted(term, QUOTE_LENGTH)}`),
     ],
     outage: outage(site),
   };

@@ -10,7 +10,7 @@ import { isolated } from "./tools.ts";
 export async function startLambda(view: FunctionView, { out, endpoint, credentials, output }) {
   const { name, Runtime, Handler, MemorySize, Timeout, Metadata } = view;
   if (Runtime !== `nodejs${Number.parseInt(process.versions.node, 10)}.x`) {
-    throw new Error(`The template asks for ${Runtime}, and this is Node ${process.version}. See docs/testing.md.`);
+    throw new Error(`The template asks for ${Runtime}, and this is Node ${process.version}. See docs/contributing.md.`);
   }
   const cwd = join(out, Metadata["aws:asset:path"]);
   const child = fork(inPackage("test", "aws", "runtime.ts"), [Handler], {

@@ -15,7 +15,7 @@ async function start(command: string, argsFor: (port: number) => string[], env, 
     lastWords = `${lastWords}${chunk}`.slice(-2000);
   });
   await once(child, "spawn").catch((cause) => {
-    throw new Error(`${command} must be on the PATH. See docs/testing.md.`, { cause });
+    throw new Error(`${command} must be on the PATH. See docs/contributing.md.`, { cause });
   });
   const ended = once(child, "exit");
   while (!(await fetch(url + healthPath).catch(() => undefined))?.ok) {

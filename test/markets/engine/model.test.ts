@@ -6,7 +6,6 @@ import {
   improvements,
   listSegments,
   rivalOf,
-  SegmentTally,
   versus,
   whatIf,
 } from "../../../lib/markets/engine/index.ts";
@@ -157,13 +156,11 @@ describe("between answers", () => {
     });
   });
 
-  it("builds the same bytes however the reviews were shared out among miners", () => {
+  it("builds the same bytes in whatever order the reviews come", () => {
     check(plainMarkets, fc.nat(25), (plain, cut) => {
       const input = inputOf(plain);
-      const tally = new SegmentTally(input.definition);
-      for (const part of [plain.reviews.slice(cut).toReversed(), plain.reviews.slice(0, cut)]) {
-        tally.merge(JSON.parse(JSON.stringify(tallyOf(input.definition, plain.items, part))));
-      }
+      const reordered = [...plain.reviews.slice(cut).toReversed(), ...plain.reviews.slice(0, cut)];
+      const tally = tallyOf(input.definition, plain.items, reordered);
       expect(Buffer.compare(buildIndex({ ...input, tally }), buildIndex(input))).toBe(0);
     });
   });

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { formatNumber, formatShare } from "../../../lib/markets/engine/format.ts";
+import { percent } from "../../../lib/core/wording.ts";
+import { formatNumber } from "../../../lib/markets/engine/format.ts";
 import {
   buildIndex,
   competitors,
@@ -141,7 +142,7 @@ describe("values", () => {
     expect(written.map(([value, of]) => formatNumber(value, of)).join(" ")).toBe(
       "$1,078 €89.50 -$3 12.35 kg 40% 2019 25,000 0.00123",
     );
-    expect([0, 0.00004, 0.697].map(formatShare)).toEqual(["0.0%", "0.004%", "69.7%"]);
+    expect([0, 0.00004, 0.697].map(percent)).toEqual(["0%", "<0.01%", "70%"]);
   });
 });
 
@@ -219,7 +220,7 @@ describe("segments", () => {
     expect(competitors(marketOf(PAPER_HOTELS), { item: "Hilton" }).approximate).toBe(false);
     const answer = competitors(marketOf({ ...PAPER_HOTELS, minCustomers: 100 }), { item: "Hilton", k: 1 });
     expect(answer).toMatchObject({ approximate: true, item: { reach: 220 / 470 } });
-    expect(answer.notes).toEqual(["Approximate: minCustomers dropped 3 rare segments, with 28.8% of customers."]);
+    expect(answer.notes).toEqual(["Approximate: minCustomers dropped 3 rare segments, with 29% of customers."]);
     expect(() => marketOf({ ...PAPER_HOTELS, minCustomers: 251 })).toThrow("No segment has 251 customers");
   });
 

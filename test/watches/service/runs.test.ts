@@ -32,7 +32,7 @@ describe("a run", () => {
       changed: [{ url: rival.url, added: ["We throw plates and bowls by foot."] }],
       prices: [{ sku: "mug", from: 14.5, to: 12, currency: "EUR" }],
     });
-    expect(second.run.headlines[0]).toContain("14.50 → 12.00 EUR (-17%)");
+    expect(second.run.headlines[0]).toContain("14.50 → 12.00 EUR (−17%)");
     expect(newsIn(await world.run())).toEqual({});
 
     expect((await world.get("/prices")).prices).toMatchObject([

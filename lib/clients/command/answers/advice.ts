@@ -1,11 +1,12 @@
 import type { Command } from "commander";
 import type { ImprovementsReply, PortfolioReply } from "../../../api/answers/schemas.ts";
+import { counted, percent, signedPercent, whole } from "../../../core/wording.ts";
 import { commonRivals } from "../../../markets/engine/answers/common-rivals.ts";
-import { counted, formatNumber, formatShare } from "../../../markets/engine/format.ts";
+import { formatNumber } from "../../../markets/engine/format.ts";
 import type { Against } from "../../../markets/engine/schemas/answers.ts";
 import { serviceCommand } from "../options.ts";
 import { withService } from "../service.ts";
-import { type Column, count, printResult, table } from "../terminal.ts";
+import { type Column, printResult, table } from "../terminal.ts";
 import { findId, marketPath, questionOf, type RankingFlags, withClosestOptions } from "./asking.ts";
 import {
   approximateLine,
@@ -17,7 +18,6 @@ import {
   RANK,
   scopeLine,
   shareColumn,
-  signedShare,
   valueText,
 } from "./tables.ts";
 
@@ -37,10 +37,10 @@ function renderImprovements({ item, rivals, improvements, scope, notes }: Improv
     { title: "Target", cell: ({ add, to }) => add ?? to.text, width: 32 },
     { title: "Rivals there", cell: ({ rivalsWithIt }) => `${rivalsWithIt} of ${rivals.length}`, align: "right" },
     shareColumn("Reach", ({ reach }) => reach),
-    { title: "Gain", cell: ({ relativeGain }) => (relativeGain ? signedShare(relativeGain) : ""), align: "right" },
+    { title: "Gain", cell: ({ relativeGain }) => (relativeGain ? signedPercent(relativeGain) : ""), align: "right" },
   ]);
   return paragraphs(
-    lines(itemTitle(item), `It can serve ${formatShare(item.reach)} of customers.`),
+    lines(itemTitle(item), `It can serve ${percent(item.reach)} of customers.`),
     improvements.length > 0
       ? lines(
           `To match the best quarter of its ${closest}`,
@@ -54,7 +54,7 @@ function renderImprovements({ item, rivals, improvements, scope, notes }: Improv
 
 function againstText({ againstMedian, position }: Against = {}): string {
   if (againstMedian === undefined) return "";
-  return `${signedShare(againstMedian)}${position === "within" ? "" : ` (${position === "above" ? "high" : "low"})`}`;
+  return `${signedPercent(againstMedian)}${position === "within" ? "" : ` (${position === "above" ? "high" : "low"})`}`;
 }
 
 function valueColumns({ name, unit }: NonNullable<PortfolioReply["feature"]>): Column<PortfolioEntry>[] {
@@ -79,13 +79,13 @@ function renderPortfolio(answer: PortfolioReply): string {
   const common = table(answer.commonRivals.slice(0, COMMON_RIVALS_SHOWN), [
     { title: "Rivals in common", cell: ({ rival }) => rival.name, width: NAME_WIDTH },
     { title: "Close to", cell: ({ of }) => `${of.length} of yours`, align: "right" },
-    { title: "Reviews", cell: ({ rival }) => count(rival.reviews), align: "right" },
+    { title: "Reviews", cell: ({ rival }) => whole(rival.reviews), align: "right" },
     { title: "Id", cell: ({ rival }) => rival.id },
   ]);
   return paragraphs(
     table(items, [
       { title: "Your item", cell: ({ item }) => item.name, width: 36 },
-      { title: "Reviews", cell: ({ item }) => count(item.reviews), align: "right" },
+      { title: "Reviews", cell: ({ item }) => whole(item.reviews), align: "right" },
       shareColumn("Reach", ({ item }) => item.reach),
       ...(feature ? valueColumns(feature) : []),
       { title: "Closest rival", cell: ({ rivals }) => rivals[0]?.name, width: 30 },

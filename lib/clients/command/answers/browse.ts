@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import type { ItemReply, ItemsReply, SegmentsReply } from "../../../api/answers/schemas.ts";
-import { counted, formatShare } from "../../../markets/engine/format.ts";
+import { counted, percent, sampledPercent, whole } from "../../../core/wording.ts";
 import type { Value } from "../../../markets/engine/schemas/items.ts";
 import { type ServiceOptions, serviceCommand, wholeNumber } from "../options.ts";
 import { withService } from "../service.ts";
-import { count, printResult, table } from "../terminal.ts";
+import { printResult, table } from "../terminal.ts";
 import { findItem, marketPath, withNeedsOption } from "./asking.ts";
 import {
   approximateLine,
@@ -17,7 +17,6 @@ import {
   shareColumn,
   sharedNeeds,
   valueText,
-  wholePercent,
 } from "./tables.ts";
 
 interface PageFlags extends ServiceOptions {
@@ -40,12 +39,12 @@ function renderItems({ items, next }: ItemsReply): string {
 
 function renderItem({ item, layer, values }: ItemReply): string {
   const betterThan = (value: Value) =>
-    value.betterThan === undefined ? "" : `${wholePercent(value.betterThan)} of items`;
+    value.betterThan === undefined ? "" : `${sampledPercent(value.betterThan)} of items`;
   return paragraphs(
     lines(
       itemTitle(item),
       item.url && oneLine(item.url),
-      `It can serve ${formatShare(item.reach)} of customers, and is on layer ${layer} of the pyramid.`,
+      `It can serve ${percent(item.reach)} of customers, and is on layer ${layer} of the pyramid.`,
     ),
     table(values, [
       { title: "Feature", cell: ({ feature }) => feature },
@@ -60,7 +59,7 @@ function renderItem({ item, layer, values }: ItemReply): string {
 function renderSegments(answer: SegmentsReply): string {
   const { common, rest } = sharedNeeds(answer.segments);
   return paragraphs(
-    `${counted(answer.total, "segment")}, with ${formatShare(answer.share)} of customers.`,
+    `${counted(answer.total, "segment")}, with ${percent(answer.share)} of customers.`,
     answer.total > 0 &&
       table(answer.needs.slice(0, NEEDS_SHOWN), [
         { title: "Need", cell: ({ need }) => need, width: 60 },
@@ -71,7 +70,7 @@ function renderSegments(answer: SegmentsReply): string {
         common && `Each of these segments needs ${common}`,
         table(answer.segments, [
           { title: common ? "And" : "Segment", cell: ({ needs }) => rest(needs), width: 90 },
-          { title: "Customers", cell: ({ customers }) => count(Math.round(customers * 10) / 10), align: "right" },
+          { title: "Customers", cell: ({ customers }) => whole(Math.round(customers * 10) / 10), align: "right" },
           shareColumn("Share", ({ share }) => share),
         ]),
       ),

@@ -2,7 +2,7 @@ import { createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import type { Command } from "commander";
 import type { ExportResult, RivalOfResult } from "../../../api/answers/schemas.ts";
-import { counted } from "../../../markets/engine/format.ts";
+import { counted } from "../../../core/wording.ts";
 import type { Job } from "../../../platform/jobs/schema.ts";
 import type { Client } from "../../api-client/client.ts";
 import { serviceCommand, UsageError } from "../options.ts";

@@ -1,7 +1,7 @@
-import { counted, formatShare } from "../../../markets/engine/format.ts";
+import { counted, percent, whole } from "../../../core/wording.ts";
 import type { AppliedScope, Competitor, Competitors } from "../../../markets/engine/schemas/answers.ts";
 import type { Item, Value } from "../../../markets/engine/schemas/items.ts";
-import { type Column, count, table } from "../terminal.ts";
+import { type Column, table } from "../terminal.ts";
 
 type Marked = Pick<Item, "estimates">;
 type Named = Pick<Item, "name"> & Marked;
@@ -17,20 +17,15 @@ export const oneLine = (text: string): string => text.replace(/\s+/g, " ");
 export const valueText = ({ text, estimate }: Value): string => (estimate ? `~${text}` : text);
 export const ESTIMATE_KEY = "~ marks an estimate: the cell is empty, or no review mentions it.";
 
-export const signedShare = (share: number): string => `${share > 0 ? "+" : ""}${formatShare(share)}`;
-
-/** Rounds down, since "closer than 100%" of a sample is never known. */
-export const wholePercent = (share: number): string => `${Math.min(99, Math.floor(share * 100))}%`;
-
 export const shareColumn = <Row>(title: string, of: (row: Row) => number): Column<Row> => ({
   title,
-  cell: (row) => formatShare(of(row)),
+  cell: (row) => percent(of(row)),
   align: "right",
 });
 
 export const RANK: Column<unknown> = { title: "#", cell: (_, index) => index + 1, align: "right" };
 const ID: Column<Pick<Item, "id">> = { title: "Id", cell: ({ id }) => id };
-export const REVIEWS: Column<Item> = { title: "Reviews", cell: ({ reviews }) => count(reviews), align: "right" };
+export const REVIEWS: Column<Item> = { title: "Reviews", cell: ({ reviews }) => whole(reviews), align: "right" };
 export const nameColumn = (title: string): Column<Named> => ({ title, cell: ({ name }) => name, width: NAME_WIDTH });
 
 /** Absent where ids would only repeat the names beside them. */
@@ -78,7 +73,7 @@ export const estimatesLine = ({ estimates }: Marked): string | false =>
   estimates.length > 0 && `Estimated, for want of data: ${estimates.join(", ")}.`;
 
 export const amongLine = (among: Competitors["among"]): string | undefined =>
-  among && `Among the ${formatShare(among.share)} of customers who need ${among.needs.join(" and ")}.`;
+  among && `Among the ${percent(among.share)} of customers who need ${among.needs.join(" and ")}.`;
 
 export function scopeLine({ on, rules, left }: AppliedScope): string | false {
   const applied = rules.filter(({ skipped }) => !skipped).map(({ text }) => text);

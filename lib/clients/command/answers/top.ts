@@ -1,22 +1,13 @@
 import { type Command, Option } from "commander";
 import type { CompetitorsReply } from "../../../api/answers/schemas.ts";
-import { formatShare } from "../../../markets/engine/format.ts";
+import { percent, sampledPercent } from "../../../core/wording.ts";
 import type { Competitor } from "../../../markets/engine/schemas/answers.ts";
 import { ALGORITHMS } from "../../../markets/engine/search/types.ts";
 import { serviceCommand } from "../options.ts";
 import { withService } from "../service.ts";
 import { type Column, printResult } from "../terminal.ts";
 import { findId, marketPath, questionOf, type RankingFlags, withRankingOptions } from "./asking.ts";
-import {
-  amongLine,
-  competitorTable,
-  estimatesLine,
-  itemTitle,
-  lines,
-  paragraphs,
-  scopeLine,
-  wholePercent,
-} from "./tables.ts";
+import { amongLine, competitorTable, estimatesLine, itemTitle, lines, paragraphs, scopeLine } from "./tables.ts";
 
 export const LIST_TITLES = { overlap: "Who can take its customers", "head-to-head": "Its closest rivals" };
 
@@ -24,7 +15,7 @@ const CLOSEST_SHOWN = 3;
 
 const CLOSER_THAN: Column<Competitor> = {
   title: "Closer than",
-  cell: ({ closerThan = 0 }) => `${wholePercent(closerThan)} of items`,
+  cell: ({ closerThan = 0 }) => `${sampledPercent(closerThan)} of items`,
   align: "right",
 };
 
@@ -36,13 +27,13 @@ function renderList({ by, competitors }: CompetitorsReply): string {
 function renderTop(answer: CompetitorsReply, closest?: CompetitorsReply): string {
   const { item, standing, competitors } = answer;
   const isCompared = standing !== undefined && standing.compared > 0;
-  const above = isCompared ? `, more than ${wholePercent(standing.reachAbove)} of items` : "";
-  const usual = isCompared ? ` (usual here: ${formatShare(standing.usual.contested)})` : "";
+  const above = isCompared ? `, more than ${sampledPercent(standing.reachAbove)} of items` : "";
+  const usual = isCompared ? ` (usual here: ${percent(standing.usual.contested)})` : "";
   return paragraphs(
     lines(
       itemTitle(item),
       amongLine(answer.among),
-      `It can serve ${formatShare(item.reach)} of customers${above}.`,
+      `It can serve ${percent(item.reach)} of customers${above}.`,
       estimatesLine(item),
     ),
     renderList(answer),

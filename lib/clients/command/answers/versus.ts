@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { VersusReply } from "../../../api/answers/schemas.ts";
-import { counted, formatShare } from "../../../markets/engine/format.ts";
+import { counted, percent, sampledPercent } from "../../../core/wording.ts";
 import type { Sentences } from "../../../markets/engine/schemas/answers.ts";
 import type { Value } from "../../../markets/engine/schemas/items.ts";
 import { type ServiceOptions, serviceCommand } from "../options.ts";
@@ -18,7 +18,6 @@ import {
   shareColumn,
   sharedNeeds,
   valueText,
-  wholePercent,
 } from "./tables.ts";
 
 const SEGMENTS_SHOWN = 8;
@@ -79,8 +78,8 @@ function renderExclusive({ only }: VersusReply): string {
       const { common, rest } = sharedNeeds(largest);
       const which = largest.length === 0 ? "." : `, such as those who need${common ? ` ${common}, and` : ""}:`;
       return [
-        `Only ${who} can serve ${formatShare(only[side].share)} of customers${which}`,
-        ...largest.map(({ needs, share }) => `${formatShare(share).padStart(8)}  ${rest(needs)}`),
+        `Only ${who} can serve ${percent(only[side].share)} of customers${which}`,
+        ...largest.map(({ needs, share }) => `${percent(share).padStart(8)}  ${rest(needs)}`),
       ];
     }),
   );
@@ -104,9 +103,9 @@ function renderVersus(answer: VersusReply): string {
     lines(`You:   ${itemTitle(answer.item)}`, `Rival: ${itemTitle(answer.rival)}`),
     lines(
       amongLine(answer.among),
-      `Both can serve ${formatShare(answer.overlap)} of customers: ${formatShare(answer.contested)} of yours ` +
-        `(usual here: ${formatShare(standing.usual.contested)}), and ${formatShare(answer.rivalContested)} of the rival's.`,
-      `Head to head: ${formatShare(answer.headToHead)}, closer to you than ${wholePercent(answer.closerThan)} of items.`,
+      `Both can serve ${percent(answer.overlap)} of customers: ${percent(answer.contested)} of yours ` +
+        `(usual here: ${percent(standing.usual.contested)}), and ${percent(answer.rivalContested)} of the rival's.`,
+      `Head to head: ${percent(answer.headToHead)}, closer to you than ${sampledPercent(answer.closerThan)} of items.`,
       outOfScope.length > 0 &&
         `The rival is out of your scope. It fails: ${outOfScope.map(({ text }) => text).join("; ")}.`,
       approximateLine(answer),

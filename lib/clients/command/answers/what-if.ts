@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { WhatIfReply } from "../../../api/answers/schemas.ts";
+import { percent, signedPercent } from "../../../core/wording.ts";
 import type { Change } from "../../../markets/engine/answers/changes.ts";
-import { formatShare } from "../../../markets/engine/format.ts";
 import type { Value } from "../../../markets/engine/schemas/items.ts";
 import { repeatable, serviceCommand, UsageError } from "../options.ts";
 import { withService } from "../service.ts";
@@ -16,7 +16,6 @@ import {
   oneLine,
   paragraphs,
   scopeLine,
-  signedShare,
   valueText,
 } from "./tables.ts";
 import { LIST_TITLES } from "./top.ts";
@@ -63,11 +62,11 @@ function changeText(from: Value, to: Value): string {
 }
 
 function reachLine({ item, changes }: WhatIfReply): string {
-  const would = `It could serve ${formatShare(item.reach)} of customers`;
+  const would = `It could serve ${percent(item.reach)} of customers`;
   if (!changes) return `${would}.`;
   const { from, to } = changes.reach;
   if (from === to) return `${would}, as it does today.`;
-  return `${would}, against ${formatShare(from)} today${from > 0 ? ` (${signedShare(to / from - 1)})` : ""}.`;
+  return `${would}, against ${percent(from)} today${from > 0 ? ` (${signedPercent(to / from - 1)})` : ""}.`;
 }
 
 function renderWhatIf(answer: WhatIfReply): string {

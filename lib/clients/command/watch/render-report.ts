@@ -1,4 +1,4 @@
-import { counted, shorten } from "../../../core/wording.ts";
+import { counted, percent, shorten } from "../../../core/wording.ts";
 import type { Unexpected, WordDiff } from "../../../watches/pages/report.ts";
 import { offerName, pathOf, priceMove } from "../../../watches/service/news.ts";
 import type { SiteStatus } from "../../../watches/service/report.ts";
@@ -10,7 +10,6 @@ import type {
   SiteReport,
 } from "../../../watches/service/schemas.ts";
 import { availabilityInWords, valueMove } from "../../../watches/service/wording.ts";
-import { percent } from "../terminal.ts";
 import { outcomeOf, renderDelivery, when } from "./render-watch.ts";
 
 /** How much of each list is shown, unless all is asked for. */
@@ -105,7 +104,7 @@ function unexpectedLines({ terms, pages, links }: Unexpected, extent: Extent): L
     ...firstOf(newFirst(pages), extent.unexpectedPages, (page) => {
       const { closest } = page;
       const ours = closest
-        ? `Our closest page: ${pathOf(closest.url)} (${percent(closest.similarity, 0)} alike)`
+        ? `Our closest page: ${pathOf(closest.url)} (${percent(closest.similarity)} alike)`
         : "We have no such page";
       return section(starred(pageLine(page), page.new), [ours, ...wordLines(page, extent)]);
     }),
@@ -170,7 +169,7 @@ export function renderReport({ run, mine, sites, following }: Report, all?: bool
 function pairLines(pair: PageComparison, extent: Extent): Lines {
   const { theirs, similarity, links } = pair;
   const lines = [...wordLines(pair, extent), ...linkLines(links, extent.entries)];
-  const title = `${theirs.url}  ${shorten(theirs.title, 80)} (${percent(similarity, 0)} alike)`;
+  const title = `${theirs.url}  ${shorten(theirs.title, 80)} (${percent(similarity)} alike)`;
   return section(title, lines.length > 0 ? lines : ["It says nothing that our page doesn't."]);
 }
 

@@ -1,8 +1,8 @@
-import { counted } from "../../../core/wording.ts";
+import { counted, whole } from "../../../core/wording.ts";
 import { countsInWords } from "../../../watches/service/news.ts";
 import type { AlertDelivery, PriceSeries, Run, Watch } from "../../../watches/service/schemas.ts";
 import { availabilityInWords } from "../../../watches/service/wording.ts";
-import { count, table } from "../terminal.ts";
+import { table } from "../terminal.ts";
 
 /** In the reader's own time zone, to the minute. */
 export const when = (time: string): string =>
@@ -83,7 +83,7 @@ export function renderRuns({ runs }: { runs: Run[] }): string {
   return table(runs, [
     { title: "Run", cell: ({ id }) => id, align: "right" },
     { title: "Started", cell: ({ startedAt }) => when(startedAt) },
-    { title: "Pages", cell: ({ pages }) => count(pages), align: "right" },
+    { title: "Pages", cell: ({ pages }) => whole(pages), align: "right" },
     { title: "Found", cell: outcomeOf },
   ]);
 }

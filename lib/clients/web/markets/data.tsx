@@ -1,6 +1,7 @@
 import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
 import type { MarketStatus } from "../../../api/markets/schemas.ts";
+import { capital, counted, listed, whole } from "../../../core/wording.ts";
 import type { Finding, MarketReport } from "../../../markets/indexing/report.ts";
 import type { MarketDefinition } from "../../../markets/market-file/definition.ts";
 import { ApiError, request } from "../api.ts";
@@ -12,7 +13,7 @@ import { useAction } from "../parts/queries.ts";
 import { Empty, Failure, Progress } from "../parts/states.tsx";
 import { useMayEdit } from "../session.ts";
 import { buildProgress } from "../setup/transfer.ts";
-import { capital, counted, listed, timeText, whole } from "../words.ts";
+import { timeText } from "../words.ts";
 import { EnoughReviews } from "./enough-reviews.tsx";
 
 function FindingRow({ message, examples }: Finding) {

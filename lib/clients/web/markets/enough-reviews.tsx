@@ -1,7 +1,7 @@
+import { percent } from "../../../core/wording.ts";
 import type { MarketReport } from "../../../markets/indexing/report.ts";
 import { Meter } from "../parts/figures.tsx";
 import { Badge, Card } from "../parts/page.tsx";
-import { percent } from "../words.ts";
 
 const VERDICTS = {
   enough: { tone: "good", word: "Yes", advice: "More reviews would change little." },

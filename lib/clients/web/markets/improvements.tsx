@@ -1,9 +1,9 @@
 import { Link } from "wouter";
 import type { ImprovementsReply } from "../../../api/answers/schemas.ts";
+import { counted, label, percent, signedPercent } from "../../../core/wording.ts";
 import { LongList } from "../parts/lists.tsx";
 import { Card } from "../parts/page.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
-import { counted, label, percent, signedPercent } from "../words.ts";
 import { useAnswer, useLinks, useScope } from "./market.ts";
 import { ValueText } from "./wording.tsx";
 

@@ -1,11 +1,11 @@
 import { Link } from "wouter";
 import type { ItemsReply, PortfolioReply } from "../../../api/answers/schemas.ts";
+import { counted } from "../../../core/wording.ts";
 import type { Item } from "../../../markets/engine/schemas/items.ts";
 import { address, setParams } from "../address.ts";
 import { Heading } from "../parts/page.tsx";
 import { SearchBox } from "../parts/search-box.tsx";
 import { Loaded } from "../parts/states.tsx";
-import { counted } from "../words.ts";
 import { useAnswer, useLinks, useMarket } from "./market.ts";
 import { reviewCount } from "./wording.tsx";
 

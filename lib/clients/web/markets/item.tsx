@@ -1,6 +1,7 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import { Link } from "wouter";
 import type { CompetitorsReply } from "../../../api/answers/schemas.ts";
+import { counted, label, percent } from "../../../core/wording.ts";
 import type { RankingName } from "../../../markets/engine/schemas/answers.ts";
 import { setParams, useParams, webAddress } from "../address.ts";
 import { Button } from "../parts/controls.tsx";
@@ -9,7 +10,6 @@ import { OutsideLink } from "../parts/lists.tsx";
 import { Card, Heading, Notes } from "../parts/page.tsx";
 import { Failure, Loaded, Loading } from "../parts/states.tsx";
 import { useMayEdit } from "../session.ts";
-import { counted, label, percent } from "../words.ts";
 import { Improvements } from "./improvements.tsx";
 import { ChooseItem, chooseItem, ItemSearch } from "./item-search.tsx";
 import { useAnswer, useLinks, useMarket, useScope } from "./market.ts";

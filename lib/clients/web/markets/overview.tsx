@@ -1,6 +1,7 @@
 import type { ChartConfiguration } from "chart.js";
 import { useCallback, useState } from "react";
 import type { ExportResult, SegmentsReply } from "../../../api/answers/schemas.ts";
+import { capital, counted, listed, percent, spoken, whole } from "../../../core/wording.ts";
 import type { MarketReport } from "../../../markets/indexing/report.ts";
 import { useParams } from "../address.ts";
 import { Chart } from "../parts/chart.tsx";
@@ -10,7 +11,6 @@ import { LongList } from "../parts/lists.tsx";
 import { Card, Heading, Notes } from "../parts/page.tsx";
 import type { Palette } from "../parts/palette.ts";
 import { JobView, Loaded } from "../parts/states.tsx";
-import { capital, counted, listed, percent, spoken, whole } from "../words.ts";
 import { EnoughReviews } from "./enough-reviews.tsx";
 import { Downloads, JobButton } from "./job-button.tsx";
 import { useAnswer, useMarket } from "./market.ts";

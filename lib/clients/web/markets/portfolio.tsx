@@ -1,5 +1,6 @@
 import { Link } from "wouter";
 import type { PortfolioReply } from "../../../api/answers/schemas.ts";
+import { counted, label, listed, percent, spoken } from "../../../core/wording.ts";
 import { commonRivals } from "../../../markets/engine/answers/common-rivals.ts";
 import { formatNumber } from "../../../markets/engine/format.ts";
 import type { Against } from "../../../markets/engine/schemas/answers.ts";
@@ -9,7 +10,6 @@ import { LongList, NextPage } from "../parts/lists.tsx";
 import { Badge, Card, Heading, Notes, Table } from "../parts/page.tsx";
 import { usePages } from "../parts/queries.ts";
 import { Empty, Loaded } from "../parts/states.tsx";
-import { counted, label, listed, percent, spoken } from "../words.ts";
 import { ItemSearch } from "./item-search.tsx";
 import { useLinks, useMarket, useScope } from "./market.ts";
 import { ScopeBar } from "./scope-bar.tsx";

@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import type { CompetitorsReply, WhatIfReply } from "../../../api/answers/schemas.ts";
+import { percent, spoken } from "../../../core/wording.ts";
 import type { Competitor } from "../../../markets/engine/schemas/answers.ts";
 import type { Value } from "../../../markets/engine/schemas/items.ts";
 import { Meter } from "../parts/figures.tsx";
 import { Empty } from "../parts/states.tsx";
-import { percent, spoken } from "../words.ts";
 import { type Market, useLinks, useMarket } from "./market.ts";
 import { Estimates, ofMarket, reviewCount, ValueText, valueFor } from "./wording.tsx";
 

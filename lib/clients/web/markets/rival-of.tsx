@@ -1,10 +1,10 @@
 import { Link } from "wouter";
 import type { RivalOfResult } from "../../../api/answers/schemas.ts";
+import { counted } from "../../../core/wording.ts";
 import { useParams } from "../address.ts";
 import { LongList } from "../parts/lists.tsx";
 import { Card } from "../parts/page.tsx";
 import { JobView } from "../parts/states.tsx";
-import { counted } from "../words.ts";
 import { Downloads, JobButton } from "./job-button.tsx";
 import { useLinks, useMarket, useScope } from "./market.ts";
 

@@ -1,10 +1,10 @@
 import { useState } from "react";
+import { counted, label, whole } from "../../../core/wording.ts";
 import type { AppliedScope } from "../../../markets/engine/schemas/answers.ts";
 import type { ScopeRule } from "../../../markets/engine/schemas/items.ts";
 import { setParams } from "../address.ts";
 import { Button, type Option, Select, Switch } from "../parts/controls.tsx";
 import { numbered } from "../parts/page.tsx";
-import { counted, label, whole } from "../words.ts";
 import { useMarket, useScope } from "./market.ts";
 import { needText, ruleText } from "./wording.tsx";
 

@@ -1,8 +1,8 @@
+import { label, percent } from "../../../core/wording.ts";
 import type { Value } from "../../../markets/engine/schemas/items.ts";
 import { Meter } from "../parts/figures.tsx";
 import { LongList } from "../parts/lists.tsx";
 import { Card, Table } from "../parts/page.tsx";
-import { label, percent } from "../words.ts";
 import { useMarket } from "./market.ts";
 import { ValueText, valueFor } from "./wording.tsx";
 

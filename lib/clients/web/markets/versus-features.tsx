@@ -1,9 +1,9 @@
 import type { VersusReply } from "../../../api/answers/schemas.ts";
+import { counted, label, percent } from "../../../core/wording.ts";
 import type { Sentences } from "../../../markets/engine/schemas/answers.ts";
 import type { Value } from "../../../markets/engine/schemas/items.ts";
 import { Icon } from "../parts/icon.tsx";
 import { Card, numbered, Table } from "../parts/page.tsx";
-import { counted, label, percent } from "../words.ts";
 import { ValueText } from "./wording.tsx";
 
 type Compared = VersusReply["features"][number];

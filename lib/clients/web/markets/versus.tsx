@@ -1,12 +1,12 @@
 import { Link } from "wouter";
 import type { VersusReply } from "../../../api/answers/schemas.ts";
+import { listed, percent } from "../../../core/wording.ts";
 import { setParams, useParams } from "../address.ts";
 import { Bars, Stat } from "../parts/figures.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { LongList } from "../parts/lists.tsx";
 import { Card, Heading, Notes } from "../parts/page.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
-import { listed, percent } from "../words.ts";
 import { useRivals } from "./item.tsx";
 import { ChooseItem, ItemSearch } from "./item-search.tsx";
 import { useAnswer, useLinks, useMarket, useScope } from "./market.ts";

@@ -1,9 +1,9 @@
 import { useId, useState } from "react";
+import { capital, label } from "../../../core/wording.ts";
 import type { Change } from "../../../markets/engine/answers/changes.ts";
 import type { FeatureInfo, Value } from "../../../markets/engine/schemas/items.ts";
 import { ChipToggle, Select, Switch, toggled } from "../parts/controls.tsx";
 import { LongList } from "../parts/lists.tsx";
-import { capital, label } from "../words.ts";
 import { useMarket } from "./market.ts";
 import { ValueText, valueFor } from "./wording.tsx";
 

@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import type { WhatIfReply } from "../../../api/answers/schemas.ts";
+import { listed, percent, signedPercent } from "../../../core/wording.ts";
 import type { Change } from "../../../markets/engine/answers/changes.ts";
 import type { RankingName } from "../../../markets/engine/schemas/answers.ts";
 import type { FeatureInfo } from "../../../markets/engine/schemas/items.ts";
@@ -12,7 +13,6 @@ import { Badge, Card, Heading, Notes } from "../parts/page.tsx";
 import { STEADY } from "../parts/queries.ts";
 import { Loaded } from "../parts/states.tsx";
 import { useThrottled } from "../parts/throttle.ts";
-import { listed, percent, signedPercent } from "../words.ts";
 import { chooseItem, ItemSearch } from "./item-search.tsx";
 import { useMarket, useScope } from "./market.ts";
 import { RANKINGS, RivalList } from "./rival-list.tsx";

@@ -1,8 +1,8 @@
+import { capital, counted, listed, sampledPercent, spoken } from "../../../core/wording.ts";
 import { formatNumber } from "../../../markets/engine/format.ts";
 import type { Item, ScopeRule, Value } from "../../../markets/engine/schemas/items.ts";
 import { parseCondition, parseLimit } from "../../../markets/market-file/conditions.ts";
-
-import { capital, conditionText, counted, listed, percent, spoken } from "../words.ts";
+import { conditionText } from "../words.ts";
 import type { Market } from "./market.ts";
 
 export const APPROXIMATE = "These figures are approximate: the market file leaves out the rarest groups of customers.";
@@ -34,8 +34,7 @@ export function Estimates({ item: { estimates } }: { item: Pick<Item, "estimates
 }
 
 /** "97% of hotels". Of a large market only a sample is compared, so "all" is never claimed. */
-export const ofMarket = (share: number, { noun }: Market): string =>
-  `${share > 0.99 ? "99%" : percent(share)} of ${noun}s`;
+export const ofMarket = (share: number, { noun }: Market): string => `${sampledPercent(share)} of ${noun}s`;
 
 export const reviewCount = ({ reviews }: Pick<Item, "reviews">, { definition }: Market): string | undefined =>
   definition.reviews && (reviews === 0 ? "no reviews" : counted(reviews, "review"));

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { percent } from "../words.ts";
+import { percent } from "../../../core/wording.ts";
 import { numbered } from "./page.tsx";
 
 const along = (share: number): string => `${Math.max(0, Math.min(1, share)) * 100}%`;

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from "react";
+import { whole } from "../../../core/wording.ts";
 import { webAddress } from "../address.ts";
-import { whole } from "../words.ts";
 import { Button } from "./controls.tsx";
 
 const STEP = 50;

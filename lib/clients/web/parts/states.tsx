@@ -1,10 +1,10 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
+import { whole } from "../../../core/wording.ts";
 import type { Job } from "../../../platform/jobs/schema.ts";
 import { ApiError } from "../api.ts";
 import { useMayEdit } from "../session.ts";
-import { whole } from "../words.ts";
 import { Heading, Prose } from "./page.tsx";
 import { useJob } from "./queries.ts";
 

@@ -1,11 +1,12 @@
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { navigate } from "wouter/use-browser-location";
+import { listed } from "../../../core/wording.ts";
 import { ApiError } from "../api.ts";
 import { Checkbox, Input } from "../parts/controls.tsx";
 import { queryClient, useMarkets } from "../parts/queries.ts";
 import { Failure, Progress } from "../parts/states.tsx";
-import { listed, slug } from "../words.ts";
+import { slug } from "../words.ts";
 import { type ByRole, ROLES } from "./market-file.ts";
 import { type Named, type Step, uploadMarket } from "./transfer.ts";
 

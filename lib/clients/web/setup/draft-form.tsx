@@ -1,9 +1,9 @@
 import { useState } from "react";
+import { counted } from "../../../core/wording.ts";
 import type { Draft, DraftTable } from "../../../markets/draft/schema.ts";
 import type { Domain, MarketDefinition } from "../../../markets/market-file/definition.ts";
 import { Button, Form, Input, type Option, Select, saveText } from "../parts/controls.tsx";
 import { Card, Notes } from "../parts/page.tsx";
-import { counted } from "../words.ts";
 import { MarketName, useBuild } from "./build.tsx";
 import { FeaturesForm } from "./features-form.tsx";
 import { FileSlots } from "./file-slots.tsx";

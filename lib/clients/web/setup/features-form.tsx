@@ -1,8 +1,8 @@
 import { useState } from "react";
+import { capital, counted, label } from "../../../core/wording.ts";
 import type { FeatureDefinition } from "../../../markets/market-file/definition.ts";
 import { Button, Checkbox, Input, Select } from "../parts/controls.tsx";
 import { Card } from "../parts/page.tsx";
-import { capital, counted, label } from "../words.ts";
 import type { Editing } from "./scope-form.tsx";
 
 const TYPES = {

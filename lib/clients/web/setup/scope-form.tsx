@@ -1,9 +1,10 @@
 import { useState } from "react";
+import { capital, label, spoken } from "../../../core/wording.ts";
 import type { ColumnKind, Draft } from "../../../markets/draft/schema.ts";
 import type { MarketDefinition, ScopeDefinition } from "../../../markets/market-file/definition.ts";
 import { Input, type Option, RemoveButton, Select, toggled } from "../parts/controls.tsx";
 import { Card } from "../parts/page.tsx";
-import { capital, conditionText, label, spoken } from "../words.ts";
+import { conditionText } from "../words.ts";
 
 export interface Editing {
   draft: Draft;

@@ -1,12 +1,13 @@
 import { Link } from "wouter";
 import type { MarketSummary } from "../../../api/markets/schemas.ts";
+import { counted } from "../../../core/wording.ts";
 import { Icon } from "../parts/icon.tsx";
 import { Badge, Heading } from "../parts/page.tsx";
 import { useMarkets, useWatches } from "../parts/queries.ts";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { useMayEdit } from "../session.ts";
 import { WatchTiles } from "../watches/watch-tiles.tsx";
-import { counted, relativeTime } from "../words.ts";
+import { relativeTime } from "../words.ts";
 
 const STATES = {
   waiting: <Badge tone="warn">Waiting for files</Badge>,

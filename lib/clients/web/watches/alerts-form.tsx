@@ -1,7 +1,7 @@
+import { capital } from "../../../core/wording.ts";
 import type { NewsKind, NewTarget, ShownTarget } from "../../../watches/service/schemas.ts";
 import { Button, Checkbox, Input, RemoveButton, toggled } from "../parts/controls.tsx";
 import { Card, numbered } from "../parts/page.tsx";
-import { capital } from "../words.ts";
 import { NEWS } from "./wording.ts";
 
 const TARGETS = {

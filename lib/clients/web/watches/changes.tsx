@@ -1,12 +1,12 @@
 import type { ReactNode } from "react";
 import { Link } from "wouter";
+import { capital, counted, signedPercent } from "../../../core/wording.ts";
 import type { WordDiff } from "../../../watches/pages/report.ts";
 import type { AlertDelivery, Report, SiteReport } from "../../../watches/service/schemas.ts";
 import { availabilityInWords } from "../../../watches/service/wording.ts";
 import { LongList, OutsideLink } from "../parts/lists.tsx";
 import { Badge, Card, Notes, numbered } from "../parts/page.tsx";
 import { Empty } from "../parts/states.tsx";
-import { capital, counted, signedPercent } from "../words.ts";
 import { Following } from "./following.tsx";
 import { money, NEWS, pageName, pathOf, rivalName, siteName } from "./wording.ts";
 

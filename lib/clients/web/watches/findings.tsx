@@ -1,7 +1,7 @@
+import { capital, counted } from "../../../core/wording.ts";
 import type { Concept, Term, Unexpected } from "../../../watches/pages/report.ts";
 import { LongList, OutsideLink } from "../parts/lists.tsx";
 import { Badge } from "../parts/page.tsx";
-import { capital, counted } from "../words.ts";
 import { MarkKnown } from "./known.tsx";
 import { pageName, siteName } from "./wording.ts";
 

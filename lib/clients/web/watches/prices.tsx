@@ -1,5 +1,6 @@
 import type { ChartConfiguration } from "chart.js";
 import { useCallback, useState } from "react";
+import { capital, signedPercent } from "../../../core/wording.ts";
 import type { PriceSeries, PricesReply, Watch } from "../../../watches/service/schemas.ts";
 import { availabilityInWords } from "../../../watches/service/wording.ts";
 import { useKeptParam, useParams } from "../address.ts";
@@ -11,7 +12,7 @@ import type { Palette } from "../parts/palette.ts";
 import { usePages } from "../parts/queries.ts";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { useThrottled } from "../parts/throttle.ts";
-import { capital, dateText, signedPercent, timeText } from "../words.ts";
+import { dateText, timeText } from "../words.ts";
 import { money, pageName, siteName } from "./wording.ts";
 
 const DAY_MS = 24 * 3600_000;

@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
+import { counted } from "../../../core/wording.ts";
 import { joinReport } from "../../../watches/service/report-pages.ts";
 import type { ReportPage, Run, RunsReply, Watch } from "../../../watches/service/schemas.ts";
 import { address } from "../address.ts";
@@ -11,7 +12,7 @@ import { Badge, Heading } from "../parts/page.tsx";
 import { isOver, useAction, usePages } from "../parts/queries.ts";
 import { Empty, Failure, Loaded, Progress } from "../parts/states.tsx";
 import { useMayEdit } from "../session.ts";
-import { counted, relativeTime, timeText } from "../words.ts";
+import { relativeTime, timeText } from "../words.ts";
 import { Changes } from "./changes.tsx";
 import { Unexpected } from "./unexpected.tsx";
 import { Troubles } from "./watch-tiles.tsx";

@@ -1,12 +1,13 @@
 import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
+import { counted } from "../../../core/wording.ts";
 import type { Run, Watch } from "../../../watches/service/schemas.ts";
 import { request } from "../api.ts";
 import { DeleteButton } from "../parts/controls.tsx";
 import { Badge, Notes } from "../parts/page.tsx";
 import { useAction } from "../parts/queries.ts";
 import { useMayEdit } from "../session.ts";
-import { counted, relativeTime } from "../words.ts";
+import { relativeTime } from "../words.ts";
 import { newsOf, watching } from "./wording.ts";
 
 /** What went wrong in a run, if anything did. */

@@ -1,6 +1,6 @@
+import { counted, listed } from "../../../core/wording.ts";
 import type { NewsKind, Run, SiteReport, Watch } from "../../../watches/service/schemas.ts";
 import { webAddress } from "../address.ts";
-import { counted, listed } from "../words.ts";
 
 /** One, and several. */
 export const NEWS: Record<NewsKind, [string, string]> = {

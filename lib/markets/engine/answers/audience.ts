@@ -1,10 +1,10 @@
 import { InputError } from "../../../core/errors.ts";
 import { didYouMean } from "../../../core/suggest.ts";
+import { quoted } from "../../../core/wording.ts";
 import { parseCondition } from "../../market-file/conditions.ts";
 import { cellKey } from "../columns/strings.ts";
 import { findNamed } from "../features/feature.ts";
 import { valueNamer } from "../features/synonyms.ts";
-import { quoted } from "../format.ts";
 import type { Market } from "../market.ts";
 import type { Competitors } from "../schemas/answers.ts";
 import type { SearchIndex } from "../search/types.ts";

@@ -1,6 +1,7 @@
 import { columnKey } from "../../../core/column-key.ts";
 import { InputError } from "../../../core/errors.ts";
 import { didYouMean } from "../../../core/suggest.ts";
+import { quoted } from "../../../core/wording.ts";
 import { parseLimit } from "../../market-file/conditions.ts";
 import type { Numbers } from "../columns/numbers.ts";
 import type { Column } from "../columns/scope-columns.ts";
@@ -8,7 +9,6 @@ import { cellKey } from "../columns/strings.ts";
 import { type Feature, findFeature, findNamed, readsColumn, unknownName } from "../features/feature.ts";
 import type { SetFeature } from "../features/set.ts";
 import { valueNamer } from "../features/synonyms.ts";
-import { quoted } from "../format.ts";
 import type { Market } from "../market.ts";
 import { featureValue, type Profile, scalarOf, setOf } from "../profile.ts";
 import { valueShares } from "./overview.ts";

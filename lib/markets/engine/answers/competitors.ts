@@ -1,4 +1,5 @@
-import { counted, formatNumber, formatShare } from "../format.ts";
+import { counted, percent } from "../../../core/wording.ts";
+import { formatNumber } from "../format.ts";
 import { type Market, rowOf } from "../market.ts";
 import { featureValues, type Profile } from "../profile.ts";
 import type { AppliedScope, Competitor, Competitors, Measures } from "../schemas/answers.ts";
@@ -33,7 +34,7 @@ export function explain(market: Market, ranked: Ranked, withCounts = false): Pic
   if (isShort) notes.push(...shortListNotes(scope, ranked));
   if (market.approximate) {
     const { segments, customers } = market.dropped;
-    const share = formatShare(customers / (customers + market.customers));
+    const share = percent(customers / (customers + market.customers));
     notes.push(`Approximate: minCustomers dropped ${counted(segments, "rare segment")}, with ${share} of customers.`);
   }
   return { scope, notes };

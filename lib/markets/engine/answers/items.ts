@@ -1,6 +1,6 @@
 import { ConflictError, NotFoundError } from "../../../core/errors.ts";
 import { didYouMean } from "../../../core/suggest.ts";
-import { quoted } from "../format.ts";
+import { quoted } from "../../../core/wording.ts";
 import { type Market, rowOf } from "../market.ts";
 import { featureValues } from "../profile.ts";
 import type { Item, ItemDetails, ItemList } from "../schemas/items.ts";

@@ -1,8 +1,8 @@
 import { InputError } from "../../../core/errors.ts";
+import { quoted } from "../../../core/wording.ts";
 import { spreadOf } from "../columns/numbers.ts";
 import { featureNamed } from "../features/feature.ts";
 import type { ScalarFeature } from "../features/scalar.ts";
-import { quoted } from "../format.ts";
 import { type Market, rowOf } from "../market.ts";
 import type { Against, Portfolio } from "../schemas/answers.ts";
 import { commonRivals } from "./common-rivals.ts";

@@ -1,8 +1,8 @@
 import { columnKey } from "../../../core/column-key.ts";
 import { InputError } from "../../../core/errors.ts";
 import { didYouMean } from "../../../core/suggest.ts";
+import { quoted } from "../../../core/wording.ts";
 import type { FeatureDefinition } from "../../market-file/definition.ts";
-import { quoted } from "../format.ts";
 import { ScalarFeature, type ScalarHeader, type ScalarSections } from "./scalar.ts";
 import { SetFeature, type SetHeader, type SetSections } from "./set.ts";
 

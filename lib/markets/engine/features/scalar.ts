@@ -1,11 +1,12 @@
 import { InputError } from "../../../core/errors.ts";
 import { didYouMean } from "../../../core/suggest.ts";
+import { quoted } from "../../../core/wording.ts";
 import { parseLimit } from "../../market-file/conditions.ts";
 import type { FeatureOf } from "../../market-file/definition.ts";
 import { parseFlag } from "../columns/flags.ts";
 import { Numbers, type StoredNumbers } from "../columns/numbers.ts";
 import { cellKey } from "../columns/strings.ts";
-import { formatNumber, quoted } from "../format.ts";
+import { formatNumber } from "../format.ts";
 import type { Value } from "../schemas/items.ts";
 import { numericScale, type Scale } from "./scales.ts";
 

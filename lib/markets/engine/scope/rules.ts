@@ -1,10 +1,10 @@
 import { InputError } from "../../../core/errors.ts";
+import { quoted } from "../../../core/wording.ts";
 import { isOrdering, meets, type Operator, parseCondition } from "../../market-file/conditions.ts";
 import type { ScopeDefinition } from "../../market-file/definition.ts";
 import type { Numbers } from "../columns/numbers.ts";
 import type { RowSet } from "../columns/row-set.ts";
 import { SetFeature } from "../features/set.ts";
-import { quoted } from "../format.ts";
 import { REVIEW_COUNT } from "../input.ts";
 import type { Market } from "../market.ts";
 import { type Profile, setOf } from "../profile.ts";

@@ -1,8 +1,8 @@
 import { InputError } from "../../../core/errors.ts";
+import { quoted } from "../../../core/wording.ts";
 import { parseCondition } from "../../market-file/conditions.ts";
 import type { ScopeDefinition } from "../../market-file/definition.ts";
 import { RowSet } from "../columns/row-set.ts";
-import { quoted } from "../format.ts";
 import type { Market } from "../market.ts";
 import type { Profile } from "../profile.ts";
 import type { AppliedScope } from "../schemas/answers.ts";

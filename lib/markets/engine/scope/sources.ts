@@ -1,10 +1,10 @@
 import { InputError } from "../../../core/errors.ts";
+import { quoted } from "../../../core/wording.ts";
 import { parseLimit } from "../../market-file/conditions.ts";
 import type { Numbers } from "../columns/numbers.ts";
 import { findFeature, findNamed, unknownName } from "../features/feature.ts";
 import type { SetFeature } from "../features/set.ts";
 import { type ValueNamer, valueNamer } from "../features/synonyms.ts";
-import { quoted } from "../format.ts";
 import { REVIEW_COUNT } from "../input.ts";
 import type { Market } from "../market.ts";
 import { numberOf, type Profile, scalarOf } from "../profile.ts";

@@ -1,4 +1,5 @@
 import { InputError, LimitError } from "../../../core/errors.ts";
+import { whole } from "../../../core/wording.ts";
 import { MAX_NEEDS, MAX_SEGMENTS } from "../../limits.ts";
 import { byCodeUnit } from "../columns/strings.ts";
 import type { Feature } from "../features/feature.ts";
@@ -22,7 +23,7 @@ const ROUNDING = 1e-9;
 
 function tooManySegments(): LimitError {
   return new LimitError(
-    `Customers fall into more than ${MAX_SEGMENTS.toLocaleString("en")} segments. ` +
+    `Customers fall into more than ${whole(MAX_SEGMENTS)} segments. ` +
       "Use fewer features, or `always` on fewer categorical ones.",
   );
 }
@@ -170,7 +171,7 @@ export function countSegments(input: MarketInput, features: readonly Feature[]):
   if (counted.segments.length === 0) throw noSegments(input, counted.dropped.segments);
   if (counted.needs.length > MAX_NEEDS) {
     throw new LimitError(
-      `Customers ask for more than ${MAX_NEEDS.toLocaleString("en")} different things. ` +
+      `Customers ask for more than ${whole(MAX_NEEDS)} different things. ` +
         "Set `minCustomers`, round the thresholds, or give a categorical feature's spellings one name with `values`.",
     );
   }

@@ -1,4 +1,5 @@
 import { InputError } from "../../../core/errors.ts";
+import { quoted } from "../../../core/wording.ts";
 import { type Condition, meets, type Operator, parseCondition } from "../../market-file/conditions.ts";
 import { invert, type Lists, listAt } from "../columns/sections.ts";
 import { cellKey } from "../columns/strings.ts";
@@ -6,7 +7,6 @@ import { type Feature, featureNamed, findNamed } from "../features/feature.ts";
 import type { ScalarFeature } from "../features/scalar.ts";
 import type { SetFeature } from "../features/set.ts";
 import type { ValueNamer } from "../features/synonyms.ts";
-import { quoted } from "../format.ts";
 import type { Need as SearchNeed } from "../search/types.ts";
 
 /** A feature as a whole, one value of a categorical feature, or a threshold. */
