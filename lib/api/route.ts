@@ -44,14 +44,28 @@ export interface Route<
   ): Promise<z.output<Reply>>;
 }
 
+/** A route that remembers, for the type checker alone, what a caller sends and gets. */
+export interface TypedRoute<P, Key, Query, Body, Reply> extends Route<P> {
+  types?: { key: Key; query: Query; body: Body; reply: Reply };
+}
+
+/** Values as the handler gets them, of which those with a default may be left out. */
+type QueryOf<Query extends z.ZodObject> = {
+  [Name in keyof z.input<Query>]: z.output<Query>[Name & keyof z.output<Query>];
+};
+
 /** Declares a route. For the top-k function, annotate `handle`'s platform as a ReadingPlatform. */
 export function route<
+  Method extends Route["method"],
+  Path extends string,
   Params extends z.ZodObject,
-  Query extends z.ZodObject,
-  Body extends z.ZodType,
-  Reply extends z.ZodType,
+  Query extends z.ZodObject = z.ZodObject<Record<never, never>>,
+  Body extends z.ZodType = z.ZodUndefined,
+  Reply extends z.ZodType = z.ZodVoid,
   P = Platform,
->(declaration: Route<P, Params, Query, Body, Reply>): Route<P> {
+>(
+  declaration: Route<P, Params, Query, Body, Reply> & { method: Method; path: Path },
+): TypedRoute<P, `${Method} ${Path}`, QueryOf<Query>, z.input<Body>, z.output<Reply>> {
   return declaration as unknown as Route<P>;
 }
 

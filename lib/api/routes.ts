@@ -6,7 +6,7 @@ import { watchRoutes } from "./watches/routes.ts";
 
 type HttpFunctionName = "markets" | "top-k" | "watches";
 
-export const marketsFunctionRoutes: Route[] = [...marketRoutes, ...answerWritingRoutes, ...serviceRoutes(() => ROUTES)];
+export const marketsFunctionRoutes = [...marketRoutes, ...answerWritingRoutes, ...serviceRoutes((): Route[] => ROUTES)];
 
 const servedBy = (name: HttpFunctionName, routes: readonly Route[]) =>
   routes.map((route) => ({ ...route, function: name }));
@@ -20,3 +20,10 @@ export const ROUTES: (Route & { function: HttpFunctionName })[] = [
 
 /** Takes requests that match no route, so that they too get a problem document. */
 export const FALLBACK_FUNCTION: HttpFunctionName = "markets";
+
+type Declared = (typeof marketsFunctionRoutes | typeof answerRoutes | typeof watchRoutes)[number];
+
+/** What each route takes and gives, under its method and path. The client is typed from this. */
+export type Operations = {
+  [One in Declared as NonNullable<One["types"]>["key"]]: NonNullable<One["types"]>;
+};

@@ -7,7 +7,7 @@ import { openApiDocument } from "./openapi.ts";
 import { type Route, route } from "./route.ts";
 
 /** `allRoutes` is asked late, since the routes made here are among them. */
-export function serviceRoutes(allRoutes: () => readonly Omit<Route, "handle">[]): Route[] {
+export function serviceRoutes(allRoutes: () => readonly Omit<Route, "handle">[]) {
   return [
     route({
       method: "GET",

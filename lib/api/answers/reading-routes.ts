@@ -14,7 +14,7 @@ import {
 import { appliesTo, exclusions, readNotRivals } from "../../markets/service/not-rivals.ts";
 import { openServed, type ServedMarket } from "../../markets/service/served.ts";
 import type { ReadingPlatform } from "../../platform/platform.ts";
-import { type Route, route } from "../route.ts";
+import { route } from "../route.ts";
 import { marketParams } from "../schemas.ts";
 import * as schemas from "./schemas.ts";
 import { withSentences } from "./sentences.ts";
@@ -32,7 +32,7 @@ async function ask<Answer>(
   return { market: name, version: served.manifest.version, ...(await question(served.market, served)) };
 }
 
-const overviewRoutes: Route<ReadingPlatform>[] = [
+const overviewRoutes = [
   route({
     ...reading,
     method: "GET",
@@ -107,7 +107,7 @@ const overviewRoutes: Route<ReadingPlatform>[] = [
   }),
 ];
 
-const rivalRoutes: Route<ReadingPlatform>[] = [
+const rivalRoutes = [
   route({
     ...reading,
     method: "GET",
@@ -189,4 +189,4 @@ const rivalRoutes: Route<ReadingPlatform>[] = [
 ];
 
 /** Served by the top-k function. */
-export const answerRoutes: Route<ReadingPlatform>[] = [...overviewRoutes, ...rivalRoutes];
+export const answerRoutes = [...overviewRoutes, ...rivalRoutes];

@@ -7,7 +7,7 @@ import { openServed, servedManifest } from "../../markets/service/served.ts";
 import { startJob } from "../../platform/jobs/jobs.ts";
 import { type Job, jobSchema } from "../../platform/jobs/schema.ts";
 import type { Platform } from "../../platform/platform.ts";
-import { type Route, route } from "../route.ts";
+import { route } from "../route.ts";
 import { marketParams } from "../schemas.ts";
 import type { ExportInput } from "./jobs.ts";
 import { MAX_EXPORT_ROWS } from "./limits.ts";
@@ -34,7 +34,7 @@ const notRivals = {
 const job = { tag: "Answers", access: "read", method: "POST", params: marketParams, status: 202 } as const;
 
 /** Those that write or start a job, served by the markets function. */
-export const answerWritingRoutes: Route[] = [
+export const answerWritingRoutes = [
   route({
     ...notRivals,
     method: "PUT",

@@ -8,7 +8,7 @@ import { MAX_FILE_BYTES } from "../../markets/tables/limits.ts";
 import { idSchema, newId } from "../../platform/ids.ts";
 import { startJob } from "../../platform/jobs/jobs.ts";
 import { jobSchema } from "../../platform/jobs/schema.ts";
-import { type Route, route } from "../route.ts";
+import { route } from "../route.ts";
 import { marketParams } from "../schemas.ts";
 import * as schemas from "./schemas.ts";
 import { listMarkets, marketStatus } from "./status.ts";
@@ -19,7 +19,7 @@ function refuseOversized(files: (AnnouncedFile | undefined)[]): void {
     throw new LimitError(`A file may hold ${MAX_FILE_BYTES / 2 ** 30} GB. Try gzip.`, { file: oversized.name });
 }
 
-export const marketRoutes: Route[] = [
+export const marketRoutes = [
   route({
     method: "GET",
     path: "/v1/markets",

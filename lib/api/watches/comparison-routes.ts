@@ -21,10 +21,10 @@ import {
   pagesReply,
   watchParams,
 } from "../../watches/service/schemas.ts";
-import { type Route, route } from "../route.ts";
+import { route } from "../route.ts";
 import { sliceOf } from "./slice.ts";
 
-export const comparisonRoutes: Route[] = [
+export const comparisonRoutes = [
   route({
     method: "GET",
     path: "/v1/watches/{watch}/pages",

@@ -1,6 +1,5 @@
-import type { Route } from "../route.ts";
 import { comparisonRoutes } from "./comparison-routes.ts";
 import { runRoutes } from "./run-routes.ts";
 import { settingRoutes } from "./setting-routes.ts";
 
-export const watchRoutes: Route[] = [...settingRoutes, ...runRoutes, ...comparisonRoutes];
+export const watchRoutes = [...settingRoutes, ...runRoutes, ...comparisonRoutes];

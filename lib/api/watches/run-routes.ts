@@ -20,13 +20,13 @@ import {
 } from "../../watches/service/schemas.ts";
 import { readReportPage } from "../../watches/service/stored-report.ts";
 import { listRuns, readRun } from "../../watches/service/views.ts";
-import { type Route, route } from "../route.ts";
+import { route } from "../route.ts";
 import { sliceOf } from "./slice.ts";
 
 const lastMove = ({ points }: PriceSeries): number =>
   points.length > 1 ? Date.parse(points[points.length - 1].at) : 0;
 
-export const runRoutes: Route[] = [
+export const runRoutes = [
   route({
     method: "POST",
     path: "/v1/watches/{watch}/runs",

@@ -16,9 +16,9 @@ import {
 } from "../../watches/service/schemas.ts";
 import { sendAlert, watchLink } from "../../watches/service/send-alert.ts";
 import { showWatch } from "../../watches/service/views.ts";
-import { type Route, route } from "../route.ts";
+import { route } from "../route.ts";
 
-export const settingRoutes: Route[] = [
+export const settingRoutes = [
   route({
     method: "GET",
     path: "/v1/watches",

@@ -51,7 +51,7 @@ describe("the answer commands", () => {
     ],
     ["what-if inns --set amenities=wifi --set amenities=pool", /New item.*Estimated, for want of data: price, staff/s],
     ["improve inns anchor", /amenities +no pool +pool +3 of 3/],
-    ["portfolio inns", /Anchor Inn .* \$100 +\$90 \(\$85 to \$105\) +\+11\.1%.*Rivals in common/s],
+    ["portfolio inns", /Anchor Inn .* \$100 +\$90 \(\$85 to \$105\) +\+11%.*Rivals in common/s],
     ["rival-of inns bell", /It is in the top 10 of 5 items/],
     ["items inns lod", /Eagle Lodge.*Fox Lodge/s],
     ["item inns bell", /1 of 1 mentions positive/],
