@@ -1,10 +1,11 @@
-import { Client, ServiceError } from "../../lib/clients/api-client/client.ts";
+import { ServiceError } from "../../lib/clients/api-client/service-error.ts";
 import { httpEvent, objectCreatedEvent, sqsEvent } from "../../lib/hosts/embedded/events.ts";
 import { matchRoute } from "../../lib/hosts/embedded/gateway.ts";
 import { invoker } from "../../lib/hosts/embedded/invoker.ts";
 import { consumerOf, UPLOAD_EVENTS } from "../../lib/hosts/topology/functions.ts";
 import { dynamoRecords } from "../../lib/platform/dynamo-records.ts";
 import { QUEUES } from "../../lib/platform/queues.ts";
+import { TestClient } from "../support/client.ts";
 import { describeCommand, memoryBucket, memoryTable } from "./memory.ts";
 
 export const SECOND = 1000;
@@ -16,7 +17,7 @@ export const QUIET_SECONDS = 30;
 const ORIGIN = "http://compset.test";
 const TOKEN = "a-token-for-tests";
 
-class CloudClient extends Client {
+class CloudClient extends TestClient {
   constructor(cloud) {
     super(undefined);
     this.cloud = cloud;

@@ -2,10 +2,11 @@ import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Client, remoteConnection } from "../../lib/clients/api-client/client.ts";
+import { remoteConnection } from "../../lib/clients/api-client/client.ts";
 import { uploadMarket } from "../../lib/clients/api-client/upload.ts";
 import { folderLayout, lockFolder } from "../../lib/hosts/embedded/data-folder.ts";
 import { type ServiceOptions, startService } from "../../lib/hosts/embedded/service.ts";
+import { TestClient } from "./client.ts";
 
 export const TOKENS = { admin: "admin-token-for-tests", read: "read-token-for-tests" };
 
@@ -23,12 +24,12 @@ export async function startTestService({ folder, ...options }: ServiceOptions & 
   const scratch = await temporaryFolder();
   const layout = folderLayout(folder ?? join(scratch, "data"));
   const service = await startService(layout, await lockFolder(layout), { tokens: TOKENS, ...options });
-  const client = new Client(remoteConnection({ url: service.url, token: TOKENS.admin }));
+  const client = new TestClient(remoteConnection({ url: service.url, token: TOKENS.admin }));
   return {
     ...service,
     layout,
     client,
-    reader: new Client(remoteConnection({ url: service.url, token: TOKENS.read })),
+    reader: new TestClient(remoteConnection({ url: service.url, token: TOKENS.read })),
     /** Uploads files given by name and content. One of them is market.yaml. */
     async upload(files: Record<string, string | Uint8Array>, market?: string) {
       const source = await mkdtemp(join(scratch, "files-"));

@@ -1,17 +1,6 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import type { Problem } from "../../api/schemas.ts";
 import type { Job } from "../../platform/jobs/schema.ts";
-
-/** A refusal by the service, or a job that failed there. */
-export class ServiceError extends Error {
-  override readonly name = "ServiceError";
-  readonly problem: Partial<Problem>;
-
-  constructor(problem: Partial<Problem> & { detail: string }) {
-    super(problem.detail);
-    this.problem = problem;
-  }
-}
+import { type Call, type Operation, type PagedOperation, type ReplyOf, resolveOperation } from "./operations.ts";
+import { ServiceError } from "./service-error.ts";
 
 export interface Endpoint {
   url: string;
@@ -24,8 +13,10 @@ export interface Connection {
   recover(attempt: number): Promise<boolean>;
   /** Whether even a POST that had no answer may be sent again. */
   repeatsAll?: boolean;
-  /** Where a presigned address leads now. */
-  relocate(address: string): string;
+  /** Called when the service turns this token down. */
+  onRefused?(token: string): void;
+  /** Where a presigned URL leads now. */
+  relocate(url: string): string;
   close(): Promise<void>;
 }
 
@@ -34,15 +25,10 @@ export type QueryValues = Record<string, string | number | boolean | readonly st
 export interface RequestOptions {
   query?: QueryValues;
   body?: unknown;
+  signal?: AbortSignal;
 }
 
-/** Tag for a path with names in it: path`/v1/markets/${name}`. */
-export function path(parts: TemplateStringsArray, ...names: string[]): string {
-  // An address parser would resolve these two, and so reach another route.
-  const dots = names.find((name) => /^\.{0,2}$/.test(name));
-  if (dots !== undefined) throw new ServiceError({ detail: `"${dots}" is not a name.` });
-  return String.raw({ raw: parts }, ...names.map(encodeURIComponent));
-}
+export const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
 function queryString(query: QueryValues = {}): string {
   const pairs = Object.entries(query).flatMap(([name, value]) =>
@@ -66,7 +52,46 @@ export class Client {
     this.#connection = connection;
   }
 
-  async request<Reply>(method: string, route: string, { query, body }: RequestOptions = {}): Promise<Reply> {
+  async call<Key extends Operation>(key: Key, call: Call<Key>, signal?: AbortSignal): Promise<ReplyOf<Key>> {
+    const { method, path } = resolveOperation(key, call);
+    const { query, body } = call as RequestOptions;
+    return this.request(method, path, { query, body, signal });
+  }
+
+  /** Every page of a list, in order. */
+  async pages<Key extends PagedOperation>(key: Key, call: Call<Key>): Promise<ReplyOf<Key>[]> {
+    const pages: ReplyOf<Key>[] = [];
+    let cursor: string | undefined;
+    do {
+      pages.push(await this.page(key, call, cursor));
+      cursor = (pages.at(-1) as { next?: string }).next;
+    } while (cursor);
+    return pages;
+  }
+
+  page<Key extends PagedOperation>(
+    key: Key,
+    call: Call<Key>,
+    cursor?: string,
+    signal?: AbortSignal,
+  ): Promise<ReplyOf<Key>> {
+    return this.call(key, { ...call, query: { ...(call as RequestOptions).query, ...(cursor && { cursor }) } }, signal);
+  }
+
+  /** Asks again and again, less often as time passes, until `isOver`. */
+  async until<Key extends Operation>(
+    key: Key,
+    call: Call<Key>,
+    isOver: (reply: ReplyOf<Key>) => boolean,
+  ): Promise<ReplyOf<Key>> {
+    for (let wait = 50; ; wait = Math.min(wait * 1.1, 1000)) {
+      const reply = await this.call(key, call);
+      if (isOver(reply)) return reply;
+      await pause(wait);
+    }
+  }
+
+  async request<Reply>(method: string, route: string, { query, body, signal }: RequestOptions = {}): Promise<Reply> {
     let sent = 0;
     const response = await this.#send(method !== "POST", async () => {
       const { url, token } = this.#connection.endpoint();
@@ -79,7 +104,9 @@ export class Client {
         },
         body: body === undefined ? undefined : JSON.stringify(body),
         redirect: "error",
+        signal,
       });
+      if (reply.status === 401) this.#connection.onRefused?.(token);
       // Read here, so that a reply that is cut off counts as none.
       const text = await reply.text();
       // The attempt whose reply was lost may have done it.
@@ -89,38 +116,9 @@ export class Client {
     return (response.status === 204 ? undefined : await response.json()) as Reply;
   }
 
-  get<Reply>(route: string, query?: QueryValues): Promise<Reply> {
-    return this.request("GET", route, { query });
-  }
-
-  post<Reply>(route: string, body: unknown = {}, query?: QueryValues): Promise<Reply> {
-    return this.request("POST", route, { body, query });
-  }
-
-  /** Every entry of a list that comes in pages, under the member `name`. */
-  async getAll<Entry>(route: string, name: string, query: QueryValues = {}): Promise<Entry[]> {
-    const entries: Entry[] = [];
-    let cursor: string | undefined;
-    do {
-      const page = await this.get<Record<string, Entry[]> & { next?: string }>(route, { ...query, cursor });
-      entries.push(...page[name]);
-      cursor = page.next;
-    } while (cursor);
-    return entries;
-  }
-
-  /** Calls a presigned address. `send` may run more than once. */
-  transfer(address: string, send: (address: string) => Promise<Response> = fetch): Promise<Response> {
-    return this.#send(true, () => send(this.#connection.relocate(address)));
-  }
-
-  /** Reads a route again and again, less often as time passes, until `isOver`. */
-  async poll<Reply>(route: string, isOver: (reply: Reply) => boolean, query?: QueryValues): Promise<Reply> {
-    for (let wait = 50; ; wait = Math.min(wait * 1.1, 1000)) {
-      const reply = await this.get<Reply>(route, query);
-      if (isOver(reply)) return reply;
-      await sleep(wait);
-    }
+  /** Calls a presigned URL. `send` may run more than once. */
+  transfer(url: string, send: (url: string) => Promise<Response> = fetch): Promise<Response> {
+    return this.#send(true, () => send(this.#connection.relocate(url)));
   }
 
   /** Waits for a job, and throws if it fails. */
@@ -128,11 +126,11 @@ export class Client {
     { id }: Job,
     onProgress?: (fraction: number) => void,
   ): Promise<Job<Result> & { result: Result }> {
-    const job = await this.poll<Job<Result>>(path`/v1/jobs/${id}`, ({ state, progress }) => {
+    const job = await this.until("GET /v1/jobs/{job}", { job: id }, ({ state, progress }) => {
       onProgress?.(progress);
       return state === "done" || state === "failed";
     });
-    if (job.error) throw new ServiceError({ ...job.error, detail: job.error.message });
+    if (job.error) throw ServiceError.of(job.error);
     return job as Job<Result> & { result: Result };
   }
 
@@ -142,12 +140,13 @@ export class Client {
       try {
         response = await send();
       } catch (error) {
+        if ((error as Error).name === "AbortError") throw error;
         const cause = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
         const neverArrived = cause.code === "ECONNREFUSED";
         if ((isRepeatable || neverArrived || this.#connection.repeatsAll) && (await this.#connection.recover(attempt)))
           continue;
         const detail = `Could not reach ${this.#connection.endpoint().url}: ${cause.message || cause.code}`;
-        throw new ServiceError({ detail });
+        throw new ServiceError({ status: 0, detail });
       }
       if (response.ok) return response;
       const error = await refusal(response);
@@ -160,16 +159,16 @@ export class Client {
   }
 }
 
-/** A service at a fixed address. */
+/** A service at a fixed URL. */
 export function remoteConnection({ url, token }: Endpoint): Connection {
   return {
     endpoint: () => ({ url: url.replace(/\/+$/, ""), token }),
     async recover(attempt) {
       if (attempt > 4) return false;
-      await sleep(100 * 2 ** attempt);
+      await pause(100 * 2 ** attempt);
       return true;
     },
-    relocate: (address) => address,
+    relocate: (url) => url,
     close: async () => {},
   };
 }

@@ -1,10 +1,11 @@
 import { createReadStream } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
 import { basename, dirname, resolve } from "node:path";
-import type { MarketStatus, UploadAddresses } from "../../api/markets/schemas.ts";
+import type { MarketStatus } from "../../api/markets/schemas.ts";
 import { InputError, LimitError } from "../../core/errors.ts";
 import { MAX_MARKET_FILE_BYTES, namedFiles, parseMarketFile } from "../../markets/market-file/index.ts";
-import { type Client, path, ServiceError } from "./client.ts";
+import type { Client } from "./client.ts";
+import { ServiceError } from "./service-error.ts";
 
 export interface UploadOptions {
   /** In the place of the name in the market file. */
@@ -59,12 +60,12 @@ export async function uploadMarket(
   const files = await Promise.all(
     [...new Set(namedFiles(definition))].map((name) => findFile(name, dirname(marketFile.path))),
   );
-  const route = path`/v1/markets/${options.market ?? definition.market}`;
+  const market = options.market ?? definition.market;
 
   const announce = ({ name, size }: LocalFile) => ({ name, size });
-  const addresses = await client.post<UploadAddresses>(`${route}/uploads`, {
-    marketFile: announce(marketFile),
-    files: files.map(announce),
+  const addresses = await client.call("POST /v1/markets/{market}/uploads", {
+    market,
+    body: { marketFile: announce(marketFile), files: files.map(announce) },
   });
   const total = files.reduce((sum, { size }) => sum + size, marketFile.size);
   let done = 0;
@@ -74,7 +75,7 @@ export async function uploadMarket(
     done += file.size;
   }
 
-  const status = await client.poll<MarketStatus>(route, (current) => {
+  const status = await client.until("GET /v1/markets/{market}", { market }, (current) => {
     options.onStatus?.(current);
     return current.upload !== addresses.id || current.state === "ready" || current.state === "failed";
   });

@@ -1,7 +1,6 @@
 import type { Command } from "commander";
-import type { MarketStatus, MarketSummary } from "../../api/markets/schemas.ts";
+import type { MarketSummary } from "../../api/markets/schemas.ts";
 import { whole } from "../../core/wording.ts";
-import { path } from "../api-client/client.ts";
 import { renderStatus } from "./market-status.ts";
 import { type ServiceOptions, serviceCommand } from "./options.ts";
 import { withService } from "./service.ts";
@@ -23,21 +22,25 @@ export function addMarketsCommand(program: Command): void {
 
   serviceCommand(markets, "list", "list the markets", { isDefault: true }).action((options: ServiceOptions) =>
     withService(options, async (client) => {
-      printResult(options, { markets: await client.getAll<MarketSummary>("/v1/markets", "markets") }, renderMarkets);
+      printResult(
+        options,
+        { markets: (await client.pages("GET /v1/markets", {})).flatMap((page) => page.markets) },
+        renderMarkets,
+      );
     }),
   );
 
   serviceCommand(markets, "show <market>", "show a market's state and report").action(
     (market: string, options: ServiceOptions) =>
       withService(options, async (client) => {
-        printResult(options, await client.get<MarketStatus>(path`/v1/markets/${market}`), renderStatus);
+        printResult(options, await client.call("GET /v1/markets/{market}", { market }), renderStatus);
       }),
   );
 
   serviceCommand(markets, "delete <market>", "delete a market and all of its data").action(
     (market: string, options: ServiceOptions) =>
       withService(options, async (client) => {
-        await client.request("DELETE", path`/v1/markets/${market}`);
+        await client.call("DELETE /v1/markets/{market}", { market });
         printResult(options, { deleted: market }, () => `Deleted ${market}.`);
       }),
   );

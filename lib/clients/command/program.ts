@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { CompsetError } from "../../core/errors.ts";
 import { inPackage } from "../../platform/package-root.ts";
-import { ServiceError } from "../api-client/client.ts";
+import { ServiceError } from "../api-client/service-error.ts";
 import { addAnswerCommands } from "./answers/index.ts";
 import { addInitCommand } from "./init.ts";
 import { addMaintenanceCommands } from "./maintenance.ts";

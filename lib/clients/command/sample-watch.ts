@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import { readJson, writePrivateJson } from "../../hosts/embedded/data-folder.ts";
-import type { NewWatch, Run, Watch } from "../../watches/service/schemas.ts";
-import { type Client, ServiceError } from "../api-client/client.ts";
+import type { NewWatch, Watch } from "../../watches/service/schemas.ts";
+import type { Client } from "../api-client/client.ts";
+import { unlessMissing } from "../api-client/service-error.ts";
 import { runWatch } from "../api-client/watch-runs.ts";
 import { type SampleSites, serveSampleSites } from "./sample-sites.ts";
 
 const NAME = "sample";
-const ROUTE = `/v1/watches/${NAME}`;
 
 const portOf = (address: string): number => Number(new URL(address).port);
 
@@ -25,7 +25,7 @@ export async function startSampleSites(dataFolder: string): Promise<SampleSites>
 async function createSample(client: Client, sites: SampleSites): Promise<void> {
   // Paused, so that the report with changes stays the latest, and no run finds the sites gone with their process.
   const watch: NewWatch = { name: NAME, mine: sites.ours, rivals: [sites.rival], delayMs: 0, paused: true };
-  await client.post("/v1/watches", watch);
+  await client.call("POST /v1/watches", { body: watch });
   for (const state of ["before", "after"] as const) {
     sites.showRival(state);
     await runWatch(client, NAME);
@@ -40,19 +40,17 @@ function isSample({ mine, rivals, paused, delayMs }: Watch): boolean {
 
 /** Leaves a watch on the sample sites that has a report with changes. */
 export async function ensureSampleWatch(client: Client, sites: SampleSites): Promise<void> {
-  const watch = await client.get<Watch>(ROUTE).catch((error) => {
-    if (!(error instanceof ServiceError && error.problem.status === 404)) throw error;
-  });
+  const watch = await client.call("GET /v1/watches/{watch}", { watch: NAME }).catch(unlessMissing);
   if (!watch) return createSample(client, sites);
   if (!isSample(watch)) return;
 
-  const runs = await client.getAll<Run>(`${ROUTE}/runs`, "runs");
+  const { runs } = await client.call("GET /v1/watches/{watch}/runs", { watch: NAME });
   if (runs.filter(({ state }) => state === "done").length < 2) {
     // The last start was cut short.
-    await client.request("DELETE", ROUTE);
+    await client.call("DELETE /v1/watches/{watch}", { watch: NAME });
     await createSample(client, sites);
   } else if (watch.mine !== sites.ours || watch.rivals[0] !== sites.rival) {
     // A site under a new address has no baseline, so its next run is a first look and reports no change.
-    await client.request("PATCH", ROUTE, { body: { mine: sites.ours, rivals: [sites.rival] } });
+    await client.call("PATCH /v1/watches/{watch}", { watch: NAME, body: { mine: sites.ours, rivals: [sites.rival] } });
   }
 }

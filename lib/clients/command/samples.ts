@@ -1,6 +1,7 @@
 import type { Service } from "../../hosts/embedded/service.ts";
 import { inPackage } from "../../platform/package-root.ts";
-import { Client, remoteConnection, ServiceError } from "../api-client/client.ts";
+import { Client, remoteConnection } from "../api-client/client.ts";
+import { ServiceError, unlessMissing } from "../api-client/service-error.ts";
 import { DEFAULT_DATA_FOLDER } from "./options.ts";
 import { ensureSampleWatch, startSampleSites } from "./sample-watch.ts";
 import { say } from "./terminal.ts";
@@ -9,9 +10,7 @@ import { uploadWithProgress } from "./upload.ts";
 const MARKET = "sample";
 
 async function ensureSampleMarket(client: Client): Promise<void> {
-  const served = await client.get<{ version: string | null }>(`/v1/markets/${MARKET}`).catch((error) => {
-    if (!(error instanceof ServiceError && error.problem.status === 404)) throw error;
-  });
+  const served = await client.call("GET /v1/markets/{market}", { market: MARKET }).catch(unlessMissing);
   if (served?.version) return;
   const { error } = await uploadWithProgress(client, inPackage("examples", "sample", "market.yaml"));
   if (error) throw new ServiceError({ detail: error.message });

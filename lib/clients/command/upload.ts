@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { MarketStatus } from "../../api/markets/schemas.ts";
-import { type Client, ServiceError } from "../api-client/client.ts";
+import type { Client } from "../api-client/client.ts";
+import { ServiceError } from "../api-client/service-error.ts";
 import { renderStatus, stateLabel } from "./market-status.ts";
 import { type ServiceOptions, serviceCommand } from "./options.ts";
 import { withService } from "./service.ts";

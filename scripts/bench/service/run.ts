@@ -1,7 +1,7 @@
 import { readFile, rm, stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { Command, Option } from "commander";
-import { Client, remoteConnection } from "../../../lib/clients/api-client/client.ts";
+import { type Client, remoteConnection } from "../../../lib/clients/api-client/client.ts";
 import { uploadMarket } from "../../../lib/clients/api-client/upload.ts";
 import { wholeNumber } from "../../../lib/clients/command/options.ts";
 import { seededRandom } from "../../../lib/core/random.ts";
@@ -10,6 +10,7 @@ import { type FolderLayout, folderLayout } from "../../../lib/hosts/embedded/dat
 import { INDEX_FORMAT, type IndexHeader } from "../../../lib/markets/engine/index-format.ts";
 import { openSearchIndex } from "../../../lib/markets/engine/search/open.ts";
 import { versionKey } from "../../../lib/markets/service/layout.ts";
+import { TestClient } from "../../../test/support/client.ts";
 import { serve } from "../../../test/support/command.ts";
 import { TOKENS, temporaryFolder } from "../../../test/support/service.ts";
 import { prepareScan } from "../scan.ts";
@@ -75,7 +76,7 @@ async function benchmark(name: string, write: (folder: string) => Promise<string
   const layout = folderLayout(join(scratch, "data"));
   const server = await serve(["--data", layout.root], { env: { COMPSET_TOKEN: TOKENS.admin } });
   try {
-    const client = new Client(remoteConnection({ url: server.url, token: TOKENS.admin }));
+    const client = new TestClient(remoteConnection({ url: server.url, token: TOKENS.admin }));
     const startedAt = performance.now();
     const { error, version, items, reviews } = await uploadMarket(client, marketFile, { market: "bench" });
     if (error || !version) throw new Error(error?.message);

@@ -6,10 +6,11 @@ import { S3Client } from "@aws-sdk/client-s3";
 import { GetSecretValueCommand, SecretsManagerClient } from "@aws-sdk/client-secrets-manager";
 import { SNSClient } from "@aws-sdk/client-sns";
 import { PurgeQueueCommand, SQSClient } from "@aws-sdk/client-sqs";
-import { Client, remoteConnection } from "../../../lib/clients/api-client/client.ts";
+import { remoteConnection } from "../../../lib/clients/api-client/client.ts";
 import { consumerOf } from "../../../lib/hosts/topology/functions.ts";
 import { s3Store } from "../../../lib/platform/aws/s3-store.ts";
 import { QUEUE_NAMES } from "../../../lib/platform/queues.ts";
+import { TestClient } from "../../support/client.ts";
 import { temporaryFolder } from "../../support/service.ts";
 import { type Lambda, startLambda } from "./lambda.ts";
 import { assumeRole, forwardEvents, provision } from "./provision.ts";
@@ -68,7 +69,7 @@ export async function deploy(onEnd: (close: () => unknown) => void) {
   const tokenIn = async (name: string) =>
     (await owner.secrets.send(new GetSecretValueCommand({ SecretId: stack.output(name) }))).SecretString;
   const tokens = { admin: await tokenIn("AdminTokenSecret"), read: await tokenIn("ReadTokenSecret") };
-  const clientWith = (token: string) => new Client(remoteConnection({ url: gateway.url, token }));
+  const clientWith = (token: string) => new TestClient(remoteConnection({ url: gateway.url, token }));
   const { environment } = lambdas.markets;
   const uploads = s3Store(owner.s3, stack.output("UploadsBucket"));
   const data = s3Store(owner.s3, environment.COMPSET_DATA_BUCKET);

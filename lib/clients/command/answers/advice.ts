@@ -7,7 +7,7 @@ import type { Against } from "../../../markets/engine/schemas/answers.ts";
 import { serviceCommand } from "../options.ts";
 import { withService } from "../service.ts";
 import { type Column, printResult, table } from "../terminal.ts";
-import { findId, marketPath, questionOf, type RankingFlags, withClosestOptions } from "./asking.ts";
+import { findId, questionOf, type RankingFlags, withClosestOptions } from "./asking.ts";
 import {
   approximateLine,
   ESTIMATE_KEY,
@@ -111,7 +111,7 @@ export function addAdviceCommands(program: Command): void {
     (market: string, name: string, options: RankingFlags) =>
       withService(options, async (client) => {
         const query = { item: await findId(client, market, name), ...questionOf(options) };
-        const answer = await client.get<ImprovementsReply>(marketPath(market, "improvements"), query);
+        const answer = await client.call("GET /v1/markets/{market}/improvements", { market, query });
         printResult(options, answer, renderImprovements);
       }),
   );
@@ -122,11 +122,8 @@ export function addAdviceCommands(program: Command): void {
       withService(options, async (client) => {
         const item: string[] = [];
         for (const name of names) item.push(await findId(client, market, name));
-        const pages: PortfolioReply[] = [];
-        do {
-          const query = { item, feature: options.feature, ...questionOf(options), cursor: pages.at(-1)?.next };
-          pages.push(await client.get<PortfolioReply>(marketPath(market, "portfolio"), query));
-        } while (pages.at(-1)?.next);
+        const query = { item, feature: options.feature, ...questionOf(options) };
+        const pages = await client.pages("GET /v1/markets/{market}/portfolio", { market, query });
         printResult(options, joinPages(pages), renderPortfolio);
       }),
   );

@@ -4,7 +4,8 @@ import type { RankingName } from "../../../markets/engine/schemas/answers.ts";
 import type { Item } from "../../../markets/engine/schemas/items.ts";
 import type { ScopeOptions } from "../../../markets/engine/scope/scope.ts";
 import { MAX_K } from "../../../markets/limits.ts";
-import { type Client, path, ServiceError } from "../../api-client/client.ts";
+import type { Client } from "../../api-client/client.ts";
+import { ServiceError } from "../../api-client/service-error.ts";
 import { repeatable, type ServiceOptions, wholeNumber } from "../options.ts";
 import { itemTable } from "./tables.ts";
 
@@ -51,12 +52,10 @@ export function questionOf({ k, by, scope, same, different, within, km, where, n
   return { k, by, scope, same, different, within, km, where, needs, notRivals };
 }
 
-export const marketPath = (market: string, route: string): string => path`/v1/markets/${market}/${route}`;
-
 /** The item that an id or a name stands for. An ambiguous name fails with a table of the matches. */
 export async function findItem(client: Client, market: string, name: string): Promise<ItemReply> {
   try {
-    return await client.get<ItemReply>(marketPath(market, "item"), { name });
+    return await client.call("GET /v1/markets/{market}/item", { market, query: { name } });
   } catch (error) {
     if (!(error instanceof ServiceError && error.problem.matches)) throw error;
     throw new ServiceError({ detail: `${error.message}\n\n${itemTable(error.problem.matches as Item[])}` });

@@ -5,7 +5,7 @@ import type { Value } from "../../../markets/engine/schemas/items.ts";
 import { type ServiceOptions, serviceCommand, wholeNumber } from "../options.ts";
 import { withService } from "../service.ts";
 import { printResult, table } from "../terminal.ts";
-import { findItem, marketPath, withNeedsOption } from "./asking.ts";
+import { findItem, withNeedsOption } from "./asking.ts";
 import {
   approximateLine,
   ESTIMATE_KEY,
@@ -83,7 +83,7 @@ export function addBrowseCommands(program: Command): void {
     (market: string, words: string[], options: PageFlags) =>
       withService(options, async (client) => {
         const query = { q: words.join(" "), limit: options.limit, cursor: options.cursor };
-        printResult(options, await client.get<ItemsReply>(marketPath(market, "items"), query), renderItems);
+        printResult(options, await client.call("GET /v1/markets/{market}/items", { market, query }), renderItems);
       }),
   );
 
@@ -96,7 +96,10 @@ export function addBrowseCommands(program: Command): void {
     (market: string, options: PageFlags & { needs?: string[] }) =>
       withService(options, async (client) => {
         const { needs, limit, cursor } = options;
-        const answer = await client.get<SegmentsReply>(marketPath(market, "segments"), { needs, limit, cursor });
+        const answer = await client.call("GET /v1/markets/{market}/segments", {
+          market,
+          query: { needs, limit, cursor },
+        });
         printResult(options, answer, renderSegments);
       }),
   );

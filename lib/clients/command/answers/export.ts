@@ -8,7 +8,7 @@ import type { Client } from "../../api-client/client.ts";
 import { serviceCommand, UsageError } from "../options.ts";
 import { withService } from "../service.ts";
 import { plain, printResult, say, table, withProgress } from "../terminal.ts";
-import { findId, marketPath, questionOf, type RankingFlags, withRankingOptions } from "./asking.ts";
+import { findId, questionOf, type RankingFlags, withRankingOptions } from "./asking.ts";
 import {
   approximateLine,
   estimatesColumn,
@@ -21,8 +21,7 @@ import {
   shareColumn,
 } from "./tables.ts";
 
-async function runJob<Result>(client: Client, route: string, body: unknown) {
-  const job = await client.post<Job>(route, body);
+function finishJob<Result>(client: Client, job: Job) {
   return withProgress((bar) =>
     client.finish<Result>(job, (done) => bar.show("Ranking every item's competitors", done)),
   );
@@ -72,7 +71,8 @@ export function addExportCommands(program: Command): void {
       const { out, json } = options;
       if (json && !out) throw new UsageError("An export is CSV. With --out FILE, --json prints a summary of it.");
       return withService(options, async (client) => {
-        const job = await runJob<ExportResult>(client, marketPath(market, "exports"), questionOf(options));
+        const started = await client.call("POST /v1/markets/{market}/exports", { market, body: questionOf(options) });
+        const job = await finishJob<ExportResult>(client, started);
         const approximate = approximateLine(job.result);
         if (approximate) say(approximate);
         if (!out) return pipeline(forTerminal(joinedCsv(client, job)), process.stdout, { end: false });
@@ -86,7 +86,8 @@ export function addExportCommands(program: Command): void {
     .action((market: string, name: string, options: RankingFlags & { out?: string }) =>
       withService(options, async (client) => {
         const body = { item: await findId(client, market, name), ...questionOf(options) };
-        const job = await runJob<RivalOfResult>(client, marketPath(market, "rival-of"), body);
+        const started = await client.call("POST /v1/markets/{market}/rival-of", { market, body });
+        const job = await finishJob<RivalOfResult>(client, started);
         if (options.out) await saveCsv(client, job, options.out);
         printResult(options, job.result, renderRivalOf);
       }),

@@ -5,7 +5,7 @@ import type { Client } from "../../api-client/client.ts";
 import { type ServiceOptions, serviceCommand } from "../options.ts";
 import { withService } from "../service.ts";
 import { printResult, table } from "../terminal.ts";
-import { findId, marketPath } from "./asking.ts";
+import { findId } from "./asking.ts";
 import { NAME_WIDTH } from "./tables.ts";
 
 interface Flags extends ServiceOptions {
@@ -25,7 +25,7 @@ function renderNotRivals({ notRivals }: NotRivalsReply): string {
 }
 
 const readSaved = (client: Client, market: string, item?: string): Promise<NotRivalsReply> =>
-  client.get(marketPath(market, "not-rivals"), { item });
+  client.call("GET /v1/markets/{market}/not-rivals", { market, query: { item } });
 
 async function change(method: "PUT" | "DELETE", market: string, names: string[], options: Flags): Promise<void> {
   await withService(options, async (client) => {
@@ -42,7 +42,7 @@ async function change(method: "PUT" | "DELETE", market: string, names: string[],
       throw new NotFoundError(`${unsaved} is not saved as "not a rival" ${whose}.`);
     }
     for (const rival of rivals)
-      await client.request(method, marketPath(market, "not-rivals"), { query: { item, rival } });
+      await client.call(`${method} /v1/markets/{market}/not-rivals`, { market, query: { item, rival } });
     printResult(options, await readSaved(client, market, item), renderNotRivals);
   });
 }

@@ -6,7 +6,7 @@ import { ALGORITHMS } from "../../../markets/engine/search/types.ts";
 import { serviceCommand } from "../options.ts";
 import { withService } from "../service.ts";
 import { type Column, printResult } from "../terminal.ts";
-import { findId, marketPath, questionOf, type RankingFlags, withRankingOptions } from "./asking.ts";
+import { findId, questionOf, type RankingFlags, withRankingOptions } from "./asking.ts";
 import { amongLine, competitorTable, estimatesLine, itemTitle, lines, paragraphs, scopeLine } from "./tables.ts";
 
 export const LIST_TITLES = { overlap: "Who can take its customers", "head-to-head": "Its closest rivals" };
@@ -51,16 +51,16 @@ function renderTop(answer: CompetitorsReply, closest?: CompetitorsReply): string
 export function addTopCommand(program: Command): void {
   withRankingOptions(serviceCommand(program, "top <market> <item>", "list the competitors of an item, by id or name"))
     .addOption(new Option("--algorithm <name>", "all give the same list (default: cminer++)").choices(ALGORITHMS))
-    .action((market: string, name: string, options: RankingFlags & { algorithm?: string }) =>
+    .action((market: string, name: string, options: RankingFlags & { algorithm?: (typeof ALGORITHMS)[number] }) =>
       withService(options, async (client) => {
         const query = {
           item: await findId(client, market, name),
           ...questionOf(options),
           algorithm: options.algorithm,
-          with: options.json ? undefined : "standing",
+          with: options.json ? undefined : ["standing" as const],
         };
         const ask = (more = {}) =>
-          client.get<CompetitorsReply>(marketPath(market, "competitors"), { ...query, ...more });
+          client.call("GET /v1/markets/{market}/competitors", { market, query: { ...query, ...more } });
         const answer = await ask();
         const isPlain = !options.json && !options.by && answer.competitors.length > 0;
         const closest = isPlain ? await ask({ by: "head-to-head", k: CLOSEST_SHOWN }) : undefined;

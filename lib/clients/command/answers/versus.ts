@@ -6,7 +6,7 @@ import type { Value } from "../../../markets/engine/schemas/items.ts";
 import { type ServiceOptions, serviceCommand } from "../options.ts";
 import { withService } from "../service.ts";
 import { printResult, table } from "../terminal.ts";
-import { findId, marketPath, withNeedsOption } from "./asking.ts";
+import { findId, withNeedsOption } from "./asking.ts";
 import {
   amongLine,
   approximateLine,
@@ -127,7 +127,7 @@ export function addVersusCommand(program: Command): void {
           needs: options.needs,
           segments: options.json ? undefined : SEGMENTS_SHOWN,
         };
-        printResult(options, await client.get<VersusReply>(marketPath(market, "versus"), query), renderVersus);
+        printResult(options, await client.call("GET /v1/markets/{market}/versus", { market, query }), renderVersus);
       }),
   );
 }

@@ -6,7 +6,7 @@ import type { Value } from "../../../markets/engine/schemas/items.ts";
 import { repeatable, serviceCommand, UsageError } from "../options.ts";
 import { withService } from "../service.ts";
 import { printResult } from "../terminal.ts";
-import { findId, marketPath, questionOf, type RankingFlags, withRankingOptions } from "./asking.ts";
+import { findId, questionOf, type RankingFlags, withRankingOptions } from "./asking.ts";
 import {
   amongLine,
   competitorTable,
@@ -97,7 +97,7 @@ export function addWhatIfCommand(program: Command): void {
     return withService(options, async (client) => {
       const item = name === undefined ? undefined : await findId(client, market, name);
       const body = { item, values, ...questionOf(options) };
-      printResult(options, await client.post<WhatIfReply>(marketPath(market, "competitors"), body), renderWhatIf);
+      printResult(options, await client.call("POST /v1/markets/{market}/competitors", { market, body }), renderWhatIf);
     });
   });
 }

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { withScheme } from "../../../core/urls.ts";
 import type { Job } from "../../../platform/jobs/schema.ts";
-import type { Known, PageComparisons, PagesReply, SiteComparison } from "../../../watches/service/schemas.ts";
-import { type Client, path } from "../../api-client/client.ts";
+import type { Known, PageComparisons, SiteComparison } from "../../../watches/service/schemas.ts";
+import type { Client } from "../../api-client/client.ts";
 import { repeatable, type ServiceOptions, serviceCommand, wholeNumber } from "../options.ts";
 import { withService } from "../service.ts";
 import { printResult, withProgress } from "../terminal.ts";
@@ -30,7 +30,7 @@ function renderKnown(known: Known): string {
 /** Our own pages may be given by their paths, as reports print them. */
 async function ourPage(client: Client, name: string, page: string): Promise<string> {
   if (!page.startsWith("/")) return withScheme(page);
-  const { site, pages } = await client.get<PagesReply>(path`/v1/watches/${name}/pages`, { limit: 1 });
+  const { site, pages } = await client.call("GET /v1/watches/{watch}/pages", { watch: name, query: { limit: 1 } });
   return new URL(page, pages[0]?.url ?? site).href;
 }
 
@@ -43,7 +43,7 @@ export function addComparisonCommands(program: Command, watch: Command): void {
     .action((name: string, page: string, theirs: string | undefined, options: ReportOptions & { limit?: number }) =>
       withService(options, async (client) => {
         const body = { ours: await ourPage(client, name, page), theirs, limit: options.limit };
-        const job = await client.post<Job>(path`/v1/watches/${name}/comparisons`, body);
+        const job = await client.call("POST /v1/watches/{watch}/comparisons", { watch: name, body });
         const result = await resultOf<PageComparisons>(client, job, "Comparing");
         printResult(options, result, ({ comparisons }) => renderPairs(comparisons, options.all));
       }),
@@ -58,10 +58,12 @@ export function addComparisonCommands(program: Command, watch: Command): void {
     .action((name: string, flags: KnownFlags) =>
       withService(flags, async (client) => {
         const marks = { terms: flags.term, concepts: flags.concept, pages: flags.page, links: flags.link };
-        const route = path`/v1/watches/${name}/known`;
         const known = Object.values(marks).some(Boolean)
-          ? await client.request<Known>("PATCH", route, { body: { [flags.remove ? "remove" : "add"]: marks } })
-          : await client.get<Known>(route);
+          ? await client.call("PATCH /v1/watches/{watch}/known", {
+              watch: name,
+              body: { [flags.remove ? "remove" : "add"]: marks },
+            })
+          : await client.call("GET /v1/watches/{watch}/known", { watch: name });
         printResult(flags, known, renderKnown);
       }),
     );
@@ -77,7 +79,7 @@ export function addComparisonCommands(program: Command, watch: Command): void {
     .action((ours: string, theirs: string, flags: CrawlFlags & ReportOptions & { pages?: boolean }) =>
       withService(flags, async (client) => {
         const body = { ours, theirs, pagesOnly: flags.pages, ...crawlSettings(flags) };
-        const job = await client.post<Job>("/v1/comparisons", body);
+        const job = await client.call("POST /v1/comparisons", { body });
         const result = await resultOf<SiteComparison>(client, job, "Crawling and comparing");
         printResult(flags, result, () => renderComparison(result, flags.all));
       }),

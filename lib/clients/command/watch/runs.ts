@@ -1,6 +1,4 @@
 import type { Command } from "commander";
-import type { PriceSeries, Run } from "../../../watches/service/schemas.ts";
-import { path } from "../../api-client/client.ts";
 import { readReport, runWatch } from "../../api-client/watch-runs.ts";
 import { type ServiceOptions, serviceCommand, wholeNumber } from "../options.ts";
 import { withService } from "../service.ts";
@@ -36,14 +34,20 @@ export function addRunCommands(watch: Command): void {
 
   serviceCommand(watch, "history <name>", "list a watch's runs").action((name: string, options: ServiceOptions) =>
     withService(options, async (client) => {
-      printResult(options, { runs: await client.getAll<Run>(path`/v1/watches/${name}/runs`, "runs") }, renderRuns);
+      printResult(
+        options,
+        { runs: (await client.pages("GET /v1/watches/{watch}/runs", { watch: name })).flatMap((page) => page.runs) },
+        renderRuns,
+      );
     }),
   );
 
   serviceCommand(watch, "prices <name> [text]", "show rivals' prices over time, or those with this text").action(
     (name: string, q: string | undefined, options: ServiceOptions) =>
       withService(options, async (client) => {
-        const prices = await client.getAll<PriceSeries>(path`/v1/watches/${name}/prices`, "prices", { q });
+        const prices = (await client.pages("GET /v1/watches/{watch}/prices", { watch: name, query: { q } })).flatMap(
+          (page) => page.prices,
+        );
         printResult(options, { prices }, renderPrices);
       }),
   );

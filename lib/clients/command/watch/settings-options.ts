@@ -5,7 +5,7 @@ import { intervalSchema } from "../../../watches/service/interval.ts";
 import { WATCH_LIMITS } from "../../../watches/service/limits.ts";
 import type { NewTarget, Watch, WatchEdit } from "../../../watches/service/schemas.ts";
 import { NEWS_KINDS, type NewsKind, siteAddressSchema } from "../../../watches/service/settings.ts";
-import { type Client, path } from "../../api-client/client.ts";
+import type { Client } from "../../api-client/client.ts";
 import { repeatable, type ServiceOptions, UsageError, wholeNumber } from "../options.ts";
 
 export function webAddress(text: string): string {
@@ -142,7 +142,7 @@ async function followSetting(client: Client, flags: WatchFlags, watch?: Watch): 
   if (!market) throw new UsageError("--item, -k, --by and --no-crawl go with --follow MARKET.");
   const ids: string[] = [];
   for (const name of names) {
-    ids.push((await client.get<{ item: { id: string } }>(path`/v1/markets/${market}/item`, { name })).item.id);
+    ids.push((await client.call("GET /v1/markets/{market}/item", { market, query: { name } })).item.id);
   }
   const items = edited(flags, "follow", before?.items, ids);
   if (items.length === 0 && before?.items) return null;

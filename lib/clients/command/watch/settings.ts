@@ -1,6 +1,4 @@
 import { type Command, Option } from "commander";
-import type { TestAlertReply, Watch } from "../../../watches/service/schemas.ts";
-import { path } from "../../api-client/client.ts";
 import { repeatable, type ServiceOptions, serviceCommand, UsageError } from "../options.ts";
 import { withService } from "../service.ts";
 import { printResult } from "../terminal.ts";
@@ -13,20 +11,26 @@ export function addSettingCommands(watch: Command): void {
     .action((name: string, flags: WatchFlags) => {
       if (!flags.rival && !flags.follow) throw new UsageError("Give --rival URL, or --follow MARKET.");
       return withService(flags, async (client) => {
-        const saved = await client.post<Watch>("/v1/watches", { name, ...(await watchSettings(client, flags)) });
+        const saved = await client.call("POST /v1/watches", {
+          body: { name, ...(await watchSettings(client, flags)) },
+        });
         printResult(flags, saved, renderWatch);
       });
     });
 
   serviceCommand(watch, "list", "list the watches").action((options: ServiceOptions) =>
     withService(options, async (client) => {
-      printResult(options, { watches: await client.getAll<Watch>("/v1/watches", "watches") }, renderWatches);
+      printResult(
+        options,
+        { watches: (await client.pages("GET /v1/watches", {})).flatMap((page) => page.watches) },
+        renderWatches,
+      );
     }),
   );
 
   serviceCommand(watch, "show <name>", "show a watch's settings").action((name: string, options: ServiceOptions) =>
     withService(options, async (client) => {
-      printResult(options, await client.get<Watch>(path`/v1/watches/${name}`), renderWatch);
+      printResult(options, await client.call("GET /v1/watches/{watch}", { watch: name }), renderWatch);
     }),
   );
 
@@ -35,9 +39,8 @@ export function addSettingCommands(watch: Command): void {
     .addOption(new Option("--clear <setting...>", "empty these settings first").choices(CLEARABLE))
     .action((name: string, flags: WatchFlags) =>
       withService(flags, async (client) => {
-        const route = path`/v1/watches/${name}`;
-        const body = await watchSettings(client, flags, await client.get<Watch>(route));
-        printResult(flags, await client.request<Watch>("PATCH", route, { body }), renderWatch);
+        const body = await watchSettings(client, flags, await client.call("GET /v1/watches/{watch}", { watch: name }));
+        printResult(flags, await client.call("PATCH /v1/watches/{watch}", { watch: name, body }), renderWatch);
       }),
     );
 
@@ -47,7 +50,7 @@ export function addSettingCommands(watch: Command): void {
   ] as const) {
     serviceCommand(watch, `${verb} <name>`, description).action((name: string, options: ServiceOptions) =>
       withService(options, async (client) => {
-        const saved = await client.request<Watch>("PATCH", path`/v1/watches/${name}`, { body: { paused } });
+        const saved = await client.call("PATCH /v1/watches/{watch}", { watch: name, body: { paused } });
         printResult(options, saved, () => `${paused ? "Paused" : "Resumed"} ${name}.`);
       }),
     );
@@ -56,7 +59,7 @@ export function addSettingCommands(watch: Command): void {
   serviceCommand(watch, "test <name>", "send a test alert to each target").action(
     (name: string, options: ServiceOptions) =>
       withService(options, async (client) => {
-        const reply = await client.post<TestAlertReply>(path`/v1/watches/${name}/test-alert`);
+        const reply = await client.call("POST /v1/watches/{watch}/test-alert", { watch: name });
         printResult(options, reply, ({ alerts }) => alerts.map(renderDelivery).join("\n"));
         if (reply.alerts.some(({ state }) => state === "failed")) process.exitCode = 1;
       }),
@@ -65,7 +68,7 @@ export function addSettingCommands(watch: Command): void {
   serviceCommand(watch, "delete <name>", "delete a watch and all of its data").action(
     (name: string, options: ServiceOptions) =>
       withService(options, async (client) => {
-        await client.request("DELETE", path`/v1/watches/${name}`);
+        await client.call("DELETE /v1/watches/{watch}", { watch: name });
         printResult(options, { deleted: name }, () => `Deleted ${name}.`);
       }),
   );

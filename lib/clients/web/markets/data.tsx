@@ -4,7 +4,8 @@ import type { MarketStatus } from "../../../api/markets/schemas.ts";
 import { capital, counted, listed, whole } from "../../../core/wording.ts";
 import type { Finding, MarketReport } from "../../../markets/indexing/report.ts";
 import type { MarketDefinition } from "../../../markets/market-file/definition.ts";
-import { ApiError, request } from "../api.ts";
+import { ServiceError } from "../../api-client/service-error.ts";
+import { client } from "../client.ts";
 import { Button, DeleteButton } from "../parts/controls.tsx";
 import { Stat } from "../parts/figures.tsx";
 import { Icon } from "../parts/icon.tsx";
@@ -74,7 +75,7 @@ function Upload({ status }: { status: MarketStatus }) {
   const lead = version && "Until a new upload is ready, answers come from the last one that was.";
   return (
     <Card title={state === "failed" ? "The last upload failed" : "An upload is under way"} lead={lead}>
-      {error && <Failure error={new ApiError(error)} />}
+      {error && <Failure error={ServiceError.of(error)} />}
       {state === "building" && <Progress {...buildProgress(status)} />}
       {state === "waiting" && (
         <Notes notes={[`Still to arrive: ${listed(missing)}. If the upload was cut short, start it again.`]} />
@@ -86,7 +87,7 @@ function Upload({ status }: { status: MarketStatus }) {
 export function MarketData({ status, definition }: { status: MarketStatus; definition?: MarketDefinition }) {
   const { market, report, publishedAt, state } = status;
   const mayEdit = useMayEdit();
-  const remove = useAction(() => request("DELETE", `/markets/${market}`).then(() => navigate("/")));
+  const remove = useAction(() => client.call("DELETE /v1/markets/{market}", { market }).then(() => navigate("/")));
   const download = useAction(async (served: MarketDefinition) =>
     (await import("../setup/market-file.ts")).saveMarketFile(served),
   );

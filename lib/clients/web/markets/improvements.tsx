@@ -41,7 +41,7 @@ function Suggestion({ improvement, rivals }: { improvement: Improvement; rivals:
 export function Improvements({ item }: { item: string }) {
   return (
     <Card title="What to improve" lead="How many more customers you could serve by matching your better rivals.">
-      <Loaded query={useAnswer<ImprovementsReply>("improvements", { item, ...useScope() })}>
+      <Loaded query={useAnswer("improvements", { item, ...useScope() })}>
         {({ improvements, rivals }) =>
           improvements.length === 0 ? (
             <Empty title="Nothing to catch up on">

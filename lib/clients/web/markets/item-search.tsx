@@ -1,8 +1,8 @@
 import { Link } from "wouter";
-import type { ItemsReply, PortfolioReply } from "../../../api/answers/schemas.ts";
 import { counted } from "../../../core/wording.ts";
 import type { Item } from "../../../markets/engine/schemas/items.ts";
-import { address, setParams } from "../address.ts";
+import { setParams } from "../address.ts";
+import { client } from "../client.ts";
 import { Heading } from "../parts/page.tsx";
 import { SearchBox } from "../parts/search-box.tsx";
 import { Loaded } from "../parts/states.tsx";
@@ -10,6 +10,7 @@ import { useAnswer, useLinks, useMarket } from "./market.ts";
 import { reviewCount } from "./wording.tsx";
 
 const SUGGESTED = 6;
+const MATCHES = 8;
 
 interface ItemSearchProps {
   label: string;
@@ -19,9 +20,12 @@ interface ItemSearchProps {
 
 export function ItemSearch({ label, onPick, except = [] }: ItemSearchProps) {
   const market = useMarket();
-  function matchesOf({ items }: ItemsReply) {
+  async function search(q: string, signal: AbortSignal) {
+    const query = { q, limit: Math.min(MATCHES + except.length, 1000) };
+    const { items } = await client.call("GET /v1/markets/{market}/items", { market: market.market, query }, signal);
     return items
       .filter(({ id }) => !except.includes(id))
+      .slice(0, MATCHES)
       .map((item) => {
         const hasNamesake = items.some(({ id, name }) => name === item.name && id !== item.id);
         return { ...item, detail: [hasNamesake && item.id, reviewCount(item, market)].filter(Boolean).join(" · ") };
@@ -30,8 +34,8 @@ export function ItemSearch({ label, onPick, except = [] }: ItemSearchProps) {
   return (
     <SearchBox
       label={label}
-      source={(q) => address(`/markets/${market.market}/items`, { q, limit: 8 })}
-      matchesOf={matchesOf}
+      source={[market.market, market.version, except]}
+      search={search}
       onPick={({ id, name }) => onPick(id, name)}
     />
   );
@@ -45,7 +49,7 @@ export function ChooseItem({ view, lead }: { view: string; lead: string }) {
   const market = useMarket();
   const link = useLinks();
   const isOwn = market.portfolio > 0;
-  const suggested = useAnswer<PortfolioReply | ItemsReply>(isOwn ? "portfolio" : "items", { limit: SUGGESTED });
+  const suggested = useAnswer(isOwn ? "portfolio" : "items", { limit: SUGGESTED });
   return (
     <div className="opening">
       <Heading title={`Which ${market.noun} is yours?`} lead={lead} />

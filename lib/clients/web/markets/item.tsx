@@ -28,7 +28,7 @@ const MOST_RIVALS = 100;
 const FEWEST_ASKED = 10;
 
 export const useRivals = (item: string, by: RankingName, k = FEWEST_ASKED) =>
-  useAnswer<CompetitorsReply>("competitors", { item, by, k, with: ["standing", "values"], ...useScope() });
+  useAnswer("competitors", { item, by, k, with: ["standing", "values"], ...useScope() });
 
 function Summary({ answer: { item, standing, competitors } }: { answer: CompetitorsReply }) {
   const market = useMarket();

@@ -2,17 +2,14 @@ import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import type { Job } from "../../../platform/jobs/schema.ts";
 import { setParams } from "../address.ts";
-import { request } from "../api.ts";
 import { Button } from "../parts/controls.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { Failure } from "../parts/states.tsx";
 import { sizeText } from "../words.ts";
-import { useMarket } from "./market.ts";
 
 /** Starts a job, and puts its id in the address so that a reload finds it again. */
-export function JobButton({ route, body, children }: { route: string; body: object; children: ReactNode }) {
-  const { market } = useMarket();
-  const start = useMutation({ mutationFn: () => request<Job>("POST", `/markets/${market}/${route}`, { body }) });
+export function JobButton({ begin, children }: { begin(): Promise<Job>; children: ReactNode }) {
+  const start = useMutation({ mutationFn: begin });
   const onSuccess = ({ id }: Job) => setParams({ job: id });
   return (
     <>

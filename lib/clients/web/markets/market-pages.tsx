@@ -69,9 +69,13 @@ function View({ view, status }: { view: string; status: MarketStatus }) {
 }
 
 export function MarketPages({ name, view = "" }: { name: string; view?: string }) {
-  const status = useGet<MarketStatus>(`/markets/${encodeURIComponent(name)}`, {
-    refetchInterval: ({ state }) => (state.data?.state === "building" ? POLL_MS : SLOW_POLL_MS),
-  });
+  const status = useGet(
+    "GET /v1/markets/{market}",
+    { market: name },
+    {
+      refetchInterval: ({ state }) => (state.data?.state === "building" ? POLL_MS : SLOW_POLL_MS),
+    },
+  );
   const link = useViewAddress(name);
   const current = view === "upload" ? "data" : view;
   const tabs = TABS.map(([tab, text]) => ({ href: link(tab), text, isCurrent: tab === current }));

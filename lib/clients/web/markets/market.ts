@@ -1,10 +1,10 @@
-import { useQuery } from "@tanstack/react-query";
 import { createContext, use } from "react";
 import type { FeaturesReply } from "../../../api/answers/schemas.ts";
 import type { MarketDefinition } from "../../../markets/market-file/definition.ts";
+import type { Call, Operation, QueryOf } from "../../api-client/operations.ts";
 import { address, type Query, useParams } from "../address.ts";
-import { request } from "../api.ts";
-import { STEADY } from "../parts/queries.ts";
+import { client } from "../client.ts";
+import { STEADY, useGet } from "../parts/queries.ts";
 
 export interface Market extends FeaturesReply {
   definition: MarketDefinition;
@@ -18,8 +18,8 @@ const NOUNS = { hotels: "hotel", rentals: "listing", restaurants: "restaurant", 
 
 export async function fetchMarket(name: string): Promise<Market> {
   const [about, { definition }] = await Promise.all([
-    request<FeaturesReply>("GET", `/markets/${name}/features`),
-    request<{ definition: MarketDefinition }>("GET", `/markets/${name}/definition`),
+    client.call("GET /v1/markets/{market}/features", { market: name }),
+    client.call("GET /v1/markets/{market}/definition", { market: name }),
   ]);
   const numbers = about.features.filter(({ type }) => type === "numeric");
   const price =
@@ -31,15 +31,15 @@ export async function fetchMarket(name: string): Promise<Market> {
 export const MarketContext = createContext<Market | undefined>(undefined);
 export const useMarket = (): Market => use(MarketContext) as Market;
 
+type RouteIn<Key> = Key extends `GET /v1/markets/{market}/${infer Route}` ? Route : never;
+type AnswerRoute = RouteIn<Operation>;
+type AnswerKey<Route extends AnswerRoute> = Extract<Operation, `GET /v1/markets/{market}/${Route}`>;
+
 /** Asks the open market. A new version of it has new answers. */
-export function useAnswer<Reply>(route: string, query: Query) {
+export function useAnswer<Route extends AnswerRoute>(route: Route, query: QueryOf<AnswerKey<Route>>) {
   const { market, version } = useMarket();
-  const path = address(`/markets/${market}/${route}`, query);
-  return useQuery({
-    queryKey: [path, version],
-    queryFn: ({ signal }) => request<Reply>("GET", path, { signal }),
-    ...STEADY,
-  });
+  const key = `GET /v1/markets/{market}/${route}` as AnswerKey<Route>;
+  return useGet(key, { market, query } as unknown as Call<AnswerKey<Route>>, { stamp: version, ...STEADY });
 }
 
 /** Who counts as a rival and whose custom counts, from the address. The API takes the same names. */
@@ -47,8 +47,8 @@ export function useScope() {
   const params = useParams();
   const many = (name: string) => (params.has(name) ? params.getAll(name) : undefined);
   return {
-    scope: params.get("scope") ?? undefined,
-    km: params.get("km") ?? undefined,
+    scope: params.get("scope") === "off" ? ("off" as const) : undefined,
+    km: Number(params.get("km")) || undefined,
     within: many("within"),
     where: many("where"),
     needs: many("needs"),

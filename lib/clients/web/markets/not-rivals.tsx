@@ -1,6 +1,4 @@
-import type { NotRivalsReply } from "../../../api/answers/schemas.ts";
-import { address } from "../address.ts";
-import { request } from "../api.ts";
+import { client } from "../client.ts";
 import { RemoveButton } from "../parts/controls.tsx";
 import { useAction } from "../parts/queries.ts";
 import { toast } from "../parts/toast.tsx";
@@ -10,7 +8,7 @@ import { useAnswer, useMarket } from "./market.ts";
 function useSave() {
   const { market } = useMarket();
   return useAction(({ method, ...pair }: { method: "PUT" | "DELETE"; item?: string; rival: string }) =>
-    request(method, address(`/markets/${market}/not-rivals`, pair)),
+    client.call(`${method} /v1/markets/{market}/not-rivals`, { market, query: pair }),
   );
 }
 
@@ -27,7 +25,7 @@ export function NotRivalButton({ item, rival }: { item: string; rival: { id: str
 }
 
 export function NotRivals({ item }: { item: string }) {
-  const entries = useAnswer<NotRivalsReply>("not-rivals", { item }).data?.notRivals ?? [];
+  const entries = useAnswer("not-rivals", { item }).data?.notRivals ?? [];
   const save = useSave();
   const mayEdit = useMayEdit();
   if (entries.length === 0) return null;

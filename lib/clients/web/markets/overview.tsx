@@ -2,8 +2,10 @@ import type { ChartConfiguration } from "chart.js";
 import { useCallback, useState } from "react";
 import type { ExportResult, SegmentsReply } from "../../../api/answers/schemas.ts";
 import { capital, counted, listed, percent, spoken, whole } from "../../../core/wording.ts";
+import type { RankingName } from "../../../markets/engine/schemas/answers.ts";
 import type { MarketReport } from "../../../markets/indexing/report.ts";
 import { useParams } from "../address.ts";
+import { client } from "../client.ts";
 import { Chart } from "../parts/chart.tsx";
 import { Select } from "../parts/controls.tsx";
 import { Bars, Stat } from "../parts/figures.tsx";
@@ -93,7 +95,7 @@ function Layers({ layers: { count, sizes } }: Pick<MarketReport, "layers">) {
 }
 
 function Export() {
-  const { noun } = useMarket();
+  const { market, noun } = useMarket();
   const [by, setBy] = useState("head-to-head");
   const [k, setK] = useState("10");
   const job = useParams().get("job");
@@ -113,7 +115,11 @@ function Export() {
           onChange={setK}
         />
       </div>
-      <JobButton route="exports" body={{ by, k }}>
+      <JobButton
+        begin={() =>
+          client.call("POST /v1/markets/{market}/exports", { market, body: { by: by as RankingName, k: Number(k) } })
+        }
+      >
         Prepare the file
       </JobButton>
       {job && (
@@ -144,9 +150,7 @@ export function Overview({ report }: { report: MarketReport }) {
         <Stat name="Groups with the same needs" value={whole(report.segments)} />
       </div>
       <Notes notes={[approximate && APPROXIMATE]} />
-      <Loaded query={useAnswer<SegmentsReply>("segments", { limit: 200 })}>
-        {(answer) => <Demand answer={answer} />}
-      </Loaded>
+      <Loaded query={useAnswer("segments", { limit: 200 })}>{(answer) => <Demand answer={answer} />}</Loaded>
       <div className="pair">
         <Layers layers={report.layers} />
         <div className="stack">

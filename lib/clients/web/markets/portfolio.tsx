@@ -111,9 +111,9 @@ function CommonRivals({ entries }: { entries: Entry[] }) {
 
 function Holdings({ own }: { own: string[] }) {
   const { market, version, noun } = useMarket();
-  const query = usePages<PortfolioReply>(
-    `/markets/${market}/portfolio`,
-    { item: own, limit: 50, ...useScope() },
+  const query = usePages(
+    "GET /v1/markets/{market}/portfolio",
+    { market, query: { item: own, limit: 50, ...useScope() } },
     version,
   );
   return (

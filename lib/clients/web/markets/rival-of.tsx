@@ -2,6 +2,7 @@ import { Link } from "wouter";
 import type { RivalOfResult } from "../../../api/answers/schemas.ts";
 import { counted } from "../../../core/wording.ts";
 import { useParams } from "../address.ts";
+import { client } from "../client.ts";
 import { LongList } from "../parts/lists.tsx";
 import { Card } from "../parts/page.tsx";
 import { JobView } from "../parts/states.tsx";
@@ -9,7 +10,8 @@ import { Downloads, JobButton } from "./job-button.tsx";
 import { useLinks, useMarket, useScope } from "./market.ts";
 
 export function RivalOf({ item }: { item: string }) {
-  const { noun } = useMarket();
+  const { market, noun } = useMarket();
+  const body = { item, by: "head-to-head" as const, ...useScope() };
   const link = useLinks();
   const job = useParams().get("job");
   return (
@@ -38,7 +40,7 @@ export function RivalOf({ item }: { item: string }) {
           )}
         </JobView>
       )}
-      <JobButton route="rival-of" body={{ item, by: "head-to-head", ...useScope() }}>
+      <JobButton begin={() => client.call("POST /v1/markets/{market}/rival-of", { market, body })}>
         {job ? "Look again" : "Find out"}
       </JobButton>
     </Card>

@@ -52,7 +52,7 @@ function Narrowing() {
         <Select
           label="Distance"
           none="No further limit"
-          value={km}
+          value={km?.toString()}
           options={distances}
           onChange={(far) => setParams({ km: far })}
         />

@@ -136,7 +136,7 @@ function Comparison({ answer }: { answer: VersusReply }) {
 }
 
 function Pair({ item, rival }: { item: string; rival: string }) {
-  const query = useAnswer<VersusReply>("versus", { item, rival, needs: useScope().needs });
+  const query = useAnswer("versus", { item, rival, needs: useScope().needs });
   return <Loaded query={query}>{(answer) => <Comparison answer={answer} />}</Loaded>;
 }
 

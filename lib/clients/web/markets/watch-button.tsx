@@ -1,7 +1,7 @@
 import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
 import type { NewWatch } from "../../../watches/service/schemas.ts";
-import { request } from "../api.ts";
+import { client } from "../client.ts";
 import { Button } from "../parts/controls.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { useAction, useWatches } from "../parts/queries.ts";
@@ -26,8 +26,8 @@ export function WatchButton({ name, items }: { name: string; items?: string[] })
       name: freeName(name, watches?.map((watch) => watch.name) ?? []),
       follow: { market, items },
     };
-    await request("POST", "/watches", { body });
-    await request("POST", `/watches/${body.name}/runs`);
+    await client.call("POST /v1/watches", { body });
+    await client.call("POST /v1/watches/{watch}/runs", { watch: body.name });
     navigate(`/watches/${body.name}`);
   });
   const existing = watches?.find(

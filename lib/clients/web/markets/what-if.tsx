@@ -5,8 +5,9 @@ import { listed, percent, signedPercent } from "../../../core/wording.ts";
 import type { Change } from "../../../markets/engine/answers/changes.ts";
 import type { RankingName } from "../../../markets/engine/schemas/answers.ts";
 import type { FeatureInfo } from "../../../markets/engine/schemas/items.ts";
+import type { BodyOf } from "../../api-client/operations.ts";
 import { setParams, useKeptParam, useParams } from "../address.ts";
-import { request } from "../api.ts";
+import { client } from "../client.ts";
 import { Button, Select } from "../parts/controls.tsx";
 import { Stat } from "../parts/figures.tsx";
 import { Badge, Card, Heading, Notes } from "../parts/page.tsx";
@@ -24,13 +25,13 @@ const ASK_EVERY_MS = 120;
 /** Safari refuses more than 100 changes of address in 30 seconds. */
 const SAVE_EVERY_MS = 400;
 
-function useWhatIf(question: object) {
+function useWhatIf(question: BodyOf<"POST /v1/markets/{market}/competitors">) {
   const { market, version } = useMarket();
-  const body = { with: ["standing", "values"], ...question };
+  const body: typeof question = { with: ["standing", "values"], ...question };
   return useQuery({
     queryKey: ["what-if", market, version, JSON.stringify(body)],
     // Left to finish, a slow answer still arrives while a slider keeps moving.
-    queryFn: () => request<WhatIfReply>("POST", `/markets/${market}/competitors`, { body }),
+    queryFn: () => client.call("POST /v1/markets/{market}/competitors", { market, body }),
     ...STEADY,
   });
 }

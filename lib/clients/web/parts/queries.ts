@@ -6,11 +6,9 @@ import {
   useMutation,
   useQuery,
 } from "@tanstack/react-query";
-import type { MarketSummary } from "../../../api/markets/schemas.ts";
-import type { Job } from "../../../platform/jobs/schema.ts";
-import type { WatchesReply } from "../../../watches/service/schemas.ts";
-import { address, type Query } from "../address.ts";
-import { ApiError, allPages, request } from "../api.ts";
+import type { Call, Operation, PagedOperation, ReplyOf } from "../../api-client/operations.ts";
+import { statusOf } from "../../api-client/service-error.ts";
+import { client } from "../client.ts";
 import { session } from "../session.ts";
 import { toast } from "./toast.tsx";
 
@@ -18,8 +16,10 @@ export const POLL_MS = 700;
 /** For what changes by itself, as a schedule starts a run. */
 export const SLOW_POLL_MS = 15_000;
 
-const mayPass = (error: Error): boolean =>
-  error instanceof ApiError && (error.status === 0 || error.status === 429 || error.status > 500);
+function mayPass(error: Error): boolean {
+  const status = statusOf(error) ?? 400;
+  return status === 0 || status === 429 || status > 500;
+}
 
 // The service may be on this machine, so being offline is no reason to hold a request back.
 export const queryClient = new QueryClient({
@@ -31,22 +31,32 @@ export const queryClient = new QueryClient({
 
 session.subscribe(() => queryClient.clear());
 
-export type GetOptions<Reply> = Omit<UseQueryOptions<Reply>, "queryKey" | "queryFn">;
+export type GetOptions<Reply> = Omit<UseQueryOptions<Reply>, "queryKey" | "queryFn"> & {
+  /** The answer is fetched anew when this changes. */
+  stamp?: unknown;
+};
 
 /** Keeps the last answer in view while the next is fetched. */
 export const STEADY = { placeholderData: keepPreviousData };
 
-export function useGet<Reply>(path: string, options: GetOptions<Reply> = {}) {
-  return useQuery<Reply>({ queryKey: [path], queryFn: ({ signal }) => request("GET", path, { signal }), ...options });
+export function useGet<Key extends Operation>(
+  key: Key,
+  call: Call<Key>,
+  { stamp, ...options }: GetOptions<ReplyOf<Key>> = {},
+) {
+  return useQuery<ReplyOf<Key>>({
+    queryKey: [key, call, stamp],
+    queryFn: ({ signal }) => client.call(key, call, signal),
+    ...options,
+  });
 }
 
-export function usePages<Page extends { next?: string }>(path: string, query: Query, stamp?: unknown) {
+export function usePages<Key extends PagedOperation>(key: Key, call: Call<Key>, stamp?: unknown) {
   return useInfiniteQuery({
-    queryKey: [path, query, stamp],
-    queryFn: ({ pageParam, signal }) =>
-      request<Page>("GET", address(path, { ...query, cursor: pageParam }), { signal }),
+    queryKey: ["pages", key, call, stamp],
+    queryFn: ({ pageParam, signal }) => client.page(key, call, pageParam, signal),
     initialPageParam: "",
-    getNextPageParam: ({ next }) => next,
+    getNextPageParam: (page) => (page as { next?: string }).next,
     ...STEADY,
   });
 }
@@ -65,16 +75,20 @@ export function useAction<Input = void, Result = unknown>(
 
 export const isOver = ({ state }: { state: string }): boolean => state === "done" || state === "failed";
 
-export function useJob<Result>(id: string) {
-  return useGet<Job<Result>>(`/jobs/${encodeURIComponent(id)}`, {
-    refetchInterval: ({ state }) => (state.data && !isOver(state.data) ? POLL_MS : false),
-  });
+export function useJob(job: string) {
+  return useGet(
+    "GET /v1/jobs/{job}",
+    { job },
+    {
+      refetchInterval: ({ state }) => (state.data && !isOver(state.data) ? POLL_MS : false),
+    },
+  );
 }
 
 export function useMarkets() {
   return useQuery({
     queryKey: ["markets"],
-    queryFn: () => allPages<{ markets: MarketSummary[]; next?: string }>((cursor) => address("/markets", { cursor })),
+    queryFn: () => client.pages("GET /v1/markets", {}),
     select: (pages) => pages.flatMap(({ markets }) => markets),
     refetchInterval: SLOW_POLL_MS,
   });
@@ -83,7 +97,7 @@ export function useMarkets() {
 export function useWatches() {
   return useQuery({
     queryKey: ["watches"],
-    queryFn: () => allPages<WatchesReply>((cursor) => address("/watches", { cursor })),
+    queryFn: () => client.pages("GET /v1/watches", {}),
     select: (pages) => pages.flatMap(({ watches }) => watches),
     refetchInterval: SLOW_POLL_MS,
   });

@@ -1,6 +1,7 @@
+import { useQuery } from "@tanstack/react-query";
 import { type KeyboardEvent, useEffect, useId, useState } from "react";
 import { Icon } from "./icon.tsx";
-import { STEADY, useGet } from "./queries.ts";
+import { STEADY } from "./queries.ts";
 import { useThrottled } from "./throttle.ts";
 
 export interface Match {
@@ -9,26 +10,31 @@ export interface Match {
   detail: string;
 }
 
-interface SearchBoxProps<Reply> {
+interface SearchBoxProps {
   label: string;
-  /** The API's address for what has been typed. */
-  source(typed: string): string;
-  matchesOf(reply: Reply): Match[];
+  /** Tells this box's matches from another's. */
+  source: unknown;
+  search(typed: string, signal: AbortSignal): Promise<Match[]>;
   onPick(match: Match): void;
 }
 
 const scrollTo = (option: HTMLElement | null): void => option?.scrollIntoView({ block: "nearest" });
 
 /** A combobox that searches as the user types. */
-export function SearchBox<Reply>({ label, source, matchesOf, onPick }: SearchBoxProps<Reply>) {
+export function SearchBox({ label, source, search, onPick }: SearchBoxProps) {
   const id = useId();
   const [typed, setTyped] = useState("");
   const [isOpen, setOpen] = useState(false);
   const [active, setActive] = useState(0);
   const [wantsPick, setWantsPick] = useState(false);
   const asked = useThrottled(typed.trim(), 120);
-  const { data, error, isPlaceholderData } = useGet<Reply>(source(asked), { enabled: isOpen, ...STEADY });
-  const matches = data ? matchesOf(data) : [];
+  const { data, error, isPlaceholderData } = useQuery({
+    queryKey: ["search", source, asked],
+    queryFn: ({ signal }) => search(asked, signal),
+    enabled: isOpen,
+    ...STEADY,
+  });
+  const matches = data ?? [];
   const isCurrent = data !== undefined && !isPlaceholderData && asked === typed.trim();
   const isListed = isOpen && matches.length > 0;
 

@@ -1,9 +1,10 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
+import type { Place } from "../../../core/errors.ts";
 import { whole } from "../../../core/wording.ts";
 import type { Job } from "../../../platform/jobs/schema.ts";
-import { ApiError } from "../api.ts";
+import { ServiceError, statusOf } from "../../api-client/service-error.ts";
 import { useMayEdit } from "../session.ts";
 import { Heading, Prose } from "./page.tsx";
 import { useJob } from "./queries.ts";
@@ -36,8 +37,10 @@ export function Progress({ text, value }: { text: string; value?: number }) {
   );
 }
 
+const UNREACHABLE = "Compset cannot be reached. Check that it is running, and that you are online.";
+
 export function Failure({ error, retry }: { error: Error; retry?(): void }) {
-  const { file, row, column } = error instanceof ApiError ? error.place : ({} as ApiError["place"]);
+  const { file, row, column } = error instanceof ServiceError ? error.problem : ({} as Place);
   const place = Object.entries({ File: file, Row: row && whole(row), Column: column }).filter(([, value]) => value);
   const said = [file, row && `row ${row}`, column && `column "${column}"`].filter(Boolean).join(", ");
   const reason = said && error.message.startsWith(`${said}: `) ? error.message.slice(said.length + 2) : error.message;
@@ -54,7 +57,7 @@ export function Failure({ error, retry }: { error: Error; retry?(): void }) {
         </dl>
       )}
       <p className="sentence">
-        <Prose text={reason} />
+        <Prose text={statusOf(error) === 0 ? UNREACHABLE : reason} />
       </p>
       {retry && (
         <button type="button" className="button" onClick={retry}>
@@ -70,7 +73,8 @@ type Asked<Reply> = Pick<UseQueryResult<Reply>, "data" | "error" | "isPlaceholde
 /** The loading and error states of a query, or else its answer. */
 export function Loaded<Reply>({ query, children }: { query: Asked<Reply>; children(reply: Reply): ReactNode }) {
   const { data, error } = query;
-  const isFinal = error instanceof ApiError && error.status >= 400 && error.status < 429;
+  const status = statusOf(error) ?? 0;
+  const isFinal = status >= 400 && status < 429;
   const failure = error && <Failure error={error} retry={isFinal ? undefined : () => query.refetch()} />;
   if (data === undefined || isFinal) return failure || <Loading />;
   // A refresh that fails must not take away a form that is half filled in.
@@ -85,14 +89,14 @@ export function Loaded<Reply>({ query, children }: { query: Asked<Reply>; childr
 interface JobViewProps<Result> {
   id: string;
   doing: string;
-  children(result: Result, job: Job<Result>): ReactNode;
+  children(result: Result, job: Job): ReactNode;
 }
 
 export function JobView<Result>({ id, doing, children }: JobViewProps<Result>) {
   return (
-    <Loaded query={useJob<Result>(id)}>
+    <Loaded query={useJob(id)}>
       {(job) => {
-        if (job.error) return <Failure error={new ApiError(job.error)} />;
+        if (job.error) return <Failure error={ServiceError.of(job.error)} />;
         return job.state === "done" ? (
           children(job.result as Result, job)
         ) : (

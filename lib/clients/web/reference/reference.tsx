@@ -137,7 +137,7 @@ function Operations({ document: { tags, paths, components } }: { document: OpenA
 }
 
 export default function Reference() {
-  const query = useGet<OpenApi>("/openapi.json");
+  const query = useGet("GET /v1/openapi.json", {});
   return (
     <div className="narrow stack">
       <Heading
@@ -153,7 +153,7 @@ export default function Reference() {
           </Button>
         }
       />
-      <Loaded query={query}>{(document) => <Operations document={document} />}</Loaded>
+      <Loaded query={query}>{(document) => <Operations document={document as unknown as OpenApi} />}</Loaded>
     </div>
   );
 }

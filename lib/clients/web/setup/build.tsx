@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { navigate } from "wouter/use-browser-location";
 import { listed } from "../../../core/wording.ts";
-import { ApiError } from "../api.ts";
+import { ServiceError } from "../../api-client/service-error.ts";
 import { Checkbox, Input } from "../parts/controls.tsx";
 import { queryClient, useMarkets } from "../parts/queries.ts";
 import { Failure, Progress } from "../parts/states.tsx";
@@ -21,12 +21,12 @@ interface Build {
 function namedTables({ tables, files }: Build): Named[] {
   const roles = ROLES.filter((role) => tables[role]);
   const missing = roles.filter((role) => !files[role]).map((role) => tables[role] as string);
-  if (missing.length > 0) throw new ApiError({ message: `Choose ${listed(missing)} first.` });
+  if (missing.length > 0) throw new ServiceError({ detail: `Choose ${listed(missing)} first.` });
   const byName = new Map<string, File>();
   for (const role of roles) {
     const [name, file] = [tables[role] as string, files[role] as File];
     if ((byName.get(name) ?? file).size !== file.size)
-      throw new ApiError({ message: `Two of the files are called ${name}. Rename one.` });
+      throw new ServiceError({ detail: `Two of the files are called ${name}. Rename one.` });
     byName.set(name, file);
   }
   return [...byName].map(([name, content]) => ({ name, content }));

@@ -1,7 +1,7 @@
 import { parse, stringify } from "yaml";
 import type { MarketDefinition } from "../../../markets/market-file/definition.ts";
 import { MAX_MARKET_FILE_BYTES } from "../../../markets/market-file/limits.ts";
-import { ApiError } from "../api.ts";
+import { ServiceError } from "../../api-client/service-error.ts";
 import { saveText } from "../parts/controls.tsx";
 
 export const MARKET_FILE = "market.yaml";
@@ -38,7 +38,7 @@ export async function readOwnFile(file: File): Promise<OwnFile | undefined> {
     if (!tables.items) throw new Error("This is no market file: it names no table of items.");
     return { file, market: String(read.market ?? ""), tables };
   } catch (error) {
-    if (isYaml) throw new ApiError({ file: file.name, message: (error as Error).message });
+    if (isYaml) throw new ServiceError({ file: file.name, detail: (error as Error).message });
     return undefined;
   }
 }

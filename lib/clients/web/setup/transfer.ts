@@ -1,6 +1,7 @@
-import type { DraftAddresses, MarketStatus, UploadAddresses } from "../../../api/markets/schemas.ts";
-import type { Job } from "../../../platform/jobs/schema.ts";
-import { ApiError, request } from "../api.ts";
+import type { MarketStatus } from "../../../api/markets/schemas.ts";
+import { pause } from "../../api-client/client.ts";
+import { ServiceError } from "../../api-client/service-error.ts";
+import { client } from "../client.ts";
 import { POLL_MS, queryClient } from "../parts/queries.ts";
 import { sizeText } from "../words.ts";
 
@@ -28,8 +29,6 @@ export const buildProgress = ({ stage = "reading", progress }: MarketStatus): St
 
 const MOST_TRIES = 4;
 
-const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
-
 const announced = ({ name, content }: Named) => ({ name, size: content.size });
 
 /** The address is signed, so no token goes with it. Only XMLHttpRequest reports an upload's progress everywhere. */
@@ -53,7 +52,7 @@ async function put(url: string, { name, content }: Named, onSent: (bytes: number
   }
   const message =
     "It could not be sent. Check your connection or, if you have saved it since choosing it, choose it again.";
-  throw new ApiError({ file: name, message });
+  throw new ServiceError({ file: name, detail: message });
 }
 
 const warnOfLeaving = (event: Event): void => event.preventDefault();
@@ -82,10 +81,14 @@ export async function startDraft(
 ): Promise<string> {
   const files = [items, reviews].flatMap((file) => (file ? [{ name: file.name, content: file }] : []));
   const sizes = files.map(announced);
-  const draft = await request<DraftAddresses>("POST", "/drafts", { body: { items: sizes[0], reviews: sizes[1] } });
+  const draft = await client.call("POST /v1/drafts", { body: { items: sizes[0], reviews: sizes[1] } });
   await putAll(files, [draft.items.url, draft.reviews?.url ?? ""], onStep);
-  return (await request<Job>("POST", `/drafts/${draft.id}`, { body: { items: items.name, reviews: reviews?.name } }))
-    .id;
+  return (
+    await client.call("POST /v1/drafts/{draft}", {
+      draft: draft.id,
+      body: { items: items.name, reviews: reviews?.name },
+    })
+  ).id;
 }
 
 /** Resolves when the market is served from these files. */
@@ -95,8 +98,8 @@ export async function uploadMarket(
   files: Named[],
   onStep: (step: Step) => void,
 ): Promise<void> {
-  const path = `/markets/${encodeURIComponent(market)}`;
-  const upload = await request<UploadAddresses>("POST", `${path}/uploads`, {
+  const upload = await client.call("POST /v1/markets/{market}/uploads", {
+    market,
     body: { marketFile: announced(marketFile), files: files.map(announced) },
   });
   await putAll(
@@ -106,13 +109,13 @@ export async function uploadMarket(
   );
   for (;;) {
     const status = await queryClient.fetchQuery({
-      queryKey: [path],
-      queryFn: () => request<MarketStatus>("GET", path),
+      queryKey: ["GET /v1/markets/{market}", { market }, undefined],
+      queryFn: () => client.call("GET /v1/markets/{market}", { market }),
       staleTime: 0,
     });
     if (status.upload !== upload.id)
-      throw new ApiError({ message: "A newer upload of this market has replaced this one." });
-    if (status.error) throw new ApiError(status.error);
+      throw new ServiceError({ detail: "A newer upload of this market has replaced this one." });
+    if (status.error) throw ServiceError.of(status.error);
     if (status.state === "ready") return;
     onStep(buildProgress(status));
     await pause(POLL_MS);

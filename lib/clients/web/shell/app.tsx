@@ -48,7 +48,7 @@ function Pages() {
 }
 
 function SignedIn() {
-  const caller = useGet<{ role: "admin" | "read" }>("/me");
+  const caller = useGet("GET /v1/me", {});
   const [path] = useLocation();
   const main = useRef<HTMLElement>(null);
   const view = `${path} ${useParams().get("item")}`;

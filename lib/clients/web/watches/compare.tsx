@@ -1,8 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
-import type { Job } from "../../../platform/jobs/schema.ts";
-import type { PageComparison, PageComparisons, PagesReply, Watch } from "../../../watches/service/schemas.ts";
-import { address, setParams, useParams } from "../address.ts";
-import { request } from "../api.ts";
+import type { PageComparison, PageComparisons, Watch } from "../../../watches/service/schemas.ts";
+import { setParams, useParams } from "../address.ts";
+import { client } from "../client.ts";
 import { RemoveButton, Select } from "../parts/controls.tsx";
 import { Badge, Heading } from "../parts/page.tsx";
 import { STEADY, useGet } from "../parts/queries.ts";
@@ -38,7 +37,7 @@ function Compared({ watch, comparison }: { watch: string; comparison: PageCompar
 function Comparisons({ watch: { name, lastRun }, ours, theirs }: { watch: Watch; ours: string; theirs?: string }) {
   const started = useQuery({
     queryKey: ["comparison", name, lastRun?.id, ours, theirs],
-    queryFn: () => request<Job>("POST", `/watches/${name}/comparisons`, { body: { ours, theirs } }),
+    queryFn: () => client.call("POST /v1/watches/{watch}/comparisons", { watch: name, body: { ours, theirs } }),
     staleTime: Number.POSITIVE_INFINITY,
     ...STEADY,
   });
@@ -66,12 +65,17 @@ function PageChoice({ watch, side, label, site }: { watch: string; side: string;
   const choose = (url?: string) => setParams({ [side]: url }, { step: true });
   return (
     <div className="stack tight">
-      <SearchBox<PagesReply>
+      <SearchBox
         label={label}
-        source={(q) => address(`/watches/${watch}/pages`, { q, site, limit: 8 })}
-        matchesOf={({ pages }) =>
-          pages.map((page) => ({ id: page.url, name: pageName(page), detail: pathOf(page.url) }))
-        }
+        source={[watch, site]}
+        search={async (q, signal) => {
+          const { pages } = await client.call(
+            "GET /v1/watches/{watch}/pages",
+            { watch, query: { q, site, limit: 8 } },
+            signal,
+          );
+          return pages.map((page) => ({ id: page.url, name: pageName(page), detail: pathOf(page.url) }));
+        }}
         onPick={({ id }) => choose(id)}
       />
       {chosen && (
@@ -86,9 +90,13 @@ function PageChoice({ watch, side, label, site }: { watch: string; side: string;
 
 function Choices({ watch }: { watch: Watch }) {
   const params = useParams();
-  const report = useGet<{ sites: { url: string }[] }>(`/watches/${watch.name}/runs/latest/report`, {
-    enabled: watch.follow !== null,
-  });
+  const report = useGet(
+    "GET /v1/watches/{watch}/runs/{run}/report",
+    { watch: watch.name, run: "latest" },
+    {
+      enabled: watch.follow !== null,
+    },
+  );
   const sites = report.data?.sites.map(({ url }) => url) ?? watch.rivals;
   const site = params.get("site") ?? sites.at(0);
   return (

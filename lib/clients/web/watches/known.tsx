@@ -1,5 +1,5 @@
 import type { Known } from "../../../watches/service/schemas.ts";
-import { request } from "../api.ts";
+import { client } from "../client.ts";
 import { Button, RemoveButton } from "../parts/controls.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { LongList } from "../parts/lists.tsx";
@@ -18,7 +18,7 @@ const KINDS: [keyof Known, string][] = [
 
 const useMarks = (watch: string) =>
   useAction((body: Partial<Record<"add" | "remove", Partial<Known>>>) =>
-    request("PATCH", `/watches/${watch}/known`, { body }),
+    client.call("PATCH /v1/watches/{watch}/known", { watch, body }),
   );
 
 interface MarkProps {
@@ -60,7 +60,7 @@ export function KnownList({ watch }: { watch: string }) {
         title="What you already know"
         lead="These are never reported as something that rivals say and you don’t."
       />
-      <Loaded query={useGet<Known>(`/watches/${watch}/known`)}>
+      <Loaded query={useGet("GET /v1/watches/{watch}/known", { watch })}>
         {(known) => {
           const kinds = KINDS.filter(([kind]) => known[kind].length > 0);
           if (kinds.length === 0)

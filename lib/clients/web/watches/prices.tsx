@@ -1,7 +1,7 @@
 import type { ChartConfiguration } from "chart.js";
 import { useCallback, useState } from "react";
 import { capital, signedPercent } from "../../../core/wording.ts";
-import type { PriceSeries, PricesReply, Watch } from "../../../watches/service/schemas.ts";
+import type { PriceSeries, Watch } from "../../../watches/service/schemas.ts";
 import { availabilityInWords } from "../../../watches/service/wording.ts";
 import { useKeptParam, useParams } from "../address.ts";
 import { Chart } from "../parts/chart.tsx";
@@ -121,7 +121,11 @@ export function Prices({ watch }: { watch: Watch }) {
   const [typed, setTyped] = useState(useParams().get("q") ?? "");
   const q = useThrottled(typed.trim(), 400);
   useKeptParam("q", q);
-  const query = usePages<PricesReply>(`/watches/${watch.name}/prices`, { q, limit: 20 }, watch.lastRun?.id);
+  const query = usePages(
+    "GET /v1/watches/{watch}/prices",
+    { watch: watch.name, query: { q, limit: 20 } },
+    watch.lastRun?.id,
+  );
   return (
     <>
       <Heading

@@ -3,9 +3,9 @@ import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
 import { counted } from "../../../core/wording.ts";
 import { joinReport } from "../../../watches/service/report-pages.ts";
-import type { ReportPage, Run, RunsReply, Watch } from "../../../watches/service/schemas.ts";
-import { address } from "../address.ts";
-import { ApiError, allPages, request } from "../api.ts";
+import type { Run, Watch } from "../../../watches/service/schemas.ts";
+import { ServiceError } from "../../api-client/service-error.ts";
+import { client } from "../client.ts";
 import { Button } from "../parts/controls.tsx";
 import { NextPage } from "../parts/lists.tsx";
 import { Badge, Heading } from "../parts/page.tsx";
@@ -20,11 +20,11 @@ import { newsOf, watching } from "./wording.ts";
 
 function Actions({ watch: { name, paused, running }, view }: { watch: Watch; view: string }) {
   const start = useAction(() =>
-    request("POST", `/watches/${name}/runs`).then(() =>
-      navigate(`/watches/${name}${view && `/${view}`}`, { replace: true }),
-    ),
+    client
+      .call("POST /v1/watches/{watch}/runs", { watch: name })
+      .then(() => navigate(`/watches/${name}${view && `/${view}`}`, { replace: true })),
   );
-  const pause = useAction(() => request("PATCH", `/watches/${name}`, { body: { paused: !paused } }));
+  const pause = useAction(() => client.call("PATCH /v1/watches/{watch}", { watch: name, body: { paused: !paused } }));
   return (
     <>
       <Button onClick={() => pause.mutate()}>{paused ? "Resume" : "Pause"}</Button>
@@ -44,10 +44,10 @@ function summaryOf(run: Run): string {
 }
 
 function Report({ watch, id, view }: { watch: Watch; id: string; view: string }) {
-  const path = `/watches/${watch.name}/runs/${id}/report`;
   const report = useQuery({
-    queryKey: [path],
-    queryFn: async () => joinReport(await allPages<ReportPage>((cursor) => address(path, { cursor }))),
+    queryKey: ["report", watch.name, id],
+    queryFn: async () =>
+      joinReport(await client.pages("GET /v1/watches/{watch}/runs/{run}/report", { watch: watch.name, run: id })),
     refetchInterval: ({ state }) => (state.data?.run.alerts.some((alert) => alert.state === "pending") ? 3000 : false),
   });
   return (
@@ -78,7 +78,7 @@ function Timeline({ watch, runs, shown, view }: { watch: string; runs: Run[]; sh
 export function RunPage({ watch, chosen, view }: { watch: Watch; chosen?: string; view: string }) {
   const { name, running, lastRun, nextRunAt } = watch;
   const stamp = [running?.id, lastRun?.id, lastRun?.alerts];
-  const runs = usePages<RunsReply>(`/watches/${name}/runs`, { limit: 10 }, stamp);
+  const runs = usePages("GET /v1/watches/{watch}/runs", { watch: name, query: { limit: 10 } }, stamp);
   const listed = runs.data?.pages.flatMap((page) => page.runs) ?? [];
   const shown = chosen ?? (lastRun && String(lastRun.id));
   const failure = [lastRun, ...listed].find((run) => String(run?.id) === shown)?.error;
@@ -106,7 +106,7 @@ export function RunPage({ watch, chosen, view }: { watch: Watch; chosen?: string
               <small>{counted(running.pages, "page")} read so far. You can leave this page.</small>
             </div>
           )}
-          {failure && <Failure error={new ApiError(failure)} />}
+          {failure && <Failure error={ServiceError.of(failure)} />}
           {shown && !failure && shown !== String(running?.id) && (
             <Report key={shown} watch={watch} id={shown} view={view} />
           )}

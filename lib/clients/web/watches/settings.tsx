@@ -3,8 +3,8 @@ import { useState } from "react";
 import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
 import { capital } from "../../../core/wording.ts";
-import type { TestAlertReply, Watch } from "../../../watches/service/schemas.ts";
-import { request } from "../api.ts";
+import type { NewWatch as NewWatchBody, Watch } from "../../../watches/service/schemas.ts";
+import { client } from "../client.ts";
 import { Button } from "../parts/controls.tsx";
 import { Card, Heading, Notes } from "../parts/page.tsx";
 import { useAction } from "../parts/queries.ts";
@@ -35,8 +35,8 @@ function ToldOnce({ watch }: { watch: Watch }) {
 export function NewWatch() {
   const create = useAction(
     async (body: object) => {
-      const watch = await request<Watch>("POST", "/watches", { body });
-      await request("POST", `/watches/${watch.name}/runs`);
+      const watch = await client.call("POST /v1/watches", { body: body as NewWatchBody });
+      await client.call("POST /v1/watches/{watch}/runs", { watch: watch.name });
       if (toldOnce(watch).length === 0) navigate(`/watches/${watch.name}`);
       return watch;
     },
@@ -68,7 +68,7 @@ export function NewWatch() {
 }
 
 function TestAlert({ watch }: { watch: string }) {
-  const test = useMutation({ mutationFn: () => request<TestAlertReply>("POST", `/watches/${watch}/test-alert`) });
+  const test = useMutation({ mutationFn: () => client.call("POST /v1/watches/{watch}/test-alert", { watch }) });
   return (
     <Card
       title="Do the alerts arrive?"
@@ -85,11 +85,10 @@ function TestAlert({ watch }: { watch: string }) {
 }
 
 export function Settings({ watch }: { watch: Watch }) {
-  const path = `/watches/${watch.name}`;
   const [saved, setSaved] = useState<Watch>();
   const save = useAction(
     async (body: object) => {
-      setSaved(await request<Watch>("PATCH", path, { body }));
+      setSaved(await client.call("PATCH /v1/watches/{watch}", { watch: watch.name, body }));
       toast({ text: "Saved." });
     },
     { showsOwnError: true },

@@ -34,10 +34,14 @@ function View({ watch, run, view }: { watch: Watch; run?: string; view: string }
 }
 
 export function WatchPages({ name, run, view = "" }: { name: string; run?: string; view?: string }) {
-  const watch = useGet<Watch>(`/watches/${name}`, {
-    refetchInterval: ({ state: { data } }) => (data?.running ? POLL_MS : SLOW_POLL_MS),
-    staleTime: 0,
-  });
+  const watch = useGet(
+    "GET /v1/watches/{watch}",
+    { watch: name },
+    {
+      refetchInterval: ({ state: { data } }) => (data?.running ? POLL_MS : SLOW_POLL_MS),
+      staleTime: 0,
+    },
+  );
   const mayEdit = useMayEdit();
   const tabs = TABS.filter(([tab]) => mayEdit || tab !== "settings").map(([tab, text]) => ({
     href: ["/watches", name, run && isOfRun(tab) && `runs/${run}`, tab].filter(Boolean).join("/"),

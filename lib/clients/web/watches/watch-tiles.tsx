@@ -2,7 +2,7 @@ import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
 import { counted } from "../../../core/wording.ts";
 import type { Run, Watch } from "../../../watches/service/schemas.ts";
-import { request } from "../api.ts";
+import { client } from "../client.ts";
 import { DeleteButton } from "../parts/controls.tsx";
 import { Badge, Notes } from "../parts/page.tsx";
 import { useAction } from "../parts/queries.ts";
@@ -23,7 +23,9 @@ export function Troubles({ run: { state, siteStates, alerts } }: { run: Run }) {
 }
 
 export function DeleteWatch({ name }: { name: string }) {
-  const remove = useAction(() => request("DELETE", `/watches/${name}`).then(() => navigate("/watches")));
+  const remove = useAction(() =>
+    client.call("DELETE /v1/watches/{watch}", { watch: name }).then(() => navigate("/watches")),
+  );
   return (
     <DeleteButton
       what="this watch"
