@@ -171,10 +171,9 @@ async function albany(dataFolder: string): Promise<Result[]> {
   );
   const amenities = listings.flatMap(([, , cell]) => readList(cell).flatMap(valuesOf));
   const spec = reviews.withMarketValues(general, new Map([["amenities", amenities]]));
-  const sample = texts.slice(0, reviews.LEARNING_SAMPLE).map((text) => ({ text }));
-  const miner = reviews.createMiner(spec, reviews.learn(spec, sample));
+  const miner = reviews.createMiner(spec);
   const wink = winkNLP(model, ["sbd", "pos"]);
-  const [tagging, mining] = reviewsASecond(texts, [(text) => wink.readDoc(text), (text) => miner.mine(text)]);
+  const [tagging, mining] = reviewsASecond(texts, [(text) => wink.readDoc(text), (text) => miner.mine({ text })]);
   return [
     [
       `Albany: Spearman with cleanliness stars, ${rated.length} listings`,

@@ -1,9 +1,9 @@
 // Learns lib/markets/reviews/data/weights.json. Run it as: npx tsx scripts/training/train-opinions.ts DATA_FOLDER
 import { writeFileSync } from "node:fs";
 import { Reader } from "../../lib/markets/reviews/reader.ts";
-import { type Example, fitWeights } from "../../lib/markets/reviews/regression.ts";
 import { domainSpec, type ReviewSpec, resolveSpec } from "../../lib/markets/reviews/spec.ts";
 import { featuresOf, type Labelled, readMams, readProducts, readSnippets } from "./labelled-sets.ts";
+import { type Example, fitWeights } from "./regression.ts";
 
 /** How much an example counts. Snippets are many, and say nothing of which feature a word is about. */
 const IMPORTANCE = { snippet: 0.5, restaurant: 1.5, product: 3, neutral: 0.3 };

@@ -28,7 +28,6 @@ const remembering = vi.hoisted(() => (module, name) => {
   };
   return { ...module, [name]: remembered };
 });
-vi.mock("../../lib/markets/reviews/learn.ts", async (original) => remembering(await original(), "learn"));
 vi.mock("../../lib/markets/indexing/mine-part.ts", async (original) => remembering(await original(), "minePart"));
 
 const { SCHEDULES = 200, SEED } = process.env;

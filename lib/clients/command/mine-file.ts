@@ -1,32 +1,23 @@
 import { pipeline } from "node:stream/promises";
 import { InputError, LimitError } from "../../core/errors.ts";
 import { counted, whole } from "../../core/wording.ts";
-import {
-  createMiner,
-  LEARNING_SAMPLE,
-  learn,
-  type Miner,
-  type Polarity,
-  type ReviewSpec,
-  type SampleReview,
-} from "../../markets/reviews/index.ts";
+import { createMiner, type Miner, type Polarity, type Review, type ReviewSpec } from "../../markets/reviews/index.ts";
 import { readBytes, readText } from "../../markets/tables/bytes.ts";
 import { columnKey, fileSource, htmlToText, type TableSource } from "../../markets/tables/index.ts";
 import { TABLE_LIMITS } from "../../markets/tables/limits.ts";
 import { say } from "./terminal.ts";
 
 const MOST_ERRORS_SHOWN = 10;
-const MOST_CHARACTERS_HELD = 50_000_000;
 
 export interface MinedLine {
   opinions: Record<string, Polarity>;
   error?: string;
-  english?: boolean;
+  language?: string;
   needs?: string[];
   sentences?: Record<string, string>;
 }
 
-type Line = SampleReview | { error: string };
+type Line = Review | { error: string };
 
 function parseLine(line: string, number: number): Line {
   let record: unknown;
@@ -72,40 +63,23 @@ async function* readLines(source: TableSource): AsyncGenerator<Line[]> {
 
 function mineLine(miner: Miner, line: Line, explain: boolean): MinedLine {
   if ("error" in line) return { opinions: {}, error: line.error };
-  const { english, needs, opinions } = miner.mine(line.text, line.title);
+  const { language, needs, opinions } = miner.mine(line);
   const polarities = Object.fromEntries(opinions.map(({ feature, polarity }) => [feature, polarity]));
   if (!explain) return { opinions: polarities };
   return {
     opinions: polarities,
-    english,
+    language,
     needs: needs.map((at) => miner.needs[at]).map(({ feature, value }) => (value ? `${feature}=${value}` : feature)),
-    sentences: Object.fromEntries(opinions.map(({ feature, sentence }) => [feature, sentence])),
+    sentences: Object.fromEntries(
+      opinions.filter(({ sure }) => sure).map(({ feature, sentence }) => [feature, sentence]),
+    ),
   };
 }
 
-/** One result for each line of a JSON Lines file, in batches. It learns from the first lines, as an upload does. */
+/** One result for each line of a JSON Lines file, in batches. */
 export async function* mineLines(spec: ReviewSpec, source: TableSource, explain = false): AsyncGenerator<MinedLine[]> {
-  let miner: Miner | undefined;
-  const held: Line[] = [];
-  let characters = 0;
-  const start = (): Miner =>
-    createMiner(spec, learn(spec, held.filter((line) => "text" in line).slice(0, LEARNING_SAMPLE)));
-  const mineAll = (ready: Miner, lines: Line[]) => lines.map((line) => mineLine(ready, line, explain));
-
-  for await (const lines of readLines(source)) {
-    if (miner) {
-      yield mineAll(miner, lines);
-      continue;
-    }
-    for (const line of lines) {
-      held.push(line);
-      if ("text" in line) characters += line.text.length + (line.title?.length ?? 0);
-    }
-    if (held.length < LEARNING_SAMPLE && characters < MOST_CHARACTERS_HELD) continue;
-    miner = start();
-    yield mineAll(miner, held.splice(0));
-  }
-  if (!miner) yield mineAll(start(), held);
+  const miner = createMiner(spec);
+  for await (const lines of readLines(source)) yield lines.map((line) => mineLine(miner, line, explain));
 }
 
 /** Prints a line for each line of the file. A bad line doesn't stop the rest, but the command then fails. */

@@ -1,13 +1,6 @@
 import { percent } from "../../core/wording.ts";
 import { DOMAINS, type Domain, type FeatureDefinition } from "../market-file/definition.ts";
-import {
-  createMiner,
-  discoverFeatures,
-  guessDomain,
-  NOTHING_LEARNT,
-  resolveSpec,
-  vocabularyOf,
-} from "../reviews/index.ts";
+import { createMiner, discoverFeatures, guessDomain, resolveSpec, vocabularyOf } from "../reviews/index.ts";
 import { knownAs } from "./column-features.ts";
 import { MAX_DISCOVERED_FEATURES } from "./limits.ts";
 import type { Profile } from "./profile.ts";
@@ -52,10 +45,10 @@ function mentionShares(
     domain,
     features: Object.fromEntries(features.map(({ name, definition }) => [name, definition])),
   });
-  const miner = createMiner(spec, NOTHING_LEARNT);
+  const miner = createMiner(spec);
   const shares = new Map<string, number>();
   for (const text of texts) {
-    for (const feature of new Set(miner.mine(text).needs.map((need) => miner.needs[need].feature))) {
+    for (const feature of new Set(miner.mine({ text }).needs.map((need) => miner.needs[need].feature))) {
       shares.set(feature, (shares.get(feature) ?? 0) + 1 / texts.length);
     }
   }

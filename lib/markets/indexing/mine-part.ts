@@ -8,17 +8,17 @@ import { shorten } from "./wording.ts";
 
 const SIGNS = { positive: 1, negative: -1, neutral: 0 };
 
-function outcomeOf({ english, needs }: MinedReview, text: string): Outcome {
+function outcomeOf({ read, needs }: MinedReview, text: string): Outcome {
   if (text === "") return "empty-reviews";
-  if (!english) return "reviews-not-in-english";
+  if (!read) return "reviews-not-in-english";
   return needs.length === 0 ? "reviews-without-mentions" : "read";
 }
 
 /** The second stage: what each review of one part mentions, and its best sentences. */
 export function minePart(minerSetup: Uint8Array, partBytes: Uint8Array): Uint8Array {
-  const { spec, learnt, quotes: keep } = openSetup(minerSetup);
+  const { spec, quotes: keep } = openSetup(minerSetup);
   const { number, first, rows, items, titles, texts } = openPart(partBytes);
-  const miner = createMiner(spec, learnt);
+  const miner = createMiner(spec);
   const opinionNumbers = new Map(opinionNames(spec).map((name, at) => [name, at]));
   const quotes = new Quotes(opinionNumbers.size, keep);
   const outcomes = new Uint8Array(rows.length);
@@ -28,7 +28,7 @@ export function minePart(minerSetup: Uint8Array, partBytes: Uint8Array): Uint8Ar
   const examples: MinedHeader["examples"] = {};
 
   for (const [at, text] of texts.entries()) {
-    const review = miner.mine(text, titles[at] || undefined);
+    const review = miner.mine({ text, title: titles[at] });
     const outcome = outcomeOf(review, text || titles[at]);
     outcomes[at] = OUTCOMES.indexOf(outcome);
     if (outcome !== "read") {
@@ -40,9 +40,9 @@ export function minePart(minerSetup: Uint8Array, partBytes: Uint8Array): Uint8Ar
       const sign = SIGNS[opinion?.polarity ?? "neutral"];
       needs.push(need);
       signs.push(sign);
-      if (!opinion || sign === 0 || items[at] === NO_ITEM) continue;
+      if (!opinion?.sure || items[at] === NO_ITEM) continue;
       const slot = quotes.slotOf(items[at], opinionNumbers.get(opinion.feature) as number, sign > 0);
-      quotes.offer(slot, ranked(opinion.sentence, opinion.strength));
+      quotes.offer(slot, ranked(opinion.sentence, opinion.confidence));
     }
     starts[at + 1] = needs.length;
   }

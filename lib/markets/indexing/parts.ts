@@ -1,12 +1,11 @@
 import { openSnapshot, packSnapshot } from "../../core/snapshot.ts";
-import type { Learnt, ReviewSpec } from "../reviews/index.ts";
+import type { ReviewSpec } from "../reviews/index.ts";
 import type { Example } from "./report.ts";
 
 /* What goes to the miners, and what comes back. */
 
 export interface MinerSetup {
   spec: ReviewSpec;
-  learnt: Learnt;
   /** Sentences to keep for each item, opinion and side. */
   quotes: number;
 }

@@ -1,4 +1,4 @@
-import { learn, type ReviewSpec, resolveSpec, withMarketValues } from "../reviews/index.ts";
+import { type ReviewSpec, resolveSpec, withMarketValues } from "../reviews/index.ts";
 import { groupByModel, type TableSource } from "../tables/index.ts";
 import { Findings } from "./findings.ts";
 import { type Items, readItems } from "./items.ts";
@@ -12,7 +12,7 @@ import type { PreparedMarket, PrepareOptions } from "./types.ts";
 import { joinGroups } from "./variants.ts";
 import { shorten } from "./wording.ts";
 
-/** The share of this stage that reading takes. The rest is learning and packing. */
+/** The share of this stage that reading takes. The rest is packing. */
 const READING = 0.95;
 
 /** Opens the market's files, and reports progress by the furthest byte read of each. */
@@ -91,7 +91,7 @@ export async function prepareMarket(options: PrepareOptions): Promise<PreparedMa
 
   const spec = specFor(items);
   const quotes = reviews ? quotesToKeep(spec, reviews.reviewCounts) : 0;
-  const minerSetup = packSetup({ spec, learnt: learn(spec, reviews?.sample ?? []), quotes });
+  const minerSetup = packSetup({ spec, quotes });
   const plan = packPlan({
     definition: items.definition,
     spec,

@@ -1,5 +1,4 @@
 import { NO_ITEM } from "../engine/tally.ts";
-import type { SampleReview } from "../reviews/index.ts";
 import type { TableSource } from "../tables/index.ts";
 import type { Findings } from "./findings.ts";
 import type { Items } from "./items.ts";
@@ -7,7 +6,6 @@ import { Ledger, type LedgerArrays } from "./ledger.ts";
 import { PART_CHARACTERS, PART_REVIEWS } from "./limits.ts";
 import { type Part, packPart } from "./parts.ts";
 import { ReviewRows } from "./review-rows.ts";
-import { Sample } from "./sample.ts";
 import type { PrepareOptions } from "./types.ts";
 import { findVariants } from "./variants.ts";
 
@@ -18,7 +16,6 @@ export interface SplitReviews {
   ledger: LedgerArrays;
   reviewCounts: Uint32Array;
   variants: number[][];
-  sample: SampleReview[];
 }
 
 const emptyPart = (number: number, first: number): Part => ({
@@ -40,7 +37,6 @@ export async function splitReviews(
   const file = source.name;
   const rows = new ReviewRows(source, items, findings);
   const ledger = new Ledger(items.ids);
-  const sample = new Sample();
   const reviewCounts = new Uint32Array(items.ids.length);
   let part = emptyPart(0, 0);
   let characters = 0;
@@ -55,8 +51,7 @@ export async function splitReviews(
     for (const review of batch) {
       const { row, item, title, text } = review;
       const entry = ledger.enter(review, item);
-      if (entry.kind === "new") sample.offer(entry.print, review);
-      else findings.note(`${entry.kind}-reviews`, { file, row, text });
+      if (entry.kind !== "new") findings.note(`${entry.kind}-reviews`, { file, row, text });
       if (entry.kind === "duplicate") continue;
       if (item === NO_ITEM) findings.note("reviews-without-item", { file, row, text: review.itemAsWritten });
       else reviewCounts[item]++;
@@ -77,6 +72,5 @@ export async function splitReviews(
     ledger: ledger.finish(),
     reviewCounts,
     variants: findVariants([...ledger.shared.values()], reviewCounts),
-    sample: sample.finish(),
   };
 }

@@ -1,7 +1,6 @@
 import english from "./data/english.json" with { type: "json" };
 import { singular } from "./forms.ts";
 import { createEnglishTest } from "./language.ts";
-import { NOTHING_LEARNT } from "./learn.ts";
 import { createMiner } from "./miner.ts";
 import { resolveSpec } from "./spec.ts";
 import { SPACE, Tokeniser } from "./tokeniser.ts";
@@ -129,8 +128,8 @@ export function discoverFeatures(sample: readonly string[], most = 12): Discover
     .map(([name, { words }]) => ({ name: name.replace(" ", "_"), words }));
 
   const features = Object.fromEntries(candidates.map(({ name, words }) => [name, { type: "opinion" as const, words }]));
-  const miner = createMiner(resolveSpec({ features }), NOTHING_LEARNT);
-  const mined = texts.map((text) => miner.mine(text)).filter(({ english }) => english);
+  const miner = createMiner(resolveSpec({ features }));
+  const mined = texts.map((text) => miner.mine({ text })).filter(({ read }) => read);
   const mentions = new Map<string, number>();
   for (const { feature } of mined.flatMap(({ opinions }) => opinions))
     mentions.set(feature, (mentions.get(feature) ?? 0) + 1);

@@ -1,5 +1,2 @@
-/** How many reviews `learn` should be given, at most. */
-export const LEARNING_SAMPLE = 10_000;
-
 /** Evidence longer than this many characters is cut down to the part around the feature. */
 export const MAX_EVIDENCE_LENGTH = 240;

@@ -1,7 +1,7 @@
 import { evidenceFor } from "./evidence.ts";
-import type { Learnt } from "./learn.ts";
 import { Reader, squash } from "./reader.ts";
 import { type Need, needsOf, type ReviewSpec } from "./spec.ts";
+import type { MinedReview, Opinion, Review } from "./types.ts";
 import { TRAINED_WEIGHTS } from "./weights.ts";
 
 /** How much the sentences next to a mention count, and the review as a whole. */
@@ -18,31 +18,9 @@ const FAINTEST_WORD = 0.5;
 /** Whoever writes under a topic means to judge it, so there a fainter leaning counts. */
 const FAINTEST_UNDER_TOPIC = 0.1;
 
-export type Polarity = "positive" | "negative" | "neutral";
-
-export interface Opinion {
-  feature: string;
-  /** The feature's position in `Miner.needs`. */
-  need: number;
-  polarity: Polarity;
-  /** The sentence that best shows the polarity. */
-  sentence: string;
-  /** How clearly that sentence shows it, from 0 to 1. */
-  strength: number;
-}
-
-export interface MinedReview {
-  /** A review in another language has no needs and no opinions. */
-  english: boolean;
-  /** Positions in `Miner.needs`, rising. */
-  needs: number[];
-  /** One for each opinion feature that the review mentions, in the same order. */
-  opinions: Opinion[];
-}
-
 export interface Miner {
   readonly needs: readonly Need[];
-  mine(text: string, title?: string): MinedReview;
+  mine(review: Review): MinedReview;
 }
 
 /** What one review has said of a need so far. */
@@ -58,8 +36,8 @@ interface Tally {
   worstMention: number;
 }
 
-export function createMiner(spec: ReviewSpec, learnt: Learnt): Miner {
-  const reader = new Reader(spec, [TRAINED_WEIGHTS, learnt.cues], learnt.featureWords);
+export function createMiner(spec: ReviewSpec): Miner {
+  const reader = new Reader(spec, [TRAINED_WEIGHTS]);
   const { mentions, opinionFeatures } = reader;
   const needs = needsOf(spec);
   const tallies = needs.map(
@@ -106,13 +84,14 @@ export function createMiner(spec: ReviewSpec, learnt: Learnt): Miner {
       Math.max(reader.loudest(bestMention), reader.loudest(worstMention)) < FAINTEST_WORD;
     const polarity = silent ? "neutral" : net > 0 ? "positive" : "negative";
     const { sentence, clarity } = evidenceFor(reader, net < 0 ? worstMention : bestMention, Math.sign(net));
-    const strength =
+    const confidence =
       polarity === "neutral" ? 0 : squash(Math.max(0, net < 0 ? -worst : best) / MOST_PER_MENTION) * clarity;
-    return { feature: needs[need].feature, need, polarity, sentence, strength };
+    return { feature: needs[need].feature, need, polarity, sentence, confidence, sure: confidence > 0 };
   }
 
-  function mine(text: string, title?: string): MinedReview {
-    if (!reader.read(text, title)) return { english: false, needs: [], opinions: [] };
+  function mine({ text, title, liked, disliked }: Review): MinedReview {
+    const whole = [text, liked && `Pros: ${liked}`, disliked && `Cons: ${disliked}`].filter(Boolean).join("\n");
+    if (!reader.read(whole, title)) return { language: "und", read: false, needs: [], opinions: [] };
     review++;
     const mentioned: number[] = [];
     let weighed = false;
@@ -132,7 +111,7 @@ export function createMiner(spec: ReviewSpec, learnt: Learnt): Miner {
     mentioned.sort((a, b) => a - b);
     const opinions: Opinion[] = [];
     for (const need of mentioned) if (opinionFeatures[need]) opinions.push(opinionOf(need));
-    return { english: true, needs: mentioned, opinions };
+    return { language: "en", read: true, needs: mentioned, opinions };
   }
 
   return { needs, mine };

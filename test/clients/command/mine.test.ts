@@ -2,7 +2,7 @@ import { rm } from "node:fs/promises";
 import { gzipSync } from "node:zlib";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { mineLines } from "../../../lib/clients/command/mine-file.ts";
-import { domainSpec, LEARNING_SAMPLE } from "../../../lib/markets/reviews/index.ts";
+import { domainSpec } from "../../../lib/markets/reviews/index.ts";
 import { memorySource } from "../../../lib/markets/tables/index.ts";
 import { compset } from "../../support/command.ts";
 import { temporaryFolder, writeFiles } from "../../support/service.ts";
@@ -28,8 +28,8 @@ describe("mining a file", () => {
     expect(await mined(content)).toEqual(RESULTS);
   });
 
-  it("keeps every line in its place, past the lines that it learns from", async () => {
-    const pairs = LEARNING_SAMPLE / 2 + 1000;
+  it("keeps every line in its place, over many chunks", async () => {
+    const pairs = 3000;
     expect(await mined(REVIEWS.repeat(pairs))).toEqual(Array(pairs).fill(RESULTS).flat());
   });
 

@@ -5,8 +5,6 @@ import { assembleMarket } from "../../../lib/markets/indexing/assemble.ts";
 import { evidenceShard, readEvidence } from "../../../lib/markets/indexing/evidence.ts";
 import { ABSENT, FingerprintMap, fingerprint } from "../../../lib/markets/indexing/fingerprint.ts";
 import { reportSchema } from "../../../lib/markets/indexing/report.ts";
-import { Sample } from "../../../lib/markets/indexing/sample.ts";
-import { LEARNING_SAMPLE } from "../../../lib/markets/reviews/index.ts";
 import { build, csv, FEATURES, prepare } from "./support.ts";
 
 const IDS = ["a", "b", "c", "d", "e", "f"];
@@ -161,7 +159,7 @@ describe("the report", () => {
 });
 
 describe("fingerprints", () => {
-  const prints = Array.from({ length: 3 * LEARNING_SAMPLE }, (_, at) => fingerprint(String(at)));
+  const prints = Array.from({ length: 30_000 }, (_, at) => fingerprint(String(at)));
 
   it("tell apart texts that differ only in where they are cut", () => {
     expect(fingerprint("c", fingerprint("ab"))).not.toEqual(fingerprint("bc", fingerprint("a")));
@@ -172,15 +170,5 @@ describe("fingerprints", () => {
     for (const [at, print] of prints.entries()) map.set(print, at);
     expect(prints.every((print, at) => map.get(print) === at)).toBe(true);
     expect(map.get(fingerprint("other"))).toBe(ABSENT);
-  });
-
-  it("draw the same sample from more reviews than it holds, in any order", () => {
-    const [forwards, backwards] = [[...prints.entries()], [...prints.entries()].reverse()].map((entries) => {
-      const sample = new Sample();
-      for (const [at, print] of entries) sample.offer(print, { text: String(at), title: "", rating: "" });
-      return sample.finish().map(({ text }) => text);
-    });
-    expect(forwards.length).toBe(LEARNING_SAMPLE);
-    expect(backwards).toEqual(forwards);
   });
 });

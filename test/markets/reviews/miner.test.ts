@@ -1,14 +1,14 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { createMiner, domainSpec, NOTHING_LEARNT, resolveSpec } from "../../../lib/markets/reviews/index.ts";
+import { createMiner, domainSpec, resolveSpec } from "../../../lib/markets/reviews/index.ts";
 import { MAX_EVIDENCE_LENGTH } from "../../../lib/markets/reviews/limits.ts";
 
-const minerFor = (domain) => createMiner(domainSpec(domain), NOTHING_LEARNT);
+const minerFor = (domain) => createMiner(domainSpec(domain));
 const miners = Object.fromEntries(["hotels", "restaurants", "cameras", "recipes"].map((one) => [one, minerFor(one)]));
 const { hotels } = miners;
 const polarities = (miner, text, title?) =>
   Object.fromEntries(
-    miner.mine(text, title).opinions.map(({ feature, polarity }) => [feature, polarity[0] + polarity[2]]),
+    miner.mine({ text, title }).opinions.map(({ feature, polarity }) => [feature, polarity[0] + polarity[2]]),
   );
 const [GOOD, BAD, NEUTRAL] = ["ps", "ng", "nu"];
 
@@ -145,12 +145,12 @@ describe("mentions", () => {
 
   it("never turns a market's own word to another sense", () => {
     const features = { food: { type: "opinion", words: ["Breakfast"] } } as const;
-    const miner = createMiner(resolveSpec({ domain: "hotels", features }), NOTHING_LEARNT);
+    const miner = createMiner(resolveSpec({ domain: "hotels", features }));
     expect(polarities(miner, "Breakfast was expensive.")).toEqual({ food: BAD });
   });
 
   it("answers for a feature that only the title names, and quotes the text", () => {
-    expect(miners.cameras.mine("It is useless after dark.", "Autofocus").opinions).toMatchObject([
+    expect(miners.cameras.mine({ text: "It is useless after dark.", title: "Autofocus" }).opinions).toMatchObject([
       { feature: "focus", polarity: "negative", sentence: "It is useless after dark." },
     ]);
   });
@@ -176,8 +176,8 @@ describe("mentions", () => {
       sauna: { type: "binary", words: ["löyly"] },
       staff: { type: "opinion", words: ["porter"] },
     } as const;
-    const miner = createMiner(resolveSpec({ domain: "hotels", features }), NOTHING_LEARNT);
-    const { needs, opinions } = miner.mine("Kind porters. Expensive, but with internet and good loyly.");
+    const miner = createMiner(resolveSpec({ domain: "hotels", features }));
+    const { needs, opinions } = miner.mine({ text: "Kind porters. Expensive, but with internet and good loyly." });
     expect(needs.map((need) => miner.needs[need].feature)).toEqual(Object.keys(features));
     expect(opinions.map(({ feature }) => feature)).toEqual(["staff"]);
   });
@@ -186,7 +186,7 @@ describe("mentions", () => {
     const features = Object.fromEntries(
       ["charge", "picture", "picture quality", "__proto__", "constructor"].map((name) => [name, { type: "opinion" }]),
     );
-    const miner = createMiner(resolveSpec({ features }), NOTHING_LEARNT);
+    const miner = createMiner(resolveSpec({ features }));
     expect(polarities(miner, "Charging is awful. Superb picture quality. A fine constructor.")).toMatchObject({
       charge: BAD,
       picture: GOOD,
@@ -197,7 +197,7 @@ describe("mentions", () => {
 
   it("keeps to a market's own words when they disagree with the general vocabulary's", () => {
     const features = { support: { type: "opinion", words: ["arch"] } } as const;
-    const miner = createMiner(resolveSpec({ features }), NOTHING_LEARNT);
+    const miner = createMiner(resolveSpec({ features }));
     expect(polarities(miner, "Awful customer service.")).toEqual({});
   });
 });
@@ -210,30 +210,30 @@ describe("languages", () => {
     "房间很干净，位置很好",
     "Отличный сервис",
   ])("mines nothing from %s", (text) => {
-    expect(hotels.mine(text)).toEqual({ english: false, needs: [], opinions: [] });
+    expect(hotels.mine({ text })).toEqual({ language: "und", read: false, needs: [], opinions: [] });
   });
 
   it.each(["", "👍", "Clean", "La Quinta, Los Angeles: the staff were kind and it was close to the beach."])(
     "takes %j for English",
-    (text) => expect(hotels.mine(text).english).toBe(true),
+    (text) => expect(hotels.mine({ text }).read).toBe(true),
   );
 });
 
 describe("evidence", () => {
   it("gives one net polarity, with the sentence that shows it best", () => {
     const text = "We met Mr. Oke of the staff at 9.30. The staff were rude and unhelpful! Nice view.";
-    const [{ polarity, sentence }] = hotels.mine(text).opinions;
+    const [{ polarity, sentence }] = hotels.mine({ text }).opinions;
     expect([polarity, sentence]).toEqual(["negative", "The staff were rude and unhelpful!"]);
   });
 
   it("rates a plain sentence above a mixed one", () => {
-    const strength = (text) => hotels.mine(text).opinions[0].strength;
-    expect(strength("The staff were kind and helpful.")).toBeGreaterThan(strength("The staff were kind but slow."));
+    const confidence = (text) => hotels.mine({ text }).opinions[0].confidence;
+    expect(confidence("The staff were kind and helpful.")).toBeGreaterThan(confidence("The staff were kind but slow."));
   });
 
   it("cuts a long sentence down to the part around the feature", () => {
     const padding = "and then we went on to somewhere else ".repeat(20);
-    const [{ sentence }] = hotels.mine(`${padding}the staff were rude ${padding}`).opinions;
+    const [{ sentence }] = hotels.mine({ text: `${padding}the staff were rude ${padding}` }).opinions;
     expect(sentence).toMatch(/^….*the staff were rude.*…$/);
     expect(sentence.length).toBeLessThanOrEqual(MAX_EVIDENCE_LENGTH);
   });
@@ -253,21 +253,21 @@ describe("any text", () => {
     const other = minerFor("hotels");
     fc.assert(
       fc.property(text, text, (earlier, review) => {
-        hotels.mine(earlier);
-        other.mine("");
-        expect(hotels.mine(review)).toEqual(other.mine(review));
+        hotels.mine({ text: earlier });
+        other.mine({ text: "" });
+        expect(hotels.mine({ text: review })).toEqual(other.mine({ text: review }));
       }),
       { seed: 1, numRuns: 200 },
     );
   });
 
-  it("gives whole, short quotations from the text, with strengths from 0 to 1", () => {
+  it("gives whole, short quotations from the text, with confidences from 0 to 1", () => {
     fc.assert(
       fc.property(text, (review) => {
-        for (const { sentence, strength } of hotels.mine(review).opinions) {
+        for (const { sentence, confidence } of hotels.mine({ text: review }).opinions) {
           expect(review).toContain(sentence.replace(/^…|…$/g, ""));
           expect(sentence.isWellFormed() && sentence.length <= MAX_EVIDENCE_LENGTH).toBe(true);
-          expect(strength >= 0 && strength <= 1).toBe(true);
+          expect(confidence >= 0 && confidence <= 1).toBe(true);
         }
       }),
       { seed: 2, numRuns: 200 },

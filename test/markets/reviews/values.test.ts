@@ -8,8 +8,8 @@ const mapperOf = (spec) => reviews.createValueMapper(spec.features[0]);
 function namedIn(text, spec, cells) {
   const present = new Map([[spec.features[0].name, cells.flatMap(mapperOf(spec))]]);
   const fitted = JSON.parse(JSON.stringify(reviews.withMarketValues(spec, present)));
-  const miner = reviews.createMiner(fitted, reviews.NOTHING_LEARNT);
-  return miner.mine(text).needs.flatMap((need) => miner.needs[need].value ?? []);
+  const miner = reviews.createMiner(fitted);
+  return miner.mine({ text }).needs.flatMap((need) => miner.needs[need].value ?? []);
 }
 
 const rentals = specOf("rentals", "amenities");

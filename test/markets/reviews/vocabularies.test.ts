@@ -22,10 +22,10 @@ describe("vocabularies", () => {
 
   it.each(DOMAINS)("%s hears each of its own words, and judges its implicit ones as listed", (domain) => {
     const spec = reviews.domainSpec(domain);
-    const miner = reviews.createMiner(spec, reviews.NOTHING_LEARNT);
+    const miner = reviews.createMiner(spec);
     const wrong = spec.features.flatMap(({ name, words, praise, complaints }) => {
       const heard = (phrase) =>
-        miner.mine(`It is: ${phrase}`).opinions.find(({ feature }) => feature === name)?.polarity;
+        miner.mine({ text: `It is: ${phrase}` }).opinions.find(({ feature }) => feature === name)?.polarity;
       return [
         ...words.filter((phrase) => !heard(phrase)),
         ...praise.filter((phrase) => heard(phrase) !== "positive"),

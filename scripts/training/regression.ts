@@ -1,4 +1,4 @@
-import { seededRandom } from "../../core/random.ts";
+import { seededRandom } from "../../lib/core/random.ts";
 
 export interface Example {
   /** Parallel lists: the example's cues, and how much of each it has. */
