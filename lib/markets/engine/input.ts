@@ -11,6 +11,8 @@ export interface MarketInput {
   /** An item with an empty name goes by its id. */
   names?: readonly string[];
   urls?: readonly string[];
+  /** Free text that says what each item is. */
+  about?: readonly string[];
   /** An entry for every feature of the definition, by its name. An `optional` one without an entry is left out. */
   cells: ReadonlyMap<string, FeatureCells>;
   /** An entry for each of `ruleColumns(definition)`, by its name. */

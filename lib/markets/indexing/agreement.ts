@@ -1,8 +1,8 @@
 import { InputError } from "../../core/errors.ts";
 import { percent, whole } from "../../core/wording.ts";
 import { buildIndex, competitors, type FeatureCells, type Market, openMarket } from "../engine/index.ts";
+import { SECOND_HALF } from "./distinct-reviews.ts";
 import { fingerprint } from "./fingerprint.ts";
-import { SECOND_HALF } from "./ledger.ts";
 import { marketInput } from "./market-input.ts";
 import type { MinedReviews } from "./mined-reviews.ts";
 import type { Plan } from "./plan.ts";
@@ -61,6 +61,7 @@ function buildHalf(plan: Plan, mined: MinedReviews, items: number[], half: numbe
     ids: items.map((item) => plan.ids[item]),
     names: undefined,
     urls: undefined,
+    about: plan.about && items.map((item) => plan.about?.[item] ?? ""),
     cells: plan.cells.map(([name, cells]) => [name, cellsOf(cells, items)]),
     variants: plan.variants.map((group) => group.flatMap((item) => positions.get(item) ?? [])),
     segmentRows: plan.segmentRows.map((row) => ({ ...row, customers: row.customers / 2 })),

@@ -22,6 +22,9 @@ export function fingerprint(text: string, earlier: Fingerprint = [1, 2]): Finger
   return [high, avalanche(low + high)];
 }
 
+/** 52 bits of a fingerprint, as a number above 0. */
+export const asNumber = ([high, low]: Fingerprint): number => (high >>> 12) * 2 ** 32 + (low >>> 0) + 1;
+
 export const ABSENT = -1;
 
 /** Maps fingerprints to whole numbers, in a fifth of the room that a Map with string keys takes. */

@@ -69,7 +69,6 @@ export class ItemColumns {
     const { file } = this.#table;
     const cells = new Map<string, FeatureCells>();
     const columns = new Map<string, RuleColumn>();
-    let kept = 0;
     const empty = new Set<string>();
     for (const [name, feature] of Object.entries(this.#definition.features)) {
       const result = this.#features.get(name)?.();
@@ -83,9 +82,7 @@ export class ItemColumns {
         }
       }
       if (result) cells.set(name, result.cells);
-      kept++;
     }
-    if (kept === 0) throw new InputError("the column of every feature is empty or absent", { file });
     for (const [name, rule] of this.#rules) {
       const [text, numbers] = [rule.text?.(), rule.numbers?.()];
       columns.set(name, { text: text?.cells, numbers: numbers?.cells.numbers });

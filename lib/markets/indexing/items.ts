@@ -1,9 +1,10 @@
 import { InputError, LimitError } from "../../core/errors.ts";
 import { counted, quoted } from "../../core/wording.ts";
 import { ruleColumns } from "../engine/input.ts";
-import type { MarketDefinition } from "../market-file/definition.ts";
+import { listOf, type MarketDefinition } from "../market-file/definition.ts";
 import {
   detach,
+  htmlToText,
   isMissing,
   type ReadOptions,
   type Row,
@@ -13,7 +14,7 @@ import {
 } from "../tables/index.ts";
 import type { Findings } from "./findings.ts";
 import { type ItemCells, ItemColumns } from "./item-columns.ts";
-import { MAX_ID_LENGTH, MAX_ITEM_TEXT, MAX_ITEMS } from "./limits.ts";
+import { MAX_ABOUT_LENGTH, MAX_ID_LENGTH, MAX_ITEM_TEXT, MAX_ITEMS } from "./limits.ts";
 import { featureColumn, withRulesOnColumns } from "./rule-names.ts";
 
 export interface Items extends ItemCells {
@@ -25,11 +26,12 @@ export interface Items extends ItemCells {
   positions: Map<string, number>;
   names?: string[];
   urls?: string[];
+  about?: string[];
 }
 
 function namedColumns(definition: MarketDefinition): ReadOptions {
-  const { id, name = id, url = id } = definition.items;
-  const columns = new Set([id, name, url]);
+  const { id, name, url, about } = definition.items ?? {};
+  const columns = new Set([id, name, url, about].flatMap(listOf));
   const optionalColumns: string[] = [];
   for (const [feature, described] of Object.entries(definition.features)) {
     if (described.type === "opinion") continue;
@@ -70,7 +72,10 @@ export async function readItems(source: TableSource, written: MarketDefinition, 
   const table = await readTable(source, namedColumns(written));
   const definition = withRulesOnColumns(written, (name) => table.find(name) !== undefined);
   const { file } = table;
-  const { id: column, name, url } = definition.items;
+  const { id, name, url } = definition.items ?? {};
+  const [column] = listOf(id);
+  const aboutAt = definition.items?.about?.map((name) => table.indexOf(name));
+  const about = aboutAt && ([] as string[]);
   const idAt = table.indexOf(column);
   const [names, urls] = [name, url].map((label) =>
     label === undefined ? undefined : { at: table.indexOf(label), texts: [] as string[] },
@@ -95,6 +100,15 @@ export async function readItems(source: TableSource, written: MarketDefinition, 
     if (textLength > MAX_ITEM_TEXT) {
       throw refuse(`ids, names and addresses hold more than ${counted(MAX_ITEM_TEXT, "character")}`);
     }
+    about?.push(
+      detach(
+        (aboutAt ?? [])
+          .map((at) => htmlToText(row.cells[at]))
+          .filter((text) => !isMissing(text))
+          .join("\n")
+          .slice(0, MAX_ABOUT_LENGTH),
+      ),
+    );
     columns.add(row);
   }
 
@@ -115,5 +129,15 @@ export async function readItems(source: TableSource, written: MarketDefinition, 
   if (positions.size === 0) throw new InputError("every cell is empty, so no item has an id", { file, column });
   if (repeated.size > 0) await refuseConflicts(table, idAt, repeated, [...labels.map(({ at }) => at), ...columns.used]);
   const ids = [...positions.keys()];
-  return { definition, file, rowsRead, ids, positions, names: names?.texts, urls: urls?.texts, ...columns.finish() };
+  return {
+    definition,
+    file,
+    rowsRead,
+    ids,
+    positions,
+    names: names?.texts,
+    urls: urls?.texts,
+    about,
+    ...columns.finish(),
+  };
 }

@@ -33,11 +33,11 @@ export class Join {
     const { row, cell } = this.#firstMiss;
     const { file, ids, names, definition } = this.#items;
     if (cell === "") throw new InputError("every cell is empty, so no review names an item", this.#place);
-    const found = `This one has ${quoted(cell)}, and the ids in "${definition.items.id}" look like ${quoted(ids[0])}.`;
+    const found = `This one has ${quoted(cell)}, and the ids in "${definition.items?.id}" look like ${quoted(ids[0])}.`;
     const sameNumber = ids.find((id) => Number(id) === Number(cell));
     let advice = "Check `reviews.item` and `items.id`.";
     if (names?.some((name) => looseText(name) === looseText(cell))) {
-      advice = `The reviews go by name, so set \`items.id\` to "${definition.items.name}".`;
+      advice = `The reviews go by name, so set \`items.id\` to "${definition.items?.name}".`;
     } else if (sameNumber) {
       advice = `Ids are text, so it is not ${quoted(sameNumber)}: save both columns as text.`;
     }

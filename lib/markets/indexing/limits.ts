@@ -2,6 +2,8 @@ export const MAX_ITEMS = 2_000_000;
 export const MAX_ID_LENGTH = 1_000;
 /** Characters in all ids, names and addresses together. */
 export const MAX_ITEM_TEXT = 300_000_000;
+/** @limit Characters of an item's `about` text that are read; the rest is ignored. */
+export const MAX_ABOUT_LENGTH = 2_000;
 /** Distinct values of one categorical feature. */
 export const MAX_VALUES = 100_000;
 /** Distinct rows of a segments file. */

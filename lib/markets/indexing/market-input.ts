@@ -10,6 +10,7 @@ export function marketInput(plan: Plan, reading?: Reading): MarketInput {
     ids: plan.ids,
     names: plan.names,
     urls: plan.urls,
+    about: plan.about,
     cells,
     columns: new Map(plan.columns),
     reviewCounts: reading?.reviewCounts,

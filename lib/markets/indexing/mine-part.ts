@@ -16,8 +16,8 @@ function outcomeOf({ read, needs }: MinedReview, text: string): Outcome {
 
 /** The second stage: what each review of one part mentions, and its best sentences. */
 export function minePart(minerSetup: Uint8Array, partBytes: Uint8Array): Uint8Array {
-  const { spec, quotes: keep } = openSetup(minerSetup);
-  const { number, first, rows, items, titles, texts } = openPart(partBytes);
+  const { spec, quotes: keep, files } = openSetup(minerSetup);
+  const { number, first, rows, items, titles, texts, liked, disliked, ratings } = openPart(partBytes, { files });
   const miner = createMiner(spec);
   const opinionNumbers = new Map(opinionNames(spec).map((name, at) => [name, at]));
   const quotes = new Quotes(opinionNumbers.size, keep);
@@ -28,8 +28,14 @@ export function minePart(minerSetup: Uint8Array, partBytes: Uint8Array): Uint8Ar
   const examples: MinedHeader["examples"] = {};
 
   for (const [at, text] of texts.entries()) {
-    const review = miner.mine({ text, title: titles[at] });
-    const outcome = outcomeOf(review, text || titles[at]);
+    const review = miner.mine({
+      text,
+      title: titles[at],
+      liked: liked[at],
+      disliked: disliked[at],
+      rating: ratings[at],
+    });
+    const outcome = outcomeOf(review, text || titles[at] || liked[at] || disliked[at]);
     outcomes[at] = OUTCOMES.indexOf(outcome);
     if (outcome !== "read") {
       examples[outcome] ??= [];

@@ -1,9 +1,9 @@
 import { CorruptDataError } from "../../core/errors.ts";
 import { NO_ITEM, SegmentTally } from "../engine/tally.ts";
 import { type Need, needsOf } from "../reviews/index.ts";
+import { CUSTOMER, SECOND_HALF } from "./distinct-reviews.ts";
 import { evidenceShard, packEvidence, type StoredOpinion } from "./evidence.ts";
 import type { Findings } from "./findings.ts";
-import { CUSTOMER, SECOND_HALF } from "./ledger.ts";
 import { ITEMS_IN_A_SHARD, MAX_SHARDS } from "./limits.ts";
 import { type MinedArrays, type MinedHeader, OUTCOMES, openMined } from "./parts.ts";
 import type { Plan } from "./plan.ts";
@@ -36,7 +36,7 @@ type KeptPart = MinedArrays & Pick<MinedHeader, "first" | "examples">;
  * A tally uses a review's item only for its values of the categorical features that always apply. Letting one item
  * stand in for all that have the same values keeps it to thousands of entries, where it would have one for each review.
  */
-function standIns({ definition, cells, ids }: Plan): (item: number, position: number) => number {
+function representatives({ definition, cells, ids }: Plan): (item: number, position: number) => number {
   const kinds = cells.flatMap(([name, column]) =>
     column.type === "categorical" && definition.features[name].always ? [column] : [],
   );
@@ -86,10 +86,10 @@ export class MinedReviews {
 
   /** Counts the reviews that say nothing, and returns the number of distinct reviews. */
   noteOutcomes(findings: Findings): number {
-    const { file, ledger } = this.#reviews;
+    const { file, perReview } = this.#reviews;
     const counts = OUTCOMES.map(() => 0);
     for (const { first, outcomes } of this.#parts) {
-      for (let at = 0; at < outcomes.length; at++) if (ledger.flags[first + at] & CUSTOMER) counts[outcomes[at]]++;
+      for (let at = 0; at < outcomes.length; at++) if (perReview.flags[first + at] & CUSTOMER) counts[outcomes[at]]++;
     }
     for (const [at, outcome] of OUTCOMES.entries()) {
       const examples = this.#parts.flatMap((part) => part.examples[outcome] ?? []).map((found) => ({ file, ...found }));
@@ -99,7 +99,7 @@ export class MinedReviews {
   }
 
   read(selection?: Selection): Reading {
-    const { ledger } = this.#reviews;
+    const { perReview } = this.#reviews;
     const count = (selection?.items ?? this.#plan.ids).length;
     const zeros = () => new Uint32Array(count);
     const opinions = new Map(
@@ -109,13 +109,13 @@ export class MinedReviews {
     const positions = selection && new Map(selection.items.map((item, position) => [item, position]));
     const tally = new SegmentTally(this.#plan.definition);
     const reviewCounts = zeros();
-    const standIn = standIns(this.#plan);
+    const representative = representatives(this.#plan);
 
     for (const { first, starts, needs, signs, outcomes } of this.#parts) {
       for (let at = 0; at < outcomes.length; at++) {
-        const flags = ledger.flags[first + at];
+        const flags = perReview.flags[first + at];
         if (selection && (flags & SECOND_HALF) !== selection.half) continue;
-        const item = positions ? (positions.get(ledger.items[first + at]) ?? NO_ITEM) : ledger.items[first + at];
+        const item = positions ? (positions.get(perReview.items[first + at]) ?? NO_ITEM) : perReview.items[first + at];
         if (item !== NO_ITEM) reviewCounts[item]++;
         const mentioned: Need[] = [];
         for (let mention = starts[at]; mention < starts[at + 1]; mention++) {
@@ -126,7 +126,8 @@ export class MinedReviews {
           if (signs[mention] > 0) counts.positive[item]++;
           else if (signs[mention] < 0) counts.negative[item]++;
         }
-        if (flags & CUSTOMER) tally.add(mentioned, item === NO_ITEM ? item : standIn(ledger.items[first + at], item));
+        if (flags & CUSTOMER)
+          tally.add(mentioned, item === NO_ITEM ? item : representative(perReview.items[first + at], item));
       }
     }
     return { tally, opinions, reviewCounts };

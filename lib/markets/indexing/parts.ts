@@ -1,5 +1,6 @@
 import { openSnapshot, packSnapshot } from "../../core/snapshot.ts";
 import type { ReviewSpec } from "../reviews/index.ts";
+import { type RatingScale, shareOf } from "./ratings.ts";
 import type { Example } from "./report.ts";
 
 /* What goes to the miners, and what comes back. */
@@ -8,9 +9,17 @@ export interface MinerSetup {
   spec: ReviewSpec;
   /** Sentences to keep for each item, opinion and side. */
   quotes: number;
+  files: ReviewFile[];
 }
 
-export interface Part {
+/** A file of reviews. Its reviews are those from position `first` up to the next file's. */
+export interface ReviewFile {
+  name: string;
+  first: number;
+  ratingScale: RatingScale;
+}
+
+export interface StoredPart {
   number: number;
   /** The position of its first review among all of them. */
   first: number;
@@ -18,6 +27,16 @@ export interface Part {
   items: number[];
   titles: string[];
   texts: string[];
+  liked: string[];
+  disliked: string[];
+  /** As written, since a file's scale is known only at its end. */
+  ratings: (number | null)[];
+}
+
+export interface Part extends Omit<StoredPart, "ratings"> {
+  files: string[];
+  /** From 0 for the worst on the file's scale to 1 for the best. */
+  ratings: (number | undefined)[];
 }
 
 export const OUTCOMES = ["read", "empty-reviews", "reviews-not-in-english", "reviews-without-mentions"] as const;
@@ -49,8 +68,18 @@ const MINED = { kind: "mined part", version: 1 };
 export const packSetup = (setup: MinerSetup): Uint8Array => packSnapshot(SETUP, setup);
 export const openSetup = (bytes: Uint8Array): MinerSetup => openSnapshot<MinerSetup>(SETUP, bytes).header;
 
-export const packPart = (part: Part): Uint8Array => packSnapshot(PART, part);
-export const openPart = (bytes: Uint8Array): Part => openSnapshot<Part>(PART, bytes).header;
+export const packPart = (part: StoredPart): Uint8Array => packSnapshot(PART, part);
+
+export function openPart(bytes: Uint8Array, { files }: Pick<MinerSetup, "files">): Part {
+  const part = openSnapshot<StoredPart>(PART, bytes).header;
+  let file = 0;
+  const sources = part.rows.map((_, at) => {
+    while (files[file + 1]?.first <= part.first + at) file++;
+    return files[file];
+  });
+  const ratings = part.ratings.map((rating, at) => shareOf(rating ?? Number.NaN, sources[at].ratingScale));
+  return { ...part, files: sources.map(({ name }) => name), ratings };
+}
 
 export const packMined = (header: MinedHeader, arrays: MinedArrays): Uint8Array => packSnapshot(MINED, header, arrays);
 export const openMined = (bytes: Uint8Array) => openSnapshot<MinedHeader, MinedArrays>(MINED, bytes);

@@ -2,8 +2,9 @@ import { openSnapshot, packSnapshot, type Section, type Sections } from "../../c
 import type { FeatureCells, RuleColumn, SegmentRow } from "../engine/input.ts";
 import type { MarketDefinition } from "../market-file/definition.ts";
 import type { ReviewSpec } from "../reviews/index.ts";
+import type { PerReview } from "./distinct-reviews.ts";
 import type { StoredFindings } from "./findings.ts";
-import type { LedgerArrays } from "./ledger.ts";
+import type { RatingScale } from "./ratings.ts";
 import type { MarketReport } from "./report.ts";
 
 /** All that was learnt from the files, short of what the reviews say. */
@@ -15,6 +16,8 @@ export interface Plan {
   ids: string[];
   names?: string[];
   urls?: string[];
+  /** The text of `items.about`, a line for each column. */
+  about?: string[];
   cells: [feature: string, FeatureCells][];
   columns: [column: string, RuleColumn][];
   /** Groups of items that are variants of one another. An item may be in several. */
@@ -24,8 +27,12 @@ export interface Plan {
     file: string;
     parts: number;
     quotes: number;
-    ledger: LedgerArrays;
+    perReview: PerReview;
     counts: Uint32Array;
+    /** The file's own, or the first file's where they differ. Absent if no review has a rating. */
+    ratingScale?: RatingScale;
+    /** A message for the user, if dates were left out because day and month could not be told apart. */
+    datesInDoubt?: string;
   };
 }
 

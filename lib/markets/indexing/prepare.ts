@@ -1,3 +1,4 @@
+import { listOf } from "../market-file/definition.ts";
 import { type ReviewSpec, resolveSpec, withMarketValues } from "../reviews/index.ts";
 import { groupByModel, type TableSource } from "../tables/index.ts";
 import { Findings } from "./findings.ts";
@@ -18,7 +19,7 @@ const READING = 0.95;
 /** Opens the market's files, and reports progress by the furthest byte read of each. */
 async function openSources({ definition, open, onProgress }: PrepareOptions): Promise<(TableSource | undefined)[]> {
   const named = [definition.items, definition.segments, definition.reviews];
-  const files = await Promise.all(named.map((table) => table && open(table.file)));
+  const files = await Promise.all(named.map((table) => table && open(listOf(table.file)[0])));
   const total = files.reduce((sum, file) => sum + (file?.size ?? 0), 0);
   let done = 0;
   return files.map((file) => {
@@ -55,7 +56,7 @@ function quotesToKeep(spec: ReviewSpec, reviewCounts: Uint32Array): number {
 }
 
 function variantsOf({ definition, ids, names }: Items, reviews?: SplitReviews): number[][] {
-  const byName = definition.items.variantsByName ? groupByModel(names ?? ids) : [];
+  const byName = definition.items?.variantsByName ? groupByModel(names ?? ids) : [];
   return [...(reviews?.variants ?? []), ...byName];
 }
 
@@ -91,7 +92,7 @@ export async function prepareMarket(options: PrepareOptions): Promise<PreparedMa
 
   const spec = specFor(items);
   const quotes = reviews ? quotesToKeep(spec, reviews.reviewCounts) : 0;
-  const minerSetup = packSetup({ spec, quotes });
+  const minerSetup = packSetup({ spec, quotes, files: reviews?.files ?? [] });
   const plan = packPlan({
     definition: items.definition,
     spec,
@@ -100,6 +101,7 @@ export async function prepareMarket(options: PrepareOptions): Promise<PreparedMa
     ids: items.ids,
     names: items.names,
     urls: items.urls,
+    about: items.about,
     cells: [...items.cells],
     columns: [...items.columns],
     variants,
@@ -108,8 +110,10 @@ export async function prepareMarket(options: PrepareOptions): Promise<PreparedMa
       file: reviews.file,
       parts: reviews.parts,
       quotes,
-      ledger: reviews.ledger,
+      perReview: reviews.perReview,
       counts: reviews.reviewCounts,
+      ratingScale: reviews.ratingScale,
+      datesInDoubt: reviews.datesInDoubt,
     },
   });
   options.onProgress?.(1);

@@ -1,11 +1,9 @@
 import { InputError } from "../../core/errors.ts";
-import type { MarketDefinition } from "../market-file/definition.ts";
+import { listOf, type ReviewsDefinition } from "../market-file/definition.ts";
 import { dateReader, htmlToText, isMissing, readTable, type Table, type TableSource } from "../tables/index.ts";
 import type { Findings } from "./findings.ts";
 import type { Items } from "./items.ts";
 import { Join } from "./join.ts";
-
-type ReviewsDefinition = NonNullable<MarketDefinition["reviews"]>;
 
 export interface ReviewRow {
   row: number;
@@ -16,7 +14,11 @@ export interface ReviewRow {
   id: string;
   title: string;
   text: string;
+  liked: string;
+  disliked: string;
   rating: string;
+  date: string;
+  reviewer: string;
 }
 
 function plainText(cell: string): string {
@@ -44,10 +46,23 @@ export class ReviewRows {
   }
 
   async *batches(): AsyncGenerator<ReviewRow[]> {
-    const { item, text, id, title, rating, date, since } = this.#items.definition.reviews as ReviewsDefinition;
-    const named = [item, text, id, title, rating, date];
-    const table = await readTable(this.#source, { columns: named.filter((column) => column !== undefined) });
-    const [itemOf, textOf, idOf, titleOf, ratingOf, dateOf] = named.map((column) => cellReader(table, column));
+    const reviews = this.#items.definition.reviews as ReviewsDefinition;
+    const { since } = reviews;
+    const keys = ["item", "id", "title", "rating", "date", "reviewer"] as const;
+    const named = keys.map((key) => listOf(reviews[key]).at(0));
+    const [item, , , , date] = named;
+    const written = [reviews.text, reviews.liked, reviews.disliked].map(listOf);
+    const columns = [...named.filter((column) => column !== undefined), ...written.flat()];
+    const table = await readTable(this.#source, { columns });
+    const [itemOf, idOf, titleOf, ratingOf, dateOf, reviewerOf] = named.map((column) => cellReader(table, column));
+    const [textOf, likedOf, dislikedOf] = written.map((names) => {
+      const readers = names.map((column) => cellReader(table, column));
+      return (cells: string[]) =>
+        readers
+          .map((read) => plainText(read(cells)))
+          .filter(Boolean)
+          .join("\n");
+    });
     const { file } = table;
     const join = new Join(this.#items, { file, column: item }, this.#findings);
     const readDay = since && date ? await dateReader(table, date) : undefined;
@@ -75,7 +90,11 @@ export class ReviewRows {
           itemAsWritten: itemOf(cells),
           id: isMissing(idOf(cells)) ? "" : idOf(cells),
           title: plainText(titleOf(cells)),
-          text: plainText(textOf(cells)),
+          text: textOf(cells),
+          liked: likedOf(cells),
+          disliked: dislikedOf(cells),
+          date: dateOf(cells),
+          reviewer: isMissing(reviewerOf(cells)) ? "" : reviewerOf(cells),
           rating: ratingOf(cells),
         });
       }

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { MAX_FEATURES, MAX_SCOPE_RULES } from "../limits.ts";
 import { isOrdering, parseCondition, parseLimit } from "./conditions.ts";
+import { MAX_FILES, MAX_NAMES_FOR_A_KEY } from "./limits.ts";
 
 export const DOMAINS = ["hotels", "rentals", "restaurants", "cameras", "recipes"] as const;
 
@@ -146,31 +147,58 @@ export const scopeSchema = z
   })
   .describe("Which items can be rivals at all. It names columns of the items file, and never changes a score.");
 
-const file = text.describe("The file's path, relative to the market file.");
+const oneOrSeveral = (most: number) =>
+  z.union([text, z.array(text).min(1).max(most)], "write a name, or a list such as [a, b]");
+const columns = oneOrSeveral(MAX_NAMES_FOR_A_KEY);
+const files = oneOrSeveral(MAX_FILES).describe(
+  "A path relative to the market file, a pattern such as reviews/*.csv, or a list of either. Columns may differ.",
+);
+
+const anyTable = {
+  sheet: columns.optional().describe("The sheet of a workbook, the file in a zip or the list in JSON to read."),
+  decimal: z.enum(["comma", "point"]).optional().describe("The decimal mark, where the numbers leave it open."),
+};
 
 const itemsSchema = z
   .strictObject({
-    file,
-    id: text.describe("The column that identifies an item. Ids are text."),
+    file: files.optional(),
+    ...anyTable,
+    id: columns.optional().describe("The column that identifies an item, or several that do together. Ids are text."),
     name: text.optional().describe("The column of names. Without it, an item goes by its id."),
-    url: text.optional().describe("The column of web addresses, for watches."),
+    url: text.optional().describe("The column of URLs, for watches."),
+    about: z.array(text).max(MAX_NAMES_FOR_A_KEY).optional().describe("Columns of free text on what an item is."),
     variantsByName: z
       .boolean()
       .optional()
-      .describe("Names that start with the same maker and model code are variants of one product, and never rivals."),
+      .describe("Names that differ only in colour, size or carrier are variants of one product, and never rivals."),
   })
-  .describe("The table of items, one to a row.");
+  .refine(({ file, id }) => !file || id, { path: ["id"], message: "this is required" })
+  .describe("The table of items, one to a row. Without `file`, these are columns of the reviews.");
+
+const firstOf = (what: string) => columns.optional().describe(`${what} Of several, each file uses the first it has.`);
 
 const reviewsSchema = z
   .strictObject({
-    file,
-    item: text.describe("The column with the id of the item reviewed."),
-    text: text.describe("The column with the review's text."),
-    id: text.optional().describe("The column that identifies a review, so that a repeat counts once."),
-    date: text.optional().describe("The column with the review's date."),
-    title: text.optional().describe("The column with the review's title."),
-    rating: text.optional().describe("The column with the reviewer's overall rating."),
+    file: files,
+    ...anyTable,
+    item: firstOf("The column with the id of the item reviewed. Without it, each file is one item, named after it."),
+    text: columns.optional().describe("The column or columns with the review's text."),
+    liked: columns.optional().describe("The column or columns with what the reviewer liked."),
+    disliked: columns.optional().describe("The column or columns with what the reviewer disliked."),
+    id: firstOf("The column that identifies a review, so that a repeat counts once."),
+    date: firstOf("The column with the review's date."),
+    dateOrder: z
+      .enum(["day-first", "month-first"])
+      .optional()
+      .describe("How to read 01/02/2025 in a file whose own dates leave it open."),
+    title: firstOf("The column with the review's title."),
+    rating: firstOf("The column with the reviewer's overall rating."),
+    reviewer: firstOf("The column that identifies a reviewer, only to count the reviewers that two items share."),
     since: z.iso.date("write a date as 2025-01-31").optional().describe("Leave out reviews from before this day."),
+  })
+  .refine(({ text, liked, disliked }) => text || liked || disliked, {
+    path: ["text"],
+    message: "this is required, unless `liked` or `disliked` is given",
   })
   .refine(({ since, date }) => !since || date, { path: ["since"], message: "`since` needs a `date` column" })
   .describe("The table of reviews, one to a row.");
@@ -179,16 +207,16 @@ export const marketDefinitionSchema = z
   .strictObject({
     market: marketNameSchema,
     domain: z.enum(DOMAINS).optional().describe("A built-in vocabulary for reading reviews and cells."),
-    items: itemsSchema,
+    items: itemsSchema.optional(),
     reviews: reviewsSchema.optional(),
     segments: z
-      .strictObject({ file })
+      .strictObject({ file: text.describe("A path relative to the market file."), ...anyTable })
       .optional()
       .describe("A search log or a survey, with the columns `needs` and `customers`."),
     features: z
       .record(featureName, featureSchema)
-      .refine((features) => Object.keys(features).length > 0, "name at least one feature")
       .refine((features) => Object.keys(features).length <= MAX_FEATURES, `name at most ${MAX_FEATURES} features`)
+      .default({})
       .describe("What customers may care about, by name."),
     scope: scopeSchema.optional(),
     portfolio: z
@@ -205,9 +233,9 @@ export const marketDefinitionSchema = z
       .optional()
       .describe("Drop segments with fewer customers than this. Answers get faster, and are marked as approximate."),
   })
-  .superRefine(({ reviews, segments, features }, context) => {
+  .superRefine(({ items, reviews, features }, context) => {
     if (reviews) return;
-    if (!segments) context.addIssue({ code: "custom", message: "name a `reviews` file, a `segments` file, or both" });
+    if (!items?.file) context.addIssue({ code: "custom", message: "name an `items` file, a `reviews` file, or both" });
     for (const [name, { type }] of Object.entries(features)) {
       if (type === "opinion") {
         context.addIssue({ code: "custom", path: ["features", name], message: "an opinion needs a `reviews` file" });
@@ -222,3 +250,8 @@ export type FeatureType = FeatureDefinition["type"];
 export type FeatureOf<Type extends FeatureType> = Extract<FeatureDefinition, { type: Type }>;
 export type ScopeDefinition = z.infer<typeof scopeSchema>;
 export type Domain = (typeof DOMAINS)[number];
+export type ItemsDefinition = z.infer<typeof itemsSchema>;
+export type ReviewsDefinition = z.infer<typeof reviewsSchema>;
+
+/** The value of a key that takes one name or several. */
+export const listOf = (names: string | readonly string[] | undefined): string[] => [names ?? []].flat();

@@ -1,5 +1,12 @@
+/** @limit The size of a market file, in bytes. */
 export const MAX_MARKET_FILE_BYTES = 256 * 1024;
+/** @limit Files of items or reviews in one market, those added later included. */
+export const MAX_FILES = 1_000;
+/** @limit Columns or sheets listed under one key of a market file, such as `reviews.text`. */
+export const MAX_NAMES_FOR_A_KEY = 1_000;
+/** @limit Levels of nesting in a market file. */
 export const MAX_NESTING = 20;
+/** @limit YAML aliases in a market file. */
 export const MAX_ALIASES = 1_000;
-/** Values in all, with every alias written out. */
+/** @limit Values in a market file, with every alias written out. */
 export const MAX_VALUES = 200_000;

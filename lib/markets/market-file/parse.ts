@@ -3,7 +3,7 @@ import { InputError, LimitError } from "../../core/errors.ts";
 import { didYouMean } from "../../core/suggest.ts";
 import { decodeText } from "../tables/bytes.ts";
 import { readBoolean } from "../tables/text.ts";
-import { type MarketDefinition, marketDefinitionSchema } from "./definition.ts";
+import { listOf, type MarketDefinition, marketDefinitionSchema } from "./definition.ts";
 import { type JsonSchema, marketJsonSchema } from "./json-schema.ts";
 import { MAX_MARKET_FILE_BYTES } from "./limits.ts";
 import { readTree, type Tree } from "./tree.ts";
@@ -27,7 +27,11 @@ const isEmpty = (tree: Tree) => tree.kind === "scalar" && tree.value === null &&
 function narrow(schema: JsonSchema, tree: Tree): JsonSchema {
   const members = schema.oneOf ?? schema.anyOf;
   if (!members) return schema;
-  if (tree.kind !== "map") return (tree.kind === "list" && members.find(({ type }) => type === "array")) || {};
+  if (tree.kind === "list") return members.find(({ type }) => type === "array") ?? {};
+  if (tree.kind === "scalar") {
+    const scalars = members.filter(({ type }) => type !== "array");
+    return scalars.length === 1 ? scalars[0] : {};
+  }
   const type = tree.entries.get("type");
   const named = type?.kind === "scalar" ? type.typed : undefined;
   return members.find(({ properties }) => asSchema(properties?.type).const === named) ?? {};
@@ -91,6 +95,7 @@ function explain(issue: z.core.$ZodIssue, root: Tree, rootSchema: JsonSchema): {
     return choose((features.oneOf ?? []).map(({ properties }) => String(asSchema(properties?.type).const)));
   }
   if (issue.code === "invalid_key") return [fault(issue.issues[0].message)];
+  if (issue.code === "invalid_union" && !present) return [fault("this is required")];
   if (issue.code !== "invalid_type") return [fault(issue.message)];
   return [fault(present ? `write ${KINDS[issue.expected] ?? issue.expected}` : "this is required")];
 }
@@ -129,5 +134,5 @@ export function parseMarketFile(bytes: Uint8Array, file: string): MarketDefiniti
 
 /** The distinct paths that a definition names, as written. */
 export function namedFiles({ items, reviews, segments }: MarketDefinition): string[] {
-  return [...new Set([items, reviews, segments].flatMap((table) => (table ? [table.file] : [])))];
+  return [...new Set([items, reviews, segments].flatMap((table) => listOf(table?.file)))];
 }

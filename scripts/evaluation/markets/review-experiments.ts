@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import type { LocalMarket } from "../../../lib/markets/indexing/local.ts";
+import { listOf } from "../../../lib/markets/market-file/definition.ts";
 import { fileSource, htmlToText, readTable } from "../../../lib/markets/tables/index.ts";
 import type { MinedMarket } from "./mined-market.ts";
 import type { Point } from "./plots.ts";
@@ -63,7 +64,7 @@ export async function comparisons(
   { plan }: MinedMarket,
 ): Promise<Comparisons | undefined> {
   if (!definition.reviews) return undefined;
-  const { file, item, text } = definition.reviews;
+  const [file, item, text] = (["file", "item", "text"] as const).map((key) => listOf(definition.reviews?.[key])[0]);
   const nameById = new Map(plan.ids.map((id, row) => [id, shortName(plan.names?.[row] || id).join(" ")]));
   const names = new Set([...nameById.values()].filter(Boolean));
   const firstWords = new Set([...names].map((name) => name.split(" ")[0]));

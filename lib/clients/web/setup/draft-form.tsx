@@ -75,7 +75,7 @@ function ColumnsForm({ draft, definition: { items, reviews }, edit }: Editing) {
       <Columns
         table={draft.items}
         roles={ITEM_COLUMNS}
-        section={items}
+        section={items ?? {}}
         onChange={(section) => edit({ items: section })}
       />
       {draft.reviews && reviews && (

@@ -22,7 +22,7 @@ export const marketFileText = (definition: MarketDefinition): string =>
 
 export const saveMarketFile = (definition: MarketDefinition): void => saveText(MARKET_FILE, marketFileText(definition));
 
-export const tablesOf = (definition: ByRole<{ file?: string }>): ByRole<string> =>
+export const tablesOf = (definition: ByRole<{ file?: unknown }>): ByRole<string> =>
   Object.fromEntries(
     ROLES.flatMap((role) => (typeof definition[role]?.file === "string" ? [[role, definition[role].file]] : [])),
   );
@@ -48,7 +48,7 @@ export function withFiles(definition: MarketDefinition, files: ByRole<File>): Ma
   const { items, reviews, segments } = definition;
   return {
     ...definition,
-    items: { ...items, file: files.items?.name ?? items.file },
+    items: { ...items, file: files.items?.name ?? items?.file },
     reviews: reviews && { ...reviews, file: files.reviews?.name ?? reviews.file },
     segments: files.segments ? { file: files.segments.name } : segments,
   };

@@ -9,22 +9,33 @@ export const SECOND_HALF = 1;
 export const CUSTOMER = 2;
 
 /** An entry for each review that is mined, in the order of the parts. */
-export interface LedgerArrays {
+export interface PerReview {
   /** The position of the review's item, or NO_ITEM. */
   items: Int32Array;
   flags: Uint8Array;
+  /** Days since 1970-01-01, or NO_DAY. */
+  days: Int32Array;
+  /** On the plan's `ratingScale`, or NaN. */
+  ratings: Float32Array;
+  /** A 52-bit hash of the reviewer's cell, or NO_REVIEWER. It is for comparing, and stays out of the index. */
+  reviewers: Float64Array;
 }
+
+export const NO_DAY = -0x80000000;
+export const NO_REVIEWER = 0;
 
 export interface ReviewIdentity {
   id: string;
   title: string;
   text: string;
+  liked: string;
+  disliked: string;
 }
 
 export type Entry = { kind: "new"; print: Fingerprint } | { kind: "shared" | "duplicate" };
 
 /** Tells new reviews from repeats. No choice that it makes depends on the order in which they come. */
-export class Ledger {
+export class DistinctReviews {
   /** The items of each review that has several. */
   readonly shared = new Map<number, { items: number[]; customer: number }>();
   readonly #ids: readonly string[];
@@ -36,7 +47,8 @@ export class Ledger {
     this.#ids = itemIds;
   }
 
-  enter({ id, title, text }: ReviewIdentity, item: number): Entry {
+  enter({ id, title, text: plain, liked, disliked }: ReviewIdentity, item: number): Entry {
+    const text = liked || disliked ? `${plain}\0${liked}\0${disliked}` : plain;
     const content = fingerprint(text, fingerprint(title, fingerprint(id)));
     const print = id !== "" || text.length >= IDENTIFYING_LENGTH ? content : this.#numbered(content, item);
     const first = this.#seen.get(print);
@@ -54,7 +66,7 @@ export class Ledger {
     return { kind: "shared" };
   }
 
-  finish(): LedgerArrays {
+  finish(): Pick<PerReview, "items" | "flags"> {
     return { items: this.#items.finish(), flags: this.#flags.finish() };
   }
 

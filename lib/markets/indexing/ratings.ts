@@ -1,0 +1,67 @@
+import { detach, parseNumber, readBoolean } from "../tables/index.ts";
+
+export interface RatingScale {
+  low: number;
+  high: number;
+}
+
+/** Thumbs, stars, marks out of ten, Tripadvisor's bubbles and percentages. */
+const SCALES: RatingScale[] = [
+  { low: 0, high: 1 },
+  { low: 1, high: 5 },
+  { low: 1, high: 10 },
+  { low: 10, high: 50 },
+  { low: 0, high: 100 },
+];
+/** A stray cell, such as a year in a shifted row, must not change the scale. */
+const STRAY_SHARE = 0.01;
+const MOST_REMEMBERED = 10_000;
+const SPELT = ["one", "two", "three", "four", "five"];
+
+/** `4`, `8,8`, `★★★★`, `FOUR`, `Rated 4 out of 5 stars`, or a yes or a no. NaN for anything else. */
+export function parseRating(cell: string): number {
+  const leading = /^\D{0,20}?(\d+(?:[.,]\d+)?)/.exec(cell)?.[1];
+  if (leading) return Number(leading.replace(",", "."));
+  const spelt = SPELT.indexOf(cell.toLowerCase()) + 1;
+  return spelt || (parseNumber(cell)?.value ?? Number(readBoolean(cell) ?? Number.NaN));
+}
+
+/** For each of the usual scales, how many ratings fit no smaller one. */
+export type ScaleCounts = number[];
+
+/** Reads one file's ratings, and keeps what it takes to tell their scale. */
+export class RatingColumn {
+  readonly counts: ScaleCounts = SCALES.map(() => 0);
+  readonly #known = new Map<string, number>();
+
+  read(cell: string): number {
+    let rating = this.#known.get(cell);
+    if (rating === undefined) {
+      rating = parseRating(cell);
+      if (this.#known.size < MOST_REMEMBERED) this.#known.set(detach(cell), rating);
+    }
+    const at = SCALES.findIndex(({ high }) => rating <= high && (high !== 50 || rating % 5 === 0));
+    // A 1 is as likely to be one star as a thumb up, so only a 0 speaks for thumbs.
+    if (at >= 0 && rating !== 1) this.counts[at]++;
+    return rating;
+  }
+}
+
+/** The smallest usual scale that holds the ratings of all these files. */
+export function scaleOf(files: readonly ScaleCounts[]): RatingScale {
+  const counts = SCALES.map((_, at) => files.reduce((sum, file) => sum + file[at], 0));
+  const total = counts.reduce((sum, count) => sum + count);
+  return SCALES[counts.findLastIndex((count) => count > STRAY_SHARE * total)] ?? SCALES[1];
+}
+
+/** From 0 for the worst rating to 1 for the best. Among stars, a 0 says that none was given. */
+export function shareOf(rating: number, { low, high }: RatingScale): number | undefined {
+  if (!(rating <= high) || (rating === 0 && high === 5)) return undefined;
+  return Math.max(0, (rating - low) / (high - low));
+}
+
+export function rescaled(rating: number, from: RatingScale, to: RatingScale): number {
+  const share = shareOf(rating, from);
+  if (share === undefined) return Number.NaN;
+  return from.high === to.high ? rating : to.low + share * (to.high - to.low);
+}
