@@ -11,6 +11,10 @@ export const problemSchema = z
     detail: z.string(),
     code: z.string().describe("A stable name for the kind of fault"),
     requestId: z.string(),
+    fields: z
+      .array(z.object({ path: z.array(z.union([z.string(), z.number()])), message: z.string() }))
+      .optional()
+      .describe("For a request of the wrong shape: each member at fault, for a form to name in its own words"),
   })
   .meta({ id: "Problem", description: "An RFC 9457 problem document" });
 

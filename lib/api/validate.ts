@@ -8,10 +8,13 @@ import type { Route, RouteRequest } from "./route.ts";
 function checked<Schema extends z.ZodType>(schema: Schema, value: unknown, what: string): z.output<Schema> {
   const result = schema.safeParse(value);
   if (result.success) return result.data;
-  const faults = result.error.issues.slice(0, 5).map(({ path, message }) => {
+  const issues = result.error.issues.slice(0, 5);
+  const faults = issues.map(({ path, message }) => {
     return `${path.length > 0 ? `"${path.join(".")}" in the ${what}` : `The ${what}`}: ${message}`;
   });
-  throw new InputError(faults.join("; ").slice(0, 2000));
+  const error = new InputError(faults.join("; ").slice(0, 2000));
+  error.details.fields = issues.map(({ path, message }) => ({ path, message: message.slice(0, 400) }));
+  throw error;
 }
 
 function isList(schema: z.core.$ZodType): boolean {

@@ -154,7 +154,7 @@ const rivalRoutes = [
     query: schemas.versusQuery,
     reply: schemas.versusReply,
     async handle({ params, query }, platform: ReadingPlatform) {
-      const exclude = (await exclusions(platform, params.market, {}))(query.item);
+      const exclude = (await exclusions(platform, params.market, query))(query.item);
       return ask(platform, params.market, (market, served) =>
         withSentences(platform, served, versus(market, { ...query, exclude })),
       );

@@ -16,9 +16,10 @@ import {
   itemListSchema,
   segmentListSchema,
 } from "../../markets/engine/schemas/items.ts";
+import { narrowingSchema } from "../../markets/engine/schemas/narrowing.ts";
 import { ALGORITHMS } from "../../markets/engine/search/types.ts";
-import { MAX_K, MAX_LISTED_SEGMENTS, MAX_PORTFOLIO_PAGE, MAX_SCOPE_RULES } from "../../markets/limits.ts";
-import { conditionSchema, marketDefinitionSchema } from "../../markets/market-file/definition.ts";
+import { MAX_K, MAX_LISTED_SEGMENTS, MAX_PORTFOLIO_PAGE } from "../../markets/limits.ts";
+import { marketDefinitionSchema } from "../../markets/market-file/definition.ts";
 
 /*
  * Under /v1/markets/{market}:
@@ -41,7 +42,6 @@ import { conditionSchema, marketDefinitionSchema } from "../../markets/market-fi
 
 const text = z.string().min(1).max(2000);
 const itemId = text.describe("The item's id");
-const texts = z.array(text).max(MAX_SCOPE_RULES);
 const upTo = (most: number) => z.coerce.number().int().min(1).max(most);
 const offsetCursor = z
   .string()
@@ -49,15 +49,10 @@ const offsetCursor = z
   .optional();
 const page = { limit: pageQuery.shape.limit, cursor: offsetCursor.describe("`next` of the page before") };
 
-const needs = texts.optional().describe("Count only customers who need all of these: `parking`, `amenities=pool`");
+const { needs, ...narrowedScope } = narrowingSchema.shape;
 
 const scope = {
-  scope: z.enum(["on", "off"]).default("on").describe("Whether the market file's scope applies"),
-  same: texts.optional().describe("Narrows the scope: features or columns in which a rival equals the item"),
-  different: texts.optional().describe("Narrows the scope: those in which it differs"),
-  within: texts.optional().describe("Narrows the scope: `price=20%`"),
-  km: z.coerce.number().positive().optional().describe("Narrows the scope: the greatest distance"),
-  where: z.array(conditionSchema).max(MAX_SCOPE_RULES).optional().describe("Narrows the scope: `reviews>=10`"),
+  ...narrowedScope,
   notRivals: z.enum(["hide", "show"]).default("hide").describe('What to do with items saved as "not a rival"'),
 };
 
@@ -130,6 +125,7 @@ export const whatIfBody = z.strictObject({
 export const versusQuery = z.object({
   item: itemId,
   rival: text.describe("The rival's id"),
+  ...scope,
   needs,
   segments: upTo(MAX_LISTED_SEGMENTS).default(200).describe("The most segments to list. One more entry sums the rest"),
 });
@@ -138,6 +134,7 @@ export const improvementsQuery = z.object({ item: itemId, ...closest });
 
 export const portfolioQuery = z.object({
   item: z.array(text).max(MAX_PORTFOLIO_PAGE).optional().describe("Ids, in place of the market file's portfolio"),
+  missing: z.enum(["refuse", "skip"]).default("refuse").describe("What to do with ids that the market lacks"),
   feature: text.optional().describe("The numeric feature to compare. The default is the price"),
   ...closest,
   ...page,

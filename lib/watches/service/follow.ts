@@ -1,6 +1,7 @@
 import { InputError, LimitError, NotFoundError } from "../../core/errors.ts";
 import { counted } from "../../core/wording.ts";
 import { competitors, itemDetails, type Market, portfolioIds } from "../../markets/engine/index.ts";
+import { narrowingPhrases } from "../../markets/engine/narrowing-text.ts";
 import { notRivalsOf, readNotRivals } from "../../markets/service/not-rivals.ts";
 import { openServed } from "../../markets/service/served.ts";
 import type { ReadingPlatform } from "../../platform/platform.ts";
@@ -13,7 +14,7 @@ import { rankMoves, type SeenValue, type Standing, valueMoves } from "./rival-mo
 import type { Follow } from "./settings.ts";
 
 /** What the next run compares with. */
-export interface Memory extends Pick<Follow, "market" | "k" | "by"> {
+export interface Memory extends Pick<Follow, "market" | "k" | "by" | "narrowing"> {
   standings: [item: string, Standing[]][];
   values: [rival: string, SeenValue[]][];
 }
@@ -43,7 +44,11 @@ export function followedItems(market: Market, follow: Follow): { found: string[]
     );
   }
   const isThere = (id: string): boolean => market.items.rowOf(id) !== undefined;
-  return { found: ids.filter(isThere), missing: ids.filter((id) => !isThere(id)) };
+  const found = ids.filter(isThere);
+  // Asked once, so that a narrowing that does not fit the market is refused when it is saved.
+  if (follow.narrowing && found.length > 0)
+    competitors(market, { ...follow.narrowing, item: found[0], k: 1, by: follow.by });
+  return { found, missing: ids.filter((id) => !isThere(id)) };
 }
 
 export const noSuchItems = ({ market }: Follow, ids: string[]): NotFoundError =>
@@ -73,18 +78,19 @@ function followValues(market: Market, rivals: Standing[], k: number, before?: Me
 /** Who the followed items' rivals are now, what has moved since `before`, and which sites they have. */
 export async function followRivals(platform: ReadingPlatform, follow: Follow, before?: Memory): Promise<Followed> {
   const { market, manifest } = await openServed(platform, follow.market);
-  const { k, by } = follow;
+  const { k, by, narrowing } = follow;
   const { found, missing } = followedItems(market, follow);
   if (found.length === 0) throw noSuchItems(follow, missing);
   const notes = missing.length > 0 ? [noSuchItems(follow, missing).message] : [];
   const notRivals = await readNotRivals(platform, follow.market);
   const memory = before?.market === follow.market ? before : undefined;
-  const earlier = new Map(memory?.k === k && memory.by === by ? memory.standings : []);
+  const isNarrowedAlike = narrowingPhrases(memory?.narrowing).join() === narrowingPhrases(narrowing).join();
+  const earlier = new Map(memory?.k === k && memory.by === by && isNarrowedAlike ? memory.standings : []);
 
   const standings = new Map<string, Standing[]>();
   const items = found.map((id): Following["items"][number] => {
     const exclude = [...notRivalsOf(notRivals, id), ...found];
-    const answer = competitors(market, { item: id, k: 2 * k, by, exclude });
+    const answer = competitors(market, { ...narrowing, item: id, k: 2 * k, by, exclude });
     const moves = rankMoves(earlier.get(id), answer.competitors, k);
     standings.set(id, moves.standings);
     return {
@@ -112,6 +118,6 @@ export async function followRivals(platform: ReadingPlatform, follow: Follow, be
   return {
     following: { market: follow.market, version: manifest.version, k, notes, items, values: values.moved },
     sites,
-    memory: { market: follow.market, k, by, standings: [...standings], values: values.seen },
+    memory: { market: follow.market, k, by, narrowing, standings: [...standings], values: values.seen },
   };
 }

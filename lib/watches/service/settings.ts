@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { rankingSchema } from "../../markets/engine/schemas/answers.ts";
+import { narrowingSchema } from "../../markets/engine/schemas/narrowing.ts";
 import { nameSchema } from "../../platform/ids.ts";
 import { crawlSettingsSchema, webAddressSchema } from "../crawler/settings.ts";
 import { intervalSchema } from "./interval.ts";
@@ -39,6 +40,7 @@ export const followSchema = z
       .describe("The ids of the items whose rivals are followed. Without it, the market file's portfolio"),
     k: z.int().min(1).max(WATCH_LIMITS.followedRanks).default(10).describe("How many rivals of each"),
     by: rankingSchema.default("head-to-head"),
+    narrowing: narrowingSchema.optional().describe("Who counts as a rival, as in a question about competitors"),
     crawl: z.boolean().default(true).describe("Whether to crawl the addresses that the items file gives for them"),
   })
   .meta({ id: "Follow" });

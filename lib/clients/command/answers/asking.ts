@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import type { ItemReply } from "../../../api/answers/schemas.ts";
 import type { RankingName } from "../../../markets/engine/schemas/answers.ts";
 import type { Item } from "../../../markets/engine/schemas/items.ts";
+import type { Narrowing } from "../../../markets/engine/schemas/narrowing.ts";
 import type { ScopeOptions } from "../../../markets/engine/scope/scope.ts";
 import { MAX_K } from "../../../markets/limits.ts";
 import type { Client } from "../../api-client/client.ts";
@@ -24,16 +25,20 @@ function distance(text: string): number {
 export const withNeedsOption = (command: Command): Command =>
   command.option("--needs <need>", "count only customers who need this, such as parking (repeatable)", repeatable);
 
-function withScopeOptions(command: Command): Command {
+export function withNarrowingOptions(command: Command): Command {
   return withNeedsOption(command)
     .addOption(new Option("--scope <state>", "off sets the market file's scope aside").choices(["on", "off"]))
     .option("--same <name>", "only rivals that equal the item in this feature or column (repeatable)", repeatable)
     .option("--different <name>", "only rivals that differ from it in this one (repeatable)", repeatable)
     .option("--within <rule>", "only rivals with a like number, such as price=20% (repeatable)", repeatable)
     .option("--km <distance>", "only rivals this near", distance)
-    .option("--where <condition>", "only rivals that meet this, such as 'reviews>=10' (repeatable)", repeatable)
-    .addOption(new Option("--not-rivals <what>", 'show lists items saved as "not a rival"').choices(["hide", "show"]));
+    .option("--where <condition>", "only rivals that meet this, such as 'reviews>=10' (repeatable)", repeatable);
 }
+
+export const withScopeOptions = (command: Command): Command =>
+  withNarrowingOptions(command).addOption(
+    new Option("--not-rivals <what>", 'show lists items saved as "not a rival"').choices(["hide", "show"]),
+  );
 
 export function withRankingOptions(command: Command): Command {
   const by = new Option("--by <ranking>", "overlap: who can take my customers (default); head-to-head: who is closest");
@@ -47,9 +52,13 @@ export function withRankingOptions(command: Command): Command {
 export const withClosestOptions = (command: Command): Command =>
   withScopeOptions(command.option("-k <number>", "how many closest rivals (default: 10)", wholeNumber(1, 100)));
 
+export function narrowingOf({ scope, same, different, within, km, where, needs }: Narrowing): Narrowing {
+  return { scope, same, different, within, km, where, needs };
+}
+
 /** The flags as the API takes them. */
-export function questionOf({ k, by, scope, same, different, within, km, where, needs, notRivals }: RankingFlags) {
-  return { k, by, scope, same, different, within, km, where, needs, notRivals };
+export function questionOf(flags: RankingFlags) {
+  return { k: flags.k, by: flags.by, notRivals: flags.notRivals, ...narrowingOf(flags) };
 }
 
 /** The item that an id or a name stands for. An ambiguous name fails with a table of the matches. */

@@ -3,10 +3,10 @@ import type { VersusReply } from "../../../api/answers/schemas.ts";
 import { counted, percent, sampledPercent } from "../../../core/wording.ts";
 import type { Sentences } from "../../../markets/engine/schemas/answers.ts";
 import type { Value } from "../../../markets/engine/schemas/items.ts";
-import { type ServiceOptions, serviceCommand } from "../options.ts";
+import { serviceCommand } from "../options.ts";
 import { withService } from "../service.ts";
 import { printResult, table } from "../terminal.ts";
-import { findId, withNeedsOption } from "./asking.ts";
+import { findId, narrowingOf, type RankingFlags, withScopeOptions } from "./asking.ts";
 import {
   amongLine,
   approximateLine,
@@ -74,12 +74,11 @@ function renderSegments({ segments }: VersusReply): string {
 function renderExclusive({ only }: VersusReply): string {
   return lines(
     ...SIDES.flatMap(([side, who]) => {
-      const largest = only[side].segments.slice(0, 3);
-      const { common, rest } = sharedNeeds(largest);
-      const which = largest.length === 0 ? "." : `, such as those who need${common ? ` ${common}, and` : ""}:`;
+      const largest = only[side].leads.slice(0, 3);
+      const which = largest.length === 0 ? "." : ", for being better on:";
       return [
         `Only ${who} can serve ${percent(only[side].share)} of customers${which}`,
-        ...largest.map(({ needs, share }) => `${percent(share).padStart(8)}  ${rest(needs)}`),
+        ...largest.map(({ need, share }) => `${percent(share).padStart(8)}  ${oneLine(need)}`),
       ];
     }),
   );
@@ -118,13 +117,14 @@ function renderVersus(answer: VersusReply): string {
 }
 
 export function addVersusCommand(program: Command): void {
-  withNeedsOption(serviceCommand(program, "versus <market> <item> <rival>", "show why two items compete")).action(
-    (market: string, item: string, rival: string, options: ServiceOptions & { needs?: string[] }) =>
+  withScopeOptions(serviceCommand(program, "versus <market> <item> <rival>", "show why two items compete")).action(
+    (market: string, item: string, rival: string, options: RankingFlags) =>
       withService(options, async (client) => {
         const query = {
           item: await findId(client, market, item),
           rival: await findId(client, market, rival),
-          needs: options.needs,
+          ...narrowingOf(options),
+          notRivals: options.notRivals,
           segments: options.json ? undefined : SEGMENTS_SHOWN,
         };
         printResult(options, await client.call("GET /v1/markets/{market}/versus", { market, query }), renderVersus);

@@ -1,4 +1,5 @@
 import { counted, whole } from "../../../core/wording.ts";
+import { narrowingPhrases } from "../../../markets/engine/narrowing-text.ts";
 import { countsInWords } from "../../../watches/service/news.ts";
 import type { AlertDelivery, PriceSeries, Run, Watch } from "../../../watches/service/schemas.ts";
 import { availabilityInWords } from "../../../watches/service/wording.ts";
@@ -31,7 +32,7 @@ export function renderDelivery({ label, state, attempts, reason }: AlertDelivery
 function followed({ follow }: Watch): string | undefined {
   if (!follow) return undefined;
   const { market, items, k, by, crawl } = follow;
-  return `the top ${k} (${by}) of ${items?.join(", ") ?? "the portfolio"} in ${market}${crawl ? "" : ", without crawling"}`;
+  return `the top ${k} (${[by, ...narrowingPhrases(follow.narrowing)].join(", ")}) of ${items?.join(", ") ?? "the portfolio"} in ${market}${crawl ? "" : ", without crawling"}`;
 }
 
 export function renderWatch(watch: Watch): string {

@@ -1,11 +1,13 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { withScheme } from "../../../core/urls.ts";
+import type { Narrowing } from "../../../markets/engine/schemas/narrowing.ts";
 import { CRAWLER_LIMITS } from "../../../watches/crawler/limits.ts";
 import { intervalSchema } from "../../../watches/service/interval.ts";
 import { WATCH_LIMITS } from "../../../watches/service/limits.ts";
 import type { NewTarget, Watch, WatchEdit } from "../../../watches/service/schemas.ts";
 import { NEWS_KINDS, type NewsKind, siteAddressSchema } from "../../../watches/service/settings.ts";
 import type { Client } from "../../api-client/client.ts";
+import { narrowingOf, withNarrowingOptions } from "../answers/asking.ts";
 import { repeatable, type ServiceOptions, UsageError, wholeNumber } from "../options.ts";
 
 export function webAddress(text: string): string {
@@ -59,9 +61,19 @@ export function withCrawlFlags(command: Command): Command {
     .addOption(new Option("--rank-by <what>", "what puts unexpected pages in order").choices(["terms", "concepts"]));
 }
 
-export const CLEARABLE = ["mine", "rivals", "follow", "include", "exclude", "only-below", "ignore", "alerts"] as const;
+export const CLEARABLE = [
+  "mine",
+  "rivals",
+  "follow",
+  "narrowing",
+  "include",
+  "exclude",
+  "only-below",
+  "ignore",
+  "alerts",
+] as const;
 
-export interface WatchFlags extends CrawlFlags {
+export interface WatchFlags extends CrawlFlags, Narrowing {
   mine?: string;
   rival?: string[];
   every?: string;
@@ -98,7 +110,7 @@ export function withWatchFlags(command: Command): Command {
     .option("--slack <url>", "send alerts to this Slack hook (repeatable)", repeatable)
     .option("--email <address>", "send alerts to this address, on AWS (repeatable)", repeatable)
     .option("--alert-on <kinds>", `alert on these only: ${NEWS_KINDS.join(", ")}`, newsKinds);
-  return withCrawlFlags(command);
+  return withCrawlFlags(withNarrowingOptions(command));
 }
 
 /** A list after an edit: what it held, unless it is cleared, less what is removed, and what is added. */
@@ -137,16 +149,22 @@ async function followSetting(client: Client, flags: WatchFlags, watch?: Watch): 
   const isCleared = flags.clear?.includes("follow");
   const before = isCleared || (flags.follow && flags.follow !== watch?.follow?.market) ? undefined : watch?.follow;
   const { follow: market = before?.market, item: names = [], k = before?.k, by = before?.by } = flags;
-  const isTouched = [flags.follow, flags.item, flags.k, flags.by, flags.crawl].some((flag) => flag !== undefined);
+  const given = Object.entries(narrowingOf(flags)).filter(([, flag]) => flag !== undefined);
+  const isWidened = flags.clear?.includes("narrowing");
+  const isTouched = [flags.follow, flags.item, flags.k, flags.by, flags.crawl, given[0], isWidened || undefined].some(
+    (flag) => flag !== undefined,
+  );
   if (!isTouched && !before?.items?.some((id) => isRemoved(flags, id))) return isCleared ? null : undefined;
-  if (!market) throw new UsageError("--item, -k, --by and --no-crawl go with --follow MARKET.");
+  if (!market) throw new UsageError("--item, -k, --by, --no-crawl and a narrowing go with --follow MARKET.");
   const ids: string[] = [];
   for (const name of names) {
     ids.push((await client.call("GET /v1/markets/{market}/item", { market, query: { name } })).item.id);
   }
   const items = edited(flags, "follow", before?.items, ids);
   if (items.length === 0 && before?.items) return null;
-  return { market, items: items.length > 0 ? items : undefined, k, by, crawl: flags.crawl ?? before?.crawl };
+  const kept = isWidened ? undefined : before?.narrowing;
+  const narrowing = given.length > 0 ? { ...kept, ...Object.fromEntries(given) } : kept;
+  return { market, items: items.length > 0 ? items : undefined, k, by, narrowing, crawl: flags.crawl ?? before?.crawl };
 }
 
 function alertTargets(flags: WatchFlags, watch?: Watch): NewTarget[] {

@@ -1,4 +1,5 @@
 import { counted, listed } from "../../../core/wording.ts";
+import { narrowingPhrases } from "../../../markets/engine/narrowing-text.ts";
 import type { NewsKind, Run, SiteReport, Watch } from "../../../watches/service/schemas.ts";
 import { webAddress } from "../address.ts";
 
@@ -60,7 +61,8 @@ export const pageName = ({ title, url }: { title?: string; url: string }): strin
 
 export function watching({ rivals, follow, every, paused }: Watch): string {
   const sites = rivals.length > 2 ? [counted(rivals.length, "site")] : rivals.map(siteName);
-  const followed = follow ? [`your top ${follow.k} rivals in ${follow.market}`] : [];
+  const narrowed = narrowingPhrases(follow?.narrowing).join(", ");
+  const followed = follow ? [`your top ${follow.k} rivals in ${follow.market}${narrowed && ` (${narrowed})`}`] : [];
   const schedule = INTERVALS.find(([value]) => value === every)?.[1] ?? `Every ${every}`;
   return `${paused ? "On request" : schedule}, it checks ${listed([...sites, ...followed])}.`;
 }

@@ -67,5 +67,15 @@ export function audienceOf(market: Market, needs: readonly string[] = []): Audie
   return audience;
 }
 
+/** For each feature, the share of an audience that needs it in some form. */
+export function featureSharesIn({ features, needs }: Market, index: SearchIndex): number[] {
+  const shares = features.map(() => 0);
+  for (let at = 0; at < index.segmentCount; at++) {
+    const segment = index.segment(at);
+    for (const feature of new Set(segment.needs.map((need) => needs[need].feature))) shares[feature] += segment.share;
+  }
+  return shares.map((share) => Math.min(1, share));
+}
+
 export const needNames = ({ needs, index }: Market, segment: number): string[] =>
   index.segment(segment).needs.map((need) => needs[need].name);

@@ -87,7 +87,11 @@ export function changedProfile(market: Market, row: number | undefined, changes:
       sets.set(feature, changedSet(market, feature, setOf(profile, feature), change));
     } else if (feature) {
       const text = singleText(name, change);
-      numbers.set(feature.column, text === null ? Number.NaN : feature.parse(text));
+      const value = text === null ? Number.NaN : feature.parse(text);
+      if (value < 0 && feature.column.nth(0) >= 0) {
+        throw new InputError(`${quoted(feature.name)} is never below 0 in this market, so it cannot be ${value}.`);
+      }
+      numbers.set(feature.column, value);
     } else if (column) {
       const text = singleText(name, change);
       if (column.numbers && text !== null && Number.isNaN(parseLimit(text))) {

@@ -14,6 +14,7 @@ import { competitorOf, itemAt, rank } from "./ranking.ts";
 export interface PortfolioQuestion extends Omit<ClosestOptions, "exclude">, PageOptions {
   /** Ids, in place of the market file's portfolio. */
   items?: string[];
+  missing?: "refuse" | "skip";
   /** The numeric feature to compare. Unless given, the one that looks most like a price. */
   feature?: string;
   /** The ids of the items that are not rivals of one item. */
@@ -65,7 +66,10 @@ function ownRows(market: Market, ids: string[] = []): Set<number> {
 
 /** A user's own items in one table, each against its closest rivals outside the portfolio. */
 export function portfolio(market: Market, question: PortfolioQuestion = {}): Portfolio {
-  const own = ownRows(market, question.items);
+  const missing =
+    question.missing === "skip" ? question.items?.filter((id) => market.items.rowOf(id) === undefined) : undefined;
+  const present = question.items?.filter((id) => !missing?.includes(id));
+  const own = missing?.length && !present?.length ? new Set<number>() : ownRows(market, present);
   const feature = comparedFeature(market, question.feature);
   const { entries, next } = takePage(own, question);
   const items = entries.map((row): Entry => {
@@ -86,6 +90,7 @@ export function portfolio(market: Market, question: PortfolioQuestion = {}): Por
   });
   return {
     total: own.size,
+    missing,
     ...(feature && { feature: { name: feature.name, unit: feature.unit } }),
     items,
     commonRivals: commonRivals(items),

@@ -4,12 +4,13 @@ import { type Market, rowOf } from "../market.ts";
 import { featureValue } from "../profile.ts";
 import type { Versus } from "../schemas/answers.ts";
 import { Scope, type ScopeOptions } from "../scope/scope.ts";
-import { audienceOf, needNames } from "./audience.ts";
+import { audienceOf, featureSharesIn, needNames } from "./audience.ts";
+import { leadsOver } from "./leads.ts";
 import { usualText, valueShares } from "./overview.ts";
 import { itemAt, measuresOf, ratio } from "./ranking.ts";
 import { compareWithMarket } from "./standing.ts";
 
-export interface VersusQuestion extends Pick<ScopeOptions, "exclude"> {
+export interface VersusQuestion extends Omit<ScopeOptions, "own"> {
   item: string;
   rival: string;
   needs?: string[];
@@ -26,9 +27,15 @@ const largestFirst = (parts: Float64Array): number[] =>
     .filter((segment) => parts[segment] > 0)
     .sort((a, b) => parts[b] - parts[a]);
 
-function compareFeature(market: Market, feature: Feature, row: number, rivalRow: number): FeatureComparison {
+function compareFeature(
+  market: Market,
+  feature: Feature,
+  share: number,
+  row: number,
+  rivalRow: number,
+): FeatureComparison {
   const [item, rival] = [featureValue({ row }, feature), featureValue({ row: rivalRow }, feature)];
-  const both = { feature: feature.name, share: market.featureShares[market.features.indexOf(feature)], item, rival };
+  const both = { feature: feature.name, share, item, rival };
   if (!feature.isSet) {
     const winner = item.score === rival.score ? "tie" : item.score > rival.score ? "item" : "rival";
     return { ...both, winner, usual: usualText(feature) };
@@ -51,6 +58,7 @@ export function versus(market: Market, question: VersusQuestion): Versus {
   const [row, rivalRow] = [rowOf(market, question.item), rowOf(market, question.rival)];
   if (row === rivalRow) throw new InputError("An item does not compete with itself. Name another as the rival.");
   const { index, among } = audienceOf(market, question.needs);
+  const featureShares = among ? featureSharesIn(market, index) : market.featureShares;
   const [reach, rivalReach] = [index.reach(row), index.reach(rivalRow)];
   const measures = measuresOf(index.overlap(row, rivalRow), reach, rivalReach);
   const comparison = compareWithMarket(index, row, row);
@@ -62,12 +70,13 @@ export function versus(market: Market, question: VersusQuestion): Versus {
     share: segments.reduce((sum, segment) => sum + index.segment(segment).share, 0),
     overlap: segments.reduce((sum, segment) => sum + parts[segment], 0),
   });
-  const exclusive = (of: number) => {
+  const exclusive = (of: number, other: number) => {
     const own = index.overlapParts(of, of).map((part, segment) => part - parts[segment]);
     const largest = largestFirst(own).slice(0, EXCLUSIVE_SEGMENTS);
     return {
       share: Math.max(0, index.reach(of) - measures.overlap),
       segments: largest.map((segment) => ({ needs: needNames(market, segment), share: own[segment] })),
+      leads: leadsOver(market, own, of, other).slice(0, EXCLUSIVE_SEGMENTS),
     };
   };
 
@@ -78,16 +87,16 @@ export function versus(market: Market, question: VersusQuestion): Versus {
     rivalContested: ratio(measures.overlap, rivalReach),
     closerThan: comparison.place(measures).closerThan,
     standing: comparison.standing,
-    outOfScope: new Scope(market, { row }, { exclude: question.exclude }).against(rivalRow),
+    outOfScope: new Scope(market, { row }, question).against(rivalRow),
     ...(among && { among }),
     segments: [
       ...fought.map((segment) => ({ needs: needNames(market, segment), ...partOf([segment]) })),
       ...(rest.length > 0 ? [{ needs: [], ...partOf(rest), others: rest.length }] : []),
     ],
     features: market.features
-      .map((feature) => compareFeature(market, feature, row, rivalRow))
+      .map((feature, at) => compareFeature(market, feature, featureShares[at], row, rivalRow))
       .sort((a, b) => b.share - a.share),
-    only: { item: exclusive(row), rival: exclusive(rivalRow) },
+    only: { item: exclusive(row, rivalRow), rival: exclusive(rivalRow, row) },
     approximate: market.approximate,
   };
 }

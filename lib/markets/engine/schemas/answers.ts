@@ -90,6 +90,9 @@ const partsSchema = z.array(
 const exclusiveSchema = z.object({
   share: share.describe("The share of all customers that this one can serve, and the other cannot"),
   segments: z.array(z.object({ needs: z.array(z.string()), share })).describe("The largest parts of that share"),
+  leads: z
+    .array(z.object({ need: z.string(), share }))
+    .describe("That share, by the needs that this one meets better than the other. The largest first"),
 });
 
 const sentencesSchema = z.object({ praise: z.array(z.string()), complaints: z.array(z.string()) });
@@ -156,6 +159,7 @@ const againstSchema = z.object({
 
 export const portfolioSchema = z.object({
   total: count.describe("Items in the portfolio"),
+  missing: z.array(z.string()).optional().describe("With `missing=skip`: the ids that the market lacks"),
   feature: z.object({ name: z.string(), unit: z.string().optional() }).optional().describe("The number compared"),
   items: z.array(
     z.object({
