@@ -9,7 +9,8 @@ import {
   QueryCommand,
 } from "@aws-sdk/client-dynamodb";
 import { type CompsetError, CorruptDataError, FormatTooNewError, LimitError } from "../core/errors.ts";
-import type { StandIn } from "./failure.ts";
+import type { IfUnreadable } from "./failure.ts";
+import { systemClock } from "./platform.ts";
 import {
   type Edit,
   type ListOptions,
@@ -28,11 +29,11 @@ const MAX_ATTEMPTS = 40;
 
 const keyOf = ({ partition, id }: { partition: string; id: string }): Item => ({ pk: { S: partition }, sk: { S: id } });
 
-function decode<Value>(item: Item, { format, standIn }: Partition<Value> & StandIn<Value>): Value {
+function decode<Value>(item: Item, { format, ifUnreadable }: Partition<Value> & IfUnreadable<Value>): Value {
   const kind = `record ${item.pk.S}/${item.sk.S}`;
   const unreadable = (error: CompsetError): Value => {
-    if (!standIn) throw error;
-    return standIn(item.sk.S as string, error);
+    if (!ifUnreadable) throw error;
+    return ifUnreadable(item.sk.S as string, error);
   };
   const found = Number(item.format?.N);
   if (found > format) return unreadable(new FormatTooNewError(kind, found, format));
@@ -44,7 +45,11 @@ function decode<Value>(item: Item, { format, standIn }: Partition<Value> & Stand
   }
 }
 
-export function dynamoRecords(client: DynamoDBClient, TableName: string): Records {
+/** By chance, so that writers that met do not meet again. */
+const pauseAfterConflict = (attempt: number): Promise<void> =>
+  systemClock.sleep(Math.random() * Math.min(2 ** attempt, 250));
+
+export function dynamoRecords(client: DynamoDBClient, TableName: string, pause = pauseAfterConflict): Records {
   async function read(key: RecordKey<unknown>): Promise<Item | undefined> {
     return (await client.send(new GetItemCommand({ TableName, Key: keyOf(key), ConsistentRead: true }))).Item;
   }
@@ -113,7 +118,7 @@ export function dynamoRecords(client: DynamoDBClient, TableName: string): Record
           return next === REMOVE ? undefined : next;
         } catch (error) {
           if (!(error instanceof ConditionalCheckFailedException) || attempt === MAX_ATTEMPTS) throw error;
-          await new Promise((resolve) => setTimeout(resolve, Math.random() * Math.min(2 ** attempt, 250)));
+          await pause(attempt);
         }
       }
     },

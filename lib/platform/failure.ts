@@ -25,6 +25,6 @@ export function failureOf(error: unknown): Failure {
 }
 
 /** Added to a partition or a key, it gives what to take for a record that is damaged or too new. Otherwise one throws. */
-export interface StandIn<Value> {
-  standIn?(id: string, error: CompsetError): Value;
+export interface IfUnreadable<Value> {
+  ifUnreadable?(id: string, error: CompsetError): Value;
 }

@@ -1,11 +1,10 @@
-import { randomBytes } from "node:crypto";
 import * as z from "zod";
-import type { Clock } from "./platform.ts";
+import type { ReadingPlatform } from "./platform.ts";
 
 /** An id that sorts by time: 20261231T053302-9f0c41d27a6b. */
-export function newId(clock: Clock): string {
+export function newId({ clock, random }: Pick<ReadingPlatform, "clock" | "random">): string {
   const time = new Date(clock.now()).toISOString().replace(/[-:]|\.\d+Z/g, "");
-  return `${time}-${randomBytes(6).toString("hex")}`;
+  return `${time}-${random.hex(6)}`;
 }
 
 export const idSchema = z.string().regex(/^\d{8}T\d{6}-[0-9a-f]{12}$/, "is not an id that Compset gave out");

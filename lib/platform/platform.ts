@@ -1,3 +1,5 @@
+import { randomBytes } from "node:crypto";
+import type { Network } from "./network/network.ts";
 import type { QueueName } from "./queues.ts";
 import type { Records } from "./records.ts";
 import type { Settings } from "./settings.ts";
@@ -8,6 +10,7 @@ export interface Platform extends ReadingPlatform {
   uploads: BlobStore;
   links: Links;
   queues: Queues;
+  network: Network;
   email: Email;
 }
 
@@ -19,6 +22,7 @@ export interface ReadingPlatform {
   tokens: Tokens;
   settings: Settings;
   clock: Clock;
+  random: Random;
   log: Log;
 }
 
@@ -89,6 +93,12 @@ export const systemClock: Clock = {
   now: () => Date.now(),
   sleep: (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds)),
 };
+
+export interface Random {
+  hex(bytes: number): string;
+}
+
+export const systemRandom: Random = { hex: (bytes) => randomBytes(bytes).toString("hex") };
 
 export const METRICS_NAMESPACE = "Compset";
 

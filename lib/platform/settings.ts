@@ -26,6 +26,8 @@ export interface Settings {
   jwtAdmin?: { claim: string; value: string };
   /** Set when a web ACL guards the API: what CloudFront sends in ORIGIN_KEY_HEADER. */
   originKey?: string;
+  /** Reviews in each part of a build, in place of the usual number. */
+  partReviews?: number;
 }
 
 export const ORIGIN_KEY_HEADER = "x-compset-origin";

@@ -4,6 +4,8 @@ import { matchRoute } from "../../lib/hosts/embedded/gateway.ts";
 import { invoker } from "../../lib/hosts/embedded/invoker.ts";
 import { consumerOf, UPLOAD_EVENTS } from "../../lib/hosts/topology/functions.ts";
 import { dynamoRecords } from "../../lib/platform/dynamo-records.ts";
+import { guardedNetwork } from "../../lib/platform/network/network.ts";
+import { systemRandom } from "../../lib/platform/platform.ts";
 import { QUEUES } from "../../lib/platform/queues.ts";
 import { TestClient } from "../support/client.ts";
 import { describeCommand, memoryBucket, memoryTable } from "./memory.ts";
@@ -49,6 +51,9 @@ export class Cloud {
   metrics = [];
   emails = [];
   emailStatus = "confirmed";
+  settings = { publicUrl: ORIGIN, allowHosts: ["127.0.0.1"], quietSeconds: QUIET_SECONDS };
+  network = guardedNetwork(this.settings.allowHosts);
+  random = systemRandom;
   table = memoryTable();
   data = memoryBucket(() => this.now());
   uploads = memoryBucket(() => this.now());
@@ -173,7 +178,7 @@ export class Cloud {
     const send = (command) => this.around(describeCommand(command), () => this.table.send(command));
     const link = async (key) => `${ORIGIN}/${key}`;
     return {
-      records: dynamoRecords({ send }, "compset"),
+      records: dynamoRecords({ send }, "compset", this.pauseAfterConflict),
       data: this.#bucket("data"),
       uploads: this.#bucket("uploads"),
       links: { upload: link, download: link },
@@ -186,7 +191,9 @@ export class Cloud {
       },
       email: { invite: async () => this.emailStatus, send: async (...message) => this.emails.push(message) },
       tokens: { current: async () => [{ role: "admin", token: TOKEN }] },
-      settings: { publicUrl: ORIGIN, allowHosts: ["127.0.0.1"], quietSeconds: QUIET_SECONDS },
+      settings: this.settings,
+      network: this.network,
+      random: this.random,
       clock: { now: () => this.now(), sleep: (milliseconds) => this.sleep(milliseconds) },
       log: {
         write: (...line) => this.log.push(line),

@@ -1,34 +1,8 @@
-import { beforeAll, describe, expect, it, vi } from "vitest";
+import { beforeAll, describe, expect, it } from "vitest";
 import { FAULTS, noFaults, oneFault } from "./dice.ts";
 import { learnAnswers, marketStory } from "./market-story.ts";
 import { Simulation } from "./simulation.ts";
 import { watchStory } from "./watch-story.ts";
-
-// What lies outside the platform: chance, the web, and the crawler's pauses. Parts are small, so that builds fan out.
-vi.mock("node:crypto", async (original) => ({
-  ...(await original()),
-  randomBytes: (length) => Buffer.from(Array.from({ length }, () => Simulation.current.between(0, 255))),
-}));
-vi.mock("node:timers/promises", () => ({ setTimeout: (milliseconds) => Simulation.current.sleep(milliseconds) }));
-vi.mock("../../lib/watches/crawler/fetcher.ts", async (original) => ({
-  ...(await original()),
-  createGuardedFetcher: () => ({ fetch: (request) => Simulation.current.web(request), close: async () => {} }),
-}));
-vi.mock("../../lib/markets/indexing/limits.ts", async (original) => ({ ...(await original()), PART_REVIEWS: 15 }));
-
-// Setting up a miner would take half of the time. These are pure, so each runs once for each input.
-const remembering = vi.hoisted(() => (module, name) => {
-  const results = new Map();
-  const remembered = (...input) => {
-    const key = input
-      .map((one) => (one instanceof Uint8Array ? Buffer.from(one).toString() : JSON.stringify(one)))
-      .join();
-    if (!results.has(key)) results.set(key, module[name](...input));
-    return results.get(key);
-  };
-  return { ...module, [name]: remembered };
-});
-vi.mock("../../lib/markets/indexing/mine-part.ts", async (original) => remembering(await original(), "minePart"));
 
 const { SCHEDULES = 200, SEED } = process.env;
 const seeds = SEED ? [Number(SEED)] : Array.from({ length: Number(SCHEDULES) }, (_, seed) => seed + 1);

@@ -14,16 +14,23 @@ const flush = () => new Promise((resolve) => setImmediate(resolve));
  * clock, so concurrent invocations interleave at each one, and the seed decides everything.
  */
 export class Simulation extends Cloud {
-  /** The one that is running, for the mocked modules. */
-  static current;
-
   time = START;
   injected = [];
   trace = [];
   /** Invocations that failed though they met no fault. With these ruled out, only faults can use up attempts. */
   unprovoked = [];
+  /** Parts are small, so that builds fan out. */
+  settings = { ...this.settings, partReviews: 15 };
   /** Set by a story: answers a request to the web, and hears of each invocation. */
   web;
+  network = {
+    open: () => ({
+      fetch: async (request) => ({ ...(await this.web(request)), receivedAt: this.time }),
+      close: async () => {},
+    }),
+  };
+  random = { hex: (bytes) => Buffer.from(Array.from({ length: bytes }, () => this.between(0, 255))).toString("hex") };
+  pauseAfterConflict = () => this.sleep(this.anyTime(1, 50));
   onInvoke = () => {};
   #plan;
   #faultFor = noFaults;
@@ -213,22 +220,13 @@ export class Simulation extends Cloud {
 
   /** Plays a story to its end. */
   async run(story) {
-    const real = { now: Date.now, setTimeout };
     const outcomes = [];
-    Simulation.current = this;
-    Date.now = () => this.time;
-    globalThis.setTimeout = (wake) => this.sleep(this.anyTime(1, 50)).then(wake);
-    try {
-      this.alongside(() => this.#schedule());
-      this.alongside(async () => outcomes.push(await story(this)));
-      await flush();
-      for (let count = 0; outcomes.length === 0 && !this.#failure; count++) {
-        if (count > MAX_EVENTS) throw new Error("The story does not end.");
-        await this.#step(this.#events.shift());
-      }
-    } finally {
-      Date.now = real.now;
-      globalThis.setTimeout = real.setTimeout;
+    this.alongside(() => this.#schedule());
+    this.alongside(async () => outcomes.push(await story(this)));
+    await flush();
+    for (let count = 0; outcomes.length === 0 && !this.#failure; count++) {
+      if (count > MAX_EVENTS) throw new Error("The story does not end.");
+      await this.#step(this.#events.shift());
     }
     if (this.#failure) throw this.#failure;
     return outcomes[0];

@@ -82,9 +82,9 @@ export const marketRoutes = [
     body: schemas.draftFilesSchema,
     status: 201,
     reply: schemas.draftAddressesSchema,
-    async handle({ body }, { clock, links }) {
+    async handle({ body }, { clock, random, links }) {
       refuseOversized([body.items, body.reviews]);
-      const id = newId(clock);
+      const id = newId({ clock, random });
       const addressed = async ({ name, size }: AnnouncedFile, role: "items" | "reviews") => ({
         name,
         url: await links.upload(draftKey(id, role), size),

@@ -95,7 +95,7 @@ export const settingRoutes = [
       const { name, targets } = await readWatch(platform, params.watch);
       if (targets.length === 0) throw new ConflictError(`The watch "${name}" has no alert targets.`);
       const alert = {
-        id: `test-${newId(platform.clock)}`,
+        id: `test-${newId(platform)}`,
         watch: name,
         title: `${name}: a test`,
         summary: ["This is a test. The watch's news will arrive here."],

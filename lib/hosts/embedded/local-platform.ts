@@ -1,7 +1,8 @@
 import { Agent } from "node:http";
 import { DynamoDBClient } from "@aws-sdk/client-dynamodb";
 import { dynamoRecords } from "../../platform/dynamo-records.ts";
-import { type Email, type Platform, systemClock } from "../../platform/platform.ts";
+import { guardedNetwork } from "../../platform/network/network.ts";
+import { type Email, type Platform, systemClock, systemRandom } from "../../platform/platform.ts";
 import { QUEUE_NAMES } from "../../platform/queues.ts";
 import { type Environment, readSettings } from "../../platform/settings.ts";
 import type { FolderLayout } from "./data-folder.ts";
@@ -62,14 +63,17 @@ const noEmail: Email = {
 /** The platform of one process. Queues and the log belong to the process that holds the folder. */
 export function localPlatform(setup: LocalSetup, shared: Pick<Platform, "queues" | "log" | "tokens">): Platform {
   const { environment, socketPath, unfinished, reserve, linkKey } = setup;
+  const settings = readSettings(environment);
   return {
     ...shared,
     records: whileThereIsRoom(dynamoRecords(localDynamoClient(socketPath), environment.COMPSET_TABLE), reserve),
     data: folderStore(environment.COMPSET_DATA_BUCKET, unfinished),
     uploads: folderStore(environment.COMPSET_UPLOADS_BUCKET, unfinished),
     links: signedLinks(environment.COMPSET_PUBLIC_URL, linkKey, systemClock),
+    network: guardedNetwork(settings.allowHosts),
     email: noEmail,
-    settings: readSettings(environment),
+    settings,
     clock: systemClock,
+    random: systemRandom,
   };
 }

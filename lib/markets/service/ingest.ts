@@ -25,6 +25,7 @@ async function readAndFanOut(platform: Platform, build: BuildId, inputs: Inputs)
 
   const { plan, minerSetup, parts } = await prepareMarket({
     ...inputs,
+    partReviews: platform.settings.partReviews,
     savePart: (number, bytes) => data.put(workKey(build, `parts/${number}`), bytes),
     onProgress(fraction) {
       if (isReplaced) throw new Error("A newer upload has begun.");

@@ -1,5 +1,5 @@
 import type { Failure } from "../../platform/failure.ts";
-import { failureOf, type StandIn } from "../../platform/failure.ts";
+import { failureOf, type IfUnreadable } from "../../platform/failure.ts";
 import type { Partition, RecordKey } from "../../platform/records.ts";
 
 /*
@@ -66,9 +66,9 @@ export const GRACE_MS = 70 * 60_000;
 const STORED = { partition: "markets", format: 1 };
 
 /** A record that cannot be read is listed as a market whose upload failed, and so harms no other. */
-export const MARKETS: Partition<MarketRecord> & StandIn<MarketRecord> = {
+export const MARKETS: Partition<MarketRecord> & IfUnreadable<MarketRecord> = {
   ...STORED,
-  standIn: (name, error) => ({
+  ifUnreadable: (name, error) => ({
     name,
     retired: [],
     upload: { id: "", state: "failed", error: failureOf(error), startedAt: 0, updatedAt: 0, progress: 0, restarts: 0 },

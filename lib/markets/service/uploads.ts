@@ -39,7 +39,7 @@ export async function announceUpload(
   files: AnnouncedFile[],
 ) {
   await finishDeletion(platform, market);
-  const id = newId(platform.clock);
+  const id = newId(platform);
   const announced = { marketFile: marketFile.name, files: files.map(({ name }) => name) };
   await platform.records.change(anyMarketKey(market), async (current) => {
     if (current?.upload?.id === id) return UNCHANGED;
@@ -65,6 +65,6 @@ export async function noticeSyncedFiles(platform: Platform, market: string): Pro
     const syncedDigest = digestOf(listing);
     const isWaitedFor = current?.upload && !current.upload.announced && current.upload.state !== "ready";
     if (syncedDigest === current?.syncedDigest || (listing.length === 0 && !isWaitedFor)) return UNCHANGED;
-    return withNewUpload(platform, { ...current, name: market, syncedDigest }, { id: newId(platform.clock) });
+    return withNewUpload(platform, { ...current, name: market, syncedDigest }, { id: newId(platform) });
   });
 }

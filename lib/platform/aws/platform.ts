@@ -1,3 +1,4 @@
+import { guardedNetwork } from "../network/network.ts";
 import type { Platform } from "../platform.ts";
 import { environment } from "./client-config.ts";
 import { awsReadingPlatform } from "./reading-platform.ts";
@@ -9,11 +10,13 @@ import { sqsQueues } from "./sqs-queues.ts";
 export function awsPlatform(): Platform {
   const s3 = s3Client();
   const buckets = { uploads: environment.COMPSET_UPLOADS_BUCKET, data: environment.COMPSET_DATA_BUCKET };
+  const reading = awsReadingPlatform();
   return {
-    ...awsReadingPlatform(),
+    ...reading,
     uploads: s3Store(s3, buckets.uploads),
     links: s3Links(s3, buckets),
     queues: sqsQueues(JSON.parse(environment.COMPSET_QUEUE_URLS)),
+    network: guardedNetwork(reading.settings.allowHosts),
     email: snsEmail(environment.COMPSET_EMAIL_TOPIC),
   };
 }

@@ -1,6 +1,6 @@
 import { DynamoDBClient } from "@aws-sdk/client-dynamodb";
 import { dynamoRecords } from "../dynamo-records.ts";
-import { type ReadingPlatform, systemClock } from "../platform.ts";
+import { type ReadingPlatform, systemClock, systemRandom } from "../platform.ts";
 import { readSettings } from "../settings.ts";
 import { clientConfig, environment } from "./client-config.ts";
 import { powertoolsLog } from "./powertools-log.ts";
@@ -14,6 +14,7 @@ export function awsReadingPlatform(): ReadingPlatform {
     tokens: secretTokens(JSON.parse(environment.COMPSET_TOKEN_SECRETS)),
     settings: readSettings(environment),
     clock: systemClock,
+    random: systemRandom,
     log: powertoolsLog(),
   };
 }

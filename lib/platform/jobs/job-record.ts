@@ -1,6 +1,6 @@
 import type { SnapshotFormat } from "../../core/snapshot.ts";
 import type { Failure } from "../failure.ts";
-import { failureOf, type StandIn } from "../failure.ts";
+import { failureOf, type IfUnreadable } from "../failure.ts";
 import type { Partition, RecordKey } from "../records.ts";
 import type { Job } from "./schema.ts";
 
@@ -36,10 +36,10 @@ export interface JobMessage {
 }
 
 /** A record that cannot be read counts as a job that failed long ago, so the next sweep removes it. */
-export const JOBS: Partition<JobRecord> & StandIn<JobRecord> = {
+export const JOBS: Partition<JobRecord> & IfUnreadable<JobRecord> = {
   partition: "jobs",
   format: 1,
-  standIn(id, error) {
+  ifUnreadable(id, error) {
     const counts = { progress: 0, createdAt: 0, updatedAt: 0, step: 0, restarts: 0 };
     return { id, kind: "unknown", input: null, state: "failed", error: failureOf(error), files: [], ...counts };
   },

@@ -21,13 +21,13 @@ function summarise({ id, kind, state, progress, createdAt, error }: JobRecord): 
 
 /** Queues work that can outlast a request. `kind` names a JobKind in functions/jobs.ts. */
 export async function startJob<Input>(
-  { records, queues, clock }: Platform,
+  { records, queues, clock, random }: Platform,
   request: { kind: string; input: Input; owner?: string },
 ): Promise<Job> {
   const now = clock.now();
   const job: JobRecord = {
     ...request,
-    id: newId(clock),
+    id: newId({ clock, random }),
     state: "queued",
     progress: 0,
     createdAt: now,

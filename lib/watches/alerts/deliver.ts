@@ -1,4 +1,4 @@
-import { FetchError, type Fetcher, retryAfterMs } from "../crawler/fetcher.ts";
+import { FetchError, type Fetcher, retryAfterMs } from "../../platform/network/fetcher.ts";
 import type { Alert } from "./alert.ts";
 import { ALERT_LIMITS } from "./limits.ts";
 import { slackMessage, webhookMessage } from "./messages.ts";
@@ -14,9 +14,9 @@ export type Delivery =
 const mayPass = (status: number): boolean => status >= 500 || [408, 425, 429].includes(status);
 
 /** Makes one attempt. The caller's queue makes the next, if the outcome is `retry`. */
-export async function deliverAlert(alert: Alert, target: HookTarget, fetcher: Fetcher): Promise<Delivery> {
+export async function deliverAlert(alert: Alert, target: HookTarget, fetcher: Fetcher, now: number): Promise<Delivery> {
   const body = JSON.stringify(target.type === "slack" ? slackMessage(alert) : webhookMessage(alert));
-  const signature = target.type === "webhook" && signatureHeaders(target.secret, alert.id, body, Date.now());
+  const signature = target.type === "webhook" && signatureHeaders(target.secret, alert.id, body, now);
   try {
     const response = await fetcher.fetch({
       url: target.url,

@@ -1,7 +1,8 @@
+import type { Fetcher } from "../../platform/network/fetcher.ts";
+import type { Clock } from "../../platform/platform.ts";
 import type { Crawl } from "../pages/crawl.ts";
 import { resolveAddress } from "./addresses.ts";
 import { Crawler } from "./crawler.ts";
-import type { Fetcher } from "./fetcher.ts";
 import { awaitTurn } from "./pacing.ts";
 import type { CrawlSettings } from "./settings.ts";
 import { initialState, openState, packState } from "./state.ts";
@@ -10,6 +11,7 @@ export interface CrawlStepInput {
   /** The same for every step of one crawl, as is `previous`. */
   settings: CrawlSettings;
   fetcher: Fetcher;
+  clock: Clock;
   /** The baseline from the last run. Its pages are checked again, by conditional requests. */
   previous?: Crawl;
   /** What the last step returned. */
@@ -31,18 +33,18 @@ export type CrawlStep = { done: true; crawl: Crawl } | { done: false; checkpoint
  * be run again from the same checkpoint. A site's faults are not thrown: they are the crawl's state and reasons.
  */
 export async function crawlStep(input: CrawlStepInput): Promise<CrawlStep> {
-  const { settings, fetcher, previous, checkpoint, deadline } = input;
-  const startedAt = Date.now();
+  const { settings, fetcher, clock, previous, checkpoint, deadline } = input;
+  const startedAt = clock.now();
   const state = checkpoint
     ? openState(checkpoint)
     : initialState(resolveAddress(settings.url) as string, settings.delayMs);
-  const crawler = new Crawler(state, settings, fetcher, previous);
+  const crawler = new Crawler(state, settings, fetcher, clock, previous);
   const timeUpAt = startedAt + settings.maxMinutes * 60_000 - state.spentMs;
   const requestsBefore = state.requests;
 
   for (let task = crawler.next(); task; task = crawler.next()) {
-    const isDue = await awaitTurn(state, Math.min(deadline, timeUpAt));
-    const now = Date.now();
+    const isDue = await awaitTurn(state, clock, Math.min(deadline, timeUpAt));
+    const now = clock.now();
     if (isDue && now < timeUpAt && (now < deadline || state.requests === requestsBefore)) {
       await crawler.perform(task);
       continue;

@@ -1,8 +1,15 @@
 import { LimitError } from "../../core/errors.ts";
+import {
+  FetchError,
+  type Fetcher,
+  type FetchRequest,
+  type FetchResponse,
+  ROBOT_NAME,
+} from "../../platform/network/fetcher.ts";
+import type { Clock } from "../../platform/platform.ts";
 import type { Crawl } from "../pages/crawl.ts";
 import { pathOf, tidyAddress } from "./addresses.ts";
 import { conclude } from "./conclude.ts";
-import { FetchError, type Fetcher, type FetchRequest, type FetchResponse, ROBOT_NAME } from "./fetcher.ts";
 import { Frontier } from "./frontier.ts";
 import { CRAWLER_LIMITS } from "./limits.ts";
 import { type Answer, ask, failureOf, pause } from "./pacing.ts";
@@ -31,14 +38,16 @@ export class Crawler {
   private readonly state: CrawlState;
   private readonly settings: CrawlSettings;
   private readonly fetcher: Fetcher;
+  private readonly clock: Clock;
   private readonly baseline: Map<string, VisitedPage>;
   private readonly frontier: Frontier;
   private readonly visits: PageVisits;
 
-  constructor(state: CrawlState, settings: CrawlSettings, fetcher: Fetcher, previous?: Crawl) {
+  constructor(state: CrawlState, settings: CrawlSettings, fetcher: Fetcher, clock: Clock, previous?: Crawl) {
     this.state = state;
     this.settings = settings;
     this.fetcher = fetcher;
+    this.clock = clock;
     this.baseline = new Map(previous?.pages.map((page) => [page.url, page]));
     this.frontier = new Frontier(state, settings);
     this.visits = new PageVisits(state, settings, this.frontier, this.baseline);
@@ -67,7 +76,7 @@ export class Crawler {
   }
 
   async perform(task: Task): Promise<void> {
-    const answer = await ask(this.state, this.fetcher, task, this.requestFor(task));
+    const answer = await ask(this.state, this.fetcher, this.clock, task, this.requestFor(task));
     try {
       if (answer) this.receive(task, answer);
     } catch (error) {
@@ -103,7 +112,8 @@ export class Crawler {
     if (task.kind === "robots") return { url, maxBytes: CRAWLER_LIMITS.robotsBytes };
     if (task.kind === "sitemap") return { url, maxBytes: CRAWLER_LIMITS.sitemapBytes };
     const validators = task.kind === "page" && this.visits.validators(task);
-    return { url, headers: { accept: "text/html,application/xhtml+xml,*/*;q=0.1", ...validators }, wants: isHtml };
+    const headers = { accept: "text/html,application/xhtml+xml,*/*;q=0.1", ...validators };
+    return { url, headers, wants: isHtml, maxBytes: CRAWLER_LIMITS.pageBytes };
   }
 
   private receiveRobots({ url, origin }: RobotsTask, answer: Answer): void {
@@ -122,7 +132,7 @@ export class Crawler {
     state.robots.set(origin, robots);
     if (state.home && !this.frontier.isOnSite(new URL(origin))) return;
     state.delayMs = Math.max(state.delayMs, robots.delayMs);
-    pause(state, state.delayMs);
+    pause(state, this.clock, state.delayMs);
   }
 
   private receiveSitemap({ url, declared }: SitemapTask, answer: Answer): void {

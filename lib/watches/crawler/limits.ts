@@ -2,10 +2,6 @@ const KIB = 1024;
 const MIB = KIB * KIB;
 
 export const CRAWLER_LIMITS = {
-  /** From asking to the last byte. */
-  requestMs: 20_000,
-  /** For each address of a host, so that a dead one leaves time for the next. */
-  connectMs: 8_000,
   redirects: 10,
   addressLength: 2_000,
   /** All sizes are after decompression. */

@@ -1,5 +1,11 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { FetchError, type Fetcher, type FetchRequest, type FetchResponse, retryAfterMs } from "./fetcher.ts";
+import {
+  FetchError,
+  type Fetcher,
+  type FetchRequest,
+  type FetchResponse,
+  retryAfterMs,
+} from "../../platform/network/fetcher.ts";
+import type { Clock } from "../../platform/platform.ts";
 import { CRAWLER_LIMITS } from "./limits.ts";
 import type { CrawlState, Failure, Task } from "./state.ts";
 
@@ -29,16 +35,16 @@ export function failureOf(answer: Answer, url: string): Failure | undefined {
 }
 
 /** Waits until the next request is due, or else until the deadline. Says whether it is due. */
-export async function awaitTurn(state: CrawlState, deadline: number): Promise<boolean> {
+export async function awaitTurn(state: CrawlState, clock: Clock, deadline: number): Promise<boolean> {
   // A timer can fire a little early.
-  while (Date.now() < Math.min(state.nextRequestAt, deadline)) {
-    await sleep(Math.min(state.nextRequestAt, deadline) - Date.now());
+  while (clock.now() < Math.min(state.nextRequestAt, deadline)) {
+    await clock.sleep(Math.min(state.nextRequestAt, deadline) - clock.now());
   }
-  return Date.now() >= state.nextRequestAt;
+  return clock.now() >= state.nextRequestAt;
 }
 
-export function pause(state: CrawlState, waitMs: number): void {
-  state.nextRequestAt = Math.max(state.nextRequestAt, Date.now() + waitMs);
+export function pause(state: CrawlState, clock: Clock, waitMs: number): void {
+  state.nextRequestAt = Math.max(state.nextRequestAt, clock.now() + waitMs);
   if (waitMs > CRAWLER_LIMITS.waitMs) {
     const reason = `The site asks for a pause of ${Math.ceil(waitMs / 60_000)} minutes, so the crawl ended.`;
     state.stopped = { state: "blocked", reason };
@@ -55,6 +61,7 @@ function attemptsFor(answer: Answer): number {
 export async function ask(
   state: CrawlState,
   fetcher: Fetcher,
+  clock: Clock,
   task: Task,
   request: FetchRequest,
 ): Promise<Answer | undefined> {
@@ -70,11 +77,11 @@ export async function ask(
     // The site finds us too quick, so the rest of the crawl is slower.
     state.delayMs = Math.max(state.delayMs, Math.min(2 * state.delayMs + FIRST_BACKOFF_MS, CRAWLER_LIMITS.slowedMs));
   }
-  pause(state, state.delayMs);
+  pause(state, clock, state.delayMs);
   if (attempts === 1) return answer;
 
-  pause(state, (response && retryAfterMs(response)) ?? 0);
+  pause(state, clock, (response && retryAfterMs(response)) ?? 0);
   if (failures >= attempts || state.stopped) return answer;
-  pause(state, Math.min((state.delayMs + FIRST_BACKOFF_MS) * 2 ** (failures - 1), CRAWLER_LIMITS.waitMs));
+  pause(state, clock, Math.min((state.delayMs + FIRST_BACKOFF_MS) * 2 ** (failures - 1), CRAWLER_LIMITS.waitMs));
   state.urgent.push({ ...task, failures });
 }

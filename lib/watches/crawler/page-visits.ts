@@ -1,8 +1,8 @@
+import { FetchError, type FetchResponse } from "../../platform/network/fetcher.ts";
 import { pageDiffers, withChurn } from "../changes/churn.ts";
 import { ruleNames } from "../pages/ignore.ts";
 import type { Page } from "../pages/page.ts";
 import { folderOf, isBelow, isSignIn, mayBePage, siteOf, stemOf, tidyAddress } from "./addresses.ts";
-import { FetchError, type FetchResponse } from "./fetcher.ts";
 import type { Frontier } from "./frontier.ts";
 import { Keeper } from "./keeper.ts";
 import { CRAWLER_LIMITS } from "./limits.ts";

@@ -1,6 +1,6 @@
+import { FetchError, type FetchResponse, ROBOT_NAME } from "../../platform/network/fetcher.ts";
 import type { CrawledPage } from "../pages/crawl.ts";
 import { resolveAddress, tidyAddress } from "./addresses.ts";
-import { FetchError, type FetchResponse, ROBOT_NAME } from "./fetcher.ts";
 import type { Answer } from "./pacing.ts";
 import { escapeOctets } from "./path-pattern.ts";
 import { readPage } from "./read-page.ts";
@@ -30,13 +30,14 @@ function robotsDirectives(header = ""): Set<string> {
 }
 
 /** A date to the second cannot tell two quick edits apart, and a reproducible build gives every file the same one. */
-function isTelling(lastModified = "", now = ""): boolean {
-  const modifiedAt = Date.parse(lastModified);
-  return modifiedAt > Date.UTC(2000, 0, 2) && modifiedAt < (Date.parse(now) || Date.now()) - 60_000;
+function isTelling({ headers, receivedAt }: FetchResponse): boolean {
+  const modifiedAt = Date.parse(headers["last-modified"] ?? "");
+  return modifiedAt > Date.UTC(2000, 0, 2) && modifiedAt < (Date.parse(headers.date ?? "") || receivedAt) - 60_000;
 }
 
-export function read(url: string, { body, headers }: FetchResponse, { ignore }: CrawlSettings): CrawledPage {
-  const page = readPage({ url, bytes: body, contentType: headers["content-type"], fetchedAt: Date.now() }, ignore);
+export function read(url: string, response: FetchResponse, { ignore }: CrawlSettings): CrawledPage {
+  const { body, headers, receivedAt } = response;
+  const page = readPage({ url, bytes: body, contentType: headers["content-type"], fetchedAt: receivedAt }, ignore);
   const directives = robotsDirectives(headers["x-robots-tag"]);
   return {
     ...page,
@@ -44,7 +45,7 @@ export function read(url: string, { body, headers }: FetchResponse, { ignore }: 
     noindex: page.noindex || directives.has("noindex") || directives.has("none"),
     nofollow: page.nofollow || directives.has("nofollow") || directives.has("none"),
     etag: headers.etag,
-    lastModified: isTelling(headers["last-modified"], headers.date) ? headers["last-modified"] : undefined,
+    lastModified: isTelling(response) ? headers["last-modified"] : undefined,
   };
 }
 

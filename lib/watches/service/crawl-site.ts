@@ -1,6 +1,7 @@
-import type { ReadingPlatform } from "../../platform/platform.ts";
+import type { Fetcher } from "../../platform/network/fetcher.ts";
+import { withFetcher } from "../../platform/network/network.ts";
+import type { Platform } from "../../platform/platform.ts";
 import { type CrawlStep, type CrawlStepInput, crawlStep } from "../crawler/crawl.ts";
-import { createGuardedFetcher, type Fetcher } from "../crawler/fetcher.ts";
 import { CRAWLER_LIMITS } from "../crawler/limits.ts";
 
 const FIRST_STEP_MS = 2_000;
@@ -20,17 +21,14 @@ interface Pace {
  * forever being stored and read back. Each takes at most half of the time left, for a checkpoint must follow it.
  */
 export async function crawlForAWhile(
-  { settings, clock }: ReadingPlatform,
-  step: Omit<CrawlStepInput, "fetcher" | "deadline">,
+  { network, clock }: Platform,
+  step: Omit<CrawlStepInput, "fetcher" | "clock" | "deadline">,
   { number, deadline, others = 0 }: Pace,
 ): Promise<CrawlStep> {
   const milliseconds = Math.min(FIRST_STEP_MS * 1.5 ** number, LONGEST_STEP_MS, (deadline - clock.now()) / 2);
-  const guarded = createGuardedFetcher({ allowHosts: settings.allowHosts });
   const pause = Math.min(others * step.settings.delayMs, CRAWLER_LIMITS.delayMs);
-  const slowed: Fetcher = { ...guarded, fetch: (request) => clock.sleep(pause).then(() => guarded.fetch(request)) };
-  try {
-    return await crawlStep({ ...step, fetcher: pause > 0 ? slowed : guarded, deadline: Date.now() + milliseconds });
-  } finally {
-    await guarded.close();
-  }
+  return withFetcher(network, (guarded) => {
+    const slowed: Fetcher = { ...guarded, fetch: (request) => clock.sleep(pause).then(() => guarded.fetch(request)) };
+    return crawlStep({ ...step, fetcher: pause > 0 ? slowed : guarded, clock, deadline: clock.now() + milliseconds });
+  });
 }

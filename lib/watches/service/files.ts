@@ -1,15 +1,14 @@
-import { randomBytes } from "node:crypto";
 import { CorruptDataError } from "../../core/errors.ts";
 import { openSnapshot, packSnapshot, type SnapshotFormat } from "../../core/snapshot.ts";
-import type { BlobStore, ReadingPlatform } from "../../platform/platform.ts";
+import type { BlobStore, Random, ReadingPlatform } from "../../platform/platform.ts";
 import { type Crawl, openCrawl } from "../pages/crawl.ts";
 import { readWatch, type WatchRecord, type WatchRef } from "./records.ts";
 
 export const watchFolder = ({ name, id }: WatchRef): string => `watches/${name}/${id}/`;
 
 /** A step can run twice at once, so each go writes in a folder of its own, and the record says whose files count. */
-export function freshFolder(watch: WatchRef, run: number): string {
-  return `${watchFolder(watch)}${run}/${randomBytes(6).toString("hex")}/`;
+export function freshFolder(random: Random, watch: WatchRef, run: number): string {
+  return `${watchFolder(watch)}${run}/${random.hex(6)}/`;
 }
 
 export const runOfFile = (key: string): number => Number(key.split("/")[3]);

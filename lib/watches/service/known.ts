@@ -29,11 +29,11 @@ export async function editKnown(
   { add, remove }: { add: Known; remove: Known },
 ): Promise<Known> {
   // Damaged marks fail every run, so an edit starts them afresh.
-  const standIn = (_id: string, error: Error): Known => {
+  const ifUnreadable = (_id: string, error: Error): Known => {
     if (error instanceof CorruptDataError) return knownSchema.parse({});
     throw error;
   };
-  const key = { ...knownKey(watch), standIn };
+  const key = { ...knownKey(watch), ifUnreadable };
   const known = await records.change(key, (current = knownSchema.parse({})) => {
     for (const kind of KINDS) {
       const marks = new Set([...current[kind], ...add[kind].map(SPELLING[kind])]);

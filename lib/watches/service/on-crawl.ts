@@ -88,7 +88,7 @@ async function takeStep(
 
   const pace = { number: site.step, deadline, others: await othersOnHost(platform, watch, site) };
   const step = await crawlForAWhile(platform, { settings, previous, checkpoint }, pace);
-  const folder = freshFolder(watch, run.id);
+  const folder = freshFolder(platform.random, watch, run.id);
   if (step.done) {
     return { outcome: await conclude(platform, { settings, baseline, previous, run: run.id, folder }, step.crawl) };
   }

@@ -49,7 +49,7 @@ export async function planRun(platform: Platform, watch: RunningWatch): Promise<
     }
     sites.push(...rivals.slice(0, room));
     if (sites.length > 0) sites.unshift(...others.filter(({ isMine }) => isMine));
-    followed = await FOLLOWED_FILE.write(platform.data, `${freshFolder(watch, id)}followed`, found);
+    followed = await FOLLOWED_FILE.write(platform.data, `${freshFolder(platform.random, watch, id)}followed`, found);
   }
   return { sites: sites.map((site) => ({ ...site, step: 0 })), followed };
 }

@@ -60,14 +60,14 @@ function published(watch: RunningWatch, now: number, news: News[], report: RunRe
 
 /** Compares sites for as long as there is time. Gives the edit that records how far it got. */
 export async function compareAndPublish(
-  { data, records, clock }: Platform,
+  { data, records, clock, random }: Platform,
   watch: RunningWatch,
   deadline: number,
 ): Promise<(current: RunningWatch) => RunningWatch> {
   const { run } = watch;
   // One large site can take minutes, so none is begun once a third of the time has gone.
   const pauseAt = clock.now() + (deadline - clock.now()) / 3;
-  const folder = freshFolder(watch, run.id);
+  const folder = freshFolder(random, watch, run.id);
   const crawled = run.sites as CrawledSite[];
   const mine = crawled.find(({ isMine }) => isMine);
   const rivals = crawled.filter(({ isMine }) => !isMine);

@@ -1,6 +1,6 @@
 import { NotFoundError } from "../../core/errors.ts";
 import type { Failure } from "../../platform/failure.ts";
-import { failureOf, type StandIn } from "../../platform/failure.ts";
+import { failureOf, type IfUnreadable } from "../../platform/failure.ts";
 import type { ReadingPlatform } from "../../platform/platform.ts";
 import type { Partition, RecordKey } from "../../platform/records.ts";
 import type { AlertTarget } from "../alerts/targets.ts";
@@ -129,9 +129,9 @@ export interface DeletedWatch extends WatchRef {
 const STORED = { partition: "watches", format: 1 };
 
 /** A record that cannot be read is listed as a paused watch, and so harms no other. */
-export const WATCHES: Partition<WatchRecord> & StandIn<WatchRecord> = {
+export const WATCHES: Partition<WatchRecord> & IfUnreadable<WatchRecord> = {
   ...STORED,
-  standIn(name, error) {
+  ifUnreadable(name, error) {
     const settings = watchSettingsSchema.parse({ paused: true });
     const empty = { id: "", createdAt: 0, nextRunAt: 0, runs: 0, targets: [], baselines: [] };
     return { ...empty, name, settings, unreadable: failureOf(error) };
@@ -162,7 +162,7 @@ export const refOf = ({ name, id }: WatchRef): WatchRef => ({ name, id });
 export const noSuchWatch = (name: string): NotFoundError => new NotFoundError(`There is no watch called "${name}".`);
 
 export async function listReadable<Value>({ records }: ReadingPlatform, partition: Partition<Value>): Promise<Value[]> {
-  const lenient = { ...partition, standIn: () => undefined };
+  const lenient = { ...partition, ifUnreadable: () => undefined };
   const listed = await records.list<Value | undefined>(lenient);
   return listed.filter((value) => value !== undefined);
 }

@@ -1,4 +1,4 @@
-import { failureOf, type StandIn } from "../../platform/failure.ts";
+import { failureOf, type IfUnreadable } from "../../platform/failure.ts";
 import type { Partition } from "../../platform/records.ts";
 import { countNews } from "./news.ts";
 import { type ActiveRun, history, type RunRecord, type SiteTask, type WatchRecord } from "./records.ts";
@@ -44,9 +44,9 @@ export function describeRun({ name, run }: { name: string; run: Described }): Ru
 }
 
 /** The history, in which a record that cannot be read shows as a failed run. */
-export const wholeHistory = (watch: WatchRecord): Partition<RunRecord> & StandIn<RunRecord> => ({
+export const wholeHistory = (watch: WatchRecord): Partition<RunRecord> & IfUnreadable<RunRecord> => ({
   ...history(watch),
-  standIn(id, error) {
+  ifUnreadable(id, error) {
     const run: Described = {
       id: Number(id),
       trigger: "schedule",

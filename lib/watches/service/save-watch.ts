@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import type * as z from "zod";
 import { ConflictError, InputError, LimitError } from "../../core/errors.ts";
 import { openServed } from "../../markets/service/served.ts";
@@ -21,10 +20,10 @@ export interface SavedWatch {
 
 type Listed = { id: string; target?: AlertTarget };
 
-function prepareTargets(given: NewTarget[], once: SavedWatch["once"]): Listed[] {
+function prepareTargets({ random }: Platform, given: NewTarget[], once: SavedWatch["once"]): Listed[] {
   return given.map((target) => {
     if (target.type === "saved") return { id: target.id };
-    const id = randomBytes(4).toString("hex");
+    const id = random.hex(4);
     if (target.type !== "webhook") return { id, target };
     const secret = target.secret ?? createWebhookSecret();
     if (!target.secret) once.set(id, { secret });
@@ -75,8 +74,8 @@ export async function createWatch(
 ): Promise<SavedWatch> {
   const now = platform.clock.now();
   const once: SavedWatch["once"] = new Map();
-  const listed = prepareTargets(alerts, once);
-  const start = { name, id: newId(platform.clock), createdAt: now, nextRunAt: now, runs: 0, baselines: [] };
+  const listed = prepareTargets(platform, alerts, once);
+  const start = { name, id: newId(platform), createdAt: now, nextRunAt: now, runs: 0, baselines: [] };
   const watch = checked({ ...start, settings, targets: resolveTargets(listed, []) });
   await checkFollow(platform, settings.follow);
   await platform.records.change(watchKey(name), (current) => {
@@ -95,7 +94,7 @@ export async function editWatch(
   { alerts, ...edits }: z.output<typeof watchEditBody>,
 ): Promise<SavedWatch> {
   const once: SavedWatch["once"] = new Map();
-  const listed = prepareTargets(alerts ?? [], once);
+  const listed = prepareTargets(platform, alerts ?? [], once);
   await checkFollow(platform, edits.follow);
   const watch = await platform.records.change(watchKey(name), (current) => {
     if (!current) throw noSuchWatch(name);

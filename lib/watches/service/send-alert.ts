@@ -1,7 +1,7 @@
 import { describeError } from "../../platform/invocation.ts";
+import { withFetcher } from "../../platform/network/network.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { type Alert, type AlertTarget, type Delivery, deliverAlert, emailMessage } from "../alerts/index.ts";
-import { createGuardedFetcher } from "../crawler/fetcher.ts";
 
 export const EMAIL_OBSTACLES = {
   unconfirmed: "The address has not confirmed its subscription. AWS has sent it a link.",
@@ -25,12 +25,7 @@ async function sendEmail({ email, log }: Platform, alert: Alert, address: string
 /** One attempt. */
 export async function sendAlert(platform: Platform, alert: Alert, target: AlertTarget): Promise<Delivery> {
   if (target.type === "email") return sendEmail(platform, alert, target.address);
-  const fetcher = createGuardedFetcher({ allowHosts: platform.settings.allowHosts });
-  try {
-    return await deliverAlert(alert, target, fetcher);
-  } finally {
-    await fetcher.close();
-  }
+  return withFetcher(platform.network, (fetcher) => deliverAlert(alert, target, fetcher, platform.clock.now()));
 }
 
 export const watchLink = ({ settings }: Platform, name: string): string => `${settings.publicUrl}/watches/${name}`;

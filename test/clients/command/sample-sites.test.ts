@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { serveSampleSites } from "../../../lib/clients/command/sample-sites.ts";
+import { createGuardedFetcher } from "../../../lib/platform/network/guarded-fetcher.ts";
 import { diffCrawls } from "../../../lib/watches/changes/diff.ts";
-import { createGuardedFetcher } from "../../../lib/watches/crawler/fetcher.ts";
 import { crawlToEnd, paths, settingsFor } from "../../watches/crawler/site.ts";
 
 test("the sample rival shows one change of every kind", async () => {

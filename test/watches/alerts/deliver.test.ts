@@ -23,7 +23,7 @@ const slack = { type: "slack", url };
 
 async function send(target, changes = {}, answer = "ok") {
   const hook = await serve({ "*": answer });
-  const delivery = await deliverAlert({ ...alert, ...changes }, target, fetcherFor(hook));
+  const delivery = await deliverAlert({ ...alert, ...changes }, target, fetcherFor(hook), Date.now());
   return { delivery, requests: hook.requests, ...hook.requests[0] };
 }
 

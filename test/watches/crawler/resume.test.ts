@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { systemClock } from "../../../lib/platform/platform.ts";
 import { crawlStep } from "../../../lib/watches/crawler/crawl.ts";
 import { crawlToEnd, fetcherFor, page, paths, redirect, serve, settingsFor } from "./site.ts";
 
@@ -44,7 +45,7 @@ test("a crawl finds what links reach, and the same when it pauses after every re
 
 test("a step that dies loses only its own work", async () => {
   const site = await serve({ "/": page("Home", "/a"), "/a": page("Apples") });
-  const input = { settings: settingsFor(), fetcher: fetcherFor(site), deadline: 0 };
+  const input = { settings: settingsFor(), fetcher: fetcherFor(site), clock: systemClock, deadline: 0 };
   let step = await crawlStep(input);
   while (step.progress.pages === 0) step = await crawlStep({ ...input, checkpoint: step.checkpoint });
   const resume = { ...input, checkpoint: step.checkpoint, deadline: Number.POSITIVE_INFINITY };

@@ -1,9 +1,10 @@
 import { createServer } from "node:http";
 import { connect } from "node:net";
 import { onTestFinished } from "vitest";
+import { createGuardedFetcher } from "../../../lib/platform/network/guarded-fetcher.ts";
+import { systemClock } from "../../../lib/platform/platform.ts";
 import { diffCrawls } from "../../../lib/watches/changes/diff.ts";
 import { crawlStep } from "../../../lib/watches/crawler/crawl.ts";
-import { createGuardedFetcher } from "../../../lib/watches/crawler/fetcher.ts";
 import { crawlSettingsSchema } from "../../../lib/watches/crawler/settings.ts";
 import { openCrawl, packCrawl } from "../../../lib/watches/pages/crawl.ts";
 
@@ -63,7 +64,7 @@ export const settingsFor = (settings) =>
 export async function crawlToEnd(input, stepMs = 60_000) {
   let checkpoint: Uint8Array | undefined;
   for (let steps = 1; ; steps++) {
-    const step = await crawlStep({ ...input, checkpoint, deadline: Date.now() + stepMs });
+    const step = await crawlStep({ clock: systemClock, ...input, checkpoint, deadline: Date.now() + stepMs });
     if (step.done) return { crawl: step.crawl, steps };
     checkpoint = step.checkpoint;
   }

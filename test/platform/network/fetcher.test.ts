@@ -1,7 +1,8 @@
 import { brotliCompressSync, deflateSync, gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { createGuardedFetcher, retryAfterMs } from "../../../lib/watches/crawler/fetcher.ts";
-import { crawlToEnd, fetcherFor, redirect, serve, settingsFor } from "./site.ts";
+import { retryAfterMs } from "../../../lib/platform/network/fetcher.ts";
+import { createGuardedFetcher } from "../../../lib/platform/network/guarded-fetcher.ts";
+import { crawlToEnd, fetcherFor, redirect, serve, settingsFor } from "../../watches/crawler/site.ts";
 
 const PUBLIC = "93.184.216.34";
 

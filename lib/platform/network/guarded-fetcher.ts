@@ -3,39 +3,9 @@ import type { Socket } from "node:net";
 import { pipeline, type Readable, type Transform } from "node:stream";
 import { constants, createBrotliDecompress, createUnzip } from "node:zlib";
 import { Agent, buildConnector } from "undici";
+import { FetchError, type Fetcher, type FetchRequest, type FetchResponse, USER_AGENT } from "./fetcher.ts";
 import { AddressRefusedError, createAddressGuard, type Resolver } from "./guard.ts";
-import { CRAWLER_LIMITS } from "./limits.ts";
-
-/** The name that a site's robots.txt uses for us. */
-export const ROBOT_NAME = "Compset";
-export const USER_AGENT = `${ROBOT_NAME}/1.0 (site change monitor; obeys robots.txt)`;
-
-export interface FetchRequest {
-  url: string;
-  method?: "GET" | "POST";
-  /** Names in lower case. */
-  headers?: Record<string, string>;
-  body?: string;
-  timeoutMs?: number;
-  /** After decompression. */
-  maxBytes?: number;
-  /** Leaves the body unread unless its content type passes. */
-  wants?: (contentType: string) => boolean;
-}
-
-export interface FetchResponse {
-  status: number;
-  headers: Record<string, string | undefined>;
-  body: Uint8Array;
-  /** The body went on past `maxBytes`. */
-  truncated: boolean;
-}
-
-/** Makes one request and follows no redirect, so that each hop meets the guard, and the caller's own rules. */
-export interface Fetcher {
-  fetch(request: FetchRequest): Promise<FetchResponse>;
-  close(): Promise<void>;
-}
+import { NETWORK_LIMITS } from "./limits.ts";
 
 /** `hostname` is the checked address; `host` keeps the name, which the certificate must match. */
 export type Connector = (target: buildConnector.Options) => Promise<Socket>;
@@ -45,18 +15,6 @@ export interface FetcherOptions {
   allowHosts?: readonly string[];
   resolve?: Resolver;
   connect?: Connector;
-}
-
-/** No answer came. The message never holds a path or a query, since a hook's path is its secret. */
-export class FetchError extends Error {
-  override readonly name = "FetchError";
-  /** The guard said no, so asking again is pointless. */
-  readonly refused: boolean;
-
-  constructor(message: string, refused = false) {
-    super(message);
-    this.refused = refused;
-  }
 }
 
 const CAUSES = new Map([
@@ -81,7 +39,7 @@ const resolveByDns: Resolver = async (hostname) =>
   (await lookup(hostname, { all: true })).map(({ address }) => address);
 
 function socketConnector(): Connector {
-  const connect = buildConnector({ timeout: CRAWLER_LIMITS.connectMs });
+  const connect = buildConnector({ timeout: NETWORK_LIMITS.connectMs });
   return (target) =>
     new Promise((resolve, reject) => connect(target, (error, socket) => (error ? reject(error) : resolve(socket))));
 }
@@ -128,7 +86,11 @@ export function createGuardedFetcher(options: FetcherOptions = {}): Fetcher {
       ),
   });
 
-  async function exchange(url: URL, request: FetchRequest, signal: AbortSignal): Promise<FetchResponse> {
+  async function exchange(
+    url: URL,
+    request: FetchRequest,
+    signal: AbortSignal,
+  ): Promise<Omit<FetchResponse, "receivedAt">> {
     const answer = await agent.request({
       origin: url.origin,
       path: url.pathname + url.search,
@@ -148,22 +110,22 @@ export function createGuardedFetcher(options: FetcherOptions = {}): Fetcher {
     const inflate = decompressor(headers["content-encoding"]);
     // A fault in the pipeline destroys its last stream, and so surfaces in the read.
     const body = inflate ? pipeline(answer.body, inflate, () => {}) : answer.body;
-    return { status, headers, ...(await readUpTo(body, request.maxBytes ?? CRAWLER_LIMITS.pageBytes)) };
+    return { status, headers, ...(await readUpTo(body, request.maxBytes ?? NETWORK_LIMITS.responseBytes)) };
   }
 
   return {
     async fetch(request) {
       const url = URL.parse(request.url);
       if (!url || !/^https?:$/.test(url.protocol)) {
-        throw new FetchError("Only http and https addresses can be fetched.", true);
+        throw new FetchError("Only http and https URLs can be fetched.", true);
       }
       const controller = new AbortController();
       const { signal } = controller;
-      const timer = setTimeout(() => controller.abort(), request.timeoutMs ?? CRAWLER_LIMITS.requestMs);
+      const timer = setTimeout(() => controller.abort(), request.timeoutMs ?? NETWORK_LIMITS.requestMs);
       // undici heeds the signal only once it is connected, and a look-up can hang.
       const timedOut = new Promise<never>((_, reject) => signal.addEventListener("abort", reject));
       try {
-        return await Promise.race([exchange(url, request, signal), timedOut]);
+        return { ...(await Promise.race([exchange(url, request, signal), timedOut])), receivedAt: Date.now() };
       } catch (error) {
         throw signal.aborted ? new FetchError(`${url.host} did not answer in time.`) : explain(error, url.host);
       } finally {
@@ -172,14 +134,4 @@ export function createGuardedFetcher(options: FetcherOptions = {}): Fetcher {
     },
     close: () => agent.destroy(),
   };
-}
-
-/** How long a `Retry-After` header asks us to wait. */
-export function retryAfterMs({ headers }: FetchResponse): number | undefined {
-  const value = headers["retry-after"]?.trim();
-  if (!value) return undefined;
-  // A date is read against the server's own clock, which may differ from ours.
-  const now = Date.parse(headers.date ?? "") || Date.now();
-  const wait = /^\d+(\.\d+)?$/.test(value) ? Number(value) * 1000 : Date.parse(value) - now;
-  return Number.isNaN(wait) ? undefined : Math.max(0, wait);
 }
