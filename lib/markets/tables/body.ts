@@ -1,7 +1,7 @@
 import { columnKey } from "../../core/column-key.ts";
 import { InputError, LimitError } from "../../core/errors.ts";
 import { whole } from "../../core/wording.ts";
-import { cellTooLong } from "./limits.ts";
+import { cellTooLong, tooManyRows } from "./limits.ts";
 import { cleanCell, detach } from "./text.ts";
 import type { Reading, Row, Skipped, SkipReason } from "./types.ts";
 
@@ -37,7 +37,7 @@ export class Body {
     const records: Row[] = [];
     for (const row of rows) {
       if (row.number - this.#headerRow > limits.rows) {
-        throw new LimitError(`it has more than ${whole(limits.rows)} rows, the limit`, { file });
+        throw tooManyRows(this.#reading);
       }
       if ((row.number - this.#headerRow) * this.#columns.length > limits.cells) {
         throw new LimitError(`it has more than ${whole(limits.cells)} cells, the limit`, { file });

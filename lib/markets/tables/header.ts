@@ -1,6 +1,7 @@
 import { columnKey } from "../../core/column-key.ts";
 import { InputError } from "../../core/errors.ts";
 import { didYouMean } from "../../core/suggest.ts";
+import { quoted } from "../../core/wording.ts";
 import { HEADER_SEARCH_ROWS } from "./limits.ts";
 import type { Row } from "./types.ts";
 
@@ -46,9 +47,15 @@ export function findColumn(columns: readonly string[], name: string, file: strin
   return matching[0];
 }
 
-export function missingColumn(columns: readonly string[], name: string, file: string): InputError {
-  const shown = columns.slice(0, 30).map((column) => column.slice(0, 60));
-  const list = `${shown.join(", ")}${columns.length > shown.length ? `, and ${columns.length - shown.length} more` : ""}`;
-  const reason = `there is no such column.${didYouMean(name, columns)} The columns are: ${list}.`;
-  return new InputError(reason, { file, column: name });
+const NAMES_SHOWN = 30;
+
+/** The reason for an error about a column, a sheet or a member that is not there. */
+export function noSuch(kind: string, name: string, names: readonly string[]): string {
+  const shown = names.slice(0, NAMES_SHOWN).map((other) => other.slice(0, 60));
+  const more = names.length > shown.length ? `, and ${names.length - shown.length} more` : "";
+  const missing = kind === "column" ? "such column" : `${kind} ${quoted(name)}`;
+  return `there is no ${missing}.${didYouMean(name, names)} The ${kind}s are: ${shown.join(", ")}${more}.`;
 }
+
+export const missingColumn = (columns: readonly string[], name: string, file: string): InputError =>
+  new InputError(noSuch("column", name, columns), { file, column: name });

@@ -1,123 +1,150 @@
+import { posix } from "node:path";
+import { columnKey } from "../../core/column-key.ts";
 import { InputError } from "../../core/errors.ts";
-import { Body } from "./body.ts";
-import { readBytes, readText } from "./bytes.ts";
-import { csvGrid } from "./csv.ts";
-import { countWanted, findColumn, findHeader, missingColumn, nameColumns } from "./header.ts";
-import { jsonGrid, looksLikeJson } from "./json.ts";
-import { HEADER_SEARCH_ROWS, inBatches, TABLE_LIMITS, tooManyColumns } from "./limits.ts";
-import { shownDecimalMark } from "./numbers.ts";
-import { cleanCell } from "./text.ts";
-import type { Grid, Reading, ReadOptions, Row, Table, TableSource } from "./types.ts";
-import { workbookGrids } from "./xlsx.ts";
+import { Archive } from "./archive.ts";
+import { openFile } from "./formats.ts";
+import { countWanted, noSuch } from "./header.ts";
+import { TABLE_LIMITS, tooManyTables } from "./limits.ts";
+import { type Opened, openGrid } from "./table.ts";
+import type { Grid, Reading, ReadOptions, Table, TableSource } from "./types.ts";
 
-const SAMPLE_LENGTH = 256 * 1024;
-const FOREIGN_FORMATS: [signature: string, name: string][] = [
-  ["\xd0\xcf\x11\xe0", "an old Excel file (.xls), or a workbook with a password"],
-  ["%PDF-", "a PDF"],
-  ["PAR1\x15", "a Parquet file"],
-  ["SQLite format", "an SQLite database"],
-];
-
-/** The file as one grid, or as one for each sheet of a workbook. */
-async function openGrids(source: TableSource, reading: Reading): Promise<Grid[]> {
-  const { file } = reading;
-  const bytes = () => readBytes(source, reading);
-  const text = () => readText(bytes(), file);
-  const refuse = (what: string) => new InputError(`this is ${what}. Save the table as CSV, JSON or xlsx.`, { file });
-
-  let start = "";
-  for await (const chunk of bytes()) {
-    start = chunk.toString("latin1", 0, 16);
-    break;
-  }
-  if (start.startsWith("PK\x03\x04")) return workbookGrids(bytes(), reading);
-  const foreign = FOREIGN_FORMATS.find(([signature]) => start.startsWith(signature));
-  if (foreign) throw refuse(foreign[1]);
-
-  let sample = "";
-  for await (const chunk of text()) {
-    sample += chunk;
-    if (sample.length >= SAMPLE_LENGTH) break;
-  }
-  if (/^\s*<(!doctype|html|\?xml)/i.test(sample)) throw refuse("a web page or an XML file");
-  return [looksLikeJson(sample) ? await jsonGrid(text, sample, reading) : csvGrid(text, sample, reading)];
+export interface PassedOver {
+  file: string;
+  reason: string;
 }
 
-async function topRows(grid: Grid, reading: Reading): Promise<Row[]> {
-  const { limits } = reading;
-  const top: Row[] = [];
-  let length = 0;
-  for await (const rows of grid.rows()) {
-    for (const { number, cells } of rows) {
-      if (number > limits.rows) return top;
-      const trimmed = cells.map(cleanCell);
-      const used = trimmed.findLastIndex(Boolean) + 1;
-      if (used === 0) continue;
-      if (used > limits.columns) throw tooManyColumns(reading, number);
-      top.push({ number, cells: trimmed.slice(0, limits.columns) });
-      for (const cell of trimmed) length += cell.length;
-      if (top.length >= 2 * HEADER_SEARCH_ROWS || length > 4 * limits.rowLength) return top;
+/** In an archive, a file with such a name is meant as a table, so a fault in it is not passed over. */
+const TABLE_EXTENSION = /\.(?:csv|tsv|json|jsonl|ndjson|xlsx?|xlsm|parquet)(?:\.gz)?$/i;
+const DOCUMENTATION = /\.(?:md|py|ipynb|r|js|sql|log|ya?ml)$|(?:^|\/)(?:readme|licen[cs]e)[^/]*$/i;
+/** Names that say nothing of what a sheet or a list holds. */
+const DEFAULT_SHEET = /^(?:sheet|tabelle|feuil|hoja|blad|planilha|foglio)\w? ?\d*$/i;
+
+const stem = (path: string) => posix.basename(path.replaceAll("\\", "/")).replace(/(?:\.[a-z]{3,7})?(?:\.gz)?$/i, "");
+
+/** The candidates with exactly this name, or else those that differ from it only in letter case and spacing. */
+function named<Candidate>(all: Candidate[], name: string, namesOf: (one: Candidate) => string[]): Candidate[] {
+  const exact = all.filter((one) => namesOf(one)[0] === name);
+  const key = columnKey(name);
+  return exact.length > 0 ? exact : all.filter((one) => namesOf(one).some((other) => columnKey(other) === key));
+}
+
+function chosenGrids(grids: Grid[], { file, sheet }: Reading): Grid[] {
+  if (sheet === undefined) return grids.filter(({ hidden }) => !hidden);
+  const sheets = grids.flatMap((grid) => grid.sheet ?? []);
+  if (sheets.length === 0) throw new InputError('the file has no sheets. Remove "sheet".', { file });
+  const chosen = named(grids, sheet, (grid) => [grid.sheet as string]);
+  if (chosen.length === 0) throw new InputError(noSuch("sheet", sheet, sheets), { file });
+  return chosen;
+}
+
+async function* openSheets(grids: Grid[], source: TableSource, reading: Reading): AsyncGenerator<Opened> {
+  const isOneOfSeveral = grids.some(({ hidden }) => hidden) || grids.length > 1;
+  for (const grid of chosenGrids(grids, reading)) {
+    const sheet = isOneOfSeveral ? grid.sheet : undefined;
+    const opened = await openGrid(grid, {
+      source: sheet === source.sheet ? source : { ...source, open: () => source.open(), sheet },
+      name: sheet && !DEFAULT_SHEET.test(sheet) ? sheet : stem(reading.file),
+      reading: sheet ? { ...reading, file: `${reading.file} [${sheet}]` } : reading,
+    });
+    if (opened) yield opened;
+  }
+}
+
+function chosenMembers(archive: Archive, { name: file, member }: TableSource): string[] {
+  const members = archive.members();
+  if (member === undefined) return members;
+  const chosen = named(members, member, (path) => [path, posix.basename(path)]);
+  if (chosen.length === 0) throw new InputError(noSuch("member", member, members), { file });
+  return chosen;
+}
+
+async function* openMembers(
+  archive: Archive,
+  source: TableSource,
+  reading: Reading,
+): AsyncGenerator<Opened | PassedOver> {
+  const members = chosenMembers(archive, source);
+  if (members.length > reading.limits.tables) throw tooManyTables(reading);
+  for (const member of members) {
+    const file = `${source.name}/${member}`;
+    const isMeant = source.member !== undefined || TABLE_EXTENSION.test(member);
+    if (source.member === undefined && DOCUMENTATION.test(member)) {
+      yield { file, reason: "it is no table" };
+      continue;
+    }
+    try {
+      const inner = { ...reading, file };
+      const grids = await openFile({ name: file, open: () => archive.read(member) }, inner);
+      if (grids instanceof Archive) throw new InputError("it is a zip inside a zip. Unpack it first.", { file });
+      yield* openSheets(grids, { ...source, open: () => source.open(), member }, inner);
+    } catch (error) {
+      if (isMeant || !(error instanceof InputError)) throw error;
+      yield { file, reason: error.reason };
     }
   }
-  return top;
 }
 
-function tableOf(grid: Grid, top: Row[], reading: Reading): Table {
-  const { file, wanted } = reading;
-  const header = grid.columns ? { number: 0, cells: grid.columns } : findHeader(top, wanted);
-  const columns = grid.columns ?? nameColumns(header, top);
-  const cells = top.filter((row) => row.number > header.number).flatMap((row) => row.cells);
-  let latest: Body | undefined;
-  return {
-    file,
-    format: grid.format,
-    columns,
-    decimalMark: shownDecimalMark(cells, grid.decimalMark),
-    find: (name) => findColumn(columns, name, file),
-    indexOf(name) {
-      const at = findColumn(columns, name, file);
-      if (at === undefined) throw missingColumn(columns, name, file);
-      return at;
-    },
-    async *batches() {
-      const body = new Body(columns, header.number, reading);
-      latest = body;
-      for await (const rows of grid.rows()) {
-        for (const batch of inBatches(rows, columns.length)) {
-          const records = body.records(batch);
-          if (records.length > 0) yield records;
-        }
-      }
-      body.end();
-    },
-    skipped: () => [...(latest?.skipped.values() ?? [])],
-  };
-}
-
-/** Opens CSV, TSV, JSON, JSON Lines or xlsx, gzipped or not, and finds its header. The rows stream. */
-export async function readTable(source: TableSource, options: ReadOptions = {}): Promise<Table> {
-  const wanted = options.columns ?? [];
-  const reading = {
+async function* openTables(source: TableSource, options: ReadOptions): AsyncGenerator<Opened | PassedOver> {
+  const reading: Reading = {
     file: source.name,
-    wanted,
+    wanted: options.columns ?? [],
     optional: options.optionalColumns ?? [],
+    sheet: source.sheet,
     limits: { ...TABLE_LIMITS, ...options.limits },
   };
-  const sheets: { table: Table; found: number; isTable: boolean }[] = [];
-  for (const grid of await openGrids(source, reading)) {
-    const top = await topRows(grid, reading);
-    if (top.length === 0) continue;
-    const table = tableOf(grid, top, reading);
-    const sheet = {
-      table,
-      found: countWanted(table.columns, wanted),
-      isTable: table.columns.length > 1 && top.length > 1,
-    };
-    sheets.push(sheet);
-    if (sheet.found === wanted.length && sheet.isTable) break;
+  const content = await openFile(source, reading);
+  if (!(content instanceof Archive) && source.member !== undefined) {
+    throw new InputError('the file is no zip archive. Remove "member".', { file: source.name });
   }
-  const [best] = sheets.sort((a, b) => b.found - a.found || Number(b.isTable) - Number(a.isTable));
-  if (!best) throw new InputError("the file has no rows", { file: source.name });
+  let count = 0;
+  const all = content instanceof Archive ? openMembers(content, source, reading) : openSheets(content, source, reading);
+  for await (const found of all) {
+    if (++count > reading.limits.tables) throw tooManyTables(reading);
+    yield found;
+  }
+}
+
+function noTable(file: string, [first]: readonly PassedOver[]): InputError {
+  const reason = first ? `the archive holds no table (${first.file}: ${first.reason})` : "the file has no rows";
+  return new InputError(reason, { file });
+}
+
+/** Opens every table in a file: each member of a zip, each visible sheet, and each list of nested records. */
+export async function readTables(
+  source: TableSource,
+  options: Pick<ReadOptions, "limits"> = {},
+): Promise<{ tables: Table[]; passedOver: PassedOver[] }> {
+  const opened: Opened[] = [];
+  const passedOver: PassedOver[] = [];
+  for await (const found of openTables(source, options)) {
+    if ("table" in found) opened.push(found);
+    else passedOver.push(found);
+  }
+  if (opened.length === 0) throw noTable(source.name, passedOver);
+  const notes = opened.some(({ isTabular }) => isTabular) ? opened.filter(({ isTabular }) => !isTabular) : [];
+  for (const { table } of notes) passedOver.push({ file: table.file, reason: "it has one column, or no rows" });
+  return { tables: opened.filter((one) => !notes.includes(one)).map(({ table }) => table), passedOver };
+}
+
+/** Opens the table that the source names, or else the first that has the wanted columns. The rows stream. */
+export async function readTable(source: TableSource, options: ReadOptions = {}): Promise<Table> {
+  const wanted = options.columns ?? [];
+  const candidates: (Opened & { found: number })[] = [];
+  const passedOver: PassedOver[] = [];
+  for await (const opened of openTables(source, options)) {
+    if ("table" in opened) candidates.push({ ...opened, found: countWanted(opened.table.columns, wanted) });
+    else passedOver.push(opened);
+  }
+  const [best] = candidates.sort((a, b) => b.found - a.found || Number(b.isTabular) - Number(a.isTabular));
+  if (!best) throw noTable(source.name, passedOver);
   for (const name of wanted) best.table.indexOf(name);
+  const { member } = best.table.source;
+  const rival = candidates.find(
+    ({ table, found, isTabular }) => isTabular && found === best.found && table.source.member !== member,
+  );
+  if (rival) {
+    const reason = `both ${member} and ${rival.table.source.member} could be the table. Name one with "member".`;
+    throw new InputError(reason, { file: source.name });
+  }
   return best.table;
 }

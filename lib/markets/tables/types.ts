@@ -1,6 +1,16 @@
 import type { TableLimits } from "./limits.ts";
 
-export interface TableSource {
+/** Which table of a file to read, and how. Without a choice, the wanted columns pick the table. */
+export interface TableChoice {
+  /** A file inside a zip archive, by its path or its name. */
+  member?: string;
+  /** A sheet of a workbook, or the path of a list in nested records, such as `data.reviews`. */
+  sheet?: string;
+  /** Settles `1,300` and `1.300` in every column that does not show its own mark. */
+  decimal?: "comma" | "point";
+}
+
+export interface TableSource extends TableChoice {
   /** The file's name, for messages. The format is told from the content. */
   name: string;
   /** Called once for each pass over the file. */
@@ -33,8 +43,13 @@ export interface Skipped {
 export type DecimalMark = "." | ",";
 
 export interface Table {
+  /** For messages: the file's name, with the member and the sheet where it has several tables. */
   readonly file: string;
-  readonly format: "csv" | "json" | "jsonl" | "xlsx";
+  /** What a person would call the table: its sheet, or its file without folders and extension. */
+  readonly name: string;
+  /** Opens this table again, whatever else its file holds. */
+  readonly source: TableSource;
+  readonly format: "csv" | "json" | "jsonl" | "parquet" | "xlsx";
   /** As the file spells them. A column without a heading is named by its position: `column 3`. */
   readonly columns: readonly string[];
   /** What the format, and the numbers at the top of the file, say about `1,300` and `1.300`. */
@@ -53,6 +68,10 @@ export interface Table {
 export interface Grid {
   format: Table["format"];
   rows(): AsyncIterable<Row[]>;
+  /** Set by formats that can hold several tables. */
+  sheet?: string;
+  /** Read only when it is asked for by name. */
+  hidden?: boolean;
   /** Set by formats that name their columns outside the rows. */
   columns?: string[];
   /** Set by formats that imply one. */
@@ -63,5 +82,6 @@ export interface Reading {
   file: string;
   wanted: readonly string[];
   optional: readonly string[];
+  sheet?: string;
   limits: TableLimits;
 }

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
-import { InputError, LimitError } from "../../core/errors.ts";
+import { LimitError } from "../../core/errors.ts";
+import type { Archive } from "./archive.ts";
 import { cellTooLong, tooManyColumns } from "./limits.ts";
 import { detach } from "./text.ts";
 import type { Grid, Reading, Row } from "./types.ts";
@@ -78,24 +79,31 @@ async function readFormats(workbook: Workbook, from1904: boolean): Promise<Numbe
   return formats;
 }
 
-async function readSheetList(workbook: Workbook, { limits }: Reading): Promise<{ paths: string[]; from1904: boolean }> {
+interface SheetList {
+  /** By the path of each sheet's part. */
+  sheets: Map<string, Pick<Grid, "sheet" | "hidden">>;
+  from1904: boolean;
+}
+
+async function readSheetList(workbook: Workbook, { limits }: Reading): Promise<SheetList> {
   const targets = new Map<string, string>();
   await workbook.read("xl/_rels/workbook.xml.rels", {
     open(_, { Id, Target }) {
-      if (Target && targets.size < limits.workbookParts) targets.set(Id, posix.resolve("/xl", Target).slice(1));
+      if (Target && targets.size < limits.archiveParts) targets.set(Id, posix.resolve("/xl", Target).slice(1));
     },
   });
-  const paths = new Set<string>();
+  const sheets: SheetList["sheets"] = new Map();
   let from1904 = false;
   await workbook.read(MAIN_PART, {
     open(tag, attributes) {
-      if (tag === "workbookPr") from1904 = ["1", "true"].includes(attributes.date1904);
-      if (tag !== "sheet" || /hidden/i.test(attributes.state ?? "")) return;
+      if (tag === "workbookPr") from1904 ||= ["1", "true"].includes(attributes.date1904);
+      if (tag !== "sheet") return;
       const path = targets.get(Object.entries(attributes).find(([name]) => name.endsWith(":id"))?.[1] ?? "");
-      if (path) paths.add(path);
+      const sheet = unescapeControls(attributes.name ?? `Sheet${sheets.size + 1}`);
+      if (path) sheets.set(path, { sheet, hidden: /hidden/i.test(attributes.state ?? "") });
     },
   });
-  return { paths: [...paths], from1904 };
+  return { sheets, from1904 };
 }
 
 /** The position of a reference such as `AB7`, from 0. */
@@ -138,14 +146,12 @@ async function* readSheet(workbook: Workbook, path: string, read: CellReader, re
   for await (const _ of chunks) yield rows.splice(0);
 }
 
-/** One grid for each visible sheet. Formulas give the value that was last calculated. */
-export async function workbookGrids(bytes: AsyncIterable<Buffer>, reading: Reading): Promise<Grid[]> {
-  const workbook = await Workbook.open(bytes, reading);
-  if (!workbook.has(MAIN_PART)) {
-    const reason = "this is a zip archive, but no xlsx workbook. Unpack it, or save the table as CSV or xlsx.";
-    throw new InputError(reason, { file: reading.file });
-  }
-  const { paths, from1904 } = await readSheetList(workbook, reading);
+export const isWorkbook = (archive: Archive): boolean => archive.has(MAIN_PART);
+
+/** One grid for each sheet. Formulas give the value that was last calculated. */
+export async function workbookGrids(archive: Archive, reading: Reading): Promise<Grid[]> {
+  const workbook = new Workbook(archive, reading);
+  const { sheets, from1904 } = await readSheetList(workbook, reading);
   const strings = await readStrings(workbook, reading);
   const formats = await readFormats(workbook, from1904);
   const general = numberFormat(0, undefined, from1904);
@@ -154,7 +160,8 @@ export async function workbookGrids(bytes: AsyncIterable<Buffer>, reading: Readi
     if (type === "b") return value === "1" ? "true" : "false";
     return type === "n" ? (formats[Number(style ?? 0)] ?? general)(value) : unescapeControls(value);
   };
-  return paths.map((path) => ({
+  return [...sheets].map(([path, sheet]) => ({
+    ...sheet,
     format: "xlsx",
     decimalMark: ".",
     rows: () => readSheet(workbook, path, read, reading),

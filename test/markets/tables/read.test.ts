@@ -179,12 +179,12 @@ describe("a file that cannot be read", () => {
     ['{"id": 1}\n{"id": }\n', "row 2: this is not valid JSON"],
     ['[{"id": 1}, {"id": 2', "row 2: the JSON is cut short"],
     ['[{"id": 1}, 5]', "row 2: each record must be an object"],
-    ['{\n"a": {"id": 1}\n}', "holds no list of records"],
+    ['{\n"a": 1\n}', "holds no list of records"],
     ["\n\n", "the file has no rows"],
     ["<!DOCTYPE html><html>", "this is a web page"],
     [Buffer.from("d0cf11e0a1b11ae1", "hex"), "an old Excel file"],
     [gzipSync(CLEAN).subarray(0, 40), "the gzip file is damaged or cut short"],
-    [workbook([inlineRow("a")]).subarray(0, 100), "the workbook is damaged"],
+    [workbook([inlineRow("a")]).subarray(0, 100), "the workbook or zip archive is damaged"],
   ])("gets a message that names the cause (%#)", async (content, message) => {
     await expect(readAll(content)).rejects.toThrow(message);
   });
@@ -206,8 +206,8 @@ describe("limits", () => {
     ["decompressedBytes", 1000, gzipSync(many)],
     ["decompressedBytes", 1000, sheet],
     ["expansionFloor", 1000, gzipSync(many)],
-    ["workbookBytes", 100, sheet],
-    ["workbookParts", 2, sheet],
+    ["archiveBytes", 100, sheet],
+    ["archiveParts", 2, sheet],
     [
       "workbookTextLength",
       100,
@@ -244,7 +244,9 @@ describe("limits", () => {
         closed++;
       }
     }
-    await expect(readTable({ name: "x", open: endless })).rejects.toThrow("longer than 4,000,000 characters");
+    await expect(readTable({ name: "x", open: endless }, { limits: { recordLength: 4e6 } })).rejects.toThrow(
+      "longer than 4,000,000 characters",
+    );
     expect(closed).toBe(opened);
   });
 });

@@ -19,11 +19,11 @@ export const inlineRow = (...cells) =>
   `<row>${cells.map((cell) => `<c t="inlineStr"><is><t>${cell}</t></is></c>`).join("")}</row>`;
 
 /** `sheets` holds each sheet's rows as XML, and `parts` any other parts by path. */
-export function workbook(sheets, parts = {}, { hidden = [], properties = "" } = {}) {
+export function workbook(sheets, parts = {}, { hidden = [], names = [], properties = "" } = {}) {
   const each = (render) => sheets.map((_, at) => render(at + 1)).join("");
   const state = (id) => (hidden.includes(id) ? "hidden" : "visible");
   const files = {
-    "xl/workbook.xml": `<workbook>${properties}<sheets>${each((id) => `<sheet state="${state(id)}" r:id="r${id}"/>`)}</sheets></workbook>`,
+    "xl/workbook.xml": `<workbook>${properties}<sheets>${each((id) => `<sheet name="${names[id - 1] ?? `Sheet${id}`}" state="${state(id)}" r:id="r${id}"/>`)}</sheets></workbook>`,
     "xl/_rels/workbook.xml.rels": `<Relationships>${each((id) => `<Relationship Id="r${id}" Target="worksheets/${id}.xml"/>`)}</Relationships>`,
     ...Object.fromEntries(
       sheets.map((rows, at) => [
