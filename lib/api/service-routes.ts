@@ -1,6 +1,7 @@
 import * as z from "zod";
+import { nextCursor, pageOf, pageQuery } from "../core/paging.ts";
 import { idSchema } from "../platform/ids.ts";
-import { readJob } from "../platform/jobs/jobs.ts";
+import { cancelJob, listJobs, readJob } from "../platform/jobs/jobs.ts";
 import { jobSchema } from "../platform/jobs/schema.ts";
 import { callerSchema } from "./markets/schemas.ts";
 import { openApiDocument } from "./openapi.ts";
@@ -9,6 +10,21 @@ import { type Route, route } from "./route.ts";
 /** `allRoutes` is asked late, since the routes made here are among them. */
 export function serviceRoutes(allRoutes: () => readonly Omit<Route, "handle">[]) {
   return [
+    route({
+      method: "GET",
+      path: "/v1/jobs",
+      operationId: "listJobs",
+      tag: "Jobs",
+      summary: "List the jobs of the last day, newest first",
+      access: "admin",
+      query: pageQuery,
+      reply: z.object({ jobs: z.array(jobSchema), next: nextCursor }),
+      async handle({ query: { limit, cursor } }, platform) {
+        const found = await listJobs(platform, { after: cursor, limit: limit + 1 });
+        const { entries, next } = pageOf(found, limit, ({ id }) => id);
+        return { jobs: entries, next };
+      },
+    }),
     route({
       method: "GET",
       path: "/v1/jobs/{job}",
@@ -20,6 +36,18 @@ export function serviceRoutes(allRoutes: () => readonly Omit<Route, "handle">[])
       params: z.object({ job: idSchema }),
       reply: jobSchema,
       handle: ({ params }, platform) => readJob(platform, params.job),
+    }),
+    route({
+      method: "POST",
+      path: "/v1/jobs/{job}/cancel",
+      operationId: "cancelJob",
+      tag: "Jobs",
+      summary: "Cancel a job",
+      description: "Its state becomes `failed`, with the code `cancelled`. A job that has ended stays as it is.",
+      access: "read",
+      params: z.object({ job: idSchema }),
+      reply: jobSchema,
+      handle: ({ params }, platform) => cancelJob(platform, params.job),
     }),
     route({
       method: "GET",

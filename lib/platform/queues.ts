@@ -8,6 +8,7 @@ export const QUEUES = {
   parts: { attempts: 5 },
   builds: { attempts: 5 },
   jobs: { attempts: 5 },
+  "job-parts": { attempts: 5 },
   runs: { attempts: 5 },
   crawls: { attempts: 5 },
   alerts: { attempts: 5 },

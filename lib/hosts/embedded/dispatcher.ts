@@ -13,12 +13,14 @@ const POLL_MS = 100;
 /** SQS would wait out the visibility time-out. Here a dead function is known at once. */
 const RETRY_AFTER_CRASH_MS = 1000;
 
-const BUILD_QUEUES: QueueName[] = ["uploads", "parts", "builds"];
+const COMPUTING: QueueName[] = ["uploads", "parts", "builds", "job-parts"];
 
-/** A build only computes, so a second process on one core would slow it. Other work waits on the network, or is long. */
+/** A second process on one core would only slow work that computes. Other work waits on the network, or is long. */
 function roomIn(queue: QueueName): number {
-  const fewest = BUILD_QUEUES.includes(queue) ? 1 : 2;
-  return Math.min(FUNCTIONS[consumerOf(queue)].concurrency ?? 2, Math.max(fewest, availableParallelism()));
+  const { concurrency = 2 } = FUNCTIONS[consumerOf(queue)];
+  // Somebody waits for each job, so a quick one must not queue behind long ones.
+  if (queue === "jobs") return concurrency;
+  return Math.min(concurrency, Math.max(COMPUTING.includes(queue) ? 1 : 2, availableParallelism()));
 }
 
 /** Hands each queue's messages to its function, with SQS's retries and dead letters and Lambda's hop limit. */

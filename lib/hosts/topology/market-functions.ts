@@ -78,7 +78,21 @@ export const MARKET_FUNCTIONS = {
       },
       data: { read: ["markets/", "watches/", "jobs/"], write: ["jobs/"], list: ["jobs/"], remove: ["jobs/"] },
       uploads: { read: ["drafts/"], list: ["drafts/"] },
-      send: ["jobs"],
+      send: ["jobs", "job-parts"],
+    },
+  },
+  "job-parts": {
+    description: "Runs the parts of large exports side by side, apart from the jobs that are quick",
+    trigger: { queue: "job-parts" },
+    memoryMb: 3008,
+    timeoutSeconds: 300,
+    concurrency: 16,
+    // Each part sends for the next in its lane, so a job's parts bound the chain.
+    requeuesItself: true,
+    access: {
+      records: { get: ["jobs", "markets", "market#*"], put: ["jobs", "markets"] },
+      data: { read: ["markets/"], write: ["jobs/"], list: ["jobs/"], remove: ["jobs/"] },
+      send: ["jobs", "job-parts"],
     },
   },
   housekeeper: {
@@ -95,7 +109,7 @@ export const MARKET_FUNCTIONS = {
       },
       data: { list: ["markets/", "jobs/"], remove: ["markets/", "jobs/"] },
       uploads: { list: ["markets/", "uploads/", "drafts/"], remove: ["uploads/", "drafts/"] },
-      send: ["uploads", "jobs"],
+      send: ["uploads", "jobs", "job-parts"],
     },
   },
 } satisfies Record<string, FunctionSpec>;

@@ -24,6 +24,8 @@ export interface JobRecord {
   step: number;
   /** What the step before left for it. */
   carried?: unknown;
+  /** Set while the step waits for parts. Lane `n` runs every `lanes.length`th part from `n`, and holds its next. */
+  parts?: { count: number; lanes: number[] };
   /** How often the housekeeper has restarted this step. */
   restarts: number;
   files: JobFile[];
@@ -33,6 +35,10 @@ export interface JobRecord {
 export interface JobMessage {
   id: string;
   step: number;
+}
+
+export interface PartMessage extends JobMessage {
+  part: number;
 }
 
 /** A record that cannot be read counts as a job that failed long ago, so the next sweep removes it. */

@@ -2,8 +2,9 @@ import { CorruptDataError, NotFoundError } from "../../core/errors.ts";
 import { openSnapshot } from "../../core/snapshot.ts";
 import { newId } from "../ids.ts";
 import { type Platform, removeFolder } from "../platform.ts";
-import { REMOVE } from "../records.ts";
+import { REMOVE, UNCHANGED } from "../records.ts";
 import {
+  isOpen,
   JOB_RESULT,
   JOBS,
   type JobMessage,
@@ -12,22 +13,35 @@ import {
   jobFolder,
   jobKey,
   jobResultKey,
+  type PartMessage,
 } from "./job-record.ts";
-import type { Job } from "./schema.ts";
+import { CANCELLED, type Job } from "./schema.ts";
 
 function summarise({ id, kind, state, progress, createdAt, error }: JobRecord): Job {
   return { id, kind, state, progress, createdAt: new Date(createdAt).toISOString(), error };
 }
 
+const noSuchJob = (id: string): NotFoundError => new NotFoundError(`There is no job ${id}. Jobs are kept for a day.`);
+
+/** Queues what an open job waits for: its next step, or the next part in each lane. */
+export async function sendWork({ queues }: Platform, { id, step, parts }: JobRecord): Promise<void> {
+  if (!parts) return queues.send("jobs", [{ id, step } satisfies JobMessage]);
+  const next = parts.lanes.filter((part) => part < parts.count);
+  await queues.send(
+    "job-parts",
+    next.map((part): PartMessage => ({ id, step, part })),
+  );
+}
+
 /** Queues work that can outlast a request. `kind` names a JobKind in functions/jobs.ts. */
 export async function startJob<Input>(
-  { records, queues, clock, random }: Platform,
+  platform: Platform,
   request: { kind: string; input: Input; owner?: string },
 ): Promise<Job> {
-  const now = clock.now();
+  const now = platform.clock.now();
   const job: JobRecord = {
     ...request,
-    id: newId({ clock, random }),
+    id: newId(platform),
     state: "queued",
     progress: 0,
     createdAt: now,
@@ -36,18 +50,17 @@ export async function startJob<Input>(
     restarts: 0,
     files: [],
   };
-  await records.change(jobKey(job.id), () => job);
-  await queues.send("jobs", [{ id: job.id, step: 0 } satisfies JobMessage]);
+  await platform.records.change(jobKey(job.id), () => job);
+  await sendWork(platform, job);
   return summarise(job);
 }
 
 export async function readJob({ records, data, links }: Platform, id: string): Promise<Job> {
-  const noSuchJob = new NotFoundError(`There is no job ${id}. Jobs are kept for a day.`);
   const job = await records.get(jobKey(id));
-  if (!job) throw noSuchJob;
+  if (!job) throw noSuchJob(id);
   if (job.state !== "done") return summarise(job);
   const stored = await data.get(jobResultKey(id));
-  if (!stored && !(await records.get(jobKey(id)))) throw noSuchJob;
+  if (!stored && !(await records.get(jobKey(id)))) throw noSuchJob(id);
   if (!stored) throw new CorruptDataError(`The result of job ${id} is missing.`);
   const files = await Promise.all(
     job.files.map(async (file) => ({
@@ -57,6 +70,22 @@ export async function readJob({ records, data, links }: Platform, id: string): P
     })),
   );
   return { ...summarise(job), result: openSnapshot(JOB_RESULT, stored).header, files };
+}
+
+/** Newest first, without their results. */
+export async function listJobs({ records }: Platform, page: { after?: string; limit: number }): Promise<Job[]> {
+  return (await records.list(JOBS, { ...page, descending: true })).map(summarise);
+}
+
+/** A job that has ended stays as it is. A step under way stops when it next shows its progress. */
+export async function cancelJob(platform: Platform, id: string): Promise<Job> {
+  const job = await platform.records.change(jobKey(id), (current) =>
+    current && isOpen(current)
+      ? { ...current, state: "failed" as const, error: CANCELLED, updatedAt: platform.clock.now() }
+      : UNCHANGED,
+  );
+  if (job?.state === "failed") await removeFolder(platform.data, jobFolder(id));
+  return readJob(platform, id);
 }
 
 export async function deleteJob({ records, data }: Platform, id: string): Promise<void> {

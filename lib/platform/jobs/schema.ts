@@ -1,5 +1,8 @@
 import * as z from "zod";
-import { failureSchema } from "../failure.ts";
+import { type Failure, failureSchema } from "../failure.ts";
+
+/** A failure and not a state of its own, so that whoever polls for `done` or `failed` stops. */
+export const CANCELLED: Failure = { code: "cancelled", message: "The job was cancelled." };
 
 export const jobSchema = z
   .object({
@@ -13,7 +16,7 @@ export const jobSchema = z
     files: z
       .array(z.object({ name: z.string(), size: z.number(), url: z.string() }))
       .optional()
-      .describe("Downloads, in order. Each address needs no token and lasts an hour"),
+      .describe("Downloads, in order. Each URL needs no token and lasts an hour"),
   })
   .meta({ id: "Job" });
 

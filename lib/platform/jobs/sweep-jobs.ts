@@ -1,8 +1,8 @@
 import type { Platform } from "../platform.ts";
 import { UNCHANGED } from "../records.ts";
 import { MAX_RESTARTS, STALL_MS, STALLED } from "../stall.ts";
-import { isOpen, JOBS, type JobMessage, type JobRecord, jobKey } from "./job-record.ts";
-import { deleteJob } from "./jobs.ts";
+import { isOpen, JOBS, type JobRecord, jobKey } from "./job-record.ts";
+import { deleteJob, sendWork } from "./jobs.ts";
 
 export const JOB_RETENTION_MS = 24 * 3600_000;
 
@@ -12,7 +12,7 @@ async function restart(platform: Platform, seen: JobRecord): Promise<void> {
     const next = { ...current, updatedAt: platform.clock.now(), restarts: current.restarts + 1 };
     return next.restarts > MAX_RESTARTS ? { ...next, state: "failed" as const, error: STALLED } : next;
   });
-  if (job && isOpen(job)) await platform.queues.send("jobs", [{ id: job.id, step: job.step } satisfies JobMessage]);
+  if (job && isOpen(job)) await sendWork(platform, job);
   if (job?.state === "failed") platform.log.count("JobsFailed");
 }
 
