@@ -28,16 +28,5 @@ export function signIn(token: string, { stay }: { stay: boolean }): void {
   session.set({ token });
 }
 
-/** The local link holds the token in its fragment, which no request carries. */
-export function takeTokenFromAddress(): void {
-  const written = /^#token=(.+)$/.exec(location.hash)?.[1];
-  if (!written) return;
-  history.replaceState(null, "", location.pathname + location.search);
-  // A token may hold + and &, which mean something else in a query.
-  signIn(new URLSearchParams(`token=${written.replace(/[+&]/g, encodeURIComponent)}`).get("token") as string, {
-    stay: true,
-  });
-}
-
 export const MayEdit = createContext(false);
 export const useMayEdit = (): boolean => use(MayEdit);

@@ -15,7 +15,8 @@ export function appForTests(prepare: (app: App) => Promise<unknown>, allowHosts 
   return app;
 }
 
-export const soon = <Value>(read: () => Value | Promise<Value>) => expect.poll(read, { timeout: 90_000 });
+export const soon = <Value>(read: () => Value | Promise<Value>) =>
+  expect.poll(read, { timeout: Number(process.env.WAIT_MS ?? 90_000) });
 
 export const textOf = (locator: Locator) => soon(() => locator.innerText());
 

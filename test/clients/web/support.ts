@@ -45,7 +45,7 @@ export async function startApp({ allowHosts = [] as string[] } = {}) {
       colorScheme: dark ? "dark" : "light",
       reducedMotion: "reduce",
     });
-    page.setDefaultTimeout(90_000);
+    page.setDefaultTimeout(Number(process.env.WAIT_MS ?? 90_000));
     page.on("pageerror", ({ message }) => faults.push(message));
     page.on("dialog", (dialog) => {
       faults.push(`A dialog: ${dialog.message()}`);

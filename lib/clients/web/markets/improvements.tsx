@@ -4,7 +4,8 @@ import { counted, label, percent, signedPercent } from "../../../core/wording.ts
 import { LongList } from "../parts/lists.tsx";
 import { Card } from "../parts/page.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
-import { useAnswer, useLinks, useScope } from "./market.ts";
+import { useAnswer } from "./market.ts";
+import { useLinks, useScope } from "./view-state.ts";
 import { ValueText } from "./wording.tsx";
 
 type Improvement = ImprovementsReply["improvements"][number];

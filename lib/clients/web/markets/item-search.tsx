@@ -6,7 +6,8 @@ import { client } from "../client.ts";
 import { Heading } from "../parts/page.tsx";
 import { SearchBox } from "../parts/search-box.tsx";
 import { Loaded } from "../parts/states.tsx";
-import { useAnswer, useLinks, useMarket } from "./market.ts";
+import { useAnswer, useMarket } from "./market.ts";
+import { useLinks } from "./view-state.ts";
 import { reviewCount } from "./wording.tsx";
 
 const SUGGESTED = 6;

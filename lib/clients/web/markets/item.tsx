@@ -12,13 +12,14 @@ import { Failure, Loaded, Loading } from "../parts/states.tsx";
 import { useMayEdit } from "../session.ts";
 import { Improvements } from "./improvements.tsx";
 import { ChooseItem, chooseItem, ItemSearch } from "./item-search.tsx";
-import { useAnswer, useLinks, useMarket, useScope } from "./market.ts";
+import { useAnswer, useMarket } from "./market.ts";
 import { NotRivalButton, NotRivals } from "./not-rivals.tsx";
 import { RANKINGS, RivalList } from "./rival-list.tsx";
 import { RivalOf } from "./rival-of.tsx";
 import { ScopeBar } from "./scope-bar.tsx";
 import { StandingChart } from "./standing-chart.tsx";
 import { Strengths } from "./strengths.tsx";
+import { useLinks, useScope } from "./view-state.ts";
 import { WatchButton } from "./watch-button.tsx";
 import { APPROXIMATE, Estimates, ofMarket, reviewCount, ValueText, valueFor } from "./wording.tsx";
 

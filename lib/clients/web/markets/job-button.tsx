@@ -1,20 +1,39 @@
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import type { Job } from "../../../platform/jobs/schema.ts";
-import { setParams } from "../address.ts";
+import { setParams, useParams } from "../address.ts";
 import { Button } from "../parts/controls.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { Failure } from "../parts/states.tsx";
 import { sizeText } from "../words.ts";
+import { useAnswer, useMarket } from "./market.ts";
 
-/** Starts a job, and puts its id in the address so that a reload finds it again. */
-export function JobButton({ begin, children }: { begin(): Promise<Job>; children: ReactNode }) {
+/** The job in the URL, unless it answers another question than this one, or an older market. */
+export function useAskedJob(question: unknown): { id?: string; show(job: Job): void } {
+  const { version } = useMarket();
+  const notRivals = useAnswer("not-rivals", {}).data?.notRivals;
+  const asked = fingerprint(JSON.stringify([question, version, notRivals]));
+  const [id, askedThen] = useParams().get("job")?.split("~") ?? [];
+  return { id: asked === askedThen ? id : undefined, show: (job) => setParams({ job: `${job.id}~${asked}` }) };
+}
+
+const fingerprint = (text: string): string =>
+  [...text].reduce((hash, character) => (Math.imul(hash, 31) + (character.codePointAt(0) ?? 0)) >>> 0, 0).toString(36);
+
+export function JobButton({
+  begin,
+  onBegun,
+  children,
+}: {
+  begin(): Promise<Job>;
+  onBegun(job: Job): void;
+  children: ReactNode;
+}) {
   const start = useMutation({ mutationFn: begin });
-  const onSuccess = ({ id }: Job) => setParams({ job: id });
   return (
     <>
       <div className="actions">
-        <Button disabled={start.isPending} onClick={() => start.mutate(undefined, { onSuccess })}>
+        <Button disabled={start.isPending} onClick={() => start.mutate(undefined, { onSuccess: onBegun })}>
           {children}
         </Button>
       </div>

@@ -6,10 +6,11 @@ import { POLL_MS, SLOW_POLL_MS, useGet } from "../parts/queries.ts";
 import { EditorsOnly, Failure, Loaded, Loading, NotFound } from "../parts/states.tsx";
 import { MarketData } from "./data.tsx";
 import { MyItem } from "./item.tsx";
-import { fetchMarket, MarketContext, useViewAddress } from "./market.ts";
+import { fetchMarket, MarketContext } from "./market.ts";
 import { Overview } from "./overview.tsx";
 import { Portfolio } from "./portfolio.tsx";
 import { Versus } from "./versus.tsx";
+import { useViewAddress } from "./view-state.ts";
 import { WhatIf } from "./what-if.tsx";
 
 const Setup = lazy(() => import("../setup/setup.tsx"));

@@ -2,7 +2,6 @@ import { createContext, use } from "react";
 import type { FeaturesReply } from "../../../api/answers/schemas.ts";
 import type { MarketDefinition } from "../../../markets/market-file/definition.ts";
 import type { Call, Operation, QueryOf } from "../../api-client/operations.ts";
-import { address, type Query, useParams } from "../address.ts";
 import { client } from "../client.ts";
 import { STEADY, useGet } from "../parts/queries.ts";
 
@@ -41,24 +40,3 @@ export function useAnswer<Route extends AnswerRoute>(route: Route, query: QueryO
   const key = `GET /v1/markets/{market}/${route}` as AnswerKey<Route>;
   return useGet(key, { market, query } as unknown as Call<AnswerKey<Route>>, { stamp: version, ...STEADY });
 }
-
-/** Who counts as a rival and whose custom counts, from the address. The API takes the same names. */
-export function useScope() {
-  const params = useParams();
-  const many = (name: string) => (params.has(name) ? params.getAll(name) : undefined);
-  return {
-    scope: params.get("scope") === "off" ? ("off" as const) : undefined,
-    km: Number(params.get("km")) || undefined,
-    within: many("within"),
-    where: many("where"),
-    needs: many("needs"),
-  };
-}
-
-/** Makes the addresses of the market's views, which keep the chosen item and the scope. */
-export function useViewAddress(name: string): (view: string, query?: Query) => string {
-  const kept = { item: useParams().get("item") ?? undefined, ...useScope() };
-  return (view, query) => address(`/markets/${name}${view && `/${view}`}`, { ...kept, ...query });
-}
-
-export const useLinks = () => useViewAddress(useMarket().market);

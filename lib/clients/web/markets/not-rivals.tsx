@@ -1,3 +1,4 @@
+import type { MouseEvent } from "react";
 import { client } from "../client.ts";
 import { RemoveButton } from "../parts/controls.tsx";
 import { useAction } from "../parts/queries.ts";
@@ -12,6 +13,20 @@ function useSave() {
   );
 }
 
+const DOUBLE_CLICK = { ms: 2000, pixels: 6 };
+let lastStrike: MouseEvent | undefined;
+
+/** The next rival's button moves under the pointer, where the second half of a slow double click would land. */
+function isSecondClick(click: MouseEvent): boolean {
+  const before = lastStrike;
+  lastStrike = click;
+  if (!before || click.detail === 0) return false;
+  const moved = Math.hypot(click.clientX - before.clientX, click.clientY - before.clientY);
+  if (click.timeStamp - before.timeStamp > DOUBLE_CLICK.ms || moved > DOUBLE_CLICK.pixels) return false;
+  lastStrike = before;
+  return true;
+}
+
 export function NotRivalButton({ item, rival }: { item: string; rival: { id: string; name: string } }) {
   const save = useSave();
   const pair = { item, rival: rival.id };
@@ -21,13 +36,14 @@ export function NotRivalButton({ item, rival }: { item: string; rival: { id: str
       () => toast({ text: `${rival.name} no longer counts as your rival.`, undo }),
       () => {},
     );
-  return <RemoveButton label={`Not a rival: ${rival.name}`} onClick={hide} />;
+  return <RemoveButton label={`Not a rival: ${rival.name}`} onClick={(click) => isSecondClick(click) || hide()} />;
 }
 
 export function NotRivals({ item }: { item: string }) {
   const entries = useAnswer("not-rivals", { item }).data?.notRivals ?? [];
   const save = useSave();
   const mayEdit = useMayEdit();
+  const { noun } = useMarket();
   if (entries.length === 0) return null;
   return (
     <div className="scope-line">
@@ -36,9 +52,10 @@ export function NotRivals({ item }: { item: string }) {
         {entries.map(({ item: of, rival: { id, name = id } }) => (
           <li key={`${of?.id} ${id}`} className="chip">
             {name}
+            {!of && <small>for every {noun}</small>}
             {mayEdit && (
               <RemoveButton
-                label={`Count ${name} as a rival again`}
+                label={`Count ${name} as a rival again${of ? "" : `, for every ${noun}`}`}
                 onClick={() => save.mutate({ method: "DELETE", item: of?.id, rival: id })}
               />
             )}

@@ -1,22 +1,17 @@
 import type { ChartConfiguration } from "chart.js";
-import { useCallback, useState } from "react";
-import type { ExportResult, SegmentsReply } from "../../../api/answers/schemas.ts";
+import { useCallback } from "react";
+import type { SegmentsReply } from "../../../api/answers/schemas.ts";
 import { capital, counted, listed, percent, spoken, whole } from "../../../core/wording.ts";
-import type { RankingName } from "../../../markets/engine/schemas/answers.ts";
 import type { MarketReport } from "../../../markets/indexing/report.ts";
-import { useParams } from "../address.ts";
-import { client } from "../client.ts";
 import { Chart } from "../parts/chart.tsx";
-import { Select } from "../parts/controls.tsx";
 import { Bars, Stat } from "../parts/figures.tsx";
 import { LongList } from "../parts/lists.tsx";
 import { Card, Heading, Notes } from "../parts/page.tsx";
 import type { Palette } from "../parts/palette.ts";
-import { JobView, Loaded } from "../parts/states.tsx";
+import { Loaded } from "../parts/states.tsx";
 import { EnoughReviews } from "./enough-reviews.tsx";
-import { Downloads, JobButton } from "./job-button.tsx";
+import { Export } from "./export.tsx";
 import { useAnswer, useMarket } from "./market.ts";
-import { RANKINGS } from "./rival-list.tsx";
 import { APPROXIMATE, groupNames, needText } from "./wording.tsx";
 
 function Demand({ answer: { needs, segments } }: { answer: SegmentsReply }) {
@@ -90,50 +85,6 @@ function Layers({ layers: { count, sizes } }: Pick<MarketReport, "layers">) {
         configure={configure}
         summary={`${capital(noun)}s in each tier, from the top: ${sizes.map(whole).join("; ")}.`}
       />
-    </Card>
-  );
-}
-
-function Export() {
-  const { market, noun } = useMarket();
-  const [by, setBy] = useState("head-to-head");
-  const [k, setK] = useState("10");
-  const job = useParams().get("job");
-  return (
-    <Card title="Export" lead={`Every ${noun}’s rivals, as a CSV file for a spreadsheet.`}>
-      <div className="fields">
-        <Select
-          label="List"
-          value={by}
-          options={Object.entries(RANKINGS).map(([key, { title }]) => [key, title])}
-          onChange={setBy}
-        />
-        <Select
-          label="Rivals for each"
-          value={k}
-          options={["3", "5", "10", "25", "50"].map((n) => [n, n])}
-          onChange={setK}
-        />
-      </div>
-      <JobButton
-        begin={() =>
-          client.call("POST /v1/markets/{market}/exports", { market, body: { by: by as RankingName, k: Number(k) } })
-        }
-      >
-        Prepare the file
-      </JobButton>
-      {job && (
-        <JobView<ExportResult> id={job} doing="Preparing the file…">
-          {({ rows, items }, done) => (
-            <>
-              <p>
-                Ready: {counted(rows, "row")} for {counted(items, noun)}.
-              </p>
-              <Downloads job={done} />
-            </>
-          )}
-        </JobView>
-      )}
     </Card>
   );
 }

@@ -1,6 +1,6 @@
 import { Link } from "wouter";
 import type { PortfolioReply } from "../../../api/answers/schemas.ts";
-import { counted, label, listed, percent, spoken } from "../../../core/wording.ts";
+import { counted, label, listed, percent, quoted, spoken } from "../../../core/wording.ts";
 import { commonRivals } from "../../../markets/engine/answers/common-rivals.ts";
 import { formatNumber } from "../../../markets/engine/format.ts";
 import type { Against } from "../../../markets/engine/schemas/answers.ts";
@@ -11,8 +11,9 @@ import { Badge, Card, Heading, Notes, Table } from "../parts/page.tsx";
 import { usePages } from "../parts/queries.ts";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { ItemSearch } from "./item-search.tsx";
-import { useLinks, useMarket, useScope } from "./market.ts";
+import { useMarket } from "./market.ts";
 import { ScopeBar } from "./scope-bar.tsx";
+import { useLinks, useScope } from "./view-state.ts";
 import { WatchButton } from "./watch-button.tsx";
 import { APPROXIMATE, Estimates, reviewCount, ValueText } from "./wording.tsx";
 
@@ -113,13 +114,13 @@ function Holdings({ own }: { own: string[] }) {
   const { market, version, noun } = useMarket();
   const query = usePages(
     "GET /v1/markets/{market}/portfolio",
-    { market, query: { item: own, limit: 50, ...useScope() } },
+    { market, query: { item: own, missing: "skip", limit: 50, ...useScope() } },
     version,
   );
   return (
     <Loaded query={query}>
       {({ pages }) => {
-        const [{ feature, total, approximate }] = pages;
+        const [{ feature, total, approximate, missing = [] }] = pages;
         const entries = pages.flatMap(({ items }) => items);
         const compared = feature ? [label(feature.name), `Like-for-like ${noun}s`, "Closest rivals"] : [];
         const last =
@@ -133,6 +134,12 @@ function Holdings({ own }: { own: string[] }) {
         return (
           <>
             <Notes notes={[approximate && APPROXIMATE]} />
+            {missing.length > 0 && (
+              <div className="notice warn">
+                <p>The market no longer has {listed(missing.map((id) => quoted(id)))}.</p>
+                <Button onClick={() => choose(own.filter((id) => !missing.includes(id)))}>Take out of the list</Button>
+              </div>
+            )}
             <Card
               title={`Your ${counted(total, noun)}`}
               lead={

@@ -6,7 +6,8 @@ import type { Competitor } from "../../../markets/engine/schemas/answers.ts";
 import type { Value } from "../../../markets/engine/schemas/items.ts";
 import { Meter } from "../parts/figures.tsx";
 import { Empty } from "../parts/states.tsx";
-import { type Market, useLinks, useMarket } from "./market.ts";
+import { type Market, useMarket } from "./market.ts";
+import { useLinks } from "./view-state.ts";
 import { Estimates, ofMarket, reviewCount, ValueText, valueFor } from "./wording.tsx";
 
 /** A smaller lead, on the model's scale of 0 to 1, is not worth a mention. */

@@ -1,19 +1,19 @@
 import { Link } from "wouter";
 import type { RivalOfResult } from "../../../api/answers/schemas.ts";
 import { counted } from "../../../core/wording.ts";
-import { useParams } from "../address.ts";
 import { client } from "../client.ts";
 import { LongList } from "../parts/lists.tsx";
 import { Card } from "../parts/page.tsx";
 import { JobView } from "../parts/states.tsx";
-import { Downloads, JobButton } from "./job-button.tsx";
-import { useLinks, useMarket, useScope } from "./market.ts";
+import { Downloads, JobButton, useAskedJob } from "./job-button.tsx";
+import { useMarket } from "./market.ts";
+import { useLinks, useScope } from "./view-state.ts";
 
 export function RivalOf({ item }: { item: string }) {
   const { market, noun } = useMarket();
   const body = { item, by: "head-to-head" as const, ...useScope() };
   const link = useLinks();
-  const job = useParams().get("job");
+  const { id: job, show } = useAskedJob(body);
   return (
     <Card title="Who counts you as a rival" lead={`It is not always mutual, so this asks of every ${noun}.`}>
       {job && (
@@ -40,7 +40,7 @@ export function RivalOf({ item }: { item: string }) {
           )}
         </JobView>
       )}
-      <JobButton begin={() => client.call("POST /v1/markets/{market}/rival-of", { market, body })}>
+      <JobButton onBegun={show} begin={() => client.call("POST /v1/markets/{market}/rival-of", { market, body })}>
         {job ? "Look again" : "Find out"}
       </JobButton>
     </Card>

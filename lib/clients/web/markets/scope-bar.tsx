@@ -1,11 +1,13 @@
 import { useState } from "react";
 import { counted, label, whole } from "../../../core/wording.ts";
+import { narrowingPhrases } from "../../../markets/engine/narrowing-text.ts";
 import type { AppliedScope } from "../../../markets/engine/schemas/answers.ts";
 import type { ScopeRule } from "../../../markets/engine/schemas/items.ts";
 import { setParams } from "../address.ts";
 import { Button, type Option, Select, Switch } from "../parts/controls.tsx";
 import { numbered } from "../parts/page.tsx";
-import { useMarket, useScope } from "./market.ts";
+import { useMarket } from "./market.ts";
+import { useScope } from "./view-state.ts";
 import { needText, ruleText } from "./wording.tsx";
 
 /** Counts only the customers with one need. */
@@ -87,7 +89,8 @@ export function ScopeBar({ applied }: { applied?: AppliedScope }) {
   const isNarrowed = Object.values(narrowed).some(Boolean);
   const [isOpen, setOpen] = useState(isNarrowed);
   const isOn = scope !== "off";
-  const rules = applied?.rules ?? (isOn ? market.scope : []);
+  const asked = narrowingPhrases({ ...narrowed, needs: undefined }).map((text): ScopeRule => ({ kind: "where", text }));
+  const rules = applied?.rules ?? [...(isOn ? market.scope : []), ...asked];
   return (
     <section className="scope" aria-label="Who counts as a rival">
       <div className="scope-line">

@@ -9,8 +9,9 @@ import { Chart } from "../parts/chart.tsx";
 import { type Option, Select } from "../parts/controls.tsx";
 import { Card } from "../parts/page.tsx";
 import type { Palette } from "../parts/palette.ts";
-import { type Market, useLinks, useMarket } from "./market.ts";
+import { type Market, useMarket } from "./market.ts";
 import { pointNames } from "./point-names.ts";
+import { useLinks } from "./view-state.ts";
 import { valueFor } from "./wording.tsx";
 
 type Plotted = CompetitorsReply["item"];

@@ -1,6 +1,6 @@
 import { Link } from "wouter";
 import type { VersusReply } from "../../../api/answers/schemas.ts";
-import { listed, percent } from "../../../core/wording.ts";
+import { capital, listed, percent } from "../../../core/wording.ts";
 import { setParams, useParams } from "../address.ts";
 import { Bars, Stat } from "../parts/figures.tsx";
 import { Icon } from "../parts/icon.tsx";
@@ -9,11 +9,12 @@ import { Card, Heading, Notes } from "../parts/page.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { useRivals } from "./item.tsx";
 import { ChooseItem, ItemSearch } from "./item-search.tsx";
-import { useAnswer, useLinks, useMarket, useScope } from "./market.ts";
+import { useAnswer, useMarket } from "./market.ts";
 import { RANKINGS, RivalList } from "./rival-list.tsx";
 import { CustomerSelect } from "./scope-bar.tsx";
 import { Features, Reviews } from "./versus-features.tsx";
-import { APPROXIMATE, groupNames, ofMarket, ruleText } from "./wording.tsx";
+import { useLinks, useScope } from "./view-state.ts";
+import { APPROXIMATE, groupNames, needText, ofMarket, ruleText } from "./wording.tsx";
 
 function RivalSearch({ item }: { item: string }) {
   return (
@@ -61,6 +62,29 @@ function Groups({ title, lead, groups, total, first }: GroupsProps) {
           {(shown) => <Bars bars={shown.map(({ needs, share }) => ({ name: nameOf(needs), share: share / total }))} />}
         </LongList>
       )}
+    </Card>
+  );
+}
+
+interface LeadsProps {
+  title: string;
+  whose: "your" | "their";
+  reach: number;
+  only: VersusReply["only"]["item"];
+}
+
+function Leads({ title, whose, reach, only }: LeadsProps) {
+  const market = useMarket();
+  const bars = only.leads.map(({ need, share }) => ({
+    name: capital(needText(need, market)),
+    share: share / only.share,
+  }));
+  const lost = `${percent(reach && only.share / reach)} of ${whose} customers are out of ${whose === "your" ? "their" : "your"} reach`;
+  return (
+    <Card title={title} lead={bars.length > 0 ? `${lost}, for these reasons.` : `${lost}.`}>
+      <LongList entries={bars} first={5}>
+        {(shown) => <Bars bars={shown} />}
+      </LongList>
     </Card>
   );
 }
@@ -115,20 +139,8 @@ function Comparison({ answer }: { answer: VersusReply }) {
         />
       </div>
       <div className="pair">
-        <Groups
-          title="Only you can serve"
-          lead={`${percent(item.reach && only.item.share / item.reach)} of your customers are out of their reach.`}
-          groups={only.item.segments}
-          total={only.item.share}
-          first={5}
-        />
-        <Groups
-          title="Only they can serve"
-          lead={`${percent(rival.reach && only.rival.share / rival.reach)} of their customers are out of your reach.`}
-          groups={only.rival.segments}
-          total={only.rival.share}
-          first={5}
-        />
+        <Leads title="Only you can serve" whose="your" reach={item.reach} only={only.item} />
+        <Leads title="Only they can serve" whose="their" reach={rival.reach} only={only.rival} />
       </div>
       <Reviews answer={answer} />
     </>
@@ -136,7 +148,7 @@ function Comparison({ answer }: { answer: VersusReply }) {
 }
 
 function Pair({ item, rival }: { item: string; rival: string }) {
-  const query = useAnswer("versus", { item, rival, needs: useScope().needs });
+  const query = useAnswer("versus", { item, rival, ...useScope() });
   return <Loaded query={query}>{(answer) => <Comparison answer={answer} />}</Loaded>;
 }
 

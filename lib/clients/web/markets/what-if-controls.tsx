@@ -45,6 +45,7 @@ function Slider({ feature, today, change, isNew, onChange }: ControlProps) {
         <input
           type="number"
           step="any"
+          min={min < 0 ? undefined : 0}
           aria-label={`${label(feature.name)}, exactly`}
           className={change === undefined && today.estimate ? "estimate" : undefined}
           value={typed ?? shown}

@@ -15,9 +15,10 @@ import { STEADY } from "../parts/queries.ts";
 import { Loaded } from "../parts/states.tsx";
 import { useThrottled } from "../parts/throttle.ts";
 import { chooseItem, ItemSearch } from "./item-search.tsx";
-import { useMarket, useScope } from "./market.ts";
+import { useMarket } from "./market.ts";
 import { RANKINGS, RivalList } from "./rival-list.tsx";
 import { ScopeBar } from "./scope-bar.tsx";
+import { useScope } from "./view-state.ts";
 import { type Changes, Controls } from "./what-if-controls.tsx";
 import { APPROXIMATE, ofMarket } from "./wording.tsx";
 
@@ -97,7 +98,11 @@ function Scenario({ item }: { item?: string }) {
   const start: Changes = new Map(item === undefined ? usualKinds(features) : []);
   const [changes, setChanges] = useState(() => changesIn(params.get("set")) ?? start);
   const asked = useThrottled(changes, ASK_EVERY_MS);
-  const saved = useThrottled(changes, SAVE_EVERY_MS);
+  const [settled, setSettled] = useState(changes);
+  const throttled = useThrottled(changes, SAVE_EVERY_MS);
+  // Saved at once when the pointer or the focus leaves, since the next click may follow a link.
+  const saved = settled === changes ? changes : throttled;
+  const settle = () => setSettled(changes);
   useKeptParam("set", saved.size > 0 ? JSON.stringify(Object.fromEntries(saved)) : "");
   const today = useWhatIf({ item, k: 1, with: ["values"] });
   const scenario = useWhatIf({ item, by, values: Object.fromEntries(asked), ...useScope() });
@@ -133,7 +138,10 @@ function Scenario({ item }: { item?: string }) {
                 </Button>
               }
             >
-              <Controls today={values} changes={changes} isNew={item === undefined} onChange={setChanges} />
+              {/* biome-ignore lint/a11y/noStaticElementInteractions: it only hears events that pass from the controls */}
+              <div className="stack" onBlur={settle} onPointerLeave={settle}>
+                <Controls today={values} changes={changes} isNew={item === undefined} onChange={setChanges} />
+              </div>
             </Card>
             <div className="outcome">
               <Loaded query={scenario}>

@@ -1,4 +1,4 @@
-import { type ComponentProps, type ReactNode, useId, useRef } from "react";
+import { type ComponentProps, type MouseEvent, type ReactNode, useId, useRef } from "react";
 import { Icon, type IconName } from "./icon.tsx";
 
 type ButtonProps = ComponentProps<"button"> & { kind?: "primary" | "quiet" | "danger"; icon?: IconName };
@@ -94,7 +94,7 @@ export const toggled = <Entry,>(entries: readonly Entry[], entry: Entry, isOn: b
   ...(isOn ? [entry] : []),
 ];
 
-export function RemoveButton({ label, onClick }: { label: string; onClick(): void }) {
+export function RemoveButton({ label, onClick }: { label: string; onClick(click: MouseEvent): void }) {
   return (
     <button type="button" className="icon-button" aria-label={label} title={label} onClick={onClick}>
       <Icon name="close" />

@@ -10,6 +10,7 @@ import type { Call, Operation, PagedOperation, ReplyOf } from "../../api-client/
 import { statusOf } from "../../api-client/service-error.ts";
 import { client } from "../client.ts";
 import { session } from "../session.ts";
+import { inPlainWords } from "./plain-errors.ts";
 import { toast } from "./toast.tsx";
 
 export const POLL_MS = 700;
@@ -69,7 +70,7 @@ export function useAction<Input = void, Result = unknown>(
   return useMutation({
     mutationFn: act,
     onSuccess: () => queryClient.invalidateQueries(),
-    onError: ({ message }) => showsOwnError || toast({ text: message, isError: true }),
+    onError: (error) => showsOwnError || toast({ text: inPlainWords(error) ?? error.message, isError: true }),
   });
 }
 

@@ -7,6 +7,7 @@ import type { Job } from "../../../platform/jobs/schema.ts";
 import { ServiceError, statusOf } from "../../api-client/service-error.ts";
 import { useMayEdit } from "../session.ts";
 import { Heading, Prose } from "./page.tsx";
+import { inPlainWords } from "./plain-errors.ts";
 import { useJob } from "./queries.ts";
 
 export function Loading() {
@@ -37,8 +38,6 @@ export function Progress({ text, value }: { text: string; value?: number }) {
   );
 }
 
-const UNREACHABLE = "Compset cannot be reached. Check that it is running, and that you are online.";
-
 export function Failure({ error, retry }: { error: Error; retry?(): void }) {
   const { file, row, column } = error instanceof ServiceError ? error.problem : ({} as Place);
   const place = Object.entries({ File: file, Row: row && whole(row), Column: column }).filter(([, value]) => value);
@@ -57,7 +56,7 @@ export function Failure({ error, retry }: { error: Error; retry?(): void }) {
         </dl>
       )}
       <p className="sentence">
-        <Prose text={statusOf(error) === 0 ? UNREACHABLE : reason} />
+        <Prose text={inPlainWords(error) ?? reason} />
       </p>
       {retry && (
         <button type="button" className="button" onClick={retry}>

@@ -1,0 +1,54 @@
+import type { ExportResult } from "../../../api/answers/schemas.ts";
+import { counted } from "../../../core/wording.ts";
+import { setParams, useParams } from "../address.ts";
+import { client } from "../client.ts";
+import { Select } from "../parts/controls.tsx";
+import { Card } from "../parts/page.tsx";
+import { JobView } from "../parts/states.tsx";
+import { Downloads, JobButton, useAskedJob } from "./job-button.tsx";
+import { useMarket } from "./market.ts";
+import { RANKINGS } from "./rival-list.tsx";
+import { ScopeBar } from "./scope-bar.tsx";
+import { useScope } from "./view-state.ts";
+
+export function Export() {
+  const { market, noun } = useMarket();
+  const params = useParams();
+  const by = params.get("by") === "overlap" ? ("overlap" as const) : ("head-to-head" as const);
+  const body = { by, k: Number(params.get("k")) || 10, ...useScope() };
+  const { id: job, show } = useAskedJob(body);
+  return (
+    <Card title="Export" lead={`Every ${noun}’s rivals, as a file for a spreadsheet.`}>
+      <ScopeBar />
+      <div className="fields">
+        <Select
+          label="List"
+          value={by}
+          options={Object.entries(RANKINGS).map(([key, { title }]) => [key, title])}
+          onChange={(key) => setParams({ by: key })}
+        />
+        <Select
+          label="Rivals for each"
+          value={String(body.k)}
+          options={["3", "5", "10", "25", "50"].map((n) => [n, n])}
+          onChange={(k) => setParams({ k })}
+        />
+      </div>
+      <JobButton begin={() => client.call("POST /v1/markets/{market}/exports", { market, body })} onBegun={show}>
+        Prepare the file
+      </JobButton>
+      {job && (
+        <JobView<ExportResult> id={job} doing="Preparing the file…">
+          {({ rows, items }, done) => (
+            <>
+              <p>
+                Ready: {counted(rows, "row")} for {counted(items, noun)}.
+              </p>
+              <Downloads job={done} />
+            </>
+          )}
+        </JobView>
+      )}
+    </Card>
+  );
+}
