@@ -5,6 +5,7 @@ import { inPackage } from "../../platform/package-root.ts";
 import { ServiceError } from "../api-client/service-error.ts";
 import { addAnswerCommands } from "./answers/index.ts";
 import { addInitCommand } from "./init.ts";
+import { addJobsCommand } from "./jobs.ts";
 import { addMaintenanceCommands } from "./maintenance.ts";
 import { addMarketsCommand } from "./markets.ts";
 import { addMineCommand } from "./mine.ts";
@@ -24,6 +25,7 @@ const COMMANDS = [
   addAnswerCommands,
   addMineCommand,
   addWatchCommands,
+  addJobsCommand,
   addMaintenanceCommands,
 ];
 

@@ -5,9 +5,10 @@ import type { ExportResult, RivalOfResult } from "../../../api/answers/schemas.t
 import { counted } from "../../../core/wording.ts";
 import type { Job } from "../../../platform/jobs/schema.ts";
 import type { Client } from "../../api-client/client.ts";
+import { finishJob } from "../jobs.ts";
 import { serviceCommand, UsageError } from "../options.ts";
 import { withService } from "../service.ts";
-import { plain, printResult, say, table, withProgress } from "../terminal.ts";
+import { plain, printResult, say, table } from "../terminal.ts";
 import { findId, questionOf, type RankingFlags, withRankingOptions } from "./asking.ts";
 import {
   approximateLine,
@@ -21,11 +22,7 @@ import {
   shareColumn,
 } from "./tables.ts";
 
-function finishJob<Result>(client: Client, job: Job) {
-  return withProgress((bar) =>
-    client.finish<Result>(job, (done) => bar.show("Ranking every item's competitors", done)),
-  );
-}
+const RANKING = "Ranking every item's competitors";
 
 /** A job's files as one text, with one header. */
 async function* joinedCsv(client: Client, { files = [] }: Job, start = ""): AsyncGenerator<string> {
@@ -72,7 +69,7 @@ export function addExportCommands(program: Command): void {
       if (json && !out) throw new UsageError("An export is CSV. With --out FILE, --json prints a summary of it.");
       return withService(options, async (client) => {
         const started = await client.call("POST /v1/markets/{market}/exports", { market, body: questionOf(options) });
-        const job = await finishJob<ExportResult>(client, started);
+        const job = await finishJob<ExportResult>(client, started, RANKING);
         const approximate = approximateLine(job.result);
         if (approximate) say(approximate);
         if (!out) return pipeline(forTerminal(joinedCsv(client, job)), process.stdout, { end: false });
@@ -87,7 +84,7 @@ export function addExportCommands(program: Command): void {
       withService(options, async (client) => {
         const body = { item: await findId(client, market, name), ...questionOf(options) };
         const started = await client.call("POST /v1/markets/{market}/rival-of", { market, body });
-        const job = await finishJob<RivalOfResult>(client, started);
+        const job = await finishJob<RivalOfResult>(client, started, RANKING);
         if (options.out) await saveCsv(client, job, options.out);
         printResult(options, job.result, renderRivalOf);
       }),

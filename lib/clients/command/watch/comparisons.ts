@@ -3,9 +3,10 @@ import { withScheme } from "../../../core/urls.ts";
 import type { Job } from "../../../platform/jobs/schema.ts";
 import type { Known, PageComparisons, SiteComparison } from "../../../watches/service/schemas.ts";
 import type { Client } from "../../api-client/client.ts";
+import { finishJob } from "../jobs.ts";
 import { repeatable, type ServiceOptions, serviceCommand, wholeNumber } from "../options.ts";
 import { withService } from "../service.ts";
-import { printResult, withProgress } from "../terminal.ts";
+import { printResult } from "../terminal.ts";
 import { renderComparison, renderPairs } from "./render-report.ts";
 import { type ReportOptions, withAllFlag } from "./runs.ts";
 import { type CrawlFlags, crawlSettings, webAddress, withCrawlFlags } from "./settings-options.ts";
@@ -18,8 +19,8 @@ interface KnownFlags extends ServiceOptions {
   remove?: boolean;
 }
 
-function resultOf<Result>(client: Client, job: Job, label: string): Promise<Result> {
-  return withProgress(async (bar) => (await client.finish<Result>(job, (done) => bar.show(label, done))).result);
+async function resultOf<Result>(client: Client, job: Job, label: string): Promise<Result> {
+  return (await finishJob<Result>(client, job, label)).result;
 }
 
 function renderKnown(known: Known): string {
