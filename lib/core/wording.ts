@@ -30,6 +30,12 @@ export const signedPercent = (share: number): string => `${share < 0 ? "−" : "
 /** For a share that was measured on a sample, of which "all" is never known. */
 export const sampledPercent = (share: number): string => percent(Math.min(share, 0.99));
 
+/** A mean rating on its own scale: "4.3 ★", "8.8/10", or "82%" for thumbs. */
+export function stars(rating: number, outOf: number, digits = 1): string {
+  if (outOf === 1) return percent(rating);
+  return `${rating.toFixed(outOf > 10 ? digits - 1 : digits)}${outOf === 5 ? "\u00a0★" : `/${outOf}`}`;
+}
+
 export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 export const listed = (parts: readonly string[]): string => new Intl.ListFormat(LOCALE).format(parts);

@@ -18,6 +18,8 @@ export interface MarketInput {
   /** An entry for each of `ruleColumns(definition)`, by its name. */
   columns?: ReadonlyMap<string, RuleColumn>;
   reviewCounts?: Uint32Array;
+  /** The mean of each item's stars, or NaN, and the top of their scale. */
+  ratings?: { means: Float32Array; outOf: number };
   /** Pairs, or larger groups, of rows that are all variants of one another. */
   variants?: Iterable<ArrayLike<number>>;
   /** What the reviews ask for. */

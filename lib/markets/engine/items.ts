@@ -26,7 +26,7 @@ function storeVariants(groups: Iterable<ArrayLike<number>>, itemCount: number): 
   return { ...nest("variantGroups", members), ...nest("variantsOf", invert(members, itemCount)) };
 }
 
-export function storeItems({ ids, names, urls, reviewCounts, variants = [] }: MarketInput): Sections {
+export function storeItems({ ids, names, urls, reviewCounts, ratings, variants = [] }: MarketInput): Sections {
   const rowsById = Uint32Array.from(Array.from(ids.keys()).sort((a, b) => byCodeUnit(ids[a], ids[b])));
   return {
     rowsById,
@@ -36,6 +36,7 @@ export function storeItems({ ids, names, urls, reviewCounts, variants = [] }: Ma
     ...nest("folded", storeStrings(ids.map((id, row) => `\n ${foldName(names?.[row] || id)}\t`))),
     ...(urls && nest("urls", storeStrings(urls))),
     ...(reviewCounts && { reviewCounts }),
+    ...(ratings && { ratings: ratings.means, ratingOutOf: Uint8Array.of(ratings.outOf) }),
     ...storeVariants(variants, ids.length),
   };
 }
@@ -49,6 +50,7 @@ export class Items {
   readonly #names?: Strings;
   readonly #urls?: Strings;
   readonly #reviewCounts?: Uint32Array;
+  readonly #ratings?: { means: Float32Array; outOf: number };
   readonly #variants?: { groups: Lists; ofRow: Lists };
 
   constructor(sections: Sections) {
@@ -60,6 +62,7 @@ export class Items {
     if (sections["names.utf8"]) this.#names = strings("names");
     if (sections["urls.utf8"]?.length) this.#urls = strings("urls");
     this.#reviewCounts = sections.reviewCounts as Uint32Array | undefined;
+    if (sections.ratings) this.#ratings = { means: sections.ratings as Float32Array, outOf: sections.ratingOutOf[0] };
     if (sections["variantsOf.starts"]) {
       this.#variants = { groups: unnest("variantGroups", sections), ofRow: unnest("variantsOf", sections) };
     }
@@ -83,6 +86,13 @@ export class Items {
 
   reviews(row: number): number {
     return this.#reviewCounts?.[row] ?? 0;
+  }
+
+  /** The mean of its reviews' stars, if any has them. */
+  stars(row: number): { rating: number; ratingOutOf: number } | undefined {
+    if (!this.#ratings || Number.isNaN(this.#ratings.means[row])) return undefined;
+    // It is stored to about seven digits.
+    return { rating: Math.round(this.#ratings.means[row] * 1e5) / 1e5, ratingOutOf: this.#ratings.outOf };
   }
 
   /** The groups of variants that an item is in. */

@@ -28,7 +28,6 @@ export async function assembleMarket(
   const findings = new Findings(plan.findings);
   const mined = plan.reviews && (await new MinedReviews(plan, plan.reviews).gather(minedParts));
   const reading = mined?.read();
-  const evidence = mined && reading ? mined.takeEvidence(reading) : [];
   const reviews = mined?.noteOutcomes(findings) ?? 0;
   const index = buildIndex(marketInput(plan, reading));
   const facts = marketFacts(openMarket(index));
@@ -50,7 +49,7 @@ export async function assembleMarket(
     layers: { count: facts.layerSizes.length, sizes: facts.layerSizes.slice(0, MAX_LISTED) },
     enoughReviews: mined && agreementOfHalves(plan, mined, facts.segments),
   };
-  return { index, evidence, report };
+  return { index, history: mined && (() => mined.history()), report };
 }
 
 /** Keeps the report small enough to be stored with the market's status. */

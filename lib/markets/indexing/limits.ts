@@ -18,11 +18,8 @@ export const PART_CHARACTERS = 4_000_000;
 /** Two people do not write the same text of this length, so it identifies a review that has no id. */
 export const IDENTIFYING_LENGTH = 200;
 
-/** Sentences kept for each item, opinion and side: fewer where the market would otherwise hold more than the total. */
-export const MAX_QUOTES = 3;
-export const MAX_QUOTES_IN_ALL = 3_000_000;
-export const ITEMS_IN_A_SHARD = 64;
-export const MAX_SHARDS = 256;
+/** About a megabyte of sentences. An item with more reviews has a shard to itself. */
+export const REVIEWS_IN_A_SHARD = 8_000;
 
 export const MAX_EXAMPLES = 5;
 export const MAX_EXAMPLE_LENGTH = 120;

@@ -1,6 +1,7 @@
 import type { FeatureCells, MarketInput } from "../engine/index.ts";
 import type { Reading } from "./mined-reviews.ts";
 import type { Plan } from "./plan.ts";
+import { meanRatings } from "./write-history.ts";
 
 export function marketInput(plan: Plan, reading?: Reading): MarketInput {
   const cells = new Map<string, FeatureCells>(plan.cells);
@@ -14,6 +15,7 @@ export function marketInput(plan: Plan, reading?: Reading): MarketInput {
     cells,
     columns: new Map(plan.columns),
     reviewCounts: reading?.reviewCounts,
+    ratings: plan.reviews?.ratingScale && { means: meanRatings(plan.reviews), outOf: plan.reviews.ratingScale.high },
     variants: plan.variants,
     tally: reading?.tally,
     segmentRows: plan.segmentRows,

@@ -1,9 +1,8 @@
-import { NO_ITEM } from "../engine/tally.ts";
 import { createMiner, type MinedReview } from "../reviews/index.ts";
 import { Growing } from "./growing.ts";
 import { MAX_EXAMPLES } from "./limits.ts";
 import { type MinedHeader, OUTCOMES, type Outcome, openPart, openSetup, packMined } from "./parts.ts";
-import { opinionNames, Quotes, ranked } from "./quotes.ts";
+import { SentenceWriter } from "./sentence-writer.ts";
 import { shorten } from "./wording.ts";
 
 const SIGNS = { positive: 1, negative: -1, neutral: 0 };
@@ -14,13 +13,12 @@ function outcomeOf({ read, needs }: MinedReview, text: string): Outcome {
   return needs.length === 0 ? "reviews-without-mentions" : "read";
 }
 
-/** The second stage: what each review of one part mentions, and its best sentences. */
+/** The second stage: what each review of one part mentions, and in which sentences. */
 export function minePart(minerSetup: Uint8Array, partBytes: Uint8Array): Uint8Array {
-  const { spec, quotes: keep, files } = openSetup(minerSetup);
-  const { number, first, rows, items, titles, texts, liked, disliked, ratings } = openPart(partBytes, { files });
+  const { spec, files } = openSetup(minerSetup);
+  const { number, first, rows, titles, texts, liked, disliked, ratings } = openPart(partBytes, { files });
   const miner = createMiner(spec);
-  const opinionNumbers = new Map(opinionNames(spec).map((name, at) => [name, at]));
-  const quotes = new Quotes(opinionNumbers.size, keep);
+  const sentences = new SentenceWriter();
   const outcomes = new Uint8Array(rows.length);
   const starts = new Uint32Array(rows.length + 1);
   const needs = new Growing(Uint32Array);
@@ -41,17 +39,12 @@ export function minePart(minerSetup: Uint8Array, partBytes: Uint8Array): Uint8Ar
       examples[outcome] ??= [];
       if (examples[outcome].length < MAX_EXAMPLES) examples[outcome].push({ row: rows[at], text: shorten(text) });
     }
-    for (const need of review.needs) {
-      const opinion = review.opinions.find((found) => found.need === need);
-      const sign = SIGNS[opinion?.polarity ?? "neutral"];
-      needs.push(need);
-      signs.push(sign);
-      if (!opinion?.sure || items[at] === NO_ITEM) continue;
-      const slot = quotes.slotOf(items[at], opinionNumbers.get(opinion.feature) as number, sign > 0);
-      quotes.offer(slot, ranked(opinion.sentence, opinion.confidence));
-    }
+    const opinions = review.needs.map((need) => review.opinions.find((found) => found.need === need));
+    for (const need of review.needs) needs.push(need);
+    for (const opinion of opinions) signs.push(SIGNS[opinion?.polarity ?? "neutral"]);
+    sentences.add(review.language, opinions);
     starts[at + 1] = needs.length;
   }
-  const arrays = { outcomes, starts, needs: needs.finish(), signs: signs.finish() };
-  return packMined({ number, first, examples, quotes: [...quotes.slots] }, arrays);
+  const arrays = { outcomes, starts, needs: needs.finish(), signs: signs.finish(), ...sentences.finish() };
+  return packMined({ number, first, examples }, arrays);
 }

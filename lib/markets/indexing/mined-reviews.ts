@@ -2,18 +2,15 @@ import { CorruptDataError } from "../../core/errors.ts";
 import { NO_ITEM, SegmentTally } from "../engine/tally.ts";
 import { type Need, needsOf } from "../reviews/index.ts";
 import { CUSTOMER, SECOND_HALF } from "./distinct-reviews.ts";
-import { evidenceShard, packEvidence, type StoredOpinion } from "./evidence.ts";
 import type { Findings } from "./findings.ts";
-import { ITEMS_IN_A_SHARD, MAX_SHARDS } from "./limits.ts";
 import { type MinedArrays, type MinedHeader, OUTCOMES, openMined } from "./parts.ts";
 import type { Plan } from "./plan.ts";
-import { opinionNames, Quotes } from "./quotes.ts";
+import { type HistoryFile, opinionNames, writeHistory } from "./write-history.ts";
 
 /** For one opinion feature, a count for each item. */
 export interface OpinionCounts {
   mentions: Uint32Array;
   positive: Uint32Array;
-  negative: Uint32Array;
 }
 
 /** What some reviews say about some items. */
@@ -58,7 +55,6 @@ export class MinedReviews {
   readonly #reviews: PlannedReviews;
   readonly #needs: Need[];
   readonly #opinions: string[];
-  readonly #quotes: Quotes;
   readonly #parts: KeptPart[] = [];
 
   constructor(plan: Plan, reviews: PlannedReviews) {
@@ -66,16 +62,12 @@ export class MinedReviews {
     this.#reviews = reviews;
     this.#needs = needsOf(plan.spec);
     this.#opinions = opinionNames(plan.spec);
-    this.#quotes = new Quotes(this.#opinions.length, reviews.quotes);
   }
 
   async gather(minedParts: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): Promise<this> {
     for await (const bytes of minedParts) {
       const { header, sections } = openMined(bytes);
-      for (const [slot, quotes] of header.quotes) for (const quote of quotes) this.#quotes.offer(slot, quote);
-      // Copies, since a view would keep the part's sentences in memory too.
-      const copies = Object.fromEntries(Object.entries(sections).map(([name, array]) => [name, array.slice()]));
-      this.#parts[header.number] = { first: header.first, examples: header.examples, ...(copies as MinedArrays) };
+      this.#parts[header.number] = { first: header.first, examples: header.examples, ...sections };
     }
     const found = this.#parts.filter(Boolean).length;
     if (found !== this.#reviews.parts || this.#parts.length !== found) {
@@ -102,9 +94,7 @@ export class MinedReviews {
     const { perReview } = this.#reviews;
     const count = (selection?.items ?? this.#plan.ids).length;
     const zeros = () => new Uint32Array(count);
-    const opinions = new Map(
-      this.#opinions.map((name) => [name, { mentions: zeros(), positive: zeros(), negative: zeros() }]),
-    );
+    const opinions = new Map(this.#opinions.map((name) => [name, { mentions: zeros(), positive: zeros() }]));
     const countsByNeed = this.#needs.map(({ feature }) => opinions.get(feature));
     const positions = selection && new Map(selection.items.map((item, position) => [item, position]));
     const tally = new SegmentTally(this.#plan.definition);
@@ -124,7 +114,6 @@ export class MinedReviews {
           if (!counts || item === NO_ITEM) continue;
           counts.mentions[item]++;
           if (signs[mention] > 0) counts.positive[item]++;
-          else if (signs[mention] < 0) counts.negative[item]++;
         }
         if (flags & CUSTOMER)
           tally.add(mentioned, item === NO_ITEM ? item : representative(perReview.items[first + at], item));
@@ -133,24 +122,7 @@ export class MinedReviews {
     return { tally, opinions, reviewCounts };
   }
 
-  /** Hands the sentences over, so it can be called only once. */
-  takeEvidence({ opinions }: Reading): Uint8Array[] {
-    if (opinions.size === 0) return [];
-    const { ids } = this.#plan;
-    const quotes = this.#quotes;
-    const counts = [...opinions.values()];
-    const mentioned = [...ids.keys()].filter((item) => counts.some(({ mentions }) => mentions[item] > 0));
-    const shardCount = Math.min(MAX_SHARDS, Math.ceil(mentioned.length / ITEMS_IN_A_SHARD) || 1);
-    const shards = Array.from({ length: shardCount }, (): number[] => []);
-    for (const item of mentioned) shards[evidenceShard(ids[item], shardCount)].push(item);
-
-    const stored = (item: number) =>
-      counts.map(({ mentions, positive, negative }, opinion): StoredOpinion => {
-        const side = (isPraise: boolean) => quotes.take(quotes.slotOf(item, opinion, isPraise));
-        return [mentions[item], positive[item], negative[item], side(true), side(false)];
-      });
-    return shards.map((items) =>
-      packEvidence({ features: this.#opinions, items: items.map((item) => [ids[item], stored(item)]) }),
-    );
+  history(): Iterable<HistoryFile> {
+    return writeHistory(this.#plan.spec, this.#reviews, this.#parts);
   }
 }

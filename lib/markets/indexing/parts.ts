@@ -1,4 +1,5 @@
 import { openSnapshot, packSnapshot } from "../../core/snapshot.ts";
+import type { SentenceShard } from "../insights/history-files.ts";
 import type { ReviewSpec } from "../reviews/index.ts";
 import { type RatingScale, shareOf } from "./ratings.ts";
 import type { Example } from "./report.ts";
@@ -7,8 +8,6 @@ import type { Example } from "./report.ts";
 
 export interface MinerSetup {
   spec: ReviewSpec;
-  /** Sentences to keep for each item, opinion and side. */
-  quotes: number;
   files: ReviewFile[];
 }
 
@@ -47,10 +46,10 @@ export interface MinedHeader {
   first: number;
   /** The first few reviews with each outcome but `read`. */
   examples: Partial<Record<Outcome, Example[]>>;
-  quotes: [slot: number, ranked: string[]][];
 }
 
-export type MinedArrays = {
+/** The `lines` and `clarities` of its sentences have an entry for each mention. */
+export type MinedArrays = SentenceShard & {
   /** For each review, a position in OUTCOMES. */
   outcomes: Uint8Array;
   /** Review r's mentions run from `starts[r]` up to `starts[r + 1]`. */
@@ -63,7 +62,7 @@ export type MinedArrays = {
 
 const SETUP = { kind: "miner setup", version: 1 };
 const PART = { kind: "part of the reviews", version: 1 };
-const MINED = { kind: "mined part", version: 1 };
+const MINED = { kind: "mined part", version: 2 };
 
 export const packSetup = (setup: MinerSetup): Uint8Array => packSnapshot(SETUP, setup);
 export const openSetup = (bytes: Uint8Array): MinerSetup => openSnapshot<MinerSetup>(SETUP, bytes).header;

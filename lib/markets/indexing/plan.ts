@@ -26,7 +26,6 @@ export interface Plan {
   reviews?: {
     file: string;
     parts: number;
-    quotes: number;
     perReview: PerReview;
     counts: Uint32Array;
     /** The file's own, or the first file's where they differ. Absent if no review has a rating. */

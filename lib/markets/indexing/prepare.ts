@@ -3,7 +3,7 @@ import { type ReviewSpec, resolveSpec, withMarketValues } from "../reviews/index
 import { groupByModel, type TableSource } from "../tables/index.ts";
 import { Findings } from "./findings.ts";
 import { type Items, readItems } from "./items.ts";
-import { MAX_EXAMPLE_LENGTH, MAX_QUOTES, MAX_QUOTES_IN_ALL } from "./limits.ts";
+import { MAX_EXAMPLE_LENGTH } from "./limits.ts";
 import { packSetup } from "./parts.ts";
 import { packPlan } from "./plan.ts";
 import type { MarketReport } from "./report.ts";
@@ -50,11 +50,6 @@ function specFor({ definition, cells }: Items): ReviewSpec {
   return withMarketValues(resolveSpec({ ...definition, features: Object.fromEntries(kept) }), present);
 }
 
-function quotesToKeep(spec: ReviewSpec, reviewCounts: Uint32Array): number {
-  const slots = 2 * spec.features.filter(({ opinion }) => opinion).length * reviewCounts.filter(Boolean).length;
-  return Math.max(1, Math.min(MAX_QUOTES, Math.floor(MAX_QUOTES_IN_ALL / slots)));
-}
-
 function variantsOf({ definition, ids, names }: Items, reviews?: SplitReviews): number[][] {
   const byName = definition.items?.variantsByName ? groupByModel(names ?? ids) : [];
   return [...(reviews?.variants ?? []), ...byName];
@@ -91,8 +86,7 @@ export async function prepareMarket(options: PrepareOptions): Promise<PreparedMa
   if (segments) files.push({ role: "segments", file: segments.file, rows: segments.rowsRead });
 
   const spec = specFor(items);
-  const quotes = reviews ? quotesToKeep(spec, reviews.reviewCounts) : 0;
-  const minerSetup = packSetup({ spec, quotes, files: reviews?.files ?? [] });
+  const minerSetup = packSetup({ spec, files: reviews?.files ?? [] });
   const plan = packPlan({
     definition: items.definition,
     spec,
@@ -109,7 +103,6 @@ export async function prepareMarket(options: PrepareOptions): Promise<PreparedMa
     reviews: reviews && {
       file: reviews.file,
       parts: reviews.parts,
-      quotes,
       perReview: reviews.perReview,
       counts: reviews.reviewCounts,
       ratingScale: reviews.ratingScale,

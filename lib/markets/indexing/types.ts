@@ -1,11 +1,12 @@
 import type { MarketDefinition } from "../market-file/definition.ts";
 import type { MarketReport } from "./report.ts";
+import type { HistoryFile } from "./write-history.ts";
 
 /*
  *                   ┌─ minerSetup ─┐
  *   prepareMarket ──┼─ part 0 ─────┼─▶ minePart ─┐
  *                   ├─ part 1 ─────┴─▶ minePart ─┤
- *                   └─ plan ─────────────────────┴─▶ assembleMarket ─▶ index, evidence, report
+ *                   └─ plan ─────────────────────┴─▶ assembleMarket ─▶ index, history, report
  *
  * All that passes between stages is a snapshot, and the same input always gives the same bytes.
  */
@@ -38,7 +39,7 @@ export interface PreparedMarket {
 
 export interface AssembledMarket {
   index: Uint8Array;
-  /** Empty without opinion features. Keep the length: `evidenceShard` needs it. */
-  evidence: Uint8Array[];
+  /** Makes the files of the reviews' history. A market without reviews has none. */
+  history?(): Iterable<HistoryFile>;
   report: MarketReport;
 }

@@ -1,4 +1,5 @@
 import type { SnapshotFormat } from "../../core/snapshot.ts";
+import type { HistoryFileName } from "../insights/history-files.ts";
 
 /** Names one upload of one market. */
 export interface BuildId {
@@ -22,7 +23,9 @@ export function workKey(
   return `${dataFolder(market)}work/${upload}/${name}`;
 }
 
-export function versionKey(market: string, version: string, name: "index" | "report" | `evidence/${number}`): string {
+export type VersionFile = "index" | "report" | HistoryFileName | `evidence/${number}`;
+
+export function versionKey(market: string, version: string, name: VersionFile): string {
   return `${dataFolder(market)}versions/${version}/${name}`;
 }
 

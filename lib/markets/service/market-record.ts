@@ -43,7 +43,10 @@ export interface Manifest {
   reviews: number;
   features: string[];
   layerSizes: number[];
-  evidenceShards: number;
+  /** Whether the version has the files of a history of its reviews. */
+  hasHistory?: boolean;
+  /** What release 0.1.0 stored in their place. */
+  evidenceShards?: number;
 }
 
 export interface MarketRecord {

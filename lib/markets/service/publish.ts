@@ -8,24 +8,27 @@ import { buildStep, claim, liveUpload, readWork } from "./build-step.ts";
 import { type BuildId, REPORT_FORMAT, versionKey } from "./layout.ts";
 import { GRACE_MS, type Manifest, marketKey } from "./market-record.ts";
 
-const WRITES_AT_ONCE = 16;
+const WRITES_AT_ONCE = 8;
 
 async function* minedParts(platform: Platform, build: BuildId, parts: number): AsyncIterable<Uint8Array> {
   for (let part = 0; part < parts; part++) yield readWork(platform, build, `mined/${part}`);
 }
 
 async function storeVersion({ data }: Platform, { market, upload }: BuildId, built: AssembledMarket): Promise<void> {
-  for (let start = 0; start < built.evidence.length; start += WRITES_AT_ONCE) {
-    const shards = built.evidence.slice(start, start + WRITES_AT_ONCE);
-    await Promise.all(shards.map((shard, at) => data.put(versionKey(market, upload, `evidence/${start + at}`), shard)));
-  }
+  const files = built.history?.()[Symbol.iterator]();
+  const writeSome = async () => {
+    for (let file = files?.next(); file?.done === false; file = files?.next()) {
+      await data.put(versionKey(market, upload, file.value[0]), file.value[1]);
+    }
+  };
+  await Promise.all(Array.from({ length: WRITES_AT_ONCE }, writeSome));
   await data.put(versionKey(market, upload, "report"), packSnapshot(REPORT_FORMAT, built.report));
   await data.put(versionKey(market, upload, "index"), built.index);
 }
 
 /** The one write that makes a version visible. It succeeds only if no newer upload has begun. */
 async function publish({ records, clock, log }: Platform, build: BuildId, built: AssembledMarket): Promise<void> {
-  const { index, evidence, report } = built;
+  const { index, history, report } = built;
   const record = await records.change(marketKey(build.market), (current) => {
     if (current?.upload?.id !== build.upload || current.upload.state !== "building") return UNCHANGED;
     const now = clock.now();
@@ -38,7 +41,7 @@ async function publish({ records, clock, log }: Platform, build: BuildId, built:
       reviews: report.reviews,
       features: report.features.map(({ name }) => name),
       layerSizes: report.layers.sizes,
-      evidenceShards: evidence.length,
+      hasHistory: history !== undefined,
     };
     const { id, announced, startedAt, restarts } = current.upload;
     const retiring = current.served ? [{ version: current.served.version, until: now + GRACE_MS }] : [];

@@ -125,7 +125,7 @@ describe("a segments file", () => {
     });
 
   it("adds up repeated rows, skips a total, and spells values as the cells do", async () => {
-    const { market, report, evidence } = await withSegments(
+    const { market, report, history } = await withSegments(
       "needs,customers\namenities=WiFi,2\nprice<=120,4\namenities=WiFi,1\namenities=internet,3\nTotal,10\n",
     );
     expect(listSegments(market).segments).toMatchObject([
@@ -133,7 +133,7 @@ describe("a segments file", () => {
       { needs: ["price<=120"], customers: 4 },
     ]);
     expect(measures(market, "a", "b").overlap).toBeCloseTo(0.6);
-    expect([report.reviews, report.enoughReviews, evidence]).toEqual([0, undefined, []]);
+    expect([report.reviews, report.enoughReviews, history]).toEqual([0, undefined, undefined]);
   });
 
   it.each([

@@ -1,12 +1,11 @@
 import { describe, expect, it } from "vitest";
 import { measures } from "../../../lib/markets/engine/index.ts";
-import { evidenceShard, readEvidence } from "../../../lib/markets/indexing/evidence.ts";
+import { firstTopicOf } from "../insights/support.ts";
 import { build, csv, REVIEW_COLUMNS } from "./support.ts";
 
 const KIND = "The staff were lovely.";
 const withReviews = (rows, { files = {}, ...changes } = {}) =>
   build({ files: { "reviews.csv": csv(["id", "item", "text", "date"], ...rows), ...files }, ...changes });
-const staffOf = ({ evidence }, id) => readEvidence(evidence[evidenceShard(id, evidence.length)], id)[0];
 const counts = ({ market }) => [0, 1, 2].map((row) => market.items.reviews(row));
 /** Reviews with the ids `from` to `to`, all of one item. */
 const run = (item, from, to) => Array.from({ length: to - from + 1 }, (_, at) => [from + at, item, KIND]);
@@ -15,7 +14,7 @@ describe("repeats", () => {
   it("counts a repeat once toward segments, and once for each item toward opinions", async () => {
     const built = await withReviews([...run("a", 1, 1), ...run("a", 1, 1), ...run("b", 1, 1), ...run("b", 1, 1)]);
     expect(built.report).toMatchObject({ reviews: 1, customers: 1 });
-    expect(["a", "b", "c"].map((id) => staffOf(built, id).mentions)).toEqual([1, 1, 0]);
+    expect((await firstTopicOf(built, "a", "b", "c")).map(({ mentions }) => mentions)).toEqual([1, 1, 0]);
     expect([built.finding("duplicate-reviews").count, built.finding("shared-reviews").count]).toEqual([2, 1]);
   });
 
@@ -148,7 +147,7 @@ describe("what reviews say", () => {
   it("keeps the counts and a few different sentences from each side, without markup", async () => {
     const praise = ["lovely", "lovely", "wonderful", "great", "excellent"].map((word) => `The staff were ${word}.`);
     const texts = [...praise, "We came by train<br/>The staff were <b>rude</b>."];
-    const staff = staffOf(await withReviews(texts.map((text, at) => [at, "a", text])), "a");
+    const [staff] = await firstTopicOf(await withReviews(texts.map((text, at) => [at, "a", text])), "a");
     expect(staff).toMatchObject({
       feature: "staff",
       mentions: 6,

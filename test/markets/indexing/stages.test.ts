@@ -2,9 +2,9 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { seededRandom } from "../../../lib/core/random.ts";
 import { assembleMarket } from "../../../lib/markets/indexing/assemble.ts";
-import { evidenceShard, readEvidence } from "../../../lib/markets/indexing/evidence.ts";
 import { ABSENT, FingerprintMap, fingerprint } from "../../../lib/markets/indexing/fingerprint.ts";
 import { reportSchema } from "../../../lib/markets/indexing/report.ts";
+import { firstTopicOf } from "../insights/support.ts";
 import { build, csv, FEATURES, prepare } from "./support.ts";
 
 const IDS = ["a", "b", "c", "d", "e", "f"];
@@ -45,9 +45,7 @@ describe("the three stages", () => {
           const mined = mine();
           const split = await assembleMarket(plan, [...mined.toReversed(), mined[0]]);
           expect(Buffer.compare(split.index, whole.index)).toBe(0);
-          expect(split.evidence.map((shard) => Buffer.from(shard).toString())).toEqual(
-            whole.evidence.map((shard) => Buffer.from(shard).toString()),
-          );
+          expect(await firstTopicOf({ ...whole, ...split }, ...IDS)).toEqual(await firstTopicOf(whole, ...IDS));
           expect(withoutExamples(split.report)).toEqual(withoutExamples(whole.report));
         },
       ),
@@ -64,7 +62,7 @@ describe("the three stages", () => {
         expect(built.report.customers).toBeCloseTo(distinct(({ text }) => text.includes("staff")));
         for (const [row, id] of IDS.entries()) {
           expect(built.market.items.reviews(row)).toBe(distinct(({ item }) => item === id));
-          const [staff] = readEvidence(built.evidence[0], id);
+          const [staff] = await firstTopicOf(built, id);
           expect(staff.mentions).toBe(distinct(({ item, text }) => item === id && text.includes("staff")));
           expect(staff.negative).toBe(distinct(({ item, text }) => item === id && text.includes("Rude")));
         }
@@ -93,21 +91,20 @@ describe("the three stages", () => {
     expect(fractions.at(-1)).toBe(1);
   });
 
-  it("put each item's evidence in the shard that its id gives", async () => {
+  it("find each item's sentences, in whichever shard they lie", async () => {
     const ids = Array.from({ length: 200 }, (_, at) => `hôtel ${at}`);
+    const said = (at) => `The staff were lovely to all ${at} of us at the café.`;
     const files = {
       "items.csv": csv(["id", "name", "price"], ...ids.map((id) => [id, id, 1])),
       "reviews.csv": csv(
         ["id", "item", "text"],
-        ...ids.map((id, at) => [at, id, `The staff were lovely to all ${at} of us.`]),
+        ...Array.from({ length: 8200 }, (_, at) => [at, ids[at % 200], said(at % 200)]),
       ),
     };
-    const { evidence } = await build({ files });
-    expect(evidence.length).toBe(4);
-    const found = ids.map((id) => readEvidence(evidence[evidenceShard(id, evidence.length)], id)[0].praise);
-    expect(found).toEqual(ids.map((_, at) => [`The staff were lovely to all ${at} of us.`]));
-    // Stored markets depend on this value.
-    expect(evidenceShard("123456789", 256)).toBe(0x26);
+    const built = await build({ files, partReviews: 3000 });
+    expect([...built.history()].map(([name]) => name)).toContain("sentences/1");
+    const found = await firstTopicOf(built, ...ids);
+    expect(found).toMatchObject(ids.map((_, at) => ({ mentions: 41, praise: [said(at)] })));
   });
 });
 

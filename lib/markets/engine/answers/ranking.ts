@@ -55,6 +55,7 @@ export function itemAt(market: Market, row: number, reach: number = market.index
     name: items.name(row),
     ...(url && { url }),
     reviews: items.reviews(row),
+    ...items.stars(row),
     reach,
     estimates: estimatesOf(market, { row }),
   };

@@ -95,7 +95,10 @@ const exclusiveSchema = z.object({
     .describe("That share, by the needs that this one meets better than the other. The largest first"),
 });
 
-const sentencesSchema = z.object({ praise: z.array(z.string()), complaints: z.array(z.string()) });
+const sidesSchema = z.object({ praise: z.array(z.string()), complaints: z.array(z.string()) });
+const sentencesSchema = sidesSchema.extend({
+  languages: sidesSchema.describe("For each sentence, its ISO 639-1 code, or `und`"),
+});
 
 export const versusSchema = z.object({
   item: itemSchema,

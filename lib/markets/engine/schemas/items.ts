@@ -10,6 +10,8 @@ export const itemSchema = z
     name: z.string(),
     url: z.string().optional().describe("As the items file has it: it may be any text"),
     reviews: count,
+    rating: z.number().optional().describe("The mean of its reviews' stars, on the file's own scale"),
+    ratingOutOf: z.number().optional().describe("The top of that scale"),
     reach: z.number().describe("The share of customers that it can serve"),
     estimates: z.array(z.string()).describe("The features whose values are estimates"),
   })

@@ -1,0 +1,43 @@
+import { packLanguage, type SentenceShard } from "../insights/history-files.ts";
+import type { Opinion } from "../reviews/index.ts";
+import { Growing } from "./growing.ts";
+
+const clarityOf = ({ sure, confidence }: Opinion): number => (sure ? Math.max(1, Math.round(255 * confidence)) : 0);
+
+/** Collects the sentences of one part, a review at a time. */
+export class SentenceWriter {
+  readonly #languages = new Growing(Uint16Array);
+  readonly #textStarts = new Growing(Uint32Array);
+  readonly #lines = new Growing(Uint16Array);
+  readonly #clarities = new Growing(Uint8Array);
+  #text = Buffer.allocUnsafe(2 ** 16);
+  #length = 0;
+
+  /** `opinions` has an entry for each of the review's mentions, which is empty if that is not of an opinion feature. */
+  add(language: string, opinions: readonly (Opinion | undefined)[]): void {
+    const sentences: string[] = [];
+    for (const opinion of opinions) {
+      const sentence = opinion?.sentence.replaceAll("\n", " ");
+      if (sentence !== undefined && !sentences.includes(sentence)) sentences.push(sentence);
+      this.#lines.push(sentence === undefined ? 0 : sentences.indexOf(sentence));
+      this.#clarities.push(opinion ? clarityOf(opinion) : 0);
+    }
+    this.#languages.push(packLanguage(language));
+    this.#textStarts.push(this.#length);
+    const text = sentences.join("\n");
+    const mostBytes = this.#length + 3 * text.length;
+    if (mostBytes > this.#text.length) this.#text = Buffer.concat([this.#text], 2 * mostBytes);
+    this.#length += this.#text.write(text, this.#length);
+  }
+
+  finish(): SentenceShard {
+    this.#textStarts.push(this.#length);
+    return {
+      languages: this.#languages.finish(),
+      textStarts: this.#textStarts.finish(),
+      text: this.#text.subarray(0, this.#length),
+      lines: this.#lines.finish(),
+      clarities: this.#clarities.finish(),
+    };
+  }
+}

@@ -1,0 +1,20 @@
+import { byCodeUnit } from "../engine/columns/strings.ts";
+import type { Said } from "./history.ts";
+
+export const isSure = ({ clarity }: Said): boolean => clarity > 0;
+
+/** Those without a date come last. */
+export const newestFirst = (a: Said, b: Said): number => (b.day ?? -1e9) - (a.day ?? -1e9);
+
+/** The clearest few sure sentences, each once. They are the same in whatever order the reviews were uploaded. */
+export function clearest(said: readonly Said[], count: number): Said[] {
+  const ranked = said
+    .filter(isSure)
+    .sort((a, b) => b.clarity - a.clarity || newestFirst(a, b) || byCodeUnit(a.text, b.text));
+  const chosen: Said[] = [];
+  for (const one of ranked) {
+    if (chosen.length === count) break;
+    if (!chosen.some(({ text }) => text === one.text)) chosen.push(one);
+  }
+  return chosen;
+}
