@@ -5,10 +5,11 @@ import type { Place } from "../../../core/errors.ts";
 import { whole } from "../../../core/wording.ts";
 import type { Job } from "../../../platform/jobs/schema.ts";
 import { ServiceError, statusOf } from "../../api-client/service-error.ts";
+import { client } from "../client.ts";
 import { useMayEdit } from "../session.ts";
 import { Heading, Prose } from "./page.tsx";
 import { inPlainWords } from "./plain-errors.ts";
-import { useJob } from "./queries.ts";
+import { useAction, useJob } from "./queries.ts";
 
 export function Loading() {
   return (
@@ -92,14 +93,28 @@ interface JobViewProps<Result> {
 }
 
 export function JobView<Result>({ id, doing, children }: JobViewProps<Result>) {
+  const cancel = useAction(() => client.call("POST /v1/jobs/{job}/cancel", { job: id }));
   return (
     <Loaded query={useJob(id)}>
       {(job) => {
+        if (job.error?.code === "cancelled") return <p role="status">Cancelled.</p>;
         if (job.error) return <Failure error={ServiceError.of(job.error)} />;
         return job.state === "done" ? (
           children(job.result as Result, job)
         ) : (
-          <Progress text={doing} value={job.progress} />
+          <>
+            <Progress text={doing} value={job.progress} />
+            <div className="actions">
+              <button
+                type="button"
+                className="button quiet"
+                disabled={cancel.isPending}
+                onClick={() => cancel.mutate()}
+              >
+                Cancel
+              </button>
+            </div>
+          </>
         );
       }}
     </Loaded>
