@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import type { Email } from "./email/email.ts";
 import type { Network } from "./network/network.ts";
 import type { QueueName } from "./queues.ts";
 import type { Records } from "./records.ts";
@@ -68,14 +69,6 @@ export interface Queues {
   send(queue: QueueName, messages: readonly unknown[], options?: { delaySeconds?: number }): Promise<void>;
   /** Brings a failed message back sooner than its visibility time-out would. */
   retryIn(queue: QueueName, receipt: string, seconds: number): Promise<void>;
-}
-
-export type EmailStatus = "confirmed" | "unconfirmed" | "unavailable";
-
-export interface Email {
-  /** Asks the address's owner for consent, unless they have given it already. */
-  invite(address: string): Promise<EmailStatus>;
-  send(address: string, subject: string, text: string): Promise<void>;
 }
 
 export type Role = "admin" | "read";

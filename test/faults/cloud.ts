@@ -50,7 +50,8 @@ export class Cloud {
   log = [];
   metrics = [];
   emails = [];
-  emailStatus = "confirmed";
+  /** Set by a test: why mail cannot go. */
+  mailError;
   settings = { publicUrl: ORIGIN, allowHosts: ["127.0.0.1"], quietSeconds: QUIET_SECONDS };
   network = guardedNetwork(this.settings.allowHosts);
   random = systemRandom;
@@ -189,7 +190,11 @@ export class Cloud {
         },
         retryIn: (queue, receipt, seconds) => write(`retry in ${queue}`, () => this.retryIn(receipt, seconds)),
       },
-      email: { invite: async () => this.emailStatus, send: async (...message) => this.emails.push(message) },
+      email: {
+        invite: async () => this.mailError && Promise.reject(this.mailError),
+        send: async (to, { subject, text }) => this.emails.push([to, subject, text]),
+        forgetOthers: async () => {},
+      },
       tokens: { current: async () => [{ role: "admin", token: TOKEN }] },
       settings: this.settings,
       network: this.network,

@@ -96,6 +96,7 @@ export const settingRoutes = [
       if (targets.length === 0) throw new ConflictError(`The watch "${name}" has no alert targets.`);
       const alert = {
         id: `test-${newId(platform)}`,
+        type: "news" as const,
         watch: name,
         title: `${name}: a test`,
         summary: ["This is a test. The watch's news will arrive here."],
@@ -104,7 +105,7 @@ export const settingRoutes = [
       };
       const sent = targets.map(async ({ id, target }): Promise<AlertDelivery> => {
         const delivery = await sendAlert(platform, alert, target);
-        const shown = { id: alert.id, target: id, label: describeTarget(target), attempts: 1 };
+        const shown = { id: alert.id, target: id, label: describeTarget(target, targets), attempts: 1 };
         return delivery.outcome === "delivered"
           ? { ...shown, state: "delivered" }
           : { ...shown, state: "failed", reason: delivery.reason };

@@ -31,7 +31,7 @@ export async function runWatch(client: Client, name: string, onProgress?: (run: 
   const giveUpAt = Date.now() + ALERT_WAIT.milliseconds;
   const isSettled = ({ alerts }: Run): boolean =>
     Date.now() > giveUpAt ||
-    alerts.every(({ state, attempts }) => state !== "pending" || attempts >= ALERT_WAIT.attempts);
+    alerts.every(({ state, attempts, digestAt }) => state !== "pending" || digestAt || attempts >= ALERT_WAIT.attempts);
   if (!isSettled(ended)) await until(isSettled);
   return readReport(client, name, id);
 }

@@ -33,7 +33,9 @@ export class CompsetFunction extends Construct {
     const role = new Role(this, "Role", { assumedBy: new ServicePrincipal("lambda.amazonaws.com") });
     logs.grantWrite(role);
     for (const statement of statementsFor(spec, props.resources)) role.addToPolicy(statement);
-    except(role, { IAM5: "Wildcards stand only for the objects in the folders that this function declares." });
+    except(role, {
+      IAM5: "Wildcards stand only for the objects in the folders that this function declares, and for the e-mail topics.",
+    });
     if (props.vpc) {
       role.addManagedPolicy(ManagedPolicy.fromAwsManagedPolicyName("service-role/AWSLambdaVPCAccessExecutionRole"));
       except(role, { IAM4: "Lambda needs AWS's policy to make network interfaces in a VPC." });

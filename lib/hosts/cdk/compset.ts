@@ -4,11 +4,10 @@ import type { Distribution } from "aws-cdk-lib/aws-cloudfront";
 import type { ITable } from "aws-cdk-lib/aws-dynamodb";
 import { SecurityGroup } from "aws-cdk-lib/aws-ec2";
 import { PermissionsBoundary } from "aws-cdk-lib/aws-iam";
-import { Alias } from "aws-cdk-lib/aws-kms";
 import type { IFunction } from "aws-cdk-lib/aws-lambda";
 import type { IBucket } from "aws-cdk-lib/aws-s3";
 import { type ISecret, Secret } from "aws-cdk-lib/aws-secretsmanager";
-import { type ITopic, Topic } from "aws-cdk-lib/aws-sns";
+import type { ITopic } from "aws-cdk-lib/aws-sns";
 import { Construct } from "constructs";
 import type { Role } from "../../platform/platform.ts";
 import { QUEUE_NAMES } from "../../platform/queues.ts";
@@ -16,6 +15,7 @@ import type { Environment } from "../../platform/settings.ts";
 import { FUNCTION_NAMES, type FunctionName } from "../topology/functions.ts";
 import { Alarms } from "./alarms.ts";
 import { CompsetFunction } from "./compset-function.ts";
+import { emailCarrier } from "./email.ts";
 import { except } from "./exceptions.ts";
 import { Gateway } from "./gateway.ts";
 import { shareKeyWithServices } from "./permissions.ts";
@@ -54,10 +54,7 @@ export class Compset extends Construct {
     const storage = new Storage(this, "Storage", props);
     const queues = new Queues(this, "Queues", props);
     queues.receiveEventsOf(storage.uploads);
-    const emailTopic = new Topic(this, "Email", {
-      enforceSSL: true,
-      masterKey: encryptionKey ?? Alias.fromAliasName(this, "SnsKey", "alias/aws/sns"),
-    });
+    const email = emailCarrier(this, props);
     this.tokens = jwt ? {} : { admin: this.#secret("AdminToken", props), read: this.#secret("ReadToken", props) };
     // Not a credential: it only shows that a request has passed the web ACL.
     const originKey = props.webAclArn && this.#secret("OriginKey", props).secretValue.unsafeUnwrap();
@@ -71,14 +68,14 @@ export class Compset extends Construct {
       COMPSET_UPLOADS_BUCKET: storage.uploads.bucketName,
       COMPSET_QUEUE_URLS: json(QUEUE_NAMES.map((name) => [name, queues.byName[name].queueUrl])),
       COMPSET_TOKEN_SECRETS: json(Object.entries(this.tokens).map(([role, secret]) => [role, secret.secretArn])),
-      COMPSET_EMAIL_TOPIC: emailTopic.topicArn,
+      ...email.environment,
       COMPSET_PUBLIC_URL: site.url,
       COMPSET_ALLOW_HOSTS: (props.allowHosts ?? []).join(","),
       COMPSET_QUIET_SECONDS: String(QUIET_SECONDS),
       COMPSET_JWT_ADMIN: jwt ? `${jwt.admin.claim}=${jwt.admin.value}` : "",
       COMPSET_ORIGIN_KEY: originKey ?? "",
     };
-    const resources = { storage, queues, emailTopic, encryptionKey, tokens: Object.values(this.tokens) };
+    const resources = { storage, queues, email, encryptionKey, tokens: Object.values(this.tokens) };
     const securityGroup =
       vpc && new SecurityGroup(this, "SecurityGroup", { vpc, description: "Functions of Compset: outbound only" });
     for (const name of FUNCTION_NAMES) {

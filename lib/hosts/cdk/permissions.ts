@@ -3,9 +3,9 @@ import { PolicyStatement, ServicePrincipal } from "aws-cdk-lib/aws-iam";
 import type { IKey } from "aws-cdk-lib/aws-kms";
 import type { IBucket } from "aws-cdk-lib/aws-s3";
 import type { ISecret } from "aws-cdk-lib/aws-secretsmanager";
-import type { ITopic } from "aws-cdk-lib/aws-sns";
 import type { QueueName } from "../../platform/queues.ts";
 import type { BucketAccess, FunctionSpec, TableAccess } from "../topology/function-spec.ts";
+import type { EmailCarrier } from "./email.ts";
 import type { Queues } from "./queues.ts";
 import type { Storage } from "./storage.ts";
 
@@ -13,7 +13,7 @@ export interface Resources {
   storage: Storage;
   queues: Queues;
   tokens: ISecret[];
-  emailTopic: ITopic;
+  email: EmailCarrier;
   encryptionKey?: IKey;
 }
 
@@ -24,7 +24,6 @@ const TABLE_ACTIONS: Record<keyof TableAccess, string> = {
   remove: "DeleteItem",
 };
 const OBJECT_ACTIONS = { read: "GetObject", write: "PutObject", remove: "DeleteObject" } as const;
-const EMAIL_ACTIONS = { invite: ["sns:ListSubscriptionsByTopic", "sns:Subscribe"], send: ["sns:Publish"] };
 
 const allow = (actions: string[], resources: string[], conditions?: Record<string, unknown>): PolicyStatement[] =>
   actions.length > 0 && resources.length > 0 ? [new PolicyStatement({ actions, resources, conditions })] : [];
@@ -56,7 +55,7 @@ function bucketStatements(bucket: IBucket, access: BucketAccess = {}): PolicySta
 
 /** A function's policy, from its declared access. */
 export function statementsFor({ access, trigger }: FunctionSpec, resources: Resources): PolicyStatement[] {
-  const { storage, queues, tokens, emailTopic, encryptionKey } = resources;
+  const { storage, queues, tokens, email, encryptionKey } = resources;
   const queueArn = (name: string): string => queues.byName[name as QueueName].queueArn;
   const consuming = ["ReceiveMessage", "DeleteMessage", "GetQueueAttributes", "ChangeMessageVisibility"];
   const keyUsers = ["s3", "dynamodb", "sqs", "sns", "secretsmanager"].map(
@@ -72,10 +71,9 @@ export function statementsFor({ access, trigger }: FunctionSpec, resources: Reso
       "queue" in trigger ? [queueArn(trigger.queue)] : [],
     ),
     ...allow(["secretsmanager:GetSecretValue"], "http" in trigger ? tokens.map(({ secretArn }) => secretArn) : []),
-    ...allow(
-      (access.email ?? []).flatMap((verb) => EMAIL_ACTIONS[verb]),
-      [emailTopic.topicArn],
-    ),
+    ...(access.email ?? [])
+      .flatMap((verb) => email.grants[verb])
+      .flatMap(({ actions, resource }) => allow(actions, [resource])),
     ...allow(["kms:Decrypt", "kms:GenerateDataKey"], encryptionKey ? [encryptionKey.keyArn] : [], {
       StringEquals: { "kms:ViaService": keyUsers },
     }),

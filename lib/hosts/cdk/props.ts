@@ -3,6 +3,7 @@ import type { IVpc, SubnetSelection } from "aws-cdk-lib/aws-ec2";
 import type { IManagedPolicy } from "aws-cdk-lib/aws-iam";
 import type { IKey } from "aws-cdk-lib/aws-kms";
 import type { RetentionDays } from "aws-cdk-lib/aws-logs";
+import type { ISecret } from "aws-cdk-lib/aws-secretsmanager";
 
 export interface JwtIssuer {
   /** The issuer's address, from which API Gateway fetches its keys. */
@@ -30,6 +31,8 @@ export interface CompsetProps {
   maxMemoryMb?: number;
   /** In the place of the two generated tokens. */
   jwt?: JwtIssuer;
+  /** Sends alerts' e-mail through your own server in place of SNS. The secret holds `smtp://user:password@host:port`. */
+  smtp?: { secret: ISecret; from?: string };
   /** Receives the alarms. */
   alarmEmail?: string;
   /** Private hosts that the crawler and alerts may reach, as `host` or `host:port`. */

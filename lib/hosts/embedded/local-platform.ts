@@ -1,8 +1,9 @@
 import { Agent } from "node:http";
 import { DynamoDBClient } from "@aws-sdk/client-dynamodb";
 import { dynamoRecords } from "../../platform/dynamo-records.ts";
+import { type SmtpSettings, smtpEmail } from "../../platform/email/smtp-email.ts";
 import { guardedNetwork } from "../../platform/network/network.ts";
-import { type Email, type Platform, systemClock, systemRandom } from "../../platform/platform.ts";
+import { type Platform, systemClock, systemRandom } from "../../platform/platform.ts";
 import { QUEUE_NAMES } from "../../platform/queues.ts";
 import { type Environment, readSettings } from "../../platform/settings.ts";
 import type { FolderLayout } from "./data-folder.ts";
@@ -19,6 +20,7 @@ export interface LocalSetup {
   unfinished: string;
   reserve: string;
   linkKey: string;
+  smtp: SmtpSettings;
 }
 
 export function localEnvironment(
@@ -31,7 +33,10 @@ export function localEnvironment(
     COMPSET_UPLOADS_BUCKET: layout.uploads,
     COMPSET_QUEUE_URLS: JSON.stringify(Object.fromEntries(QUEUE_NAMES.map((name) => [name, layout.queues]))),
     COMPSET_TOKEN_SECRETS: JSON.stringify({ admin: layout.secrets, read: layout.secrets }),
-    COMPSET_EMAIL_TOPIC: "",
+    COMPSET_EMAIL_TOPICS: "",
+    COMPSET_EMAIL_KEY: "",
+    COMPSET_SMTP_SECRET: "",
+    COMPSET_MAIL_FROM: "",
     COMPSET_PUBLIC_URL: settings.url,
     COMPSET_ALLOW_HOSTS: settings.allowHosts.join(","),
     COMPSET_QUIET_SECONDS: String(settings.quietSeconds),
@@ -55,11 +60,6 @@ export function localDynamoClient(socketPath: string): DynamoDBClient {
   });
 }
 
-const noEmail: Email = {
-  invite: async () => "unavailable",
-  send: () => Promise.reject(new Error("E-mail goes through SNS, so it needs AWS.")),
-};
-
 /** The platform of one process. Queues and the log belong to the process that holds the folder. */
 export function localPlatform(setup: LocalSetup, shared: Pick<Platform, "queues" | "log" | "tokens">): Platform {
   const { environment, socketPath, unfinished, reserve, linkKey } = setup;
@@ -71,7 +71,7 @@ export function localPlatform(setup: LocalSetup, shared: Pick<Platform, "queues"
     uploads: folderStore(environment.COMPSET_UPLOADS_BUCKET, unfinished),
     links: signedLinks(environment.COMPSET_PUBLIC_URL, linkKey, systemClock),
     network: guardedNetwork(settings.allowHosts),
-    email: noEmail,
+    email: smtpEmail(async () => setup.smtp),
     settings,
     clock: systemClock,
     random: systemRandom,

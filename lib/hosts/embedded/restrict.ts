@@ -99,6 +99,10 @@ export function restrict(platform: Platform, name: FunctionName): Platform {
         demand(access.email?.includes("send"), "send e-mail");
         return email.send(...message);
       },
+      async forgetOthers(inUse) {
+        demand(access.email?.includes("forget"), "forget e-mail addresses");
+        return email.forgetOthers(inUse);
+      },
     },
   };
 }

@@ -1,5 +1,6 @@
 import { rm } from "node:fs/promises";
 import type { ClassicLevel } from "classic-level";
+import type { SmtpSettings } from "../../platform/email/smtp-email.ts";
 import { inPackage } from "../../platform/package-root.ts";
 import type { Platform, Role } from "../../platform/platform.ts";
 import { FUNCTION_NAMES, UPLOAD_EVENTS } from "../topology/functions.ts";
@@ -30,6 +31,8 @@ export interface ServiceOptions {
   stays?: boolean;
   quietSeconds?: number;
   webFolder?: string;
+  /** In the place of COMPSET_SMTP_URL and COMPSET_MAIL_FROM. */
+  smtp?: SmtpSettings;
 }
 
 export interface Service {
@@ -56,6 +59,7 @@ async function assemble(
     stays = false,
     quietSeconds = QUIET_SECONDS,
     webFolder = inPackage("dist", "web"),
+    smtp = { url: process.env.COMPSET_SMTP_URL, from: process.env.COMPSET_MAIL_FROM },
   } = options;
   const log = fileLog(layout.log);
   onClose(log.close);
@@ -75,7 +79,7 @@ async function assemble(
   const { url } = frontDoor;
   const environment = localEnvironment(layout, { url, allowHosts, quietSeconds });
   const { unfinished, reserve } = layout;
-  const setup = { environment, socketPath: database.socketPath, unfinished, reserve, linkKey };
+  const setup = { environment, socketPath: database.socketPath, unfinished, reserve, linkKey, smtp };
   const platform = localPlatform(setup, {
     queues: {
       send: (queue, bodies, sending) => messages.send(queue, bodies, sending?.delaySeconds),

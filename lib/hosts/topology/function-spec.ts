@@ -20,7 +20,7 @@ export interface Access {
   data?: BucketAccess;
   uploads?: BucketAccess;
   send?: string[];
-  email?: ("invite" | "send")[];
+  email?: ("invite" | "send" | "forget")[];
 }
 
 export interface FunctionSpec {

@@ -36,6 +36,7 @@ export const WATCH_FUNCTIONS = {
       },
       data: { list: FILES_TO_DELETE, remove: FILES_TO_DELETE },
       send: ["runs", "crawls", "alerts"],
+      email: ["forget"],
     },
   },
   crawl: {

@@ -5,7 +5,7 @@ import { readSettings } from "../settings.ts";
 import { clientConfig, environment } from "./client-config.ts";
 import { powertoolsLog } from "./powertools-log.ts";
 import { s3Client, s3Store } from "./s3-store.ts";
-import { secretTokens } from "./secret-tokens.ts";
+import { secretTokens } from "./secrets.ts";
 
 export function awsReadingPlatform(): ReadingPlatform {
   return {

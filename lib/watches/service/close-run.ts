@@ -3,7 +3,8 @@ import type { Platform } from "../../platform/platform.ts";
 import { REMOVE, UNCHANGED } from "../../platform/records.ts";
 import { runOfFile, watchFolder } from "./files.ts";
 import { RETENTION_MS, WATCH_LIMITS } from "./limits.ts";
-import { type OwedAlert, owedKey, type RunRecord, refOf, runKey, type WatchRecord } from "./records.ts";
+import { oweAlerts } from "./owed-alerts.ts";
+import { type RunRecord, refOf, runKey, type WatchRecord } from "./records.ts";
 import { changeRun, type RunningWatch } from "./run-state.ts";
 import { wholeHistory } from "./run-summary.ts";
 
@@ -33,15 +34,13 @@ async function tidy({ records, data, clock }: Platform, watch: RunningWatch): Pr
 
 /** Moves an ended run into the history, hands its alerts over, and frees the watch. Every part can be repeated. */
 export async function closeRun(platform: Platform, watch: RunningWatch): Promise<WatchRecord | undefined> {
-  const { records, queues, clock, log } = platform;
+  const { records, log } = platform;
   const result = watch.run.result as RunRecord;
   const { run } = result;
   const place = { watch: refOf(watch), run: run.id };
   await records.change(runKey(watch, run.id), (stored) => (stored ? UNCHANGED : result));
 
-  const owed = run.alerts.map(({ target }): OwedAlert => ({ ...place, target, attempt: 1, dueAt: clock.now() }));
-  for (const alert of owed) await records.change(owedKey(alert), (stored) => (stored ? UNCHANGED : alert));
-  if (owed.length > 0) await queues.send("alerts", owed);
+  await oweAlerts(platform, watch, run);
 
   // The next run tidies too, so a fault here must not hold the watch up.
   await tidy(platform, watch).catch((error) =>

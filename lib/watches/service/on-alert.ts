@@ -4,12 +4,10 @@ import type { Consumer } from "../../platform/consumer.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { REMOVE, UNCHANGED } from "../../platform/records.ts";
 import type { Delivery } from "../alerts/index.ts";
-import { countNews, countsInWords, newsOf } from "./news.ts";
-import { ATTEMPT_MS, findWatch, type OwedAlert, owedKey, type RunRecord, runKey } from "./records.ts";
-import type { AlertDelivery } from "./report.ts";
+import { newsSubject, type Subject } from "./news-alert.ts";
+import { ATTEMPT_MS, findWatch, type OwedAlert, owedKey } from "./records.ts";
 import { mayClaim } from "./run-state.ts";
-import { sendAlert, watchLink } from "./send-alert.ts";
-import { readWholeReport } from "./stored-report.ts";
+import { sendAlert } from "./send-alert.ts";
 
 /** The pause after each failed attempt: a day in all. */
 const RETRY_SECONDS = [1, 5, 30, 120, 600, 1800, 3600, 3 * 3600, 7 * 3600, 12 * 3600];
@@ -17,40 +15,19 @@ const LONGEST_RETRY_SECONDS = Math.max(...RETRY_SECONDS);
 /** Attempts that the scheduler may add for those that ended without a word. */
 const SPARE_ATTEMPTS = 3;
 
-async function attempt(platform: Platform, owed: OwedAlert, record: RunRecord, id: string): Promise<Delivery> {
-  const { name } = owed.watch;
-  const saved = (await findWatch(platform, owed.watch))?.targets.find((target) => target.id === owed.target);
-  if (!saved || !record.report) return { outcome: "failed", reason: "The target was taken off the watch." };
+async function attempt(platform: Platform, owed: OwedAlert, subject: Subject): Promise<Delivery> {
+  const watch = await findWatch(platform, owed.watch);
+  const saved = watch?.targets.find((target) => target.id === owed.target);
+  if (!watch || !saved) return { outcome: "failed", reason: "The target was taken off the watch." };
   if (owed.attempt > RETRY_SECONDS.length + 1 + SPARE_ATTEMPTS) {
     return { outcome: "failed", reason: "Every attempt stopped without a word. See the log." };
   }
-  const findings = await readWholeReport(platform.data, record.report);
-  const news = newsOf(findings).filter(({ kind }) => record.alertOn.includes(kind));
-  const { startedAt, endedAt, counts } = record.run;
-  const alert = {
-    id,
-    watch: name,
-    title: `${name}: ${countsInWords(countNews(news))}`,
-    summary: news.map(({ text }) => text),
-    link: `${watchLink(platform, name)}/runs/${owed.run}`,
-    payload: { run: { id: owed.run, startedAt, endedAt, counts }, ...findings },
-  };
-  return sendAlert(platform, alert, saved.target);
+  return sendAlert(platform, await subject.compose(watch), saved.target);
 }
 
 function asFailure(error: unknown): Delivery {
   if (error instanceof CompsetError) return { outcome: "failed", reason: error.message };
   throw error;
-}
-
-async function showInRun({ records }: Platform, owed: OwedAlert, fields: Partial<AlertDelivery>): Promise<void> {
-  await records.change(runKey(owed.watch, owed.run), (record) => {
-    if (!record) return UNCHANGED;
-    const alerts = record.run.alerts.map((alert) =>
-      alert.target === owed.target && alert.state !== "delivered" ? { ...alert, ...fields } : alert,
-    );
-    return { ...record, run: { ...record.run, alerts } };
-  });
 }
 
 async function retryLater({ records, queues, clock }: Platform, owed: OwedAlert, seconds: number): Promise<void> {
@@ -70,18 +47,17 @@ export const onAlert: Consumer<OwedAlert> = async (message, platform, { messageI
   );
   if (owed?.claimedBy !== messageId) return;
 
-  const record = await records.get(runKey(owed.watch, owed.run));
-  const shown = record?.run.alerts.find(({ target }) => target === owed.target);
-  if (record && shown?.state === "pending") {
-    const delivery = await attempt(platform, owed, record, shown.id).catch(asFailure);
+  const subject = await newsSubject(platform, owed);
+  if (subject) {
+    const delivery = await attempt(platform, owed, subject).catch(asFailure);
     const reason = delivery.outcome === "delivered" ? undefined : delivery.reason;
     const pause = RETRY_SECONDS[owed.attempt - 1];
     if (delivery.outcome === "retry" && pause) {
-      await showInRun(platform, owed, { attempts: owed.attempt, reason });
+      await subject.show({ attempts: owed.attempt, reason });
       const asked = Math.ceil((delivery.retryAfterMs ?? 0) / 1000);
       return retryLater(platform, owed, Math.min(Math.max(pause, asked), LONGEST_RETRY_SECONDS));
     }
-    await showInRun(platform, owed, { attempts: owed.attempt, reason, state: reason ? "failed" : "delivered" });
+    await subject.show({ attempts: owed.attempt, reason, state: reason ? "failed" : "delivered" });
     if (reason) log.write("error", "An alert failed", { watch: owed.watch.name, run: owed.run, reason });
     log.count(reason ? "AlertsFailed" : "AlertsDelivered");
   }

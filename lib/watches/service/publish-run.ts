@@ -1,11 +1,11 @@
 import { shorten } from "../../core/wording.ts";
 import type { Platform } from "../../platform/platform.ts";
-import { describeTarget } from "../alerts/targets.ts";
 import { freshFolder, jsonFile, readCrawl } from "./files.ts";
 import { FOLLOWED_FILE } from "./follow.ts";
 import { countNews, type News, newsOf } from "./news.ts";
+import { pendingDeliveries } from "./owed-alerts.ts";
 import { type Baseline, knownKey, type RunRecord } from "./records.ts";
-import type { AlertDelivery, Findings, Run, SiteReport } from "./report.ts";
+import type { Findings, Run, SiteReport } from "./report.ts";
 import { moved, type RunningWatch } from "./run-state.ts";
 import { describeRun } from "./run-summary.ts";
 import { type CrawledSite, reportSite, statusOf } from "./site-report.ts";
@@ -25,17 +25,6 @@ function nextBaselines({ baselines, run }: RunningWatch, now: number): Baseline[
   return [...current.values(), ...(run.settings.follow ? absent.slice(0, ABSENT.sites) : [])];
 }
 
-function deliveriesOf({ id, run, targets, settings }: RunningWatch, news: News[]): AlertDelivery[] {
-  if (!news.some(({ kind }) => settings.alertOn.includes(kind))) return [];
-  return targets.map((saved) => ({
-    id: `${id}-${run.id}`,
-    target: saved.id,
-    label: describeTarget(saved.target),
-    state: "pending",
-    attempts: 0,
-  }));
-}
-
 /** The one write that publishes a report, moves the baselines past its changes, and owes its alerts. */
 function published(watch: RunningWatch, now: number, news: News[], report: RunRecord["report"]): RunningWatch {
   const run: Run = {
@@ -46,7 +35,9 @@ function published(watch: RunningWatch, now: number, news: News[], report: RunRe
     endedAt: new Date(now).toISOString(),
     counts: countNews(news),
     headlines: news.slice(0, HEADLINES.count).map(({ text }) => shorten(text, HEADLINES.length)),
-    alerts: deliveriesOf(watch, news),
+    alerts: news.some(({ kind }) => watch.settings.alertOn.includes(kind))
+      ? pendingDeliveries(watch, watch.run.id, now)
+      : [],
   };
   const result = { run, report, alertOn: watch.settings.alertOn };
   return {

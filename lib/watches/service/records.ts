@@ -117,6 +117,8 @@ export interface OwedAlert extends Claimable {
   /** From 1. */
   attempt: number;
   dueAt: number;
+  /** For a digest, of which `run` is the first: its sending time, and all of its runs. */
+  digest?: { at: number; runs: number[] };
 }
 
 /** Longer than the alert function may run. */
@@ -145,8 +147,8 @@ export const watchKey = (name: string): RecordKey<WatchRecord> => ({ ...STORED, 
 export const anyWatchKey = (name: string): RecordKey<WatchRecord> => ({ ...WATCHES, id: name });
 export const deletedKey = ({ id }: WatchRef): RecordKey<DeletedWatch> => ({ ...DELETED_WATCHES, id });
 
-export function owedKey(alert: Pick<OwedAlert, "watch" | "run" | "target">): RecordKey<OwedAlert> {
-  return { ...OWED_ALERTS, id: `${alert.watch.id}/${alert.run}/${alert.target}` };
+export function owedKey({ watch, run, digest, target }: OwedAlert): RecordKey<OwedAlert> {
+  return { ...OWED_ALERTS, id: `${watch.id}/${digest ? `digest-${digest.at}` : run}/${target}` };
 }
 
 export const history = ({ id }: WatchRef): Partition<RunRecord> => ({ partition: `watch#${id}#runs`, format: 1 });

@@ -62,6 +62,7 @@ export const deliverySchema = z.object({
   state: z.enum(["pending", "delivered", "failed"]),
   attempts: z.number(),
   reason: z.string().optional().describe("Why the last attempt failed"),
+  digestAt: z.string().optional().describe("When the digest that carries it is due"),
 });
 
 export const runSchema = z

@@ -4,12 +4,13 @@ import { openServed } from "../../markets/service/served.ts";
 import { newId } from "../../platform/ids.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { type AlertTarget, createWebhookSecret } from "../alerts/index.ts";
+import { destinationOf } from "../alerts/targets.ts";
 import { followedItems, noSuchItems } from "./follow.ts";
 import { intervalMs } from "./interval.ts";
 import { WATCH_LIMITS } from "./limits.ts";
 import { noSuchWatch, type WatchRecord, watchKey } from "./records.ts";
 import type { NewTarget, newWatchBody, ShownTarget, watchEditBody } from "./schemas.ts";
-import { EMAIL_OBSTACLES } from "./send-alert.ts";
+import { emailObstacle } from "./send-alert.ts";
 import type { Follow } from "./settings.ts";
 
 export interface SavedWatch {
@@ -37,18 +38,15 @@ function resolveTargets(listed: Listed[], saved: WatchRecord["targets"]): WatchR
   for (const { id, target = saved.find((kept) => kept.id === id)?.target } of listed) {
     if (!target)
       throw new InputError("A target that the request keeps is not one of the watch's. Read the watch again.");
-    byAddress.set(target.type === "email" ? target.address : `${target.type} ${target.url}`, { id, target });
+    byAddress.set(destinationOf(target), { id, target });
   }
   return [...byAddress.values()];
 }
 
-async function invite({ email }: Platform, listed: Listed[], once: SavedWatch["once"]): Promise<void> {
+async function invite(platform: Platform, listed: Listed[], once: SavedWatch["once"]): Promise<void> {
   for (const { id, target } of listed) {
-    if (target?.type !== "email") continue;
-    // The watch is saved by now, and each alert invites again.
-    const status = await email.invite(target.address).catch(() => undefined);
-    if (status === "confirmed") continue;
-    once.set(id, { warning: status ? EMAIL_OBSTACLES[status] : "SNS did not take the invitation." });
+    const warning = target?.type === "email" && (await emailObstacle(platform, target.address));
+    if (warning) once.set(id, { warning });
   }
 }
 

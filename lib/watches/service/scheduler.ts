@@ -4,16 +4,14 @@ import { REMOVE, UNCHANGED } from "../../platform/records.ts";
 import { MAX_RESTARTS, STALL_MS, STALLED } from "../../platform/stall.ts";
 import { closeRun } from "./close-run.ts";
 import { removeWatch } from "./delete-watch.ts";
+import { forgetUnusedAddresses, remind } from "./owed-alerts.ts";
 import {
   type ActiveRun,
-  ATTEMPT_MS,
   DELETED_WATCHES,
   type DeletedWatch,
   deletedKey,
   listReadable,
   OWED_ALERTS,
-  type OwedAlert,
-  owedKey,
   WATCHES,
   type WatchRecord,
 } from "./records.ts";
@@ -32,8 +30,6 @@ import {
 const OVERDUE_MS = 30 * 60_000;
 /** A run whose work nobody has picked up may only be waiting in a long queue, so it gets six hours. */
 const MAX_RESTARTS_IN_QUEUE = (6 * 3600_000) / STALL_MS;
-/** How late a delayed message may be before it counts as lost. */
-const DELAY_SLACK_MS = 30_000;
 
 function restarted(watch: RunningWatch, now: number): ActiveRun {
   const { run } = watch;
@@ -65,14 +61,6 @@ async function tend(platform: Platform, seen: WatchRecord): Promise<void> {
   else await sendReady(platform, watch);
 }
 
-async function remind({ records, queues, clock }: Platform, seen: OwedAlert): Promise<void> {
-  if (clock.now() < seen.dueAt + DELAY_SLACK_MS) return;
-  const attempt = seen.attempt + (seen.claimedBy ? 1 : 0);
-  const next = { ...seen, attempt, claimedBy: undefined, dueAt: clock.now() + ATTEMPT_MS };
-  await records.change(owedKey(seen), (current) => (current?.dueAt === seen.dueAt ? next : UNCHANGED));
-  await queues.send("alerts", [next]);
-}
-
 async function finishDeleting(platform: Platform, deleted: DeletedWatch): Promise<void> {
   const isQuiet = platform.clock.now() - deleted.deletedAt > STALL_MS;
   await removeWatch(platform, deleted);
@@ -93,4 +81,7 @@ export async function schedule(platform: Platform): Promise<void> {
   log.count("WatchesOverdue", watches.filter((watch) => isDue(watch, clock.now() - OVERDUE_MS)).length);
   await forEach(watches, tend);
   await forEach(await listReadable(platform, OWED_ALERTS), remind);
+  await forgetUnusedAddresses(platform).catch((error) =>
+    log.write("warn", "Old e-mail subscriptions stay for now", describeError(error)),
+  );
 }

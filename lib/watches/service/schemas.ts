@@ -2,7 +2,7 @@ import * as z from "zod";
 import { nextCursor, pageQuery } from "../../core/paging.ts";
 import { failureSchema } from "../../platform/failure.ts";
 import { nameSchema } from "../../platform/ids.ts";
-import { alertTargetSchema } from "../alerts/targets.ts";
+import { alertTargetSchema, TARGET_TYPES } from "../alerts/targets.ts";
 import { knownSchema, pageComparisonSchema } from "../pages/report.ts";
 import { WATCH_LIMITS } from "./limits.ts";
 import { priceSeriesSchema, reportSchema, runSchema } from "./report.ts";
@@ -42,11 +42,11 @@ export const runParams = watchParams.extend({
     .describe("A run's number, or `latest` for the newest that has a report"),
 });
 
-const [webhook, slack, email] = alertTargetSchema.options;
+const [webhook, chat, email] = alertTargetSchema.options;
 
 const newTargetSchema = z.discriminatedUnion("type", [
   webhook.extend({ secret: webhook.shape.secret.optional().describe("Without it, one is made and shown once") }),
-  slack,
+  chat,
   email,
   z.strictObject({ type: z.literal("saved"), id: z.string().max(40) }).describe("Keeps a target that the watch has"),
 ]);
@@ -55,7 +55,7 @@ const newTargets = z.array(newTargetSchema).max(WATCH_LIMITS.alertTargets);
 
 const shownTargetSchema = z.object({
   id: z.string(),
-  type: z.enum(["webhook", "slack", "email"]),
+  type: z.enum(TARGET_TYPES),
   label: z.string().describe("Its kind, and its host or e-mail address. A hook's path and secret are never shown"),
   secret: z.string().optional().describe("A secret that was made for this request. It is not shown again"),
   warning: z.string().optional().describe("When it has just been saved: why e-mail cannot reach it yet"),

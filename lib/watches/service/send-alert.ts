@@ -1,31 +1,31 @@
+import { MailError } from "../../platform/email/email.ts";
 import { describeError } from "../../platform/invocation.ts";
 import { withFetcher } from "../../platform/network/network.ts";
 import type { Platform } from "../../platform/platform.ts";
-import { type Alert, type AlertTarget, type Delivery, deliverAlert, emailMessage } from "../alerts/index.ts";
+import { type Alert, type AlertTarget, type Delivery, deliverAlert, mailAlert } from "../alerts/index.ts";
 
-export const EMAIL_OBSTACLES = {
-  unconfirmed: "The address has not confirmed its subscription. AWS has sent it a link.",
-  unavailable: "E-mail goes through SNS, so it works only on AWS.",
-};
+function carrierFault({ log }: Platform, error: unknown): string {
+  log.write("warn", "E-mail could not be handed over", describeError(error));
+  return "E-mail could not be handed over. See the log.";
+}
 
-async function sendEmail({ email, log }: Platform, alert: Alert, address: string): Promise<Delivery> {
-  try {
-    // SNS takes a message for an unconfirmed address without a word, and drops it.
-    const status = await email.invite(address);
-    if (status !== "confirmed") return { outcome: "failed", reason: EMAIL_OBSTACLES[status] };
-    const { subject, text } = emailMessage(alert);
-    await email.send(address, subject, text);
-    return { outcome: "delivered" };
-  } catch (error) {
-    log.write("warn", "SNS did not take an e-mail", describeError(error));
-    return { outcome: "retry", reason: "SNS did not take the message." };
-  }
+/** Invites an address, and says why mail cannot reach it yet, if so. Each alert invites again. */
+export function emailObstacle(platform: Platform, address: string): Promise<string | undefined> {
+  return platform.email.invite(address).then(
+    () => undefined,
+    (error) => (error instanceof MailError ? error.message : carrierFault(platform, error)),
+  );
 }
 
 /** One attempt. */
-export async function sendAlert(platform: Platform, alert: Alert, target: AlertTarget): Promise<Delivery> {
-  if (target.type === "email") return sendEmail(platform, alert, target.address);
-  return withFetcher(platform.network, (fetcher) => deliverAlert(alert, target, fetcher, platform.clock.now()));
+export function sendAlert(platform: Platform, alert: Alert, target: AlertTarget): Promise<Delivery> {
+  const { network, email, clock } = platform;
+  if (target.type !== "email")
+    return withFetcher(network, (fetcher) => deliverAlert(alert, target, fetcher, clock.now()));
+  return mailAlert(alert, target.address, email).catch((error) => ({
+    outcome: "retry",
+    reason: carrierFault(platform, error),
+  }));
 }
 
 export const watchLink = ({ settings }: Platform, name: string): string => `${settings.publicUrl}/watches/${name}`;

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { rankingSchema } from "../../markets/engine/schemas/answers.ts";
 import { narrowingSchema } from "../../markets/engine/schemas/narrowing.ts";
 import { nameSchema } from "../../platform/ids.ts";
+import { type SendAt, sendAtSchema } from "../alerts/calendar.ts";
 import { crawlSettingsSchema, webAddressSchema } from "../crawler/settings.ts";
 import { intervalSchema } from "./interval.ts";
 import { WATCH_LIMITS } from "./limits.ts";
@@ -49,6 +50,8 @@ export const crawlOptionsSchema = crawlSettingsSchema.omit({ url: true });
 
 export const rankBySchema = z.enum(["terms", "concepts"]).describe("What puts their unexpected pages in order");
 
+const DEFAULT_SEND_AT = sendAtSchema.parse({});
+
 export const watchSettingsSchema = z.strictObject({
   mine: siteAddressSchema.nullable().default(null).describe("Our own site. Without it there are changes only"),
   rivals: z.array(siteAddressSchema).max(WATCH_LIMITS.rivals).default([]),
@@ -62,11 +65,20 @@ export const watchSettingsSchema = z.strictObject({
     .max(NEWS_KINDS.length)
     .default(NEWS_KINDS.filter((kind) => kind !== "outage"))
     .describe("The kinds of news that are worth an alert"),
+  digest: z
+    .enum(["daily", "weekly"])
+    .nullable()
+    .default(null)
+    .describe("Gathers the news into one alert, in place of one for each run"),
+  sendAt: sendAtSchema.default(DEFAULT_SEND_AT).describe("When digests and briefs go out"),
 });
 
 export type Follow = z.infer<typeof followSchema>;
 export type CrawlOptions = z.infer<typeof crawlOptionsSchema>;
 export type WatchSettings = z.infer<typeof watchSettingsSchema>;
+
+/** A watch that was stored by 0.1.0 has none. */
+export const sendAtOf = (settings: Partial<WatchSettings>): SendAt => settings.sendAt ?? DEFAULT_SEND_AT;
 
 export function crawlOptionsOf(settings: CrawlOptions): CrawlOptions {
   const names = crawlOptionsSchema.keyof().options;

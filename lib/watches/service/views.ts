@@ -23,7 +23,7 @@ export async function showWatch(
     alerts: targets.map(({ id, target }) => ({
       id,
       type: target.type,
-      label: describeTarget(target),
+      label: describeTarget(target, targets),
       ...once?.get(id),
     })),
     createdAt: new Date(watch.createdAt).toISOString(),

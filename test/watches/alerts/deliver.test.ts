@@ -5,12 +5,13 @@ import {
   createWebhookSecret,
   deliverAlert,
   describeTarget,
-  emailMessage,
 } from "../../../lib/watches/alerts/index.ts";
+import { emailMessage } from "../../../lib/watches/alerts/messages.ts";
 import { fetcherFor, redirect, serve } from "../crawler/site.ts";
 
 const alert = {
   id: "run-7",
+  type: "news",
   watch: "seafront",
   title: "seafront: 1 price changed",
   summary: ["Classic double: £195.50 → £169"],

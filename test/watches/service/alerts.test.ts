@@ -1,5 +1,6 @@
 import { createHmac } from "node:crypto";
 import { describe, expect, it } from "vitest";
+import { MailError } from "../../../lib/platform/email/email.ts";
 import { article, DAY, MINUTE, product, shop, site, World } from "./world.ts";
 
 async function alerting(targets, settings = {}) {
@@ -76,7 +77,7 @@ describe("alerts", () => {
       { type: "email", address: "owner@example.com" },
     ]);
     hook.routes["*"] = { status: 500 };
-    world.emailStatus = "unconfirmed";
+    world.mailError = new MailError("The address has not confirmed.", { mayPass: true });
     await reprice(12);
     for (let day = 0; day < 12; day++) await world.tick(DAY).then(() => world.drain());
     expect((await world.get("/runs/2")).alerts).toMatchObject([
