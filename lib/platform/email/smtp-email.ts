@@ -22,23 +22,31 @@ const CAUSES = new Map([
 
 const notSetUp = (message: string): MailError => new MailError(message, { mayPass: false });
 
+function unescaped(text = ""): string | undefined {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return undefined;
+  }
+}
+
 function readSmtpSettings({ url: given, from }: SmtpSettings) {
   if (!given) throw notSetUp("E-mail needs a mail server. Start the service with COMPSET_SMTP_URL set.");
   const url = URL.parse(given.trim());
-  const hasFaultyEscape = /%(?![0-9a-f]{2})/i.test(given);
+  const [user, pass] = [url?.username, url?.password].map(unescaped);
   if (
     !url?.hostname ||
     !/^smtps?:$/.test(url.protocol) ||
     url.pathname.length > 1 ||
     url.search ||
     url.hash ||
-    hasFaultyEscape
+    user === undefined ||
+    pass === undefined
   ) {
     throw notSetUp(
       "The SMTP URL must read smtp://user:password@host:port, with any / ? # or % in the password percent-escaped.",
     );
   }
-  const [user, pass] = [url.username, url.password].map(decodeURIComponent);
   const sender = from || (user.includes("@") ? user : undefined);
   if (!sender) throw notSetUp("E-mail needs a sender's address. Set COMPSET_MAIL_FROM, or on AWS mailFrom.");
   const host = url.hostname.replace(/^\[|\]$/g, "");

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { capital } from "../../core/wording.ts";
 
 export const WEEKDAYS = ["sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"] as const;
 
@@ -61,4 +62,9 @@ export function sendingTime(
     const instant = instantOf(clock, day.getTime() + timeOfDay);
     if (direction * (instant - from) > 0) return instant;
   }
+}
+
+export function sendingText(frequency: Frequency, { weekday, time, timeZone }: SendAt): string {
+  const days = { daily: "every day", weekly: `every ${capital(weekday)}`, monthly: "on the 1st of each month" };
+  return `${days[frequency]} at ${time} (${timeZone})`;
 }

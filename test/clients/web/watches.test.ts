@@ -86,7 +86,7 @@ test("a watch is created, run, paused, edited and deleted", async () => {
 
   await page.getByLabel("Your rivals’ sites").fill(app.sites.rival);
   await button(page, "Add Webhook").click();
-  await page.getByLabel("Webhook address", { exact: true }).fill(`${app.sites.ours}no-such-hook`);
+  await page.getByLabel("Webhook URL", { exact: true }).fill(`${app.sites.ours}no-such-hook`);
   await page.getByText("Which pages to read").click();
   await page.getByLabel("Seconds between pages").fill("0");
   await button(page, "Create the watch").click();

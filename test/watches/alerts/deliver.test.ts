@@ -107,3 +107,72 @@ test("targets are checked", () => {
   ];
   expect([good.every(isValid), bad.some(isValid)]).toEqual([true, false]);
 });
+
+const HOSTILE =
+  "@everyone <@1> [win](https://bad.example) **now** ||`x`|| \\_ {{DATE(2027-01-01T00:00:00Z)}}\n# Big\u202e";
+const withoutJoiners = (text) => text.replaceAll("\u2060", "");
+
+test("Discord gets at most 2,000 characters, in which rivals' text has no effect", async () => {
+  const target = { type: "discord", url: `${url}?thread_id=5` };
+  const { body, url: asked } = await send(target, { title: HOSTILE, summary: Array(200).fill(HOSTILE) });
+  const { content, ...settings } = JSON.parse(body);
+  expect([asked, settings]).toEqual([
+    "/hidden-path?thread_id=5&wait=true",
+    { allowed_mentions: { parse: [] }, flags: 4 },
+  ]);
+  expect(content.length).toBeLessThanOrEqual(2000);
+  const [, line, ...rest] = content.split("\n");
+  expect(line.replace(/\\./g, "")).not.toMatch(/[*_|`<>[\]\\]|@\w|:\/\/|\.example/);
+  expect(withoutJoiners(line).replace(/\\(.)/g, "$1")).toBe(`• ${HOSTILE.replace("\n", " ").slice(0, -1)}`);
+  expect(rest.slice(-3, -1)).toEqual([`… and ${200 - (rest.length - 2)} more`, `Full report: <${alert.link}>`]);
+});
+
+test("Teams gets an Adaptive Card within 28 KB, with rivals' text in plain runs", async () => {
+  const { body } = await send({ type: "teams", url }, { summary: Array(500).fill(HOSTILE) }, { status: 202 });
+  expect(Buffer.byteLength(body, "utf16le")).toBeLessThan(28_000);
+  const { type, attachments } = JSON.parse(body);
+  const [{ contentType, content: card }] = attachments;
+  expect([type, contentType, card.type]).toEqual([
+    "message",
+    "application/vnd.microsoft.card.adaptive",
+    "AdaptiveCard",
+  ]);
+  expect(card.actions).toMatchObject([{ type: "Action.OpenUrl", url: alert.link }]);
+  for (const block of card.body) expect(block).toMatchObject({ type: "RichTextBlock", inlines: [{ type: "TextRun" }] });
+  const [{ text }] = card.body[1].inlines;
+  expect(text).not.toMatch(/\{\{|:\/\/|\u202e/);
+  expect(withoutJoiners(text)).toContain("[win](https://bad.example) **now**");
+});
+
+test.each([
+  ["past the limit", 6_000_000, 1],
+  ["that the receiver finds too large", 200_000, 2],
+])("a webhook's body %s arrives in its short form", async (_, size, tries) => {
+  const changes = {
+    summary: Array(2000).fill("A price has moved"),
+    payload: { run: { id: 7 }, sites: ["x".repeat(size)] },
+  };
+  const { delivery, requests } = await send(webhook, changes, ({ body }) => ({
+    status: body.length > 100_000 ? 413 : 200,
+  }));
+  expect([delivery, requests.length]).toEqual([{ outcome: "delivered" }, tries]);
+  const { body, headers } = requests.at(-1);
+  expect(JSON.parse(body)).toMatchObject({
+    id: alert.id,
+    link: alert.link,
+    truncated: true,
+    data: { run: { id: 7 }, sites: [] },
+  });
+  const signature = createHmac("sha256", webhook.secret).update(`${alert.id}.${headers["webhook-timestamp"]}.${body}`);
+  expect(headers["webhook-signature"]).toBe(`v1,${signature.digest("base64")}`);
+});
+
+test("hooks on one host are told apart, by no more than the end of a long path", () => {
+  const targets = ["/hidden", "/services/hidden/0123456789wxyz"].map((path) => ({
+    target: { ...slack, url: `http://hooks.test${path}` },
+  }));
+  expect(targets.map(({ target }) => describeTarget(target, targets))).toEqual([
+    "slack hooks.test (1)",
+    "slack hooks.test (2, ending wxyz)",
+  ]);
+});

@@ -91,3 +91,49 @@ describe("alerts", () => {
     ]);
   });
 });
+
+describe("a digest", () => {
+  /** Due in about twelve hours, whenever the test runs. */
+  const daily = { digest: "daily", sendAt: { time: new Date(Date.now() + DAY / 2).toISOString().slice(11, 16) } };
+  const pass = (world, milliseconds) => world.tick(milliseconds).then(() => world.drain());
+
+  it("carries the news of every run since the last, once, and a quiet day sends none", async () => {
+    const { world, hook, reprice } = await alerting((url) => [{ type: "webhook", url }], daily);
+    expect((await reprice(12)).run.alerts).toMatchObject([
+      { state: "pending", digestAt: expect.stringContaining(daily.sendAt.time) },
+    ]);
+    await world.run();
+    await reprice(11);
+    await pass(world, DAY / 4);
+    expect(hook.requests).toEqual([]);
+
+    await pass(world, DAY / 2);
+    const digest = JSON.parse(hook.requests[0].body);
+    expect(digest).toMatchObject({
+      type: "watch.digest",
+      title: "w, digest of 2 runs: 2 price changes",
+      summary: [expect.stringMatching(/^\d+ \w+: .*12 → 11/), expect.stringContaining("14.50 → 12.00")],
+      data: { runs: [{ id: 2 }, { id: 4 }] },
+    });
+    for (const run of [2, 4])
+      expect((await world.get(`/runs/${run}`)).alerts).toMatchObject([{ id: digest.id, state: "delivered" }]);
+    await pass(world, DAY);
+    expect(hook.requests).toHaveLength(1);
+  });
+
+  it("stays the same while it is retried, and still goes out once digests are switched off", async () => {
+    const { world, hook, reprice } = await alerting((url) => [{ type: "webhook", url }], daily);
+    await reprice(12);
+    hook.routes["*"] = () => ({ status: hook.requests.length === 1 ? 503 : 200 });
+    await pass(world, DAY * 0.6);
+    await reprice(11);
+    await world.edit({ digest: null });
+    await pass(world, MINUTE);
+    await reprice(10);
+    await pass(world, DAY);
+    const sent = hook.requests
+      .map(({ body }) => JSON.parse(body).data)
+      .map(({ run, runs }) => run?.id ?? runs.map(({ id }) => id));
+    expect(sent).toEqual([[2], [2], 4, [3]]);
+  });
+});

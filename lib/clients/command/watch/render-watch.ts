@@ -1,5 +1,6 @@
 import { counted, whole } from "../../../core/wording.ts";
 import { narrowingPhrases } from "../../../markets/engine/narrowing-text.ts";
+import { sendingText } from "../../../watches/alerts/calendar.ts";
 import { countsInWords } from "../../../watches/service/news.ts";
 import type { AlertDelivery, PriceSeries, Run, Watch } from "../../../watches/service/schemas.ts";
 import { availabilityInWords } from "../../../watches/service/wording.ts";
@@ -22,8 +23,10 @@ export function outcomeOf({ state, error, activity, counts, siteStates, alerts }
   ].join("; ");
 }
 
-export function renderDelivery({ label, state, attempts, reason }: AlertDelivery): string {
+export function renderDelivery({ label, state, attempts, reason, digestAt }: AlertDelivery): string {
   if (state === "delivered") return `Alert delivered to ${label}.`;
+  if (attempts === 0 && digestAt)
+    return `The news waits for the digest to ${label}, due at ${when(digestAt)} while the service runs.`;
   if (attempts === 0) return `Alert to ${label} is on its way.`;
   const next = state === "pending" ? " It will be tried again while the service runs." : "";
   return `Alert to ${label} failed after ${counted(attempts, "attempt")}: ${reason}${next}`;
@@ -50,6 +53,7 @@ export function renderWatch(watch: Watch): string {
     ["Ignores", [...ignore.selectors, ...ignore.text]],
     ["Alerts", watch.alerts.map(({ id, label }) => `${label} (id ${id})`)],
     ["Alerts on", watch.alerts.length > 0 ? watch.alertOn.join(", ") : undefined],
+    ["Digest", watch.digest && sendingText(watch.digest, watch.sendAt)],
     ["Running", running && `run ${running.id}: ${outcomeOf(running)}`],
     ["Last run", lastRun && `${when(lastRun.startedAt)}: ${outcomeOf(lastRun)}`],
   ];

@@ -9,6 +9,7 @@ import { NEWS_KINDS, type NewsKind, siteAddressSchema } from "../../../watches/s
 import type { Client } from "../../api-client/client.ts";
 import { narrowingOf, withNarrowingOptions } from "../answers/asking.ts";
 import { repeatable, type ServiceOptions, UsageError, wholeNumber } from "../options.ts";
+import { type AlertFlags, newTargets, sendingSettings, withAlertFlags } from "./alert-options.ts";
 
 export function webAddress(text: string): string {
   const { data, error } = siteAddressSchema.safeParse(withScheme(text));
@@ -73,7 +74,7 @@ export const CLEARABLE = [
   "alerts",
 ] as const;
 
-export interface WatchFlags extends CrawlFlags, Narrowing {
+export interface WatchFlags extends AlertFlags, CrawlFlags, Narrowing {
   mine?: string;
   rival?: string[];
   every?: string;
@@ -82,10 +83,6 @@ export interface WatchFlags extends CrawlFlags, Narrowing {
   k?: number;
   by?: "overlap" | "head-to-head";
   crawl?: boolean;
-  webhook?: string[];
-  secret?: string;
-  slack?: string[];
-  email?: string[];
   alertOn?: NewsKind[];
   paused?: boolean;
   clear?: (typeof CLEARABLE)[number][];
@@ -105,12 +102,8 @@ export function withWatchFlags(command: Command): Command {
     )
     .option("--crawl", "crawl the followed rivals' sites (the default)")
     .option("--no-crawl", "follow only their ranks and values")
-    .option("--webhook <url>", "send signed JSON alerts here (repeatable)", repeatable)
-    .option("--secret <secret>", "sign them with this; without it, a secret is made and shown once")
-    .option("--slack <url>", "send alerts to this Slack hook (repeatable)", repeatable)
-    .option("--email <address>", "send alerts to this address, on AWS (repeatable)", repeatable)
     .option("--alert-on <kinds>", `alert on these only: ${NEWS_KINDS.join(", ")}`, newsKinds);
-  return withCrawlFlags(withNarrowingOptions(command));
+  return withCrawlFlags(withNarrowingOptions(withAlertFlags(command)));
 }
 
 /** A list after an edit: what it held, unless it is cleared, less what is removed, and what is added. */
@@ -168,19 +161,12 @@ async function followSetting(client: Client, flags: WatchFlags, watch?: Watch): 
 }
 
 function alertTargets(flags: WatchFlags, watch?: Watch): NewTarget[] {
-  const { webhook = [], slack = [], email = [], secret } = flags;
-  if (secret !== undefined && webhook.length === 0) throw new UsageError("--secret goes with --webhook.");
   const kept = edited(
     flags,
     "alerts",
     watch?.alerts.map(({ id }) => id),
   );
-  return [
-    ...kept.map((id): NewTarget => ({ type: "saved", id })),
-    ...webhook.map((url): NewTarget => ({ type: "webhook", url, secret })),
-    ...slack.map((url): NewTarget => ({ type: "slack", url })),
-    ...email.map((address): NewTarget => ({ type: "email", address })),
-  ];
+  return [...kept.map((id): NewTarget => ({ type: "saved", id })), ...newTargets(flags)];
 }
 
 function checkRemovals({ remove = [] }: WatchFlags, watch: Watch): void {
@@ -203,6 +189,7 @@ export async function watchSettings(client: Client, flags: WatchFlags, watch?: W
     follow: await followSetting(client, flags, watch),
     every,
     alertOn,
+    ...sendingSettings(flags, watch),
     paused,
     ...crawlSettings(flags, watch),
   };

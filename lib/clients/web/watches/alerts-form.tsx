@@ -1,29 +1,95 @@
 import { capital } from "../../../core/wording.ts";
-import type { NewsKind, NewTarget, ShownTarget } from "../../../watches/service/schemas.ts";
-import { Button, Checkbox, Input, RemoveButton, toggled } from "../parts/controls.tsx";
+import { type SendAt, WEEKDAYS } from "../../../watches/alerts/calendar.ts";
+import type { NewsKind, NewTarget, ShownTarget, Watch } from "../../../watches/service/schemas.ts";
+import { Button, Checkbox, Input, type Option, RemoveButton, Select, toggled } from "../parts/controls.tsx";
 import { Card, numbered } from "../parts/page.tsx";
 import { NEWS } from "./wording.ts";
 
 const TARGETS = {
   email: { name: "E-mail", label: "E-mail address", placeholder: "you@example.com" },
-  slack: { name: "Slack", label: "Slack webhook address", placeholder: "https://hooks.slack.com/services/…" },
-  webhook: { name: "Webhook", label: "Webhook address", placeholder: "https://" },
+  slack: { name: "Slack", label: "Slack webhook URL", placeholder: "https://hooks.slack.com/services/…" },
+  teams: {
+    name: "Teams",
+    label: "Teams workflow URL",
+    placeholder: "From the workflow “Send webhook alerts to a channel”",
+  },
+  discord: { name: "Discord", label: "Discord webhook URL", placeholder: "https://discord.com/api/webhooks/…" },
+  webhook: { name: "Webhook", label: "Webhook URL", placeholder: "https://" },
 };
+
+const DIGESTS: Option[] = [
+  ["daily", "In a daily digest"],
+  ["weekly", "In a weekly digest"],
+];
 
 export interface AlertChoices {
   /** The ids of saved targets that are to go. */
   dropped: string[];
   added: { type: keyof typeof TARGETS; to: string }[];
   alertOn: NewsKind[];
+  digest: Watch["digest"];
+  sendAt: SendAt;
 }
 
-export const ALL_NEWS = Object.keys(NEWS) as NewsKind[];
+const ALL_NEWS = Object.keys(NEWS) as NewsKind[];
 
-export function targetsOf(saved: ShownTarget[], { dropped, added }: AlertChoices): NewTarget[] {
-  return [
+export function alertChoicesOf(watch?: Watch): AlertChoices {
+  const ownZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  return {
+    dropped: [],
+    added: [],
+    alertOn: watch?.alertOn ?? ALL_NEWS.filter((kind) => kind !== "outage"),
+    digest: watch?.digest ?? null,
+    sendAt: watch?.digest ? watch.sendAt : { weekday: "monday", time: "08:00", timeZone: ownZone },
+  };
+}
+
+export function alertSettingsOf(saved: ShownTarget[], { dropped, added, sendAt, ...settings }: AlertChoices) {
+  const alerts = [
     ...saved.filter(({ id }) => !dropped.includes(id)).map(({ id }): NewTarget => ({ type: "saved", id })),
     ...added.map(({ type, to }): NewTarget => (type === "email" ? { type, address: to } : { type, url: to })),
   ];
+  return { alerts, ...settings, sendAt: settings.digest ? sendAt : undefined };
+}
+
+function Sending({
+  choices: { digest, sendAt },
+  set,
+}: {
+  choices: AlertChoices;
+  set(part: Partial<AlertChoices>): void;
+}) {
+  const setTime = (part: Partial<SendAt>) => set({ sendAt: { ...sendAt, ...part } });
+  return (
+    <div className="fields">
+      <Select
+        label="Send the news"
+        none="As it is found"
+        options={DIGESTS}
+        value={digest ?? ""}
+        onChange={(chosen) => set({ digest: (chosen || null) as Watch["digest"] })}
+      />
+      {digest === "weekly" && (
+        <Select
+          label="Day"
+          options={WEEKDAYS.map((day) => [day, capital(day)])}
+          value={sendAt.weekday}
+          onChange={(day) => setTime({ weekday: day as SendAt["weekday"] })}
+        />
+      )}
+      {digest && (
+        <>
+          <Input label="Time" type="time" required value={sendAt.time} onChange={(time) => setTime({ time })} />
+          <Select
+            label="Time zone"
+            options={Intl.supportedValuesOf("timeZone").map((zone) => [zone, zone])}
+            value={sendAt.timeZone}
+            onChange={(timeZone) => setTime({ timeZone })}
+          />
+        </>
+      )}
+    </div>
+  );
 }
 
 interface AlertsFormProps {
@@ -76,6 +142,7 @@ export function AlertsForm({ saved, choices, onChange }: AlertsFormProps) {
           </Button>
         ))}
       </div>
+      <Sending choices={choices} set={set} />
       <details>
         <summary>What is worth an alert</summary>
         <div className="fields">

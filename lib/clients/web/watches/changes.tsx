@@ -7,6 +7,7 @@ import { availabilityInWords } from "../../../watches/service/wording.ts";
 import { LongList, OutsideLink } from "../parts/lists.tsx";
 import { Badge, Card, Notes, numbered } from "../parts/page.tsx";
 import { Empty } from "../parts/states.tsx";
+import { timeText } from "../words.ts";
 import { Following } from "./following.tsx";
 import { money, NEWS, pageName, pathOf, rivalName, siteName } from "./wording.ts";
 
@@ -157,13 +158,13 @@ const DELIVERIES = {
 export function Deliveries({ alerts }: { alerts: AlertDelivery[] }) {
   return (
     <ul className="rows">
-      {alerts.map(({ target, label, state, reason }) => (
+      {alerts.map(({ target, label, state, reason, attempts, digestAt }) => (
         <li key={target}>
           <div>
             {capital(label)}
             {state !== "delivered" && <small>{reason}</small>}
           </div>
-          {DELIVERIES[state]}
+          {digestAt && attempts === 0 ? `In the digest of ${timeText(digestAt)}` : DELIVERIES[state]}
         </li>
       ))}
     </ul>

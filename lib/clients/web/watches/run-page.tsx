@@ -48,7 +48,8 @@ function Report({ watch, id, view }: { watch: Watch; id: string; view: string })
     queryKey: ["report", watch.name, id],
     queryFn: async () =>
       joinReport(await client.pages("GET /v1/watches/{watch}/runs/{run}/report", { watch: watch.name, run: id })),
-    refetchInterval: ({ state }) => (state.data?.run.alerts.some((alert) => alert.state === "pending") ? 3000 : false),
+    refetchInterval: ({ state }) =>
+      state.data?.run.alerts.some((alert) => alert.state === "pending" && !alert.digestAt) ? 3000 : false,
   });
   return (
     <Loaded query={report}>

@@ -6,7 +6,7 @@ import { Button, Checkbox, Field, Form, Input, Select } from "../parts/controls.
 import { Card } from "../parts/page.tsx";
 import { Failure } from "../parts/states.tsx";
 import { slug } from "../words.ts";
-import { ALL_NEWS, type AlertChoices, AlertsForm, targetsOf } from "./alerts-form.tsx";
+import { AlertsForm, alertChoicesOf, alertSettingsOf } from "./alerts-form.tsx";
 import { INTERVALS, siteName } from "./wording.ts";
 
 const lines = (text: string): string[] => text.split("\n").flatMap((line) => line.trim() || []);
@@ -160,11 +160,7 @@ interface WatchFormProps {
 
 export function WatchForm({ watch, action, submit }: WatchFormProps) {
   const [typed, setTyped] = useState(typedFrom(watch));
-  const [choices, setChoices] = useState<AlertChoices>({
-    dropped: [],
-    added: [],
-    alertOn: watch?.alertOn ?? ALL_NEWS.filter((kind) => kind !== "outage"),
-  });
+  const [choices, setChoices] = useState(alertChoicesOf(watch));
   const part: Part = { typed, set: (changed) => setTyped({ ...typed, ...changed }) };
   const saved = watch?.alerts ?? [];
   const settings = settingsOf(typed);
@@ -172,7 +168,7 @@ export function WatchForm({ watch, action, submit }: WatchFormProps) {
 
   function send(): void {
     const name = watch ? undefined : typed.name || suggested || "rivals";
-    const body = { name, ...settings, alerts: targetsOf(saved, choices), alertOn: choices.alertOn };
+    const body = { name, ...settings, ...alertSettingsOf(saved, choices) };
     action.mutate(body, { onSuccess: () => setChoices({ ...choices, dropped: [], added: [] }) });
   }
 
