@@ -1,6 +1,6 @@
 import middy, { type MiddlewareObj, type MiddyfiedHandler } from "@middy/core";
 import type { Context } from "aws-lambda";
-import type { Log, Platform, ReadingPlatform } from "./platform.ts";
+import type { Log, Platform } from "./platform.ts";
 
 /** Lambda's context. The embedded runtime brings its own platform in it; on AWS the handler makes one. */
 export type InvocationContext<P> = Context & { platform?: P };
@@ -9,7 +9,7 @@ export type ReadyContext<P> = Context & { platform: P };
 export type Handler<Event, Result, P> = MiddyfiedHandler<Event, Result, Error, ReadyContext<P>>;
 
 /** Supplies the platform, made once for a warm function, with a log that names the request. */
-function withPlatform<P extends ReadingPlatform>(
+function withPlatform<P extends { log: Log }>(
   onAws: () => P,
 ): MiddlewareObj<unknown, unknown, Error, InvocationContext<P>> {
   let warm: P | undefined;
@@ -28,7 +28,7 @@ function withPlatform<P extends ReadingPlatform>(
 }
 
 /** The start of every function's middy chain. */
-export function lambda<Event = never, Result = unknown, P extends ReadingPlatform = Platform>(
+export function lambda<Event = never, Result = unknown, P extends { log: Log } = Platform>(
   onAws: () => P,
 ): Handler<Event, Result, P> {
   // Middy's early time-out would leave the work running into the next call of a warm function.

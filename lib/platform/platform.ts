@@ -13,7 +13,14 @@ export interface Platform extends ReadingPlatform {
   queues: Queues;
   network: Network;
   email: Email;
+  render: CallFunction;
 }
+
+/** Calls another function with JSON, and waits for its reply. That is `null` if the function died. */
+export type CallFunction = (event: object) => Promise<unknown>;
+
+/** All that the function which runs strangers' code is given. */
+export type BarePlatform = Pick<Platform, "network" | "clock" | "log">;
 
 /** The part that answers need, which keeps the top-k function's bundle small. */
 export interface ReadingPlatform {

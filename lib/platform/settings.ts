@@ -9,6 +9,7 @@ export const ENVIRONMENT = [
   "COMPSET_EMAIL_KEY",
   "COMPSET_SMTP_SECRET",
   "COMPSET_MAIL_FROM",
+  "COMPSET_RENDER_FUNCTION",
   "COMPSET_PUBLIC_URL",
   "COMPSET_ALLOW_HOSTS",
   "COMPSET_QUIET_SECONDS",
@@ -35,11 +36,14 @@ export interface Settings {
 
 export const ORIGIN_KEY_HEADER = "x-compset-origin";
 
+export const allowedHosts = (environment: Environment): string[] =>
+  environment.COMPSET_ALLOW_HOSTS.split(",").filter(Boolean);
+
 export function readSettings(environment: Environment): Settings {
   const [claim, ...value] = environment.COMPSET_JWT_ADMIN.split("=");
   return {
     publicUrl: environment.COMPSET_PUBLIC_URL,
-    allowHosts: environment.COMPSET_ALLOW_HOSTS.split(",").filter(Boolean),
+    allowHosts: allowedHosts(environment),
     quietSeconds: Number(environment.COMPSET_QUIET_SECONDS),
     jwtAdmin: claim ? { claim, value: value.join("=") } : undefined,
     originKey: environment.COMPSET_ORIGIN_KEY || undefined,

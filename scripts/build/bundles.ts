@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { type BuildOptions, build } from "esbuild";
-import { FUNCTION_NAMES, type FunctionName } from "../../lib/hosts/topology/functions.ts";
+import { FUNCTION_NAMES, FUNCTIONS, type FunctionName } from "../../lib/hosts/topology/functions.ts";
 import { inPackage } from "../../lib/platform/package-root.ts";
 
 const FOR_NODE: BuildOptions = {
@@ -20,6 +20,10 @@ const FOR_NODE: BuildOptions = {
   logLevel: "warning",
 };
 
+/** Whatever crawls starts this file, which lies beside its own, for each PDF. */
+const buildPdfThread = (outfile: string) =>
+  build({ ...FOR_NODE, entryPoints: [inPackage("lib", "watches", "documents", "pdf-thread.ts")], outfile });
+
 /** Bundles each function, with the AWS SDK, into `folder`/NAME/index.mjs. */
 export async function buildLambdas(folder: string): Promise<void> {
   const bundle = (names: FunctionName[], minifyIdentifiers: boolean) =>
@@ -32,7 +36,13 @@ export async function buildLambdas(folder: string): Promise<void> {
     });
   const others = FUNCTION_NAMES.filter((name) => name !== "top-k");
   // Users wait for top-k's cold start, so it gives up its names.
-  await Promise.all([bundle(["top-k"], true), bundle(others, false)]);
+  await Promise.all([
+    bundle(["top-k"], true),
+    bundle(others, false),
+    ...others
+      .filter((name) => FUNCTIONS[name].access.render)
+      .map((name) => buildPdfThread(join(folder, name, "pdf-thread.mjs"))),
+  ]);
 }
 
 /** Bundles the command and its workers: finding and loading a thousand modules would take longer than most commands. */
@@ -48,4 +58,5 @@ export async function buildCommand(folder: string): Promise<void> {
     // These load native code.
     external: ["classic-level", "dynalite"],
   });
+  await buildPdfThread(join(folder, "pdf-thread.js"));
 }

@@ -55,6 +55,8 @@ export class Cloud {
   settings = { publicUrl: ORIGIN, allowHosts: ["127.0.0.1"], quietSeconds: QUIET_SECONDS };
   network = guardedNetwork(this.settings.allowHosts);
   random = systemRandom;
+  /** Stands where the render function would. Tests with Chromium put the real one here. */
+  render = async (_event): Promise<unknown> => ({ failure: "no browser is installed", hasNoBrowser: true });
   table = memoryTable();
   data = memoryBucket(() => this.now());
   uploads = memoryBucket(() => this.now());
@@ -199,6 +201,7 @@ export class Cloud {
       settings: this.settings,
       network: this.network,
       random: this.random,
+      render: (event) => this.around({ what: "render", isWrite: false }, () => this.render(event)),
       clock: { now: () => this.now(), sleep: (milliseconds) => this.sleep(milliseconds) },
       log: {
         write: (...line) => this.log.push(line),

@@ -1,6 +1,6 @@
 import { Aws, Duration } from "aws-cdk-lib";
 import type { ISecurityGroup } from "aws-cdk-lib/aws-ec2";
-import { ManagedPolicy, Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
+import { Effect, ManagedPolicy, PolicyStatement, Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
 import { Architecture, Code, Function as LambdaFunction, RecursiveLoop, Runtime } from "aws-cdk-lib/aws-lambda";
 import { Schedule, ScheduleExpression } from "aws-cdk-lib/aws-scheduler";
 import { LambdaInvoke } from "aws-cdk-lib/aws-scheduler-targets";
@@ -9,6 +9,7 @@ import { inPackage } from "../../platform/package-root.ts";
 import type { QueueName } from "../../platform/queues.ts";
 import type { Environment } from "../../platform/settings.ts";
 import { FUNCTIONS, type FunctionName } from "../topology/functions.ts";
+import { browserLayers } from "./browser-layer.ts";
 import { except } from "./exceptions.ts";
 import { logGroup } from "./log-group.ts";
 import { type Resources, statementsFor } from "./permissions.ts";
@@ -20,6 +21,14 @@ interface CompsetFunctionProps extends CompsetProps {
   securityGroup?: ISecurityGroup;
 }
 
+/** Lambda's own calls for a VPC carry no such key, so this binds only the code that runs in the function. */
+const NO_EC2_FROM_CODE = new PolicyStatement({
+  effect: Effect.DENY,
+  actions: ["ec2:*"],
+  resources: ["*"],
+  conditions: { Null: { "lambda:SourceFunctionArn": "false" } },
+});
+
 /** One function of the topology, with its own role, log and trigger. */
 export class CompsetFunction extends Construct {
   readonly lambda: LambdaFunction;
@@ -27,7 +36,9 @@ export class CompsetFunction extends Construct {
   constructor(scope: Construct, name: FunctionName, props: CompsetFunctionProps) {
     super(scope, name);
     const spec = FUNCTIONS[name];
-    const { trigger } = spec;
+    const { trigger, runsBrowser } = spec;
+    const { COMPSET_ALLOW_HOSTS } = props.environment;
+    const environment = runsBrowser ? { COMPSET_ALLOW_HOSTS } : props.environment;
     const logs = logGroup(this, props);
 
     const role = new Role(this, "Role", { assumedBy: new ServicePrincipal("lambda.amazonaws.com") });
@@ -39,6 +50,7 @@ export class CompsetFunction extends Construct {
     if (props.vpc) {
       role.addManagedPolicy(ManagedPolicy.fromAwsManagedPolicyName("service-role/AWSLambdaVPCAccessExecutionRole"));
       except(role, { IAM4: "Lambda needs AWS's policy to make network interfaces in a VPC." });
+      if (runsBrowser) role.addToPolicy(NO_EC2_FROM_CODE);
     }
 
     this.lambda = new LambdaFunction(this, "Function", {
@@ -46,14 +58,16 @@ export class CompsetFunction extends Construct {
       code: Code.fromAsset(inPackage("dist", "lambda", name)),
       handler: "index.handler",
       runtime: Runtime.NODEJS_24_X,
-      architecture: Architecture.ARM_64,
+      // The Chromium that is published for Lambda is built for x86 alone.
+      architecture: runsBrowser ? Architecture.X86_64 : Architecture.ARM_64,
+      layers: runsBrowser ? browserLayers(this) : undefined,
       memorySize: Math.min(spec.memoryMb, props.maxMemoryMb ?? Infinity),
       timeout: Duration.seconds(spec.timeoutSeconds),
       recursiveLoop: spec.requeuesItself ? RecursiveLoop.ALLOW : undefined,
       reservedConcurrentExecutions: props.maxConcurrency,
       // The next tick is the retry. Lambda would keep throttled ticks for six hours, and then run them all at once.
       ...("everyMinutes" in trigger && { retryAttempts: 0, maxEventAge: Duration.minutes(trigger.everyMinutes) }),
-      environment: { ...props.environment, POWERTOOLS_SERVICE_NAME: Aws.STACK_NAME },
+      environment: { ...environment, POWERTOOLS_SERVICE_NAME: Aws.STACK_NAME },
       role,
       logGroup: logs,
       vpc: props.vpc,

@@ -1,4 +1,4 @@
-import { Stack } from "aws-cdk-lib";
+import { Lazy, Stack } from "aws-cdk-lib";
 import type { HttpApi } from "aws-cdk-lib/aws-apigatewayv2";
 import type { Distribution } from "aws-cdk-lib/aws-cloudfront";
 import type { ITable } from "aws-cdk-lib/aws-dynamodb";
@@ -61,6 +61,7 @@ export class Compset extends Construct {
     const gateway = new Gateway(this, "Gateway", props);
     const site = new Site(this, "Site", { ...props, api: gateway.api, storage, originKey });
 
+    const renderArn = Lazy.string({ produce: () => this.functions.render.functionArn });
     const json = (entries: string[][]): string => Stack.of(this).toJsonString(Object.fromEntries(entries));
     const environment: Environment = {
       COMPSET_TABLE: storage.table.tableName,
@@ -69,13 +70,14 @@ export class Compset extends Construct {
       COMPSET_QUEUE_URLS: json(QUEUE_NAMES.map((name) => [name, queues.byName[name].queueUrl])),
       COMPSET_TOKEN_SECRETS: json(Object.entries(this.tokens).map(([role, secret]) => [role, secret.secretArn])),
       ...email.environment,
+      COMPSET_RENDER_FUNCTION: renderArn,
       COMPSET_PUBLIC_URL: site.url,
       COMPSET_ALLOW_HOSTS: (props.allowHosts ?? []).join(","),
       COMPSET_QUIET_SECONDS: String(QUIET_SECONDS),
       COMPSET_JWT_ADMIN: jwt ? `${jwt.admin.claim}=${jwt.admin.value}` : "",
       COMPSET_ORIGIN_KEY: originKey ?? "",
     };
-    const resources = { storage, queues, email, encryptionKey, tokens: Object.values(this.tokens) };
+    const resources = { storage, queues, email, renderArn, encryptionKey, tokens: Object.values(this.tokens) };
     const securityGroup =
       vpc && new SecurityGroup(this, "SecurityGroup", { vpc, description: "Functions of Compset: outbound only" });
     for (const name of FUNCTION_NAMES) {

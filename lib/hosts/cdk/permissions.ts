@@ -14,6 +14,7 @@ export interface Resources {
   queues: Queues;
   tokens: ISecret[];
   email: EmailCarrier;
+  renderArn: string;
   encryptionKey?: IKey;
 }
 
@@ -54,8 +55,8 @@ function bucketStatements(bucket: IBucket, access: BucketAccess = {}): PolicySta
 }
 
 /** A function's policy, from its declared access. */
-export function statementsFor({ access, trigger }: FunctionSpec, resources: Resources): PolicyStatement[] {
-  const { storage, queues, tokens, email, encryptionKey } = resources;
+export function statementsFor({ access, trigger, runsBrowser }: FunctionSpec, resources: Resources): PolicyStatement[] {
+  const { storage, queues, tokens, email, renderArn, encryptionKey } = resources;
   const queueArn = (name: string): string => queues.byName[name as QueueName].queueArn;
   const consuming = ["ReceiveMessage", "DeleteMessage", "GetQueueAttributes", "ChangeMessageVisibility"];
   const keyUsers = ["s3", "dynamodb", "sqs", "sns", "secretsmanager"].map(
@@ -74,7 +75,8 @@ export function statementsFor({ access, trigger }: FunctionSpec, resources: Reso
     ...(access.email ?? [])
       .flatMap((verb) => email.grants[verb])
       .flatMap(({ actions, resource }) => allow(actions, [resource])),
-    ...allow(["kms:Decrypt", "kms:GenerateDataKey"], encryptionKey ? [encryptionKey.keyArn] : [], {
+    ...allow(["lambda:InvokeFunction"], access.render ? [renderArn] : []),
+    ...allow(["kms:Decrypt", "kms:GenerateDataKey"], encryptionKey && !runsBrowser ? [encryptionKey.keyArn] : [], {
       StringEquals: { "kms:ViaService": keyUsers },
     }),
   ];

@@ -9,6 +9,7 @@ import { type Environment, readSettings } from "../../platform/settings.ts";
 import type { FolderLayout } from "./data-folder.ts";
 import { whileThereIsRoom } from "./disk.ts";
 import { folderStore } from "./folder-store.ts";
+import { invoker } from "./invoker.ts";
 import { signedLinks } from "./signed-links.ts";
 
 export const TABLE_NAME = "compset";
@@ -37,6 +38,7 @@ export function localEnvironment(
     COMPSET_EMAIL_KEY: "",
     COMPSET_SMTP_SECRET: "",
     COMPSET_MAIL_FROM: "",
+    COMPSET_RENDER_FUNCTION: "render",
     COMPSET_PUBLIC_URL: settings.url,
     COMPSET_ALLOW_HOSTS: settings.allowHosts.join(","),
     COMPSET_QUIET_SECONDS: String(settings.quietSeconds),
@@ -64,7 +66,7 @@ export function localDynamoClient(socketPath: string): DynamoDBClient {
 export function localPlatform(setup: LocalSetup, shared: Pick<Platform, "queues" | "log" | "tokens">): Platform {
   const { environment, socketPath, unfinished, reserve, linkKey } = setup;
   const settings = readSettings(environment);
-  return {
+  const platform: Platform = {
     ...shared,
     records: whileThereIsRoom(dynamoRecords(localDynamoClient(socketPath), environment.COMPSET_TABLE), reserve),
     data: folderStore(environment.COMPSET_DATA_BUCKET, unfinished),
@@ -75,5 +77,9 @@ export function localPlatform(setup: LocalSetup, shared: Pick<Platform, "queues"
     settings,
     clock: systemClock,
     random: systemRandom,
+    // The page's own code runs in Chromium's processes, so the function needs none to itself.
+    render: (event) => invoke("render", event),
   };
+  const invoke = invoker(platform);
+  return platform;
 }

@@ -83,6 +83,10 @@ export function restrict(platform: Platform, name: FunctionName): Platform {
         return links.download(key, file);
       },
     },
+    async render(event) {
+      demand(access.render, "render a page");
+      return platform.render(event);
+    },
     queues: {
       retryIn: (...call) => queues.retryIn(...call),
       async send(queue, messages, options) {

@@ -79,6 +79,7 @@ export const MARKET_FUNCTIONS = {
       data: { read: ["markets/", "watches/", "jobs/"], write: ["jobs/"], list: ["jobs/"], remove: ["jobs/"] },
       uploads: { read: ["drafts/"], list: ["drafts/"] },
       send: ["jobs", "job-parts"],
+      render: true,
     },
   },
   "job-parts": {

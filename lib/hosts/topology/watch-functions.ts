@@ -50,7 +50,16 @@ export const WATCH_FUNCTIONS = {
       records: { get: ["watches"], list: ["watches"], put: ["watches"] },
       data: OWN_FILES,
       send: ["crawls", "runs"],
+      render: true,
     },
+  },
+  render: {
+    description: "Shows one page in Chromium, with no rights to data or secrets",
+    trigger: { called: true },
+    memoryMb: 2048,
+    timeoutSeconds: 300,
+    runsBrowser: true,
+    access: {},
   },
   report: {
     description: "Picks a run's sites, and after the crawls compares them and publishes the report",

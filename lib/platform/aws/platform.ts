@@ -3,6 +3,7 @@ import { smtpEmail } from "../email/smtp-email.ts";
 import { guardedNetwork } from "../network/network.ts";
 import type { Platform } from "../platform.ts";
 import { environment } from "./client-config.ts";
+import { lambdaCall } from "./lambda-call.ts";
 import { awsReadingPlatform } from "./reading-platform.ts";
 import { s3Links } from "./s3-links.ts";
 import { s3Client, s3Store } from "./s3-store.ts";
@@ -28,5 +29,6 @@ export function awsPlatform(): Platform {
     queues: sqsQueues(JSON.parse(environment.COMPSET_QUEUE_URLS)),
     network: guardedNetwork(reading.settings.allowHosts),
     email: awsEmail(),
+    render: lambdaCall(environment.COMPSET_RENDER_FUNCTION),
   };
 }

@@ -37,6 +37,9 @@ function parseAllowedHost(entry: string): { host: string; port?: number } {
   return { host: bareHost(url.hostname), port: /:\d+$/.test(authority) ? Number(url.port || 80) : undefined };
 }
 
+export const namesHostOf = (allowHosts: readonly string[], url: URL): boolean =>
+  allowHosts.some((entry) => parseAllowedHost(entry).host === bareHost(url.hostname));
+
 /**
  * Gives the addresses of a host that may be connected to, or throws. The host comes from a parsed URL, which has
  * already rewritten every spelling of a literal address (decimal, octal, hexadecimal, short) in the usual one.

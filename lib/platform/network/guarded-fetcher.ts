@@ -4,7 +4,7 @@ import { pipeline, type Readable, type Transform } from "node:stream";
 import { constants, createBrotliDecompress, createUnzip } from "node:zlib";
 import { Agent, buildConnector } from "undici";
 import { FetchError, type Fetcher, type FetchRequest, type FetchResponse, USER_AGENT } from "./fetcher.ts";
-import { AddressRefusedError, createAddressGuard, type Resolver } from "./guard.ts";
+import { AddressRefusedError, createAddressGuard, namesHostOf, type Resolver } from "./guard.ts";
 import { NETWORK_LIMITS } from "./limits.ts";
 
 /** `hostname` is the checked address; `host` keeps the name, which the certificate must match. */
@@ -13,6 +13,8 @@ export type Connector = (target: buildConnector.Options) => Promise<Socket>;
 export interface FetcherOptions {
   /** Private hosts that may be reached, each as `host` or `host:port`. */
   allowHosts?: readonly string[];
+  /** The page whose scripts make the requests. They reach allowed hosts only if the page is on one itself. */
+  onBehalfOf?: URL;
   resolve?: Resolver;
   connect?: Connector;
 }
@@ -61,8 +63,11 @@ async function readUpTo(stream: Readable, maxBytes: number): Promise<Pick<FetchR
 }
 
 export function createGuardedFetcher(options: FetcherOptions = {}): Fetcher {
-  const { allowHosts = [], resolve = resolveByDns, connect = socketConnector() } = options;
-  const checkedAddresses = createAddressGuard(allowHosts, resolve);
+  const { allowHosts = [], onBehalfOf, resolve = resolveByDns, connect = socketConnector() } = options;
+  const checkedAddresses = createAddressGuard(
+    !onBehalfOf || namesHostOf(allowHosts, onBehalfOf) ? allowHosts : [],
+    resolve,
+  );
 
   // The check is part of connecting, so no second look-up can swap the address in between.
   async function open(target: buildConnector.Options): Promise<Socket> {
@@ -79,6 +84,7 @@ export function createGuardedFetcher(options: FetcherOptions = {}): Fetcher {
   }
 
   const agent = new Agent({
+    maxHeaderSize: NETWORK_LIMITS.headerBytes,
     connect: (target, done) =>
       open(target).then(
         (socket) => done(null, socket),
@@ -103,8 +109,9 @@ export function createGuardedFetcher(options: FetcherOptions = {}): Fetcher {
     const headers = Object.fromEntries(
       Object.entries(answer.headers).map(([name, value]) => [name, [...new Set([value].flat())].join(", ")]),
     );
-    if (request.wants?.(headers["content-type"] ?? "") === false) {
-      await answer.body.dump({ limit: 1 });
+    // A 204 or 304 has no body, though its headers may give the length and encoding of the one that it stands for.
+    if (status === 204 || status === 304 || request.wants?.(headers["content-type"] ?? "") === false) {
+      await answer.body.dump({ limit: 1 }).catch(() => {});
       return { status, headers, body: new Uint8Array(), truncated: false };
     }
     const inflate = decompressor(headers["content-encoding"]);

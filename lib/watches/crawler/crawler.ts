@@ -1,21 +1,15 @@
 import { LimitError } from "../../core/errors.ts";
-import {
-  FetchError,
-  type Fetcher,
-  type FetchRequest,
-  type FetchResponse,
-  ROBOT_NAME,
-} from "../../platform/network/fetcher.ts";
+import { FetchError, type Fetcher, type FetchRequest, type FetchResponse } from "../../platform/network/fetcher.ts";
 import type { Clock } from "../../platform/platform.ts";
 import type { Crawl } from "../pages/crawl.ts";
 import { pathOf, tidyAddress } from "./addresses.ts";
 import { conclude } from "./conclude.ts";
 import { Frontier } from "./frontier.ts";
 import { CRAWLER_LIMITS } from "./limits.ts";
-import { type Answer, ask, failureOf, pause } from "./pacing.ts";
+import { type Answer, ask, failureOf, isOutage, pause } from "./pacing.ts";
 import { PageVisits } from "./page-visits.ts";
 import { isHtml, isTemporary, read, redirectTarget } from "./responses.ts";
-import { parseRobots, robotsAllow } from "./robots.ts";
+import { robotsAllow, robotsIn } from "./robots.ts";
 import type { CrawlSettings } from "./settings.ts";
 import { parseSitemap } from "./sitemaps.ts";
 import { MADE_UP_NAMES } from "./soft-404.ts";
@@ -29,9 +23,6 @@ import {
   type Task,
   type VisitedPage,
 } from "./state.ts";
-
-const isOutage = (answer: Answer): boolean =>
-  answer instanceof FetchError || answer.status === 429 || answer.status >= 500;
 
 /** Works through a crawl's tasks, one request at a time. All that must outlast a step is in the state. */
 export class Crawler {
@@ -119,16 +110,13 @@ export class Crawler {
   private receiveRobots({ url, origin }: RobotsTask, answer: Answer): void {
     const { state } = this;
     const failure = failureOf(answer, url);
-    // RFC 9309: no file allows everything, but a file that cannot be had allows nothing.
+    // RFC 9309: a file that cannot be had allows nothing.
     if (failure && isOutage(answer)) {
       const consequence = answer instanceof FetchError ? "" : " Without its rules, nothing may be fetched.";
       state.robots.set(origin, { ...failure, reason: failure.reason + consequence });
       return;
     }
-    const { body, truncated } = answer as FetchResponse;
-    // A rule cut short would say something else.
-    const wholeLines = truncated ? body.subarray(0, body.lastIndexOf(0x0a) + 1) : body;
-    const robots = parseRobots(failure ? new Uint8Array() : wholeLines, ROBOT_NAME);
+    const robots = robotsIn(answer as FetchResponse);
     state.robots.set(origin, robots);
     if (state.home && !this.frontier.isOnSite(new URL(origin))) return;
     state.delayMs = Math.max(state.delayMs, robots.delayMs);

@@ -6,6 +6,8 @@ export const CRAWLER_LIMITS = {
   addressLength: 2_000,
   /** All sizes are after decompression. */
   pageBytes: 10 * MIB,
+  /** Of a page on its way to or from the render function, gzipped and in base64. Lambda carries 6 MB. */
+  renderedBytes: 4 * MIB,
   /** RFC 9309 asks for at least 500 KiB. */
   robotsBytes: 512 * KIB,
   /** The most that the sitemap protocol allows. */

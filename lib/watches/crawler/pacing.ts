@@ -19,6 +19,9 @@ const TURNED_AWAY = new Set([401, 403, 407, 429, 451, 999]);
 const isChallenge = ({ headers }: FetchResponse): boolean =>
   headers["cf-mitigated"] === "challenge" || "x-amzn-waf-action" in headers;
 
+export const isOutage = (answer: Answer): boolean =>
+  answer instanceof FetchError || answer.status === 429 || answer.status >= 500;
+
 export const challengeAt = (url: string): Failure => ({
   state: "blocked",
   reason: `${url} answered with a check for bots, which Compset does not try to pass.`,

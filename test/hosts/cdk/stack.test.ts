@@ -135,8 +135,18 @@ describe("the construct with a company's options", () => {
     stack.template.allResourcesProperties("AWS::DynamoDB::Table", { SSESpecification: { KMSMasterKeyId: key } });
     expect(stack.all("S3::Bucket").filter((bucket) => JSON.stringify(bucket).includes("aws:kms"))).toHaveLength(2);
     expect(stack.all("IAM::Policy").filter((policy) => JSON.stringify(policy).includes("kms:ViaService"))).toHaveLength(
-      FUNCTION_NAMES.length,
+      FUNCTION_NAMES.filter((name) => name !== "render").length,
     );
+  });
+
+  it("gives the render function its log, and no other right, name or key", () => {
+    const [{ PolicyDocument }] = stack.all("IAM::Policy").filter(({ PolicyName }) => PolicyName.includes("render"));
+    expect(PolicyDocument.Statement).toMatchObject([
+      { Effect: "Allow", Action: ["logs:CreateLogStream", "logs:PutLogEvents"] },
+      { Effect: "Deny", Action: "ec2:*" },
+    ]);
+    const [{ Environment }] = stack.functions.filter(({ Architectures }) => Architectures[0] === "x86_64");
+    expect(Object.keys(Environment.Variables)).toEqual(["COMPSET_ALLOW_HOSTS", "POWERTOOLS_SERVICE_NAME"]);
   });
 
   it("runs every function in their VPC", () => {

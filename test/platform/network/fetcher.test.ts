@@ -124,3 +124,24 @@ test("Retry-After is read as seconds, or as a date on the server's clock", () =>
   const wait = (value) => retryAfterMs({ headers: { "retry-after": value, date: "Mon, 01 Jan 2024 00:00:00 GMT" } });
   expect(["7", "Mon, 01 Jan 2024 00:01:00 GMT", "soon"].map(wait)).toEqual([7000, 60_000, undefined]);
 });
+
+test.each([
+  ["a 304 with the length of its page", 304, { "content-length": "512" }],
+  ["a 304 with the encoding of its page", 304, { "content-length": "512", "content-encoding": "br" }],
+  ["a 204 with a length", 204, { "content-length": "512" }],
+  ["20 KB of headers", 200, { "content-security-policy": "a".repeat(20_000) }],
+])("reads %s, and the answer after it", async (_, status, headers) => {
+  const fetcher = fetcherFor(await serve({ "/": { status, headers }, "/next": "hello" }));
+  expect(await fetcher.fetch({ url: "http://shop.test/" })).toMatchObject({ status });
+  expect(String((await fetcher.fetch({ url: "http://shop.test/next" })).body)).toBe("hello");
+});
+
+test("an allowed host is open to the scripts of allowed hosts alone", async () => {
+  const { port } = await serve({ "/": "hello" });
+  const fetchFor = async (page) => {
+    const fetcher = createGuardedFetcher({ allowHosts: ["127.0.0.1"], onBehalfOf: new URL(page) });
+    return fetcher.fetch({ url: `http://127.0.0.1:${port}/` }).finally(fetcher.close);
+  };
+  expect(await fetchFor("http://127.0.0.1:1/")).toMatchObject({ status: 200 });
+  await expect(fetchFor("https://rival.test/")).rejects.toMatchObject({ refused: true });
+});

@@ -28,6 +28,15 @@ test("the delay is our group's, and sitemaps are everyone's", () => {
   expect(parse(text)).toMatchObject({ delayMs: 500, sitemaps: ["/map.xml"] });
 });
 
+test.each([
+  ["another robot's, just above ours", "User-agent: Other\nCrawl-delay: 3600\n\nUser-agent: *\nDisallow: /a", 0],
+  ["another robot's, just below ours", "User-agent: *\nCrawl-delay: 2\nUser-agent: Other\nCrawl-delay: 3600", 2000],
+  ["everyone's, where we have a group", "User-agent: *\nCrawl-delay: 9\nUser-agent: Compset\nDisallow: /a", 0],
+  ["one that we share", "User-agent: Compset\nUser-agent: Other\nDisallow: /a\nCrawl-delay: 3", 3000],
+])("robots.txt: tells whose delay it is: %s", (_, text, delayMs) => {
+  expect(parse(text).delayMs).toBe(delayMs);
+});
+
 test("a pattern matches as its regular expression would", () => {
   const text = (...units) => fc.string({ unit: fc.constantFrom(...units), maxLength: 7 });
   fc.assert(

@@ -1,0 +1,43 @@
+import type { Robots } from "./robots.ts";
+
+/* What the crawler and the render function say to each other. It is JSON, so bytes travel as base64. */
+
+export interface RenderRequest {
+  /** The same for all pages of one crawl. They share a browser and the site's scripts with no other crawl. */
+  session: string;
+  url: string;
+  /** The page as the crawler fetched it, gzipped. */
+  document: string;
+  contentType?: string;
+  /** Those of the page's own origin. */
+  robots: Robots;
+  delayMs: number;
+  wantsPicture: boolean;
+}
+
+export interface Rendering {
+  /** What a visitor sees, as UTF-8 HTML, gzipped. */
+  document: string;
+  /** A JPEG. */
+  picture?: string;
+  /** Where a script sent the visitor. */
+  movedTo?: string;
+  /** Why a script, style sheet or datum of the page did not arrive, where that may pass. */
+  outage?: string;
+  /** A script or datum of the page that robots.txt keeps from us. */
+  forbidden?: string;
+  /** How long the site has asked to be left alone. */
+  pauseMs?: number;
+}
+
+export interface RenderFailure {
+  /** Completes "URL could not be rendered: …". */
+  failure: string;
+  /** No other page would fare better. */
+  hasNoBrowser?: boolean;
+}
+
+/** `release` says that the crawl has paused or ended, so that its browser can close. */
+export type RenderEvent = RenderRequest | { session: string; release: true };
+
+export type Renderer = (request: RenderRequest) => Promise<Rendering | RenderFailure>;

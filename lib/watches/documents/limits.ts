@@ -1,0 +1,16 @@
+export const DOCUMENT_LIMITS = {
+  /** @limit Bytes of one PDF. */
+  pdfBytes: 25 * 2 ** 20,
+  /** @limit Pages that are read of one PDF. */
+  pdfPages: 100,
+  /** @limit Seconds for reading one PDF. */
+  pdfSeconds: 30,
+  /** @limit Megabytes of memory for reading one PDF. */
+  pdfMemoryMb: 512,
+  /** @limit PDFs that are read of one site. */
+  pdfsPerSite: 200,
+  /** @limit Entries that are read of a watched feed. */
+  feedEntries: 1_000,
+  /** @limit Feeds of one site that are read to find its pages. */
+  feedsPerSite: 10,
+} as const;
