@@ -1,4 +1,4 @@
-import { groupBy } from "../pages/text.ts";
+import { countOf, groupBy } from "../pages/text.ts";
 
 /** Neighbouring blocks that only the old version has, and those that stand in their place in the new one. */
 export interface Gap {
@@ -14,7 +14,7 @@ export interface Alignment {
 
 /**
  * Matches equal blocks wherever they stand, in linear time, so that a new order is no edit. Among repeats of a block,
- * those with the same neighbour are matched first, which leaves the one that really changed.
+ * those that follow a unique one go first, then those with the same neighbour. That leaves the one that really changed.
  */
 export function align(before: string[], after: string[]): Alignment {
   const partners = new Int32Array(before.length).fill(-1);
@@ -23,14 +23,27 @@ export function align(before: string[], after: string[]): Alignment {
   const numbered = (keys: string[]) => keys.map((key) => numbers.get(key) ?? numbers.set(key, numbers.size).size - 1);
   const [old, current] = [numbered(before), numbered(after)];
 
+  const pair = (source: number, at: number) => {
+    partners[source] = at;
+    sources[at] = source;
+  };
+
+  const [oldCounts, counts] = [countOf(old), countOf(current)];
+  const places = new Map(old.map((key, at) => [key, at]));
+  for (const [at, key] of current.entries()) {
+    if (counts.get(key) === 1 && oldCounts.get(key) === 1) pair(places.get(key) as number, at);
+  }
+  for (const at of current.keys()) {
+    const source = sources[at - 1] + 1;
+    if (source > 0 && sources[at] < 0 && partners[source] < 0 && old[source] === current[at]) pair(source, at);
+  }
+
   for (const offset of [-1, 1, 0]) {
     const context = (keys: number[], at: number) => keys[at] * (numbers.size + 1) + (keys[at + offset] ?? numbers.size);
     const waiting = groupBy([...old.keys()].filter((at) => partners[at] < 0).reverse(), (at) => context(old, at));
     for (const at of current.keys()) {
       const source = sources[at] < 0 ? waiting.get(context(current, at))?.pop() : undefined;
-      if (source === undefined) continue;
-      partners[source] = at;
-      sources[at] = source;
+      if (source !== undefined) pair(source, at);
     }
   }
 

@@ -1,5 +1,5 @@
-import { comparable } from "../pages/clocks.ts";
 import { type Page, TITLE, type Volatile } from "../pages/page.ts";
+import { comparable } from "../pages/text.ts";
 import { align, takeAlike } from "./alignment.ts";
 
 /** Whether a page is new or reads differently, and so is worth fetching again at once to see what churns. */
@@ -7,21 +7,26 @@ export function pageDiffers(previous: Page | undefined, page: Page): boolean {
   return previous?.fingerprint !== page.fingerprint;
 }
 
-const NUMBER = /(\d+(?:[.,]\d+)*)/;
+/** A time, or a countdown such as "3h 4m 5s", is one number, though only its seconds differ between two fetches. */
+const NUMBER = /((?:\d{1,3} ?[dhm] ){1,3}\d{1,2} ?s\b|\d+(?:[.,:]\d+)*)/;
 const TOKEN = /\b((?=[a-z]*\d)[a-z\d]+(?:[.,]\d+)*)/i;
+
+/** The text around the numbers in which two versions of a block differ, if they differ in nothing else. */
+export function aroundNumbers(first: string, second: string, varying: RegExp = NUMBER): string[] | undefined {
+  const [pieces, others] = [first.split(varying), second.split(varying)];
+  if (pieces.length !== others.length || pieces.some((piece, at) => at % 2 === 0 && piece !== others[at])) return;
+  const parts = [""];
+  pieces.forEach((piece, at) => {
+    if (piece === others[at]) parts[parts.length - 1] += piece;
+    else parts.push("");
+  });
+  return parts;
+}
 
 /** The text that two fetches of a block share: all but the numbers or tokens that differ, or else its outer sentences and labels. */
 function stableParts(first: string, second: string): string[] {
-  for (const varying of [NUMBER, TOKEN]) {
-    const [pieces, others] = [first.split(varying), second.split(varying)];
-    if (pieces.length !== others.length || pieces.some((piece, at) => at % 2 === 0 && piece !== others[at])) continue;
-    const parts = [""];
-    pieces.forEach((piece, at) => {
-      if (piece === others[at]) parts[parts.length - 1] += piece;
-      else parts.push("");
-    });
-    return parts;
-  }
+  const parts = aroundNumbers(first, second) ?? aroundNumbers(first, second, TOKEN);
+  if (parts) return parts;
   const [clauses, otherClauses] = [first, second].map((text) => text.split(/(?<=[.!?:|·]["”]? )/));
   const shortest = Math.min(clauses.length, otherClauses.length);
   let [head, tail] = [0, 0];
@@ -42,7 +47,8 @@ export function withChurn<Fetched extends Page>(page: Fetched, refetched: Page):
     }
     for (const block of gap.before) marks.set(block, { block, stable: ["", ""] });
   }
-  return { ...page, volatile: [...marks.values()] };
+  const offered = ({ offers }: Page) => String(offers.map(({ sku, name }) => sku ?? name).sort());
+  return { ...page, volatile: [...marks.values()], rotatesOffers: offered(page) !== offered(refetched) || undefined };
 }
 
 export const isWhollyVolatile = (mark?: Volatile): boolean => mark?.stable.every((part) => part === "") ?? false;

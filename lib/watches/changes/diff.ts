@@ -1,9 +1,15 @@
+import { quoted } from "../../core/wording.ts";
 import type { Crawl, CrawledPage } from "../pages/crawl.ts";
 import type { Page } from "../pages/page.ts";
 import { type Changes, noChanges } from "../pages/report.ts";
-import { compareOffers } from "../prices/price-changes.ts";
-import { editsBetween } from "./edits.ts";
-import { fatesOf, plainAddress, trulyAdded } from "./page-outcomes.ts";
+import { NOTICE_LENGTH, sharesNothing } from "../pages/template.ts";
+import { countOf, textLength } from "../pages/text.ts";
+import { type Edit, editsBetween } from "./edits.ts";
+import { listingsOf, shiftedBlocks } from "./listings.ts";
+import { OfferChanges } from "./offer-changes.ts";
+import { addressesOf, outcomesOf, type PageVersions, plainAddress, trulyAdded } from "./page-outcomes.ts";
+import { withoutRecurring } from "./recurring.ts";
+import { withoutSignposts } from "./signposts.ts";
 import { type EditedPage, sortEdits } from "./site-wide.ts";
 
 export interface SiteDiff {
@@ -13,65 +19,120 @@ export interface SiteDiff {
   status: Pick<Crawl, "state" | "reasons">;
 }
 
-const HOLDING_PAGE = "Every address now shows one and the same page, so the site was taken to be down.";
-
 const nameOf = ({ url, title }: Page) => ({ url, title });
 const byAddress = (a: { url: string }, b: { url: string }): number => (a.url < b.url ? -1 : 1);
 
 const isDown = ({ state, pages, gone }: Crawl): boolean =>
   state === "unreachable" || state === "blocked" || pages.length + gone.length === 0;
 
-/** Several pages that all turn into one and the same are behind a holding page, whatever it says. */
-function isHoldingPage(baseline: Crawl, crawl: Crawl): boolean {
+/**
+ * A site of which one strange page is left, be it at every address or at the start alone, is behind a holding page,
+ * whatever that says. A page with much to say, that has lasted, is a relaunch.
+ */
+function isHoldingPage(baseline: Crawl, crawl: Crawl, hasLasted: boolean): boolean {
   const [page] = crawl.pages;
-  const isAllOne = crawl.gone.length === 0 && crawl.pages.every(({ fingerprint }) => fingerprint === page.fingerprint);
-  return (
-    isAllOne &&
-    baseline.pages.length > 2 &&
-    !baseline.pages.some((old) => old.fingerprint === page.fingerprint) &&
-    crawl.pages.length + (page.aliases?.length ?? 0) + crawl.redirects.length >= baseline.pages.length
+  if (!page || baseline.pages.length < 2 || page.offers.length > 0) return false;
+  if (crawl.pages.some(({ fingerprint }) => fingerprint !== page.fingerprint)) return false;
+  if (hasLasted && textLength(page.blocks) > 2 * NOTICE_LENGTH) return false;
+  const answered = new Set([
+    ...crawl.gone,
+    ...crawl.pages.flatMap(addressesOf),
+    ...crawl.redirects.map(({ from }) => from),
+  ]);
+  return baseline.pages.every(
+    (old) => answered.has(old.url) && old.fingerprint !== page.fingerprint && sharesNothing(old, page),
   );
+}
+
+/** Those that the start page links to come first, in its order, and then those with the most links. */
+function byProminence(pages: Page[], site: Crawl): Page[] {
+  const start = site.pages.find(({ url }) => plainAddress(url) === plainAddress(site.url)) ?? site.pages[0];
+  const places = new Map(start?.links.map((link, at) => [link, at]));
+  const links = countOf(pages.length > 1 ? site.pages.flatMap((page) => page.links) : []);
+  const placeOf = ({ url }: Page) => places.get(url) ?? places.size;
+  const linksTo = ({ url }: Page) => links.get(url) ?? 0;
+  return pages.toSorted((a, b) => placeOf(a) - placeOf(b) || linksTo(b) - linksTo(a) || byAddress(a, b));
+}
+
+const hasMoved = (former: CrawledPage, page: CrawledPage): boolean =>
+  plainAddress(former.url) !== plainAddress(page.url) &&
+  !page.aliases?.includes(former.url) &&
+  !former.aliases?.includes(page.url);
+
+/** A page's edits, and the copy that the next run compares with. */
+function comparePage(
+  former: CrawledPage,
+  page: CrawledPage,
+  shifted: Map<Page, Set<number>>,
+): { edits: Edit[]; kept: CrawledPage } {
+  if (former.condition === "ok" && page.condition !== "ok") return { edits: [], kept: { ...former, url: page.url } };
+  // A browser shows other text than the HTML holds, though the site changed nothing.
+  if (former.condition !== "ok" || !former.rendered !== !page.rendered) return { edits: [], kept: page };
+  const isSame = former.fingerprint === page.fingerprint && former.volatile.length === 0;
+  const { edits, volatile } = isSame ? { edits: [], volatile: page.volatile } : editsBetween(former, page, shifted);
+  const { edits: told, recurrences } = withoutRecurring(edits, former.recurrences, page);
+  return { edits: told, kept: { ...page, volatile, recurrences } };
 }
 
 /**
  * What changed on a site, and the baseline for its next run. Pages that could not be seen are carried forward, so a
- * change behind an outage or a limit is reported when it can be seen, and only then.
+ * change behind an outage or a limit is reported when it can be seen, and only then. `hasLasted` says that the site has
+ * been down for some runs.
  */
-export function diffCrawls(baseline: Crawl | undefined, crawl: Crawl): SiteDiff {
+export function diffCrawls(baseline: Crawl | undefined, crawl: Crawl, hasLasted = false): SiteDiff {
   const changes = noChanges();
   changes.needsBrowser = crawl.pages.filter(({ condition }) => condition === "needs-browser").map(({ url }) => url);
   const status = { state: crawl.state, reasons: crawl.reasons };
   if (!baseline || isDown(baseline)) return { changes, baseline: crawl, status };
   if (isDown(crawl)) return { changes, baseline, status };
-  if (isHoldingPage(baseline, crawl))
-    return { changes, baseline, status: { state: "unreachable", reasons: [HOLDING_PAGE] } };
+  if (isHoldingPage(baseline, crawl, hasLasted)) {
+    const reason = `One page, ${quoted(crawl.pages[0].title || (crawl.pages[0].blocks[0] ?? ""))}, stands in for the whole site.`;
+    return { changes, baseline, status: { state: "unreachable", reasons: [reason] } };
+  }
 
-  const fates = fatesOf(baseline, crawl);
-  changes.added = trulyAdded(baseline, fates).map(nameOf).sort(byAddress);
-  changes.removed = fates.removed.map(nameOf).sort(byAddress);
+  const outcomes = outcomesOf(baseline, crawl);
+  const { formers, removed, unseen } = outcomes;
+  const added = new Set(trulyAdded(baseline, outcomes));
+  const current = crawl.pages.toSorted(byAddress);
+  const listings = listingsOf([
+    ...current.flatMap((page): PageVersions[] =>
+      formers.has(page) || added.has(page) ? [{ former: formers.get(page), page }] : [],
+    ),
+    ...removed.map((former) => ({ former })),
+  ]);
+  const shifted = new Map(listings.flatMap((listing) => [...shiftedBlocks(listing)]));
+  const offers = new OfferChanges(baseline.pages, [...current, ...unseen]);
+  for (const listing of listings) offers.compare(listing);
+  const withoutEchoes = offers.withoutEchoes();
 
   const edited: EditedPage[] = [];
-  const pages = crawl.pages.toSorted(byAddress).map((page): CrawledPage => {
-    const former = fates.formers.get(page);
-    if (!former) return page;
-    if (
-      plainAddress(former.url) !== plainAddress(page.url) &&
-      !page.aliases?.includes(former.url) &&
-      !former.aliases?.includes(page.url)
-    ) {
-      changes.moved.push({ from: former.url, to: page.url, title: page.title });
-    }
-    const offers = compareOffers(former, page, changes);
-    if (former.condition !== "ok") return { ...page, offers };
-    if (page.condition !== "ok") return { ...former, url: page.url, offers };
-    if (former.fingerprint === page.fingerprint && former.volatile.length === 0) return { ...page, offers };
-    const { edits, volatile } = editsBetween(former, page);
-    if (edits.length > 0) edited.push({ page, edits });
-    return { ...page, offers, volatile };
+  const pages = current.map((page): CrawledPage => {
+    const former = formers.get(page);
+    const addedAt = added.has(page) ? page.fetchedAt : former?.addedAt;
+    const memory = { ...offers.remembered.get(page), addedAt, unreadRuns: undefined };
+    if (!former) return { ...page, ...memory };
+    if (hasMoved(former, page)) changes.moved.push({ from: former.url, to: page.url, title: page.title });
+    const { edits, kept } = comparePage(former, page, shifted);
+    if (edits.length > 0) edited.push({ former, page, edits: withoutEchoes(page, edits) });
+    return { ...kept, ...memory };
   });
-  Object.assign(changes, sortEdits(edited, fates.formers.size));
+
+  // A listing that spills onto one more page, or one fewer, has gained or lost an entry and no page.
+  changes.added = byProminence(
+    [...added].filter((page) => !shifted.has(page)),
+    crawl,
+  ).map(nameOf);
+  changes.removed = byProminence(
+    removed.filter((page) => !shifted.has(page)),
+    baseline,
+  ).map(nameOf);
+  const own = withoutSignposts(edited, [...added, ...removed], [...baseline.pages, ...current]);
+  Object.assign(changes, offers.news(), sortEdits(own, formers.size));
 
   const failed = new Set(crawl.failed);
   const gone = new Set([...crawl.gone, ...baseline.gone.filter((url) => failed.has(url))]);
-  return { changes, baseline: { ...crawl, pages: pages.concat(fates.unseen), gone: [...gone] }, status };
+  const carried = unseen.map((page) =>
+    failed.has(page.url) ? { ...page, unreadRuns: (page.unreadRuns ?? 0) + 1 } : page,
+  );
+  return { changes, baseline: { ...crawl, pages: pages.concat(carried), gone: [...gone] }, status };
 }

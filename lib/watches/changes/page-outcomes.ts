@@ -1,17 +1,23 @@
-import { comparable } from "../pages/clocks.ts";
+import { withoutReadings } from "../pages/clocks.ts";
 import type { Crawl, CrawledPage } from "../pages/crawl.ts";
-import { mainBlocks, type Page } from "../pages/page.ts";
-import { countOf, groupBy } from "../pages/text.ts";
+import { mainBlocks, type Page, READER } from "../pages/page.ts";
+import { comparable, countOf, groupBy } from "../pages/text.ts";
 import { likeness, wordsOf } from "./alignment.ts";
 
 /** What became of a baseline's pages, and which of a crawl's pages they do not account for. */
-export interface Fates {
+export interface PageOutcomes {
   /** Each current page's former self. */
   formers: Map<CrawledPage, CrawledPage>;
   removed: CrawledPage[];
   /** Pages about which the crawl says nothing. */
   unseen: CrawledPage[];
   fresh: CrawledPage[];
+}
+
+/** A page before and after. One that came has no `former`, and one that went no `page`. */
+export interface PageVersions {
+  former?: CrawledPage;
+  page?: CrawledPage;
 }
 
 const MIN_LIKENESS = 0.8;
@@ -30,7 +36,7 @@ const areAlike = (a: Page, b: Page): boolean => pageLikeness(a, b) >= MIN_LIKENE
 function hasSameText(a: Page, b: Page): boolean {
   const steadyText = (page: Page) => {
     const churning = new Set(page.volatile.map(({ block }) => page.blocks[block]));
-    return mainBlocks(page).flatMap((text) => (churning.has(text) ? [] : comparable(text)));
+    return mainBlocks(page).flatMap((text) => (churning.has(text) ? [] : comparable(withoutReadings(text))));
   };
   return steadyText(a).sort().join() === steadyText(b).sort().join();
 }
@@ -45,7 +51,7 @@ export function pagesByAddress(pages: CrawledPage[]): Map<string, CrawledPage> {
 const isStart = (page: CrawledPage, { url }: Crawl): boolean => plainAddress(page.url) === plainAddress(url);
 
 /** A page that left one address and turned up at another has moved, even without a redirect. */
-function findMoves(fates: Fates, baseline: Crawl): void {
+function findMoves(outcomes: PageOutcomes, baseline: Crawl): void {
   const titles = countOf(baseline.pages.map(({ title }) => title));
   const signs: [(page: Page) => string, (a: Page, b: Page) => boolean][] = [
     [mainText, () => true],
@@ -55,22 +61,22 @@ function findMoves(fates: Fates, baseline: Crawl): void {
     ],
   ];
   for (const [signOf, confirms] of signs) {
-    if (fates.removed.length === 0) return;
-    const arrivals = groupBy(fates.fresh, signOf);
+    if (outcomes.removed.length === 0) return;
+    const arrivals = groupBy(outcomes.fresh, signOf);
     const moved = new Set<CrawledPage>();
-    for (const [sign, [former, ...others]] of groupBy(fates.removed, signOf)) {
+    for (const [sign, [former, ...others]] of groupBy(outcomes.removed, signOf)) {
       const [page, ...rivals] = arrivals.get(sign) ?? [];
       if (!sign || !page || others.length + rivals.length > 0 || !confirms(former, page)) continue;
-      fates.formers.set(page, former);
+      outcomes.formers.set(page, former);
       moved.add(former);
     }
-    fates.removed = fates.removed.filter((page) => !moved.has(page));
-    fates.fresh = fates.fresh.filter((page) => !fates.formers.has(page));
+    outcomes.removed = outcomes.removed.filter((page) => !moved.has(page));
+    outcomes.fresh = outcomes.fresh.filter((page) => !outcomes.formers.has(page));
   }
 }
 
 /** An address that served a copy of another page, and now has text of its own, was edited. */
-function findPartings({ formers }: Fates, baseline: Crawl, crawl: Crawl): void {
+function findPartings({ formers }: PageOutcomes, baseline: Crawl, crawl: Crawl): void {
   const originals = pagesByAddress(baseline.pages);
   for (const page of crawl.pages) {
     const original = formers.has(page) ? undefined : originals.get(page.url);
@@ -78,8 +84,8 @@ function findPartings({ formers }: Fates, baseline: Crawl, crawl: Crawl): void {
   }
 }
 
-export function fatesOf(baseline: Crawl, crawl: Crawl): Fates {
-  const fates: Fates = { formers: new Map(), removed: [], unseen: [], fresh: [] };
+export function outcomesOf(baseline: Crawl, crawl: Crawl): PageOutcomes {
+  const outcomes: PageOutcomes = { formers: new Map(), removed: [], unseen: [], fresh: [] };
   const current = pagesByAddress(crawl.pages);
   const redirects = new Map(crawl.redirects.map(({ from, to }) => [from, to]));
   const gone = new Set(crawl.gone);
@@ -88,7 +94,7 @@ export function fatesOf(baseline: Crawl, crawl: Crawl): Fates {
 
   const displaced = baseline.pages.filter((former) => {
     const page = current.get(former.url);
-    if (page?.url === former.url) fates.formers.set(page, former);
+    if (page?.url === former.url) outcomes.formers.set(page, former);
     return page?.url !== former.url;
   });
   const successors = groupBy(displaced, (former) => {
@@ -98,36 +104,36 @@ export function fatesOf(baseline: Crawl, crawl: Crawl): Fates {
 
   for (const [page, formers] of successors) {
     if (!page) continue;
-    const own = fates.formers.get(page);
+    const own = outcomes.formers.get(page);
     const isDuplicate = (former: Page) =>
       own && redirects.has(former.url)
         ? [own, page].some((other) => hasSameText(former, other))
         : areAlike(former, page);
     const alike = formers.length === 1 && !own ? formers : formers.filter(isDuplicate);
-    if (!own && alike.length > 0) fates.formers.set(page, alike[0]);
+    if (!own && alike.length > 0) outcomes.formers.set(page, alike[0]);
     // An address that now leads to some other page, often the home page, has lost its own. A duplicate has lost nothing.
     const duplicates = new Set(alike);
-    for (const former of formers) if (!duplicates.has(former)) fates.removed.push(former);
+    for (const former of formers) if (!duplicates.has(former)) outcomes.removed.push(former);
   }
   for (const former of successors.get(undefined) ?? []) {
     const target = redirects.get(former.url) ?? former.url;
-    if (untried.has(former.url) || untried.has(target)) fates.unseen.push(former);
-    else if (gone.has(former.url) || target !== former.url) fates.removed.push(former);
-    else if (!crawl.complete || crawl.state !== "ok") fates.unseen.push(former);
+    if (untried.has(former.url) || untried.has(target)) outcomes.unseen.push(former);
+    else if (gone.has(former.url) || target !== former.url) outcomes.removed.push(former);
+    else if (!crawl.complete || crawl.state !== "ok") outcomes.unseen.push(former);
   }
-  findPartings(fates, baseline, crawl);
-  fates.fresh = crawl.pages.filter((page) => !fates.formers.has(page));
-  findMoves(fates, baseline);
-  return fates;
+  findPartings(outcomes, baseline, crawl);
+  outcomes.fresh = crawl.pages.filter((page) => !outcomes.formers.has(page));
+  findMoves(outcomes, baseline);
+  return outcomes;
 }
 
 /** Of the pages seen for the first time, those that are new to the site, and were not merely out of reach before. */
-export function trulyAdded(baseline: Crawl, { fresh, formers }: Fates): CrawledPage[] {
+export function trulyAdded(baseline: Crawl, { fresh, formers }: PageOutcomes): CrawledPage[] {
   if (fresh.length === 0) return [];
   const byAddress = pagesByAddress(fresh);
   // Many sites answer an address that has no page with their start page.
-  const standIns = baseline.pages.flatMap((page) => (isStart(page, baseline) && page.aliases) || []);
-  const wasGone = new Set([...baseline.gone, ...standIns.filter((url) => !url.includes("?"))]);
+  const catchAlls = baseline.pages.flatMap((page) => (isStart(page, baseline) && page.aliases) || []);
+  const wasGone = new Set([...baseline.gone, ...catchAlls.filter((url) => !url.includes("?"))]);
   const wasThere = new Set([...baseline.failed, ...baseline.unfetched]);
   for (const page of baseline.pages) for (const link of page.links) wasThere.add(link);
   const existed = (page: CrawledPage) => addressesOf(page).some((url) => wasThere.has(url) && !wasGone.has(url));
@@ -143,9 +149,12 @@ export function trulyAdded(baseline: Crawl, { fresh, formers }: Fates): CrawledP
   };
 
   // A link that a known page has gained is evidence, even where the last crawl stopped short.
-  const announced = withLinked([...formers.keys()], (page) => !existed(page));
-  const outOfReach = withLinked(fresh.filter(existed), () => true);
-  return fresh.filter(
-    (page) => wasGone.has(page.url) || announced.has(page) || (baseline.complete && !outOfReach.has(page)),
-  );
+  const known = groupBy(formers, ([page, former]) => former.condition === "ok" && !former.rendered === !page.rendered);
+  const [seenAlike, seenAnew] = [true, false].map((isAlike) => known.get(isAlike)?.map(([page]) => page) ?? []);
+  const announced = withLinked(seenAlike, (page) => !existed(page));
+  // What a browser shows for the first time, or a newer reader finds, may have been there all along.
+  const outOfReach = withLinked([...fresh.filter(existed), ...seenAnew], () => true);
+  const sawAll =
+    baseline.complete && (baseline.pages.length === 0 || baseline.pages.some(({ reader }) => reader === READER));
+  return fresh.filter((page) => wasGone.has(page.url) || announced.has(page) || (sawAll && !outOfReach.has(page)));
 }

@@ -1,28 +1,52 @@
-import { comparable } from "../pages/clocks.ts";
+import { withoutReadings } from "../pages/clocks.ts";
 import { MAX_EXAMPLES } from "../pages/limits.ts";
-import type { Page } from "../pages/page.ts";
-import type { Changes } from "../pages/report.ts";
-import { countOf, groupBy } from "../pages/text.ts";
-import { type Edit, isFigure } from "./edits.ts";
+import { CODE, LINK, MAIN, type Page, PICTURE } from "../pages/page.ts";
+import { type Changes, EDIT_SUBJECTS, type EditSubject } from "../pages/report.ts";
+import { comparable, countOf, groupBy } from "../pages/text.ts";
+import type { Edit } from "./edits.ts";
+import { isFigure, movesNumber, touchesTrade } from "./figures.ts";
 import { wordDiff } from "./word-diff.ts";
 
 export interface EditedPage {
+  former: Page;
   page: Page;
   edits: Edit[];
 }
 
 const MIN_PAGES = 3;
 
-const keyOf = ({ before, after, steady = [before, after] }: Edit): string => steady.map(comparable).join("\n");
+const keyOf = ({ before, after, steady = [before, after] }: Edit): string =>
+  comparable(steady.map(withoutReadings).join("\n"));
 
-function describe(edits: Edit[]): Pick<Changes["changed"][number], "added" | "removed" | "diffs"> {
-  const distinct = [...new Map(edits.map((edit) => [`${keyOf(edit)}\n${edit.label}`, edit])).values()];
+/** Links that one page alone has are its content, such as a list of downloads. */
+function subjectOf(edit: Edit, mayBeMenu: boolean): EditSubject {
+  if (touchesTrade(edit) && !(edit.role & CODE)) return "figures";
+  const isContent = edit.role & LINK ? !mayBeMenu : edit.role & MAIN;
+  if (!isContent) return "menus";
+  return !(edit.role & (CODE | LINK)) && movesNumber(edit) ? "figures" : "text";
+}
+
+const rankOf = (about: EditSubject): number => EDIT_SUBJECTS.indexOf(about);
+
+type Described = Omit<Changes["changed"][number], "url" | "title"> & { about: EditSubject };
+
+/** The edits that matter most come first, and say what the whole is about. */
+function describe(edits: Edit[], mayBeMenu: boolean): Described {
+  const distinct = [...new Map(edits.map((edit) => [`${keyOf(edit)}\n${edit.label}`, edit])).values()]
+    .map((edit) => ({ ...edit, about: subjectOf(edit, mayBeMenu) }))
+    .sort((a, b) => rankOf(a.about) - rankOf(b.about) || (a.role & LINK) - (b.role & LINK));
+  const note = distinct.find((edit) => edit.note)?.note;
   return {
+    about: distinct[0].about,
     added: distinct.map(({ after }) => after).filter(Boolean),
     removed: distinct.map(({ before }) => before).filter(Boolean),
-    diffs: distinct.map(wordDiff),
+    diffs: distinct.map((edit) => wordDiff(edit.role & PICTURE ? { ...edit, label: "Image" } : edit)),
+    ...(note && { note }),
   };
 }
+
+const changedLength = ({ diffs }: Described): number =>
+  diffs.flat().reduce((sum, { kind, text }) => sum + (kind === "same" ? 0 : text.length), 0);
 
 /** Parts each page's own edits from those that repeat across the site. `compared` counts the pages seen both times. */
 export function sortEdits(edited: EditedPage[], compared: number): Pick<Changes, "changed" | "siteWide"> {
@@ -36,13 +60,13 @@ export function sortEdits(edited: EditedPage[], compared: number): Pick<Changes,
   // On some page, a block that the template gained or lost may have been paired with a neighbour.
   const unpaired = (edit: Edit): Edit[] => {
     const halves = [
-      { before: edit.before, after: "" },
-      { before: "", after: edit.after },
+      { before: edit.before, after: "", role: edit.role },
+      { before: "", after: edit.after, role: edit.role },
     ];
     return !repeats(edit) && halves.some(repeats) ? halves : [edit];
   };
 
-  const changed: Changes["changed"] = [];
+  const changed: (Changes["changed"][number] & Described)[] = [];
   const shared = new Map<string, { edit: Edit; pages: Set<number> }>();
   edited.forEach(({ page, edits }, at) => {
     const own: Edit[] = [];
@@ -51,17 +75,24 @@ export function sortEdits(edited: EditedPage[], compared: number): Pick<Changes,
         own.push(edit);
         continue;
       }
-      const entry = shared.get(keyOf(edit)) ?? { edit: { before: edit.before, after: edit.after }, pages: new Set() };
+      const entry = shared.get(keyOf(edit)) ?? { edit: { ...edit, label: undefined }, pages: new Set() };
       entry.pages.add(at);
       shared.set(keyOf(edit), entry);
     }
-    if (own.length > 0) changed.push({ url: page.url, title: page.title, ...describe(own) });
+    if (own.length > 0) changed.push({ url: page.url, title: page.title, ...describe(own, compared < MIN_PAGES) });
   });
 
   const siteWide = [...groupBy(shared.values(), ({ pages }) => [...pages].join()).values()].map((group) => ({
-    ...describe(group.map(({ edit }) => edit)),
+    ...describe(
+      group.map(({ edit }) => edit),
+      true,
+    ),
     pages: group[0].pages.size,
     examples: [...group[0].pages].slice(0, MAX_EXAMPLES).map((at) => edited[at].page.url),
   }));
-  return { changed, siteWide: siteWide.sort((a, b) => b.pages - a.pages) };
+  const sizes = new Map(changed.map((page) => [page, changedLength(page)]));
+  return {
+    changed: changed.sort((a, b) => rankOf(a.about) - rankOf(b.about) || Number(sizes.get(b)) - Number(sizes.get(a))),
+    siteWide: siteWide.sort((a, b) => rankOf(a.about) - rankOf(b.about) || b.pages - a.pages),
+  };
 }

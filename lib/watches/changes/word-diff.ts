@@ -15,7 +15,7 @@ function context(words: string[], isFirst: boolean, isLast: boolean): string {
   return `${isFirst ? "" : words.slice(0, kept).join("")}…${isLast ? "" : words.slice(-kept).join("")}`;
 }
 
-export function wordDiff({ before, after, label }: Edit): WordDiff {
+export function wordDiff({ before, after, label }: Pick<Edit, "before" | "after" | "label">): WordDiff {
   const parts =
     before && after ? diffArrays(tokens(before), tokens(after), { maxEditLength: MAX_WORD_EDITS }) : undefined;
   const diff: WordDiff = label ? [{ kind: "same", text: `${label}: ` }] : [];

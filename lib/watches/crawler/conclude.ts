@@ -1,9 +1,11 @@
+import { counted } from "../../core/wording.ts";
 import { addressesOf, pageLikeness } from "../changes/page-outcomes.ts";
 import type { Crawl } from "../pages/crawl.ts";
 import { folderOf, stemOf, tidyAddress } from "./addresses.ts";
+import { bareNotices, setAside } from "./bare-notices.ts";
 import { isVariantOf } from "./copies.ts";
 import type { Frontier } from "./frontier.ts";
-import { addAlias } from "./keeper.ts";
+import { addAlias } from "./page-index.ts";
 import type { CrawlSettings } from "./settings.ts";
 import { looksMissing } from "./soft-404.ts";
 import { type CrawlState, fallShort, trailOf, type VisitedPage } from "./state.ts";
@@ -76,15 +78,19 @@ function noteShortfalls(state: CrawlState, settings: CrawlSettings): void {
     fallShort(state, "depth", `The crawl stopped at its limit of ${settings.maxDepth} links from the start.`);
   }
   const failures = [...state.failed.values()].filter((reason) => reason !== null);
-  if (failures.length > 0 && state.home) {
-    const count = failures.length === 1 ? "1 page" : `${failures.length} pages`;
-    reasons.set("failed", `${count} could not be read. ${failures[0]}`);
+  if (failures.length > 0 && state.home && !failures.every((reason) => reason === state.stopped?.reason)) {
+    reasons.set("failed", `${counted(failures.length, "page")} could not be read. ${failures[0]}`);
   }
   if (state.stopped) fallShort(state, "stopped", state.stopped.reason);
 }
 
 export function conclude(state: CrawlState, settings: CrawlSettings, frontier: Frontier, baseline: Baseline): Crawl {
+  const notices = bareNotices(state, baseline);
+  // A notice that hides most of a site shows at made-up addresses too, and would pass for its "not found" page.
+  const hidden = notices.reduce((sum, notice) => sum + notice.hidden, 0);
+  if (hidden > Math.max(1, baseline.size / 2)) setAside(state, notices);
   dropSoft404s(state, baseline);
+  setAside(state, notices);
   foldIntoCanonicals(state, baseline);
   noteShortfalls(state, settings);
 

@@ -1,6 +1,6 @@
 import { mainBlocks, type Page } from "../pages/page.ts";
+import { textLength } from "../pages/text.ts";
 import { stemOf } from "./addresses.ts";
-import { textLength } from "./soft-404.ts";
 
 /** Equal for two addresses that serve one page. Script-only pages all look alike, so there the address counts too. */
 export function identityOf(page: Page): string {

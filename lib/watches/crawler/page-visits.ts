@@ -1,12 +1,13 @@
 import { FetchError, type FetchResponse } from "../../platform/network/fetcher.ts";
 import { pageDiffers, withChurn } from "../changes/churn.ts";
 import { ruleNames } from "../pages/ignore.ts";
-import type { Page } from "../pages/page.ts";
+import { type Page, READER } from "../pages/page.ts";
+import { Template } from "../pages/template.ts";
 import { folderOf, isBelow, isSignIn, mayBePage, siteOf, stemOf, tidyAddress } from "./addresses.ts";
 import type { Frontier } from "./frontier.ts";
-import { Keeper } from "./keeper.ts";
 import { CRAWLER_LIMITS } from "./limits.ts";
 import { type Answer, challengeAt, failureOf } from "./pacing.ts";
+import { PageIndex } from "./page-index.ts";
 import { isHtml, read, validatorsFor } from "./responses.ts";
 import type { CrawlSettings } from "./settings.ts";
 import {
@@ -31,30 +32,31 @@ export class PageVisits {
   private readonly settings: CrawlSettings;
   private readonly frontier: Frontier;
   private readonly baseline: Map<string, VisitedPage>;
-  private readonly keeper: Keeper;
+  private readonly index: PageIndex;
   private readonly rules: string;
+  private template?: Template;
 
   constructor(state: CrawlState, settings: CrawlSettings, frontier: Frontier, baseline: Map<string, VisitedPage>) {
     this.state = state;
     this.settings = settings;
     this.frontier = frontier;
     this.baseline = baseline;
-    this.keeper = new Keeper(state);
+    this.index = new PageIndex(state);
     this.rules = JSON.stringify(ruleNames(settings.ignore));
   }
 
   /** Whether the address is still worth a request. */
   wants(task: PageTask): boolean {
-    const { state, settings, keeper } = this;
+    const { state, settings, index } = this;
     if (task.start || task.via || task.failures) return true;
-    if (keeper.has(task.url) || state.gone.has(task.url)) return false;
-    if (!this.baseline.has(task.url) && isBarren(state, new URL(task.url), keeper.holds)) {
+    if (index.has(task.url) || state.gone.has(task.url)) return false;
+    if (!this.baseline.has(task.url) && isBarren(state, new URL(task.url), index.holds)) {
       this.frontier.skipTrap(task.url, "addresses like it give nothing new");
       return false;
     }
     const limit =
       (state.pages.size >= settings.maxPages && `${settings.maxPages} pages`) ||
-      (keeper.characters >= CRAWLER_LIMITS.crawlCharacters && "text for one site") ||
+      (index.characters >= CRAWLER_LIMITS.crawlCharacters && "text for one site") ||
       (state.visits >= 100 + settings.maxPages * CRAWLER_LIMITS.visitsPerPage && `${state.visits} addresses`);
     if (limit) {
       fallShort(state, "limit", `The crawl stopped at its limit of ${limit}.`);
@@ -63,10 +65,10 @@ export class PageVisits {
     return !limit;
   }
 
-  /** The baseline's copy, if a 304 can stand for it. One read under other ignore rules cannot. */
+  /** The baseline's copy, if a 304 can stand for it. One read under other ignore rules, or by an older reader, cannot. */
   private reusable(task: PageTask): VisitedPage | undefined {
     const former = this.baseline.get(tidyAddress(task.url));
-    return JSON.stringify(former?.rules) === this.rules ? former : undefined;
+    return former?.reader === READER && JSON.stringify(former.rules) === this.rules ? former : undefined;
   }
 
   validators(task: PageTask): Record<string, string> {
@@ -101,17 +103,25 @@ export class PageVisits {
     if (!isHtml(response.headers["content-type"])) return "file";
     if (response.truncated) return unusable(task.url, `is over ${CRAWLER_LIMITS.pageBytes / 2 ** 20} MiB`);
 
-    const page = read(task.url, response, this.settings);
+    const page = this.unlessStillItself(read(task.url, response, this.settings));
     if (page.condition === "challenge") return challengeAt(task.url);
     if (page.condition === "outage") return unusable(task.url, "says that the site is down");
     if (page.condition === "gone") return "gone";
     return page.condition === "empty" && !page.refresh ? unusable(task.url, "answered with an empty page") : page;
   }
 
+  /** A page that keeps its content is no notice, whatever sentence it has gained. */
+  private unlessStillItself(page: VisitedPage): VisitedPage {
+    const former = this.baseline.get(page.url);
+    if (!former || !["challenge", "outage", "gone"].includes(page.condition)) return page;
+    this.template ??= new Template([...this.baseline.values()]);
+    return this.template.keepsContent(former, page) ? { ...page, condition: "ok" } : page;
+  }
+
   redirect(task: PageTask, target: string): void {
     const next = redirected(task, target);
     const url = new URL(tidyAddress(target));
-    const isDone = !task.start && (!this.frontier.covers(url) || !mayBePage(url) || this.keeper.has(url.href));
+    const isDone = !task.start && (!this.frontier.covers(url) || !mayBePage(url) || this.index.has(url.href));
     const isLocked = !task.start && this.frontier.isOnSite(url) && isSignIn(url) && !isSignIn(new URL(task.url));
     if (!next) this.fail(task, unusable(task.url, "redirects without end"));
     else if (isLocked) this.fail(task, unusable(task.url, "asks visitors to sign in"), true);
@@ -168,27 +178,27 @@ export class PageVisits {
   }
 
   private accept(task: PageTask, fetched: VisitedPage): void {
-    const { state, frontier, keeper } = this;
+    const { state, frontier, index } = this;
     const page = { ...fetched, url: this.settle(task), depth: task.depth };
     const url = new URL(page.url);
     const former = this.baseline.get(page.url);
     const links = followedLinks(page);
     state.failuresInARow = 0;
     if (task.start) frontier.open(page.url, this.baseline.values());
-    if (keeper.has(page.url)) return;
+    if (index.has(page.url)) return;
 
-    const original = keeper.absorb(page);
+    const original = index.absorb(page);
     if (original) {
       if (page.canonical !== page.url) countCopy(state, url, new URL(original.url));
       // A copy's links are tried, since `/docs` and `/docs/` resolve them differently. A copy of a copy's are not.
       if (!task.fromCopy) frontier.addLinks(links, { depth: task.depth + 1, fromCopy: true });
       else if (frontier.leadsFurther(links)) frontier.skipTrap(page.url, "one page answers at endless addresses");
-    } else if (!former && keeper.series.hasEnoughLike(page, task.depth)) {
+    } else if (!former && index.series.hasEnoughLike(page, task.depth)) {
       yieldOf(state, url).blanks++;
       frontier.skipTrap(page.url, "its pages differ only in their dates or numbers");
     } else {
       yieldOf(state, url).pages++;
-      keeper.keep(page);
+      index.keep(page);
       frontier.addLinks(links, { depth: task.depth + 1 });
       // A folder can have a "not found" page of its own, and a new title is the first sign of it.
       if (former && former.title !== page.title) frontier.addProbe(folderOf(page.url));
@@ -199,8 +209,8 @@ export class PageVisits {
   receiveAgain(url: string, answer: Answer): void {
     const page = this.state.pages.get(tidyAddress(url));
     if (!page || failureOf(answer, url)) return;
-    // In place, since the keeper's indexes hold this object.
-    Object.assign(page, withChurn(page, read(url, answer as FetchResponse, this.settings)));
+    // In place, since the index holds this object.
+    Object.assign(page, withChurn(page, this.unlessStillItself(read(url, answer as FetchResponse, this.settings))));
   }
 
   /** After several failures in a row, the start page tells a broken corner of the site from an outage or a ban. */

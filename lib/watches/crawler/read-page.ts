@@ -1,7 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Element } from "domhandler";
 import { shorten } from "../../core/wording.ts";
-import { showsToday } from "../pages/clocks.ts";
 import { conditionOf } from "../pages/condition.ts";
 import { parsePage } from "../pages/document.ts";
 import { type IgnoreRules, ignorerFor, NO_RULES, ruleNames } from "../pages/ignore.ts";
@@ -9,7 +8,7 @@ import { MAX_ADDRESS_LENGTH, MAX_LINKS_PER_PAGE, MAX_TITLE_LENGTH } from "../pag
 import { mainContent } from "../pages/main-content.ts";
 import { MISSING_PAGE_ADDRESS, MISSING_PAGE_CLASS } from "../pages/notices.ts";
 import { type Outline, outlineOf } from "../pages/outline.ts";
-import { type FetchedPage, HEADING, MAIN, type Page } from "../pages/page.ts";
+import { type FetchedPage, HEADING, LINK, MAIN, type Page, PICTURE, READER } from "../pages/page.ts";
 import { tidy } from "../pages/text.ts";
 import { readOffers } from "../prices/offers.ts";
 
@@ -63,6 +62,19 @@ function isMarkedMissing({ regions }: Outline, meta: Map<string, string>, addres
   );
 }
 
+/** The blocks that a page keeps: its text, and then what its images say besides. */
+function withRoles({ blocks, pictures }: Outline, isMain: Uint8Array): { text: string; role: number }[] {
+  const written = blocks.map(({ text, role, linked }, at) => ({
+    text,
+    role: role | (isMain[at] ? MAIN : 0) | (linked > 0.5 ? LINK : 0),
+  }));
+  const said = new Set(pictures.length > 0 ? blocks.map(({ text }) => text) : []);
+  const pictured = pictures
+    .filter(({ text }) => !said.has(text) && said.add(text))
+    .map(({ text, block }) => ({ text, role: PICTURE | (isMain[Math.min(block, blocks.length - 1)] ? MAIN : 0) }));
+  return written.concat(pictured);
+}
+
 export function readPage(fetched: FetchedPage, ignore: IgnoreRules = NO_RULES): Page {
   const outline = outlineOf(parsePage(fetched, ignore.selectors.length > 0), ignorerFor(ignore));
   const { declarations } = outline;
@@ -80,11 +92,11 @@ export function readPage(fetched: FetchedPage, ignore: IgnoreRules = NO_RULES): 
   const own = outline.blocks.filter((_, at) => kept[at]);
   if (own.length === 0) kept.fill(1);
   const main = own.length > 0 ? own : outline.blocks;
+  const shown = withRoles(outline, kept);
   // A string cut from the HTML keeps all of the HTML in memory, so what the page holds is copied.
-  const text = Buffer.from(outline.blocks.map((block) => block.text).join("\n"));
+  const text = Buffer.from(shown.map((block) => block.text).join("\n"));
   const blocks = text.length > 0 ? text.toString().split("\n") : [];
   const offers = readOffers(outline, meta);
-  const { fetchedAt } = fetched;
 
   const details = {
     title: shorten(outline.title || (main.find(({ role }) => role & HEADING)?.text ?? ""), MAX_TITLE_LENGTH),
@@ -93,6 +105,8 @@ export function readPage(fetched: FetchedPage, ignore: IgnoreRules = NO_RULES): 
     canonical: absolute(canonical?.attribs.href, base),
     refresh: absolute(refreshTarget(meta.get("refresh")), base),
     offers,
+    codeCells: outline.codeCells.length > 0 ? [...new Set(outline.codeCells)] : undefined,
+    fetchedAt: fetched.fetchedAt,
   };
   return {
     url: fetched.url,
@@ -103,15 +117,14 @@ export function readPage(fetched: FetchedPage, ignore: IgnoreRules = NO_RULES): 
     noindex: robots.has("noindex") || robots.has("none"),
     nofollow: robots.has("nofollow") || robots.has("none"),
     blocks,
-    roles: outline.blocks.map(({ role }, at) => role | (kept[at] ? MAIN : 0)),
-    volatile: blocks.flatMap((line, block) =>
-      fetchedAt && showsToday(line, fetchedAt) ? [{ block, stable: ["", ""] }] : [],
-    ),
+    roles: shown.map(({ role }) => role),
+    volatile: [],
     ...readLinks(outline.anchors, base),
     fingerprint: createHash("sha1")
       .update(JSON.stringify([outline.title, offers]))
       .update(text)
       .digest("base64url"),
     rules: ruleNames(ignore),
+    reader: READER,
   };
 }

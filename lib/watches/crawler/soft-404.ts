@@ -1,4 +1,5 @@
 import { mainBlocks, type Page } from "../pages/page.ts";
+import { textLength } from "../pages/text.ts";
 
 /** How one folder of a site answers for an address that does not exist. */
 export interface MissingPage {
@@ -9,8 +10,6 @@ export interface MissingPage {
 }
 
 export const MADE_UP_NAMES = ["compset-check-for-missing-pages", "no-such-page-asked-by-compset"];
-
-export const textLength = (blocks: string[]): number => blocks.reduce((sum, block) => sum + block.length, 0);
 
 const nameOf = (page: Page): string => new URL(page.url).pathname.split("/").findLast(Boolean) ?? "/";
 

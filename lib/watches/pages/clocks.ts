@@ -1,68 +1,186 @@
-const UNIT = "(?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day|week|month|(?<!\\d\\d )year|mo|[smhdwy])s?";
-const MONTH = String.raw`(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?`;
+import type { Page } from "./page.ts";
+import { comparable, groupBy } from "./text.ts";
+
+/* Tells text that moved because time passed from text that somebody edited, by when each copy was fetched. */
+
+const [SECOND, MINUTE, HOUR, DAY] = [1_000, 60_000, 3_600_000, 86_400_000];
+const [MONTH, YEAR] = [30 * DAY, 365 * DAY];
+
 const WEEKDAY = "(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?";
-const DAY = String.raw`\d{1,2}(?:st|nd|rd|th|\.)?`;
-const DATE = String.raw`(?:${WEEKDAY},? )?(?:\d{4}-\d\d-\d\d|\d{1,2}[./]\d{1,2}[./]\d{2,4}|(?:${DAY} ${MONTH}|${MONTH} ${DAY})(?:,? \d{4})?)`;
-const TIME = String.raw`\d{1,2}:\d\d(?::\d\d(?:\.\d{1,9})?)?(?: ?[ap]\.?m\b\.?)?`;
-const MOMENT = `(?:${DATE}(?:(?:,? |T| at )${TIME})?|${TIME}(?:(?:,| on)? ${DATE})?|${WEEKDAY}\\b)`;
-const NOW = `(?:updated|modified|generated|rendered|refreshed|checked|as of|today(?: is|'s date)|(?:local|current|server) (?:time|date)(?: in [a-z ]{1,25}?)?|(?:^|the )time is|time now|it is(?: now)?|it's|^now|^clock)`;
-const SPAN = String.raw`(?:(?:\d{1,4} ?|an? |one |a few )${UNIT}\.?,? (?:and )?){0,2}(?:\d{1,4} ?|an? |one |a few )${UNIT}`;
+const ORDINAL = String.raw`(?:st|nd|rd|th|er|\.)?`;
+const MONTH_NAME = String.raw`(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?`;
+const DATE = String.raw`(?:${WEEKDAY},? )?(?:\d{4}-\d\d-\d\d|\d{1,2}[./]\d{1,2}[./]\d{2,4}|(?:\d{1,2}${ORDINAL} ${MONTH_NAME}|${MONTH_NAME} \d{1,2}${ORDINAL})(?:,? \d{4})?)`;
+const TIME = String.raw`(\d{1,2}):(\d\d)(?::(\d\d)(?:\.\d{1,9})?)?(?: ?([ap])\.?m\b\.?)?`;
+const UNIT = "(?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day|week|month|year|mo|[smhdwy])s?";
+const AMOUNT = String.raw`(?:\d{1,4} ?|an? |one |a few )`;
+const SPAN = String.raw`(?:${AMOUNT}${UNIT}\.?,? (?:and )?){0,3}${AMOUNT}${UNIT}\b`;
 const UNIT_ABROAD = "(?:se[kcgt]|min|or[ae]|uur|tim|tun|god|saat|giorn|d[aeønz]|week|mes|maand|мин|час|д[ен]|нед|мес)";
 
-const CLOCKS = new RegExp(
-  [
-    String.raw`\b(?:(?:about|over|almost|less than) )?${SPAN}\.? ago\b`,
-    String.raw`\b(?=[\dao])(?<=(?:ends|expires) in:? )${SPAN}\b`,
-    String.raw`\b(?:just now|moments ago|yesterday(?: at ${TIME})?)|(?<=(?:posted|updated|published|added) )(?:today|last (?:week|month|year))\b`,
-    String.raw`\b(?:vor|il y a|hace|há) (?:\d{1,4}|eine[mr]|une?|una|uma?) (?:se[kcg]|min|stund|heure|hora|tag|jour|d[ií]a|woche|sema|monat|mois|mes|jahr|an|año)[a-z]{0,6}`,
-    String.raw`\b(?:\d{1,4} |un[ a']{1,2}|een |e[nt]t? )${UNIT_ABROAD}\S{0,7} (?:fa\b|geleden|sedan|siden|sitten|temu|önce|atrás|назад)`,
-    String.raw`\b\d{1,4} ?(?:秒|分[钟鐘]?|時間|小[时時]|日|天|週間?|周|[かヶ个個]月)前(?![まにのよか迄])`,
-    String.raw`\b(?=[\dadfjmnostw])(?:(?<=${NOW}(?: on| at| is)?:? )${MOMENT}|(?<=today:? )${DATE})`,
-    String.raw`\b(?:${DATE}(?:,? |T| at ))?\d{1,2}:\d\d:(?!00)\d\d(?:\.\d{1,9})?(?: ?[ap]m\b)?`,
-    String.raw`\b(?:\d{1,3} ?[dhm] ){1,3}\d{1,2} ?s\b`,
-    String.raw`(?<=(?:©|\(c\)|copyright) ?)(?:\d{4} ?[-–] ?)?\d{4}\b`,
-    String.raw`(?<=(?:generated|rendered|loaded) in )[\d.]{1,10}`,
-    String.raw`\b(?<!with )\d[\d,.]{0,12}k? (?:views\b|(?:people|others|users|guests|visitors) (?:are )?(?:viewing|looking|online))`,
-  ].join("|"),
-  "gi",
+const anyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join("|"), "gi");
+
+/** An age, a timestamp and a copyright year are readings of the clock by their very meaning, however stale the page. */
+const READINGS = anyOf(
+  String.raw`\b(?:(?:about|over|almost|less than) )?${SPAN}\.? ago\b`,
+  String.raw`\b(?:just now|moments ago|yesterday)\b|(?<=(?:posted|updated|published|added) )(?:today|last (?:week|month|year))\b`,
+  String.raw`\b(?:vor|il y a|hace|há) (?:\d{1,4}|eine[mr]|une?|una|uma?) (?:se[kcg]|min|stund|heure|hora|tag|jour|d[ií]a|woche|sema|monat|mois|mes|jahr|an|año)[a-z]{0,6}`,
+  String.raw`\b(?:\d{1,4} |un[ a']{1,2}|een |e[nt]t? )${UNIT_ABROAD}\S{0,7} (?:fa\b|geleden|sedan|siden|sitten|temu|önce|atrás|назад)`,
+  String.raw`\b\d{1,4} ?(?:秒|分[钟鐘]?|時間|小[时時]|日|天|週間?|周|[かヶ个個]月)前(?![まにのよか迄])`,
+  String.raw`(?:^|[.|·] )(?:(?:this )?(?:page )?(?:last )?(?:updated|modified|generated)|(?:today|it|the time) is|(?:local|current|server) time)(?: on| at| is)?:? (?:${DATE}(?:(?:,? |T| at )${TIME})?|${TIME}|${WEEKDAY}\b)`,
+  String.raw`(?:©|\(c\)|copyright) ?(?:\d{4} ?[-–] ?)?\d{4}\b`,
 );
-const MAY_HOLD_CLOCK =
-  /\d:\d|ago\b|just now|yesterday|today|updated|modified|generated|rendered|refreshed|checked|loaded|as of|date|©|\(c\)|copyright|\d ?s\b|view|looking|online|vor |il y a|hace |há | last |(?:ends|expires) in| fa\b|geleden|s[ei]d[ae]n|sitten|temu|önce|atrás|назад|前/i;
+const LONG_AGES = anyOf(String.raw`\b${AMOUNT}(?:month|year)s?(?= ago)`);
+const COUNTDOWNS = anyOf(
+  String.raw`\b(?=[\dao])(?<=(?:ends|expires|closes|starts|opens) in:? )${SPAN}`,
+  String.raw`\b${SPAN}(?= (?:left|remaining|to go))`,
+);
+const TIMES = anyOf(TIME);
+const DATES = anyOf(String.raw`\b${DATE}`);
 
-/** What two blocks must share to be the same: their text, less spacing, cell borders, styles of quotation mark, and clocks. */
-export function comparable(text: string): string {
-  const timeless = MAY_HOLD_CLOCK.test(text) ? text.replace(CLOCKS, "⏲") : text;
-  return timeless
-    .replaceAll(" | ", " ")
-    .replace(/[‘’]/g, "'")
-    .replace(/[“”]/g, '"')
-    .replace(/(?<!\d) | (?!\d)/g, "");
+export const withoutReadings = (text: string): string => text.replace(READINGS, "⏲");
+export const withoutDates = (text: string): string => text.replace(DATES, "⏲");
+
+const UNITS: Record<string, number> = { s: SECOND, m: MINUTE, h: HOUR, d: DAY, w: 7 * DAY, mo: MONTH, y: YEAR };
+
+/** How long "2 days, 3 hours" is, and its smallest unit. */
+function durationOf(span: string): { length: number; unit: number } {
+  const duration = { length: 0, unit: YEAR };
+  for (const [, count, name] of span.toLowerCase().matchAll(/(?:(\d+) ?|\b)(mo|[smhdwy])/g)) {
+    duration.length += Number(count ?? 1) * UNITS[name];
+    duration.unit = Math.min(duration.unit, UNITS[name]);
+  }
+  return duration;
 }
 
-const ANY_TIME = new RegExp(`(?:${DATE}(?:,? |T| at )(?=\\d{1,2}:\\d\\d:))?${TIME}`, "gi");
-const SCHEDULE =
-  /open|clos|check|depart|arriv|leav|start|begin|end|from|until|daily|show|last|breakfast|lunch|dinner|serv/i;
-/** Seconds, or a word for the time of day in another language. */
-const CLOCK_FACE =
-  /:\d\d:\d\d|aktuelle (?:uhr)?zeit|ortszeit|heure (?:locale|actuelle)|h?ora (?:local|actual)|lokale tijd/i;
-
-/** Whether a lone time of day moved as a clock does. Opening hours and timetables say what they are, or keep to round times. */
-export function isClockTick(before: string, after: string, label: string): boolean {
-  const times = [before, after].flatMap((text) => text.match(ANY_TIME) ?? []);
-  const words = after.replace(ANY_TIME, "");
-  if (times.length !== 2 || before.replace(ANY_TIME, "") !== words) return false;
-  if (SCHEDULE.test(words || label)) return false;
-  const round = words ? /:\d[05]/ : /:(?:00|15|30|45)/;
-  return CLOCK_FACE.test(after) || times.some((time) => !round.test(time));
+function timeOfDay([, hours, minutes, seconds = "0", half]: RegExpMatchArray): number {
+  const hour = half ? (Number(hours) % 12) + (half.toLowerCase() === "p" ? 12 : 0) : Number(hours);
+  return hour * HOUR + Number(minutes) * MINUTE + Number(seconds) * SECOND;
 }
 
-const ONLY_A_DATE = new RegExp(`^(?:${WEEKDAY},? )?(${DATE})(?:,? ${TIME})?$`, "i");
-const DAY_MS = 86_400_000;
+const offBy = (difference: number, period: number): number =>
+  Math.abs(difference - period * Math.round(difference / period));
 
-/** Whether a block is nothing but the date, in some time zone, on which it was fetched. */
-export function showsToday(text: string, now: number): boolean {
-  const date = text.length < 50 && ONLY_A_DATE.exec(text)?.[1];
-  if (!date) return false;
-  const noon = Date.parse(`${date.replace(/(?<=\d)(?:st|nd|rd|th)/, "")} 12:00 UTC`);
-  return Math.abs(noon - now) < DAY_MS;
+/** Time zones lie whole half hours apart, and a clock without seconds is up to a minute behind. */
+const showsTheTime = (time: number, at: number): boolean => offBy(at - time - 30 * SECOND, HOUR / 2) <= MINUTE;
+
+const dayPatterns = new Map<string, RegExp>();
+
+/** Matches the ways to write one day, in English and in a page's own language. */
+function patternOfDay(dayNumber: number, language = "en"): RegExp {
+  const key = `${dayNumber} ${language}`;
+  const known = dayPatterns.get(key);
+  if (known) return known;
+  const date = new Date(dayNumber * DAY);
+  const namesOf = (part: "month" | "weekday") =>
+    (/^[a-z]{2}$/.test(language) ? [language, "en-GB", "en"] : ["en"])
+      .flatMap((locale) =>
+        (["long", "short"] as const).map((width) => {
+          const format = new Intl.DateTimeFormat(locale, { day: "numeric", [part]: width, timeZone: "UTC" });
+          const name = format.formatToParts(date).find(({ type }) => type === part)?.value ?? "";
+          return name.replace(/[^\p{L}\p{M}\d -]/gu, "");
+        }),
+      )
+      .join("|");
+  const [day, month] = [`0?${date.getUTCDate()}`, `0?${date.getUTCMonth() + 1}`];
+  const year = `(?:${Math.floor(date.getUTCFullYear() / 100)})?${String(date.getUTCFullYear()).slice(2)}`;
+  const name = String.raw`(?:${namesOf("month")})\.?`;
+  const forms = [
+    `(?:${day}${ORDINAL} (?:de |of )?${name}|${name} ${day}${ORDINAL})(?:,? (?:de )?${year})?`,
+    `${year}[-./年]${month}[-./月]${day}`,
+    `(?:${day}[-./]${month}|${month}[-/]${day})[-./]${year}`,
+  ];
+  const pattern = anyOf(String.raw`(?:(?:${namesOf("weekday")})\.?,? )?(?<!\d)(?:${forms.join("|")})(?!\d)`);
+  dayPatterns.set(key, pattern);
+  return pattern;
+}
+
+/** The time between two copies of a page. A copy that does not say when it was fetched may show any moment. */
+export class Interval {
+  readonly #then?: number;
+  readonly #now?: number;
+  readonly #language?: string;
+
+  constructor(before: Page, after: Page) {
+    this.#then = before.fetchedAt;
+    this.#now = after.fetchedAt;
+    this.#language = after.language;
+  }
+
+  /** Pairs the old and new texts that differ only as the clock would have them, by their places in the lists. */
+  ticks(before: string[], after: string[]): [number, number][] {
+    if (before.length === 0 || after.length === 0) return [];
+    const [olds, news] = [before, after].map((texts) => texts.map(withoutReadings));
+    const pairs = new Map<number, number>();
+    const taken = new Set<number>();
+    for (const [oldDay, newDay] of this.#days()) {
+      const shapeOf = (text: string, day?: RegExp) =>
+        comparable((day ? text.replace(day, "⏲") : text).replace(COUNTDOWNS, "⏳").replace(TIMES, "⌚"));
+      const free = [...olds.keys()].filter((at) => !taken.has(at));
+      const waiting = groupBy(free.reverse(), (at) => shapeOf(olds[at], oldDay));
+      for (const at of news.keys()) {
+        const alike = pairs.has(at) ? undefined : waiting.get(shapeOf(news[at], newDay));
+        const from = alike?.pop();
+        if (from === undefined || !agedAsTimeDoes(before[from], after[at]) || !this.#agrees(olds[from], news[at]))
+          continue;
+        pairs.set(at, from);
+        taken.add(from);
+      }
+    }
+    return [...pairs].map(([at, from]) => [from, at]);
+  }
+
+  /** Today's date then and now, in each time zone. First come no dates, for a text that names a fixed one. */
+  #days(): [RegExp?, RegExp?][] {
+    const [then, now] = [this.#then, this.#now];
+    const days = new Map<string, [RegExp?, RegExp?]>([["", []]]);
+    for (let zone = -12; zone <= 14 && now !== undefined; zone++) {
+      const [first, second] = [then ?? now, now].map((at) => Math.floor((at + zone * HOUR) / DAY));
+      if (then !== undefined && first === second) continue;
+      const old = then === undefined ? DATES : patternOfDay(first, this.#language);
+      days.set(`${first} ${second}`, [old, patternOfDay(second, this.#language)]);
+    }
+    return [...days.values()];
+  }
+
+  #agrees(before: string, after: string): boolean {
+    const [then, now] = [this.#then, this.#now];
+    const elapsed = then === undefined || now === undefined ? undefined : now - then;
+    const isClock = (old: RegExpMatchArray, current: RegExpMatchArray) => {
+      if (now === undefined) return false;
+      const [first, second] = [timeOfDay(old), timeOfDay(current)];
+      if (elapsed === undefined) return showsTheTime(second, now);
+      if (showsTheTime(second, now) && offBy(second - first - elapsed, DAY) <= 2 * MINUTE) return true;
+      // With seconds, keeping pace is evidence enough, whether it counts up or down.
+      return (
+        current[3] !== undefined && [1, -1].some((way) => offBy(second - first - way * elapsed, DAY) <= 10 * SECOND)
+      );
+    };
+    const isCountdown = ([old]: RegExpMatchArray, [current]: RegExpMatchArray) => {
+      const [first, second] = [durationOf(old), durationOf(current)];
+      const [fall, unit] = [first.length - second.length, Math.max(first.unit, second.unit)];
+      if (elapsed === undefined) return now !== undefined && fall > 0 && fall <= Math.max(DAY, unit);
+      // A count of days hardly ever turns over within a few minutes.
+      return fall > 0 && Math.abs(fall - elapsed) < unit && elapsed > unit / 100;
+    };
+    return everyPair(TIMES, before, after, isClock) && everyPair(COUNTDOWNS, before, after, isCountdown);
+  }
+}
+
+function everyPair(
+  pattern: RegExp,
+  before: string,
+  after: string,
+  holds: (old: RegExpMatchArray, current: RegExpMatchArray) => boolean,
+): boolean {
+  const currents = [...after.matchAll(pattern)];
+  return [...before.matchAll(pattern)].every(
+    (old, at) => !currents[at] || old[0] === currents[at][0] || holds(old, currents[at]),
+  );
+}
+
+/** Time makes nothing younger, and adds years one by one: "renovated 5 years ago" does not turn into 2, or 9. */
+function agedAsTimeDoes(before: string, after: string): boolean {
+  return everyPair(LONG_AGES, before, after, ([old], [current]) => {
+    const growth = durationOf(current).length - durationOf(old).length;
+    return growth >= 0 && growth <= YEAR;
+  });
 }

@@ -2,6 +2,7 @@ import { textContent } from "domutils";
 import { CHALLENGE, CHALLENGE_SCRIPT, GONE, OUTAGE, type Wording } from "./notices.ts";
 import type { Block, Outline } from "./outline.ts";
 import { type Condition, HEADING } from "./page.ts";
+import { NOTICE_LENGTH } from "./template.ts";
 import { titleParts } from "./text.ts";
 
 const ARTICLE_TITLE = /^(?:how|why|what|fix)\b/i;
@@ -13,8 +14,6 @@ const ASKS_FOR_SCRIPTS =
   /(?:enable|turn on|requires?|needs?|activate|without) (?:java)?script|javascript (?:is (?:req|dis|need)|must)|(?:a[ck]tiv|habilit|abilit)\S* (?:\S+ )?javascript|javascript (?:\S+ )?(?:aktivier|inschakel)/i;
 const LOADING = /^(?:loading|please wait)\b.{0,20}$/i;
 
-/** A notice has little else to say, which tells it from an article about such notices. */
-const NOTICE_LENGTH = 600;
 /** Shops fill their "not found" pages with suggestions. */
 const PADDED_NOTICE_LENGTH = 3_000;
 const SHORT_HEADLINE = 45;

@@ -1,12 +1,34 @@
 import { openSnapshot, packSnapshot } from "../../core/snapshot.ts";
-import type { Page } from "./page.ts";
+import type { Offer, Page } from "./page.ts";
 import type { SiteState } from "./report.ts";
+
+/** What earlier runs saw in one place on a page. Texts are held as digests. */
+export interface Recurrence {
+  /** Its versions, the present one last. */
+  versions: string[];
+  /** The text around the numbers that moved, if nothing else did, and in how many runs on end they have. */
+  counter?: { shape: string; runs: number };
+  quietRuns: number;
+  /** Once the user has heard that it keeps changing: the text that they were last shown. */
+  lastTold?: string;
+}
+
+/** An offer that its page had, and that is either withdrawn, or still named there and no longer readable. */
+export interface LapsedOffer extends Offer {
+  withdrawn: boolean;
+}
 
 export interface CrawledPage extends Page {
   etag?: string;
   lastModified?: string;
   /** Other addresses that serve this same page. */
   aliases?: string[];
+  /** The rest is what a baseline remembers of earlier runs. */
+  recurrences?: Recurrence[];
+  lapsed?: LapsedOffer[];
+  /** The runs on end in which it gave no usable answer. */
+  unreadRuns?: number;
+  addedAt?: number;
 }
 
 /** One site in one run. A baseline, which is all that is known of a site so far, has the same shape. */
@@ -29,6 +51,9 @@ export interface Crawl {
   /** Addresses that were not tried, because of a limit or robots.txt. */
   unfetched: string[];
 }
+
+/** A trouble that is still there in this many runs on end has lasted. */
+export const LASTING_RUNS = 3;
 
 const FORMAT = { kind: "crawl", version: 1 };
 

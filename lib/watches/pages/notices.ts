@@ -68,7 +68,7 @@ export const OUTAGE: Wording = {
     "^(?:we'll|we will) be (?:right back|back (?:soon|shortly))",
   ),
   sentence: anyOf(
-    "(?:site|store|shop|we)(?: is| are|'re) (?:currently |temporarily )?(?:under|undergoing|performing|down for) (?:[a-z]+ )?maintenance",
+    "(?:site|store|shop|we)(?: is| are|'re) (?:currently |temporarily )?(?:under|undergoing|performing|down for) (?:(?:scheduled|planned|routine|essential|some) )?maintenance",
     "site is (?:currently|temporarily) (?:unavailable|down|offline)",
     "error establishing a database connection|critical error on (?:this|your) website",
   ),

@@ -36,6 +36,9 @@ export interface Outline {
   hasEmptyMount: boolean;
   /** How many pictures, videos and frames it shows. */
   media: number;
+  /** The `alt` text of each image, with the number of the block in or before which it stands. */
+  pictures: { text: string; block: number }[];
+  codeCells: string[];
 }
 
 type Layout = "block" | "heading" | "code" | "cell" | "control" | "break" | "declaration" | "media" | "unseen";
@@ -78,6 +81,8 @@ class Walker {
     noscripts: [],
     hasEmptyMount: false,
     media: 0,
+    pictures: [],
+    codeCells: [],
   };
   readonly #ignorer: Ignorer;
   #text = "";
@@ -152,13 +157,11 @@ class Walker {
     if (layout === undefined) this.#layOther(element);
     else if (layout === "declaration") this.outline.declarations.push(element);
     else if (layout === "control") this.#layControl(element);
-    else if (layout === "media") this.outline.media += Number(!this.#hidden);
+    else if (layout === "media") this.#layMedia(element);
     else if (layout === "unseen") return;
     else if (this.#hidden) this.visitChildren(element);
-    else if (layout === "cell") {
-      this.#separator = " | ";
-      this.visitChildren(element);
-    } else if (layout === "break") {
+    else if (layout === "cell") this.#layCell(element);
+    else if (layout === "break") {
       if (this.#separator === "\n") this.endBlock();
       else this.#separator = "\n";
     } else this.#layBlock(element, layout === "heading" ? HEADING : layout === "code" ? CODE : 0);
@@ -174,6 +177,23 @@ class Walker {
     this.endBlock();
     this.#role = outerRole;
     if (blocks.length > start) regions.push({ element, start, end: blocks.length });
+  }
+
+  #layMedia({ attribs }: Element): void {
+    if (this.#hidden) return;
+    const { outline } = this;
+    const text = this.#ignorer.strip(tidy(attribs.alt ?? ""));
+    outline.media++;
+    if (text) outline.pictures.push({ text, block: outline.blocks.length });
+  }
+
+  #layCell(element: Element): void {
+    const codeBefore = this.#codeLength;
+    this.#separator = " | ";
+    this.visitChildren(element);
+    const code = this.#codeLength - codeBefore;
+    const text = code > 0 ? tidy(textContent(element)) : "";
+    if (text && code >= text.length) this.outline.codeCells.push(text);
   }
 
   #layControl(element: Element): void {
@@ -196,7 +216,7 @@ class Walker {
     else {
       if (name === "html") outline.language ??= element.attribs.lang;
       const outer = this.#inCode;
-      this.#inCode ||= name === "code";
+      this.#inCode ||= name === "code" || name === "samp" || name === "tt";
       this.visitChildren(element);
       this.#inCode = outer;
     }

@@ -2,6 +2,13 @@
 export const MAIN = 1;
 export const CODE = 2;
 export const HEADING = 4;
+/** Most of its text stands in links. */
+export const LINK = 8;
+/** The `alt` text of an image. These blocks follow all others. */
+export const PICTURE = 16;
+
+/** Raised in a release that reads the same bytes otherwise, so that the difference is not taken for the site's. */
+export const READER = 2;
 
 /**
  * Only an `ok` page has content to compare. `gone` says "not found" with a 200; `challenge` is a bot check; `outage` is
@@ -16,6 +23,12 @@ export interface Offer {
   currency?: string;
   /** A schema.org name, such as `InStock`. */
   availability?: string;
+  /** What the price buys, such as `month` or `night`. */
+  period?: string;
+  /** The struck-out price beside it. */
+  was?: number;
+  /** Absent for structured data. */
+  source?: "text" | "selector";
 }
 
 /** Stands for the title in `Volatile.block`. */
@@ -45,8 +58,10 @@ export interface Page {
   nofollow: boolean;
   /** All visible text, one entry for each paragraph, heading, list item or table row. */
   blocks: string[];
-  /** For each block, its `MAIN`, `CODE` and `HEADING` bits. */
+  /** For each block, its bits: `MAIN`, `CODE` and the others. */
   roles: number[];
+  /** Table cells that hold nothing but code. */
+  codeCells?: string[];
   volatile: Volatile[];
   /** Distinct absolute http(s) addresses, on this site and off it, without fragments. */
   links: string[];
@@ -57,14 +72,28 @@ export interface Page {
   fingerprint: string;
   /** The ignore rules that the page was read with. */
   rules: string[];
+  /** The `READER` that read it. Release 0.1.0 stored neither this nor `fetchedAt`. */
+  reader?: number;
+  fetchedAt?: number;
+  /** It was read from what a browser made of it. */
+  rendered?: boolean;
+  /** It had other offers on an immediate refetch. */
+  rotatesOffers?: boolean;
 }
 
 export interface FetchedPage {
   url: string;
   bytes: Uint8Array;
   contentType?: string;
-  /** Milliseconds since 1970. With it, a line that shows today's date is taken for a clock. */
+  /** Milliseconds since 1970. Clocks on the page are known by agreeing with it. */
   fetchedAt?: number;
 }
 
-export const mainBlocks = (page: Page): string[] => page.blocks.filter((_, at) => page.roles[at] & MAIN);
+export const mainBlocks = (page: Page): string[] =>
+  page.blocks.filter((_, at) => (page.roles[at] & (MAIN | PICTURE)) === MAIN);
+
+/** Whether two copies of a page were read in the same way, so that whatever differs is the site's doing. */
+export const sameReading = (a: Page, b: Page): boolean => a.reader === b.reader && !a.rendered === !b.rendered;
+
+/** Of `Page.rules`, those that point at a price, and hide no text. */
+export const isPriceRule = (rule: string): boolean => rule.startsWith("price ");

@@ -8,7 +8,17 @@ const pageName = z.object({ url: z.string(), title: z.string() });
 /** One passage, before and after, word by word. Long unchanged stretches are cut to their ends. */
 export const wordDiffSchema = z.array(z.object({ kind: z.enum(["same", "added", "removed"]), text: z.string() }));
 
+/** In order of importance. */
+export const EDIT_SUBJECTS = ["figures", "text", "menus"] as const;
+
 const edit = {
+  about: z
+    .enum(EDIT_SUBJECTS)
+    .optional()
+    .describe(
+      "What its weightiest edit touches: a price or a number in the content, other content, or menus and footers.",
+    ),
+  note: z.string().optional().describe("Why further edits of this text will not be reported."),
   added: z.array(z.string()).describe("Whole blocks of text that are new, or as they read now."),
   removed: z.array(z.string()).describe("Whole blocks of text that are gone, or as they read before."),
   diffs: z.array(wordDiffSchema).describe("The same edits, word by word."),
@@ -16,13 +26,38 @@ const edit = {
 
 const offerName = { url: z.string(), sku: z.string().optional(), name: z.string().optional() };
 
+const priceUnit = {
+  currency: z.string().optional(),
+  period: z.string().optional().describe("What the price buys, such as a month or a night."),
+};
+
+export const ourPriceSchema = z
+  .object({ url: z.string(), name: z.string().optional(), price: z.number() })
+  .optional()
+  .describe("The same offer on our own site, in the same currency and for the same period.");
+
+const was = z.number().optional().describe("The struck-out price beside it.");
+const listedOffer = z.object({ ...offerName, price: z.number().optional(), ...priceUnit, was, ours: ourPriceSchema });
+
+const priceChange = z.object({
+  ...offerName,
+  from: z.number(),
+  to: z.number(),
+  ...priceUnit,
+  fromUnit: z.object(priceUnit).optional().describe("Only if `from` was in another currency, or for another period."),
+  was,
+  ours: ourPriceSchema,
+});
+
 export const changesSchema = z.object({
   added: z.array(pageName),
   removed: z.array(pageName),
   moved: z.array(z.object({ from: z.string(), to: z.string(), title: z.string() })),
   changed: z.array(pageName.extend(edit)),
   siteWide: z.array(z.object({ ...edit, pages: z.number(), examples: z.array(z.string()) })),
-  prices: z.array(z.object({ ...offerName, from: z.number(), to: z.number(), currency: z.string().optional() })),
+  prices: z.array(priceChange).describe("The largest moves first."),
+  newOffers: z.array(listedOffer),
+  withdrawnOffers: z.array(listedOffer),
   availability: z.array(z.object({ ...offerName, from: z.string(), to: z.string() })),
   needsBrowser: z.array(z.string()).describe("Pages that get their text from scripts, which Compset does not run."),
 });
@@ -74,6 +109,7 @@ export const knownSchema = z.strictObject({
 });
 
 export type SiteState = z.infer<typeof siteStateSchema>;
+export type EditSubject = (typeof EDIT_SUBJECTS)[number];
 export type WordDiff = z.infer<typeof wordDiffSchema>;
 export type Changes = z.infer<typeof changesSchema>;
 export type Term = z.infer<typeof termSchema>;
@@ -89,6 +125,8 @@ export const noChanges = (): Changes => ({
   changed: [],
   siteWide: [],
   prices: [],
+  newOffers: [],
+  withdrawnOffers: [],
   availability: [],
   needsBrowser: [],
 });

@@ -35,3 +35,14 @@ export function countOf<Key>(keys: Iterable<Key>): Map<Key, number> {
   for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
   return counts;
 }
+
+export const textLength = (blocks: string[]): number => blocks.reduce((sum, block) => sum + block.length, 0);
+
+/** What two blocks must share to be the same: their text, less spacing, cell borders and styles of quotation mark. */
+export function comparable(text: string): string {
+  return text
+    .replaceAll(" | ", " ")
+    .replace(/[‘’]/g, "'")
+    .replace(/[“”]/g, '"')
+    .replace(/(?<!\d) | (?!\d)/g, "");
+}

@@ -8,6 +8,8 @@ const SITE_LISTS = [
   "changed",
   "siteWide",
   "prices",
+  "newOffers",
+  "withdrawnOffers",
   "availability",
   "needsBrowser",
 ] as const;

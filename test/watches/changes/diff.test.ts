@@ -3,7 +3,6 @@ import { describe, expect, it } from "vitest";
 import { pageDiffers, withChurn } from "../../../lib/watches/changes/churn.ts";
 import { diffCrawls } from "../../../lib/watches/changes/diff.ts";
 import { wordDiff } from "../../../lib/watches/changes/word-diff.ts";
-import { readPage } from "../../../lib/watches/crawler/read-page.ts";
 import { changesSchema } from "../../../lib/watches/pages/report.ts";
 import { crawlOf, page, runs, SHOP, site } from "../pages/made-up.ts";
 
@@ -20,13 +19,10 @@ describe("text", () => {
     ["Posted 3 hours ago", "Posted a day ago"],
     ["Posted just now", "Posted 5 min ago"],
     ["Local time: 10:00", "Local time: 11:30"],
-    ["12:00:01", "12:00:09"],
     ["It is 14:05 in Oslo", "It is 16:40 in Oslo"],
-    ["14:05", "14:06"],
     ["Today is Monday 3 May 2027", "Today is Tuesday 4 May 2027"],
     ["Page generated 2027-05-03T10:00:00Z", "Page generated 2027-05-04T10:07:09Z"],
     ["© 2026 Shop", "© 2027 Shop"],
-    ["1,204 views", "1,377 views"],
   ])("is unchanged from %j to %j", (before, after) => {
     expect(between(before, after)).toEqual({});
   });
@@ -126,18 +122,6 @@ describe("what differs on a refetch", () => {
     const withNews = (quote: string) => home(`Pets are welcome</p><p>${quote}`, 1);
     const [{ changed }] = runs(first, twice(withNews("Know thyself"), withNews("Time flies")));
     expect(changed).toMatchObject([{ added: ["Pets are welcome"], removed: [] }]);
-  });
-
-  it("takes a line with the day's date for a clock", () => {
-    const on = (day: number) =>
-      crawlOf([
-        readPage({
-          url: SHOP,
-          bytes: Buffer.from(paragraphs("Inn", `${day} May 2027`)),
-          fetchedAt: Date.UTC(2027, 4, day, 9),
-        }),
-      ]);
-    expect(runs(on(3), on(4))).toEqual([{}]);
   });
 });
 

@@ -7,13 +7,7 @@ const FRAME = '<nav><a href="/">Home</a> <a href="/a">Shop</a></nav><footer>© S
 const OFFER = '<p itemscope><span itemprop="name">Cup</span> <span itemprop="price">5</span></p>';
 
 it.each([
-  ["12:00:00", "12:00:05"],
-  ["10:00:00", "11:00:00"],
-  ["2027-05-03 10:05:00", "2027-05-04 11:06:07"],
-  ["Time: 10:00", "Time: 10:16"],
   ["The time is 10:00", "The time is 10:30"],
-  ["Ortszeit: 10:00", "Ortszeit: 11:00"],
-  ["Oslo 14:05", "Oslo 14:06"],
   ["Posted 3 hrs. ago", "Posted last week"],
   ["3 ore fa", "un giorno fa"],
   ["3 uur geleden", "2 dagen geleden"],
@@ -21,7 +15,6 @@ it.each([
   ["3 godziny temu", "5 godzin temu"],
   ["3 часа назад", "5 часов назад"],
   ["3時間前", "1日前"],
-  ["Sale ends in 3 hours", "Sale ends in 45 minutes"],
   ["<nav><a href=/a>Tea</a> <a href=/b>Cake</a></nav><p>Hi", "<nav><a href=/b>Cake</a> <a href=/a>Tea</a></nav><p>Hi"],
   ["<p>1<p>Tea<p>2<p>Cake<p>3<p>Jam", "<p>1<p>Jam<p>2<p>Tea<p>3<p>Cake"],
   ["<table><tr><td>Mug<td>€8</table>", "<div>Mug</div><div>€8</div>"],

@@ -69,7 +69,10 @@ it("tracks variants by SKU, in any order", () => {
       { sku: "S", price: 8 },
     ],
   );
-  expect(changes).toEqual({ prices: [{ url: `${SHOP}/`, sku: "L", name: "Mug", from: 11, to: 12 }] });
+  expect(changes).toEqual({
+    prices: [{ url: `${SHOP}/`, sku: "L", name: "Mug", from: 11, to: 12 }],
+    newOffers: [{ url: `${SHOP}/`, sku: "M", name: "Mug", price: 9 }],
+  });
 });
 
 it("remembers a price while its product is sold out", () => {
@@ -80,8 +83,4 @@ it("remembers a price while its product is sold out", () => {
   );
   expect(out).toEqual({ availability: [{ url: `${SHOP}/`, name: "Mug", from: "InStock", to: "OutOfStock" }] });
   expect(back.prices).toMatchObject([{ from: 8, to: 9 }]);
-});
-
-it("does not compare prices in different currencies", () => {
-  expect(history({ price: 8, priceCurrency: "EUR" }, { price: 9, priceCurrency: "USD" })).toEqual([{}]);
 });

@@ -15,7 +15,7 @@ function placesOf(url: URL, idle: string[]): string[] {
 }
 
 /** The pages of a crawl so far, each once. Its indexes are rebuilt from the state at every step. */
-export class Keeper {
+export class PageIndex {
   readonly series = new EndlessSeries();
   /** The length of the distinct text and links that are held. */
   characters = 0;
