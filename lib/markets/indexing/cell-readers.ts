@@ -3,7 +3,16 @@ import { didYouMean } from "../../core/suggest.ts";
 import { counted, quoted } from "../../core/wording.ts";
 import type { BinaryCells, CategoricalCells, NumericCells, OrdinalCells, RuleColumn } from "../engine/input.ts";
 import type { FeatureOf } from "../market-file/definition.ts";
-import { detach, isMissing, NumberColumn, parseNumber, readBoolean, readList, type Table } from "../tables/index.ts";
+import {
+  detach,
+  isMissing,
+  missingIn,
+  NumberColumn,
+  parseNumber,
+  readBoolean,
+  splitList,
+  type Table,
+} from "../tables/index.ts";
 import type { Findings } from "./findings.ts";
 import { Growing } from "./growing.ts";
 import { MAX_UNREADABLE_SHARE, MAX_VALUES } from "./limits.ts";
@@ -121,7 +130,10 @@ export function categoricalReader(
   }
 
   const valueCodes = remembering((written, row) => namesOf(written).map((name) => codeOf(name, row)));
-  const cellCodes = remembering((cell, row) => [...new Set(readList(cell).flatMap((value) => valueCodes(value, row)))]);
+  const isBlank = missingIn(table, column);
+  const cellCodes = remembering((cell, row) => [
+    ...new Set(splitList(cell).flatMap((value) => (isBlank(value) ? [] : valueCodes(value, row)))),
+  ]);
 
   return {
     add(cell, row) {
@@ -135,12 +147,13 @@ export function categoricalReader(
   };
 }
 
-export function textReader(): CellReader<RuleColumn["text"]> {
+export function textReader(of?: Column): CellReader<RuleColumn["text"]> {
+  const isBlank = of ? missingIn(of.table, of.column) : isMissing;
   const values = new Map<string, number>();
   const codes = new Growing(Int32Array);
   return {
     add(cell) {
-      if (!values.has(cell) && !isMissing(cell)) values.set(detach(cell), values.size);
+      if (!values.has(cell) && !isBlank(cell)) values.set(detach(cell), values.size);
       codes.push(values.get(cell) ?? -1);
     },
     finish: () => ({ cells: { values: [...values.keys()], codes: codes.finish() }, empty: values.size === 0 }),

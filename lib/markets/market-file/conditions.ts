@@ -1,3 +1,6 @@
+import { parseNumber, tidy, valueWith } from "../../core/numbers.ts";
+import { conversion, groupsWithPoint, mayMean, readUnit, type Unit } from "../../core/units.ts";
+
 export type Operator = "<" | "<=" | "=" | "!=" | ">=" | ">";
 
 /** `minimum_nights<28` in a scope, or `price<=120` in a segment. */
@@ -37,10 +40,32 @@ export function meets(value: number, operator: Operator, limit: number): boolean
   }
 }
 
-/** The number in a condition, such as `120`, `$1,200` or `-3.5`. NaN when it is no number. */
-export function parseLimit(text: string): number {
-  const bare = text.replace(/[\p{Sc}\s]/gu, "");
-  const plain = /^[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?$/.test(bare) ? bare.replaceAll(",", "") : bare;
-  const number = /^[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?$/i.test(plain) ? Number(plain) : Number.NaN;
-  return Number.isFinite(number) ? number : Number.NaN;
+/** What is known of the numbers that a condition is compared with. */
+export interface Compared {
+  unit?: string;
+  least?: number;
+  most?: number;
+}
+
+/** What takes a written unit to the column's, or NaN. Money and percentages fit a column that names no unit. */
+function factorTo(unit: Unit, symbol: string | undefined): number {
+  if (symbol === undefined) return (unit.kind === "currency" && !unit.per) || unit.symbol === "%" ? 1 : Number.NaN;
+  const own = readUnit("", symbol);
+  if (own && !unit.per && mayMean(unit.symbol, own.key)) return 1;
+  return (own && conversion(unit, own)) ?? Number.NaN;
+}
+
+/** A condition's number, read as a cell is and in the column's unit: `120`, `1.200 €`, `1.5 kg`. NaN if it is none. */
+export function parseLimit(text: string, { unit, least = 0, most = Infinity }: Compared = {}): number {
+  // What a program writes for a number always means that number.
+  if (String(Number(text)) === text && Number.isFinite(Number(text))) return Number(text);
+  const number = parseNumber(text.trim());
+  if (!number) return Number.NaN;
+  const factor = number.unit ? factorTo(number.unit, unit) : 1;
+  const currency = number.unit ?? readUnit("", unit);
+  const likelier = number.open === "." && currency?.kind === "currency" && groupsWithPoint(currency.key) ? "," : ".";
+  const readings = ([likelier, likelier === "." ? "," : "."] as const).map((mark) =>
+    factor === 1 ? valueWith(number, mark) : tidy(valueWith(number, mark) * factor),
+  );
+  return readings.find((value) => value >= least / 10 && value <= most * 10) ?? readings[0];
 }

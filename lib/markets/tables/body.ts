@@ -2,13 +2,13 @@ import { columnKey } from "../../core/column-key.ts";
 import { InputError, LimitError } from "../../core/errors.ts";
 import { whole } from "../../core/wording.ts";
 import { cellTooLong, tooManyRows } from "./limits.ts";
+import { RowsAbove } from "./summary-rows.ts";
 import { cleanCell, detach } from "./text.ts";
 import type { Reading, Row, Skipped, SkipReason } from "./types.ts";
 
 const EXAMPLES = 3;
 const MAX_FOOTER_ROWS = 20;
 const UNIT = /^(\([^()]{1,20}\)|\[[^[\]]{1,20}\]|[\p{Sc}%-]|usd|eur|gbp|[mk]?g|[mck]?m|min)$/iu;
-const TOTAL = /^(grand |sub-?)?(totals?|sum|average):?$/i;
 
 /** One pass over a file's rows: it keeps the records, and counts all else. */
 export class Body {
@@ -22,6 +22,9 @@ export class Body {
   /** Rows that are a footer unless a record follows them. */
   #held: Row[] = [];
   #lastRecord: number;
+  readonly #above = new RowsAbove();
+  #hasShortRecords = false;
+  #hasGaps = false;
 
   constructor(columns: readonly string[], headerRow: number, reading: Reading) {
     this.#columns = columns;
@@ -48,12 +51,8 @@ export class Body {
       else if (row.number === this.#headerRow) continue;
       else if (this.#repeatsHeader(row)) this.#skip("repeated-header", row);
       else if (this.#isRemark(row, filled)) this.#skip("title", row);
-      else if (this.#mayBeFooter(row, filled)) this.#held.push(row);
-      else {
-        if (this.#held.length > 0) records.push(...this.#held.splice(0).map((held) => this.#fit(held)));
-        records.push(this.#fit(row));
-        this.#lastRecord = row.number;
-      }
+      else if (this.#headerRow === 0) records.push(this.#fit(row));
+      else this.#sort(row, filled, records);
     }
     return records;
   }
@@ -90,13 +89,38 @@ export class Body {
     return number === this.#headerRow + 1 && cells.every((cell) => !cell || UNIT.test(cell));
   }
 
-  #mayBeFooter({ cells, number }: Row, filled: number): boolean {
-    if (this.#headerRow === 0 || this.#lastRecord === this.#headerRow) return false;
-    if (this.#held.length >= MAX_FOOTER_ROWS) return false;
-    const first = cells.find(Boolean) as string;
-    if (first.length <= 12 && TOTAL.test(first)) return filled < this.#columns.length || number > this.#lastRecord + 1;
-    const apart = number > this.#lastRecord + 1 || cells.length < this.#columns.length;
-    return filled === 1 && this.#columns.length > 1 && apart && first.includes(" ");
+  /** Takes a row under the header for a total, for a possible footer, or for a record. */
+  #sort(row: Row, filled: number, records: Row[]): void {
+    const total = this.#above.totalKind(row);
+    if (total === "total") {
+      this.#skip("total", row);
+      return;
+    }
+    if ((total || this.#mayBeFootnote(row, filled)) && this.#held.length < MAX_FOOTER_ROWS) {
+      this.#held.push(row);
+      return;
+    }
+    const isShort = row.cells.length < this.#columns.length;
+    if (isShort && row.isUnended && !this.#hasShortRecords && this.#lastRecord > this.#headerRow) {
+      const reason = `the file ends inside this row, after ${row.cells.length} of its ${this.#columns.length} cells.`;
+      const advice = "If it was cut short, get it again; if not, end the row with a line break.";
+      throw new InputError(`${reason} ${advice}`, { file: this.#reading.file, row: row.number });
+    }
+    if (this.#held.length > 0) records.push(...this.#held.splice(0).map((held) => this.#fit(held)));
+    const record = this.#fit(row);
+    records.push(record);
+    this.#above.add(record);
+    this.#hasShortRecords ||= isShort;
+    this.#hasGaps ||= row.number > this.#lastRecord + 1;
+    this.#lastRecord = row.number;
+  }
+
+  #mayBeFootnote({ cells, number }: Row, filled: number): boolean {
+    if (filled > 1 || this.#columns.length < 2 || this.#lastRecord === this.#headerRow) return false;
+    const at = cells.findIndex(Boolean);
+    if (!cells[at].includes(" ")) return false;
+    const isApart = number > this.#lastRecord + 1 && !this.#hasGaps;
+    return isApart || at >= this.#columns.length || !this.#above.resemble(cells[at], at);
   }
 
   #fit(row: Row): Row {

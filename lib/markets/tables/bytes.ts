@@ -1,14 +1,27 @@
 import { isAscii } from "node:buffer";
 import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
-import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
+import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
 import { detect } from "jschardet";
 import { InputError, LimitError } from "../../core/errors.ts";
 import { formatBytes } from "./limits.ts";
 import type { Reading, TableSource } from "./types.ts";
 
 const CHUNK_BYTES = 64 * 1024;
-const detectEncodings = ["utf-8", "utf-16-le", "utf-16-be", "windows-1252"];
+/** What spreadsheets save text in, by the detector's name and the decoder's. */
+const ENCODINGS: Record<string, string> = {
+  "utf-8": "utf-8",
+  "utf-16-le": "utf-16le",
+  "utf-16-be": "utf-16be",
+  "windows-1250": "windows-1250",
+  "windows-1251": "windows-1251",
+  "windows-1252": "windows-1252",
+  macroman: "macintosh",
+  cp932: "shift_jis",
+  cp949: "euc-kr",
+  gb18030: "gb18030",
+  big5: "big5",
+};
 /** Keeps the detector from taking a heading such as "BMI" for the signature of a bitmap. */
 const PADDING = Buffer.from("  ");
 
@@ -74,13 +87,24 @@ export async function* readBytes(source: TableSource, reading: Reading): AsyncGe
   }
 }
 
-function decoderFor(sample: Uint8Array, file: string): InstanceType<typeof TextDecoder> {
-  const encoding = getBOMEncoding(sample) ?? detect(Buffer.concat([PADDING, sample]), { detectEncodings }).encoding;
-  if (!encoding) throw new InputError("this is not a text file. Save it as UTF-8.", { file });
-  return new TextDecoder(encoding.replace("16-", "16"));
+type Decode = (bytes?: Uint8Array, options?: { stream: boolean }) => string;
+
+function decoderFor(sample: Uint8Array, file: string): Decode {
+  const detectEncodings = Object.keys(ENCODINGS);
+  const name = getBOMEncoding(sample) ?? detect(Buffer.concat([PADDING, sample]), { detectEncodings }).encoding;
+  if (!name) throw new InputError("this is not a text file. Save it as UTF-8.", { file });
+  const decoder = new TextDecoder(ENCODINGS[name.toLowerCase()] ?? name, { fatal: true });
+  return (bytes, options) => {
+    try {
+      return decoder.decode(bytes, options);
+    } catch (cause) {
+      const reason = `the text starts as ${decoder.encoding}, but is cut short or goes on in another encoding.`;
+      throw new InputError(`${reason} Save it as UTF-8.`, { file }, { cause });
+    }
+  };
 }
 
-export const decodeText = (bytes: Uint8Array, file: string): string => decoderFor(bytes, file).decode(bytes);
+export const decodeText = (bytes: Uint8Array, file: string): string => decoderFor(bytes, file)(bytes);
 
 /** Decoded text, with every kind of line end as `\n`. */
 export async function* readText(bytes: AsyncIterable<Buffer>, file: string): AsyncGenerator<string> {
@@ -94,17 +118,17 @@ export async function* readText(bytes: AsyncIterable<Buffer>, file: string): Asy
 
 /** ASCII says nothing about the encoding, so the sample starts where it ends, however late that is. */
 async function* decodeChunks(bytes: AsyncIterable<Buffer>, file: string): AsyncGenerator<string> {
-  let decoder: InstanceType<typeof TextDecoder> | undefined;
+  let decode: Decode | undefined;
   let held: Buffer | undefined;
   for await (const chunk of bytes) {
-    if (decoder) yield decoder.decode(chunk, { stream: true });
+    if (decode) yield decode(chunk, { stream: true });
     else if (held) {
       const sample = Buffer.concat([held, chunk]);
-      decoder = decoderFor(sample, file);
-      yield decoder.decode(sample, { stream: true });
+      decode = decoderFor(sample, file);
+      yield decode(sample, { stream: true });
     } else if (isAscii(chunk) && !chunk.includes(0)) yield chunk.toString("ascii");
     else held = chunk;
   }
-  if (decoder) yield decoder.decode();
+  if (decode) yield decode();
   else if (held) yield decodeText(held, file);
 }

@@ -1,6 +1,6 @@
 import Papa from "papaparse";
 import { InputError, LimitError } from "../../core/errors.ts";
-import { whole } from "../../core/wording.ts";
+import { quoted, whole } from "../../core/wording.ts";
 import { countWanted } from "./header.ts";
 import { HEADER_SEARCH_ROWS, tooManyColumns } from "./limits.ts";
 import type { Grid, Reading, Row } from "./types.ts";
@@ -11,6 +11,22 @@ const SMALL_PIECE = 512;
 const MAX_REPAIRS = 10;
 /** A spreadsheet may pad rows with empty cells out to its own last column. */
 const MAX_SEPARATORS = 16_384;
+
+const QUOTING_ADVICE = 'Close it, and double each quote inside a quoted cell ("").';
+const NUMERIC = /^\P{L}*\d\P{L}*$/u;
+
+interface Dialect {
+  separator: string;
+  /** The cells in most rows. */
+  width: number;
+  spaces?: RegExp;
+}
+
+function countLines(text: string, end: number): number {
+  let lines = 0;
+  for (let at = text.indexOf("\n"); at >= 0 && at < end; at = text.indexOf("\n", at + 1)) lines++;
+  return lines;
+}
 
 interface Parsed {
   data: string[][];
@@ -23,10 +39,9 @@ const parse = (text: string, delimiter: string, more: boolean): Parsed =>
   new Papa.Parser({ delimiter, newline: "\n" }).parse(text, 0, more);
 
 /** The separator that finds the most wanted columns, and then gives the most rows of one width. */
-function chooseSeparator(sample: string, wanted: readonly string[]): string {
+function chooseSeparator(sample: string, wanted: readonly string[]): { separator: string; width: number } {
   const declared = /^"?sep=(.)"?\n/i.exec(sample);
-  if (declared) return declared[1];
-  const ranked = SEPARATORS.map((separator) => {
+  const ranked = (declared ? [declared[1]] : SEPARATORS).map((separator) => {
     const { data, errors } = parse(sample, separator, false);
     const rows = data.filter((cells) => cells.some(Boolean)).slice(0, 2 * HEADER_SEARCH_ROWS);
     const widths = new Map<number, number>();
@@ -36,7 +51,7 @@ function chooseSeparator(sample: string, wanted: readonly string[]): string {
     const clean = errors.every(({ code }) => code !== "InvalidQuotes");
     return { separator, found, fit: agreeing / (rows.length || 1) - (clean ? 0 : 0.2), width };
   });
-  return ranked.sort((a, b) => b.found - a.found || b.fit - a.fit || b.width - a.width)[0].separator;
+  return ranked.sort((a, b) => b.found - a.found || b.fit - a.fit || b.width - a.width)[0];
 }
 
 /**
@@ -59,12 +74,26 @@ function spacesBeforeQuotes(sample: string, separator: string): RegExp | undefin
   return new RegExp(`(?<=[${separator}]) +(?="(?!"[^"\\n${separator}]))`, "g");
 }
 
-async function* readRows(
-  texts: AsyncIterable<string>,
-  { separator, spaces }: { separator: string; spaces?: RegExp },
-  reading: Reading,
-): AsyncGenerator<Row[]> {
+/**
+ * A stray opening quote and an inch mark some rows down make valid CSV, with whole rows inside one cell.
+ * Then each line of the row has the table's width, and the lines have their numbers in the same columns.
+ */
+function swallowsRows(cells: readonly string[], { separator, width }: Dialect): boolean {
+  const broken = cells.findIndex((cell) => cell.includes("\n"));
+  if (broken < 0 || width < 2 || !cells[broken].includes(separator)) return false;
+  const bare = cells.map((cell, at) => (at === broken ? cell : cell.replaceAll(separator, "")));
+  const lines = bare.join(separator).split("\n").filter(Boolean);
+  const rows = lines.map((line) => line.split(separator));
+  if (rows.length < 2 || rows.some(({ length }) => length !== width)) return false;
+  const columns = rows[0].map((_, at) => rows.flatMap((row) => (row[at] ? NUMERIC.test(row[at]) : [])));
+  if (columns.some((kinds) => kinds.length > 1 && kinds.every(Boolean))) return true;
+  // In prose, a space follows a comma.
+  return width > 2 && !cells[broken].includes(`${separator} `) && !columns.flat().includes(true);
+}
+
+async function* readRows(texts: AsyncIterable<string>, dialect: Dialect, reading: Reading): AsyncGenerator<Row[]> {
   const { file, limits } = reading;
+  const { separator, spaces } = dialect;
   let number = 0;
   let pending = "";
   let hasStrayQuotes = false;
@@ -79,7 +108,13 @@ async function* readRows(
       const fault = first && (!more || pending.includes("\n", first.index)) ? first : undefined;
       const opening = (fault?.index ?? 1) - 1;
       const { data, meta } = fault ? parse(pending.slice(0, opening), separator, true) : all;
+      const hasBreaksInCells = !more || countLines(pending, meta.cursor) > data.length;
       for (const cells of data) {
+        if (hasBreaksInCells && swallowsRows(cells, dialect)) {
+          const cell = quoted(cells.find((text) => text.includes("\n")) as string, 40);
+          const reason = `the quote before ${cell} is closed only some rows down, and takes them all into one cell.`;
+          throw new InputError(`${reason} ${QUOTING_ADVICE}`, { file, row: number + 1 });
+        }
         if (cells.length > MAX_SEPARATORS) throw tooManyColumns(reading, number + 1);
         rows.push({ number: ++number, cells });
       }
@@ -92,8 +127,7 @@ async function* readRows(
         fault.code === "InvalidQuotes" && repairs < MAX_REPAIRS && quoteStrayCell(pending, start, separator);
       if (!repaired) {
         const reason = `the quote before ${JSON.stringify(pending.slice(start + 1, start + 41))} is not closed properly.`;
-        const advice = 'Close it, and double each quote inside a quoted cell ("").';
-        throw new InputError(`${reason} ${advice}`, { file, row: number + 1 });
+        throw new InputError(`${reason} ${QUOTING_ADVICE}`, { file, row: number + 1 });
       }
       pending = repaired;
       hasStrayQuotes = true;
@@ -113,15 +147,15 @@ async function* readRows(
       throw new LimitError(`${reason} Is a quote left open?`, { file, row: number + 1 });
     }
   }
-  if (pending) yield take(false);
+  if (pending) yield take(false).map((row) => ({ ...row, isUnended: row.number === number }));
 }
 
 export function csvGrid(text: () => AsyncIterable<string>, sample: string, reading: Reading): Grid {
-  const separator = chooseSeparator(sample, reading.wanted);
+  const { separator, width } = chooseSeparator(sample, reading.wanted);
   const spaces = spacesBeforeQuotes(sample, separator);
   return {
     format: "csv",
-    rows: () => readRows(text(), { separator, spaces }, reading),
+    rows: () => readRows(text(), { separator, width, spaces }, reading),
     // Where a comma is the decimal mark, spreadsheets separate with semicolons.
     decimalMark: separator === "," ? "." : undefined,
   };

@@ -6,21 +6,10 @@ type Order = "dayFirst" | "monthFirst";
 /** A cell's day as `2025-01-31`, under each order in which it is a real date. */
 export type DateReadings = Partial<Record<Order, string>>;
 
-const MONTHS = [
-  "jan|ene",
-  "feb|fév|fev",
-  "mar|mär|mrz",
-  "apr|avr|abr",
-  "may|mai",
-  "jun|juin",
-  "jul|juil",
-  "aug|aoû|ago",
-  "sep",
-  "oct|okt",
-  "nov",
-  "dec|dez|déc|dic",
-].map((starts) => new RegExp(`^(?:${starts})`));
-const TIME = /(?:t|\b)\d{1,2}:\d{2}.*$/;
+const LANGUAGES = ["en", "es", "fr", "de", "de-AT", "pt", "nl", "it", "id"];
+const TIME = /(?:t|\b)\d{1,2}[:h]\d{2}.*$/;
+/** Counted from a day that the file does not give. "ago" is also August in Spanish, and "out" October in Portuguese. */
+const NO_DATE = /\bago\W*$|\bout of\b|\bgeleden\b|(?:^| )(?:hace|há|vor|il y a) /;
 const DAY_MS = 86_400_000;
 
 /** Spreadsheets count days from the end of 1899. */
@@ -36,15 +25,41 @@ function isoDay(year: string, month: number, day: number): string | undefined {
 const certain = (day: string | undefined): DateReadings => ({ dayFirst: day, monthFirst: day });
 const dayOf = (date: Date) => certain(date.toISOString().slice(0, 10));
 
+const unaccented = (text: string) => text.normalize("NFD").replace(/\p{M}/gu, "");
+
+let months: Map<string, number> | undefined;
+
+/** Each month's names and their beginnings, such as "sept". */
+function monthNames(): Map<string, number> {
+  const names = new Map([
+    ["mrt", 3],
+    ["mrz", 3],
+    ["maerz", 3],
+  ]);
+  for (const language of LANGUAGES) {
+    const { format } = new Intl.DateTimeFormat(language, { month: "long", timeZone: "UTC" });
+    for (let month = 1; month <= 12; month++) {
+      const name = unaccented(format(Date.UTC(2000, month - 1, 15)).toLowerCase());
+      for (let length = 3; length <= name.length; length++) names.set(name.slice(0, length), month);
+    }
+  }
+  // It starts both juin and juillet.
+  names.delete("jui");
+  return names;
+}
+
 function withMonthName(text: string): DateReadings {
-  const words = text.match(/\p{L}{3,}/gu) ?? [];
-  // Weekdays come first, and some start like a month: mardi, martes.
-  const month = words.map((word) => MONTHS.findIndex((name) => name.test(word)) + 1).findLast(Boolean);
+  if (!/\d/.test(text) || NO_DATE.test(text)) return {};
+  months ??= monthNames();
+  const words = unaccented(text).match(/\p{L}{3,}/gu) ?? [];
+  // Weekdays come first, and "mar." is Tuesday in French and Spanish.
+  const month = words.map((word) => months?.get(word)).findLast(Boolean);
   const numbers = text.replace(/\d{1,2}:\d{2}(:\d{2}(\.\d+)?)?( ?[+-]\d{2}:?\d{2})?/, " ").match(/\d+/g) ?? [];
   if (!month || numbers.length === 0) return {};
   const [first, second] = numbers as string[];
   if (first.length === 4) return certain(isoDay(first, month, Number(second ?? 1)));
-  return second?.length === 2 || second?.length === 4 ? certain(isoDay(second, month, Number(first))) : {};
+  const isYear = second?.length === 4 || (second?.length === 2 && text.replace(TIME, "").trim().endsWith(second));
+  return isYear ? certain(isoDay(second, month, Number(first))) : {};
 }
 
 export function parseDate(cell: string): DateReadings {
@@ -53,10 +68,16 @@ export function parseDate(cell: string): DateReadings {
     /^(\d{4})[-/.年] ?(\d{1,2})(?:[-/.月] ?(\d{1,2}))?(?![\d])/.exec(cell) ?? /^(\d{4})(\d\d)(\d\d)(?:$|T)/.exec(cell);
   if (iso) return certain(isoDay(iso[1], Number(iso[2]), Number(iso[3] ?? 1)));
   if (/^\d{5}([.,]\d+)?$/.test(cell)) return dayOf(fromSerialDay(Number.parseInt(cell, 10)));
-  if (/^\d{9,10}(\.\d+)?$/.test(cell)) return dayOf(new Date(Number(cell) * 1000));
-  if (/^\d{12,13}$/.test(cell)) return dayOf(new Date(Number(cell)));
+  // Unix time in seconds, or in thousandths, millionths or billionths of one.
+  const seconds = /^(?:\/Date\()?([6-9]\d{8}|[12]\d{9})(?:\d{3}){0,3}(?:\.\d+|(?:[+-]\d{4})?\)\/)?$/.exec(cell)?.[1];
+  if (seconds) return dayOf(new Date(Number(seconds) * 1000));
+  // Amazon's "09 13, 2009", and a month alone: "03/2024".
+  const [, month, day = 1, fullYear] = /^(\d\d?)(?: (\d\d?), |\/)(\d{4})$/.exec(cell) ?? [];
+  if (month) return certain(isoDay(fullYear, Number(month), Number(day)));
   const text = cell.toLowerCase();
-  const parts = /^(?:\p{L}+,? )?(\d{1,2})([-/. ]) ?(\d{1,2})\2 ?(\d{4}|\d{2})[, ]*$/u.exec(text.replace(TIME, ""));
+  const parts = /^(?:\p{L}+,? )?(\d{1,2})([-/. ]) ?(\d{1,2})\2 ?(\d{4}|\d{2})(?:[, ][\p{L}, -]{0,8})?$/u.exec(
+    text.replace(TIME, ""),
+  );
   if (!parts) return withMonthName(text);
   const [, a, mark, b, year] = parts;
   const dayFirst = isoDay(year, Number(b), Number(a));

@@ -1,10 +1,12 @@
 export { columnKey } from "../../core/column-key.ts";
+export { parseNumber } from "../../core/numbers.ts";
+export { readBoolean } from "../../core/yes-no.ts";
 export { dateReader, parseDate } from "./dates.ts";
-export { readList } from "./lists.ts";
-export { NumberColumn, type Numbers, parseNumber } from "./numbers.ts";
+export { readList, splitList } from "./lists.ts";
+export { missingIn } from "./missing.ts";
+export { NumberColumn, type Numbers } from "./number-column.ts";
 export { type PassedOver, readTable, readTables } from "./read.ts";
 export { fileSource, memorySource } from "./sources.ts";
-export { detach, htmlToText, isMissing, readBoolean } from "./text.ts";
+export { detach, htmlToText, isMissing } from "./text.ts";
 export { groupByModel, modelOf } from "./titles.ts";
 export type { ReadOptions, Row, Skipped, Table, TableChoice, TableSource } from "./types.ts";
-export type { Unit } from "./units.ts";

@@ -2,7 +2,18 @@ import { isMissing } from "./text.ts";
 
 /** In order of precedence: with semicolons or bars between values, a comma is part of one. */
 const SEPARATORS = ["\n", "|", ";", "•", ","];
-const QUOTED_OR_BARE = /\s*(?:"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|([^,]+))/g;
+const QUOTED_OR_BARE = /\s*(?:"((?:[^"\\]|\\.)*)"|u?'((?:[^'\\]|\\.)*)'|([^,]+))/g;
+
+/** One entry of `{'garage': False, 'street': True}`. */
+const FLAG = /["']([^"']{1,200})["']: ?(true|false|none|null)\b/gi;
+
+const isFlags = (value: unknown): value is Record<string, boolean> =>
+  typeof value === "object" && value !== null && Object.values(value).every((inner) => typeof inner === "boolean");
+
+function fromFlags(cell: string): string[] | undefined {
+  const flags = [...cell.matchAll(FLAG)];
+  return flags.length > 0 ? flags.flatMap(([, name, flag]) => (/true/i.test(flag) ? name : [])) : undefined;
+}
 
 function fromJson(cell: string): string[] | undefined {
   try {
@@ -12,6 +23,8 @@ function fromJson(cell: string): string[] | undefined {
       const { name, title, label } = value as Record<string, unknown>;
       return name ?? title ?? label ?? Object.values(value).find((inner) => typeof inner === "string");
     };
+    // Scrapers write amenities as [{"Delivery": true}, {"Takeout": false}].
+    if (values.every(isFlags)) return values.flatMap((flags) => Object.keys(flags).filter((key) => flags[key]));
     return values.map((value) => String((value && typeof value === "object" ? label(value) : value) ?? ""));
   } catch {
     return undefined;
@@ -42,13 +55,17 @@ function split(cell: string, separator: string): string[] {
   return [...values, cell.slice(start)];
 }
 
-/** The distinct values in a cell that holds one value, a delimited list or an array. */
-export function readList(cell: string): string[] {
+/** The distinct parts of a cell that holds one value, a delimited list or an array. */
+export function splitList(cell: string): string[] {
   const ends = cell[0] + cell.at(-1);
   const separator = SEPARATORS.find((candidate) => cell.includes(candidate));
   let values = separator ? undefined : [cell];
   if (ends === "[]") values = fromJson(cell) ?? fromBrackets(cell);
-  else if (ends === "{}") values = fromBrackets(cell);
+  else if (ends === "{}") values = fromFlags(cell) ?? fromBrackets(cell);
+  // Python's own spelling of a string, as Yelp's attributes have it.
+  else if (/^u?'[^']*'$/.test(cell)) values = fromBrackets(`[${cell}]`);
   values ??= split(cell, separator as string);
-  return [...new Set(values.map((value) => value.trim()).filter((value) => !isMissing(value)))];
+  return [...new Set(values.map((value) => value.trim()))];
 }
+
+export const readList = (cell: string): string[] => splitList(cell).filter((value) => !isMissing(value));

@@ -16,8 +16,8 @@ export interface PassedOver {
 /** In an archive, a file with such a name is meant as a table, so a fault in it is not passed over. */
 const TABLE_EXTENSION = /\.(?:csv|tsv|json|jsonl|ndjson|xlsx?|xlsm|parquet)(?:\.gz)?$/i;
 const DOCUMENTATION = /\.(?:md|py|ipynb|r|js|sql|log|ya?ml)$|(?:^|\/)(?:readme|licen[cs]e)[^/]*$/i;
-/** Names that say nothing of what a sheet or a list holds. */
-const DEFAULT_SHEET = /^(?:sheet|tabelle|feuil|hoja|blad|planilha|foglio)\w? ?\d*$/i;
+/** Names that say nothing of whom a sheet is about. */
+const DEFAULT_SHEET = /^(?:sheet|tabelle|feuil|hoja|blad|planilha|foglio|data|review)\w? ?\d*$/i;
 
 const stem = (path: string) => posix.basename(path.replaceAll("\\", "/")).replace(/(?:\.[a-z]{3,7})?(?:\.gz)?$/i, "");
 
@@ -37,13 +37,20 @@ function chosenGrids(grids: Grid[], { file, sheet }: Reading): Grid[] {
   return chosen;
 }
 
+/** In `{"boa": [...], "cbe": [...]}` each list's key is its name; in `{"feed": {"entry": [...]}}` it is not. */
+function namesItself(grid: Grid, grids: readonly Grid[]): boolean {
+  const { sheet = "", columns } = grid;
+  if (!columns) return !DEFAULT_SHEET.test(sheet);
+  return grids.some((other) => other !== grid && countWanted(other.columns ?? [], columns) > columns.length * 0.75);
+}
+
 async function* openSheets(grids: Grid[], source: TableSource, reading: Reading): AsyncGenerator<Opened> {
   const isOneOfSeveral = grids.some(({ hidden }) => hidden) || grids.length > 1;
   for (const grid of chosenGrids(grids, reading)) {
     const sheet = isOneOfSeveral ? grid.sheet : undefined;
     const opened = await openGrid(grid, {
       source: sheet === source.sheet ? source : { ...source, open: () => source.open(), sheet },
-      name: sheet && !DEFAULT_SHEET.test(sheet) ? sheet : stem(reading.file),
+      name: sheet && namesItself(grid, grids) ? sheet : stem(reading.file),
       reading: sheet ? { ...reading, file: `${reading.file} [${sheet}]` } : reading,
     });
     if (opened) yield opened;

@@ -1,7 +1,7 @@
 import { Body } from "./body.ts";
+import { shownDecimalMark } from "./decimal-marks.ts";
 import { findColumn, findHeader, missingColumn, nameColumns } from "./header.ts";
 import { HEADER_SEARCH_ROWS, inBatches, tooManyColumns } from "./limits.ts";
-import { shownDecimalMark } from "./numbers.ts";
 import { cleanCell } from "./text.ts";
 import type { Grid, Reading, Row, Table } from "./types.ts";
 
@@ -32,7 +32,8 @@ function tableOf(grid: Grid, top: Row[], { source, name, reading }: Origin): Tab
   const { file, wanted } = reading;
   const header = grid.columns ? { number: 0, cells: grid.columns } : findHeader(top, wanted);
   const columns = grid.columns ?? nameColumns(header, top);
-  const cells = top.filter((row) => row.number > header.number).flatMap((row) => row.cells);
+  const below = top.filter((row) => row.number > header.number);
+  const cells = below.flatMap((row) => row.cells);
   let latest: Body | undefined;
   return {
     file,
@@ -40,6 +41,7 @@ function tableOf(grid: Grid, top: Row[], { source, name, reading }: Origin): Tab
     source,
     format: grid.format,
     columns,
+    top: below,
     decimalMark: source.decimal ? MARKS[source.decimal] : shownDecimalMark(cells, grid.decimalMark),
     find: (name) => findColumn(columns, name, file),
     indexOf(name) {

@@ -28,16 +28,7 @@ const MISSING = new Set([
 /** Whether a cell says that there is no value. Not for ids, where `NA` may be Namibia. */
 export const isMissing = (cell: string): boolean => cell.length <= 21 && MISSING.has(cell.trim().toLowerCase());
 
-const BOOLEANS = new Map<string, boolean>([
-  ..."1 1.0 1,0 t true y yes x on ✓ ✔ ✅ ja oui si sí wahr vrai verdadero"
-    .split(" ")
-    .map((word) => [word, true] as const),
-  ..."0 0.0 0,0 f false n no off ✗ ✘ ❌ nein non falsch faux falso".split(" ").map((word) => [word, false] as const),
-]);
-
-/** Undefined for a cell that is neither a yes nor a no, a missing one included. */
-export const readBoolean = (cell: string): boolean | undefined =>
-  BOOLEANS.get(cell) ?? BOOLEANS.get(cell.trim().toLowerCase());
+export { readBoolean } from "../../core/yes-no.ts";
 
 const BLOCK_TAGS = "br|p|div|li|ul|ol|tr|table|h[1-6]|hr|blockquote";
 const INLINE_TAGS = "a|b|i|u|s|em|strong|span|font|img|small|big|sup|sub|td|th|tbody|thead|code|pre|html|body|input";

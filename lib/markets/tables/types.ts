@@ -1,3 +1,4 @@
+import type { DecimalMark } from "../../core/numbers.ts";
 import type { TableLimits } from "./limits.ts";
 
 /** Which table of a file to read, and how. Without a choice, the wanted columns pick the table. */
@@ -30,17 +31,17 @@ export interface Row {
   number: number;
   /** One for each column, trimmed. A cell may share memory with its whole batch: see `detach`. */
   cells: string[];
+  /** Set on a last row of text that has no line end. */
+  isUnended?: boolean;
 }
 
-export type SkipReason = "title" | "empty" | "repeated-header" | "footer";
+export type SkipReason = "title" | "empty" | "repeated-header" | "total" | "footer";
 
 export interface Skipped {
   reason: SkipReason;
   count: number;
   examples: { row: number; text: string }[];
 }
-
-export type DecimalMark = "." | ",";
 
 export interface Table {
   /** For messages: the file's name, with the member and the sheet where it has several tables. */
@@ -54,6 +55,8 @@ export interface Table {
   readonly columns: readonly string[];
   /** What the format, and the numbers at the top of the file, say about `1,300` and `1.300`. */
   readonly decimalMark: DecimalMark | undefined;
+  /** The first rows under the header, as evidence of what the columns hold. */
+  readonly top: readonly Row[];
   /** A column's position, in any letter case or spacing. */
   find(name: string): number | undefined;
   /** Like `find`, but throws an InputError that suggests the nearest column. */

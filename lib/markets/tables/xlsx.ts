@@ -18,23 +18,25 @@ const unescapeControls = (text: string) =>
 
 /** Gathers the text of a cell or a shared string, without the phonetic guides of East Asian text. */
 class CellText {
-  #text = "";
-  #inside = false;
+  /** Some programs write an inline string and a value for one cell, and a spreadsheet shows the string. */
+  #texts = { t: "", v: "" };
+  #inside: "t" | "v" | undefined;
   #phonetic = false;
 
   mark(tag: string, opens: boolean): void {
-    if (tag === "t" || tag === "v") this.#inside = opens;
+    if (tag === "t" || tag === "v") this.#inside = opens ? tag : undefined;
     else if (tag === "rPh") this.#phonetic = opens;
   }
 
   add(text: string, reading: Reading): void {
-    if (this.#inside && !this.#phonetic) this.#text += text;
-    if (this.#text.length > reading.limits.cellLength) throw cellTooLong(reading);
+    if (!this.#inside || this.#phonetic) return;
+    this.#texts[this.#inside] += text;
+    if (this.#texts[this.#inside].length > reading.limits.cellLength) throw cellTooLong(reading);
   }
 
   take(): string {
-    const text = this.#text;
-    this.#text = "";
+    const text = this.#texts.t || this.#texts.v;
+    this.#texts.t = this.#texts.v = "";
     return text;
   }
 }

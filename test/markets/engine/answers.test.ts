@@ -180,7 +180,7 @@ describe("answers", () => {
 
   it.each([
     [{ prise: 1 }, 'Did you mean "price"?'],
-    [{ price: "free" }, "takes a number"],
+    [{ price: "cheap" }, "takes a number"],
     [{ price: ["1"] }, "not a list"],
     [{ garden: "perhaps" }, "takes yes or no"],
     [{ extras: { add: ["poool"] } }, 'Did you mean "pool"?'],

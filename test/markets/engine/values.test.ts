@@ -194,7 +194,7 @@ describe("segments", () => {
     ["wfii", 'The market has no feature "wfii". Did you mean "wifi"?'],
     ["constructor", 'The market has no feature "constructor"'],
     ["price<=cheap", '"price" takes a number'],
-    ["price<=1,5", '"price" takes a number'],
+    ["price<=1,5,0", '"price" takes a number'],
     ["cuisine>pizza", '"cuisine" is categorical'],
   ])("names the row of the need %s", (needs, message) => {
     const segments = [

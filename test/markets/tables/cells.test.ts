@@ -4,14 +4,18 @@ import {
   dateReader,
   htmlToText,
   isMissing,
+  memorySource,
+  missingIn,
   NumberColumn,
+  parseDate,
   readBoolean,
   readList,
+  readTable,
 } from "../../../lib/markets/tables/index.ts";
 import { open } from "./support.ts";
 
-function numbers(cells, decimalMark = undefined) {
-  const column = new NumberColumn({ file: "inns.csv", decimalMark }, "price");
+function numbers(cells, decimalMark = undefined, heading = "price") {
+  const column = new NumberColumn({ file: "inns.csv", decimalMark }, heading);
   for (const [at, cell] of cells.entries()) column.add(cell, at + 2);
   const read = column.finish();
   return { ...read, values: [...read.values] };
@@ -71,11 +75,9 @@ describe("numbers", () => {
   });
 
   it("names the cell that nothing settles", () => {
-    expect(() => numbers(["800 €", "1.300 €"], ".")).toThrow('"1.300 €" may be 1300');
+    expect(() => numbers(["1.200 €", "1.300 €"], ".")).toThrow('"1.200 €" may be 1200');
     expect(numbers(["$3.459"], ".").values).toEqual([3.459]);
-    expect(() => numbers(["800", "1.300"])).toThrow(
-      'inns.csv, row 3, column "price": "1.300" may be 1300 or a fraction',
-    );
+    expect(() => numbers(["2", "1.300"])).toThrow('inns.csv, row 3, column "price": "1.300" may be 1300 or a fraction');
     expect(() => numbers(["1,5", "2.5", "1.300"], ".")).toThrow("uses both decimal marks");
   });
 
@@ -85,9 +87,59 @@ describe("numbers", () => {
   });
 
   it("keeps the unit, converts measures, and refuses to mix currencies", () => {
-    expect(numbers(["$89", "90 USD", "91"]).unit).toEqual({ symbol: "$", position: "before" });
+    expect(numbers(["$89", "90 USD", "91"]).unit.symbol).toBe("$");
     expect(numbers(["500 g", "1.5 kg"])).toMatchObject({ values: [500, 1500], unit: { symbol: "g" } });
     expect(() => numbers(["$89", "70 €"])).toThrow('row 3, column "price": "70 €" is in €, but earlier rows are in $');
+  });
+
+  it.each([
+    [["800", "1.300", "950"], ".", [800, 1300, 950]],
+    [["800", "1,300", "1,200", "150"], undefined, [800, 1300, 1200, 150]],
+    [["€ 850", "€ 3.037"], ".", [850, 3037]],
+    [["1", "1.125", "2"], ".", [1, 1.125, 2]],
+    [["900000", "1.2M", "2 lakh", "1.2K"], ".", [9e5, 1.2e6, 2e5, 1200]],
+    [["$80/night", "$700 per week", "$90 a night"], ".", [80, 100, 90]],
+    [["2 € per 100 g", "30 €/kg"], ".", [2, 3]],
+    [["4.5/5", "4 out of 5", "3"], ".", [4.5, 4, 3]],
+    [["600", "500 g"], ".", [600, 500]],
+    [["(12)", "(1,204)"], ".", [12, 1204]],
+    [["(12)", "(30)", "5"], ".", [-12, -30, 5]],
+  ])("reads %j by all of its cells", (cells, mark, values) => {
+    expect(numbers(cells, mark).values).toEqual(values);
+  });
+
+  it.each([
+    [["$80 USD", "$1500 MXN"], "is in MXN, but earlier rows are in $"],
+    [["$80", "$500/week"], "is in $ per week, but earlier rows are in $"],
+    [["$80/night", "$900/month"], "is in $ per month, but earlier rows are in $ per night"],
+    [["500", "800", "1.5 kg"], "other cells do not say what they are in"],
+    [["900000", "1.2m"], "other cells do not say what they are in"],
+    [["800", "950", "1.125"], 'Give the table "decimal: comma"'],
+  ])("refuses %j", (cells, message) => {
+    expect(() => numbers(cells, ".")).toThrow(message);
+  });
+
+  it("takes the unit of bare numbers from the heading", () => {
+    expect(numbers(["500", "1.5 kg"], ".", "Weight in g").values).toEqual([500, 1500]);
+    expect(numbers(["3", "2 weeks"], ".", "minimumNights").values).toEqual([3, 14]);
+    expect(numbers(["3", "2 bedrooms"], ".", "bedrooms").values).toEqual([3, 2]);
+  });
+
+  it("never takes a number with an unknown word for a bare one", () => {
+    const { values, unreadable } = numbers(["30", "2 dozen", "40"]);
+    expect([values, unreadable.examples]).toEqual([[30, Number.NaN, 40], [{ row: 3, text: "2 dozen" }]]);
+  });
+
+  it("follows the table's decimal setting, and reads euros beside marks such as 8,8", async () => {
+    const read = async (content, choice = {}) => {
+      const table = await readTable({ ...memorySource("inns.csv", content), ...choice });
+      const column = new NumberColumn(table, "a");
+      for (const { cells, number } of table.top) column.add(cells[0], number);
+      return [...column.finish().values];
+    };
+    expect(await read("a,b\n800,x\n1.300,y\n", { decimal: "point" })).toEqual([800, 1.3]);
+    expect(await read("a,b\n1.300,y\n", { decimal: "comma" })).toEqual([1300]);
+    expect(await read('a,b\n€ 3.037,"8,8"\n')).toEqual([3037]);
   });
 
   it("counts unreadable cells, but not missing ones", () => {
@@ -119,6 +171,15 @@ describe("dates", () => {
     "45356",
     "1709640000",
     "1709640000000",
+    "1709640000000000",
+    "/Date(1709640000000)/",
+    "03 5, 2024",
+    "5 de marzo de 2024",
+    "mar. 5 mars 2024 à 14h30",
+    "5 de março de 2024",
+    "5 mrt. 2024",
+    "Beoordeeld op 5 maart 2024",
+    "05.03.2024 um 14:00 Uhr",
   ])("reads %s", async (cell) => {
     expect(await days(cell)).toEqual(["2024-03-05"]);
   });
@@ -135,6 +196,32 @@ describe("dates", () => {
     );
     await expect(days("25/03/2024", "03/26/2024")).rejects.toThrow("put day and month in different orders");
   });
+
+  it("reads back the dates that six languages write", () => {
+    for (const language of ["en", "es", "fr", "de", "pt", "nl"]) {
+      for (const month of ["long", "short"] as const) {
+        const { format } = new Intl.DateTimeFormat(language, {
+          day: "numeric",
+          month,
+          year: "numeric",
+          timeZone: "UTC",
+        });
+        for (let at = 0; at < 12; at++) {
+          const day = new Date(Date.UTC(2024, at, 7));
+          expect(parseDate(format(day)), format(day)).toMatchObject({ monthFirst: day.toISOString().slice(0, 10) });
+        }
+      }
+    }
+  });
+
+  it.each([
+    "2 days 10 hours ago",
+    "hace 3 meses",
+    "vor 2 Monaten",
+    "4 out of 10",
+    "Novotel 2024",
+    "2125550123456789012345",
+  ])("takes %s for no date", (cell) => expect(parseDate(cell)).toEqual({}));
 
   it("gives nothing for what is no date", async () => {
     expect(await days("2023-02-29", "last week", "31/31/2024")).toEqual([undefined, undefined, undefined]);
@@ -157,10 +244,22 @@ describe("other cells", () => {
     ["Wifi, Pool (indoor, heated), 1,000 films, Wifi,", ["Wifi", "Pool (indoor, heated)", "1,000 films"]],
     ["Wifi; Pool, heated", ["Wifi", "Pool, heated"]],
     ["Entire home/apt", ["Entire home/apt"]],
+    ["{'garage': False, 'street': True, 'lot': None}", ["street"]],
+    ['[{"Delivery": true}, {"Takeout": false}]', ["Delivery"]],
+    ["u'full_bar'", ["full_bar"]],
     ["[]", []],
     ["N/A", []],
   ])("reads the list %s", (cell, values) => {
     expect(readList(cell)).toEqual(values);
+  });
+
+  it.each([
+    ["id,area\n1,EU\n2,NA\n3,APAC\n", "area", false],
+    ["id,region\n1,Europe\n2,NA\n", "region", false],
+    ["size,region\nNA,Europe\n2,NA\n", "region", true],
+    ["id,pets\n1,YES\n2,NA\n", "pets", true],
+  ])("tells the region NA from a missing value in %j", async (content, column, missing) => {
+    expect(missingIn(await open(content), column)("NA")).toBe(missing);
   });
 
   it("turns HTML into text, and leaves other angle brackets alone", () => {

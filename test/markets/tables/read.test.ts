@@ -85,6 +85,38 @@ describe("delimited text", () => {
     expect(skipped).toEqual({ title: 1, empty: 3, footer: 1 });
   });
 
+  it.each([
+    ["name,price,beds\nA,80,2\nB,90,3\nTotal,170,5\n", ["A", "B"]],
+    [
+      "name,town,price\nA,Ely,80\nB,Ely,90\nSubtotal,Ely,170\nC,Rye,5\nD,Rye,6\nRye Total,,11\nTotal,All,181\n",
+      [..."ABCD"],
+    ],
+    ["name,price\nA,80\nB,90\nSumme,170\nC,5\nAverage,58\n", [..."ABC"]],
+    ["name,price,town\nEsso,1,Ely\nShell,2,Ely\nTotal,2,Rye\n", ["Esso", "Shell", "Total"]],
+    ["name,price\nA,1\nB,2\nTotal Wine,4\n", ["A", "B", "Total Wine"]],
+    ["name,price\nThe Swan,80\nOld Mill\nRed Lion Inn\n", ["The Swan", "Old Mill", "Red Lion Inn"]],
+    ["name,price\nThe Swan,80\nPrices include tax,\nSource: Tourist Office\n", ["The Swan"]],
+  ])("tells totals and footnotes from records in %j", async (content, names) => {
+    const { cells, skipped } = await readAll(content);
+    expect(cells.map(([name]) => name)).toEqual(names);
+    expect((skipped.total ?? 0) + (skipped.footer ?? 0)).toBe(content.trim().split("\n").length - 1 - names.length);
+  });
+
+  it("keeps a review whose lines happen to have as many commas as a row", async () => {
+    const { cells } = await readAll('inn,stars,text\nA,5,"Good\nClean, quiet, cheap"\nB,4,Fine\n');
+    expect(cells[0][2]).toBe("Good\nClean, quiet, cheap");
+  });
+
+  it.each([
+    ["windows-1250", "Plzeň, České Budějovice: příjemný hotel"],
+    ["windows-1251", "Хорошая гостиница в Москве"],
+    ["macintosh", "Crème brûlée à l'Hôtel de Genève"],
+  ])("reads %s", async (encoding, text) => {
+    const letters = new TextDecoder(encoding).decode(Uint8Array.from({ length: 256 }, (_, byte) => byte));
+    const bytes = Uint8Array.from(`id;name\n1;${text}\n`, (letter) => letters.indexOf(letter));
+    expect((await readAll(bytes)).cells).toEqual([["1", text]]);
+  });
+
   it("keeps a row that only looks like a footer", async () => {
     expect((await readAll("name,price,town\nEsso,1,Ely\nTotal,2,\nOld Mill\nShell,3,Ely\n")).numbers).toEqual([
       2, 3, 4, 5,
@@ -159,6 +191,19 @@ describe("xlsx", () => {
     expect((await readAll(mac)).cells[0][1]).toBe("2028-01-02");
   });
 
+  it("reads cells as Google Sheets, new Excel and other programs write them", async () => {
+    const codes = ["00000", "&quot;SKU-&quot;000", "0.0&quot; kg&quot;", "0.0,&quot;k&quot;", "h:mm", "d-mmm-yy"];
+    const formats = codes.map((code, at) => `<numFmt numFmtId="${170 + at}" formatCode="${code}"/>`).join("");
+    const styles = `<styleSheet>${formats}<cellXfs>${codes.map((_, at) => `<xf numFmtId="${170 + at}"/>`).join("")}</cellXfs></styleSheet>`;
+    const numbers = ["501.0", 1234, 1.5, 1200, 0.0625, 43830].map((value, at) => `<c s="${at}"><v>${value}</v></c>`);
+    const row = `<row>${numbers.join("")}<c t="inlineStr"><v>1.0</v><is><t>1.</t></is></c></row>`;
+    const properties = '<workbookPr date1904="1"/><x15:workbookPr chartTrackingRefBase="1"/>';
+    const { cells } = await readAll(
+      workbook([inlineRow(..."abcdefg") + row], { "xl/styles.xml": styles }, { properties }),
+    );
+    expect(cells).toEqual([["00501", "SKU-1234", "1.5 kg", "1200", "1:30:00", "2024-01-01", "1."]]);
+  });
+
   it("takes the first visible sheet that is a table with the wanted columns", async () => {
     const sheet = (...header) => inlineRow(...header) + inlineRow("1", "2");
     const content = workbook(
@@ -176,6 +221,15 @@ describe("a file that cannot be read", () => {
     ['id,text\n1,ok\n2,"open\n3,more\n', /inns.csv, row 3: the quote before "open.* is not closed/],
     ['id,text\n1,"open\n2,"closed"\n', "row 2: the quote before"],
     ["id,text\n1,ok\n2,good, cheap\n", 'row 3: the row has more cells than the header\'s 2: "cheap" has no column'],
+    [
+      'id,name,price\n1,"Best inn,80\n2,Mill,90\n3,Pizza 12",70\n4,Swan,60\n',
+      /row 2: the quote before .* takes them all/,
+    ],
+    ["id,name,price\n1,Mill,90\n2,Sw", "row 3: the file ends inside this row, after 2 of its 3 cells"],
+    [
+      Buffer.concat([Buffer.from(`id,name\n${"1,Café\n".repeat(20_000)}`), windows1252("2,Café\n")]),
+      "another encoding",
+    ],
     ['{"id": 1}\n{"id": }\n', "row 2: this is not valid JSON"],
     ['[{"id": 1}, {"id": 2', "row 2: the JSON is cut short"],
     ['[{"id": 1}, 5]', "row 2: each record must be an object"],

@@ -1,6 +1,6 @@
 import type { Sections } from "../../../core/snapshot.ts";
+import { readBoolean } from "../../../core/yes-no.ts";
 import type { RuleColumn } from "../input.ts";
-import { parseFlag } from "./flags.ts";
 import { Numbers, storeNumbers } from "./numbers.ts";
 import { nest, unnest } from "./sections.ts";
 import { Dictionary, storeDictionary } from "./strings.ts";
@@ -10,8 +10,8 @@ export const UNHEARD_OF = -1;
 
 function storeText({ values, codes }: NonNullable<RuleColumn["text"]>): Sections {
   // In a column of nothing but yes and no, t and TRUE are one value.
-  const flags = values.map(parseFlag);
-  const dictionary = storeDictionary(flags.some(Number.isNaN) ? values : flags.map((flag) => (flag ? "yes" : "no")));
+  const flags = values.map(readBoolean);
+  const dictionary = storeDictionary(flags.includes(undefined) ? values : flags.map((flag) => (flag ? "yes" : "no")));
   const cells = new Float64Array(codes).map((code) =>
     code < 0 || !values[code].trim() ? Number.NaN : dictionary.codes[code],
   );
@@ -43,7 +43,7 @@ export class Column {
   }
 
   codeOf(text: string): number {
-    const flag = ["no", "yes"][parseFlag(text)];
+    const flag = ["no", "yes"][Number(readBoolean(text))];
     return this.#values?.find(text) ?? (flag ? this.#values?.find(flag) : undefined) ?? UNHEARD_OF;
   }
 

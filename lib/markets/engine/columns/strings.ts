@@ -60,9 +60,22 @@ export function cellKey(text: string): string {
   return /^(-?\d+)\.0+$/.exec(key)?.[1] ?? key;
 }
 
+const straightened = (text: string) => text.replace(/[‘’ʼ´`]/g, "'");
+
+/** Stored dictionaries are in the order of keys that keep their apostrophes, so each takes its first spelling's. */
+function withOneApostrophe(keys: string[]): string[] {
+  const first = new Map<string, string>();
+  return keys.map((key) => {
+    const straight = straightened(key);
+    if (!straight.includes("'")) return key;
+    if (!first.has(straight)) first.set(straight, key);
+    return first.get(straight) as string;
+  });
+}
+
 /** Sorts distinct cells by key. `codes` gives each of the given spellings its position in the result. */
 export function storeDictionary(spellings: readonly string[]): { strings: StoredStrings; codes: Uint32Array } {
-  const keys = spellings.map(cellKey);
+  const keys = withOneApostrophe(spellings.map(cellKey));
   const order = Array.from(keys.keys()).sort((a, b) => byCodeUnit(keys[a], keys[b]) || a - b);
   const codes = new Uint32Array(keys.length);
   const distinct: string[] = [];
@@ -76,6 +89,19 @@ export function storeDictionary(spellings: readonly string[]): { strings: Stored
 export class Dictionary extends Strings {
   find(text: string): number | undefined {
     const key = cellKey(text);
+    const straight = straightened(key);
+    const exact = this.#findKey(key);
+    if (exact !== undefined || !straight.includes("'")) return exact;
+    const stem = straight.slice(0, straight.indexOf("'"));
+    for (let code = countUntil(this.length, (at) => cellKey(this.at(at)) >= stem); code < this.length; code++) {
+      const other = cellKey(this.at(code));
+      if (straightened(other) === straight) return code;
+      if (!other.startsWith(stem)) break;
+    }
+    return undefined;
+  }
+
+  #findKey(key: string): number | undefined {
     const code = countUntil(this.length, (at) => cellKey(this.at(at)) >= key);
     return code < this.length && cellKey(this.at(code)) === key ? code : undefined;
   }

@@ -1,9 +1,9 @@
 import { InputError } from "../../../core/errors.ts";
 import { didYouMean } from "../../../core/suggest.ts";
 import { quoted } from "../../../core/wording.ts";
-import { parseLimit } from "../../market-file/conditions.ts";
+import { readBoolean } from "../../../core/yes-no.ts";
+import { type Compared, parseLimit } from "../../market-file/conditions.ts";
 import type { FeatureOf } from "../../market-file/definition.ts";
-import { parseFlag } from "../columns/flags.ts";
 import { Numbers, type StoredNumbers } from "../columns/numbers.ts";
 import { cellKey } from "../columns/strings.ts";
 import { formatNumber } from "../format.ts";
@@ -46,7 +46,7 @@ export class ScalarFeature {
     this.lowerIsBetter = definition.type === "numeric" && definition.better === "lower";
     this.levels = definition.type === "ordinal" ? definition.levels.map(String) : [];
     this.estimate = estimate;
-    const levelNumbers = this.levels.map(parseLimit);
+    const levelNumbers = this.levels.map((level) => (/^\P{L}*\d\P{L}*$/u.test(level) ? parseLimit(level) : Number.NaN));
     if (levelNumbers.length > 0 && !levelNumbers.some(Number.isNaN)) this.#levelNumbers = levelNumbers;
     this.#sections = sections;
     const steps = Math.max(1, this.levels.length);
@@ -84,8 +84,9 @@ export class ScalarFeature {
       new InputError(`${quoted(this.name)} takes ${wanted}, not ${quoted(text)}.${hint}`);
     const { type } = this.definition;
     if (type === "binary") {
-      if (Number.isNaN(parseFlag(text))) throw refuse("yes or no");
-      return parseFlag(text);
+      const answer = readBoolean(text);
+      if (answer === undefined) throw refuse("yes or no");
+      return Number(answer);
     }
     if (type === "ordinal") {
       const position = this.levels.findIndex((level) => cellKey(level) === cellKey(text)) + 1;
@@ -98,8 +99,8 @@ export class ScalarFeature {
       if (!(share >= 0 && share <= 1)) throw refuse("a score from 0 to 1, such as 0.9 or 90/100");
       return share;
     }
-    const amount = parseLimit(this.unit ? text.toLowerCase().replace(this.unit.toLowerCase(), "") : text);
-    if (Number.isNaN(amount)) throw refuse("a number, such as 1200.5");
+    const amount = parseLimit(text, { unit: this.unit, ...extentOf(this.column) });
+    if (Number.isNaN(amount)) throw refuse(`a number${this.unit ? ` in ${this.unit}` : ""}, such as 1200.5`);
     return amount;
   }
 
@@ -136,5 +137,8 @@ export class ScalarFeature {
     };
   }
 }
+
+export const extentOf = (column: Numbers): Compared =>
+  column.known > 0 ? { least: column.nth(0), most: column.nth(column.known - 1) } : {};
 
 export const lowerMedian = (column: Numbers): number => column.nth((column.known - 1) >> 1);

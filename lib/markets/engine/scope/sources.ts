@@ -1,8 +1,10 @@
 import { InputError } from "../../../core/errors.ts";
+import { parseNumber } from "../../../core/numbers.ts";
 import { quoted } from "../../../core/wording.ts";
 import { parseLimit } from "../../market-file/conditions.ts";
 import type { Numbers } from "../columns/numbers.ts";
 import { findFeature, findNamed, unknownName } from "../features/feature.ts";
+import { extentOf } from "../features/scalar.ts";
 import type { SetFeature } from "../features/set.ts";
 import { type ValueNamer, valueNamer } from "../features/synonyms.ts";
 import { REVIEW_COUNT } from "../input.ts";
@@ -23,14 +25,15 @@ function columnSource(name: string, column: Numbers, parse: Source["parse"]): So
   return { name, at: (row) => column.at(row), of: (profile) => numberOf(profile, column), parse, column };
 }
 
-function parseNumber(text: string): number {
-  if (Number.isNaN(parseLimit(text))) throw new InputError(`${quoted(text)} is not a number.`);
-  return parseLimit(text);
+function readLimit(text: string, column?: Numbers): number {
+  const limit = parseLimit(text, column && extentOf(column));
+  if (Number.isNaN(limit)) throw new InputError(`${quoted(text)} is not a number.`);
+  return limit;
 }
 
 export function reviewCountSource({ items }: Market): Source {
   const at = (row: number) => items.reviews(row);
-  return { name: REVIEW_COUNT, at, of: ({ row }) => (row === undefined ? 0 : at(row)), parse: parseNumber };
+  return { name: REVIEW_COUNT, at, of: ({ row }) => (row === undefined ? 0 : at(row)), parse: readLimit };
 }
 
 /** The market file's rules name stored columns. A request's rules can name features too. */
@@ -38,9 +41,13 @@ export function sourceNamed(market: Market, typed: string, use: "equality" | "or
   const column = findNamed(market.columns, typed);
   if (column?.codes && use === "equality")
     return columnSource(column.name, column.codes, (text) => column.codeOf(text));
-  if (column?.numbers) return columnSource(column.name, column.numbers, parseNumber);
-
   const feature = findFeature(market.features, typed);
+  if (column?.numbers) {
+    // A column is stored without its unit, which a feature of its name knows.
+    const parse = (text: string) =>
+      feature && !feature.isSet && feature.unit ? feature.parse(text) : readLimit(text, column.numbers);
+    return columnSource(column.name, column.numbers, parse);
+  }
   if (feature && !feature.isSet) {
     return {
       name: feature.name,
@@ -76,5 +83,5 @@ export function listHolding(
 /** `price!=0` is about the amount, which a cell may write as $0.00. */
 export function comparesAmounts({ features, columns }: Market, typed: string, value: string): boolean {
   const isAmount = findNamed(columns, typed)?.numbers || findFeature(features, typed)?.definition.type === "numeric";
-  return Boolean(isAmount) && !Number.isNaN(parseLimit(value));
+  return Boolean(isAmount) && parseNumber(value) !== undefined;
 }
