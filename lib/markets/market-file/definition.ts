@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { MAX_FEATURES, MAX_SCOPE_RULES } from "../limits.ts";
+import { checkClosest, closestSchema } from "./closest.ts";
 import { isOrdering, parseCondition, parseLimit } from "./conditions.ts";
 import { MAX_FILES, MAX_NAMES_FOR_A_KEY } from "./limits.ts";
 
@@ -166,6 +167,7 @@ const itemsSchema = z
     id: columns.optional().describe("The column that identifies an item, or several that do together. Ids are text."),
     name: text.optional().describe("The column of names. Without it, an item goes by its id."),
     url: text.optional().describe("The column of URLs, for watches."),
+    brand: text.optional().describe("The column of brands or makers, which lists show."),
     about: z.array(text).max(MAX_NAMES_FOR_A_KEY).optional().describe("Columns of free text on what an item is."),
     variantsByName: z
       .boolean()
@@ -213,11 +215,21 @@ export const marketDefinitionSchema = z
       .strictObject({ file: text.describe("A path relative to the market file."), ...anyTable })
       .optional()
       .describe("A search log or a survey, with the columns `needs` and `customers`."),
+    rivals: z
+      .strictObject({
+        file: text.describe("A path relative to the market file."),
+        ...anyTable,
+        item: text.optional().describe("The column with an item's id. The default is the first."),
+        rival: text.optional().describe("The column with its rival's id. The default is the second."),
+      })
+      .optional()
+      .describe("Pairs of items that are known to compete, against which the closest ranking is checked and fitted."),
     features: z
       .record(featureName, featureSchema)
       .refine((features) => Object.keys(features).length <= MAX_FEATURES, `name at most ${MAX_FEATURES} features`)
       .default({})
       .describe("What customers may care about, by name."),
+    closest: closestSchema.optional(),
     scope: scopeSchema.optional(),
     portfolio: z
       .record(text, z.union([cell, z.array(cell).min(1)]))
@@ -242,6 +254,7 @@ export const marketDefinitionSchema = z
       }
     }
   })
+  .superRefine(checkClosest)
   .meta({ title: "Compset market file", description: "A market: its files, its features and its scope." });
 
 export type MarketDefinition = z.infer<typeof marketDefinitionSchema>;

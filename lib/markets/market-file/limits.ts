@@ -10,3 +10,5 @@ export const MAX_NESTING = 20;
 export const MAX_ALIASES = 1_000;
 /** @limit Values in a market file, with every alias written out. */
 export const MAX_VALUES = 200_000;
+/** @limit The greatest weight of a factor of the closest ranking. */
+export const MAX_FACTOR_WEIGHT = 10;
