@@ -1,6 +1,6 @@
 import { percent } from "../../core/wording.ts";
+import { groupByProduct, namesAnOption } from "../indexing/product-names.ts";
 import type { ScopeDefinition } from "../market-file/definition.ts";
-import { groupByModel, modelOf } from "../tables/index.ts";
 import type { ColumnFeatures } from "./column-features.ts";
 import { says } from "./headings.ts";
 import { best, knownNumbers, type Profile, shareOf } from "./profile.ts";
@@ -134,7 +134,7 @@ export const VARIANTS_REASON = "Several names start with the same maker and mode
 /** Whether the names are product titles with model codes, and some name the same model. */
 export function namesVariants(names: Profile | undefined): boolean {
   if (!names) return false;
-  const coded = shareOf(names.cells, (title) => / (?=.*\d).*[a-z]/.test(modelOf(title) ?? ""));
-  const groups = groupByModel(names.cells);
+  const coded = shareOf(names.cells, namesAnOption);
+  const groups = groupByProduct(names.cells);
   return coded >= 0.5 && groups.length > 0 && groups.every(({ length }) => length <= names.cells.length / 3);
 }

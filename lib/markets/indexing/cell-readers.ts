@@ -17,6 +17,7 @@ import type { Findings } from "./findings.ts";
 import { Growing } from "./growing.ts";
 import { MAX_UNREADABLE_SHARE, MAX_VALUES } from "./limits.ts";
 import { looseText, shorten } from "./wording.ts";
+import type { ZeroRule } from "./zero-prices.ts";
 
 /** Reads one column of the items file, a cell at a time. */
 export interface CellReader<Cells> {
@@ -74,7 +75,11 @@ export function ordinalReader({ table, column }: Column, { levels }: FeatureOf<"
   };
 }
 
-export function numericReader({ table, column }: Column, findings: Findings): CellReader<NumericCells> {
+export function numericReader(
+  { table, column }: Column,
+  findings: Findings,
+  isZeroMissing?: ZeroRule,
+): CellReader<NumericCells> {
   const { file } = table;
   const numbers = new NumberColumn(table, column);
   return {
@@ -91,6 +96,12 @@ export function numericReader({ table, column }: Column, findings: Findings): Ce
       }
       const examples = unreadable.examples.map(({ row, text }) => ({ file, row, column, text }));
       findings.add("unreadable-values", unreadable.count, examples);
+      if (values.includes(0) && isZeroMissing?.(values)) {
+        const zeros = values.filter((value) => value === 0).length;
+        findings.add("zero-prices", zeros, [{ file, column, text: "0" }]);
+        for (const [at, value] of values.entries()) if (value === 0) values[at] = Number.NaN;
+        known -= zeros;
+      }
       return { cells: { type: "numeric", numbers: values, unit: unit?.symbol }, empty: known === 0 };
     },
   };

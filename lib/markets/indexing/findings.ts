@@ -6,17 +6,42 @@ import { shorten } from "./wording.ts";
 
 /** What is counted, in the singular and the plural, and what became of it. */
 const WORDING: Record<FindingCode, [one: string, many: string, outcome: string]> = {
+  "shrunk-files": [
+    "file has",
+    "files have",
+    "fewer rows than in the version that this replaced: check for a copy cut short",
+  ],
   "skipped-rows": ["row holds", "rows hold", "no record (a title, a total or nothing): skipped"],
   "items-without-id": ["item has", "items have", "no id: left out"],
   "duplicate-items": ["row repeats", "rows repeat", "an item: counted once"],
+  "differing-cells": ["row disagrees", "rows disagree", "with another about the same item: one value was kept"],
+  "zero-prices": [
+    "price is",
+    "prices are",
+    "0: taken as missing. If such items are free, give the feature `zero: free`",
+  ],
   "items-without-reviews": ["item has", "items have", "no reviews"],
   variants: ["item is", "items are", "one product with others, by shared reviews or by name: variants are not rivals"],
   "reviews-without-item": ["review names", "reviews name", "no known item: used only for what customers ask for"],
-  "loosely-joined-reviews": ["review spells", "reviews spell", "the item's id in another case or spacing: joined"],
+  "loosely-joined-reviews": [
+    "review names",
+    "reviews name",
+    "its item by name, or by another spelling of the id: joined",
+  ],
+  "rounded-ids": [
+    "review has",
+    "reviews have",
+    "an item id that a spreadsheet rounded: export it again, with ids as text",
+  ],
   "duplicate-reviews": ["row repeats", "rows repeat", "a review of the same item: counted once"],
   "shared-reviews": ["row repeats", "rows repeat", "another item's review: an opinion of each, but one customer"],
   "empty-reviews": ["review has", "reviews have", "no text"],
   "old-reviews": ["review is", "reviews are", "older than `since`: left out"],
+  "dates-in-doubt": [
+    "date is",
+    "dates are",
+    "left out, as day and month cannot be told apart: set `reviews.dateOrder`",
+  ],
   "undated-reviews": ["review has", "reviews have", "no date to compare with `since`: kept"],
   "reviews-not-in-english": ["review is", "reviews are", "not in English: not read"],
   "reviews-without-mentions": ["review mentions", "reviews mention", "no feature"],
@@ -47,6 +72,10 @@ export class Findings {
       if (finding.examples.length === MAX_EXAMPLES) break;
       finding.examples.push({ ...example, text: shorten(example.text) });
     }
+  }
+
+  merge(stored: StoredFindings): void {
+    for (const { code, count, examples } of stored) this.add(code, count, examples);
   }
 
   note(code: FindingCode, example: Example): void {

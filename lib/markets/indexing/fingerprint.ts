@@ -30,8 +30,18 @@ export const ABSENT = -1;
 /** Maps fingerprints to whole numbers, in a fifth of the room that a Map with string keys takes. */
 export class FingerprintMap {
   /** Three numbers a slot: both halves, then the value plus 1. */
-  #slots = new Int32Array(3 * 1024);
+  #slots: Int32Array;
   #size = 0;
+
+  /** Takes over what `store` gave. */
+  constructor(stored: Int32Array = new Int32Array(3 * 1024)) {
+    this.#slots = stored;
+    for (let at = 2; at < stored.length; at += 3) if (stored[at] !== 0) this.#size++;
+  }
+
+  store(): Int32Array {
+    return this.#slots;
+  }
 
   get([high, low]: Fingerprint): number {
     return this.#slots[this.#find(high, low) + 2] - 1;

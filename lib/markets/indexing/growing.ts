@@ -9,9 +9,11 @@ export class Growing<Numbers extends Section> {
     length: number,
   ) => Numbers;
 
-  constructor(type: new (length: number) => Numbers) {
+  constructor(type: new (length: number) => Numbers, start: ArrayLike<number> = []) {
     this.#type = type;
-    this.array = new type(256);
+    this.array = new type(256 + Math.ceil(1.1 * start.length));
+    this.array.set(start);
+    this.length = start.length;
   }
 
   push(value: number): void {

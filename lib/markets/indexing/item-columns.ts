@@ -12,6 +12,7 @@ import {
   textReader,
 } from "./cell-readers.ts";
 import type { Findings } from "./findings.ts";
+import { type ZeroRule, zeroRule } from "./zero-prices.ts";
 
 export interface ItemCells {
   /** By feature. Opinions have none, and nor does an optional feature that the file has no values for. */
@@ -43,7 +44,8 @@ export class ItemColumns {
       const column = feature.column ?? spec.name;
       if (table.find(column) === undefined) continue;
       const read = (reader: CellReader<FeatureCells>) => this.#features.set(spec.name, this.#read(column, reader));
-      if (feature.type === "numeric") this.#features.set(spec.name, this.#readNumbers(column));
+      if (feature.type === "numeric")
+        this.#features.set(spec.name, this.#readNumbers(column, zeroRule(spec.name, feature, definition.domain)));
       else if (feature.type === "binary") read(binaryReader({ table, column }));
       else if (feature.type === "ordinal") read(ordinalReader({ table, column }, feature));
       else read(categoricalReader({ table, column }, createValueMapper(spec)));
@@ -101,10 +103,11 @@ export class ItemColumns {
     };
   }
 
-  #readNumbers(column: string): Result<NumericCells> {
+  #readNumbers(column: string, isZeroMissing?: ZeroRule): Result<NumericCells> {
     const table = this.#table;
     const at = table.indexOf(column);
-    const result = this.#numbers.get(at) ?? this.#read(column, numericReader({ table, column }, this.#findings));
+    const result =
+      this.#numbers.get(at) ?? this.#read(column, numericReader({ table, column }, this.#findings, isZeroMissing));
     this.#numbers.set(at, result);
     return result;
   }

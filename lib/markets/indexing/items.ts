@@ -1,26 +1,18 @@
 import { InputError, LimitError } from "../../core/errors.ts";
-import { counted, quoted } from "../../core/wording.ts";
+import { counted } from "../../core/wording.ts";
 import { ruleColumns } from "../engine/input.ts";
 import { listOf, type MarketDefinition } from "../market-file/definition.ts";
-import {
-  detach,
-  htmlToText,
-  isMissing,
-  type ReadOptions,
-  type Row,
-  readTable,
-  type Table,
-  type TableSource,
-} from "../tables/index.ts";
-import type { Findings } from "./findings.ts";
+import { detach, htmlToText, isMissing, type Row, type Table } from "../tables/index.ts";
+import { Findings } from "./findings.ts";
 import { type ItemCells, ItemColumns } from "./item-columns.ts";
+import { idReader } from "./item-ids.ts";
 import { MAX_ABOUT_LENGTH, MAX_ID_LENGTH, MAX_ITEM_TEXT, MAX_ITEMS } from "./limits.ts";
+import { joinRepeatedRows } from "./repeated-items.ts";
 import { featureColumn, withRulesOnColumns } from "./rule-names.ts";
 
 export interface Items extends ItemCells {
   definition: MarketDefinition;
   file: string;
-  rowsRead: number;
   ids: string[];
   /** Each id's position in `ids`. */
   positions: Map<string, number>;
@@ -29,9 +21,10 @@ export interface Items extends ItemCells {
   about?: string[];
 }
 
-function namedColumns(definition: MarketDefinition): ReadOptions {
-  const { id, name, url, about } = definition.items ?? {};
-  const columns = new Set([id, name, url, about].flatMap(listOf));
+/** The columns that the market reads of an item, its id aside. */
+export function itemColumnsOf(definition: MarketDefinition): { columns: string[]; optionalColumns: string[] } {
+  const { name, url, about } = definition.items ?? {};
+  const columns = new Set([name, url, about].flatMap(listOf));
   const optionalColumns: string[] = [];
   for (const [feature, described] of Object.entries(definition.features)) {
     if (described.type === "opinion") continue;
@@ -45,42 +38,36 @@ function namedColumns(definition: MarketDefinition): ReadOptions {
   return { columns: [...columns], optionalColumns };
 }
 
-/** Rows with one id must agree in every column that the market reads: to pick one would be a guess. */
-async function refuseConflicts(table: Table, idAt: number, repeated: Set<string>, used: number[]): Promise<void> {
-  const firstRows = new Map<string, Row>();
-  for await (const rows of table.batches()) {
-    for (const { number, cells } of rows) {
-      const id = cells[idAt];
-      if (!repeated.has(id)) continue;
-      const first = firstRows.get(id);
-      if (!first) {
-        firstRows.set(detach(id), { number, cells: used.map((at) => detach(cells[at])) });
-        continue;
-      }
-      const differing = used.find((at, kept) => cells[at] !== first.cells[kept]);
-      if (differing === undefined) continue;
-      const advice = /^\d[.,]?\d*e\+\d+$/i.test(id)
-        ? "A spreadsheet has rounded the ids: export the file again, with this column as text."
-        : "Give each item an id of its own, or remove one of the rows.";
-      const reason = `row ${first.number} has the id ${quoted(id)} too, and another "${table.columns[differing]}".`;
-      throw new InputError(`${reason} ${advice}`, { file: table.file, row: number, column: table.columns[idAt] });
-    }
-  }
+/** Collects one text for each item from these columns, a line for each. */
+function textsOf(table: Table, columns: string | string[] | undefined, clean = (cell: string) => cell) {
+  const positions = listOf(columns).map((column) => table.indexOf(column));
+  const texts: string[] = [];
+  return {
+    positions,
+    texts: positions.length > 0 ? texts : undefined,
+    add(cells: string[]): number {
+      if (positions.length === 0) return 0;
+      const text = clean(positions.flatMap((at) => (isMissing(cells[at]) ? [] : cells[at])).join("\n"));
+      texts.push(detach(text));
+      return text.length;
+    },
+  };
 }
 
-export async function readItems(source: TableSource, written: MarketDefinition, findings: Findings): Promise<Items> {
-  const table = await readTable(source, namedColumns(written));
-  const definition = withRulesOnColumns(written, (name) => table.find(name) !== undefined);
+/** One pass. An item in `joined` is read from those cells, in the place of its first row. */
+async function readRows(
+  table: Table,
+  idColumns: string[],
+  definition: MarketDefinition,
+  joined?: Map<string, string[]>,
+) {
   const { file } = table;
-  const { id, name, url } = definition.items ?? {};
-  const [column] = listOf(id);
-  const aboutAt = definition.items?.about?.map((name) => table.indexOf(name));
-  const about = aboutAt && ([] as string[]);
-  const idAt = table.indexOf(column);
-  const [names, urls] = [name, url].map((label) =>
-    label === undefined ? undefined : { at: table.indexOf(label), texts: [] as string[] },
-  );
-  const labels = [names, urls].filter((label) => label !== undefined);
+  const [column] = idColumns;
+  const findings = new Findings();
+  const idOf = idReader(table, idColumns);
+  const names = textsOf(table, definition.items?.name);
+  const urls = textsOf(table, definition.items?.url);
+  const about = textsOf(table, definition.items?.about, (text) => htmlToText(text).slice(0, MAX_ABOUT_LENGTH));
   const columns = new ItemColumns(table, definition, findings);
   const positions = new Map<string, number>();
   const repeated = new Set<string>();
@@ -92,52 +79,47 @@ export async function readItems(source: TableSource, written: MarketDefinition, 
     if (id.length > MAX_ID_LENGTH) throw refuse(`the id is longer than ${counted(MAX_ID_LENGTH, "character")}`);
     if (positions.size === MAX_ITEMS) throw refuse(`there are more than ${counted(MAX_ITEMS, "item")}`);
     positions.set(detach(id), positions.size);
-    textLength += id.length;
-    for (const { at, texts } of labels) {
-      texts.push(isMissing(row.cells[at]) ? "" : detach(row.cells[at]));
-      textLength += row.cells[at].length;
-    }
+    textLength += id.length + names.add(row.cells) + urls.add(row.cells) + about.add(row.cells);
     if (textLength > MAX_ITEM_TEXT) {
-      throw refuse(`ids, names and addresses hold more than ${counted(MAX_ITEM_TEXT, "character")}`);
+      throw refuse(`ids, names, URLs and descriptions hold more than ${counted(MAX_ITEM_TEXT, "character")}`);
     }
-    about?.push(
-      detach(
-        (aboutAt ?? [])
-          .map((at) => htmlToText(row.cells[at]))
-          .filter((text) => !isMissing(text))
-          .join("\n")
-          .slice(0, MAX_ABOUT_LENGTH),
-      ),
-    );
     columns.add(row);
   }
 
   for await (const rows of table.batches()) {
     rowsRead += rows.length;
     for (const row of rows) {
-      const id = row.cells[idAt];
+      const id = idOf(row.cells);
       if (id === "") {
         findings.note("items-without-id", { file, row: row.number, text: row.cells.filter(Boolean).join(", ") });
       } else if (positions.has(id)) {
         findings.note("duplicate-items", { file, row: row.number, text: id });
         repeated.add(detach(id));
-      } else add(id, row);
+      } else add(id, joined?.has(id) ? { number: row.number, cells: joined.get(id) as string[] } : row);
     }
   }
-  findings.noteSkippedRows(table);
   if (rowsRead === 0) throw new InputError("there are no items under the header", { file });
   if (positions.size === 0) throw new InputError("every cell is empty, so no item has an id", { file, column });
-  if (repeated.size > 0) await refuseConflicts(table, idAt, repeated, [...labels.map(({ at }) => at), ...columns.used]);
-  const ids = [...positions.keys()];
-  return {
-    definition,
-    file,
-    rowsRead,
-    ids,
-    positions,
-    names: names?.texts,
-    urls: urls?.texts,
-    about,
-    ...columns.finish(),
-  };
+  // Two listings of one item seldom describe it in the same words, and that is no reason to refuse them.
+  const compared = [...names.positions, ...urls.positions, ...columns.used];
+  const texts = { names: names.texts, urls: urls.texts, about: about.texts };
+  return { findings, columns, positions, repeated, compared, texts };
+}
+
+export async function readItems(
+  table: Table,
+  idColumns: string[],
+  written: MarketDefinition,
+  findings: Findings,
+): Promise<Items> {
+  const definition = withRulesOnColumns(written, (name) => table.find(name) !== undefined);
+  let read = await readRows(table, idColumns, definition);
+  if (read.repeated.size > 0) {
+    const joined = await joinRepeatedRows(table, { ...read, idColumns, keep: definition.items?.repeats }, findings);
+    if (joined.size > 0) read = await readRows(table, idColumns, definition, joined);
+  }
+  const { positions, texts } = read;
+  const cells = read.columns.finish();
+  findings.merge(read.findings.toJSON());
+  return { definition, file: table.file, ids: [...positions.keys()], positions, ...texts, ...cells };
 }

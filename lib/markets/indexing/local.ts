@@ -1,8 +1,11 @@
+import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
 import type { MarketDefinition } from "../market-file/definition.ts";
+import { isPattern, noSuchFile, withFilesListed } from "../market-file/files.ts";
 import { parseMarketFile } from "../market-file/index.ts";
+import { findFiles } from "../market-file/local-files.ts";
 import { fileSource } from "../tables/index.ts";
 import { assembleMarket } from "./assemble.ts";
 import { minePart } from "./mine-part.ts";
@@ -26,9 +29,10 @@ export async function mineMarket({
 }: LocalMarket): Promise<Pick<PreparedMarket, "plan"> & { mined: Uint8Array[] }> {
   const parts: Uint8Array[] = [];
   const { plan, minerSetup } = await prepareMarket({
-    definition,
+    definition: await withFilesListed(definition, (pattern) => findFiles(pattern, folder)),
     async open(name) {
       const path = resolve(folder, name);
+      if (isPattern(name) && !existsSync(path)) throw noSuchFile(name, path);
       // Reading a file that is not there gives the clearer message.
       const size = await stat(path).then(
         (found) => found.size,

@@ -16,7 +16,8 @@ function outcomeOf({ read, needs }: MinedReview, text: string): Outcome {
 /** The second stage: what each review of one part mentions, and in which sentences. */
 export function minePart(minerSetup: Uint8Array, partBytes: Uint8Array): Uint8Array {
   const { spec, files } = openSetup(minerSetup);
-  const { number, first, rows, titles, texts, liked, disliked, ratings } = openPart(partBytes, { files });
+  const part = openPart(partBytes, { files });
+  const { number, first, rows, titles, texts, liked, disliked, ratings } = part;
   const miner = createMiner(spec);
   const sentences = new SentenceWriter();
   const outcomes = new Uint8Array(rows.length);
@@ -37,7 +38,8 @@ export function minePart(minerSetup: Uint8Array, partBytes: Uint8Array): Uint8Ar
     outcomes[at] = OUTCOMES.indexOf(outcome);
     if (outcome !== "read") {
       examples[outcome] ??= [];
-      if (examples[outcome].length < MAX_EXAMPLES) examples[outcome].push({ row: rows[at], text: shorten(text) });
+      if (examples[outcome].length < MAX_EXAMPLES)
+        examples[outcome].push({ file: part.files[at], row: rows[at], text: shorten(text) });
     }
     const opinions = review.needs.map((need) => review.opinions.find((found) => found.need === need));
     for (const need of review.needs) needs.push(need);

@@ -78,13 +78,13 @@ export class MinedReviews {
 
   /** Counts the reviews that say nothing, and returns the number of distinct reviews. */
   noteOutcomes(findings: Findings): number {
-    const { file, perReview } = this.#reviews;
+    const { perReview } = this.#reviews;
     const counts = OUTCOMES.map(() => 0);
     for (const { first, outcomes } of this.#parts) {
       for (let at = 0; at < outcomes.length; at++) if (perReview.flags[first + at] & CUSTOMER) counts[outcomes[at]]++;
     }
     for (const [at, outcome] of OUTCOMES.entries()) {
-      const examples = this.#parts.flatMap((part) => part.examples[outcome] ?? []).map((found) => ({ file, ...found }));
+      const examples = this.#parts.flatMap((part) => part.examples[outcome] ?? []);
       if (outcome !== "read") findings.add(outcome, counts[at], examples);
     }
     return counts.reduce((sum, count) => sum + count);

@@ -1,7 +1,7 @@
-import { openSnapshot, packSnapshot, type Section, type Sections } from "../../core/snapshot.ts";
 import type { FeatureCells, RuleColumn, SegmentRow } from "../engine/input.ts";
 import type { MarketDefinition } from "../market-file/definition.ts";
 import type { ReviewSpec } from "../reviews/index.ts";
+import { openColumnar, packColumnar } from "./columnar.ts";
 import type { PerReview } from "./distinct-reviews.ts";
 import type { StoredFindings } from "./findings.ts";
 import type { RatingScale } from "./ratings.ts";
@@ -24,7 +24,6 @@ export interface Plan {
   variants: number[][];
   segmentRows: SegmentRow[];
   reviews?: {
-    file: string;
     parts: number;
     perReview: PerReview;
     counts: Uint32Array;
@@ -36,30 +35,8 @@ export interface Plan {
 }
 
 const PLAN = { kind: "market plan", version: 1 };
-const SECTION = "$section";
 
-/** Copies the plain objects and arrays in a value, with `swap` applied to each. Long lists hold only text or numbers. */
-function mapObjects(value: unknown, swap: (object: object) => unknown): unknown {
-  if (typeof value !== "object" || value === null) return value;
-  if (Array.isArray(value)) {
-    return value.some((entry) => typeof entry === "object") ? value.map((entry) => mapObjects(entry, swap)) : value;
-  }
-  return swap(value) ?? Object.fromEntries(Object.entries(value).map(([key, entry]) => [key, mapObjects(entry, swap)]));
-}
+export const packPlan = ({ cells, columns, reviews, ...plain }: Plan): Uint8Array =>
+  packColumnar(PLAN, plain, { cells, columns, reviews });
 
-/** Typed arrays become the snapshot's sections, and the header refers to them by number. */
-export function packPlan({ cells, columns, reviews, ...plain }: Plan): Uint8Array {
-  const arrays: Section[] = [];
-  const columnar = mapObjects({ cells, columns, reviews }, (object) =>
-    ArrayBuffer.isView(object) ? { [SECTION]: arrays.push(object as Section) - 1 } : undefined,
-  );
-  return packSnapshot(PLAN, { plain, columnar }, Object.fromEntries(arrays.entries()));
-}
-
-export function openPlan(bytes: Uint8Array): Plan {
-  const { header, sections } = openSnapshot<{ plain: object; columnar: object }, Sections>(PLAN, bytes);
-  const columnar = mapObjects(header.columnar, (object) =>
-    SECTION in object ? sections[object[SECTION] as number] : undefined,
-  );
-  return { ...header.plain, ...(columnar as object) } as Plan;
-}
+export const openPlan = (bytes: Uint8Array): Plan => openColumnar(PLAN, bytes);

@@ -1,46 +1,48 @@
-import { listOf } from "../market-file/definition.ts";
+import { entriesOf, namedFiles } from "../market-file/files.ts";
 import { type ReviewSpec, resolveSpec, withMarketValues } from "../reviews/index.ts";
-import { groupByModel, type TableSource } from "../tables/index.ts";
+import { type Checkpoint, minesAlike, openCheckpoint, packCheckpoint } from "./checkpoint.ts";
 import { Findings } from "./findings.ts";
-import { type Items, readItems } from "./items.ts";
+import type { Items } from "./items.ts";
 import { MAX_EXAMPLE_LENGTH } from "./limits.ts";
 import { packSetup } from "./parts.ts";
 import { packPlan } from "./plan.ts";
-import type { MarketReport } from "./report.ts";
+import { groupByProduct } from "./product-names.ts";
+import { readMarket } from "./read-market.ts";
 import { readSegments } from "./segments-file.ts";
-import { type SplitReviews, splitReviews } from "./split-reviews.ts";
-import type { PreparedMarket, PrepareOptions } from "./types.ts";
+import type { SplitReviews } from "./split-reviews.ts";
+import type { MarketFile, OpenEntry, PreparedMarket, PrepareOptions } from "./types.ts";
 import { joinGroups } from "./variants.ts";
 import { shorten } from "./wording.ts";
 
 /** The share of this stage that reading takes. The rest is packing. */
 const READING = 0.95;
 
-/** Opens the market's files, and reports progress by the furthest byte read of each. */
-async function openSources({ definition, open, onProgress }: PrepareOptions): Promise<(TableSource | undefined)[]> {
-  const named = [definition.items, definition.segments, definition.reviews];
-  const files = await Promise.all(named.map((table) => table && open(listOf(table.file)[0])));
-  const total = files.reduce((sum, file) => sum + (file?.size ?? 0), 0);
+/** Opens the files that are to be read, and reports progress by the furthest byte read of each. */
+async function openFiles({ definition, open, onProgress }: PrepareOptions, earlier?: Checkpoint): Promise<OpenEntry> {
+  const unread = definition.reviews && {
+    ...definition.reviews,
+    file: entriesOf(definition.reviews).slice(earlier?.entries),
+  };
+  const names = namedFiles({ ...definition, reviews: unread });
+  const files = new Map(await Promise.all(names.map(async (name) => [name, await open(name)] as const)));
+  const total = [...files.values()].reduce((sum, { size }) => sum + size, 0);
+  const furthest = new Map<string, number>();
   let done = 0;
-  return files.map((file) => {
-    if (!file) return undefined;
-    let furthest = 0;
-    return {
-      name: file.name,
-      async *open() {
-        let read = 0;
-        for await (const chunk of file.open()) {
-          read += chunk.length;
-          if (read > furthest) {
-            done += read - furthest;
-            furthest = read;
-            onProgress?.(READING * Math.min(1, done / total));
-          }
-          yield chunk;
-        }
-      },
-    };
-  });
+
+  async function* read(name: string): AsyncIterable<Uint8Array> {
+    let position = 0;
+    for await (const chunk of (files.get(name) as MarketFile).open()) {
+      position += chunk.length;
+      const gain = position - (furthest.get(name) ?? 0);
+      if (gain > 0) {
+        done += gain;
+        furthest.set(name, position);
+        onProgress?.(READING * Math.min(1, done / total));
+      }
+      yield chunk;
+    }
+  }
+  return ({ file, member, sheet, decimal }) => ({ name: file, member, sheet, decimal, open: () => read(file) });
 }
 
 function specFor({ definition, cells }: Items): ReviewSpec {
@@ -51,7 +53,7 @@ function specFor({ definition, cells }: Items): ReviewSpec {
 }
 
 function variantsOf({ definition, ids, names }: Items, reviews?: SplitReviews): number[][] {
-  const byName = definition.items?.variantsByName ? groupByModel(names ?? ids) : [];
+  const byName = definition.items?.variantsByName ? groupByProduct(names ?? ids) : [];
   return [...(reviews?.variants ?? []), ...byName];
 }
 
@@ -62,7 +64,7 @@ function noteItems(
   findings: Findings,
 ): void {
   const label = (item: number) => names?.[item] || ids[item];
-  for (const [item, count] of reviews?.reviewCounts.entries() ?? []) {
+  for (const [item, count] of reviews?.counts.entries() ?? []) {
     if (count === 0) findings.note("items-without-reviews", { text: label(item) });
   }
   for (const group of joinGroups(variants)) {
@@ -73,23 +75,27 @@ function noteItems(
 
 /** The first stage, and the only one that reads the user's files. */
 export async function prepareMarket(options: PrepareOptions): Promise<PreparedMarket> {
-  const [itemsSource, segmentsSource, reviewsSource] = await openSources(options);
+  const { definition, onProgress } = options;
+  const earlier = options.earlier && openCheckpoint(options.earlier);
+  const open = await openFiles(options, earlier);
   const findings = new Findings();
-  const items = await readItems(itemsSource as TableSource, options.definition, findings);
-  const segments = segmentsSource && (await readSegments(segmentsSource, options.definition, findings));
-  const reviews = reviewsSource && (await splitReviews(reviewsSource, items, findings, options));
-  const variants = variantsOf(items, reviews);
-  noteItems(items, variants, reviews, findings);
-
-  const files: MarketReport["files"] = [{ role: "items", file: items.file, rows: items.rowsRead }];
-  if (reviews) files.push({ role: "reviews", file: reviews.file, rows: reviews.rowsRead });
+  const segments = definition.segments && (await readSegments(open(definition.segments), definition, findings));
+  const { items, reviews, files } = await readMarket(options, open, findings, earlier);
   if (segments) files.push({ role: "segments", file: segments.file, rows: segments.rowsRead });
 
-  const spec = specFor(items);
-  const minerSetup = packSetup({ spec, files: reviews?.files ?? [] });
+  const setup = { spec: specFor(items), files: reviews?.files ?? [] };
+  if (earlier && !minesAlike(earlier, setup)) {
+    return prepareMarket({
+      ...options,
+      earlier: undefined,
+      onProgress: (part) => onProgress?.(Math.max(READING, part)),
+    });
+  }
+  const variants = variantsOf(items, reviews);
+  noteItems(items, variants, reviews, findings);
   const plan = packPlan({
     definition: items.definition,
-    spec,
+    spec: setup.spec,
     files,
     findings: findings.toJSON(),
     ids: items.ids,
@@ -101,14 +107,15 @@ export async function prepareMarket(options: PrepareOptions): Promise<PreparedMa
     variants,
     segmentRows: segments?.rows ?? [],
     reviews: reviews && {
-      file: reviews.file,
-      parts: reviews.parts,
+      parts: reviews.stored.parts,
       perReview: reviews.perReview,
-      counts: reviews.reviewCounts,
+      counts: reviews.counts,
       ratingScale: reviews.ratingScale,
-      datesInDoubt: reviews.datesInDoubt,
+      datesInDoubt: reviews.stored.files.find(({ datesInDoubt }) => datesInDoubt)?.datesInDoubt,
     },
   });
-  options.onProgress?.(1);
-  return { plan, minerSetup, parts: reviews?.parts ?? 0 };
+  const checkpoint = reviews && packCheckpoint({ ...reviews.progress, setup });
+  onProgress?.(1);
+  const parts = reviews?.stored.parts ?? 0;
+  return { plan, minerSetup: packSetup(setup), parts, keptParts: earlier?.parts ?? 0, checkpoint };
 }

@@ -1,17 +1,22 @@
 import { z } from "zod";
 
 export const FINDING_CODES = [
+  "shrunk-files",
   "skipped-rows",
   "items-without-id",
   "duplicate-items",
+  "differing-cells",
+  "zero-prices",
   "items-without-reviews",
   "variants",
   "reviews-without-item",
   "loosely-joined-reviews",
+  "rounded-ids",
   "duplicate-reviews",
   "shared-reviews",
   "empty-reviews",
   "old-reviews",
+  "dates-in-doubt",
   "undated-reviews",
   "reviews-not-in-english",
   "reviews-without-mentions",

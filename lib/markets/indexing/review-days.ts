@@ -11,6 +11,12 @@ const MOST_IN_DOUBT = 0.1;
 
 type Readings = readonly [dayFirst: number, monthFirst: number];
 
+export interface DatesInDoubt {
+  count: number;
+  example: string;
+  message: string;
+}
+
 const dayNumber = (day: string | undefined): number => (day ? Date.parse(day) / DAY_MS : NO_DAY);
 
 /** One file's dates. Whether 01/02/2025 is in January is known only at the file's end, so both readings are kept. */
@@ -40,7 +46,7 @@ export class ReviewDays {
   }
 
   /** The days of the rows kept, and why some have none, if the order could not be settled. */
-  finish(order: ReviewsDefinition["dateOrder"]): { days: Int32Array; doubt?: string } {
+  finish(order: ReviewsDefinition["dateOrder"]): { days: Int32Array; doubt?: DatesInDoubt } {
     const [dayFirst, monthFirst] = this.#readings.map((days) => days.finish());
     const [dayProof, monthProof] = this.#proofs;
     if (!(dayProof && monthProof)) {
@@ -55,11 +61,14 @@ export class ReviewDays {
       return NO_DAY;
     });
     if (inDoubt === 0) return { days };
-    if (inDoubt > MOST_IN_DOUBT * days.length) days.fill(NO_DAY);
-    const doubt =
+    if (inDoubt > MOST_IN_DOUBT * days.length) {
+      inDoubt += days.filter((day) => day !== NO_DAY).length;
+      days.fill(NO_DAY);
+    }
+    const message =
       dayProof && monthProof
         ? `${quoted(dayProof)} and ${quoted(monthProof)} put day and month in different orders. Write the dates as year-month-day.`
         : `${quoted(this.#firstInDoubt ?? "")} may have the day or the month first. Set \`reviews.dateOrder\` to day-first or month-first.`;
-    return { days, doubt };
+    return { days, doubt: { count: inDoubt, example: this.#firstInDoubt ?? "", message } };
   }
 }

@@ -1,115 +1,116 @@
 import { InputError } from "../../core/errors.ts";
 import { listOf, type ReviewsDefinition } from "../market-file/definition.ts";
-import { dateReader, htmlToText, isMissing, readTable, type Table, type TableSource } from "../tables/index.ts";
+import { dateReader, htmlToText, isMissing, type Table } from "../tables/index.ts";
+import type { ReviewIdentity } from "./distinct-reviews.ts";
 import type { Findings } from "./findings.ts";
-import type { Items } from "./items.ts";
-import { Join } from "./join.ts";
+import { idReader, isRounded } from "./item-ids.ts";
+import { RatingColumn } from "./ratings.ts";
+import { ReviewDays } from "./review-days.ts";
+import { namedColumns, type ReviewTable, type TableJoin } from "./review-tables.ts";
 
-export interface ReviewRow {
+export interface ReviewRow extends ReviewIdentity {
   row: number;
-  /** A position among the items, or NO_ITEM. */
-  item: number;
   itemAsWritten: string;
-  /** These are empty where the file has none. */
-  id: string;
-  title: string;
-  text: string;
-  liked: string;
-  disliked: string;
-  rating: string;
-  date: string;
-  reviewer: string;
 }
+
+type CellReader = (cells: string[]) => string;
 
 function plainText(cell: string): string {
   if (isMissing(cell)) return "";
   return htmlToText(cell.includes("\r") ? cell.replace(/\r\n?/g, "\n") : cell);
 }
 
-function cellReader(table: Table, column: string | undefined): (cells: string[]) => string {
-  if (column === undefined) return () => "";
-  const at = table.indexOf(column);
-  return (cells) => cells[at];
+/** Many people share an id that a spreadsheet has rounded. */
+const usableId = (cell: string): string => (isMissing(cell) || isRounded(cell) ? "" : cell);
+
+/** Reads those of the columns that this table has, a line for each. */
+function cellReader(table: Table, columns: string | string[] | undefined, clean = (cell: string) => cell): CellReader {
+  const positions = listOf(columns).flatMap((column) => table.find(column) ?? []);
+  const [first] = positions;
+  if (positions.length === 0) return () => "";
+  if (positions.length === 1) return (cells) => clean(cells[first]);
+  return (cells) => positions.flatMap((at) => clean(cells[at]) || []).join("\n");
 }
 
-/** The rows of a reviews file as plain text, joined to their items, less those from before `since`. */
+/** The rows of one table of reviews as plain text, joined to their items, less those from before `since`. */
 export class ReviewRows {
   rowsRead = 0;
-  readonly #source: TableSource;
-  readonly #items: Items;
+  readonly days: ReviewDays = new ReviewDays();
+  readonly ratings: RatingColumn = new RatingColumn();
+  readonly #reviews: ReviewTable;
+  readonly #section: ReviewsDefinition;
   readonly #findings: Findings;
 
-  constructor(source: TableSource, items: Items, findings: Findings) {
-    this.#source = source;
-    this.#items = items;
+  constructor(reviews: ReviewTable, section: ReviewsDefinition, findings: Findings) {
+    this.#reviews = reviews;
+    this.#section = section;
     this.#findings = findings;
   }
 
-  async *batches(): AsyncGenerator<ReviewRow[]> {
-    const reviews = this.#items.definition.reviews as ReviewsDefinition;
-    const { since } = reviews;
-    const keys = ["item", "id", "title", "rating", "date", "reviewer"] as const;
-    const named = keys.map((key) => listOf(reviews[key]).at(0));
-    const [item, , , , date] = named;
-    const written = [reviews.text, reviews.liked, reviews.disliked].map(listOf);
-    const columns = [...named.filter((column) => column !== undefined), ...written.flat()];
-    const table = await readTable(this.#source, { columns });
-    const [itemOf, idOf, titleOf, ratingOf, dateOf, reviewerOf] = named.map((column) => cellReader(table, column));
-    const [textOf, likedOf, dislikedOf] = written.map((names) => {
-      const readers = names.map((column) => cellReader(table, column));
-      return (cells: string[]) =>
-        readers
-          .map((read) => plainText(read(cells)))
-          .filter(Boolean)
-          .join("\n");
-    });
+  async *batches(join: TableJoin): AsyncGenerator<ReviewRow[]> {
+    const { table, columns } = this.#reviews;
     const { file } = table;
-    const join = new Join(this.#items, { file, column: item }, this.#findings);
-    const readDay = since && date ? await dateReader(table, date) : undefined;
-    const dates = { known: 0, recent: 0 };
-
-    const isRecent = (cell: string, row: number): boolean => {
-      if (!readDay || !since) return true;
-      const day = readDay(cell, row);
-      const recent = day === undefined || day >= since;
-      if (day) dates.known++;
-      if (recent) dates.recent++;
-      if (!day || !recent) this.#findings.note(day ? "old-reviews" : "undated-reviews", { file, row, text: cell });
-      return recent;
-    };
+    const itemOf = columns.item ? idReader(table, listOf(columns.item)) : () => columns.itemId ?? table.name;
+    const [idOf, reviewerOf] = [columns.id, columns.reviewer].map((column) => cellReader(table, column, usableId));
+    const [dateOf, ratingOf] = [columns.date, columns.rating].map((column) => cellReader(table, column));
+    const writing = [columns.title, columns.text, columns.liked, columns.disliked];
+    const [titleOf, textOf, likedOf, dislikedOf] = writing.map((names) => cellReader(table, names, plainText));
+    const since = await this.#sinceFilter();
 
     for await (const rows of table.batches()) {
       this.rowsRead += rows.length;
       const batch: ReviewRow[] = [];
-      for (const { number: row, cells } of rows) {
-        const position = join.find(itemOf(cells), row);
-        if (!isRecent(dateOf(cells), row)) continue;
+      for (const row of rows) {
+        const { number, cells } = row;
+        const itemAsWritten = itemOf(cells);
+        const item = join(itemAsWritten, row);
+        const date = dateOf(cells);
+        const days = this.days.read(date);
+        if (since && !since.keeps(date, number)) continue;
         batch.push({
-          row,
-          item: position,
-          itemAsWritten: itemOf(cells),
-          id: isMissing(idOf(cells)) ? "" : idOf(cells),
-          title: plainText(titleOf(cells)),
+          row: number,
+          item,
+          itemAsWritten,
+          id: idOf(cells),
+          title: titleOf(cells),
           text: textOf(cells),
           liked: likedOf(cells),
           disliked: dislikedOf(cells),
-          date: dateOf(cells),
-          reviewer: isMissing(reviewerOf(cells)) ? "" : reviewerOf(cells),
-          rating: ratingOf(cells),
+          reviewer: reviewerOf(cells),
+          rating: this.ratings.read(ratingOf(cells)),
+          date,
+          days,
         });
       }
       yield batch;
     }
     this.#findings.noteSkippedRows(table);
-    join.check();
-
-    const onlySource = !this.#items.definition.segments;
-    if (this.rowsRead === 0) {
-      if (onlySource) throw new InputError("there are no reviews under the header", { file });
-    } else if (readDay && dates.known === 0) {
-      throw new InputError("no cell holds a date, so `since` cannot apply", { file, column: date });
-    } else if (readDay && dates.recent === 0 && onlySource) {
-      throw new InputError(`every review is older than \`since\`, which is ${since}`, { file, column: date });
+    for (const column of namedColumns(columns)) {
+      if (table.find(column) === undefined) this.#findings.note("empty-columns", { file, text: column });
     }
+    if (since?.dated === 0 && this.rowsRead > 0 && since.column) {
+      throw new InputError("no cell holds a date, so `since` cannot apply", { file, column: since.column });
+    }
+  }
+
+  async #sinceFilter() {
+    const { table, columns } = this.#reviews;
+    const { since, dateOrder } = this.#section;
+    if (!since) return undefined;
+    const column = columns.date && table.find(columns.date) !== undefined ? columns.date : undefined;
+    const order = dateOrder && (dateOrder === "day-first" ? "dayFirst" : "monthFirst");
+    const readDay = column ? await dateReader(table, column, order) : () => undefined;
+    const filter = {
+      column,
+      dated: 0,
+      keeps: (cell: string, row: number): boolean => {
+        const day = readDay(cell, row);
+        if (day) filter.dated++;
+        if (day && day >= since) return true;
+        this.#findings.note(day ? "old-reviews" : "undated-reviews", { file: table.file, row, text: cell });
+        return !day;
+      },
+    };
+    return filter;
   }
 }

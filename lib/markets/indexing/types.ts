@@ -1,4 +1,6 @@
 import type { MarketDefinition } from "../market-file/definition.ts";
+import type { FileEntry } from "../market-file/files.ts";
+import type { TableSource } from "../tables/index.ts";
 import type { MarketReport } from "./report.ts";
 import type { HistoryFile } from "./write-history.ts";
 
@@ -20,6 +22,7 @@ export interface MarketFile {
 }
 
 export interface PrepareOptions {
+  /** With files in the place of patterns: see `withFilesListed`. */
   definition: MarketDefinition;
   open(fileAsNamed: string): MarketFile | Promise<MarketFile>;
   /** Parts are numbered from 0. */
@@ -28,13 +31,20 @@ export interface PrepareOptions {
   onProgress?(fraction: number): void;
   /** The most reviews in a part. The market is the same for any value. */
   partReviews?: number;
+  /** The checkpoint of a market that differs from this one only in lacking the last files of reviews. */
+  earlier?: Uint8Array;
 }
+
+export type OpenEntry = (entry: FileEntry) => TableSource;
 
 export interface PreparedMarket {
   plan: Uint8Array;
   minerSetup: Uint8Array;
-  /** How many parts were saved: 0 for a market without reviews. */
+  /** 0 for a market without reviews. */
   parts: number;
+  /** How many of them, from the first, were not saved because the earlier market's mined parts hold. */
+  keptParts: number;
+  checkpoint?: Uint8Array;
 }
 
 export interface AssembledMarket {

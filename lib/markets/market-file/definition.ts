@@ -65,6 +65,7 @@ const numeric = z
       .max(1000)
       .optional()
       .describe("Points of [value, share of customers who accept it], joined by straight lines."),
+    zero: z.enum(["free", "missing"]).optional().describe("What 0 means. For a price, the other prices decide."),
     unit: z.string().min(1).max(20).optional().describe("Shown with values. The default is the unit in the cells."),
     ...columnFeature,
   })
@@ -148,27 +149,51 @@ export const scopeSchema = z
   })
   .describe("Which items can be rivals at all. It names columns of the items file, and never changes a score.");
 
-const oneOrSeveral = (most: number) =>
-  z.union([text, z.array(text).min(1).max(most)], "write a name, or a list such as [a, b]");
-const columns = oneOrSeveral(MAX_NAMES_FOR_A_KEY);
-const files = oneOrSeveral(MAX_FILES).describe(
-  "A path relative to the market file, a pattern such as reviews/*.csv, or a list of either. Columns may differ.",
+const columns = z.union(
+  [text, z.array(text).min(1).max(MAX_NAMES_FOR_A_KEY)],
+  "write a column, or a list such as [a, b]",
 );
+const path = text.describe("A path relative to the market file.");
 
-const anyTable = {
-  sheet: columns.optional().describe("The sheet of a workbook, the file in a zip or the list in JSON to read."),
+const tableChoice = {
+  member: text.optional().describe("The file inside a zip. Without it, all that have the columns are read."),
+  sheet: text.optional().describe("The sheet of a workbook, or the list in nested JSON, such as `data.reviews`."),
   decimal: z.enum(["comma", "point"]).optional().describe("The decimal mark, where the numbers leave it open."),
 };
 
+const anyEntry = {
+  file: path,
+  ...tableChoice,
+  columns: z
+    .record(text, text)
+    .optional()
+    .describe("For an item's columns that this file calls otherwise: `price: Cost`."),
+};
+
+const filesOf = <Entry extends z.ZodType>(entry: Entry) =>
+  z
+    .union(
+      [
+        text,
+        z
+          .array(z.union([text, entry]))
+          .min(1)
+          .max(MAX_FILES),
+      ],
+      "write a path, or a list such as [a.csv, b.csv]",
+    )
+    .describe("A path relative to the market file, a pattern such as `reviews/*.csv`, or a list of these.");
+
 const itemsSchema = z
   .strictObject({
-    file: files.optional(),
-    ...anyTable,
+    file: filesOf(z.strictObject(anyEntry).describe("A file with settings of its own.")).optional(),
+    ...tableChoice,
     id: columns.optional().describe("The column that identifies an item, or several that do together. Ids are text."),
     name: text.optional().describe("The column of names. Without it, an item goes by its id."),
     url: text.optional().describe("The column of URLs, for watches."),
     brand: text.optional().describe("The column of brands or makers, which lists show."),
     about: z.array(text).max(MAX_NAMES_FOR_A_KEY).optional().describe("Columns of free text on what an item is."),
+    repeats: z.enum(["first", "last"]).optional().describe("Which row counts where rows with one id disagree."),
     variantsByName: z
       .boolean()
       .optional()
@@ -177,25 +202,35 @@ const itemsSchema = z
   .refine(({ file, id }) => !file || id, { path: ["id"], message: "this is required" })
   .describe("The table of items, one to a row. Without `file`, these are columns of the reviews.");
 
-const firstOf = (what: string) => columns.optional().describe(`${what} Of several, each file uses the first it has.`);
+const reviewColumns = {
+  item: columns.optional().describe("The column with the id of the item reviewed. Without it, each file is one item."),
+  text: columns.optional().describe("The column or columns with the review's text."),
+  liked: columns.optional().describe("The column or columns with what the reviewer liked."),
+  disliked: columns.optional().describe("The column or columns with what the reviewer disliked."),
+  id: text.optional().describe("The column that identifies a review, so that a repeat counts once."),
+  date: text.optional().describe("The column with the review's date."),
+  title: text.optional().describe("The column with the review's title."),
+  rating: text.optional().describe("The column with the reviewer's overall rating."),
+  reviewer: text.optional().describe("The column that identifies a reviewer, to count those that two items share."),
+};
+
+export const reviewEntrySchema = z
+  .strictObject({
+    ...anyEntry,
+    itemId: text.optional().describe("The item that all of this file reviews."),
+    ...reviewColumns,
+  })
+  .describe("A file with settings of its own. With `text`, `liked` or `disliked`, it has only the columns named here.");
 
 const reviewsSchema = z
   .strictObject({
-    file: files,
-    ...anyTable,
-    item: firstOf("The column with the id of the item reviewed. Without it, each file is one item, named after it."),
-    text: columns.optional().describe("The column or columns with the review's text."),
-    liked: columns.optional().describe("The column or columns with what the reviewer liked."),
-    disliked: columns.optional().describe("The column or columns with what the reviewer disliked."),
-    id: firstOf("The column that identifies a review, so that a repeat counts once."),
-    date: firstOf("The column with the review's date."),
+    file: filesOf(reviewEntrySchema),
+    ...tableChoice,
+    ...reviewColumns,
     dateOrder: z
       .enum(["day-first", "month-first"])
       .optional()
       .describe("How to read 01/02/2025 in a file whose own dates leave it open."),
-    title: firstOf("The column with the review's title."),
-    rating: firstOf("The column with the reviewer's overall rating."),
-    reviewer: firstOf("The column that identifies a reviewer, only to count the reviewers that two items share."),
     since: z.iso.date("write a date as 2025-01-31").optional().describe("Leave out reviews from before this day."),
   })
   .refine(({ text, liked, disliked }) => text || liked || disliked, {
@@ -212,7 +247,7 @@ export const marketDefinitionSchema = z
     items: itemsSchema.optional(),
     reviews: reviewsSchema.optional(),
     segments: z
-      .strictObject({ file: text.describe("A path relative to the market file."), ...anyTable })
+      .strictObject({ file: path, ...tableChoice })
       .optional()
       .describe("A search log or a survey, with the columns `needs` and `customers`."),
     rivals: z
@@ -264,6 +299,7 @@ export type FeatureOf<Type extends FeatureType> = Extract<FeatureDefinition, { t
 export type ScopeDefinition = z.infer<typeof scopeSchema>;
 export type Domain = (typeof DOMAINS)[number];
 export type ItemsDefinition = z.infer<typeof itemsSchema>;
+export type ReviewEntry = z.infer<typeof reviewEntrySchema>;
 export type ReviewsDefinition = z.infer<typeof reviewsSchema>;
 
 /** The value of a key that takes one name or several. */

@@ -1,2 +1,3 @@
+export { namedFiles } from "./files.ts";
 export { MAX_MARKET_FILE_BYTES } from "./limits.ts";
-export { namedFiles, parseMarketFile } from "./parse.ts";
+export { parseMarketFile } from "./parse.ts";

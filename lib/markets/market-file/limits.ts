@@ -2,7 +2,7 @@
 export const MAX_MARKET_FILE_BYTES = 256 * 1024;
 /** @limit Files of items or reviews in one market, those added later included. */
 export const MAX_FILES = 1_000;
-/** @limit Columns or sheets listed under one key of a market file, such as `reviews.text`. */
+/** @limit Columns listed under one key of a market file, such as `reviews.text`. */
 export const MAX_NAMES_FOR_A_KEY = 1_000;
 /** @limit Levels of nesting in a market file. */
 export const MAX_NESTING = 20;

@@ -3,7 +3,7 @@ import { InputError, LimitError } from "../../core/errors.ts";
 import { didYouMean } from "../../core/suggest.ts";
 import { decodeText } from "../tables/bytes.ts";
 import { readBoolean } from "../tables/text.ts";
-import { listOf, type MarketDefinition, marketDefinitionSchema } from "./definition.ts";
+import { type MarketDefinition, marketDefinitionSchema } from "./definition.ts";
 import { type JsonSchema, marketJsonSchema } from "./json-schema.ts";
 import { MAX_MARKET_FILE_BYTES } from "./limits.ts";
 import { readTree, type Tree } from "./tree.ts";
@@ -29,12 +29,12 @@ function narrow(schema: JsonSchema, tree: Tree): JsonSchema {
   if (!members) return schema;
   if (tree.kind === "list") return members.find(({ type }) => type === "array") ?? {};
   if (tree.kind === "scalar") {
-    const scalars = members.filter(({ type }) => type !== "array");
+    const scalars = members.filter(({ type }) => type !== "array" && type !== "object");
     return scalars.length === 1 ? scalars[0] : {};
   }
   const type = tree.entries.get("type");
   const named = type?.kind === "scalar" ? type.typed : undefined;
-  return members.find(({ properties }) => asSchema(properties?.type).const === named) ?? {};
+  return members.find(({ properties }) => properties && asSchema(properties.type).const === named) ?? {};
 }
 
 const childOf = ({ properties = {}, additionalProperties }: JsonSchema, key: string): JsonSchema =>
@@ -95,7 +95,14 @@ function explain(issue: z.core.$ZodIssue, root: Tree, rootSchema: JsonSchema): {
     return choose((features.oneOf ?? []).map(({ properties }) => String(asSchema(properties?.type).const)));
   }
   if (issue.code === "invalid_key") return [fault(issue.issues[0].message)];
-  if (issue.code === "invalid_union" && !present) return [fault("this is required")];
+  if (issue.code === "invalid_union") {
+    if (!present) return [fault("this is required")];
+    // Of a name or a list, the fault lies in the one that was written.
+    const isOtherForm = ([first]: z.core.$ZodIssue[]) => first.code === "invalid_type" && first.path.length === 0;
+    const inner = issue.errors.find((issues) => !isOtherForm(issues)) ?? [];
+    const placed = inner.map((one) => ({ ...one, path: [...issue.path, ...one.path] }));
+    if (placed.length > 0) return placed.flatMap((one) => explain(one, root, rootSchema));
+  }
   if (issue.code !== "invalid_type") return [fault(issue.message)];
   return [fault(present ? `write ${KINDS[issue.expected] ?? issue.expected}` : "this is required")];
 }
@@ -130,9 +137,4 @@ export function parseMarketFile(bytes: Uint8Array, file: string): MarketDefiniti
   const issues = result.error.issues.toSorted((a, b) => isUnknown(b) - isUnknown(a)).slice(0, MAX_LISTED_FAULTS);
   const faults = issues.flatMap((issue) => explain(issue, tree, schema)).slice(0, MAX_LISTED_FAULTS);
   throw new InputError(faults.map(({ line, text }) => `line ${line}: ${text}`).join("\n"), { file });
-}
-
-/** The distinct paths that a definition names, as written. */
-export function namedFiles({ items, reviews, segments }: MarketDefinition): string[] {
-  return [...new Set([items, reviews, segments].flatMap((table) => listOf(table?.file)))];
 }

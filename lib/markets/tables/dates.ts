@@ -113,6 +113,7 @@ async function findOrder(table: Table, column: number): Promise<{ order: Order; 
 export async function dateReader(
   table: Table,
   name: string,
+  otherwise?: Order,
 ): Promise<(cell: string, row: number) => string | undefined> {
   let settled = await findOrder(table, table.indexOf(name));
   return (cell, row) => {
@@ -120,7 +121,8 @@ export async function dateReader(
     if (readings.dayFirst === readings.monthFirst) return readings.dayFirst;
     const order = provenOrder(readings);
     if (order) settled ??= { order, text: cell };
-    const day = settled && readings[settled.order];
+    const known = settled?.order ?? otherwise;
+    const day = known && readings[known];
     if (day) return day;
     const reason = settled
       ? `"${cell}" and "${settled.text}" put day and month in different orders`

@@ -133,8 +133,8 @@ export async function readTables(
   return { tables: opened.filter((one) => !notes.includes(one)).map(({ table }) => table), passedOver };
 }
 
-/** Opens the table that the source names, or else the first that has the wanted columns. The rows stream. */
-export async function readTable(source: TableSource, options: ReadOptions = {}): Promise<Table> {
+/** The tables of a file, those with the most of the wanted columns first. */
+async function rankTables(source: TableSource, options: ReadOptions): Promise<(Opened & { found: number })[]> {
   const wanted = options.columns ?? [];
   const candidates: (Opened & { found: number })[] = [];
   const passedOver: PassedOver[] = [];
@@ -142,9 +142,21 @@ export async function readTable(source: TableSource, options: ReadOptions = {}):
     if ("table" in opened) candidates.push({ ...opened, found: countWanted(opened.table.columns, wanted) });
     else passedOver.push(opened);
   }
-  const [best] = candidates.sort((a, b) => b.found - a.found || Number(b.isTabular) - Number(a.isTabular));
-  if (!best) throw noTable(source.name, passedOver);
-  for (const name of wanted) best.table.indexOf(name);
+  if (candidates.length === 0) throw noTable(source.name, passedOver);
+  return candidates.sort((a, b) => b.found - a.found || Number(b.isTabular) - Number(a.isTabular));
+}
+
+/** The best table of each member of a zip, or the best of any other file. It may lack some of the wanted columns. */
+export async function readBestTables(source: TableSource, options: ReadOptions): Promise<Table[]> {
+  const tables = (await rankTables(source, options)).map(({ table }) => table);
+  return tables.filter((table) => table === tables.find((other) => other.source.member === table.source.member));
+}
+
+/** Opens the table that the source names, or else the first that has the wanted columns. The rows stream. */
+export async function readTable(source: TableSource, options: ReadOptions = {}): Promise<Table> {
+  const candidates = await rankTables(source, options);
+  const [best] = candidates;
+  for (const name of options.columns ?? []) best.table.indexOf(name);
   const { member } = best.table.source;
   const rival = candidates.find(
     ({ table, found, isTabular }) => isTabular && found === best.found && table.source.member !== member,

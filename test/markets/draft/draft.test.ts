@@ -6,7 +6,7 @@ import { draftMarket, draftSchema, marketNameFor } from "../../../lib/markets/dr
 import { competitors, openMarket } from "../../../lib/markets/engine/index.ts";
 import { buildMarketFromFile } from "../../../lib/markets/indexing/local.ts";
 import { parseMarketFile } from "../../../lib/markets/market-file/index.ts";
-import { groupByModel, memorySource } from "../../../lib/markets/tables/index.ts";
+import { memorySource } from "../../../lib/markets/tables/index.ts";
 import { csv, innReviews, inns, laptopReviews, laptops } from "./tables.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "compset-draft-"));
@@ -170,24 +170,4 @@ it.each([
   ["商品.csv", "market"],
 ])("names the market of %s", (path, name) => {
   expect(marketNameFor(path)).toBe(name);
-});
-
-it("groups titles by maker and model, whatever their colour, kit or measures", () => {
-  const titles = [
-    "Acme Zoom DSC-W73/P 16 MP (Pink)",
-    "ACME W73 with 8x lens and case",
-    "Acme 16MP W74",
-    "Borel W73",
-    "Borel 16 MP camera",
-    "Borel 16 MP webcam",
-    "Cyra TS5K",
-    "Cyra TS5S",
-    "Cyra Shot N (Black)",
-    "Cyra Shot-N White",
-  ];
-  expect(groupByModel(titles)).toEqual([
-    [0, 1],
-    [6, 7],
-    [8, 9],
-  ]);
 });

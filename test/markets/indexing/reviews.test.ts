@@ -99,7 +99,7 @@ describe("the join", () => {
 
   it.each([
     ["zz", /^reviews.csv, row 2, column "item": no review names an item of items.csv. This one has "zz".* like "007"/],
-    ["Alder", /set `items.id` to "name"/],
+    ["9.12346E+17", /A spreadsheet has rounded the ids/],
     ["7", /Ids are text, so it is not "007"/],
     ["", /column "item": every cell is empty/],
   ])("explains why %j matches nothing", (item, message) =>

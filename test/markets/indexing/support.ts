@@ -18,7 +18,13 @@ export const FEATURES = {
 };
 
 /** The first stage on files in memory. Whatever a test leaves out comes from a market of three hotels. */
-export async function prepare({ files = {}, partReviews = undefined, onProgress = undefined, ...changes } = {}) {
+export async function prepare({
+  files = {},
+  partReviews = undefined,
+  onProgress = undefined,
+  earlier = undefined,
+  ...changes
+} = {}) {
   const contents = { "items.csv": ITEMS, "reviews.csv": REVIEWS, ...files };
   const definition = marketDefinitionSchema.parse({
     market: "test",
@@ -29,16 +35,21 @@ export async function prepare({ files = {}, partReviews = undefined, onProgress 
     ...changes,
   });
   const saved = [];
+  const opened = [];
   const prepared = await prepareMarket({
     definition,
-    open: (name) => ({ ...memorySource(name, contents[name]), size: Buffer.byteLength(contents[name]) }),
+    open(name) {
+      opened.push(name);
+      return { ...memorySource(name, contents[name]), size: Buffer.byteLength(contents[name]) };
+    },
     savePart: async (number, bytes) => {
       saved[number] = bytes;
     },
     partReviews,
     onProgress,
+    earlier,
   });
-  return { ...prepared, saved, mine: () => saved.map((part) => minePart(prepared.minerSetup, part)) };
+  return { ...prepared, saved, opened, mine: () => saved.map((part) => minePart(prepared.minerSetup, part)) };
 }
 
 export async function build(options = {}) {

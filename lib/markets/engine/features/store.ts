@@ -1,5 +1,5 @@
 import { InputError } from "../../../core/errors.ts";
-import { listOf } from "../../market-file/definition.ts";
+import { namedFiles } from "../../market-file/files.ts";
 import { Numbers, storeNumbers } from "../columns/numbers.ts";
 import { codesUpTo } from "../columns/sections.ts";
 import { storeDictionary } from "../columns/strings.ts";
@@ -73,7 +73,7 @@ export function storeFeature(name: string, input: MarketInput): StoredFeature {
   const column = new Numbers(sections);
   if (column.known === 0) {
     throw new InputError(`No item has a value for "${name}". Fill the column, or remove the feature.`, {
-      file: listOf(input.definition.items?.file)[0],
+      file: namedFiles(input.definition)[0],
       column: ("column" in definition && definition.column) || name,
     });
   }

@@ -1,7 +1,7 @@
 import { InputError, LimitError } from "../../../core/errors.ts";
 import { whole } from "../../../core/wording.ts";
 import { MAX_NEEDS, MAX_SEGMENTS } from "../../limits.ts";
-import { listOf } from "../../market-file/definition.ts";
+import { entriesOf } from "../../market-file/files.ts";
 import { byCodeUnit } from "../columns/strings.ts";
 import type { Feature } from "../features/feature.ts";
 import type { SetFeature } from "../features/set.ts";
@@ -160,7 +160,7 @@ function noSegments({ definition }: MarketInput, dropped: number): InputError {
   return new InputError(
     "No review mentions any feature, so nothing is known of what customers ask for. " +
       "Set `domain`, give the features `words`, or add a segments file.",
-    { file: listOf(definition.reviews.file)[0] },
+    { file: entriesOf(definition.reviews)[0].file },
   );
 }
 

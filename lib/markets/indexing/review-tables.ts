@@ -1,0 +1,74 @@
+import { InputError } from "../../core/errors.ts";
+import { listOf, type ReviewEntry, type ReviewsDefinition } from "../market-file/definition.ts";
+import { columnsOf, writingColumns } from "../market-file/files.ts";
+import { type Row, readBestTables, type Table } from "../tables/index.ts";
+import type { OpenEntry } from "./types.ts";
+
+export type ReviewColumns = Omit<ReviewEntry, "file">;
+
+export interface ReviewTable {
+  table: Table;
+  columns: ReviewColumns;
+}
+
+/** Gives the position of the item that a row names with `id`, or NO_ITEM. */
+export type TableJoin = (id: string, row: Row) => number;
+
+export interface ItemFinder {
+  readonly ids: readonly string[];
+  joinFor(reviews: ReviewTable): TableJoin;
+}
+
+export function namedColumns(columns: ReviewColumns): string[] {
+  const { item, id, title, rating, date, reviewer } = columns;
+  return [...listOf(item), ...writingColumns(columns), ...[id, title, rating, date, reviewer].flatMap(listOf)];
+}
+
+/** Files may differ in their columns, as long as each says whom it reviews and has some writing. */
+export function holdsReviews(table: Table, columns: ReviewColumns): boolean {
+  const has = (name: string) => table.find(name) !== undefined;
+  return listOf(columns.item).every(has) && writingColumns(columns).some(has);
+}
+
+/** Opens the tables of these entries. Of a zip, an entry without a `member` means all that hold reviews. */
+export async function openReviewTables(
+  entries: readonly ReviewEntry[],
+  section: ReviewsDefinition,
+  open: OpenEntry,
+  itemColumns: readonly string[],
+): Promise<ReviewTable[]> {
+  const opened: ReviewTable[] = [];
+  for (const entry of entries) {
+    const columns = columnsOf(entry, section);
+    const named = namedColumns(columns);
+    const optionalColumns = [...itemColumns, ...Object.values(entry.columns ?? {})];
+    const tables = await readBestTables(open(entry), { columns: named, optionalColumns });
+    const fitting = tables.filter((table) => holdsReviews(table, columns));
+    if (fitting.length === 0) for (const name of named) tables[0].indexOf(name);
+    for (const table of fitting) opened.push({ table, columns });
+  }
+  return opened;
+}
+
+/** A column that no file has is a slip in the market file. */
+export function requireColumns(tables: readonly ReviewTable[]): void {
+  const found = new Set(
+    tables.flatMap(({ table, columns }) => namedColumns(columns).filter((name) => table.find(name) !== undefined)),
+  );
+  for (const { table, columns } of tables) {
+    for (const name of namedColumns(columns)) if (!found.has(name)) table.indexOf(name);
+  }
+}
+
+/** 2024/reviews.csv and 2025/reviews.csv may be one item, but hilton/reviews.csv and ritz/reviews.csv are two. */
+export function refuseNamesakeFiles(tables: readonly ReviewTable[]): void {
+  const files = new Map<string, string>();
+  for (const { table } of tables.filter(({ columns }) => !columns.item && !columns.itemId)) {
+    const other = files.get(table.name);
+    if (other !== undefined && other !== table.file) {
+      const reason = `each file is one item, named after it, and ${other} has this name too. Give each an \`itemId\`.`;
+      throw new InputError(reason, { file: table.file });
+    }
+    files.set(table.name, table.file);
+  }
+}

@@ -1,0 +1,121 @@
+import { InputError, LimitError } from "../../core/errors.ts";
+import { counted } from "../../core/wording.ts";
+import { NO_ITEM } from "../engine/tally.ts";
+import { listOf } from "../market-file/definition.ts";
+import { detach, isMissing, type Table, tableOfRows } from "../tables/index.ts";
+import type { Findings } from "./findings.ts";
+import { isRounded, looseId, ROUNDED_ADVICE } from "./item-ids.ts";
+import { MAX_ITEMS } from "./limits.ts";
+import type { ItemFinder, ReviewTable, TableJoin } from "./review-tables.ts";
+
+/** The column of ids in the table that is made. No file's own heading is written so. */
+export const OWN_ID = "(item)";
+
+export interface StoredItems {
+  /** For each item: its id, then a cell for each of the market's item columns. */
+  rows: string[][];
+  /** The row of the reviews where each item first appears. */
+  firstRows: number[];
+  /** The item columns that some file has. */
+  found: string[];
+  decimalMarks: Table["decimalMark"][];
+}
+
+/** A code such as `aB3x` may differ from another by case alone. A name does not. */
+const keyOf = (id: string): string => (/^(?=.*\d)(?=.*[a-z])[\w-]+$/i.test(id) ? id : looseId(id));
+
+/** Makes the items of a market that has no table of them, from the reviews that name them. */
+export class ReviewedItems implements ItemFinder {
+  readonly ids: string[] = [];
+  readonly #columns: readonly string[];
+  readonly #nameAt: number;
+  readonly #findings: Findings;
+  readonly #stored: StoredItems;
+  /** By id as written, by loose id, and by name. */
+  readonly #exact = new Map<string, number>();
+  readonly #loose = new Map<string, number>();
+  readonly #named = new Map<string, number>();
+
+  constructor(columns: readonly string[], nameColumn: string | undefined, findings: Findings, stored?: StoredItems) {
+    this.#columns = columns;
+    this.#nameAt = nameColumn === undefined ? 0 : 1 + columns.indexOf(nameColumn);
+    this.#findings = findings;
+    this.#stored = stored ?? { rows: [], firstRows: [], found: [], decimalMarks: [] };
+    for (const [id] of this.#stored.rows) this.#loose.set(keyOf(id), this.ids.push(id) - 1);
+  }
+
+  joinFor({ table, columns }: ReviewTable): TableJoin {
+    const { file } = table;
+    const { rows, found, decimalMarks } = this.#stored;
+    const own = this.#columns.flatMap((name, at) => {
+      const from = table.find(Object.entries(columns.columns ?? {}).find(([ours]) => ours === name)?.[1] ?? name);
+      return from === undefined ? [] : [{ name, from, to: at + 1 }];
+    });
+    for (const { name } of own) if (!found.includes(name)) found.push(name);
+    if (own.length > 0 && table.decimalMark) decimalMarks.push(table.decimalMark);
+    this.#learnNames(own.some(({ from, to }) => to === this.#nameAt && table.columns[from] !== columns.item));
+    const [column] = listOf(columns.item);
+    // A later file is taken for the newer, so its cells replace an earlier one's. Within a file the first counts.
+    const filled = own.map(() => new Set<number>());
+    const differing = own.map(() => new Set<number>());
+
+    return (id, { number: row, cells }) => {
+      if (id === "") return NO_ITEM;
+      const item = this.#exact.get(id) ?? this.#findOrAdd(detach(id), { file, row, column });
+      for (let at = 0; at < own.length; at++) {
+        const { name, from, to } = own[at];
+        const cell = cells[from];
+        if (isMissing(cell)) continue;
+        if (!filled[at].has(item)) {
+          filled[at].add(item);
+          rows[item][to] = detach(cell);
+        } else if (cell !== rows[item][to] && !differing[at].has(item)) {
+          differing[at].add(item);
+          this.#findings.note("differing-cells", { file, row, column: name, text: `${id}: ${cell}` });
+        }
+      }
+      return item;
+    };
+  }
+
+  store(): StoredItems {
+    return this.#stored;
+  }
+
+  /** `like` gives the table its name and its messages. */
+  table(like: Table): Table {
+    const { rows, firstRows, found, decimalMarks } = this.#stored;
+    const kept = [0, ...found.map((name) => 1 + this.#columns.indexOf(name))];
+    const decimalMark = new Set(decimalMarks).size === 1 ? decimalMarks[0] : undefined;
+    return tableOfRows({ ...like, decimalMark }, [OWN_ID, ...found], async function* () {
+      yield rows.map((cells, at) => ({ number: firstRows[at], cells: kept.map((from) => cells[from]) }));
+    });
+  }
+
+  /** A file that has no names beside its ids may go by the names that earlier files gave. */
+  #learnNames(hasOwnNames: boolean): void {
+    this.#exact.clear();
+    this.#named.clear();
+    if (hasOwnNames || this.#nameAt === 0) return;
+    for (const [item, cells] of this.#stored.rows.entries()) {
+      const key = looseId(cells[this.#nameAt]);
+      this.#named.set(key, this.#named.has(key) ? NO_ITEM : item);
+    }
+  }
+
+  #findOrAdd(id: string, place: { file: string; row: number; column?: string }): number {
+    let item = this.#loose.get(keyOf(id)) ?? this.#named.get(looseId(id)) ?? NO_ITEM;
+    if (item === NO_ITEM) {
+      if (isRounded(id)) throw new InputError(`${id} stands for many items. ${ROUNDED_ADVICE}`, place);
+      if (this.ids.length === MAX_ITEMS) {
+        throw new LimitError(`there are more than ${counted(MAX_ITEMS, "item")}, the limit`, place);
+      }
+      item = this.ids.push(id) - 1;
+      this.#loose.set(keyOf(id), item);
+      this.#stored.rows.push([id, ...this.#columns.map(() => "")]);
+      this.#stored.firstRows.push(place.row);
+    }
+    this.#exact.set(id, item);
+    return item;
+  }
+}
