@@ -158,8 +158,8 @@ export function categoricalReader(
   };
 }
 
-export function textReader(of?: Column): CellReader<RuleColumn["text"]> {
-  const isBlank = of ? missingIn(of.table, of.column) : isMissing;
+export function textReader({ table, column }: Column): CellReader<RuleColumn["text"]> {
+  const isBlank = missingIn(table, column);
   const values = new Map<string, number>();
   const codes = new Growing(Int32Array);
   return {

@@ -3,6 +3,8 @@ import { Growing } from "./growing.ts";
 
 /** So many different reviews do not come twice in one order by chance. */
 const IDENTIFYING_RUN = 12;
+/** Exports overlap all the time, so from one file to another it takes only this many characters. */
+const TELLING_LENGTH = 40;
 const MOST_HELD = 64;
 
 export interface RunRow {
@@ -10,6 +12,7 @@ export interface RunRow {
   print: Fingerprint;
   /** Of its words and day alone. */
   wording: number;
+  length: number;
   /** Whether its content alone proves a repeat. */
   isIdentified: boolean;
 }
@@ -31,15 +34,17 @@ export class CopiedRuns<Row extends RunRow> {
   readonly #held: Row[] = [];
   /** How far back the original of the run under way lies, or 0. */
   #distance = 0;
+  #firstOfFile: number;
 
   constructor(onRow: (row: Row, original?: number) => void, stored?: StoredRuns) {
     this.#onRow = onRow;
     this.#firstRows = new FingerprintMap(stored?.firstRows);
     this.#contents = new Growing(Int32Array, stored?.contents);
+    this.#firstOfFile = this.#contents.length;
   }
 
-  get rows(): number {
-    return this.#contents.length;
+  isInEarlierFile(row: number): boolean {
+    return row < this.#firstOfFile;
   }
 
   add(row: Row): void {
@@ -58,10 +63,14 @@ export class CopiedRuns<Row extends RunRow> {
     } else if (!this.#beginsRun(at, at - first) && this.#held.length > MOST_HELD) this.#release(1);
   }
 
-  /** At the end of a file. */
   flush(): void {
     this.#release(this.#held.length);
     this.#distance = 0;
+  }
+
+  endFile(): void {
+    this.flush();
+    this.#firstOfFile = this.#contents.length;
   }
 
   store(): StoredRuns {
@@ -76,8 +85,10 @@ export class CopiedRuns<Row extends RunRow> {
     let length = 1;
     while (length < Math.min(this.#held.length, distance) && this.#repeats(last - length, distance)) length++;
     const run = this.#held.slice(-length);
-    const isVaried = length >= IDENTIFYING_RUN && new Set(run.map(({ wording }) => wording)).size >= IDENTIFYING_RUN;
-    if (!isVaried && !run.some(({ isIdentified }) => isIdentified)) return false;
+    const wordings = [...new Map(run.map((row) => [row.wording, row.length])).values()];
+    const characters = this.isInEarlierFile(last - distance) ? wordings.reduce((sum, one) => sum + one) : 0;
+    const isTelling = wordings.length >= IDENTIFYING_RUN || characters >= TELLING_LENGTH;
+    if (!isTelling && !run.some(({ isIdentified }) => isIdentified)) return false;
     this.#held.length -= length;
     this.#release(this.#held.length);
     for (const [at, row] of run.entries()) this.#onRow(row, last - length + 1 + at - distance);

@@ -82,7 +82,6 @@ export class DistinctReviews<Review extends ReviewIdentity> {
   readonly #flags: Growing<Uint8Array>;
   readonly #runs: CopiedRuns<Unnumbered<Review>>;
   #files: number;
-  #firstRowOfFile: number;
 
   constructor(
     itemIds: readonly string[],
@@ -98,7 +97,6 @@ export class DistinctReviews<Review extends ReviewIdentity> {
     this.#flags = new Growing(Uint8Array, flags);
     this.#runs = new CopiedRuns((row, original) => this.#settle(row, original), runs);
     this.#files = files;
-    this.#firstRowOfFile = this.#runs.rows;
   }
 
   add(review: Review): void {
@@ -121,6 +119,7 @@ export class DistinctReviews<Review extends ReviewIdentity> {
       review,
       print: own,
       wording: content[0] ^ day,
+      length: text.length,
       isIdentified,
       isDated,
       identity: isLong ? content : own,
@@ -128,9 +127,8 @@ export class DistinctReviews<Review extends ReviewIdentity> {
   }
 
   endFile(): void {
-    this.#runs.flush();
+    this.#runs.endFile();
     this.#files++;
-    this.#firstRowOfFile = this.#runs.rows;
   }
 
   store(): StoredDistinct {
@@ -144,7 +142,7 @@ export class DistinctReviews<Review extends ReviewIdentity> {
       return;
     }
     // The copy takes its original's number, which leaves the next one free for a review that is new.
-    if (!row.isIdentified && row.isDated && original < this.#firstRowOfFile) this.#numbered(row);
+    if (!row.isIdentified && row.isDated && this.#runs.isInEarlierFile(original)) this.#numbered(row);
     this.#onReview(row.review, "duplicate");
   }
 

@@ -52,7 +52,7 @@ export class ItemColumns {
     }
     for (const { name, text, numbers } of ruleColumns(definition)) {
       this.#rules.set(name, {
-        text: text ? this.#read(name, textReader()) : undefined,
+        text: text ? this.#read(name, textReader({ table, column: name })) : undefined,
         numbers: numbers ? this.#readNumbers(name) : undefined,
       });
     }

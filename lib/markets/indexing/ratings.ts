@@ -20,8 +20,8 @@ const SPELT = ["one", "two", "three", "four", "five"];
 
 /** `4`, `8,8`, `★★★★`, `FOUR`, `Rated 4 out of 5 stars`, or a yes or a no. NaN for anything else. */
 export function parseRating(cell: string): number {
-  const leading = /^\D{0,20}?(\d+(?:[.,]\d+)?)/.exec(cell)?.[1];
-  if (leading) return Number(leading.replace(",", "."));
+  const leading = /^\D{0,20}?(\d+(?:[.,]\d\d?)?)/.exec(cell)?.[1];
+  if (leading) return parseNumber(leading)?.value ?? Number.NaN;
   const spelt = SPELT.indexOf(cell.toLowerCase()) + 1;
   return spelt || (parseNumber(cell)?.value ?? Number(readBoolean(cell) ?? Number.NaN));
 }

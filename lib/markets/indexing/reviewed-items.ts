@@ -2,7 +2,7 @@ import { InputError, LimitError } from "../../core/errors.ts";
 import { counted } from "../../core/wording.ts";
 import { NO_ITEM } from "../engine/tally.ts";
 import { listOf } from "../market-file/definition.ts";
-import { detach, isMissing, type Table, tableOfRows } from "../tables/index.ts";
+import { detach, missingIn, type Table, tableOfRows } from "../tables/index.ts";
 import type { Findings } from "./findings.ts";
 import { isRounded, looseId, ROUNDED_ADVICE } from "./item-ids.ts";
 import { MAX_ITEMS } from "./limits.ts";
@@ -10,6 +10,8 @@ import type { ItemFinder, ReviewTable, TableJoin } from "./review-tables.ts";
 
 /** The column of ids in the table that is made. No file's own heading is written so. */
 export const OWN_ID = "(item)";
+
+const TOP_ROWS = 200;
 
 export interface StoredItems {
   /** For each item: its id, then a cell for each of the market's item columns. */
@@ -49,7 +51,7 @@ export class ReviewedItems implements ItemFinder {
     const { rows, found, decimalMarks } = this.#stored;
     const own = this.#columns.flatMap((name, at) => {
       const from = table.find(Object.entries(columns.columns ?? {}).find(([ours]) => ours === name)?.[1] ?? name);
-      return from === undefined ? [] : [{ name, from, to: at + 1 }];
+      return from === undefined ? [] : [{ name, from, to: at + 1, isBlank: missingIn(table, table.columns[from]) }];
     });
     for (const { name } of own) if (!found.includes(name)) found.push(name);
     if (own.length > 0 && table.decimalMark) decimalMarks.push(table.decimalMark);
@@ -63,9 +65,9 @@ export class ReviewedItems implements ItemFinder {
       if (id === "") return NO_ITEM;
       const item = this.#exact.get(id) ?? this.#findOrAdd(detach(id), { file, row, column });
       for (let at = 0; at < own.length; at++) {
-        const { name, from, to } = own[at];
+        const { name, from, to, isBlank } = own[at];
         const cell = cells[from];
-        if (isMissing(cell)) continue;
+        if (isBlank(cell)) continue;
         if (!filled[at].has(item)) {
           filled[at].add(item);
           rows[item][to] = detach(cell);
@@ -87,9 +89,17 @@ export class ReviewedItems implements ItemFinder {
     const { rows, firstRows, found, decimalMarks } = this.#stored;
     const kept = [0, ...found.map((name) => 1 + this.#columns.indexOf(name))];
     const decimalMark = new Set(decimalMarks).size === 1 ? decimalMarks[0] : undefined;
-    return tableOfRows({ ...like, decimalMark }, [OWN_ID, ...found], async function* () {
-      yield rows.map((cells, at) => ({ number: firstRows[at], cells: kept.map((from) => cells[from]) }));
-    });
+    const made = rows.map((cells, at) => ({ number: firstRows[at], cells: kept.map((from) => cells[from]) }));
+    return tableOfRows(
+      { ...like, decimalMark },
+      {
+        columns: [OWN_ID, ...found],
+        top: made.slice(0, TOP_ROWS),
+        async *batches() {
+          yield made;
+        },
+      },
+    );
   }
 
   /** A file that has no names beside its ids may go by the names that earlier files gave. */

@@ -1,7 +1,8 @@
 import * as z from "zod";
+import { parseNumber } from "../../core/numbers.ts";
 import { MAX_FEATURES, MAX_SCOPE_RULES } from "../limits.ts";
 import { checkClosest, closestSchema } from "./closest.ts";
-import { isOrdering, parseCondition, parseLimit } from "./conditions.ts";
+import { isOrdering, parseCondition } from "./conditions.ts";
 import { MAX_FILES, MAX_NAMES_FOR_A_KEY } from "./limits.ts";
 
 export const DOMAINS = ["hotels", "rentals", "restaurants", "cameras", "recipes"] as const;
@@ -117,7 +118,7 @@ const featureName = z
 export const conditionSchema = text.superRefine((written, context) => {
   const condition = parseCondition(written);
   if (!condition) context.addIssue({ code: "custom", message: "write a column, one of < <= = != >= >, and a value" });
-  else if (isOrdering(condition.operator) && Number.isNaN(parseLimit(condition.value))) {
+  else if (isOrdering(condition.operator) && !parseNumber(condition.value)) {
     context.addIssue({ code: "custom", message: `${condition.operator} needs a number after it` });
   }
 });

@@ -5,11 +5,12 @@ import type { Row, Table } from "./types.ts";
 const FILES_NAMED = 3;
 
 /** A table that is worked out from others. All but its columns and rows come from `like`. */
-export function tableOfRows(like: Table, columns: readonly string[], batches: () => AsyncGenerator<Row[]>): Table {
+export function tableOfRows(like: Table, { columns, top, batches }: Pick<Table, "columns" | "top" | "batches">): Table {
   const find = (name: string) => findColumn(columns, name, like.file);
   return {
     ...like,
     columns,
+    top,
     find,
     indexOf(name) {
       const at = find(name);
@@ -29,7 +30,7 @@ export function withHeadings(table: Table, headings: Record<string, string> = {}
   const columns = table.columns.map(
     (name, at) => renamed.get(at) ?? (taken.has(columnKey(name)) ? `${name} (own)` : name),
   );
-  return { ...tableOfRows(table, columns, () => table.batches()), skipped: () => table.skipped() };
+  return { ...tableOfRows(table, { ...table, columns }), skipped: () => table.skipped() };
 }
 
 /** The rows of several tables, one under another. A table that lacks a column has empty cells there. */
@@ -44,14 +45,23 @@ export function stacked(tables: readonly Table[], onTable?: (at: number) => void
   const files = tables.slice(0, FILES_NAMED).map(({ file }) => file);
   const file = `${files.join(" or ")}${tables.length > FILES_NAMED ? " or another" : ""}`;
   const decimalMark = marks.size === 1 ? [...marks][0] : undefined;
-  return tableOfRows({ ...first, file, decimalMark }, [...headings.values()], async function* () {
-    for (const [at, table] of tables.entries()) {
-      onTable?.(at);
-      const own = table.columns.map(columnKey);
-      const positions = keys.map((key) => own.indexOf(key));
-      for await (const rows of table.batches()) {
-        yield rows.map(({ number, cells }) => ({ number, cells: positions.map((from) => cells[from] ?? "") }));
-      }
-    }
-  });
+  const aligned = (table: Table) => {
+    const own = table.columns.map(columnKey);
+    const positions = keys.map((key) => own.indexOf(key));
+    return ({ number, cells }: Row) => ({ number, cells: positions.map((from) => cells[from] ?? "") });
+  };
+  return tableOfRows(
+    { ...first, file, decimalMark },
+    {
+      columns: [...headings.values()],
+      top: tables.slice(0, FILES_NAMED).flatMap((table) => table.top.map(aligned(table))),
+      async *batches() {
+        for (const [at, table] of tables.entries()) {
+          onTable?.(at);
+          const align = aligned(table);
+          for await (const rows of table.batches()) yield rows.map(align);
+        }
+      },
+    },
+  );
 }

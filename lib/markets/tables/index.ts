@@ -1,6 +1,7 @@
 export { columnKey } from "../../core/column-key.ts";
 export { parseNumber } from "../../core/numbers.ts";
 export { readBoolean } from "../../core/yes-no.ts";
+export { stacked, tableOfRows, withHeadings } from "./combine.ts";
 export { dateReader, parseDate } from "./dates.ts";
 export { readList, splitList } from "./lists.ts";
 export { missingIn } from "./missing.ts";
@@ -8,5 +9,4 @@ export { NumberColumn, type Numbers } from "./number-column.ts";
 export { type PassedOver, readBestTables, readTable, readTables } from "./read.ts";
 export { fileSource, memorySource } from "./sources.ts";
 export { detach, htmlToText, isMissing } from "./text.ts";
-export { stacked, tableOfRows, withHeadings } from "./combine.ts";
 export type { ReadOptions, Row, Skipped, Table, TableChoice, TableSource } from "./types.ts";

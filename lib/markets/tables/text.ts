@@ -28,8 +28,6 @@ const MISSING = new Set([
 /** Whether a cell says that there is no value. Not for ids, where `NA` may be Namibia. */
 export const isMissing = (cell: string): boolean => cell.length <= 21 && MISSING.has(cell.trim().toLowerCase());
 
-export { readBoolean } from "../../core/yes-no.ts";
-
 const BLOCK_TAGS = "br|p|div|li|ul|ol|tr|table|h[1-6]|hr|blockquote";
 const INLINE_TAGS = "a|b|i|u|s|em|strong|span|font|img|small|big|sup|sub|td|th|tbody|thead|code|pre|html|body|input";
 /** Only known tags go, since reviews also say `<3` and `price < quality`. */
