@@ -254,7 +254,7 @@ export const marketDefinitionSchema = z
     rivals: z
       .strictObject({
         file: text.describe("A path relative to the market file."),
-        ...anyTable,
+        ...tableChoice,
         item: text.optional().describe("The column with an item's id. The default is the first."),
         rival: text.optional().describe("The column with its rival's id. The default is the second."),
       })
