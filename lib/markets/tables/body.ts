@@ -3,8 +3,8 @@ import { InputError, LimitError } from "../../core/errors.ts";
 import { whole } from "../../core/wording.ts";
 import { cellTooLong, tooManyRows } from "./limits.ts";
 import { RowsAbove } from "./summary-rows.ts";
-import { cleanCell, detach } from "./text.ts";
-import type { Reading, Row, Skipped, SkipReason } from "./types.ts";
+import { cleanCell, detach, trimCell } from "./text.ts";
+import type { Grid, Reading, Row, Skipped, SkipReason } from "./types.ts";
 
 const EXAMPLES = 3;
 const MAX_FOOTER_ROWS = 20;
@@ -14,6 +14,7 @@ const UNIT = /^(\([^()]{1,20}\)|\[[^[\]]{1,20}\]|[\p{Sc}%-]|usd|eur|gbp|[mk]?g|[
 export class Body {
   readonly skipped = new Map<SkipReason, Skipped>();
   readonly #columns: readonly string[];
+  readonly #clean: (cell: string) => string;
   readonly #keys: string[];
   readonly #blanks: string[];
   /** 0 where the format has no header row, and so no titles or footers either. */
@@ -26,7 +27,9 @@ export class Body {
   #hasShortRecords = false;
   #hasGaps = false;
 
-  constructor(columns: readonly string[], headerRow: number, reading: Reading) {
+  constructor(format: Grid["format"], columns: readonly string[], headerRow: number, reading: Reading) {
+    // Delimited text has lost its debris a chunk at a time, which is far quicker.
+    this.#clean = format === "csv" ? trimCell : cleanCell;
     this.#columns = columns;
     this.#keys = columns.map(columnKey);
     this.#blanks = columns.map(() => "");
@@ -65,7 +68,7 @@ export class Body {
     const { limits } = this.#reading;
     let filled = 0;
     for (let at = 0; at < cells.length; at++) {
-      const cell = cleanCell(cells[at]);
+      const cell = this.#clean(cells[at]);
       if (cell.length > limits.cellLength) {
         throw cellTooLong(this.#reading, { row: number, column: this.#columns[at] });
       }

@@ -3,6 +3,7 @@ import { InputError, LimitError } from "../../core/errors.ts";
 import { quoted, whole } from "../../core/wording.ts";
 import { countWanted } from "./header.ts";
 import { HEADER_SEARCH_ROWS, tooManyColumns } from "./limits.ts";
+import { withoutDebris } from "./text.ts";
 import type { Grid, Reading, Row } from "./types.ts";
 
 const SEPARATORS = ["\t", ";", ",", "|"];
@@ -134,7 +135,8 @@ async function* readRows(texts: AsyncIterable<string>, dialect: Dialect, reading
     }
   }
 
-  for await (const text of texts) {
+  for await (const chunk of texts) {
+    const text = withoutDebris(chunk);
     // The parser reads far ahead from each stray quote, so a file that has them is fed in small pieces.
     for (let at = 0; at < text.length; ) {
       const piece = text.slice(at, hasStrayQuotes ? at + Math.max(SMALL_PIECE, pending.length) : undefined);

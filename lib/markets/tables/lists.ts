@@ -1,4 +1,6 @@
+import { missingIn } from "./missing.ts";
 import { isMissing } from "./text.ts";
+import type { Table } from "./types.ts";
 
 /** In order of precedence: with semicolons or bars between values, a comma is part of one. */
 const SEPARATORS = ["\n", "|", ";", "•", ","];
@@ -56,9 +58,9 @@ function split(cell: string, separator: string): string[] {
 }
 
 /** The distinct parts of a cell that holds one value, a delimited list or an array. */
-export function splitList(cell: string): string[] {
+export function splitList(cell: string, separators = SEPARATORS): string[] {
   const ends = cell[0] + cell.at(-1);
-  const separator = SEPARATORS.find((candidate) => cell.includes(candidate));
+  const separator = separators.find((candidate) => cell.includes(candidate));
   let values = separator ? undefined : [cell];
   if (ends === "[]") values = fromJson(cell) ?? fromBrackets(cell);
   else if (ends === "{}") values = fromFlags(cell) ?? fromBrackets(cell);
@@ -69,3 +71,14 @@ export function splitList(cell: string): string[] {
 }
 
 export const readList = (cell: string): string[] => splitList(cell).filter((value) => !isMissing(value));
+
+/** Like `readList`, by the habits of one column: where semicolons part the values, "Pool, heated" alone is one. */
+export function listsIn(table: Pick<Table, "top" | "find">, column: string): (cell: string) => string[] {
+  const at = table.find(column) ?? -1;
+  const used = table.top.map(({ cells }) => SEPARATORS.find((separator) => cells[at]?.includes(separator)));
+  const commas = used.filter((separator) => separator === ",").length;
+  const others = used.filter(Boolean).length - commas;
+  const separators = others > commas ? SEPARATORS.filter((separator) => separator !== ",") : SEPARATORS;
+  const isBlank = missingIn(table, column);
+  return (cell) => splitList(cell, separators).filter((value) => !isBlank(value));
+}

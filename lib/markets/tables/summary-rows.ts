@@ -19,6 +19,7 @@ const MAX_CHECKED = 1_000_000;
 
 /** What sets a sentence apart from a name or an id. */
 const TRAITS = [/\p{L}/u, /:/, /^[^\p{L}\d]/u, /\.$/, /^\S+(?: [^\s\p{Lu}]+)+$/u, /\b(?:19|20)\d\d\b/];
+const hasLabel = (cell = "") => cell.length > 2 && cell.length <= LABEL_LENGTH && HAS_LABEL.test(cell);
 const wordsIn = (text: string) => text.split(" ").length;
 
 /** Whether a figure is the sum of the cells above it, or their mean as a spreadsheet would round it. */
@@ -48,13 +49,15 @@ export class RowsAbove {
   /** "Total" also sells petrol, so a label alone makes a row `unsure`: a total only if no record follows it. */
   totalKind({ cells }: Row): "total" | "unsure" | undefined {
     const first = cells[0] ? 0 : cells.findIndex(Boolean);
-    const hasLabel = (cell = "") => cell.length > 2 && cell.length <= LABEL_LENGTH && HAS_LABEL.test(cell);
     const at = hasLabel(cells[first]) ? first : hasLabel(cells[first + 1]) ? first + 1 : -1;
-    if (at < 0 || this.#first.length === 0) return undefined;
+    return at < 0 || this.#first.length === 0 ? undefined : this.#weigh(cells, at, at === first);
+  }
+
+  #weigh(cells: readonly string[], at: number, isFirst: boolean): "total" | "unsure" | undefined {
     const rest = [...cells.keys()].filter((column) => column > at && !isMissing(cells[column]));
     const figures = rest.filter((column) => parseNumber(cells[column]));
     const hasText = rest.some((column) => !figures.includes(column) && !/^(?:all|total)\b/i.test(cells[column]));
-    const isBare = at === first && !hasText && IS_LABEL.test(cells[at]);
+    const isBare = isFirst && !hasText && IS_LABEL.test(cells[at]);
     const addsUp = (rows: Row[]) => {
       if (rows.length === REMEMBERED || (hasText && !IS_LABEL.test(cells[at])) || this.#checked > MAX_CHECKED)
         return false;

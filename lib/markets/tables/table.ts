@@ -50,7 +50,7 @@ function tableOf(grid: Grid, top: Row[], { source, name, reading }: Origin): Tab
       return at;
     },
     async *batches() {
-      const body = new Body(columns, header.number, reading);
+      const body = new Body(grid.format, columns, header.number, reading);
       latest = body;
       for await (const rows of grid.rows()) {
         for (const batch of inBatches(rows, columns.length)) {

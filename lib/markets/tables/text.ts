@@ -11,11 +11,15 @@ const ALL_DEBRIS = new RegExp(DEBRIS, "g");
 const GUARDED_DIGITS = /^="(\d+)"$/;
 
 /** Without what nobody can see in a spreadsheet, and what would keep two spellings of an id apart. */
-export function cleanCell(cell: string): string {
-  const seen = DEBRIS.test(cell) ? cell.replace(ALL_DEBRIS, (character) => (character === "\u00a0" ? " " : "")) : cell;
-  const text = seen.trim();
+export const withoutDebris = (text: string): string =>
+  DEBRIS.test(text) ? text.replace(ALL_DEBRIS, (character) => (character === "\u00a0" ? " " : "")) : text;
+
+export function trimCell(cell: string): string {
+  const text = cell.trim();
   return text[0] === "=" ? text.replace(GUARDED_DIGITS, "$1") : text;
 }
+
+export const cleanCell = (cell: string): string => trimCell(withoutDebris(cell));
 
 const MISSING = new Set([
   ...["", "-", "--", "---", "–", "—", "?", ".", "n/a", "n.a.", "n.a", "na", "n/d", "nan", "null", "nil", "none", "\\n"],

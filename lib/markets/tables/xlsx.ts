@@ -19,12 +19,12 @@ const unescapeControls = (text: string) =>
 /** Gathers the text of a cell or a shared string, without the phonetic guides of East Asian text. */
 class CellText {
   /** Some programs write an inline string and a value for one cell, and a spreadsheet shows the string. */
-  #texts = { t: "", v: "" };
-  #inside: "t" | "v" | undefined;
+  #texts = { t: "", v: "", f: "" };
+  #inside: "t" | "v" | "f" | undefined;
   #phonetic = false;
 
   mark(tag: string, opens: boolean): void {
-    if (tag === "t" || tag === "v") this.#inside = opens ? tag : undefined;
+    if (tag === "t" || tag === "v" || tag === "f") this.#inside = opens ? tag : undefined;
     else if (tag === "rPh") this.#phonetic = opens;
   }
 
@@ -34,9 +34,11 @@ class CellText {
     if (this.#texts[this.#inside].length > reading.limits.cellLength) throw cellTooLong(reading);
   }
 
-  take(): string {
-    const text = this.#texts.t || this.#texts.v;
-    this.#texts.t = this.#texts.v = "";
+  /** A formula that was never calculated gives itself, so that it is not taken for an empty cell. */
+  take(isText = true): string {
+    const { t, v, f } = this.#texts;
+    const text = t || v || (f && !isText ? `=${f}` : "");
+    this.#texts.t = this.#texts.v = this.#texts.f = "";
     return text;
   }
 }
@@ -138,7 +140,7 @@ async function* readSheet(workbook: Workbook, path: string, read: CellReader, re
     close(tag) {
       if (tag === "row") rows.push(row);
       if (tag !== "c") return cell.mark(tag, false);
-      const value = cell.take();
+      const value = cell.take(cellAttributes.t === "str");
       if (!value) return;
       if (column >= limits.columns) throw tooManyColumns(reading, row.number);
       while (row.cells.length < column) row.cells.push("");
@@ -160,7 +162,7 @@ export async function workbookGrids(archive: Archive, reading: Reading): Promise
   const read: CellReader = (value, { t: type = "n", s: style }) => {
     if (type === "s") return strings[Number(value)] ?? "";
     if (type === "b") return value === "1" ? "true" : "false";
-    return type === "n" ? (formats[Number(style ?? 0)] ?? general)(value) : unescapeControls(value);
+    return type === "n" && value[0] !== "=" ? (formats[Number(style ?? 0)] ?? general)(value) : unescapeControls(value);
   };
   return [...sheets].map(([path, sheet]) => ({
     ...sheet,

@@ -4,6 +4,7 @@ import {
   dateReader,
   htmlToText,
   isMissing,
+  listsIn,
   memorySource,
   missingIn,
   NumberColumn,
@@ -260,6 +261,11 @@ describe("other cells", () => {
     ["id,pets\n1,YES\n2,NA\n", "pets", true],
   ])("tells the region NA from a missing value in %j", async (content, column, missing) => {
     expect(missingIn(await open(content), column)("NA")).toBe(missing);
+  });
+
+  it("parts a cell as its column's other cells are parted", async () => {
+    const table = await open("id\ttags\n1\tWifi; Spa\n2\tSpa; Gym\n3\tPool, heated\n");
+    expect(listsIn(table, "tags")("Pool, heated")).toEqual(["Pool, heated"]);
   });
 
   it("turns HTML into text, and leaves other angle brackets alone", () => {

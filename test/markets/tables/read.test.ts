@@ -204,6 +204,11 @@ describe("xlsx", () => {
     expect(cells).toEqual([["00501", "SKU-1234", "1.5 kg", "1200", "1:30:00", "2024-01-01", "1."]]);
   });
 
+  it("gives a formula that was never calculated as it stands, and not as an empty cell", async () => {
+    const row = '<row><c><f>B2*2</f><v/></c><c t="str"><f>T(1)</f><v></v></c></row>';
+    expect((await readAll(workbook([inlineRow("a", "b") + row]))).cells).toEqual([["=B2*2", ""]]);
+  });
+
   it("takes the first visible sheet that is a table with the wanted columns", async () => {
     const sheet = (...header) => inlineRow(...header) + inlineRow("1", "2");
     const content = workbook(

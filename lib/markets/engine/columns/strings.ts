@@ -60,22 +60,31 @@ export function cellKey(text: string): string {
   return /^(-?\d+)\.0+$/.exec(key)?.[1] ?? key;
 }
 
-const straightened = (text: string) => text.replace(/[‘’ʼ´`]/g, "'");
+const VARIABLE = /[^ -~]|['`-]|\.$/;
 
-/** Stored dictionaries are in the order of keys that keep their apostrophes, so each takes its first spelling's. */
-function withOneApostrophe(keys: string[]): string[] {
-  const first = new Map<string, string>();
-  return keys.map((key) => {
-    const straight = straightened(key);
-    if (!straight.includes("'")) return key;
-    if (!first.has(straight)) first.set(straight, key);
-    return first.get(straight) as string;
-  });
+/** A key with one kind of apostrophe, dash and letter width, and no full stop after a last word. */
+const plainKey = (key: string): string =>
+  key
+    .replace(/[‘’ʼ´`]/g, "'")
+    .replace(/[‐‑–—]/g, "-")
+    .replace(/[\uff01-\uff5e]/g, (wide) => wide.normalize("NFKC"))
+    .replace(/(?<=\p{L}{2})\.$/u, "");
+
+/** Stored dictionaries are in the order of keys as they were typed, so each key's variants take on one of those. */
+function spellingsMerged(spellings: readonly string[]): readonly string[] {
+  if (!spellings.some((spelling) => VARIABLE.test(spelling))) return spellings;
+  const keys = spellings.map(cellKey);
+  const plain = keys.map(plainKey);
+  const chosen = new Map<string, number>();
+  for (const [at, key] of keys.entries()) if (key === plain[at] && !chosen.has(key)) chosen.set(key, at);
+  for (const [at, key] of plain.entries()) if (!chosen.has(key)) chosen.set(key, at);
+  return plain.map((key) => spellings[chosen.get(key) as number]);
 }
 
 /** Sorts distinct cells by key. `codes` gives each of the given spellings its position in the result. */
-export function storeDictionary(spellings: readonly string[]): { strings: StoredStrings; codes: Uint32Array } {
-  const keys = withOneApostrophe(spellings.map(cellKey));
+export function storeDictionary(written: readonly string[]): { strings: StoredStrings; codes: Uint32Array } {
+  const spellings = spellingsMerged(written);
+  const keys = spellings.map(cellKey);
   const order = Array.from(keys.keys()).sort((a, b) => byCodeUnit(keys[a], keys[b]) || a - b);
   const codes = new Uint32Array(keys.length);
   const distinct: string[] = [];
@@ -89,13 +98,14 @@ export function storeDictionary(spellings: readonly string[]): { strings: Stored
 export class Dictionary extends Strings {
   find(text: string): number | undefined {
     const key = cellKey(text);
-    const straight = straightened(key);
-    const exact = this.#findKey(key);
-    if (exact !== undefined || !straight.includes("'")) return exact;
-    const stem = straight.slice(0, straight.indexOf("'"));
+    const plain = plainKey(key);
+    const near = this.#findKey(key) ?? this.#findKey(plain) ?? this.#findKey(`${plain}.`);
+    const mark = plain.search(/['-]/);
+    if (near !== undefined || mark < 1) return near;
+    const stem = plain.slice(0, mark);
     for (let code = countUntil(this.length, (at) => cellKey(this.at(at)) >= stem); code < this.length; code++) {
       const other = cellKey(this.at(code));
-      if (straightened(other) === straight) return code;
+      if (plainKey(other) === plain) return code;
       if (!other.startsWith(stem)) break;
     }
     return undefined;
