@@ -1,4 +1,6 @@
 import { answerRoutes, answerWritingRoutes } from "./answers/routes.ts";
+import { briefRoutes } from "./insights/brief-routes.ts";
+import { insightRoutes } from "./insights/routes.ts";
 import { marketRoutes } from "./markets/routes.ts";
 import type { Route } from "./route.ts";
 import { serviceRoutes } from "./service-routes.ts";
@@ -14,14 +16,20 @@ const servedBy = (name: HttpFunctionName, routes: readonly Route[]) =>
 /** Every route, with the function that serves it. */
 export const ROUTES: (Route & { function: HttpFunctionName })[] = [
   ...servedBy("markets", marketsFunctionRoutes),
-  ...servedBy("top-k", answerRoutes),
-  ...servedBy("watches", watchRoutes),
+  ...servedBy("top-k", [...answerRoutes, ...insightRoutes]),
+  ...servedBy("watches", [...watchRoutes, ...briefRoutes]),
 ];
 
 /** Takes requests that match no route, so that they too get a problem document. */
 export const FALLBACK_FUNCTION: HttpFunctionName = "markets";
 
-type Declared = (typeof marketsFunctionRoutes | typeof answerRoutes | typeof watchRoutes)[number];
+type Declared = (
+  | typeof marketsFunctionRoutes
+  | typeof answerRoutes
+  | typeof insightRoutes
+  | typeof watchRoutes
+  | typeof briefRoutes
+)[number];
 
 /** What each route takes and gives, under its method and path. The client is typed from this. */
 export type Operations = {

@@ -40,14 +40,14 @@ import { marketDefinitionSchema } from "../../markets/market-file/definition.ts"
  *   POST   /rival-of     rivalOfBody        202, a job with CSV files and a RivalOfResult
  */
 
-const text = z.string().min(1).max(2000);
+export const text = z.string().min(1).max(2000);
 const itemId = text.describe("The item's id");
-const upTo = (most: number) => z.coerce.number().int().min(1).max(most);
+export const upTo = (most: number) => z.coerce.number().int().min(1).max(most);
 const offsetCursor = z
   .string()
   .regex(/^\d{1,9}$/, "pass `next` of the page before")
   .optional();
-const page = { limit: pageQuery.shape.limit, cursor: offsetCursor.describe("`next` of the page before") };
+export const page = { limit: pageQuery.shape.limit, cursor: offsetCursor.describe("`next` of the page before") };
 
 const { needs, ...narrowedScope } = narrowingSchema.shape;
 
@@ -152,7 +152,7 @@ export const exportBody = z.strictObject(ranked);
 export const rivalOfBody = z.strictObject({ item: itemId, ...ranked });
 
 const served = { market: z.string(), version: z.string().describe("The version of the market that answered") };
-const reply = <Shape extends z.ZodRawShape>({ shape }: z.ZodObject<Shape>) => z.object({ ...served, ...shape });
+export const reply = <Shape extends z.ZodRawShape>({ shape }: z.ZodObject<Shape>) => z.object({ ...served, ...shape });
 
 export const definitionReply = z.object({ ...served, definition: marketDefinitionSchema });
 export const featuresReply = reply(featuresSchema);

@@ -5,6 +5,7 @@ import { inPackage } from "../../platform/package-root.ts";
 import { ServiceError } from "../api-client/service-error.ts";
 import { addAnswerCommands } from "./answers/index.ts";
 import { addInitCommand } from "./init.ts";
+import { addInsightCommands } from "./insights/index.ts";
 import { addJobsCommand } from "./jobs.ts";
 import { addMaintenanceCommands } from "./maintenance.ts";
 import { addMarketsCommand } from "./markets.ts";
@@ -23,6 +24,7 @@ const COMMANDS = [
   addUploadCommand,
   addMarketsCommand,
   addAnswerCommands,
+  addInsightCommands,
   addMineCommand,
   addWatchCommands,
   addJobsCommand,

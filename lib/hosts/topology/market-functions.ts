@@ -65,7 +65,7 @@ export const MARKET_FUNCTIONS = {
     access: { records: MARKET_RECORD, data: MARKET_FILES },
   },
   jobs: {
-    description: "Runs drafts, exports and comparisons, a step at a time",
+    description: "Runs drafts, exports, briefs and comparisons, a step at a time",
     trigger: { queue: "jobs" },
     memoryMb: 3008,
     timeoutSeconds: 900,
@@ -74,6 +74,7 @@ export const MARKET_FUNCTIONS = {
     access: {
       records: {
         get: ["jobs", "markets", "market#*", "watches", "watch#*"],
+        list: ["watches", "watch#*"],
         put: ["jobs", "markets"],
       },
       data: { read: ["markets/", "watches/", "jobs/"], write: ["jobs/"], list: ["jobs/"], remove: ["jobs/"] },

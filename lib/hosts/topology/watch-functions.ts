@@ -12,7 +12,7 @@ export const WATCH_FUNCTIONS = {
     timeoutSeconds: 29,
     access: {
       records: {
-        get: ["watches", "watch#*", "deleted-watches", "alerts", "jobs", "markets"],
+        get: ["watches", "watch#*", "deleted-watches", "alerts", "jobs", "markets", "market#*"],
         list: ["watches", "watch#*", "alerts", "jobs"],
         put: ["watches", "watch#*", "deleted-watches", "jobs"],
         remove: ["watches", "watch#*", "alerts", "jobs"],

@@ -59,3 +59,7 @@ export function spanOf(timeline: Timeline): Span | undefined {
   const months = datedMonths(timeline);
   return months.length > 0 ? { first: months[0], last: months[months.length - 1] } : undefined;
 }
+
+/** Nobody praises a crash. Of such a topic, what moves is how often it comes up. */
+export const isSeldomPraised = ({ mentions, positive }: Pick<TopicCounts, "mentions" | "positive">): boolean =>
+  positive < 0.35 * mentions;

@@ -18,3 +18,8 @@ export function clearest(said: readonly Said[], count: number): Said[] {
   }
   return chosen;
 }
+
+/** A sentence about two topics is there twice. This keeps one of the two. */
+export function oncePerSentence(said: readonly Said[]): Said[] {
+  return [...new Map(said.map((one) => [`${one.row} ${one.review} ${one.text}`, one])).values()];
+}

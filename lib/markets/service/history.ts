@@ -3,8 +3,10 @@ import type { Market } from "../engine/index.ts";
 import { historyFromEvidence } from "../insights/evidence.ts";
 import type { History } from "../insights/history.ts";
 import { openStoredHistory } from "../insights/stored-history.ts";
+import type { Source } from "../insights/subject.ts";
 import type { VersionFile } from "./layout.ts";
-import { readVersionFile, type ServedMarket } from "./served.ts";
+import { exclusions } from "./not-rivals.ts";
+import { openServed, readVersionFile, type ServedMarket } from "./served.ts";
 
 /** A history stays in memory for as long as its index does. */
 const opened = new WeakMap<Market, History>();
@@ -21,4 +23,15 @@ export async function openHistory(
       : historyFromEvidence(market, manifest.evidenceShards ?? 0, read));
   opened.set(market, history);
   return history;
+}
+
+/** All that questions about the served version's reviews are answered from. */
+export async function openSource(platform: ReadingPlatform, name: string): Promise<Source & { version: string }> {
+  const [served, excludeFor] = await Promise.all([openServed(platform, name), exclusions(platform, name, {})]);
+  return {
+    version: served.manifest.version,
+    market: served.market,
+    history: await openHistory(platform, served),
+    excludeFor,
+  };
 }

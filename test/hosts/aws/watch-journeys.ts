@@ -127,6 +127,22 @@ export function watchJourney(deployed: () => Deployment) {
     expect((await aws.client.get("/v1/watches")).watches).toEqual([]);
   });
 
+  it("makes a brief with the news of the watch that follows its item", async () => {
+    const aws = deployed();
+    await upload(aws, "briefed", PAPER_MARKET);
+    const { route } = await watchWithNews(aws, "briefing", {
+      follow: { market: "briefed", items: ["Hilton"] },
+      alerts: [],
+    });
+    await run(aws, "briefing");
+    const news = { prices: [{ text: expect.stringContaining("mug") }] };
+    expect(await aws.client.get("/v1/markets/briefed/brief", { item: "Hilton" })).toMatchObject({ news });
+    const { result, files } = await finishJob(aws, "/v1/markets/briefed/briefs", { item: ["Hilton"] });
+    expect(result).toMatchObject({ news });
+    expect(files.map(({ name }) => name)).toEqual(["brief-hilton.html", "brief-hilton.xlsx"]);
+    for (const made of [route, "/v1/markets/briefed"]) await aws.client.request("DELETE", made);
+  });
+
   it("brings a run to its alert though every kind of message is lost", async () => {
     const aws = deployed();
     // The pause makes the first crawl outlast a step, and so pass through a checkpoint.

@@ -1,0 +1,130 @@
+import { writeFile } from "node:fs/promises";
+import { extname } from "node:path";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { Brief } from "../../../markets/insights/brief/schema.ts";
+import type { Per } from "../../../markets/insights/periods.ts";
+import { perSchema, type Sentence, sentenceSchema } from "../../../markets/insights/schemas.ts";
+import { finishJob } from "../jobs.ts";
+import { repeatable, serviceCommand, wholeNumber } from "../options.ts";
+import { withService } from "../service.ts";
+import { printResult, say } from "../terminal.ts";
+import {
+  comparisonOf,
+  type InsightFlags,
+  periodOf,
+  subjectCommand,
+  subjectOf,
+  withPeriodOptions,
+  withRivalOptions,
+} from "./asking.ts";
+import { renderBrief, renderGroups, renderOpinions, renderSentences, renderTrend } from "./render.ts";
+
+interface SentenceFlags extends InsightFlags {
+  feature?: string;
+  polarity?: Sentence["polarity"];
+  search?: string;
+  phrase?: string;
+  unsure?: boolean;
+  limit: number;
+}
+
+const limitOption = (what: string) =>
+  new Option("--limit <number>", `how many ${what}`).argParser(wholeNumber(1, 1000)).default(30);
+
+const endingOf = (file: string): string =>
+  extname(file)
+    .toLowerCase()
+    .replace(/^\.htm$/, ".html");
+
+function briefFile(file: string, earlier?: string[]): string[] {
+  if ([".html", ".xlsx"].includes(endingOf(file))) return repeatable(file, earlier);
+  throw new InvalidArgumentError("Give a name that ends in .html or .xlsx. For a PDF, print the page from a browser.");
+}
+
+function addTrend(program: Command): void {
+  withRivalOptions(subjectCommand(program, "trend", "show stars and opinions over time, and when they shifted"))
+    .addOption(
+      new Option("--per <period>", "the length of a period (default: what suits the reviews)").choices(
+        perSchema.options,
+      ),
+    )
+    .action((market: string, names: string[], flags: InsightFlags & { per?: Per }) =>
+      withService(flags, async (client) => {
+        const query = {
+          ...(await comparisonOf(client, market, names, flags)),
+          per: flags.per,
+          with: ["rival-shifts" as const],
+        };
+        printResult(flags, await client.call("GET /v1/markets/{market}/trend", { market, query }), renderTrend);
+      }),
+    );
+}
+
+function addOpinions(program: Command): void {
+  withRivalOptions(
+    withPeriodOptions(subjectCommand(program, "opinions", "compare praise and complaints with rivals'")),
+  ).action((market: string, names: string[], flags: InsightFlags) =>
+    withService(flags, async (client) => {
+      const query = { ...(await comparisonOf(client, market, names, flags)), ...periodOf(flags) };
+      printResult(flags, await client.call("GET /v1/markets/{market}/opinions", { market, query }), renderOpinions);
+    }),
+  );
+}
+
+function addSentences(program: Command): void {
+  withPeriodOptions(subjectCommand(program, "sentences", "list the newest review sentences"))
+    .option("--feature <name>", "only those about this opinion feature")
+    .addOption(new Option("--polarity <side>", "only this side").choices(sentenceSchema.shape.polarity.options))
+    .option("--search <words>", "only those with these words, or parts of words")
+    .option("--phrase <words>", "only those with this very phrase")
+    .option("--unsure", "also those that are too unclear to quote")
+    .addOption(limitOption("sentences"))
+    .action((market: string, names: string[], flags: SentenceFlags) =>
+      withService(flags, async (client) => {
+        const { feature, polarity, search: q, phrase, limit } = flags;
+        const filter = { feature, polarity, q, phrase, limit, unsure: flags.unsure ? ("show" as const) : undefined };
+        const query = { ...(await subjectOf(client, market, names, flags)), ...periodOf(flags), ...filter };
+        printResult(flags, await client.call("GET /v1/markets/{market}/sentences", { market, query }), renderSentences);
+      }),
+    );
+}
+
+function addGroups(program: Command): void {
+  withPeriodOptions(serviceCommand(program, "groups <market>", "roll reviews up by brand or owner"))
+    .option("--by <column>", "a column of the scope, or a categorical feature (default: the brand or owner)")
+    .addOption(limitOption("groups"))
+    .action((market: string, flags: InsightFlags & { by?: string; limit: number }) =>
+      withService(flags, async (client) => {
+        const query = { by: flags.by, limit: flags.limit, ...periodOf(flags) };
+        printResult(flags, await client.call("GET /v1/markets/{market}/groups", { market, query }), renderGroups);
+      }),
+    );
+}
+
+function addBrief(program: Command): void {
+  withRivalOptions(withPeriodOptions(subjectCommand(program, "brief", "say where you stand and what to do next")))
+    .option("--out <file>", "save the whole brief as .html, or its tables as .xlsx (repeatable)", briefFile)
+    .action((market: string, names: string[], flags: InsightFlags & { out?: string[] }) =>
+      withService(flags, async (client) => {
+        const query = { ...(await comparisonOf(client, market, names, flags)), ...periodOf(flags) };
+        if (!flags.out)
+          return printResult(
+            flags,
+            await client.call("GET /v1/markets/{market}/brief", { market, query }),
+            renderBrief,
+          );
+        const started = await client.call("POST /v1/markets/{market}/briefs", { market, body: query });
+        const { result, files = [] } = await finishJob<Brief>(client, started, "Writing the brief");
+        for (const out of flags.out) {
+          const [{ url }] = files.filter(({ name }) => endingOf(name) === endingOf(out));
+          await writeFile(out, Buffer.from(await (await client.transfer(url)).arrayBuffer()));
+          say(`Saved ${out}.`);
+        }
+        printResult(flags, result, renderBrief);
+      }),
+    );
+}
+
+export function addInsightCommands(program: Command): void {
+  for (const add of [addBrief, addTrend, addOpinions, addSentences, addGroups]) add(program);
+}

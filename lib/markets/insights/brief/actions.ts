@@ -1,0 +1,189 @@
+import { counted, percent, spoken, whole } from "../../../core/wording.ts";
+import { ENOUGH_REVIEWS } from "../opinions.ts";
+import { periodText } from "../periods.ts";
+import type { Opinions, Shift, Topic, Trend } from "../schemas.ts";
+import { costText, phrasesText, shareText, shiftText } from "../wording.ts";
+import type { Action, WatchNews } from "./schema.ts";
+
+export interface Findings {
+  opinions: Opinions;
+  trend: Trend;
+  news?: WatchNews;
+  /** The features that the market file says can't be changed. */
+  fixed: readonly string[];
+}
+
+const ACTIONS = 3;
+/** One or two complaints are anecdotes. */
+const FEWEST_COMPLAINTS = 3;
+const PHRASES = 3;
+/** What a complaint's weight is multiplied by. */
+const WEIGHTS = { worse: 2, level: 1, thin: 1, better: 0.5, fell: 2 };
+
+/** The falls that no later shift has undone. */
+export function standingFalls<Found extends Shift & { item?: { id: string } }>(shifts: readonly Found[]): Found[] {
+  const isUndone = (fall: Found) =>
+    shifts.some(
+      ({ feature, item, since, better }) =>
+        better && feature === fall.feature && item?.id === fall.item?.id && since > fall.since,
+    );
+  return shifts.filter((shift) => !shift.better && !isUndone(shift));
+}
+
+/** "55% of mentions are positive, against 88% for rivals" */
+export function standingText({ mentions, positive, negative, rivals }: Topic, { totals }: Opinions): string {
+  if (rivals.measure === "complaints") {
+    return `${shareText(negative, totals.reviews)} of reviews fault it, against ${shareText(rivals.negative, totals.rivals.reviews)} for rivals`;
+  }
+  return `${shareText(positive, mentions)} of ${counted(mentions, "mention")} are positive, against ${shareText(rivals.positive, rivals.mentions)} for rivals`;
+}
+
+const sentences = (...parts: (string | false | undefined)[]): string =>
+  parts.flatMap((part) => (part ? [`${part}.`] : [])).join(" ");
+
+function fixes({ opinions, trend, fixed }: Findings): Action[] {
+  const { totals, scale, period } = opinions;
+  const falls = standingFalls([...trend.shifts, ...trend.complaintShifts]);
+  const fallOf = (topic: Topic) =>
+    falls.find(({ feature, measure }) => feature === topic.feature && measure !== "rating");
+  const faulted = opinions.topics.filter(
+    ({ feature, negative, complaints }) =>
+      negative >= FEWEST_COMPLAINTS && complaints.quotes.length > 0 && !fixed.includes(feature),
+  );
+  const hasCosts = faulted.some(({ cost }) => cost);
+  const weight = (topic: Topic) =>
+    (hasCosts ? (topic.cost ?? 0) : topic.negative) *
+    WEIGHTS[topic.rivals.verdict] *
+    (fallOf(topic) ? WEIGHTS.fell : 1);
+  return faulted
+    .sort((a, b) => weight(b) - weight(a) || b.negative - a.negative)
+    .map((topic) => {
+      const { feature, negative, cost = 0, complaints, rivals } = topic;
+      const fall = fallOf(topic);
+      const isCostly = scale !== undefined && cost >= 0.001 * scale.high;
+      const theirs =
+        totals.rivals.reviews > 0 ? `, against ${shareText(rivals.negative, totals.rivals.reviews)} for rivals` : "";
+      const what = spoken(feature);
+      const plainTitle = rivals.verdict === "worse" ? `Close the gap on ${what}` : `Cut the complaints about ${what}`;
+      return {
+        title: fall ? `Find out what happened to ${what} in ${periodText(fall.since)}` : plainTitle,
+        why: sentences(
+          fall && shiftText(fall, scale),
+          `${whole(negative)} of ${counted(totals.reviews, "review")} fault it: ${percent(negative / totals.reviews)}${theirs}`,
+          isCostly && `That takes ${costText(cost, scale)} off the rating`,
+          complaints.phrases.length > 0 && `They say ${phrasesText(complaints.phrases.slice(0, PHRASES))}`,
+        ),
+        quote: complaints.quotes[0],
+        evidence: { feature, polarity: "negative", ...period },
+      };
+    });
+}
+
+/** A fall in the stars with no fall in an opinion to explain it. */
+function unexplainedFall({ trend }: Findings): Action[] {
+  const falls = standingFalls([...trend.shifts, ...trend.complaintShifts]);
+  if (falls.length === 0 || falls.some(({ measure }) => measure !== "rating")) return [];
+  const [fall] = falls;
+  return [
+    {
+      title: `Find out why the stars fell in ${periodText(fall.since)}`,
+      why: sentences(
+        shiftText(fall, trend.scale),
+        fall.words.length > 0 && `Complaints turned to ${phrasesText(fall.words)}`,
+      ),
+      evidence: { polarity: "negative", from: fall.after.from, to: fall.after.to },
+    },
+  ];
+}
+
+/** Where a rival has slipped to below us. */
+function openings({ opinions, trend }: Findings): Action[] {
+  const ownFalls = standingFalls(trend.shifts).map(({ feature }) => feature);
+  return standingFalls(trend.rivalShifts ?? []).flatMap((fall): Action[] => {
+    const { feature, measure, item, after } = fall;
+    const topic = opinions.topics.find((one) => one.feature === feature);
+    const isOurs =
+      topic?.share !== undefined && !["thin", "worse"].includes(topic.rivals.verdict) && !ownFalls.includes(feature);
+    if (measure !== "positive" || !isOurs || (topic.share ?? 0) < (fall.from + fall.to) / 2) return [];
+    const ours = `Ours is ${shareText(topic.positive, topic.mentions)} positive, from ${counted(topic.mentions, "mention")}`;
+    return [
+      {
+        title: `Win customers from ${item.name} on ${spoken(feature)}`,
+        why: sentences(
+          `Theirs fell from ${percent(fall.from)} to ${percent(fall.to)} positive in ${periodText(fall.since)}`,
+          ours,
+        ),
+        quote: topic.praise.quotes[0],
+        evidence: { item: item.id, feature, polarity: "negative", from: after.from, to: after.to },
+      },
+    ];
+  });
+}
+
+/** A lead is worth advertising only if customers mostly praise it. */
+function boasts({ opinions }: Findings): Action[] {
+  return opinions.topics
+    .filter(({ rivals, share = 0 }) => rivals.verdict === "better" && rivals.measure === "positive" && share >= 0.6)
+    .sort((a, b) => (b.rivals.gap ?? 0) * b.positive - (a.rivals.gap ?? 0) * a.positive)
+    .map((topic) => ({
+      title: `Advertise our lead on ${spoken(topic.feature)}`,
+      why: sentences(
+        standingText(topic, opinions),
+        topic.praise.phrases.length > 0 && `Customers say ${phrasesText(topic.praise.phrases.slice(0, PHRASES))}`,
+      ),
+      quote: topic.praise.quotes[0],
+      evidence: { feature: topic.feature, polarity: "positive", ...opinions.period },
+    }));
+}
+
+/** What is praised most, where nothing sets us apart. */
+function strengths({ opinions }: Findings): Action[] {
+  return opinions.topics
+    .filter(
+      ({ rivals, share = 0, positive }) => rivals.verdict === "level" && share >= 0.8 && positive >= ENOUGH_REVIEWS / 3,
+    )
+    .slice(0, 1)
+    .map((topic) => ({
+      title: `Keep up the standard on ${spoken(topic.feature)}`,
+      why: sentences(`It is much talked of, and level with rivals: ${standingText(topic, opinions)}`),
+      quote: topic.praise.quotes[0],
+      evidence: { feature: topic.feature, polarity: "positive", ...opinions.period },
+    }));
+}
+
+function priceCheck({ news }: Findings): Action[] {
+  if (!news?.prices.length) return [];
+  return [
+    {
+      title: "Check our prices against theirs",
+      why: sentences(`Rivals have moved theirs. The latest: ${news.prices[0].text}`),
+    },
+  ];
+}
+
+function moreReviews({ opinions: { totals } }: Findings): Action[] {
+  if (totals.reviews >= ENOUGH_REVIEWS) return [];
+  return [
+    {
+      title: "Ask customers for reviews",
+      why: `With ${counted(totals.reviews, "review")}, only a very large gap or change can be told from chance.`,
+    },
+  ];
+}
+
+/** The worst two troubles, then a chance if there is one. No two are about the same feature. */
+export function chooseActions(findings: Findings): Action[] {
+  const troubles = [...unexplainedFall(findings), ...fixes(findings)];
+  const chances = [openings, priceCheck, boasts, moreReviews].flatMap((find) => find(findings));
+  const chosen: Action[] = [];
+  for (const action of [
+    ...troubles.slice(0, ACTIONS - 1),
+    ...chances,
+    ...troubles.slice(ACTIONS - 1),
+    ...strengths(findings),
+  ]) {
+    const feature = action.evidence?.feature;
+    if (!feature || !chosen.some(({ evidence }) => evidence?.feature === feature)) chosen.push(action);
+  }
+  return chosen.slice(0, ACTIONS);
+}

@@ -1,0 +1,107 @@
+import { counted, listed, spoken } from "../../../core/wording.ts";
+import { rowOf } from "../../engine/market.ts";
+import { countsIn, spanOf } from "../counts.ts";
+import { countRows, figuresOf } from "../figures.ts";
+import { ENOUGH_REVIEWS, type OpinionsQuestion, opinions } from "../opinions.ts";
+import { periodOf, spanEnds } from "../periods.ts";
+import type { Opinions, Shift, Trend, Verdict } from "../schemas.ts";
+import { type PeriodQuestion, spanAsked } from "../sentences.ts";
+import { mostReviewed, type Source, subjectOf } from "../subject.ts";
+import { trend } from "../trend.ts";
+import { ratingText, shiftText } from "../wording.ts";
+import { chooseActions, standingFalls } from "./actions.ts";
+import type { Brief } from "./schema.ts";
+
+export type BriefQuestion = OpinionsQuestion;
+
+/** The period is the first of these, in months up to the market's last, that has enough reviews. Otherwise it is all time. */
+const USUAL_LENGTHS = [12, 24];
+/** A shift before this many months back is no longer news. */
+const RECENT_MONTHS = 24;
+const MOST_MEMBERS = 12;
+const MOST_TOPICS_NAMED = 3;
+
+async function usualPeriod({ history }: Source, rows: number[]): Promise<PeriodQuestion> {
+  const dated = history.whole && spanOf(history.whole);
+  if (!dated) return {};
+  const timeline = await history.timeline(rows);
+  const spans = USUAL_LENGTHS.map((length) => ({ first: dated.last - length + 1, last: dated.last }));
+  const span = spans.find((one) => one.first > dated.first && countsIn(timeline, one, 0).reviews >= ENOUGH_REVIEWS);
+  return span ? spanEnds(span) : {};
+}
+
+function starsSummary({ subject, totals, scale, rivals }: Opinions): string {
+  if (totals.rating === undefined) return `${subject.name} has ${counted(totals.reviews, "review")} to go by.`;
+  const start = `${subject.name} is rated ${ratingText(totals, scale)} in ${counted(totals.rated, "review")}`;
+  if (totals.rivals.rating === undefined) return `${start}.`;
+  const place = { better: "ahead of", worse: "behind", level: "with no clear gap to", thin: "beside" }[
+    totals.rivals.verdict
+  ];
+  const them = rivals.length === 1 ? rivals[0].name : "its rivals";
+  return `${start}, ${place} ${them} at ${ratingText(totals.rivals, scale)}.`;
+}
+
+function topicsSummary({ topics }: Opinions): string | undefined {
+  const named = (verdict: Verdict) => {
+    const names = topics.filter(({ rivals }) => rivals.verdict === verdict).map(({ feature }) => spoken(feature));
+    const more = names.length - MOST_TOPICS_NAMED;
+    return listed(more > 1 ? [...names.slice(0, MOST_TOPICS_NAMED), `${more} more topics`] : names);
+  };
+  const [wins, losses] = [named("better"), named("worse")];
+  if (wins && losses) return `We win on ${wins}, and lose on ${losses}.`;
+  if (wins) return `We win on ${wins}, and clearly lose on nothing.`;
+  if (losses) return `We lose on ${losses}, and clearly win on nothing.`;
+  return named("level") ? "No topic clearly sets us apart from rivals." : undefined;
+}
+
+function movesSummary({ shifts, complaintShifts, scale }: Trend): string | undefined {
+  const all = [...shifts, ...complaintShifts];
+  const fall = standingFalls(all).at(0);
+  const newest = fall && fall.since >= all[0].since ? fall : all.at(0);
+  return newest && `${shiftText(newest, scale)}.`;
+}
+
+/** All of a brief that the market knows. */
+export async function composeBrief(
+  source: Source,
+  asked: BriefQuestion,
+  given: Pick<Brief, "market" | "version" | "date" | "news">,
+): Promise<Brief> {
+  const { market, history } = source;
+  const { rows } = subjectOf(market, asked);
+  const question = asked.from || asked.to ? asked : { ...asked, ...(await usualPeriod(source, rows)) };
+  const span = spanAsked(history, question);
+  const [said, overTime] = await Promise.all([
+    opinions(source, question),
+    trend(source, { ...question, with: ["rival-shifts"] }),
+  ]);
+
+  const last = Math.min(span.last, (history.whole && spanOf(history.whole)?.last) ?? 0);
+  const first = said.period ? Math.min(span.first, last - RECENT_MONTHS + 1) : last - RECENT_MONTHS + 1;
+  const isRecent = ({ since }: Shift) => since >= periodOf(first) && since <= periodOf(last);
+  const recent: Trend = {
+    ...overTime,
+    shifts: overTime.shifts.filter(isRecent),
+    complaintShifts: overTime.complaintShifts.filter(isRecent),
+    rivalShifts: overTime.rivalShifts?.filter(isRecent),
+  };
+
+  const figures = async (row: number) => figuresOf(history, await countRows(history, [row], span));
+  const member = async (row: number) => ({
+    id: market.items.id(row),
+    name: market.items.name(row),
+    ...(await figures(row)),
+  });
+  const fixed = history.topics.filter((topic) => market.definition.features[topic].fixed);
+  return {
+    ...given,
+    summary: [starsSummary(said), topicsSummary(said), movesSummary(recent)].filter((line) => line !== undefined),
+    actions: market.definition.reviews ? chooseActions({ opinions: said, trend: recent, news: given.news, fixed }) : [],
+    rivals: await Promise.all(
+      said.rivals.map(async (rival) => ({ ...rival, ...(await figures(rowOf(market, rival.id))) })),
+    ),
+    members: rows.length > 1 ? await Promise.all(mostReviewed(market, rows, MOST_MEMBERS).map(member)) : [],
+    opinions: said,
+    trend: recent,
+  };
+}

@@ -1,0 +1,47 @@
+import * as z from "zod";
+import { count } from "../../engine/schemas/items.ts";
+import { figuresSchema, opinionsSchema, rivalSchema, sentenceSchema, spanSchema, trendSchema } from "../schemas.ts";
+
+const actionSchema = z.object({
+  title: z.string(),
+  why: z.string(),
+  quote: sentenceSchema.optional(),
+  evidence: z
+    .object({
+      item: z.string().optional().describe("A rival's id, if the sentences are its"),
+      feature: z.string().optional(),
+      polarity: z.enum(["positive", "negative"]),
+      ...spanSchema.partial().shape,
+    })
+    .optional()
+    .describe("What to ask `sentences` for"),
+});
+
+const newsSchema = z.object({ date: z.string(), text: z.string() });
+
+export const watchNewsSchema = z.object({
+  watches: z.array(z.string()),
+  since: z.string().describe("A day"),
+  prices: z.array(newsSchema),
+  sites: z.array(newsSchema),
+  more: count.describe("Pieces of news that are not listed"),
+});
+
+export const briefSchema = z.object({
+  market: z.string(),
+  version: z.string(),
+  date: z.string().describe("The day on which it was made"),
+  summary: z.array(z.string()),
+  actions: z.array(actionSchema).describe("Up to three, as far as there is evidence for them"),
+  rivals: z.array(rivalSchema.extend(figuresSchema.shape)).describe("With their figures for the period"),
+  members: z
+    .array(z.object({ id: z.string(), name: z.string(), ...figuresSchema.shape }))
+    .describe("For a brief of several items: the most reviewed of them"),
+  opinions: opinionsSchema,
+  trend: trendSchema.describe("Of its shifts, only the recent ones"),
+  news: watchNewsSchema.optional().describe("Absent unless a watch follows the subject"),
+});
+
+export type Action = z.infer<typeof actionSchema>;
+export type WatchNews = z.infer<typeof watchNewsSchema>;
+export type Brief = z.infer<typeof briefSchema>;

@@ -1,0 +1,8 @@
+/** @limit Items that a trend or a brief may name one by one, as its subject or as rivals; a brand or a portfolio may have any number. */
+export const MAX_NAMED_ITEMS = 200;
+
+/** @limit Closest rivals that a trend or a brief compares with. */
+export const MAX_COMPARED_RIVALS = 20;
+
+/** @limit Sentences in a brief's workbook, which takes the newest. */
+export const MAX_SENTENCES_IN_WORKBOOK = 50_000;

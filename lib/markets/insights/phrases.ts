@@ -1,0 +1,114 @@
+import { byCodeUnit } from "../engine/columns/strings.ts";
+import functionWords from "./data/function-words.json" with { type: "json" };
+import type { Said } from "./history.ts";
+import { newestFirst } from "./quotes.ts";
+import type { Phrase } from "./schemas.ts";
+
+/** By its number of telling words, how much a phrase is worth for each sentence that has it. */
+const WORTH = [0, 1, 2.5, 3];
+const LONGEST = 4;
+/** Phrases are chosen from the newest sentences, and then counted in all of them. */
+const SAMPLE = 2_000;
+/** A phrase is passed over if more of its sentences than this have one that was chosen before. */
+const MOST_REPEATED = 0.6;
+
+const setOf = (words = "") => new Set(words.split(" "));
+/** Plain words neither begin nor end a phrase. Leading ones ("not") may only begin it, and trailing ones ("up") end it. */
+const FUNCTION_WORDS = new Map(
+  Object.entries<{ plain: string; leading: string; trailing?: string }>(functionWords).map(([language, words]) => [
+    language,
+    { plain: setOf(words.plain), leading: setOf(words.leading), trailing: setOf(words.trailing) },
+  ]),
+);
+const [ENGLISH] = FUNCTION_WORDS.values();
+
+/** Words and punctuation marks, in lower case. */
+const tokensOf = (text: string): string[] =>
+  text
+    .toLowerCase()
+    .replaceAll("’", "'")
+    .match(/[\p{L}\p{M}\p{N}]+(?:['/-][\p{L}\p{M}\p{N}]+)*|[^\s]/gu) ?? [];
+
+const spaced = (text: string): string => ` ${tokensOf(text).join(" ")} `;
+
+/** Tests for these very words, in this order. */
+export function hasPhrase(phrase: string): (said: Said) => boolean {
+  const wanted = spaced(phrase);
+  const [longest] = wanted.split(/[ ']/).sort((a, b) => b.length - a.length);
+  return ({ text }) => text.toLowerCase().includes(longest) && spaced(text).includes(wanted);
+}
+
+/** Each phrase of a sentence, with its worth. */
+function phrasesIn({ text, language = "" }: Said): Map<string, number> {
+  const { plain, leading, trailing } = FUNCTION_WORDS.get(language) ?? ENGLISH;
+  const tokens = tokensOf(text);
+  const found = new Map<string, number>();
+  for (const [start, first] of tokens.entries()) {
+    if (plain.has(first) || trailing.has(first)) continue;
+    let [phrase, telling, hasContent] = ["", 0, false];
+    for (const word of tokens.slice(start, start + LONGEST)) {
+      if (!/^\p{L}/u.test(word)) break;
+      phrase = phrase ? `${phrase} ${word}` : word;
+      if (plain.has(word)) continue;
+      telling++;
+      if (leading.has(word)) continue;
+      hasContent ||= !trailing.has(word) && word.length > 1;
+      if (hasContent) found.set(phrase, WORTH[Math.min(telling, WORTH.length - 1)]);
+    }
+  }
+  return found;
+}
+
+const sampleOf = (said: readonly Said[]): readonly Said[] =>
+  said.length > SAMPLE ? said.toSorted(newestFirst).slice(0, SAMPLE) : said;
+
+/** For a phrase, the share of these sentences that have it. */
+export function phraseShares(said: readonly Said[]): (phrase: string) => number {
+  const sample = sampleOf(said);
+  const counts = new Map<string, number>();
+  for (const one of sample)
+    for (const phrase of phrasesIn(one).keys()) counts.set(phrase, (counts.get(phrase) ?? 0) + 1);
+  return (phrase) => (counts.get(phrase) ?? 0) / (sample.length || 1);
+}
+
+export interface PhraseOptions {
+  most: number;
+  /** The share of the sentences that would have a phrase if they were nothing special. Only what is above it counts. */
+  usual(phrase: string): number;
+}
+
+/** The phrases that best sum the sentences up, each with the number that have it, the commonest first. */
+export function commonPhrases(said: readonly Said[], { most, usual }: PhraseOptions): Phrase[] {
+  const sample = sampleOf(said);
+  const found = new Map<string, { worth: number; holders: Said[] }>();
+  for (const one of sample) {
+    for (const [phrase, worth] of phrasesIn(one)) {
+      found
+        .set(phrase, found.get(phrase) ?? { worth, holders: [] })
+        .get(phrase)
+        ?.holders.push(one);
+    }
+  }
+  const ranked = [...found]
+    .map(([phrase, { worth, holders }]) => {
+      const surplus = holders.length - 1 - usual(phrase) * sample.length;
+      return { phrase, holders, score: worth * surplus };
+    })
+    .filter(({ score }) => score > 0)
+    .sort((a, b) => b.score - a.score || b.phrase.length - a.phrase.length || byCodeUnit(a.phrase, b.phrase));
+
+  const covered = new Set<Said>();
+  const chosen: string[] = [];
+  for (const { phrase, holders } of ranked) {
+    if (chosen.length === most) break;
+    const isNested = chosen.some(
+      (other) => ` ${other} `.includes(` ${phrase} `) || ` ${phrase} `.includes(` ${other} `),
+    );
+    if (isNested || holders.filter((one) => covered.has(one)).length > MOST_REPEATED * holders.length) continue;
+    chosen.push(phrase);
+    for (const one of holders) covered.add(one);
+  }
+  return chosen
+    .map((phrase) => ({ phrase, count: said.filter(hasPhrase(phrase)).length }))
+    .sort((a, b) => b.count - a.count);
+}

@@ -1,0 +1,47 @@
+import type { Counts } from "./counts.ts";
+import type { StarScale } from "./history.ts";
+
+export type Range = [low: number, high: number];
+export type Fraction = readonly [part: number, whole: number];
+
+const NINETY_FIVE = 1.96;
+/** 98%: a verdict is one of many on a page, so it asks for more than a range does. */
+const VERDICT = 2.33;
+/** A few equal ratings say little of their spread, so it starts from this many reviews that spread as ratings usually do. */
+const PRIOR_REVIEWS = 2;
+const USUAL_SPREAD = 0.3;
+
+/** Wilson's interval. */
+export function shareRange([part, whole]: Fraction, z = NINETY_FIVE): Range {
+  const middle = (part + z ** 2 / 2) / (whole + z ** 2);
+  const half = (z * Math.sqrt((part * (whole - part)) / whole + z ** 2 / 4)) / (whole + z ** 2);
+  return [Math.max(0, middle - half), Math.min(1, middle + half)];
+}
+
+/** 1 if the first share is clearly the larger, -1 if the second is, and otherwise 0: Newcombe's interval for the gap. */
+export function compareShares(first: Fraction, second: Fraction): number {
+  if (first[1] === 0 || second[1] === 0) return 0;
+  const gap = first[0] / first[1] - second[0] / second[1];
+  const [larger, smaller] = gap > 0 ? [first, second] : [second, first];
+  const below = larger[0] / larger[1] - shareRange(larger, VERDICT)[0];
+  const above = shareRange(smaller, VERDICT)[1] - smaller[0] / smaller[1];
+  return Math.abs(gap) > Math.hypot(below, above) ? Math.sign(gap) : 0;
+}
+
+function ratingError({ rated, stars, starsSquared }: Counts, { low, high }: StarScale): number {
+  const scatter = starsSquared - stars ** 2 / rated + PRIOR_REVIEWS * (USUAL_SPREAD * (high - low)) ** 2;
+  return Math.sqrt(scatter / (rated - 1 + PRIOR_REVIEWS) / rated);
+}
+
+export function ratingRange(counts: Counts, scale: StarScale): Range {
+  const [mean, half] = [counts.stars / counts.rated, NINETY_FIVE * ratingError(counts, scale)];
+  return [Math.min(mean, Math.max(scale.low, mean - half)), Math.min(scale.high, mean + half)];
+}
+
+/** As `compareShares`, for mean ratings. */
+export function compareRatings(first: Counts, second: Counts, scale: StarScale): number {
+  const gap = first.stars / first.rated - second.stars / second.rated;
+  return Math.abs(gap) > VERDICT * Math.hypot(ratingError(first, scale), ratingError(second, scale))
+    ? Math.sign(gap)
+    : 0;
+}
