@@ -6,11 +6,11 @@ import type { FeatureOf } from "../market-file/definition.ts";
 import {
   detach,
   isMissing,
+  listsIn,
   missingIn,
   NumberColumn,
   parseNumber,
   readBoolean,
-  splitList,
   type Table,
 } from "../tables/index.ts";
 import type { Findings } from "./findings.ts";
@@ -141,10 +141,8 @@ export function categoricalReader(
   }
 
   const valueCodes = remembering((written, row) => namesOf(written).map((name) => codeOf(name, row)));
-  const isBlank = missingIn(table, column);
-  const cellCodes = remembering((cell, row) => [
-    ...new Set(splitList(cell).flatMap((value) => (isBlank(value) ? [] : valueCodes(value, row)))),
-  ]);
+  const valuesIn = listsIn(table, column);
+  const cellCodes = remembering((cell, row) => [...new Set(valuesIn(cell).flatMap((value) => valueCodes(value, row)))]);
 
   return {
     add(cell, row) {

@@ -109,7 +109,7 @@ async function* readRows(texts: AsyncIterable<string>, dialect: Dialect, reading
       const fault = first && (!more || pending.includes("\n", first.index)) ? first : undefined;
       const opening = (fault?.index ?? 1) - 1;
       const { data, meta } = fault ? parse(pending.slice(0, opening), separator, true) : all;
-      const hasBreaksInCells = !more || countLines(pending, meta.cursor) > data.length;
+      const hasBreaksInCells = pending.includes('"') && (!more || countLines(pending, meta.cursor) > data.length);
       for (const cells of data) {
         if (hasBreaksInCells && swallowsRows(cells, dialect)) {
           const cell = quoted(cells.find((text) => text.includes("\n")) as string, 40);

@@ -3,7 +3,7 @@ export { parseNumber } from "../../core/numbers.ts";
 export { readBoolean } from "../../core/yes-no.ts";
 export { stacked, tableOfRows, withHeadings } from "./combine.ts";
 export { dateReader, parseDate } from "./dates.ts";
-export { listsIn, readList, splitList } from "./lists.ts";
+export { listsIn, readList } from "./lists.ts";
 export { missingIn } from "./missing.ts";
 export { NumberColumn, type Numbers } from "./number-column.ts";
 export { type PassedOver, readBestTables, readTable, readTables } from "./read.ts";

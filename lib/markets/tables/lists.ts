@@ -58,7 +58,7 @@ function split(cell: string, separator: string): string[] {
 }
 
 /** The distinct parts of a cell that holds one value, a delimited list or an array. */
-export function splitList(cell: string, separators = SEPARATORS): string[] {
+function splitList(cell: string, separators = SEPARATORS): string[] {
   const ends = cell[0] + cell.at(-1);
   const separator = separators.find((candidate) => cell.includes(candidate));
   let values = separator ? undefined : [cell];

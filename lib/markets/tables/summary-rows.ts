@@ -11,6 +11,7 @@ const IS_CERTAIN = new RegExp(`^(?:${CERTAIN})(?![a-z])| (?:${CERTAIN}):?$|^(?:$
 const IS_LABEL = new RegExp(`^(?:${SUM}|${MEAN})$`, "i");
 const HAS_LABEL = new RegExp(`^(?:${SUM}|${MEAN}|${CERTAIN})(?![a-z])| (?:${SUM}|${MEAN}|${CERTAIN}):?$`, "i");
 const LABEL_LENGTH = 40;
+const FIRST_LETTER = "A".charCodeAt(0);
 /** A sum is checked against this many rows at most, so that a large file costs nothing more. */
 const REMEMBERED = 2000;
 const COMPARED = 200;
@@ -19,7 +20,8 @@ const MAX_CHECKED = 1_000_000;
 
 /** What sets a sentence apart from a name or an id. */
 const TRAITS = [/\p{L}/u, /:/, /^[^\p{L}\d]/u, /\.$/, /^\S+(?: [^\s\p{Lu}]+)+$/u, /\b(?:19|20)\d\d\b/];
-const hasLabel = (cell = "") => cell.length > 2 && cell.length <= LABEL_LENGTH && HAS_LABEL.test(cell);
+const hasLabel = (cell = "") =>
+  cell.charCodeAt(0) >= FIRST_LETTER && cell.length <= LABEL_LENGTH && HAS_LABEL.test(cell);
 const wordsIn = (text: string) => text.split(" ").length;
 
 /** Whether a figure is the sum of the cells above it, or their mean as a spreadsheet would round it. */

@@ -3,16 +3,20 @@ import { decodeHTML } from "entities";
 /** A copy of a cell. Cells are slices of their batch's text, so keeping one for long would keep all of it in memory. */
 export const detach = (cell: string): string => (cell.length < 13 ? cell : ` ${cell}`.slice(1));
 
-// biome-ignore lint/suspicious/noControlCharactersInRegex: fixed-width exports pad with NUL, and DOS ends with SUB
-const DEBRIS = /[\0\x1a\u200b\ufeff\u00a0]/;
-const ALL_DEBRIS = new RegExp(DEBRIS, "g");
+/** Fixed-width exports pad with NUL, and DOS ends a file with SUB. */
+const DEBRIS = [..."\0\x1a\u200b\ufeff\u00a0"];
+const ANY_DEBRIS = new RegExp(`[${DEBRIS.join("")}]`);
+const ALL_DEBRIS = new RegExp(ANY_DEBRIS, "g");
+/** In a long text, a search for each character is several times quicker than one for any. */
+const hasDebris = (text: string) =>
+  text.length > 1000 ? DEBRIS.some((character) => text.includes(character)) : ANY_DEBRIS.test(text);
 
 /** Exports write `="007"` to make a spreadsheet keep the digits as text. */
 const GUARDED_DIGITS = /^="(\d+)"$/;
 
 /** Without what nobody can see in a spreadsheet, and what would keep two spellings of an id apart. */
 export const withoutDebris = (text: string): string =>
-  DEBRIS.test(text) ? text.replace(ALL_DEBRIS, (character) => (character === "\u00a0" ? " " : "")) : text;
+  hasDebris(text) ? text.replace(ALL_DEBRIS, (character) => (character === "\u00a0" ? " " : "")) : text;
 
 export function trimCell(cell: string): string {
   const text = cell.trim();
