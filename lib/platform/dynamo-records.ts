@@ -29,7 +29,7 @@ const MAX_ATTEMPTS = 40;
 
 const keyOf = ({ partition, id }: { partition: string; id: string }): Item => ({ pk: { S: partition }, sk: { S: id } });
 
-function decode<Value>(item: Item, { format, ifUnreadable }: Partition<Value> & IfUnreadable<Value>): Value {
+function decode<Value>(item: Item, { format, upgrade, ifUnreadable }: Partition<Value> & IfUnreadable<Value>): Value {
   const kind = `record ${item.pk.S}/${item.sk.S}`;
   const unreadable = (error: CompsetError): Value => {
     if (!ifUnreadable) throw error;
@@ -38,7 +38,8 @@ function decode<Value>(item: Item, { format, ifUnreadable }: Partition<Value> & 
   const found = Number(item.format?.N);
   if (found > format) return unreadable(new FormatTooNewError(kind, found, format));
   try {
-    return JSON.parse(item.json.S ?? "");
+    const stored = JSON.parse(item.json.S ?? "");
+    return upgrade ? upgrade(stored) : stored;
   } catch {
     // The parser's message quotes the record, which may hold a secret.
     return unreadable(new CorruptDataError(`The stored ${kind} is damaged.`));

@@ -3,6 +3,8 @@ export interface RecordKey<Value> {
   partition: string;
   id: string;
   format: number;
+  /** Fills in what an earlier release did not store. It is applied to every value that is read. */
+  upgrade?(stored: Value): Value;
   /** Only carries the type of the value. */
   readonly value?: Value;
 }

@@ -1,11 +1,11 @@
 import { ConflictError, InputError } from "../../core/errors.ts";
 import { pageOf } from "../../core/paging.ts";
-import { rivalBaselines } from "../../watches/service/baselines.ts";
+import { watchedBaselines } from "../../watches/service/baselines.ts";
 import { withFilesOf } from "../../watches/service/files.ts";
 import { readKnown, withoutKnown } from "../../watches/service/known.ts";
-import { PRICES_FILE } from "../../watches/service/price-history.ts";
+import { rivalPrices } from "../../watches/service/price-history.ts";
 import { noSuchWatch, readWatch } from "../../watches/service/records.ts";
-import { type PriceSeries, runSchema } from "../../watches/service/report.ts";
+import { runSchema } from "../../watches/service/report.ts";
 import { startRun } from "../../watches/service/run-state.ts";
 import { describeRun } from "../../watches/service/run-summary.ts";
 import {
@@ -18,13 +18,11 @@ import {
   runsReply,
   watchParams,
 } from "../../watches/service/schemas.ts";
+import { siteNames } from "../../watches/service/site-status.ts";
 import { readReportPage } from "../../watches/service/stored-report.ts";
 import { listRuns, readRun } from "../../watches/service/views.ts";
 import { route } from "../route.ts";
 import { sliceOf } from "./slice.ts";
-
-const lastMove = ({ points }: PriceSeries): number =>
-  points.length > 1 ? Date.parse(points[points.length - 1].at) : 0;
 
 export const runRoutes = [
   route({
@@ -94,6 +92,9 @@ export const runRoutes = [
       const number = Number(query.cursor ?? 0);
       if (number >= report.pages) throw new InputError("The cursor lies past the end of the report.");
       const page = await readReportPage(platform.data, report, number);
+      // A site has one name everywhere, whatever it called itself at the time.
+      const names = siteNames(watchedBaselines(watch));
+      for (const site of [page.mine ?? [], page.sites].flat()) site.name = names.get(site.url) ?? site.name;
       if (query.known === "hide") {
         const known = await readKnown(platform, watch);
         for (const site of page.sites) site.unexpected = withoutKnown(site.unexpected, known);
@@ -113,10 +114,7 @@ export const runRoutes = [
     reply: pricesReply,
     handle: ({ params, query }, platform) =>
       withFilesOf(platform, params.watch, async (watch) => {
-        const bySite = rivalBaselines(watch).map(async ({ url: site, prices }) =>
-          (prices ? await PRICES_FILE.read(platform.data, prices) : []).map((series) => ({ site, ...series })),
-        );
-        const all = (await Promise.all(bySite)).flat().sort((a, b) => lastMove(b) - lastMove(a));
+        const all = await rivalPrices(platform.data, watch);
         const { total, entries, next } = sliceOf(all, query, ({ url, title, name, sku }) => [url, title, name, sku]);
         return { total, prices: entries, next };
       }),

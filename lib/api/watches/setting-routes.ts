@@ -65,7 +65,7 @@ export const settingRoutes = [
     tag: "Watches",
     summary: "Edit, pause or resume a watch",
     description:
-      "Each member that is given replaces the setting whole. A run under way keeps the sites and rules it began with.",
+      "Each member that is given replaces the setting whole. With `revision`, an edit that would overwrite another is refused with 409. A run under way keeps the sites and rules it began with.",
     access: "admin",
     params: watchParams,
     body: watchEditBody,

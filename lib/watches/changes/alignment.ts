@@ -1,4 +1,4 @@
-import { countOf, groupBy } from "../pages/text.ts";
+import { countOf, groupBy, likeness, wordsOf } from "../pages/text.ts";
 
 /** Neighbouring blocks that only the old version has, and those that stand in their place in the new one. */
 export interface Gap {
@@ -68,18 +68,8 @@ export function align(before: string[], after: string[]): Alignment {
 const LOOK_AHEAD = 12;
 const MIN_LIKENESS = 0.4;
 
-export const wordsOf = (text: string): Set<string> => new Set(text.toLowerCase().match(/[\p{L}\d]+/gu));
-
 /** Two versions of a block often differ in their numbers alone. */
 const wordingOf = (text: string): Set<string> => wordsOf(text.replace(/\d+/g, "0"));
-
-/** Dice's coefficient. */
-export function likeness(a: Set<string>, b: Set<string>): number {
-  const [small, large] = a.size < b.size ? [a, b] : [b, a];
-  let shared = 0;
-  for (const word of small) if (large.has(word)) shared++;
-  return (2 * shared) / (a.size + b.size || 1);
-}
 
 /** Takes out of a gap the pairs that look like two versions of one block. */
 export function takeAlike(gap: Gap, before: string[], after: string[]): [number, number][] {

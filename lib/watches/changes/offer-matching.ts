@@ -43,6 +43,8 @@ export function matchOffers<Former extends Offer>(before: Former[], after: Offer
   return formers;
 }
 
-/** Release 0.1.0 read the structured price "1.799" as 1799. */
-export const asReadToday = (stored: number, price: number): number =>
-  Math.round(Math.log10(stored / price)) === 3 ? stored / 1000 : stored;
+/** Release 0.1.0 read "1.799" as 1799, and "$1.2 million" as 1.2. No real price moves a thousandfold. */
+export function asReadToday(stored: number, price: number): number {
+  const places = Math.round(Math.log10(price / stored));
+  return Number.isFinite(places) && Math.abs(places) >= 3 ? Number(`${stored}e${places}`) : stored;
+}

@@ -1,8 +1,7 @@
 import { withoutReadings } from "../pages/clocks.ts";
 import type { Crawl, CrawledPage } from "../pages/crawl.ts";
 import { mainBlocks, type Page, READER } from "../pages/page.ts";
-import { comparable, countOf, groupBy } from "../pages/text.ts";
-import { likeness, wordsOf } from "./alignment.ts";
+import { comparable, countOf, groupBy, likeness, wordsOf } from "../pages/text.ts";
 
 /** What became of a baseline's pages, and which of a crawl's pages they do not account for. */
 export interface PageOutcomes {

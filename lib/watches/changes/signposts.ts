@@ -1,6 +1,5 @@
 import { HEADING, LINK, MAIN, type Page } from "../pages/page.ts";
-import { countOf, titleParts } from "../pages/text.ts";
-import { wordsOf } from "./alignment.ts";
+import { countOf, titleParts, wordsOf } from "../pages/text.ts";
 import type { Edit } from "./edits.ts";
 import { touchesTrade } from "./figures.ts";
 import { addressesOf } from "./page-outcomes.ts";

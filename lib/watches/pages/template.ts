@@ -1,10 +1,10 @@
 import { MAIN, mainBlocks, type Page, PICTURE } from "./page.ts";
-import { countOf, textLength } from "./text.ts";
+import { countOf, likeness, textLength, wordsOf } from "./text.ts";
 
 /** A notice has little else to say, which tells it from an article about such notices. */
 export const NOTICE_LENGTH = 600;
 /** A notice may still share the site's name with the page that it hides. */
-const NEXT_TO_NOTHING = 0.15;
+const NEXT_TO_NOTHING = { blocks: 0.15, words: 0.35 };
 
 /** The share of some blocks' text that a page has too. */
 function shareKept(blocks: string[], page: Page): number {
@@ -12,7 +12,13 @@ function shareKept(blocks: string[], page: Page): number {
   return textLength(blocks.filter((block) => kept.has(block))) / (textLength(blocks) || 1);
 }
 
-export const sharesNothing = (former: Page, page: Page): boolean => shareKept(former.blocks, page) < NEXT_TO_NOTHING;
+export function sharesNothing(former: Page, page: Page): boolean {
+  const wordsOn = ({ blocks }: Page) => wordsOf(blocks.join(" "));
+  return (
+    shareKept(former.blocks, page) < NEXT_TO_NOTHING.blocks &&
+    likeness(wordsOn(former), wordsOn(page)) < NEXT_TO_NOTHING.words
+  );
+}
 
 /** The text and links that a site puts on most of its pages. */
 export class Template {

@@ -46,3 +46,13 @@ export function comparable(text: string): string {
     .replace(/[“”]/g, '"')
     .replace(/(?<!\d) | (?!\d)/g, "");
 }
+
+export const wordsOf = (text: string): Set<string> => new Set(text.toLowerCase().match(/[\p{L}\d]+/gu));
+
+/** Dice's coefficient. */
+export function likeness(a: Set<string>, b: Set<string>): number {
+  const [small, large] = a.size < b.size ? [a, b] : [b, a];
+  let shared = 0;
+  for (const word of small) if (large.has(word)) shared++;
+  return (2 * shared) / (a.size + b.size || 1);
+}

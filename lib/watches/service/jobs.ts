@@ -5,6 +5,7 @@ import { diffCrawls } from "../changes/diff.ts";
 import { addressesOf, plainAddress } from "../changes/page-outcomes.ts";
 import { type Crawl, packCrawl } from "../pages/crawl.ts";
 import type { PageComparison } from "../pages/report.ts";
+import { siteNameOf } from "../pages/site-name.ts";
 import { Comparison } from "../unexpected/compare.ts";
 import { ourBaseline, rivalBaselines } from "./baselines.ts";
 import { crawlForAWhile } from "./crawl-site.ts";
@@ -13,6 +14,7 @@ import { readKnown } from "./known.ts";
 import { hostOf } from "./run-state.ts";
 import type { comparePagesBody, compareSitesBody, PageComparisons, SiteComparison } from "./schemas.ts";
 import { crawlOptionsOf } from "./settings.ts";
+import { shortUrl } from "./wording.ts";
 
 export type ComparePagesInput = z.output<typeof comparePagesBody> & { watch: string };
 export type CompareSitesInput = z.output<typeof compareSitesBody>;
@@ -26,7 +28,9 @@ export const comparePagesJob: JobKind<ComparePagesInput> = {
     withFilesOf(platform, input.watch, async (watch) => {
       const ours = await readCrawl(platform.data, ourBaseline(watch).crawl);
       const known = await readKnown(platform, watch);
-      const rivals = rivalBaselines(watch);
+      const rivals = rivalBaselines(watch).filter(({ url }) => url === (input.site ?? url));
+      if (input.site && rivals.length === 0)
+        throw new NotFoundError(`The last run read no rival's site that starts at ${input.site}.`);
       const found: PageComparison[] = [];
       for (const [done, { crawl }] of rivals.entries()) {
         await showProgress(done / rivals.length);
@@ -54,6 +58,7 @@ interface Crawled {
 function compareSites(input: CompareSitesInput, ours: Crawl, theirs: Crawl): SiteComparison {
   const statusOf = ({ url, state, reasons, pages }: Crawl) => ({
     url,
+    name: siteNameOf(pages) ?? shortUrl(url),
     pages: pages.length,
     first: true,
     ...(input.pagesOnly ? { state: "ok" as const, reasons: [] } : { state, reasons }),

@@ -1,22 +1,31 @@
 export const WATCH_LIMITS = {
+  /** @limit Rivals named in one watch. */
   rivals: 50,
-  /** Rivals' sites in one run, with those of followed items. */
+  /** @limit Rivals' sites in one run, with those of followed items, of which the highest in rank are crawled. */
   sites: 100,
+  /** @limit Alert targets of one watch. */
   alertTargets: 10,
+  /** @limit The size of a watch's settings, in bytes. */
   settingsBytes: 64_000,
+  /** @limit Items whose rivals one watch follows. */
   followedItems: 500,
+  /** @limit Rivals followed for each item. */
   followedRanks: 50,
-  /** The scheduler looks once a minute. */
+  /** @limit The shortest time between runs, in milliseconds, since the scheduler looks once a minute. */
   shortestIntervalMs: 60_000,
+  /** @limit The longest time between runs, in milliseconds. */
   longestIntervalMs: 366 * 24 * 3600_000,
   /** Lambda's guard against endless chains is off for crawls. A day's crawl takes about 300 steps. */
   crawlSteps: 500,
+  /** @limit Runs that a watch keeps. */
   keptRuns: 500,
+  /** @limit Days for which a run, or an offer that is no longer seen, is kept. */
   keptDays: 366,
+  /** @limit Changes kept in the history of one offer. */
   pointsPerPrice: 500,
   /** Well under a reply's limit, even if escaping doubles it. */
   reportPageBytes: 2_000_000,
-  /** One page's edits in a report. A page may hold more text than a reply can. */
+  /** @limit One page's edits in a report, in bytes, past which only their start is given. */
   editBytes: 1_500_000,
 } as const;
 

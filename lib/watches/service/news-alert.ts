@@ -2,11 +2,10 @@ import { counted } from "../../core/wording.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { UNCHANGED } from "../../platform/records.ts";
 import type { Alert } from "../alerts/index.ts";
-import { countNews, countsInWords, type News, newsOf } from "./news.ts";
+import { byImportance, countNews, countsInWords, inLines, newsOf, worthAnAlert } from "./news.ts";
 import { type OwedAlert, type RunRecord, runKey, type WatchRecord } from "./records.ts";
-import type { AlertDelivery, Findings } from "./report.ts";
+import type { AlertDelivery } from "./report.ts";
 import { watchLink } from "./send-alert.ts";
-import { NEWS_KINDS, sendAtOf } from "./settings.ts";
 import { readWholeReport } from "./stored-report.ts";
 
 /** What an owed alert is about. */
@@ -28,19 +27,16 @@ async function inBatches<Input, Output>(inputs: Input[], act: (input: Input) => 
   return outputs;
 }
 
-const worthAnAlert = (findings: Findings, record: RunRecord): News[] =>
-  newsOf(findings).filter(({ kind }) => record.alertOn.includes(kind));
-
 const briefly = ({ run: { id, startedAt, endedAt, counts } }: RunRecord) => ({ id, startedAt, endedAt, counts });
 
 async function runAlert(platform: Platform, { name }: WatchRecord, record: Reported): Promise<Omit<Alert, "id">> {
   const findings = await readWholeReport(platform.data, record.report);
-  const news = worthAnAlert(findings, record);
+  const news = worthAnAlert(newsOf(findings), record);
   return {
     type: "news",
     watch: name,
     title: `${name}: ${countsInWords(countNews(news))}`,
-    summary: news.map(({ text }) => text),
+    summary: inLines(news).map(({ text }) => text),
     link: `${watchLink(platform, name)}/runs/${record.run.id}`,
     payload: { run: briefly(record), ...findings },
   };
@@ -55,20 +51,23 @@ async function digestAlert(
   const days = new Intl.DateTimeFormat("en-GB", {
     day: "numeric",
     month: "short",
-    timeZone: sendAtOf(settings).timeZone,
+    timeZone: settings.sendAt.timeZone,
   });
   const link = watchLink(platform, name);
   const byRun = await inBatches(records.toReversed(), async (record) => {
     const day = days.format(Date.parse(record.run.startedAt));
-    const news = worthAnAlert(await readWholeReport(platform.data, record.report), record);
-    return news.map((one) => ({ ...one, text: `${day}: ${one.text}` }));
+    const news = worthAnAlert(newsOf(await readWholeReport(platform.data, record.report)), record);
+    return { news, lines: inLines(news).map((line) => ({ ...line, text: `${day}: ${line.text}` })) };
   });
-  const news = byRun.flat().sort((a, b) => NEWS_KINDS.indexOf(a.kind) - NEWS_KINDS.indexOf(b.kind));
+  const news = byRun.flatMap((run) => run.news);
   return {
     type: "digest",
     watch: name,
     title: `${name}, digest of ${counted(records.length, "run")}: ${countsInWords(countNews(news))}`,
-    summary: news.map(({ text }) => text),
+    summary: byRun
+      .flatMap(({ lines }) => lines)
+      .sort(byImportance)
+      .map(({ text }) => text),
     link,
     payload: { runs: records.map((record) => ({ ...briefly(record), link: `${link}/runs/${record.run.id}` })) },
   };

@@ -1,80 +1,97 @@
-import { counted, quoted, signedPercent } from "../../core/wording.ts";
+import { counted, quoted } from "../../core/wording.ts";
+import { groupBy } from "../pages/text.ts";
+import { type Edits, firstEdit, gist, inert, offerAtPrice, offerName, outageText, pageTitle } from "./phrases.ts";
 import type { Findings, Following, Run, SiteReport, SiteStatus } from "./report.ts";
-import { NEWS_KINDS, type NewsKind } from "./settings.ts";
-import { availabilityInWords, valueMove } from "./wording.ts";
+import { type AlertRules, NEWS_KINDS, type NewsKind } from "./settings.ts";
+import { availabilityInWords, besideOurs, pathOf, priceMove, shareMoved, valueMove } from "./wording.ts";
 
-export { availabilityInWords, valueMove };
+/** What a business wants to know first. Edits go by what they are about. */
+const ORDER = [
+  "lasting outage",
+  "prices",
+  "offers",
+  "availability",
+  "rivals",
+  "values",
+  "added",
+  "removed",
+  "figures",
+  "text",
+  "terms",
+  "unexpected",
+  "moved",
+  "outage",
+  "menus",
+] as const;
+
+type Topic = (typeof ORDER)[number];
 
 export interface News {
   kind: NewsKind;
+  /** Where the kind alone does not give its place in the order. */
+  topic?: Topic;
   /** One line. It may quote a rival. */
   text: string;
+  /** The name of the site, for news of one. */
+  site?: string;
+  /** How far a price moved, as a share. */
+  moved?: number;
 }
 
-const QUOTE_LENGTH = 120;
+const TERMS_IN_A_LINE = 12;
 
-export function pathOf(address: string): string {
-  const { pathname, search } = new URL(address);
-  return pathname + search;
+const topicOf = ({ kind, topic }: News): Topic => topic ?? (kind as Topic);
+export const byImportance = (a: News, b: News): number => ORDER.indexOf(topicOf(a)) - ORDER.indexOf(topicOf(b));
+
+function outageNews(site: SiteStatus): News[] {
+  if (!site.wentDown && !site.staysDown) return [];
+  return [{ kind: "outage", topic: site.staysDown ? "lasting outage" : "outage", text: outageText(site) }];
 }
 
-export function priceMove({ from, to, currency }: SiteReport["prices"][number]): string {
-  const decimals = Number.isInteger(from) && Number.isInteger(to) ? 0 : 2;
-  const amount = (price: number) =>
-    price.toLocaleString("en", { minimumFractionDigits: decimals, maximumFractionDigits: 6 });
-  return `${amount(from)} → ${amount(to)}${currency ? ` ${currency}` : ""}${from > 0 ? ` (${signedPercent((to - from) / from)})` : ""}`;
-}
-
-const pageName = ({ url, title }: { url: string; title: string }): string =>
-  title ? `${quoted(title, QUOTE_LENGTH)} (${pathOf(url)})` : pathOf(url);
-export const offerName = ({ name, sku, url }: { name?: string; sku?: string; url: string }): string =>
-  `${name ? quoted(name, QUOTE_LENGTH) : pathOf(url)}${sku ? ` (${sku})` : ""}`;
-
-/** The first edit, from just before its first difference. */
-function gist({ diffs, added, removed }: Pick<SiteReport["changed"][number], "diffs" | "added" | "removed">): string {
-  const [diff = []] = diffs;
-  const start = diff.findIndex(({ kind }) => kind !== "same");
-  const lead = start > 0 ? diff[start - 1].text.replace(/^.{10,}\s(?=.{30,}$)/s, "…") : "";
-  const side = (without: string): string =>
-    diff
-      .slice(start)
-      .map(({ kind, text }) => (kind === without ? "" : text))
-      .join("");
-  const [before, after] = [side("added"), side("removed")].map((text) => (lead + text).trim());
-  const edits = Math.max(diffs.length, added.length, removed.length);
-  const more = edits > 1 ? `, and ${counted(edits - 1, "more edit")}` : "";
-  if (before && after) return `${quoted(before, QUOTE_LENGTH)} → ${quoted(after, QUOTE_LENGTH)}${more}`;
-  return `${after ? `added ${quoted(after, QUOTE_LENGTH)}` : `removed ${quoted(before, QUOTE_LENGTH)}`}${more}`;
-}
-
-function outage({ wentDown, state, reasons }: SiteStatus): string[] {
-  return wentDown ? [`${state}. ${reasons[0] ?? ""}`] : [];
-}
-
-function siteNews(site: SiteReport): Partial<Record<NewsKind, string[]>> {
+function siteNews(site: SiteReport): News[] {
   const { terms, pages, links } = site.unexpected;
-  return {
-    prices: site.prices.map((price) => `price of ${offerName(price)} ${priceMove(price)}`),
-    availability: site.availability.map(
+  const all = <Entry>(kind: NewsKind, entries: Entry[], line: (entry: Entry) => string): News[] =>
+    entries.map((entry) => ({ kind, text: line(entry) }));
+  const page = (entry: { url: string; title: string }) =>
+    entry.title ? `${pageTitle(entry, site)} (${pathOf(entry.url)})` : pathOf(entry.url);
+  const edit = (kind: NewsKind, where: string, edits: Edits): News => ({
+    kind,
+    topic: edits.about ?? "text",
+    text: edits.about === "menus" ? firstEdit(edits) : `${where}: ${gist(edits)}`,
+  });
+  const isNew = (entry: { new?: boolean }) => entry.new;
+  return [
+    ...site.prices.map(
+      (price): News => ({
+        kind: "prices",
+        text: `price of ${offerName(price)} ${priceMove(price)}${besideOurs(price.to, price.ours)}`,
+        moved: shareMoved(price),
+      }),
+    ),
+    ...all("offers", site.newOffers, (offer) => `new offer ${offerAtPrice(offer)}`),
+    ...all("offers", site.withdrawnOffers, (offer) => `no longer lists ${offerName(offer)}`),
+    ...all(
+      "availability",
+      site.availability,
       (offer) => `${offerName(offer)} is now ${availabilityInWords(offer.to)}, was ${availabilityInWords(offer.from)}`,
     ),
-    added: site.added.map((page) => `new page ${pageName(page)}`),
-    removed: site.removed.map((page) => `removed page ${pageName(page)}`),
-    moved: site.moved.map(({ from, to }) => `moved ${pathOf(from)} to ${pathOf(to)}`),
-    changed: site.changed.map((page) => `edited ${pathOf(page.url)}: ${gist(page)}`),
-    siteWide: site.siteWide.map((edit) => `on ${counted(edit.pages, "page")}: ${gist(edit)}`),
-    unexpected: [
-      ...pages.filter((page) => page.new).map((page) => `${pageName(page)} says what we don't`),
-      ...links
-        .filter((link) => link.new)
-        .map((link) => `a new link to ${link.urls.length === 1 ? link.urls[0] : link.site}, which we lack`),
-      ...terms.filter((term) => term.new).map(({ term }) => `now talks of ${quoted(term, QUOTE_LENGTH)}`),
-    ],
-    outage: outage(site),
-  };
+    ...all("added", site.added, (entry) => `new page ${page(entry)}`),
+    ...all("removed", site.removed, (entry) => `removed page ${page(entry)}`),
+    ...all("moved", site.moved, ({ from, to }) => `moved ${pathOf(from)} to ${pathOf(to)}`),
+    ...site.changed.map((entry) => edit("changed", `edited ${pathOf(entry.url)}`, entry)),
+    ...site.siteWide.map((entry) => edit("siteWide", `on ${counted(entry.pages, "page")}`, entry)),
+    ...terms.filter(isNew).map(({ term }): News => ({ kind: "unexpected", topic: "terms", text: quoted(term) })),
+    ...all("unexpected", pages.filter(isNew), (entry) => `${page(entry)} says what we don't`),
+    ...all(
+      "unexpected",
+      links.filter(isNew),
+      (link) => `a new link to ${link.urls.length === 1 ? link.urls[0] : link.site}, which we lack`,
+    ),
+    ...outageNews(site),
+  ];
 }
 
-function followingNews({ items, values, k }: Following): News[] {
+export function followingNews({ items, values, k }: Following): News[] {
   const moves = items.flatMap(({ name, entered, left }) => [
     ...entered.map((rival) => `${rival.name} has entered the top ${k} rivals of ${name}, at rank ${rival.to}`),
     ...left.map((rival) =>
@@ -89,17 +106,41 @@ function followingNews({ items, values, k }: Following): News[] {
   ];
 }
 
-/** All the news of a report, in the order of NEWS_KINDS, which is that of importance. */
-export function newsOf({ mine, sites, following }: Findings): News[] {
-  const news = sites.flatMap((site) => {
-    const who = site.item?.name ?? new URL(site.url).host;
-    return Object.entries(siteNews(site)).flatMap(([kind, lines]) =>
-      lines.map((line): News => ({ kind: kind as NewsKind, text: `${who}: ${line}` })),
-    );
+/** All the news of a report, the most important first. */
+export function newsOf({ mine, sites, following }: Omit<Findings, "summary">): News[] {
+  const of = (site: string, news: News[]) => news.map((piece) => ({ ...piece, site }));
+  return [
+    ...sites.flatMap((site) => of(site.name, siteNews(site))),
+    ...(mine ? of("Our own site", outageNews(mine)) : []),
+    ...(following ? followingNews(following) : []),
+  ].sort(byImportance);
+}
+
+/** A watch that has stopped seeing a site says so, whatever else it was asked to alert on. */
+export function worthAnAlert(
+  news: News[],
+  { alertOn, minPriceMove = 0 }: Pick<AlertRules, "alertOn"> & Partial<AlertRules>,
+): News[] {
+  return news.filter(({ kind, topic, moved }) => {
+    if (topic === "lasting outage") return alertOn.length > 0;
+    const isLargeEnough = moved === undefined || Math.abs(moved) * 100 >= minPriceMove - 1e-9;
+    return alertOn.includes(kind === "offers" ? "prices" : kind) && isLargeEnough;
   });
-  const own = (mine ? outage(mine) : []).map((line): News => ({ kind: "outage", text: `Our own site: ${line}` }));
-  const all = news.concat(own, following ? followingNews(following) : []);
-  return NEWS_KINDS.flatMap((kind) => all.filter((piece) => piece.kind === kind));
+}
+
+const FOLDS: Partial<Record<Topic, (texts: string[]) => string>> = {
+  terms: (terms) => `now talks of ${terms.slice(0, TERMS_IN_A_LINE).join(", ")}`,
+  menus: ([first, ...rest]) => `in menus and footers, ${first}${rest.length > 0 ? `, and ${rest.length} more` : ""}`,
+};
+
+/** One line for each piece, but only one for all of a site's new terms, and one for its menus and footers. */
+export function inLines(news: News[]): News[] {
+  const groups = groupBy(news, (piece) => (FOLDS[topicOf(piece)] ? `${piece.topic} ${piece.site}` : piece));
+  return [...groups.values()].map((group) => {
+    const [first] = group;
+    const text = FOLDS[topicOf(first)]?.(group.map((piece) => piece.text)) ?? first.text;
+    return { ...first, text: inert(first.site ? `${first.site}: ${text}` : text) };
+  });
 }
 
 export function countNews(news: readonly News[]): Run["counts"] {
@@ -110,6 +151,7 @@ export function countNews(news: readonly News[]): Run["counts"] {
 
 const NOUNS: Record<NewsKind, string> = {
   prices: "price change",
+  offers: "new or withdrawn offer",
   availability: "stock change",
   rivals: "rival move",
   values: "changed value",

@@ -7,7 +7,9 @@ import { type Platform, removeFolder } from "../../platform/platform.ts";
 import { UNCHANGED } from "../../platform/records.ts";
 import { diffCrawls } from "../changes/diff.ts";
 import type { CrawlSettings } from "../crawler/settings.ts";
-import { type Crawl, packCrawl } from "../pages/crawl.ts";
+import { type Crawl, LASTING_RUNS, packCrawl } from "../pages/crawl.ts";
+import { siteNameOf } from "../pages/site-name.ts";
+import { pricesOf } from "./baselines.ts";
 import { crawlForAWhile } from "./crawl-site.ts";
 import { freshFolder, readCrawl, readFile, readOrStartAfresh, watchFolder } from "./files.ts";
 import { WATCH_LIMITS } from "./limits.ts";
@@ -31,6 +33,8 @@ interface Visit {
   settings: CrawlSettings;
   baseline?: Baseline;
   previous?: Crawl;
+  /** The key of its price history. */
+  prices?: string;
   run: number;
   folder: string;
 }
@@ -42,26 +46,31 @@ function coverageOf({ include, exclude, onlyBelow, maxDepth, ignore }: CrawlSett
 
 /** Stores what changed, and the baseline that will stand once the run is published. */
 async function conclude({ data, clock }: Platform, visit: Visit, crawl: Crawl): Promise<SiteOutcome> {
-  const { settings, baseline, previous, run, folder } = visit;
+  const { settings, baseline, previous, prices, run, folder } = visit;
   const coverage = coverageOf(settings);
   // Under other settings the last crawl may not have seen everything, so a page that it lacks need not be new.
   const before = previous && baseline?.coverage !== coverage ? { ...previous, complete: false } : previous;
-  const { changes, status, baseline: after } = diffCrawls(before, crawl);
+  const hasLasted = (baseline?.outage?.runs ?? 0) + 1 >= LASTING_RUNS;
+  const { changes, status, baseline: after } = diffCrawls(before, crawl, hasLasted);
   const { state, reasons } = status;
-  const next: Baseline = { ...baseline, url: settings.url, state, run, crawledAt: clock.now() };
+  const next: Baseline = { ...baseline, url: settings.url, state, run, prices, crawledAt: clock.now() };
 
-  if (after !== before && after.pages.length > 0) {
+  // With no page left, a baseline is still kept if it had some: their going must be reported only once.
+  if (after !== before && (after.pages.length > 0 || changes.removed.length > 0)) {
     next.coverage = coverage;
     next.crawl = `${folder}crawl`;
     await data.put(next.crawl, packCrawl(after));
     const seen = new Set(crawl.pages.map(({ url }) => url));
     const pages = after.pages.filter(({ url }) => seen.has(url));
-    const history = (await readOrStartAfresh(data, [PRICES_FILE, baseline?.prices], reasons)) ?? [];
-    const prices = extendPrices(history, pages, changes.moved, next.crawledAt);
-    next.prices = prices.length > 0 ? await PRICES_FILE.write(data, `${folder}prices`, prices) : undefined;
+    next.name = siteNameOf(pages) ?? next.name;
+    const history = (await readOrStartAfresh(data, [PRICES_FILE, prices], reasons)) ?? [];
+    const extended = extendPrices(history, { pages, gone: crawl.gone }, changes, next.crawledAt);
+    next.prices = extended.length > 0 ? await PRICES_FILE.write(data, `${folder}prices`, extended) : undefined;
   }
   const changesKey = await CHANGES_FILE.write(data, `${folder}changes`, changes);
-  return { state, reasons, pages: crawl.pages.length, baseline: next, changes: changesKey };
+  const isMostlyUnread = after.pages.filter(({ unreadRuns }) => unreadRuns).length > after.pages.length / 2;
+  const pages = after === before && state === "unreachable" ? 0 : crawl.pages.length;
+  return { state, reasons, pages, baseline: next, changes: changesKey, isMostlyUnread };
 }
 
 /** How many other watches are crawling this site's host. */
@@ -90,7 +99,13 @@ async function takeStep(
   const step = await crawlForAWhile(platform, { settings, previous, checkpoint }, pace);
   const folder = freshFolder(platform.random, watch, run.id);
   if (step.done) {
-    return { outcome: await conclude(platform, { settings, baseline, previous, run: run.id, folder }, step.crawl) };
+    return {
+      outcome: await conclude(
+        platform,
+        { settings, baseline, previous, prices: pricesOf(watch, site), run: run.id, folder },
+        step.crawl,
+      ),
+    };
   }
   await data.put(`${folder}checkpoint`, step.checkpoint);
   return { checkpoint: `${folder}checkpoint`, progress: { pages: step.progress.pages, queued: step.progress.queued } };

@@ -4,7 +4,6 @@ import { sendingTime } from "../alerts/calendar.ts";
 import { describeTarget } from "../alerts/targets.ts";
 import { ATTEMPT_MS, type OwedAlert, owedKey, refOf, WATCHES, type WatchRecord, type WatchRef } from "./records.ts";
 import type { AlertDelivery, Run } from "./report.ts";
-import { sendAtOf } from "./settings.ts";
 
 /** How late a delayed message may be before it counts as lost. */
 const DELAY_SLACK_MS = 30_000;
@@ -12,7 +11,7 @@ const DELAY_SLACK_MS = 30_000;
 /** What a run with news owes each of the watch's targets. */
 export function pendingDeliveries({ id, targets, settings }: WatchRecord, run: number, now: number): AlertDelivery[] {
   const digestAt = settings.digest
-    ? new Date(sendingTime(settings.digest, sendAtOf(settings), now)).toISOString()
+    ? new Date(sendingTime(settings.digest, settings.sendAt, now)).toISOString()
     : undefined;
   return targets.map((saved) => ({
     id: `${id}-${run}`,

@@ -2,27 +2,33 @@ import { shorten } from "../../core/wording.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { freshFolder, jsonFile, readCrawl } from "./files.ts";
 import { FOLLOWED_FILE } from "./follow.ts";
-import { countNews, type News, newsOf } from "./news.ts";
+import { RETENTION_MS } from "./limits.ts";
+import { countNews, inLines, type News, newsOf, worthAnAlert } from "./news.ts";
 import { pendingDeliveries } from "./owed-alerts.ts";
 import { type Baseline, knownKey, type RunRecord } from "./records.ts";
-import type { Findings, Run, SiteReport } from "./report.ts";
+import type { Run, SiteReport } from "./report.ts";
 import { moved, type RunningWatch } from "./run-state.ts";
 import { describeRun } from "./run-summary.ts";
-import { type CrawledSite, reportSite, statusOf } from "./site-report.ts";
+import { reportSite } from "./site-report.ts";
+import { type CrawledSite, nextBaseline, statusOf } from "./site-status.ts";
 import { writeReport } from "./stored-report.ts";
+import { summaryOf } from "./summary.ts";
 
 const COMPARED_FILE = jsonFile<SiteReport[]>({ kind: "unfinished report", version: 1 });
 
 const HEADLINES = { count: 5, length: 300 };
-/** A followed rival that slips out of the top for a while is not met as a stranger on its return. */
-const ABSENT = { milliseconds: 60 * 24 * 3600_000, sites: 50 };
+/** A rival that is taken off the watch, or slips out of the top, is not met as a stranger on its return. */
+const ABSENT = { crawlMs: 60 * 24 * 3600_000, sites: 50 };
 
 function nextBaselines({ baselines, run }: RunningWatch, now: number): Baseline[] {
-  const current = new Map(
-    (run.sites as CrawledSite[]).map(({ url, isMine, outcome }) => [url, { ...outcome.baseline, isMine }]),
-  );
-  const absent = baselines.filter(({ url, crawledAt }) => !current.has(url) && now - crawledAt < ABSENT.milliseconds);
-  return [...current.values(), ...(run.settings.follow ? absent.slice(0, ABSENT.sites) : [])];
+  const absent = baselines
+    .filter(({ url, crawledAt }) => !run.sites.some((site) => site.url === url) && now - crawledAt < RETENTION_MS)
+    .map((baseline) => (now - baseline.crawledAt < ABSENT.crawlMs ? baseline : { ...baseline, crawl: undefined }))
+    .filter(({ crawl, prices }) => crawl ?? prices);
+  return [
+    ...(run.sites as CrawledSite[]).map((site) => nextBaseline(site, baselines)),
+    ...absent.slice(0, ABSENT.sites),
+  ];
 }
 
 /** The one write that publishes a report, moves the baselines past its changes, and owes its alerts. */
@@ -34,12 +40,13 @@ function published(watch: RunningWatch, now: number, news: News[], report: RunRe
     activity: undefined,
     endedAt: new Date(now).toISOString(),
     counts: countNews(news),
-    headlines: news.slice(0, HEADLINES.count).map(({ text }) => shorten(text, HEADLINES.length)),
-    alerts: news.some(({ kind }) => watch.settings.alertOn.includes(kind))
-      ? pendingDeliveries(watch, watch.run.id, now)
-      : [],
+    headlines: inLines(news)
+      .slice(0, HEADLINES.count)
+      .map(({ text }) => shorten(text, HEADLINES.length)),
+    alerts: worthAnAlert(news, watch.settings).length > 0 ? pendingDeliveries(watch, watch.run.id, now) : [],
   };
-  const result = { run, report, alertOn: watch.settings.alertOn };
+  const { alertOn, minPriceMove } = watch.settings;
+  const result = { run, report, alertOn, minPriceMove };
   return {
     ...watch,
     reported: run.id,
@@ -69,6 +76,8 @@ export async function compareAndPublish(
   };
 
   const sites = run.compared ? await COMPARED_FILE.read(data, run.compared) : [];
+  // A run that 0.1.0 left half compared starts that again.
+  if (sites.some(({ newOffers }) => !newOffers)) sites.length = 0;
   while (sites.length < rivals.length) {
     sites.push(await reportSite(data, watch, rivals[sites.length], against));
     if (sites.length < rivals.length && clock.now() > pauseAt) {
@@ -77,12 +86,12 @@ export async function compareAndPublish(
     }
   }
 
-  const findings: Findings = {
-    mine: mine && statusOf(mine, watch.baselines),
+  const findings = {
+    mine: mine && statusOf(mine, watch),
     sites,
     following: run.followed ? (await FOLLOWED_FILE.read(data, run.followed)).following : undefined,
   };
-  const report = await writeReport(data, folder, findings);
+  const report = await writeReport(data, folder, { summary: summaryOf(findings), ...findings });
   const news = newsOf(findings);
   return (current) => published(current, clock.now(), news, report);
 }

@@ -6,7 +6,7 @@ import type { Partition, RecordKey } from "../../platform/records.ts";
 import type { AlertTarget } from "../alerts/targets.ts";
 import type { Known, SiteState } from "../pages/report.ts";
 import type { Run, SiteStatus } from "./report.ts";
-import { type NewsKind, type WatchSettings, watchSettingsSchema } from "./settings.ts";
+import { type AlertRules, DEFAULT_SETTINGS, type WatchSettings } from "./settings.ts";
 
 /*
  * A watch's record holds its baselines and its run under way, so that each step is one conditional write:
@@ -28,10 +28,16 @@ export interface WatchRef {
 export interface Baseline {
   url: string;
   isMine?: boolean;
+  /** That of the followed item, or what the site calls itself. */
+  name?: string;
   state: SiteState;
   /** The last run that had the site. */
   run: number;
   crawledAt: number;
+  /** When most of it could last be read. */
+  readAt?: number;
+  /** While most of it cannot. `isTold` once the watcher has heard that this has lasted. */
+  outage?: { since: number; runs: number; isTold: boolean };
   crawl?: string;
   prices?: string;
   /** A digest of the settings that decided which pages `crawl` could reach. */
@@ -52,6 +58,8 @@ export interface Claimable {
 
 export interface SiteOutcome extends Pick<SiteStatus, "state" | "reasons" | "pages"> {
   baseline: Baseline;
+  /** Some pages were read, but most of the watched ones gave no usable answer. */
+  isMostlyUnread?: boolean;
   /** The key of a file. A crawl that was given up has none. */
   changes?: string;
 }
@@ -101,10 +109,10 @@ export interface WatchRecord extends WatchRef {
   unreadable?: Failure;
 }
 
-export interface RunRecord {
+export interface RunRecord extends Partial<AlertRules> {
   run: Run;
   report?: { folder: string; pages: number };
-  alertOn: NewsKind[];
+  alertOn: AlertRules["alertOn"];
   /** Never stored: marks a stand-in. */
   isUnreadable?: boolean;
 }
@@ -128,13 +136,22 @@ export interface DeletedWatch extends WatchRef {
   deletedAt: number;
 }
 
-const STORED = { partition: "watches", format: 1 };
+const withDefaults = <Holder extends { settings: WatchSettings }>(holder: Holder): Holder => ({
+  ...holder,
+  settings: { ...DEFAULT_SETTINGS, ...holder.settings },
+});
+
+const STORED: Partition<WatchRecord> = {
+  partition: "watches",
+  format: 1,
+  upgrade: (watch) => ({ ...withDefaults(watch), run: watch.run && withDefaults(watch.run) }),
+};
 
 /** A record that cannot be read is listed as a paused watch, and so harms no other. */
 export const WATCHES: Partition<WatchRecord> & IfUnreadable<WatchRecord> = {
   ...STORED,
   ifUnreadable(name, error) {
-    const settings = watchSettingsSchema.parse({ paused: true });
+    const settings = { ...DEFAULT_SETTINGS, paused: true };
     const empty = { id: "", createdAt: 0, nextRunAt: 0, runs: 0, targets: [], baselines: [] };
     return { ...empty, name, settings, unreadable: failureOf(error) };
   },
@@ -151,7 +168,14 @@ export function owedKey({ watch, run, digest, target }: OwedAlert): RecordKey<Ow
   return { ...OWED_ALERTS, id: `${watch.id}/${digest ? `digest-${digest.at}` : run}/${target}` };
 }
 
-export const history = ({ id }: WatchRef): Partition<RunRecord> => ({ partition: `watch#${id}#runs`, format: 1 });
+export const history = ({ id }: WatchRef): Partition<RunRecord> => ({
+  partition: `watch#${id}#runs`,
+  format: 1,
+  upgrade: ({ run, ...record }) => ({
+    ...record,
+    run: { ...run, counts: { ...run.counts, offers: run.counts.offers ?? 0 } },
+  }),
+});
 
 export function runKey(watch: WatchRef, run: number): RecordKey<RunRecord> {
   return { ...history(watch), id: String(run).padStart(9, "0") };

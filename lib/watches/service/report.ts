@@ -1,18 +1,22 @@
 import * as z from "zod";
 import { failureSchema } from "../../platform/failure.ts";
-import { changesSchema, siteStateSchema, unexpectedSchema } from "../pages/report.ts";
+import { changesSchema, ourPriceSchema, siteStateSchema, unexpectedSchema } from "../pages/report.ts";
 import { NEWS_KINDS } from "./settings.ts";
 
 const named = z.object({ id: z.string(), name: z.string() });
 
 export const siteStatusSchema = z.object({
   url: z.string(),
+  name: z.string().describe("The followed item's name, or what the site calls itself, or its host and path"),
   item: named.optional().describe("The followed item or rival whose site it is"),
   state: siteStateSchema,
   reasons: z.array(z.string()).describe("Why the state is not `ok`, and what else to know about the crawl"),
   pages: z.number().describe("The pages read in this run"),
   first: z.boolean().describe("There is no earlier crawl to compare with, so there are no changes"),
   wentDown: z.boolean().optional().describe("It could be read in the run before, and now cannot"),
+  staysDown: z.boolean().optional().describe("Its outage has now lasted. This is said in one run only"),
+  downSince: z.string().optional().describe("While most of it cannot be read: since when"),
+  asOf: z.string().optional().describe("While most of it cannot be read: when it last could"),
 });
 
 const clipped = z.boolean().optional().describe("These edits ran to megabytes, and only their start is given");
@@ -86,6 +90,7 @@ export const runSchema = z
 
 export const reportSchema = z.object({
   run: runSchema,
+  summary: z.array(z.string()).describe("The run in a few sentences, the most important first"),
   mine: siteStatusSchema.optional().describe("How the crawl of our own site went"),
   sites: z.array(siteReportSchema),
   following: followingSchema.optional(),
@@ -93,11 +98,17 @@ export const reportSchema = z.object({
 
 export const priceSeriesSchema = z.object({
   site: z.string(),
+  siteName: z.string(),
   url: z.string(),
   title: z.string().describe("The page's title"),
   sku: z.string().optional(),
   name: z.string().optional(),
   currency: z.string().optional(),
+  period: z.string().optional(),
+  state: z
+    .enum(["listed", "withdrawn", "unseen"])
+    .describe("In the last run. `unseen` means that it could not be checked, so its price is as of `seenAt`"),
+  ours: ourPriceSchema,
   seenAt: z.string().describe("The last run that found the offer"),
   points: z
     .array(z.object({ at: z.string(), price: z.number().optional(), availability: z.string().optional() }))

@@ -1,3 +1,5 @@
+import { hash } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
 import type * as z from "zod";
 import { ConflictError, InputError, LimitError } from "../../core/errors.ts";
 import { openServed } from "../../markets/service/served.ts";
@@ -8,7 +10,7 @@ import { destinationOf } from "../alerts/targets.ts";
 import { followedItems, noSuchItems } from "./follow.ts";
 import { intervalMs } from "./interval.ts";
 import { WATCH_LIMITS } from "./limits.ts";
-import { noSuchWatch, type WatchRecord, watchKey } from "./records.ts";
+import { noSuchWatch, readWatch, type WatchRecord, watchKey } from "./records.ts";
 import type { NewTarget, newWatchBody, ShownTarget, watchEditBody } from "./schemas.ts";
 import { emailObstacle } from "./send-alert.ts";
 import type { Follow } from "./settings.ts";
@@ -18,6 +20,9 @@ export interface SavedWatch {
   /** By target: what only the reply to this request tells. */
   once: Map<string, Pick<ShownTarget, "secret" | "warning">>;
 }
+
+export const revisionOf = ({ id, settings, targets }: WatchRecord): string =>
+  hash("sha256", JSON.stringify([id, settings, targets.map((target) => target.id)])).slice(0, 16);
 
 type Listed = { id: string; target?: AlertTarget };
 
@@ -89,13 +94,19 @@ export async function createWatch(
 export async function editWatch(
   platform: Platform,
   name: string,
-  { alerts, ...edits }: z.output<typeof watchEditBody>,
+  { alerts, revision, ...edits }: z.output<typeof watchEditBody>,
 ): Promise<SavedWatch> {
   const once: SavedWatch["once"] = new Map();
   const listed = prepareTargets(platform, alerts ?? [], once);
-  await checkFollow(platform, edits.follow);
+  // What is followed already stays, even if its market or items have gone since.
+  const { follow } = (await readWatch(platform, name)).settings;
+  const subjectOf = (given?: Follow | null) => [given?.market, given?.items, given?.narrowing];
+  if (!isDeepStrictEqual(subjectOf(edits.follow), subjectOf(follow))) await checkFollow(platform, edits.follow);
   const watch = await platform.records.change(watchKey(name), (current) => {
     if (!current) throw noSuchWatch(name);
+    if (revision !== undefined && revision !== revisionOf(current)) {
+      throw new ConflictError(`The watch "${name}" has been changed since it was read, so nothing was saved.`);
+    }
     const settings = { ...current.settings, ...edits };
     const targets = alerts ? resolveTargets(listed, current.targets) : current.targets;
     let { nextRunAt } = current;

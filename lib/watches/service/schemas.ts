@@ -32,7 +32,7 @@ import { crawlOptionsSchema, rankBySchema, siteAddressSchema, watchSettingsSchem
 
 export type { Known, PageComparison } from "../pages/report.ts";
 export type { AlertDelivery, Following, PriceSeries, Report, Run, SiteReport } from "./report.ts";
-export type { NewsKind } from "./settings.ts";
+export type { AlertKind, NewsKind } from "./settings.ts";
 
 export const watchParams = z.object({ watch: nameSchema.describe("The watch's name") });
 export const runParams = watchParams.extend({
@@ -74,13 +74,25 @@ const editedSettings = Object.fromEntries(
   Object.entries(watchSettingsSchema.shape).map(([name, setting]) => [name, z.optional(setting.unwrap())]),
 ) as { [Name in keyof Settings]: z.ZodOptional<ReturnType<Settings[Name]["unwrap"]>> };
 
-export const watchEditBody = z.strictObject({ ...editedSettings, alerts: newTargets.optional() });
+export const watchEditBody = z.strictObject({
+  ...editedSettings,
+  alerts: newTargets.optional(),
+  revision: z
+    .string()
+    .max(64)
+    .optional()
+    .describe("The watch's `revision` as it was read. If it has another by now, nothing is saved"),
+});
 
 export const watchSchema = z
   .object({
     name: z.string(),
     ...watchSettingsSchema.shape,
     alerts: z.array(shownTargetSchema),
+    revision: z.string().describe("Changes with every change of the settings or the alerts"),
+    sites: z
+      .array(z.object({ url: z.string(), name: z.string(), isMine: z.boolean() }))
+      .describe("The sites of the latest report, followed ones included"),
     createdAt: z.string(),
     nextRunAt: z.string().optional().describe("Absent while it is paused"),
     running: runSchema.optional().describe("The run under way"),
@@ -117,6 +129,7 @@ export const knownEditBody = z.strictObject({ add: knownSchema.prefault({}), rem
 export const comparePagesBody = z.strictObject({
   ours: siteAddressSchema.describe("A page of our own site"),
   theirs: siteAddressSchema.optional().describe("A rival's page. Without it, the closest pages of all rivals"),
+  site: siteAddressSchema.optional().describe("A rival's start URL, to look among its pages only"),
   limit: z.int().min(1).max(50).default(5).describe("How many of their closest pages"),
 });
 

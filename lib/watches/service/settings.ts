@@ -2,14 +2,15 @@ import * as z from "zod";
 import { rankingSchema } from "../../markets/engine/schemas/answers.ts";
 import { narrowingSchema } from "../../markets/engine/schemas/narrowing.ts";
 import { nameSchema } from "../../platform/ids.ts";
-import { type SendAt, sendAtSchema } from "../alerts/calendar.ts";
+import { sendAtSchema } from "../alerts/calendar.ts";
 import { crawlSettingsSchema, webAddressSchema } from "../crawler/settings.ts";
 import { intervalSchema } from "./interval.ts";
 import { WATCH_LIMITS } from "./limits.ts";
 
 export { withScheme } from "../../core/urls.ts";
 
-export const NEWS_KINDS = [
+/** What a watch can choose to be alerted on. */
+export const ALERT_KINDS = [
   "prices",
   "availability",
   "rivals",
@@ -23,7 +24,11 @@ export const NEWS_KINDS = [
   "outage",
 ] as const;
 
-export type NewsKind = (typeof NEWS_KINDS)[number];
+/** Offers that come and go are counted apart, and alerted with `prices`. */
+export const NEWS_KINDS = ["prices", "offers", ...ALERT_KINDS.filter((kind) => kind !== "prices")] as const;
+
+export type AlertKind = (typeof ALERT_KINDS)[number];
+export type NewsKind = AlertKind | "offers";
 
 /** In the one spelling under which a site's baseline is kept. */
 export const siteAddressSchema = webAddressSchema.overwrite(
@@ -50,8 +55,6 @@ export const crawlOptionsSchema = crawlSettingsSchema.omit({ url: true });
 
 export const rankBySchema = z.enum(["terms", "concepts"]).describe("What puts their unexpected pages in order");
 
-const DEFAULT_SEND_AT = sendAtSchema.parse({});
-
 export const watchSettingsSchema = z.strictObject({
   mine: siteAddressSchema.nullable().default(null).describe("Our own site. Without it there are changes only"),
   rivals: z.array(siteAddressSchema).max(WATCH_LIMITS.rivals).default([]),
@@ -61,24 +64,31 @@ export const watchSettingsSchema = z.strictObject({
   ...crawlOptionsSchema.shape,
   rankBy: rankBySchema.default("terms"),
   alertOn: z
-    .array(z.enum(NEWS_KINDS))
-    .max(NEWS_KINDS.length)
-    .default(NEWS_KINDS.filter((kind) => kind !== "outage"))
-    .describe("The kinds of news that are worth an alert"),
+    .array(z.enum(ALERT_KINDS))
+    .max(ALERT_KINDS.length)
+    .default(ALERT_KINDS.filter((kind) => kind !== "outage"))
+    .describe("The kinds of news that are worth an alert. An outage that has lasted is, unless this is empty"),
+  minPriceMove: z
+    .number()
+    .min(0)
+    .max(100)
+    .default(0)
+    .describe("The smallest move of a price that is worth an alert, in per cent"),
   digest: z
     .enum(["daily", "weekly"])
     .nullable()
     .default(null)
     .describe("Gathers the news into one alert, in place of one for each run"),
-  sendAt: sendAtSchema.default(DEFAULT_SEND_AT).describe("When digests and briefs go out"),
+  sendAt: sendAtSchema.default(sendAtSchema.parse({})).describe("When digests and briefs go out"),
 });
 
 export type Follow = z.infer<typeof followSchema>;
 export type CrawlOptions = z.infer<typeof crawlOptionsSchema>;
 export type WatchSettings = z.infer<typeof watchSettingsSchema>;
 
-/** A watch that was stored by 0.1.0 has none. */
-export const sendAtOf = (settings: Partial<WatchSettings>): SendAt => settings.sendAt ?? DEFAULT_SEND_AT;
+export type AlertRules = Pick<WatchSettings, "alertOn" | "minPriceMove">;
+
+export const DEFAULT_SETTINGS = watchSettingsSchema.parse({});
 
 export function crawlOptionsOf(settings: CrawlOptions): CrawlOptions {
   const names = crawlOptionsSchema.keyof().options;

@@ -1,41 +1,35 @@
 import { shorten } from "../../core/wording.ts";
 import type { BlobStore } from "../../platform/platform.ts";
 import type { Crawl } from "../pages/crawl.ts";
+import { sameReading } from "../pages/page.ts";
 import { type Changes, type Known, noChanges, type Unexpected } from "../pages/report.ts";
 import { Comparison } from "../unexpected/compare.ts";
 import { jsonFile, readCrawl } from "./files.ts";
 import { WATCH_LIMITS } from "./limits.ts";
-import type { Baseline, SiteOutcome, SiteTask } from "./records.ts";
-import type { SiteReport, SiteStatus } from "./report.ts";
+import { ourPrices } from "./our-prices.ts";
+import type { SiteReport } from "./report.ts";
 import type { RunningWatch } from "./run-state.ts";
+import { type CrawledSite, statusOf } from "./site-status.ts";
 
 export const CHANGES_FILE = jsonFile<Changes>({ kind: "list of changes", version: 1 });
 
 const NOTHING_UNEXPECTED: Unexpected = { terms: [], pages: [], links: [] };
 
-export type CrawledSite = SiteTask & { outcome: SiteOutcome };
-
-const isDown = (state: SiteStatus["state"]): boolean => state === "unreachable" || state === "blocked";
-
-export function statusOf({ url, item, outcome }: CrawledSite, baselines: Baseline[]): SiteStatus {
-  const { state, reasons, pages } = outcome;
-  const before = baselines.find((baseline) => baseline.url === url);
-  const wentDown = before && !isDown(before.state) && isDown(state);
-  return { url, item, state, reasons, pages, first: !before?.crawl, ...(wentDown && { wentDown }) };
-}
-
 /**
  * The site before the reported changes. The old baseline won't do: a page that it lacks for a limit or an outage, or
- * text that an ignore rule hid, would pass for newly unexpected.
+ * text that an ignore rule hid, that alternates or that is read in a new way, would pass for newly unexpected.
  */
-function beforeChanges(before: Crawl, after: Crawl, { added, removed }: Changes): Crawl {
+function beforeChanges(before: Crawl, after: Crawl, { added, removed, changed, siteWide }: Changes): Crawl {
   const formers = new Map(before.pages.map((page) => [page.url, page]));
   const isAdded = new Set(added.map(({ url }) => url));
+  const isEdited = new Set(changed.map(({ url }) => url));
   const kept = after.pages
     .filter(({ url }) => !isAdded.has(url))
     .map((page) => {
       const former = formers.get(page.url);
-      return former?.condition === "ok" && former.rules.join() === page.rules.join() ? former : page;
+      if (former?.condition !== "ok" || !sameReading(former, page) || former.rules.join() !== page.rules.join())
+        return page;
+      return siteWide.length > 0 || isEdited.has(page.url) ? former : { ...page, links: former.links };
     });
   return { ...after, pages: kept.concat(removed.flatMap(({ url }) => formers.get(url) ?? [])) };
 }
@@ -58,12 +52,13 @@ function clipped<Entry extends Edit>(edit: Entry): Entry & { clipped?: boolean }
 
 export async function reportSite(
   data: BlobStore,
-  { baselines, run }: RunningWatch,
+  watch: RunningWatch,
   site: CrawledSite,
   against: { ours?: Crawl; known?: Known },
 ): Promise<SiteReport> {
+  const { baselines, run } = watch;
   const { outcome } = site;
-  const changes = outcome.changes ? await CHANGES_FILE.read(data, outcome.changes) : noChanges();
+  const changes = { ...noChanges(), ...(outcome.changes ? await CHANGES_FILE.read(data, outcome.changes) : {}) };
   let unexpected = NOTHING_UNEXPECTED;
   if (against.ours && outcome.changes && outcome.baseline.crawl) {
     const theirs = await readCrawl(data, outcome.baseline.crawl);
@@ -76,5 +71,12 @@ export async function reportSite(
     });
   }
   const edits = { changed: changes.changed.map(clipped), siteWide: changes.siteWide.map(clipped) };
-  return { ...statusOf(site, baselines), ...changes, ...edits, unexpected };
+  const ourPriceOf = ourPrices(
+    against.ours?.pages.flatMap(({ url, offers }) => offers.map((offer) => ({ url, ...offer }))) ?? [],
+  );
+  const offers = {
+    prices: changes.prices.map((price) => ({ ...price, ours: ourPriceOf(price) })),
+    newOffers: changes.newOffers.map((offer) => ({ ...offer, ours: ourPriceOf(offer) })),
+  };
+  return { ...statusOf(site, watch), ...changes, ...edits, ...offers, unexpected };
 }

@@ -1,12 +1,14 @@
 import { NotFoundError } from "../../core/errors.ts";
 import type { ReadingPlatform } from "../../platform/platform.ts";
 import { describeTarget } from "../alerts/targets.ts";
+import { watchedBaselines } from "./baselines.ts";
 import { WATCH_LIMITS } from "./limits.ts";
 import { type RunRecord, runKey, type WatchRecord } from "./records.ts";
 import type { Run } from "./report.ts";
 import { describeRun, wholeHistory } from "./run-summary.ts";
-import type { SavedWatch } from "./save-watch.ts";
+import { revisionOf, type SavedWatch } from "./save-watch.ts";
 import type { Watch } from "./schemas.ts";
+import { siteNames } from "./site-status.ts";
 
 const runUnderWay = ({ name, run }: WatchRecord): Run | undefined => run && describeRun({ name, run });
 
@@ -16,6 +18,8 @@ export async function showWatch(
   { watch, once }: Pick<SavedWatch, "watch"> & Partial<SavedWatch>,
 ): Promise<Watch> {
   const { name, settings, targets } = watch;
+  const sites = watchedBaselines(watch);
+  const names = siteNames(sites);
   const lastRun = { ...runKey(watch, watch.runs), ...wholeHistory(watch) };
   return {
     name,
@@ -26,6 +30,8 @@ export async function showWatch(
       label: describeTarget(target, targets),
       ...once?.get(id),
     })),
+    revision: revisionOf(watch),
+    sites: sites.map(({ url, isMine = false }) => ({ url, name: names.get(url) as string, isMine })),
     createdAt: new Date(watch.createdAt).toISOString(),
     nextRunAt: settings.paused ? undefined : new Date(watch.nextRunAt).toISOString(),
     running: runUnderWay(watch),

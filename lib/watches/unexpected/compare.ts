@@ -2,13 +2,14 @@ import { NotFoundError } from "../../core/errors.ts";
 import { addressesOf, plainAddress } from "../changes/page-outcomes.ts";
 import type { Crawl, CrawledPage } from "../pages/crawl.ts";
 import { type Known, knownSchema, type PageComparison, type Term, type Unexpected } from "../pages/report.ts";
-import { Corpus, type Document } from "./corpus.ts";
+import { titleParts } from "../pages/text.ts";
+import { Corpus, codeOf, type Document, headingsOf } from "./corpus.ts";
 import { outgoingLinks, unexpectedLinks } from "./outgoing.ts";
 import { ownName } from "./own-name.ts";
 import { ConceptJudge, type KnownTerms } from "./page-concepts.ts";
 import { unexpectedness } from "./scores.ts";
 import { Similarity } from "./similarity.ts";
-import { Vocabulary } from "./vocabulary.ts";
+import { identifiersIn, Vocabulary } from "./vocabulary.ts";
 
 export interface UnexpectedOptions {
   /** Their baseline before this run. With it, what is newly unexpected is marked, and listed even past the limit. */
@@ -24,6 +25,8 @@ const MIN_SIMILARITY = 0.1;
 const HALF_WEIGHT = { terms: 50, concepts: 10 };
 /** How far a score must rise between runs to be news. */
 const NEWS = { term: 0.5, page: 0.15 };
+/** What a use adds to a term's prominence, where one in the text adds 1. A page is recent for some weeks after it came. */
+const PROMINENCE = { title: 6, heading: 3, recent: 4, recentMs: 30 * 24 * 3600_000 };
 const TERMS_PER_PAGE = 15;
 const EXAMPLES_PER_TERM = 3;
 const HOUSEKEEPING =
@@ -54,7 +57,7 @@ function documentAt({ documents }: Corpus, url: string, whose: string): Document
 export class Comparison {
   readonly #crawls: { ours: Crawl; theirs: Crawl };
   readonly #marks: Known;
-  readonly #vocabulary = new Vocabulary();
+  readonly #vocabulary: Vocabulary;
   readonly #ours: Corpus;
   readonly #theirs: Corpus;
   readonly #known: KnownTerms;
@@ -62,7 +65,8 @@ export class Comparison {
   readonly #concepts: ConceptJudge;
 
   constructor(ours: Crawl, theirs: Crawl, known: Known = knownSchema.parse({})) {
-    const vocabulary = this.#vocabulary;
+    const vocabulary = new Vocabulary(identifiersIn([...ours.pages, ...theirs.pages].flatMap(codeOf)));
+    this.#vocabulary = vocabulary;
     this.#crawls = { ours, theirs };
     this.#marks = known;
     this.#ours = new Corpus(readable(ours), vocabulary);
@@ -140,12 +144,33 @@ export class Comparison {
     return terms.reduce((sum, term) => sum + this.#siteScore(term, theirs), 0) / (terms.length || 1);
   }
 
+  /** By term: how much the site makes of it, and the terms that stand in a title or a heading. */
+  #prominence(documents: Document[]): { spread: Float64Array; headed: Set<number> } {
+    const spread = new Float64Array(this.#theirs.counts.length);
+    const headed = new Set<number>();
+    const now = documents.reduce((latest, { page }) => Math.max(latest, page.fetchedAt ?? 0), 0);
+    // A heading that every page repeats is said once.
+    const said = new Set<string>();
+    const termsIn = (texts: string[]) =>
+      new Set(
+        texts.filter((text) => !said.has(text) && said.add(text)).flatMap((text) => this.#vocabulary.termsOf(text)),
+      );
+    for (const { page, terms, counts } of documents) {
+      const [titled, inHeading] = [termsIn(titleParts(page.title)), termsIn(headingsOf(page))];
+      const isRecent = page.addedAt !== undefined && now - page.addedAt < PROMINENCE.recentMs;
+      for (const [at, term] of terms.entries()) {
+        const place = titled.has(term) ? PROMINENCE.title : inHeading.has(term) ? PROMINENCE.heading : 0;
+        if (place > 0) headed.add(term);
+        // Each further use on one page counts for less, so that a theme of the site outranks one page's pet word.
+        spread[term] += (Math.sqrt(counts[at]) + place) * (isRecent ? PROMINENCE.recent : 1);
+      }
+    }
+    return { spread, headed };
+  }
+
   #siteTerms(documents: Document[], limit: number, earlier?: Corpus): Unexpected["terms"] {
     const theirs = this.#theirs;
-    // Each further use on one page counts for less, so that a theme of the site outranks one page's pet word.
-    const spread = new Float64Array(theirs.counts.length);
-    for (const { terms, counts } of documents)
-      for (const [at, term] of terms.entries()) spread[term] += Math.sqrt(counts[at]);
+    const { spread, headed } = this.#prominence(documents);
     const ranked = [...spread.keys()]
       .map((term) => {
         const score = this.#siteScore(term, theirs);
@@ -154,9 +179,11 @@ export class Comparison {
       })
       .filter(({ term, score }) => score > 0 && spread[term] > 0)
       .sort((a, b) => b.weight - a.weight);
-    const listed = shortlist(ranked, limit, ({ term, isNew }) => isNew && theirs.counts[term] > 1).sort(
-      (a, b) => b.score - a.score,
-    );
+    const listed = shortlist(
+      ranked,
+      limit,
+      ({ term, isNew }) => isNew && (theirs.counts[term] > 1 || headed.has(term)),
+    ).sort((a, b) => Number(b.isNew) - Number(a.isNew));
 
     const uses = new Map(listed.map(({ term }) => [term, [] as { url: string; count: number }[]]));
     for (const { page, terms, counts } of documents) {
@@ -194,7 +221,7 @@ export class Comparison {
       })
       .filter(({ rank }) => rank > 0)
       .sort((a, b) => b.rank - a.rank);
-    const listed = shortlist(ranked, limit, ({ isNew }) => isNew);
+    const listed = shortlist(ranked, limit, ({ isNew }) => isNew).sort((a, b) => Number(b.isNew) - Number(a.isNew));
     const listedConcepts = allConcepts ? [] : this.#concepts.againstSite(listed.map(({ document }) => document));
 
     return listed.map(({ document, score, isNew, concepts }, at) => {

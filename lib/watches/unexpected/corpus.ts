@@ -1,6 +1,6 @@
 import type { CrawledPage } from "../pages/crawl.ts";
 import { MAX_SENTENCE_TERMS } from "../pages/limits.ts";
-import { CODE, MAIN } from "../pages/page.ts";
+import { CODE, HEADING, MAIN, PICTURE } from "../pages/page.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
 /** A page as a bag of terms. `terms` and `counts` run in step. */
@@ -31,12 +31,26 @@ const isRollOfNames = (text: string, above = ""): boolean =>
 
 function mainProse(page: CrawledPage): string[] {
   const volatile = new Map(page.volatile.map(({ block, stable }) => [block, stable.join(" ")]));
+  const code = new Set(page.codeCells);
+  const withoutCode = (row: string) =>
+    code.size > 0
+      ? row
+          .split(" | ")
+          .filter((cell) => !code.has(cell))
+          .join(" | ")
+      : row;
   return page.blocks.flatMap((text, at) =>
-    (page.roles[at] & (MAIN | CODE)) === MAIN && !isRollOfNames(text, page.blocks[at - 1])
-      ? [volatile.get(at) ?? text].filter(Boolean)
+    (page.roles[at] & (MAIN | CODE | PICTURE)) === MAIN && !isRollOfNames(text, page.blocks[at - 1])
+      ? [withoutCode(volatile.get(at) ?? text)].filter(Boolean)
       : [],
   );
 }
+
+export const codeOf = ({ blocks, roles, codeCells = [] }: CrawledPage): string[] =>
+  blocks.filter((_, at) => roles[at] & CODE).concat(codeCells);
+
+export const headingsOf = ({ blocks, roles }: CrawledPage): string[] =>
+  blocks.filter((_, at) => (roles[at] & (MAIN | HEADING)) === (MAIN | HEADING));
 
 /** The pages of one site, each as a document and all merged into one. */
 export class Corpus {

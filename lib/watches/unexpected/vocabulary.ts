@@ -10,10 +10,23 @@ const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Thai}\u3040-\u30ff]/u;
 const SENTENCE_END = /[\p{L}\d)"”%][.!?…]["”)]?$|[。！？|]$/u;
 /** "TV" is a word; "x", "id" and "v2" are not. */
 const NO_WORD = /\d|^.$|^.[a-z]$/u;
+/** "5G", "4K", "B2B" and "PS5" are names; "9AM", "8GB" and "V2" are measures. */
+const NAME_WITH_DIGIT = /^(?:\d(?![AP]M|[KMGT]B|[MXL]$)[A-Z]{1,2}|(?![VQ]\d)[A-Z]{1,3}\d[A-Z]?)$/;
+/** "Booking.com" and "Node.js", and not "setup.py". */
+const DOTTED_NAME = /^[("“]?((?:\p{Lu}\p{L}+\.(?:js|NET)|\p{L}{2,}\.(?:com|ai|io)))(?:['’]s)?[)"”.,:;!?]*$/u;
 const LONGEST_WORD = 30;
-/** "WiFi" and "PayPal" are words; "getValue" and "TopologyBuilder" are code. */
-const isIdentifier = (word: string): boolean =>
-  /\p{Ll}\p{Lu}/u.test(word) && (word.length > 9 || /^\p{Ll}{2}/u.test(word));
+const HUMP = /\p{Ll}\p{Lu}/gu;
+
+/** The words with a capital inside them that pages use in code. */
+export function identifiersIn(code: Iterable<string>): Set<string> {
+  const words = new Set<string>();
+  for (const text of code) for (const word of text.match(WORD) ?? []) if (word.search(HUMP) >= 0) words.add(word);
+  return words;
+}
+
+/** "PlayStation", "iPhone" and "macOS" could be names; "getValue" and "BaseRichBolt" only code. */
+const looksLikeCode = (word: string): boolean =>
+  (word.match(HUMP)?.length ?? 0) > 1 || /^\p{Ll}{2,}\p{Lu}\p{Ll}/u.test(word);
 
 const segmenter = new Intl.Segmenter("zh", { granularity: "word" });
 
@@ -23,7 +36,8 @@ function wordsIn(token: string): string[] {
     const words = (token.match(/[\p{L}\p{M}]{1,200}/gu) ?? []).flatMap((run) => [...segmenter.segment(run)]);
     return words.map(({ segment }) => segment);
   }
-  if (token.length > 3 * LONGEST_WORD || NOT_PROSE.test(token)) return [];
+  if (token.length > 3 * LONGEST_WORD || /\p{Sc}/u.test(token)) return [];
+  if (NOT_PROSE.test(token)) return DOTTED_NAME.exec(token)?.slice(1) ?? [];
   // "Wi-Fi" is "WiFi" and "e-bike" is not "bike".
   return token.replace(/(?<=^\W*(?:e|wi))-/i, "").match(WORD) ?? [];
 }
@@ -43,6 +57,12 @@ export class Vocabulary {
   readonly #terms = new Map<string, number>();
   readonly #tokens = new Map<string, Map<string, Token>>();
   readonly #stems = new Map<string, string>();
+
+  readonly #identifiers: Set<string>;
+
+  constructor(identifiers: Set<string>) {
+    this.#identifiers = identifiers;
+  }
 
   get size(): number {
     return this.#terms.size;
@@ -65,7 +85,10 @@ export class Vocabulary {
 
   termsOf(text: string): number[] {
     const read = this.reader();
-    return text.split(/\s+/).flatMap((token) => read(token).terms);
+    // A known mark is kept in lower case, and "5g" would be no word.
+    return text
+      .split(/\s+/)
+      .flatMap((token) => read(/^\w{2,5}$/.test(token) && /\d/.test(token) ? token.toUpperCase() : token).terms);
   }
 
   #read(text: string, language: string): Token {
@@ -79,7 +102,8 @@ export class Vocabulary {
     for (const written of wordsIn(text)) {
       const form = written.replace(/^(?:[cdjlmnst]|qu|[a-z]{1,2}ll)['’](?=\p{L}{3})|['’](?:s|t|d|m|ll|re|ve)$/giu, "");
       const word = form.toLowerCase();
-      if (NO_WORD.test(form) || word.length > LONGEST_WORD || isIdentifier(form)) continue;
+      if ((NO_WORD.test(form) && !NAME_WITH_DIGIT.test(form)) || word.length > LONGEST_WORD) continue;
+      if (looksLikeCode(form) || this.#identifiers.has(form)) continue;
       if (STOP_WORDS.get("en")?.has(word) || STOP_WORDS.get(language)?.has(word)) continue;
       const root = this.#stems.get(word) ?? (/^[a-z]+$/.test(word) ? stem(word) : word);
       this.#stems.set(word, root);

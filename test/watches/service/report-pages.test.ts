@@ -37,7 +37,11 @@ it("a report larger than a reply is read whole, and only an edit of megabytes is
   const long = (path) => `${path.slice(1).repeat(50)} `.repeat(12_000).trim();
   Object.assign(rival.routes, pages(long));
   const { changed } = (await world.run()).sites[0];
-  expect(changed.map(({ added, clipped }, at) => clipped ?? added[0] === long(paths[at]))).not.toContain(false);
+  expect(
+    changed
+      .toSorted((a, b) => a.url.localeCompare(b.url))
+      .map(({ added, clipped }, at) => clipped ?? added[0] === long(paths[at])),
+  ).not.toContain(false);
   expect(changed.filter(({ clipped }) => clipped).map(({ url }) => url)).toEqual([`${rival.url}huge`]);
   expect(JSON.stringify(changed).length).toBeGreaterThan(5_000_000);
 });

@@ -60,6 +60,27 @@ describe("terms", () => {
     expect(termsOf("kayak", theirs)).toEqual(["sauna"]);
   });
 
+  it("include names with capitals, dots and digits inside", () => {
+    const theirs = "<p>PlayStation, macOS (Booking.com), 5G, 4K, B2B and iPhone, for $5K at 9AM with 8GB</p>";
+    expect(termsOf("kayak", theirs)).toEqual(["4k", "5g", "b2b", "booking.com", "iphone", "macos", "playstation"]);
+    const known = knownSchema.parse({ terms: ["5g", "booking.com", "macos"] });
+    const { terms } = new Comparison(site({ "/": "kayak" }), rival({ "/": theirs }), known).unexpected();
+    expect(terms.map(({ term }) => term).sort()).toEqual(["4k", "b2b", "iphone", "playstation"]);
+  });
+
+  it("leave out names that the site uses as code, and sample data in a table's cells", () => {
+    const theirs = `<p>Sauna TopologyBuilder</p><pre>new TopologyBuilder()</pre>
+      <table><tr><td>Towels<td><code>alice</code><td><code>wonderland</code></table>`;
+    expect(termsOf("kayak", theirs)).toEqual(["sauna", "towels"]);
+  });
+
+  it("come first when they are new, and then when they stand in a heading", () => {
+    const pages = { "/": "<h2>Glacier</h2><p>Towels, towels and towels.</p>" };
+    const later = rival({ ...pages, "/spa": "<p>Sauna, sauna.</p>" });
+    const { terms } = new Comparison(site({ "/": "kayak" }), later).unexpected({ previous: rival(pages) });
+    expect(terms).toMatchObject(["sauna", "glacier", "towels"].map((term) => ({ term, score: 1 })));
+  });
+
   it("leave out the rival's name, but not what it sells", () => {
     const html = (text: string) => `<title>Bergly Glacier Lodge</title><p>Bergly has ${text}</p>`;
     const { terms } = new Comparison(

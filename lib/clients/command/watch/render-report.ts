@@ -1,6 +1,7 @@
 import { counted, percent, shorten } from "../../../core/wording.ts";
 import type { Unexpected, WordDiff } from "../../../watches/pages/report.ts";
-import { offerName, pathOf, priceMove } from "../../../watches/service/news.ts";
+import { editsByImportance, type SiteEdit, sitesByImportance } from "../../../watches/service/importance.ts";
+import { firstEdit, offerAtPrice, offerName } from "../../../watches/service/phrases.ts";
 import type { SiteStatus } from "../../../watches/service/report.ts";
 import type {
   Following,
@@ -9,7 +10,14 @@ import type {
   SiteComparison,
   SiteReport,
 } from "../../../watches/service/schemas.ts";
-import { availabilityInWords, valueMove } from "../../../watches/service/wording.ts";
+import {
+  availabilityInWords,
+  besideOurs,
+  pathOf,
+  priceMove,
+  shortUrl,
+  valueMove,
+} from "../../../watches/service/wording.ts";
 import { outcomeOf, renderDelivery, when } from "./render-watch.ts";
 
 /** How much of each list is shown, unless all is asked for. */
@@ -47,21 +55,30 @@ function diffLine(diff: WordDiff, { characters }: Extent): string {
 function changeLines(site: SiteReport, extent: Extent): Lines {
   const list = <Entry>(title: string, entries: Entry[], render: (entry: Entry) => string | Lines): Lines =>
     section(title, firstOf(entries, extent.entries, render));
-  const edits = (title: string, diffs: WordDiff[]): Lines =>
-    section(
-      title,
-      firstOf(diffs, extent.edits, (diff) => diffLine(diff, extent)),
-    );
+  const { content, menus } = editsByImportance(site);
+  const edit = (entry: SiteEdit): Lines =>
+    section("url" in entry ? pageLine(entry) : `On ${counted(entry.pages, "page")}`, [
+      ...firstOf(entry.diffs, extent.edits, (diff) => diffLine(diff, extent)),
+      ...(entry.note ? [entry.note] : []),
+    ]);
+  const folded = () =>
+    `Menus and footers: ${counted(menus.flatMap(({ diffs }) => diffs).length, "edit")}, such as ${firstEdit(menus[0])}`;
   return [
-    ...list("Prices", site.prices, (price) => `${offerName(price)}  ${priceMove(price)}`),
+    ...list(
+      "Prices",
+      site.prices,
+      (price) => `${offerName(price)}  ${priceMove(price)}${besideOurs(price.to, price.ours)}`,
+    ),
+    ...list("New offers", site.newOffers, offerAtPrice),
+    ...list("No longer listed", site.withdrawnOffers, offerAtPrice),
     ...list("Availability", site.availability, (offer) => {
       return `${offerName(offer)}  ${availabilityInWords(offer.from)} → ${availabilityInWords(offer.to)}`;
     }),
     ...list("New pages", site.added, pageLine),
     ...list("Removed pages", site.removed, pageLine),
+    ...list("Edits", content, edit),
     ...list("Moved pages", site.moved, ({ from, to }) => `${pathOf(from)} → ${pathOf(to)}`),
-    ...list("Edited pages", site.changed, (page) => edits(pageLine(page), page.diffs)),
-    ...list("Across the site", site.siteWide, ({ pages, diffs }) => edits(`On ${counted(pages, "page")}`, diffs)),
+    ...(extent === ALL || menus.length === 0 ? list("Menus and footers", menus, edit) : [folded()]),
   ];
 }
 
@@ -111,9 +128,10 @@ function unexpectedLines({ terms, pages, links }: Unexpected, extent: Extent): L
   ]);
 }
 
-function heading({ url, item, state, pages, reasons }: SiteStatus, label = ""): Lines {
-  const name = item ? `${item.name.replaceAll("\n", " ")}, ` : "";
-  return [`${label}${name}${url}: ${state}, ${counted(pages, "page")}`, ...indented(reasons)];
+function heading({ url, name, state, pages, reasons, asOf }: SiteStatus, label = ""): Lines {
+  const named = name === shortUrl(url) ? url : `${name.replaceAll("\n", " ")}, ${url}`;
+  const stale = asOf ? [`What is known of it is as of ${when(asOf)}.`] : [];
+  return [`${label}${named}: ${state}, ${counted(pages, "page")}`, ...indented([...reasons, ...stale])];
 }
 
 function siteLines(site: SiteReport, extent: Extent): Lines {
@@ -122,7 +140,7 @@ function siteLines(site: SiteReport, extent: Extent): Lines {
   return [
     ...heading(site),
     ...indented([
-      ...(changes.length > 0 || site.pages === 0 ? changes : [quiet]),
+      ...(changes.length > 0 || site.pages === 0 || site.downSince ? changes : [quiet]),
       ...section(
         "Pages that need a browser, whose text is not watched",
         firstOf(site.needsBrowser, extent.edits, pathOf),
@@ -155,13 +173,14 @@ const paragraphs = (blocks: Lines[]): string =>
     .map((lines) => lines.join("\n"))
     .join("\n\n");
 
-export function renderReport({ run, mine, sites, following }: Report, all?: boolean): string {
+export function renderReport({ run, summary, mine, sites, following }: Report, all?: boolean): string {
   const extent = all ? ALL : BRIEF;
   return paragraphs([
     [`${run.watch}, run ${run.id} at ${when(run.startedAt)}: ${outcomeOf(run)}`],
-    mine ? heading(mine, "Our site, ") : [],
+    summary,
+    ...sitesByImportance(sites).map((site) => siteLines(site, extent)),
     following ? followingLines(following, extent) : [],
-    ...sites.map((site) => siteLines(site, extent)),
+    mine ? heading(mine, "Our site, ") : [],
     run.alerts.map(renderDelivery),
   ]);
 }

@@ -3,7 +3,7 @@ import { narrowingPhrases } from "../../../markets/engine/narrowing-text.ts";
 import { sendingText } from "../../../watches/alerts/calendar.ts";
 import { countsInWords } from "../../../watches/service/news.ts";
 import type { AlertDelivery, PriceSeries, Run, Watch } from "../../../watches/service/schemas.ts";
-import { availabilityInWords } from "../../../watches/service/wording.ts";
+import { availabilityInWords, priceText } from "../../../watches/service/wording.ts";
 import { table } from "../terminal.ts";
 
 /** In the reader's own time zone, to the minute. */
@@ -54,6 +54,7 @@ export function renderWatch(watch: Watch): string {
     ["Alerts", watch.alerts.map(({ id, label }) => `${label} (id ${id})`)],
     ["Alerts on", watch.alerts.length > 0 ? watch.alertOn.join(", ") : undefined],
     ["Digest", watch.digest && sendingText(watch.digest, watch.sendAt)],
+    ["Prices", watch.minPriceMove > 0 ? `alerts on moves of ${watch.minPriceMove}% or more` : undefined],
     ["Running", running && `run ${running.id}: ${outcomeOf(running)}`],
     ["Last run", lastRun && `${when(lastRun.startedAt)}: ${outcomeOf(lastRun)}`],
   ];
@@ -96,9 +97,17 @@ export function renderRuns({ runs }: { runs: Run[] }): string {
 const POINTS_SHOWN = 6;
 
 export function renderPrices({ prices }: { prices: PriceSeries[] }): string {
-  if (prices.length === 0)
-    return "No prices found. Compset reads those that pages give in JSON-LD, microdata or Open Graph.";
+  if (prices.length === 0) return "No prices found.";
   const latest = ({ points }: PriceSeries) => points[points.length - 1];
+  const priceOf = (series: PriceSeries) => {
+    const { price } = latest(series);
+    return price === undefined ? undefined : priceText(price, series);
+  };
+  const statusOf = (series: PriceSeries): string => {
+    if (series.state === "withdrawn") return `no longer listed, last seen ${when(series.seenAt)}`;
+    const stock = availabilityInWords(latest(series).availability ?? "");
+    return series.state === "unseen" ? `${stock} as of ${when(series.seenAt)}`.trim() : stock;
+  };
   const earlier = ({ points }: PriceSeries): string =>
     points
       .filter(({ price }, at) => at + 1 < points.length && price !== points[at + 1].price)
@@ -106,15 +115,16 @@ export function renderPrices({ prices }: { prices: PriceSeries[] }): string {
       .map(({ price }) => price ?? "none")
       .join(" → ");
   return table(prices, [
-    { title: "Site", cell: ({ site }) => new URL(site).host },
+    { title: "Site", cell: ({ siteName }) => siteName, width: 30 },
     { title: "Offer", cell: ({ name, title }) => name ?? title, width: 36 },
     { title: "SKU", cell: ({ sku }) => sku, width: 20 },
     {
       title: "Price",
-      cell: (series) => `${latest(series).price ?? ""} ${series.currency ?? ""}`.trim(),
+      cell: priceOf,
       align: "right",
     },
-    { title: "Stock", cell: (series) => availabilityInWords(latest(series).availability ?? "") },
+    { title: "Ours", cell: ({ ours }) => ours && priceText(ours.price), align: "right" },
+    { title: "Status", cell: statusOf },
     { title: "Since", cell: (series) => when(latest(series).at) },
     { title: "Earlier", cell: earlier },
   ]);

@@ -5,7 +5,7 @@ import { CRAWLER_LIMITS } from "../../../watches/crawler/limits.ts";
 import { intervalSchema } from "../../../watches/service/interval.ts";
 import { WATCH_LIMITS } from "../../../watches/service/limits.ts";
 import type { NewTarget, Watch, WatchEdit } from "../../../watches/service/schemas.ts";
-import { NEWS_KINDS, type NewsKind, siteAddressSchema } from "../../../watches/service/settings.ts";
+import { ALERT_KINDS, type AlertKind, siteAddressSchema } from "../../../watches/service/settings.ts";
 import type { Client } from "../../api-client/client.ts";
 import { narrowingOf, withNarrowingOptions } from "../answers/asking.ts";
 import { repeatable, type ServiceOptions, UsageError, wholeNumber } from "../options.ts";
@@ -23,13 +23,19 @@ function interval(text: string): string {
   return data;
 }
 
-function newsKinds(text: string, earlier: NewsKind[] = []): NewsKind[] {
+function alertKinds(text: string, earlier: AlertKind[] = []): AlertKind[] {
   const kinds = text.split(",").map((word) => {
-    const kind = NEWS_KINDS.find((name) => name.toLowerCase() === word.replace(/[\s-]/g, "").toLowerCase());
-    if (!kind) throw new InvalidArgumentError(`The kinds are ${NEWS_KINDS.join(", ")}.`);
+    const kind = ALERT_KINDS.find((name) => name.toLowerCase() === word.replace(/[\s-]/g, "").toLowerCase());
+    if (!kind) throw new InvalidArgumentError(`The kinds are ${ALERT_KINDS.join(", ")}.`);
     return kind;
   });
   return [...new Set([...earlier, ...kinds])];
+}
+
+function perCent(text: string): number {
+  const share = Number(text.replace(/ ?%$/, "").replace(",", ".") || Number.NaN);
+  if (!(share >= 0 && share <= 100)) throw new InvalidArgumentError("Give a percentage from 0 to 100, such as 5%.");
+  return share;
 }
 
 const webAddresses = (text: string, earlier: string[] = []): string[] => [...earlier, webAddress(text)];
@@ -83,7 +89,8 @@ export interface WatchFlags extends AlertFlags, CrawlFlags, Narrowing {
   k?: number;
   by?: "overlap" | "head-to-head";
   crawl?: boolean;
-  alertOn?: NewsKind[];
+  alertOn?: AlertKind[];
+  minPriceMove?: number;
   paused?: boolean;
   clear?: (typeof CLEARABLE)[number][];
   remove?: string[];
@@ -102,7 +109,8 @@ export function withWatchFlags(command: Command): Command {
     )
     .option("--crawl", "crawl the followed rivals' sites (the default)")
     .option("--no-crawl", "follow only their ranks and values")
-    .option("--alert-on <kinds>", `alert on these only: ${NEWS_KINDS.join(", ")}`, newsKinds);
+    .option("--alert-on <kinds>", `alert on these only: ${ALERT_KINDS.join(", ")}`, alertKinds)
+    .option("--min-price-move <percent>", "alert only on prices that move at least this far, such as 5%", perCent);
   return withCrawlFlags(withNarrowingOptions(withAlertFlags(command)));
 }
 
@@ -181,7 +189,7 @@ function checkRemovals({ remove = [] }: WatchFlags, watch: Watch): void {
 /** The settings of a new watch, or of `watch` after the edit. */
 export async function watchSettings(client: Client, flags: WatchFlags, watch?: Watch): Promise<WatchEdit> {
   if (watch) checkRemovals(flags, watch);
-  const { every, alertOn, paused } = flags;
+  const { every, alertOn, minPriceMove, paused } = flags;
   return {
     mine: flags.mine ?? (flags.clear?.includes("mine") ? null : undefined),
     rivals: edited(flags, "rivals", watch?.rivals, flags.rival),
@@ -189,6 +197,7 @@ export async function watchSettings(client: Client, flags: WatchFlags, watch?: W
     follow: await followSetting(client, flags, watch),
     every,
     alertOn,
+    minPriceMove,
     ...sendingSettings(flags, watch),
     paused,
     ...crawlSettings(flags, watch),

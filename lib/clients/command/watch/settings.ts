@@ -1,9 +1,27 @@
 import { type Command, Option } from "commander";
+import type { Watch } from "../../../watches/service/schemas.ts";
+import type { Client } from "../../api-client/client.ts";
+import { statusOf } from "../../api-client/service-error.ts";
 import { repeatable, type ServiceOptions, serviceCommand, UsageError } from "../options.ts";
 import { withService } from "../service.ts";
 import { printResult } from "../terminal.ts";
 import { renderDelivery, renderWatch, renderWatches } from "./render-watch.ts";
 import { CLEARABLE, type WatchFlags, watchSettings, withWatchFlags } from "./settings-options.ts";
+
+const EDIT_ATTEMPTS = 5;
+
+/** The flags add to lists and take from them, so after somebody else's edit they are applied to that. */
+async function editWatch(client: Client, name: string, flags: WatchFlags): Promise<Watch> {
+  for (let attempt = 1; ; attempt++) {
+    const watch = await client.call("GET /v1/watches/{watch}", { watch: name });
+    const body = { ...(await watchSettings(client, flags, watch)), revision: watch.revision };
+    try {
+      return await client.call("PATCH /v1/watches/{watch}", { watch: name, body });
+    } catch (error) {
+      if (statusOf(error as Error) !== 409 || attempt === EDIT_ATTEMPTS) throw error;
+    }
+  }
+}
 
 export function addSettingCommands(watch: Command): void {
   withWatchFlags(serviceCommand(watch, "add <name>", "save a watch"))
@@ -39,8 +57,7 @@ export function addSettingCommands(watch: Command): void {
     .addOption(new Option("--clear <setting...>", "empty these settings first").choices(CLEARABLE))
     .action((name: string, flags: WatchFlags) =>
       withService(flags, async (client) => {
-        const body = await watchSettings(client, flags, await client.call("GET /v1/watches/{watch}", { watch: name }));
-        printResult(flags, await client.call("PATCH /v1/watches/{watch}", { watch: name, body }), renderWatch);
+        printResult(flags, await editWatch(client, name, flags), renderWatch);
       }),
     );
 

@@ -1,6 +1,6 @@
 import { capital } from "../../../core/wording.ts";
 import { type SendAt, WEEKDAYS } from "../../../watches/alerts/calendar.ts";
-import type { NewsKind, NewTarget, ShownTarget, Watch } from "../../../watches/service/schemas.ts";
+import type { AlertKind, NewTarget, ShownTarget, Watch } from "../../../watches/service/schemas.ts";
 import { Button, Checkbox, Input, type Option, RemoveButton, Select, toggled } from "../parts/controls.tsx";
 import { Card, numbered } from "../parts/page.tsx";
 import { NEWS } from "./wording.ts";
@@ -26,12 +26,12 @@ export interface AlertChoices {
   /** The ids of saved targets that are to go. */
   dropped: string[];
   added: { type: keyof typeof TARGETS; to: string }[];
-  alertOn: NewsKind[];
+  alertOn: AlertKind[];
   digest: Watch["digest"];
   sendAt: SendAt;
 }
 
-const ALL_NEWS = Object.keys(NEWS) as NewsKind[];
+const ALL_NEWS = Object.keys(NEWS).filter((kind) => kind !== "offers") as AlertKind[];
 
 export function alertChoicesOf(watch?: Watch): AlertChoices {
   const ownZone = Intl.DateTimeFormat().resolvedOptions().timeZone;

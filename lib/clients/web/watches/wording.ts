@@ -6,6 +6,7 @@ import { webAddress } from "../address.ts";
 /** One, and several. */
 export const NEWS: Record<NewsKind, [string, string]> = {
   prices: ["price change", "price changes"],
+  offers: ["new or withdrawn offer", "new or withdrawn offers"],
   availability: ["change in availability", "changes in availability"],
   rivals: ["change of rivals", "changes of rivals"],
   values: ["change in a rival’s figures", "changes in rivals’ figures"],
