@@ -4,7 +4,7 @@ import { NotFoundError } from "../core/errors.ts";
 import { describeError, type Handler, lambda, type ReadyContext } from "../platform/invocation.ts";
 import type { ReadingPlatform } from "../platform/platform.ts";
 import { authenticate, ForbiddenError } from "./authenticate.ts";
-import { type HttpReply, jsonReply, problemReply } from "./replies.ts";
+import { compressed, type HttpReply, jsonReply, problemReply } from "./replies.ts";
 import { type Caller, type Route, routeKey, successStatus } from "./route.ts";
 import { validateRequest } from "./validate.ts";
 
@@ -59,6 +59,6 @@ export function httpFunction<P extends ReadingPlatform>(
     if (!route) throw new NotFoundError("The API has no such route. GET /v1/openapi.json lists them.");
     if (route.access === "admin" && caller.role !== "admin") throw new ForbiddenError("This needs the admin token.");
     const reply = await route.handle({ ...validateRequest(route, event), caller }, context.platform);
-    return jsonReply(successStatus(route), reply);
+    return compressed(jsonReply(successStatus(route), reply), event.headers["accept-encoding"]);
   });
 }

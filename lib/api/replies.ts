@@ -1,4 +1,5 @@
 import { STATUS_CODES } from "node:http";
+import { gzipSync } from "node:zlib";
 import type { APIGatewayProxyStructuredResultV2 } from "aws-lambda";
 import { CompsetError, LimitError } from "../core/errors.ts";
 import { MAX_REPLY_BYTES } from "./limits.ts";
@@ -15,6 +16,24 @@ export function jsonReply(statusCode: number, value: unknown): HttpReply {
     throw new LimitError(`The answer is larger than ${MAX_REPLY_BYTES / 1e6} MB. Ask for fewer entries.`);
   }
   return { statusCode, headers: { ...HEADERS, "content-type": "application/json" }, body };
+}
+
+/** Less than this crosses a network in its first round trip anyway. */
+const COMPRESS_FROM_CHARACTERS = 14_000;
+
+const acceptsGzip = (header = ""): boolean =>
+  header.split(",").some((entry) => /^\s*gzip\s*(;\s*q=(1|0\.0*[1-9]).*)?$/i.test(entry));
+
+/** API Gateway's HTTP APIs compress nothing, and CloudFront only what it may cache. */
+export function compressed(reply: HttpReply, acceptEncoding?: string): HttpReply {
+  const { body = "", headers } = reply;
+  if (body.length < COMPRESS_FROM_CHARACTERS || reply.isBase64Encoded || !acceptsGzip(acceptEncoding)) return reply;
+  return {
+    ...reply,
+    headers: { ...headers, "content-encoding": "gzip", vary: "accept-encoding" },
+    body: gzipSync(body, { level: 1 }).toString("base64"),
+    isBase64Encoded: true,
+  };
 }
 
 /** The one place that decides which errors a caller may see. */

@@ -152,7 +152,7 @@ export class Client {
       const error = await refusal(response);
       // A 500 that is not Compset's own comes from S3 or the gateway, and asks for another try.
       const isHiccup = [502, 503, 504].includes(response.status) || (response.status === 500 && !error.problem.code);
-      const isPassing = response.status === 429 || (isRepeatable && isHiccup);
+      const isPassing = response.status === 429 || (isRepeatable && isHiccup && error.problem.code !== "timeout");
       const isLeaving = error.problem.code === "unavailable";
       if (!(isPassing || isLeaving) || !(await this.#connection.recover(attempt))) throw error;
     }

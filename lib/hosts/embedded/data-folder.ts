@@ -1,4 +1,4 @@
-import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { chmod, mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { ClassicLevel } from "classic-level";
 import { ConflictError, CorruptDataError, FormatTooNewError } from "../../core/errors.ts";
@@ -88,11 +88,27 @@ export async function openDatabase(folder: string): Promise<ClassicLevel> {
 }
 
 /**
+ * A folder that was there already, or was restored from a copy, may be open to others. It may also hold other things,
+ * so it stays as it is, and each part of Compset's is closed by itself.
+ */
+async function keepPrivate(layout: FolderLayout): Promise<void> {
+  const { uploads, data, records, queues, secrets, log, reserve } = layout;
+  // A file system without modes refuses, and keeps others out by its own means or not at all.
+  const close = (path: string, mode: number): Promise<void> =>
+    chmod(path, mode).catch((error) => (["ENOTSUP", "EPERM"].includes(error.code) ? undefined : unlessMissing(error)));
+  for (const folder of [uploads, data, records, queues]) {
+    await mkdir(folder, { recursive: true, mode: 0o700 });
+    await close(folder, 0o700);
+  }
+  for (const file of [secrets, log, `${log}.1`, reserve]) await close(file, 0o600);
+}
+
+/**
  * Takes the folder for this process. The lock is that of the queues' database: the operating system releases it
  * however the process ends.
  */
 export async function lockFolder(layout: FolderLayout): Promise<ClassicLevel> {
-  await mkdir(layout.root, { recursive: true, mode: 0o700 });
+  await keepPrivate(layout);
   await makeRoomForRecord(layout.reserve);
   const database = await openDatabase(layout.queues);
   await rm(layout.owner, { force: true });

@@ -35,7 +35,7 @@ export const hasRoomForFile = (folder: string, size = 0): boolean => freeBytes(f
 export async function keepReserve(reserve: string): Promise<void> {
   // Random, since some file systems store zeros in no space.
   if (!existsSync(reserve) && hasRoomForFile(dirname(reserve), RESERVE_BYTES))
-    await writeFile(reserve, randomBytes(RESERVE_BYTES));
+    await writeFile(reserve, randomBytes(RESERVE_BYTES), { mode: 0o600 });
 }
 
 /** Says whether a database may be written, and gives up the reserve if that is what it takes. */

@@ -8,12 +8,11 @@ import { CompsetError, ConflictError, InputError, NotFoundError } from "../../co
 import { describeError } from "../../platform/invocation.ts";
 import type { Log } from "../../platform/platform.ts";
 import { type Buckets, transferFile } from "./file-transfers.ts";
-import { callApi } from "./gateway.ts";
-import type { Invoke } from "./invoker.ts";
+import { type Api, callApi } from "./gateway.ts";
 import { LINKS_PATH } from "./signed-links.ts";
 import { serveWebFile } from "./web-files.ts";
 
-const DRAIN_MS = 5000;
+export const DRAIN_MS = 5000;
 
 /** The request was not acted on, so a client may repeat it elsewhere. */
 class UnavailableError extends CompsetError {
@@ -23,7 +22,7 @@ class UnavailableError extends CompsetError {
 }
 
 export interface Backends {
-  invoke: Invoke;
+  api: Api;
   buckets: Buckets;
   webFolder: string;
 }
@@ -40,8 +39,8 @@ function ownAddress({ headers, url = "/" }: IncomingMessage, port: number): URL 
   return new URL(`http://${host}${url}`);
 }
 
-function send(response: ServerResponse, { statusCode, headers, body }: HttpReply): void {
-  response.writeHead(statusCode, headers).end(body);
+function send(response: ServerResponse, { statusCode, headers, body = "", isBase64Encoded }: HttpReply): void {
+  response.writeHead(statusCode, headers).end(body, isBase64Encoded ? "base64" : "utf8");
 }
 
 /** The one HTTP server: the API, presigned addresses and the web app. It refuses requests until it is opened. */
@@ -51,7 +50,7 @@ export async function listen(port: number, log: Log) {
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const url = ownAddress(request, request.socket.localPort ?? 0);
     if (!backends) throw new UnavailableError("The service is starting or stopping.");
-    if (/^\/v1(\/|$)/.test(url.pathname)) return send(response, await callApi(request, url, backends.invoke));
+    if (/^\/v1(\/|$)/.test(url.pathname)) return send(response, await callApi(request, url, backends.api));
     if (url.pathname.startsWith(LINKS_PATH)) return transferFile(request, response, url, backends.buckets);
     if (request.method !== "GET" && request.method !== "HEAD") throw new NotFoundError("The API lies under /v1.");
     return serveWebFile(response, url, backends.webFolder);
@@ -63,6 +62,8 @@ export async function listen(port: number, log: Log) {
       const requestId = randomUUID();
       if (!(error instanceof CompsetError))
         log.write("error", "A request failed", { requestId, ...describeError(error) });
+      else if (error.code === "timeout")
+        log.write("error", "A request was cut off", { requestId, path: request.url?.split("?")[0] });
       if (response.headersSent) response.destroy();
       else send(response, problemReply(error, requestId));
     });

@@ -1,4 +1,5 @@
 import type { IncomingMessage } from "node:http";
+import type { APIGatewayProxyEventV2 } from "aws-lambda";
 import type { HttpReply } from "../../api/replies.ts";
 import { routeKey } from "../../api/route.ts";
 import { FALLBACK_FUNCTION, ROUTES } from "../../api/routes.ts";
@@ -6,7 +7,6 @@ import { CompsetError, InputError, LimitError } from "../../core/errors.ts";
 import { AWS_LIMITS } from "../../platform/aws-limits.ts";
 import { FUNCTIONS, type FunctionName } from "../topology/functions.ts";
 import { httpEvent, type RouteMatch } from "./events.ts";
-import type { Invoke } from "./invoker.ts";
 
 class TimeoutError extends CompsetError {
   override readonly name = "TimeoutError";
@@ -49,16 +49,27 @@ async function readBody(request: IncomingMessage): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-/** API Gateway's stand-in: turns a request into an event for the function that serves its route. */
-export async function callApi(request: IncomingMessage, url: URL, invoke: Invoke): Promise<HttpReply> {
+export interface Api {
+  /** `cutOff` tells that the time is up, and the work is to stop. */
+  invoke(name: FunctionName, event: APIGatewayProxyEventV2, cutOff: AbortSignal): Promise<HttpReply>;
+  /** In the place of the functions' own. */
+  timeoutSeconds?: number;
+}
+
+/** Does what API Gateway does: turns a request into an event for the function that serves its route. */
+export async function callApi(request: IncomingMessage, url: URL, api: Api): Promise<HttpReply> {
   const { name, match } = matchRoute(request.method, url.pathname);
   const event = httpEvent(request, url, match, await readBody(request));
-  const { timeoutSeconds } = FUNCTIONS[name];
+  const { timeoutSeconds = FUNCTIONS[name].timeoutSeconds } = api;
+  const cutOff = new AbortController();
   let timer: NodeJS.Timeout | undefined;
-  const timeout = new Promise<never>((_, reject) => {
-    timer = setTimeout(() => reject(new TimeoutError(`No answer within ${timeoutSeconds} s.`)), timeoutSeconds * 1000);
-  });
-  const reply = await Promise.race([invoke<HttpReply>(name, event), timeout]).finally(() => clearTimeout(timer));
+  const reply = await new Promise<HttpReply>((resolve, reject) => {
+    timer = setTimeout(() => {
+      reject(new TimeoutError(`No answer within ${timeoutSeconds} s. Ask for less at a time.`));
+      cutOff.abort();
+    }, timeoutSeconds * 1000);
+    api.invoke(name, event, cutOff.signal).then(resolve, reject);
+  }).finally(() => clearTimeout(timer));
   const mayBeTooLarge = (reply.body?.length ?? 0) > AWS_LIMITS.payloadBytes / 6;
   if (mayBeTooLarge && Buffer.byteLength(JSON.stringify(reply)) > AWS_LIMITS.payloadBytes) {
     throw new Error("The reply is larger than Lambda allows.");

@@ -8,7 +8,7 @@ type LambdaHandler = (event: unknown, context: InvocationContext<Platform>) => P
 
 export type Invoke = <Result>(name: FunctionName, event: unknown) => Promise<Result>;
 
-async function loadHandler(name: FunctionName): Promise<LambdaHandler> {
+export async function loadHandler(name: FunctionName): Promise<LambdaHandler> {
   return (await import(`../../../functions/${name}.ts`)).handler;
 }
 

@@ -11,10 +11,13 @@ import { startDispatcher } from "./dispatcher.ts";
 import { objectCreatedEvent } from "./events.ts";
 import { fileLog } from "./file-log.ts";
 import { folderStore } from "./folder-store.ts";
-import { listen } from "./front-door.ts";
+import { DRAIN_MS, listen } from "./front-door.ts";
+import type { Api } from "./gateway.ts";
 import { type Invoke, invoker } from "./invoker.ts";
 import { localEnvironment, localPlatform } from "./local-platform.ts";
 import { MessageStore } from "./message-store.ts";
+import { isSurelyQuick, takesManySearches } from "./quick-requests.ts";
+import { RequestPool } from "./request-pool.ts";
 import { ensureSecrets, newSecret } from "./secrets.ts";
 import { repeat, startSchedules, watchSyncedFiles } from "./timers.ts";
 import { workerPool } from "./worker-pool.ts";
@@ -31,6 +34,8 @@ export interface ServiceOptions {
   stays?: boolean;
   quietSeconds?: number;
   webFolder?: string;
+  /** For a request, in the place of AWS's limit. */
+  timeoutSeconds?: number;
   /** In the place of COMPSET_SMTP_URL and COMPSET_MAIL_FROM. */
   smtp?: SmtpSettings;
 }
@@ -75,7 +80,6 @@ async function assemble(
   ];
 
   const frontDoor = await listen(port, log);
-  onClose(frontDoor.close);
   const { url } = frontDoor;
   const environment = localEnvironment(layout, { url, allowHosts, quietSeconds });
   const { unfinished, reserve } = layout;
@@ -90,6 +94,22 @@ async function assemble(
   });
   const invoke = invoker(platform);
 
+  // A service that stays keeps a worker, and a spare for when that one is held up.
+  const requests = new RequestPool({ ...setup, tokens }, platform, stays ? 2 : 0);
+  const api: Api = {
+    async invoke(name, event, cutOff) {
+      const isQuick = stays ? await isSurelyQuick(event, platform) : !takesManySearches(event);
+      return isQuick ? invoke(name, event) : requests.invoke(name, event, cutOff);
+    },
+    timeoutSeconds: options.timeoutSeconds,
+  };
+  onClose(async () => {
+    const timer = setTimeout(() => requests.stop(), DRAIN_MS);
+    await frontDoor.close();
+    clearTimeout(timer);
+    await requests.stop();
+  });
+
   const uploads = folderStore(layout.uploads, unfinished);
   const onUploaded = async (key: string, size: number): Promise<void> => {
     if (!UPLOAD_EVENTS.prefixes.some((prefix) => key.startsWith(prefix))) return;
@@ -103,7 +123,7 @@ async function assemble(
   ];
   for (const { stop } of background) onClose(stop);
 
-  frontDoor.open({ invoke, buckets: { uploads, data: platform.data, linkKey, onUploaded }, webFolder });
+  frontDoor.open({ api, buckets: { uploads, data: platform.data, linkKey, onUploaded }, webFolder });
   await writePrivateJson(layout.owner, { url, token, pid: process.pid, stays } satisfies Owner);
   onClose(() => rm(layout.owner, { force: true }));
   return { url, token, platform, invoke, messages };

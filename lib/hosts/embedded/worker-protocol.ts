@@ -1,9 +1,22 @@
-import type { Log, Queues } from "../../platform/platform.ts";
+import type { Log, Queues, Role } from "../../platform/platform.ts";
 import type { FunctionName } from "../topology/functions.ts";
 import type { LocalSetup } from "./local-platform.ts";
 
+export interface WorkerSetup extends LocalSetup {
+  /** For a worker that answers requests. */
+  tokens?: { role: Role; token: string }[];
+}
+
+export interface Done {
+  type: "done";
+  result?: unknown;
+  error?: string;
+  peakMemoryMb: number;
+}
+
 export type ToWorker =
-  | { type: "invoke"; setup: LocalSetup; name: FunctionName; event: unknown }
+  | { type: "join"; setup: WorkerSetup; warm: FunctionName[] }
+  | { type: "invoke"; name: FunctionName; event: unknown }
   | { type: "answer"; call: number; error?: string };
 
 export type FromWorker =
@@ -11,4 +24,5 @@ export type FromWorker =
   | { type: "retryIn"; call: number; args: Parameters<Queues["retryIn"]> }
   | { type: "write"; args: Parameters<Log["write"]> }
   | { type: "count"; args: Parameters<Log["count"]> }
-  | { type: "done"; result?: unknown; error?: string; peakMemoryMb: number };
+  | { type: "ready" }
+  | Done;

@@ -1,13 +1,13 @@
 import { Worker } from "node:worker_threads";
-import { type Invoke, invoker } from "./invoker.ts";
-import { type LocalSetup, localPlatform } from "./local-platform.ts";
-import type { FromWorker, ToWorker } from "./worker-protocol.ts";
+import { type Invoke, invoker, loadHandler } from "./invoker.ts";
+import { localPlatform } from "./local-platform.ts";
+import type { FromWorker, ToWorker, WorkerSetup } from "./worker-protocol.ts";
 
-// A child process that runs one function call at a time, as a Lambda instance does.
+// The child's side of a WorkerProcess.
 
 const awaited = new Map<number, (error?: string) => void>();
 let calls = 0;
-let invoke: Invoke | undefined;
+let invoke: Invoke;
 
 const tell = (message: FromWorker): unknown => process.send?.(message);
 
@@ -18,7 +18,7 @@ function ask(message: (call: number) => FromWorker): Promise<void> {
   });
 }
 
-function join(setup: LocalSetup): Invoke {
+function join(setup: WorkerSetup): Invoke {
   return invoker(
     localPlatform(setup, {
       queues: {
@@ -26,7 +26,7 @@ function join(setup: LocalSetup): Invoke {
         retryIn: (...args) => ask((call) => ({ type: "retryIn", call, args })),
       },
       log: { write: (...args) => tell({ type: "write", args }), count: (...args) => tell({ type: "count", args }) },
-      tokens: { current: async () => [] },
+      tokens: { current: async () => setup.tokens ?? [] },
     }),
   );
 }
@@ -37,7 +37,12 @@ process.on("message", async (message: ToWorker) => {
     awaited.delete(message.call);
     return;
   }
-  invoke ??= join(message.setup);
+  if (message.type === "join") {
+    invoke = join(message.setup);
+    await Promise.all(message.warm.map(loadHandler));
+    tell({ type: "ready" });
+    return;
+  }
   const outcome = await invoke(message.name, message.event).then(
     (result) => ({ result }),
     (error) => ({ error: String(error?.stack ?? error) }),

@@ -13,7 +13,7 @@ export async function startLambda(view: FunctionView, { out, endpoint, credentia
     throw new Error(`The template asks for ${Runtime}, and this is Node ${process.version}. See docs/contributing.md.`);
   }
   const cwd = join(out, Metadata["aws:asset:path"]);
-  const child = fork(inPackage("test", "aws", "runtime.ts"), [Handler], {
+  const child = fork(inPackage("test", "hosts", "aws", "runtime.ts"), [Handler], {
     cwd,
     execArgv: [`--max-old-space-size=${MemorySize}`],
     silent: true,

@@ -27,7 +27,7 @@ export function startGateway(lambdas: Lambda[]) {
     const event = httpEvent(request, url, { routeKey, pathParameters: pattern.exec(asked)?.groups }, body);
     // The gateway passes JSON on as text.
     const reply = await lambda.invoke({ ...event, body: String(body) || undefined, isBase64Encoded: false });
-    response.writeHead(reply.statusCode, reply.headers).end(reply.body);
+    response.writeHead(reply.statusCode, reply.headers).end(reply.body, reply.isBase64Encoded ? "base64" : "utf8");
   });
 }
 
