@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
 import type { Element } from "domhandler";
 import { shorten } from "../../core/wording.ts";
-import { conditionOf } from "../pages/condition.ts";
+import { awaitsScripts, conditionOf } from "../pages/condition.ts";
 import { parsePage } from "../pages/document.ts";
+import { readFeedLinks, readFileLinks } from "../pages/files.ts";
 import { type IgnoreRules, ignorerFor, NO_RULES, ruleNames } from "../pages/ignore.ts";
 import { MAX_ADDRESS_LENGTH, MAX_LINKS_PER_PAGE, MAX_TITLE_LENGTH } from "../pages/limits.ts";
 import { mainContent } from "../pages/main-content.ts";
@@ -75,8 +76,11 @@ function withRoles({ blocks, pictures }: Outline, isMain: Uint8Array): { text: s
   return written.concat(pictured);
 }
 
-export function readPage(fetched: FetchedPage, ignore: IgnoreRules = NO_RULES): Page {
-  const outline = outlineOf(parsePage(fetched, ignore.selectors.length > 0), ignorerFor(ignore));
+export function readPage(fetched: FetchedPage, ignore: IgnoreRules = NO_RULES, priceSelectors: string[] = []): Page {
+  const outline = outlineOf(
+    parsePage(fetched, ignore.selectors.length + priceSelectors.length > 0),
+    ignorerFor(ignore),
+  );
   const { declarations } = outline;
   const meta = readMeta(declarations);
   const base = absolute(declarations.find(({ name }) => name === "base")?.attribs.href, fetched.url) ?? fetched.url;
@@ -96,7 +100,8 @@ export function readPage(fetched: FetchedPage, ignore: IgnoreRules = NO_RULES): 
   // A string cut from the HTML keeps all of the HTML in memory, so what the page holds is copied.
   const text = Buffer.from(shown.map((block) => block.text).join("\n"));
   const blocks = text.length > 0 ? text.toString().split("\n") : [];
-  const offers = readOffers(outline, meta);
+  const offers = readOffers(outline, meta, fetched.url, priceSelectors);
+  const resolve = (href?: string) => absolute(href, base);
 
   const details = {
     title: shorten(outline.title || (main.find(({ role }) => role & HEADING)?.text ?? ""), MAX_TITLE_LENGTH),
@@ -105,6 +110,9 @@ export function readPage(fetched: FetchedPage, ignore: IgnoreRules = NO_RULES): 
     canonical: absolute(canonical?.attribs.href, base),
     refresh: absolute(refreshTarget(meta.get("refresh")), base),
     offers,
+    files: readFileLinks(outline, resolve),
+    feeds: readFeedLinks(outline, resolve),
+    wantsBrowser: awaitsScripts(outline, own, offers.length > 0) || undefined,
     codeCells: outline.codeCells.length > 0 ? [...new Set(outline.codeCells)] : undefined,
     fetchedAt: fetched.fetchedAt,
   };
@@ -124,7 +132,7 @@ export function readPage(fetched: FetchedPage, ignore: IgnoreRules = NO_RULES): 
       .update(JSON.stringify([outline.title, offers]))
       .update(text)
       .digest("base64url"),
-    rules: ruleNames(ignore),
+    rules: ruleNames(ignore, priceSelectors),
     reader: READER,
   };
 }

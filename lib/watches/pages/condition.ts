@@ -1,7 +1,7 @@
 import { textContent } from "domutils";
 import { CHALLENGE, CHALLENGE_SCRIPT, GONE, OUTAGE, type Wording } from "./notices.ts";
 import type { Block, Outline } from "./outline.ts";
-import { type Condition, HEADING } from "./page.ts";
+import { CODE, type Condition, HEADING } from "./page.ts";
 import { NOTICE_LENGTH } from "./template.ts";
 import { titleParts } from "./text.ts";
 
@@ -18,6 +18,10 @@ const LOADING = /^(?:loading|please wait)\b.{0,20}$/i;
 const PADDED_NOTICE_LENGTH = 3_000;
 const SHORT_HEADLINE = 45;
 const SHELL_LENGTH = 150;
+/** On a page with more to say, an empty mount is a chat box or a map. */
+const THIN_LENGTH = 1_500;
+const PRICE_BOX = /(?:^|\s)(?:product[-_]*)?price(?:\s|$)/i;
+const PLACEHOLDER = /\{\{ ?[\w.]+ ?\}\}/;
 
 const lengthOf = (blocks: Block[]): number => blocks.reduce((sum, { text }) => sum + text.length, 0);
 const straight = (text: string): string => text.replaceAll("’", "'").replace(SUPPOSITION, "");
@@ -47,6 +51,19 @@ function noticeIn(outline: Outline, main: Block[], hasOffers: boolean): Conditio
   if (says(CHALLENGE) || (loadsChallenge && length < SHELL_LENGTH)) return "challenge";
   if (says(GONE) || main.some(({ text, role }) => role & HEADING && text === "404")) return "gone";
   return says(OUTAGE) ? "outage" : undefined;
+}
+
+/** Whether a page that reads well enough without its scripts has left a gap for them to fill. */
+export function awaitsScripts(outline: Outline, own: Block[], hasOffers: boolean): boolean {
+  if (!outline.scripts.some(({ attribs }) => !/json/i.test(attribs.type ?? ""))) return false;
+  const length = lengthOf(own);
+  const isBlank = (names: RegExp) => outline.blanks.some(({ attribs }) => names.test(`${attribs.id} ${attribs.class}`));
+  if (!hasOffers && isBlank(PRICE_BOX)) return true;
+  if (length >= THIN_LENGTH) return false;
+  const isUnfilled = ({ text, role }: Block) => !(role & CODE) && (LOADING.test(text) || PLACEHOLDER.test(text));
+  const isBare =
+    length < NOTICE_LENGTH && !hasOffers && outline.blanks.some(({ name, attribs }) => attribs.id && name !== "span");
+  return outline.hasEmptyMount || isBare || own.some(isUnfilled);
 }
 
 /** `own` is the main content, and is empty where the page has only menus and footers. */

@@ -1,5 +1,6 @@
-import { legacyHookDecode } from "@exodus/bytes/encoding.js";
-import { type ChildNode, type Element, isText, type ParentNode, type Text } from "domhandler";
+import { isUtf8 } from "node:buffer";
+import { legacyHookDecode, normalizeEncoding } from "@exodus/bytes/encoding.js";
+import { type ChildNode, type Element, isTag, isText, type ParentNode, type Text } from "domhandler";
 import { decodeHTML, decodeHTMLAttribute } from "entities";
 import sniffEncoding from "html-encoding-sniffer";
 import { Parser } from "htmlparser2";
@@ -92,13 +93,36 @@ class ShallowParser extends Parser {
   }
 }
 
-/** Users' selectors may name any attribute, so with them all are kept. */
-export function parsePage({ bytes, contentType }: FetchedPage, keepsAllAttributes: boolean): ParentNode {
+/** The first element of this name below another. domutils' own search trips over the text nodes of this tree. */
+export function firstNamed(parent: Element, name: string): Element | undefined {
+  for (const child of parent.children) {
+    const found = isTag(child) ? (child.name === name ? child : firstNamed(child, name)) : undefined;
+    if (found) return found;
+  }
+}
+
+const BEYOND_ASCII = /[^\0-\x7f]/g;
+
+/** The encoding of bytes that were taken for UTF-8 and are not. A stray byte in text that is UTF-8 changes nothing. */
+function encodingOfMisread(text: string): string {
+  const signs = text.slice(0, 1_000_000).match(BEYOND_ASCII) ?? [];
+  const late = /<meta[^>]{1,200}charset\s*=\s*["']?([\w-]+)/i.exec(text)?.[1];
+  const declared = late && !/^utf/i.test(late) && normalizeEncoding(late);
+  return declared || (signs.filter((sign) => sign === "\ufffd").length > signs.length / 2 ? "windows-1252" : "utf-8");
+}
+
+export function decodePage({ bytes, contentType }: FetchedPage): string {
   const transportLayerEncodingLabel =
     contentType?.match(/charset\s*=\s*["']?([\w:.-]+)/i)?.[1] ??
     String.fromCharCode(...bytes.subarray(0, 100)).match(/^<\?xml [^>]*encoding=["']((?!utf-16)[\w:.-]+)/i)?.[1];
-  const encoding = sniffEncoding(bytes, { transportLayerEncodingLabel, defaultEncoding: "UTF-8" });
+  const encoding = sniffEncoding(bytes, { transportLayerEncodingLabel, defaultEncoding: "UTF-8" }).toLowerCase();
+  const text = legacyHookDecode(bytes, encoding);
+  return encoding === "utf-8" && !isUtf8(bytes) ? legacyHookDecode(bytes, encodingOfMisread(text)) : text;
+}
+
+/** Users' selectors may name any attribute, so with them all are kept. */
+export function parsePage(fetched: FetchedPage, keepsAllAttributes: boolean): ParentNode {
   const handler = new TreeBuilder(keepsAllAttributes);
-  new ShallowParser(handler).end(legacyHookDecode(bytes, encoding.toLowerCase()));
+  new ShallowParser(handler).end(decodePage(fetched));
   return handler.root;
 }

@@ -6,7 +6,8 @@ import { LimitError } from "../../core/errors.ts";
 import { MAX_IGNORE_MS, MAX_IGNORE_RULES, MAX_PATTERN_SIZE, MAX_RULE_LENGTH } from "./limits.ts";
 import { tidy } from "./text.ts";
 
-const compileSelector = (selector: string) => compile<AnyNode, Element>(selector);
+export const compileSelector = (selector: string): ((element: Element) => boolean) =>
+  compile<AnyNode, Element>(selector);
 
 function compilePattern(pattern: string): RE2JS {
   const compiled = RE2JS.compile(pattern, RE2JS.CASE_INSENSITIVE);
@@ -36,8 +37,10 @@ const ruleList = (kind: string, check: (rule: string) => unknown) =>
     .max(MAX_IGNORE_RULES)
     .default([]);
 
+export const selectorsSchema = ruleList("CSS selector", compileSelector);
+
 export const ignoreRulesSchema = z.strictObject({
-  selectors: ruleList("CSS selector", compileSelector).describe("Elements to leave out, as CSS selectors."),
+  selectors: selectorsSchema.describe("Elements to leave out, as CSS selectors."),
   text: ruleList("pattern", compilePattern).describe(
     "Text to leave out, as RE2 regular expressions, in any letter case.",
   ),
@@ -82,6 +85,11 @@ export function ignorerFor(ignore: IgnoreRules): Ignorer {
 }
 
 /** The rules as one list, which a page keeps so that a change of rules is not taken for a change of text. */
-export function ruleNames(ignore: IgnoreRules): string[] {
-  return [...ignore.selectors.map((rule) => `selector ${rule}`), ...ignore.text.map((rule) => `text ${rule}`)].sort();
+export function ruleNames(ignore: IgnoreRules, priceSelectors: string[] = []): string[] {
+  const named = (kind: string, rules: string[]) => rules.map((rule) => `${kind} ${rule}`);
+  return [
+    ...named("selector", ignore.selectors),
+    ...named("text", ignore.text),
+    ...named("price", priceSelectors),
+  ].sort();
 }

@@ -9,6 +9,7 @@ export const MAX_DEPTH = 256;
 export const MAX_TITLE_LENGTH = 300;
 export const MAX_ADDRESS_LENGTH = 2_048;
 export const MAX_LINKS_PER_PAGE = 10_000;
+export const MAX_FILES_PER_PAGE = 500;
 export const MAX_OFFERS_PER_PAGE = 1_000;
 
 export const MAX_KNOWN_MARKS = 5_000;

@@ -1,4 +1,4 @@
-import { type Element, isTag, isText, type ParentNode } from "domhandler";
+import { type Element, isTag, isText, type ParentNode, type Text } from "domhandler";
 import { textContent } from "domutils";
 import type { Ignorer } from "./ignore.ts";
 import { CODE, HEADING } from "./page.ts";
@@ -9,6 +9,8 @@ export interface Block {
   role: number;
   /** The share of its text that stands in links and buttons. */
   linked: number;
+  /** The nodes that its text came from. */
+  parts: Text[];
 }
 
 /** An element that holds whole blocks: those from `start` up to `end`. */
@@ -34,6 +36,8 @@ export interface Outline {
   noscripts: Element[];
   /** Whether it has an empty element of the kind that a script renders a whole page into. */
   hasEmptyMount: boolean;
+  /** Shown elements with nothing in them, which a script may be about to fill. */
+  blanks: Element[];
   /** How many pictures, videos and frames it shows. */
   media: number;
   /** The `alt` text of each image, with the number of the block in or before which it stands. */
@@ -59,6 +63,7 @@ const LAYOUTS = new Map(
 );
 
 const MOUNTS = new Set(["app", "root", "main", "app-root", "__next", "__nuxt", "___gatsby"]);
+const BOXES = new Set(["div", "main", "section", "ul", "table", "tbody", "p", "span", "td", "b", "strong"]);
 const HIDING_STYLE = /display\s*:\s*none|visibility\s*:\s*hidden/i;
 /** Tabs and accordions open at a click, and streamed pages arrive in hidden parts named like "S:1". */
 const SHOWN_LATER = /\btab|accordion|collaps|panel|faq|answer|\bS:\d/;
@@ -80,12 +85,14 @@ class Walker {
     items: [],
     noscripts: [],
     hasEmptyMount: false,
+    blanks: [],
     media: 0,
     pictures: [],
     codeCells: [],
   };
   readonly #ignorer: Ignorer;
   #text = "";
+  #parts: Text[] = [];
   #linkedLength = 0;
   #codeLength = 0;
   #separator = "";
@@ -105,7 +112,9 @@ class Walker {
     const whole = tidy(this.#text);
     const text = this.#ignorer.strip(whole);
     const role = this.#role | (this.#codeLength >= whole.length ? CODE : 0);
-    if (text) this.outline.blocks.push({ text, role, linked: Math.min(1, this.#linkedLength / whole.length) });
+    const linked = Math.min(1, this.#linkedLength / whole.length);
+    if (text) this.outline.blocks.push({ text, role, linked, parts: this.#parts });
+    this.#parts = [];
     this.#text = "";
     this.#linkedLength = 0;
     this.#codeLength = 0;
@@ -113,13 +122,14 @@ class Walker {
 
   visitChildren(parent: ParentNode): void {
     for (const node of parent.children) {
-      if (isText(node)) this.#write(node.data);
+      if (isText(node)) this.#write(node);
       else if (isTag(node) && !this.#ignorer.ignores(node)) this.#visit(node);
     }
   }
 
-  #write(data: string): void {
+  #write(node: Text): void {
     if (this.#hidden) return;
+    const { data } = node;
     const { length } = data.trim();
     if (length === 0) {
       this.#separator ||= " ";
@@ -127,6 +137,7 @@ class Walker {
     }
     this.#text = this.#text ? this.#text + this.#separator + data : data;
     this.#separator = "";
+    this.#parts.push(node);
     if (this.#inControl) this.#linkedLength += length + 1;
     if (this.#inCode) this.#codeLength += length + 1;
   }
@@ -139,6 +150,7 @@ class Walker {
       this.#inItem = true;
     }
     this.#hidden ||= isHidden(element);
+    if (element.children.length === 0 && !this.#hidden && BOXES.has(element.name)) this.outline.blanks.push(element);
     const shown = this.#shown();
     this.#lay(element);
     if (shown === this.#shown() && !this.#text && MOUNTS.has(element.attribs.id ?? element.name)) {

@@ -31,6 +31,14 @@ export interface Offer {
   source?: "text" | "selector";
 }
 
+/** A link to a document, such as a menu or a price list. */
+export interface FileLink {
+  url: string;
+  words: string;
+  /** It lies on a host from which the page loads its own styles or images. */
+  isAsset?: boolean;
+}
+
 /** Stands for the title in `Volatile.block`. */
 export const TITLE = -1;
 
@@ -67,6 +75,9 @@ export interface Page {
   links: string[];
   /** Those of `links` that are only ever marked `rel="nofollow"`. */
   nofollowLinks: string[];
+  files?: FileLink[];
+  /** The URLs of its RSS and Atom feeds. */
+  feeds?: string[];
   offers: Offer[];
   /** A hash of the title, the text and the offers. */
   fingerprint: string;
@@ -77,6 +88,12 @@ export interface Page {
   fetchedAt?: number;
   /** It was read from what a browser made of it. */
   rendered?: boolean;
+  /** A browser would show more of it. */
+  wantsBrowser?: boolean;
+  /** The id of a picture of it, as the browser showed it. */
+  picture?: string;
+  /** What it was made from, if not from HTML. */
+  format?: "pdf" | "feed";
   /** It had other offers on an immediate refetch. */
   rotatesOffers?: boolean;
 }

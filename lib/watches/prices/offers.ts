@@ -1,140 +1,50 @@
-import { decodeHTML } from "entities";
-import { shorten } from "../../core/wording.ts";
-import { readAmount, readCurrency } from "../pages/amounts.ts";
 import { MAX_OFFERS_PER_PAGE } from "../pages/limits.ts";
 import type { Outline } from "../pages/outline.ts";
 import type { Offer } from "../pages/page.ts";
-import { groupBy, tidy } from "../pages/text.ts";
-import { jsonLd, microdata, type Thing } from "./structured-data.ts";
+import { groupBy } from "../pages/text.ts";
+import { readMarkedOffers } from "./marked-offers.ts";
+import { readSelectedOffers } from "./selected-offers.ts";
+import { readTextOffers } from "./text-offers.ts";
 
-const MAX_NESTING = 32;
-/** Sums of money that are not what the product costs. */
-const OTHER_COSTS = /^(?:shippingDetails|hasMerchantReturnPolicy|priceSpecification|addOn|eligibleTransactionVolume)$/;
-const FORMER_PRICE = /Strikethrough|ListPrice|MSRP|SRP|MinimumAdvertised/i;
+const nameOf = ({ name }: Offer): string | undefined => name?.toLowerCase();
 
-const AVAILABILITIES = new Map<string, string>([
-  ...`InStock OutOfStock SoldOut PreOrder PreSale BackOrder Discontinued LimitedAvailability InStoreOnly OnlineOnly
-    MadeToOrder Reserved`
-    .split(/\s+/)
-    .map((name) => [name.toLowerCase(), name] as const),
-  ["oos", "OutOfStock"],
-  ["available", "InStock"],
-  ["availablefororder", "BackOrder"],
-]);
-
-const list = (value: unknown): unknown[] => (Array.isArray(value) ? value : [value]);
-const isThing = (value: unknown): value is Thing => typeof value === "object" && value !== null;
-
-function textOf(value: unknown): string | undefined {
-  const [first] = list(value);
-  const plain = isThing(first) ? (first["@value"] ?? first["@id"]) : first;
-  if (typeof plain !== "string" && typeof plain !== "number") return undefined;
-  return shorten(tidy(decodeHTML(String(plain))), 200) || undefined;
+/** Fills the gaps of marked offers from the shown ones that restate them, and gives the other shown ones. */
+function fillGaps(marked: Offer[], shown: Offer[]): Offer[] {
+  const byPrice = groupBy(marked, ({ price }) => price);
+  return shown.filter((offer) => {
+    const alike = byPrice.get(offer.price) ?? [];
+    const same = alike.find((each) => nameOf(each) === nameOf(offer)) ?? alike[0];
+    if (!same) return true;
+    same.name ??= offer.name;
+    same.currency ??= offer.currency;
+    same.period ??= offer.period;
+    same.was ??= offer.was;
+    return false;
+  });
 }
 
-function readAvailability(value: unknown): string | undefined {
-  const name = textOf(value)?.split(/[/:]/).findLast(Boolean);
-  return AVAILABILITIES.get(name?.toLowerCase().replace(/[^a-z]/g, "") ?? "");
-}
-
-function skuOf(thing: Thing): string | undefined {
-  return [thing.sku, thing.gtin13, thing.gtin12, thing.gtin, thing.mpn, thing.productID].map(textOf).find(Boolean);
-}
-
-function offerOf(thing: Thing, product: Offer): Offer | undefined {
-  const specification = list(thing.priceSpecification)
-    .filter(isThing)
-    .find(({ priceType, validForMemberTier }) => !FORMER_PRICE.test(textOf(priceType) ?? "") && !validForMemberTier);
-  const written = [thing.price, thing.Price, specification?.price, thing.lowPrice, specification?.minPrice]
-    .map((value) => (typeof value === "number" ? value : textOf(value)))
-    .find((value) => value !== undefined);
-  const currency = readCurrency(textOf(thing.priceCurrency ?? specification?.priceCurrency)) ?? readCurrency(written);
-  const price = readAmount(written, currency);
-  const availability = readAvailability(thing.availability);
-  return price === undefined && !availability ? undefined : { ...product, price, currency, availability };
-}
-
-/** Offers anywhere under `root`. Each takes its name and SKU from the nearest thing around it that has one. */
-function offersIn(root: unknown): Offer[] {
-  const offers: Offer[] = [];
-  const visit = (value: unknown, outer: Offer, depth: number): void => {
-    if (!isThing(value) || depth > MAX_NESTING || offers.length >= MAX_OFFERS_PER_PAGE) return;
-    if (Array.isArray(value)) {
-      for (const each of value) visit(each, outer, depth + 1);
-      return;
-    }
-    const item = list(value.itemOffered).find(isThing) ?? {};
-    const name = textOf(value.name) ?? textOf(item.name);
-    const isOtherProduct = name !== undefined && value.offers !== undefined;
-    const product = {
-      sku: skuOf(value) ?? skuOf(item) ?? (isOtherProduct ? undefined : outer.sku),
-      name: name ?? outer.name,
-    };
-    const before = offers.length;
-    for (const key in value) if (!OTHER_COSTS.test(key)) visit(value[key], product, depth + 1);
-    // An aggregate's lowest price only repeats one of the offers in it.
-    const offer = offers.length === before && offerOf(value, product);
-    if (offer) offers.push(offer);
-  };
-  visit(root, {}, 0);
-  return offers;
-}
-
-function openGraph(meta: Map<string, string>): Thing {
-  const either = (name: string) => meta.get(`product:${name}`) ?? meta.get(`og:${name}`);
-  return {
-    name: meta.get("og:title"),
-    sku: either("retailer_item_id"),
-    price: either("sale_price:amount") ?? either("price:amount"),
-    priceCurrency: either("price:currency"),
-    availability: either("availability"),
-  };
-}
-
-/** Adds an offer unless it restates one, in which case it fills that one's gaps. */
-function merge(byPrice: Map<number | undefined, Offer[]>, offer: Offer, isSameSource: boolean): boolean {
-  const agree = (a?: string, b?: string) => a === undefined || b === undefined || a === b;
-  const same = byPrice
-    .get(offer.price)
-    ?.find(
-      ({ sku, name, currency }) =>
-        agree(currency, offer.currency) &&
-        (!isSameSource || (sku && offer.sku ? sku === offer.sku && agree(name, offer.name) : agree(name, offer.name))),
+/** All that a page offers. A price that the user points at comes first, then structured data, then visible text. */
+export function readOffers(outline: Outline, meta: Map<string, string>, url: string, selectors: string[]): Offer[] {
+  const marked = readMarkedOffers(outline, meta);
+  const selected = readSelectedOffers(outline, url, selectors);
+  if (selected.length > 0) {
+    const added = fillGaps(marked, selected);
+    const overruled = new Set(added.map(nameOf));
+    return [...added, ...marked.filter((offer) => offer.sku || !overruled.has(nameOf(offer)))].slice(
+      0,
+      MAX_OFFERS_PER_PAGE,
     );
-  if (!same) return false;
-  same.sku ??= offer.sku;
-  same.name ??= offer.name;
-  same.currency ??= offer.currency;
-  same.availability ??= offer.availability;
-  return true;
-}
+  }
 
-/** Each price once, though a page may state it in JSON-LD, microdata and Open Graph. The first of these wins. */
-export function readOffers({ scripts, items }: Outline, meta: Map<string, string>): Offer[] {
-  const linkedData = scripts.filter(({ attribs }) => /ld\+json/i.test(attribs.type ?? "")).map(jsonLd);
-  const offers: Offer[] = [];
-  for (const source of [linkedData, microdata(items)]) {
-    const earlier = groupBy(offers, ({ price }) => price);
-    const skus = new Set(offers.map(({ sku }) => sku));
-    const own = new Map<number | undefined, Offer[]>();
-    for (const offer of offersIn(source)) {
-      if (merge(earlier, offer, false) || merge(own, offer, true) || (offer.sku && skus.has(offer.sku))) continue;
-      own.set(offer.price, [...(own.get(offer.price) ?? []), offer]);
-      offers.push(offer);
-    }
+  const { offers, isProductPage } = readTextOffers(outline, url);
+  const others = fillGaps(marked, offers);
+  if (isProductPage && marked.length > 0) {
+    const isUnpriced = marked.length === 1 && marked[0].price === undefined && others.length > 0;
+    return isUnpriced ? [{ ...others[0], ...marked[0], price: others[0].price, currency: others[0].currency }] : marked;
   }
-  // Open Graph has one price for the page, at times without tax, so it only stands in or fills gaps.
-  const [shared] = offersIn(openGraph(meta));
-  const priced = offers.filter(({ price }) => price !== undefined);
-  if (priced.length > 0) {
-    if (shared)
-      merge(
-        groupBy(priced, ({ price }) => price),
-        shared,
-        false,
-      );
-    return offers.filter(({ price, sku, name }) => (price ?? sku ?? name) !== undefined).slice(0, MAX_OFFERS_PER_PAGE);
-  }
-  if (shared?.price === undefined && offers.length > 0) return offers.slice(0, MAX_OFFERS_PER_PAGE);
-  return shared ? [{ ...shared, availability: shared.availability ?? offers[0]?.availability }] : [];
+  // Markup that agrees with none of the text is not known to be about other things.
+  const addsToMarkup = others.length < offers.length || marked.every(({ price }) => price === undefined);
+  const names = new Set(marked.filter(({ price }) => price !== undefined).map(nameOf));
+  const added = addsToMarkup || others.length > 2 ? others.filter((offer) => !names.has(nameOf(offer))) : [];
+  return [...marked, ...added].slice(0, MAX_OFFERS_PER_PAGE);
 }

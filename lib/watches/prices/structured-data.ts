@@ -56,8 +56,11 @@ function priceText(node: AnyNode): string {
   return node.name === "sup" && /^\d\d$/.test(text) ? `.${text}` : text;
 }
 
-const shownText = (name: string, element: Element): string =>
-  /price$/i.test(name) ? priceText(element).replace(/([.,])\./, "$1") : textContent(element);
+/** A price that is shown is written for people, and is marked so that it is read as they would. */
+const shownText = (name: string, element: Element): Thing | string =>
+  /price$/i.test(name)
+    ? { "@value": priceText(element).replace(/([.,])\./, "$1"), isShown: true }
+    : textContent(element);
 
 function addProperties(element: Element, thing: Thing, found: Thing[]): void {
   const { itemprop, itemscope, itemtype, content, href, value } = element.attribs;
@@ -72,7 +75,8 @@ function addProperties(element: Element, thing: Thing, found: Thing[]): void {
       if (!Array.isArray(thing[name])) thing[name] = [];
       (thing[name] as Thing[]).push(owner);
     } else if (TEXT_PROPERTIES.test(name)) {
-      thing[name] ||= content ?? (name === "name" ? undefined : (href ?? value)) ?? shownText(name, element);
+      if (!thing[name] || (thing[name] as Thing)["@value"] === "")
+        thing[name] = content ?? (name === "name" ? undefined : (href ?? value)) ?? shownText(name, element);
     }
   }
   for (const child of element.children) if (isTag(child)) addProperties(child, owner, found);

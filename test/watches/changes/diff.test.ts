@@ -28,7 +28,7 @@ describe("text", () => {
   });
 
   it.each([
-    ["Blue mug €14", "Blue mug €12"],
+    ["Free delivery over €14", "Free delivery over €12"],
     ["3 left", "2 left"],
     ["Check-in from 15:00", "Check-in from 14:10"],
     ["Sauna 16:00", "Sauna 17:30"],
@@ -41,15 +41,22 @@ describe("text", () => {
     expect(between(before, after)).toMatchObject({ changed: [{ removed: [before], added: [after] }] });
   });
 
-  it("is changed where two products trade prices", () => {
-    const { changed } = between(paragraphs("Mug", "€8", "Cup", "€5"), paragraphs("Mug", "€5", "Cup", "€8"));
-    expect(changed).toMatchObject([{ removed: ["€8", "€5"], added: ["€5", "€8"] }]);
+  it("is changed where two products trade discounts", () => {
+    const { changed } = between(
+      paragraphs("Mug", "€8 off", "Cup", "€5 off"),
+      paragraphs("Mug", "€5 off", "Cup", "€8 off"),
+    );
+    expect(changed).toMatchObject([{ removed: ["€8 off", "€5 off"], added: ["€5 off", "€8 off"] }]);
   });
 
-  it("names what a bare price belongs to", () => {
-    const { changed } = between(paragraphs("Mug", "€8", "Cup", "€8"), paragraphs("Mug", "€8", "Cup", "€7"));
+  it("names what a bare amount belongs to", () => {
+    const { changed } = between(
+      paragraphs("Mug", "Save €8", "Cup", "Save €8"),
+      paragraphs("Mug", "Save €8", "Cup", "Save €7"),
+    );
     const diff = [
       { kind: "same", text: "Cup: " },
+      { kind: "same", text: "Save " },
       { kind: "removed", text: "€8" },
       { kind: "added", text: "€7" },
     ];
@@ -89,7 +96,7 @@ describe("text", () => {
     const rules = { selectors: [".ad"], text: [] };
     const html = (price: number) => `<p class=ad>Buy more</p><p>Mug €${price}</p>`;
     const changes = runs(crawlOf([page(html(8))]), crawlOf([page(html(9), "/", rules)]), crawlOf([page(html(9))]));
-    expect(changes).toMatchObject([{ changed: [{ removed: ["Mug €8"], added: ["Mug €9"] }] }, {}]);
+    expect(changes).toEqual([{ prices: [expect.objectContaining({ from: 8, to: 9 })] }, {}]);
     expect(changes[1]).toEqual({});
   });
 });
@@ -143,8 +150,8 @@ describe("an edit on many pages", () => {
 
   it("stays with each product when it is a few prices", () => {
     const [changes] = runs(shop("Call", Array(8).fill("€8")), shop("Call", Array(8).fill("€8").fill("€9", 5)));
-    expect(Object.keys(changes)).toEqual(["changed"]);
-    expect(changes.changed).toHaveLength(3);
+    expect(Object.keys(changes)).toEqual(["prices"]);
+    expect(changes.prices).toHaveLength(3);
   });
 });
 

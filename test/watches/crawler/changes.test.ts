@@ -57,9 +57,7 @@ test("what differs on an immediate refetch is churn, but a price beside it is ne
     `${page("Home")}<p>Visitor ${visits++}</p><p>${quotes[visits % 3]}</p><p>Mug: £${price}</p>`;
   const site = await watched({ "/": home(8) });
   expect((await site.run()).news).toEqual({});
-  expect((await site.run({ "/": home(9) })).changes.changed).toMatchObject([
-    { added: ["Mug: £9"], removed: ["Mug: £8"] },
-  ]);
+  expect((await site.run({ "/": home(9) })).news).toEqual({ prices: [expect.objectContaining({ from: 8, to: 9 })] });
 });
 
 test("a script-only page is flagged, and never compared as empty", async () => {

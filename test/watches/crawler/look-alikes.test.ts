@@ -13,7 +13,7 @@ const room = (number) => `<title>Inn</title><p>Room ${number} has a bath, a desk
 
 test("one of two identical pages that gets text of its own is edited", async () => {
   const routes = { "/": page("Home", "/spa", "/bar"), "/spa": "<p>Coming soon</p>", "/bar": "<p>Coming soon</p>" };
-  expect(await newsAfter(routes, { "/bar": "<p>Cocktails from €9</p>" })).toEqual({ changed: ["/bar"] });
+  expect(await newsAfter(routes, { "/bar": "<p>Cocktails at dusk</p>" })).toEqual({ changed: ["/bar"] });
 });
 
 test("an address that showed the home page and gets its own is added", async () => {
@@ -40,7 +40,7 @@ test("a page that redirects to an error page in unknown words is removed", async
 test("a page that is served at every address is edited, not removed", async () => {
   const settings = { url: "http://shop.test/mug" };
   const news = await newsAfter({ "*": "<p>Blue mug €8</p>" }, { "*": "<p>Blue mug €9</p>" }, settings);
-  expect(news).toEqual({ changed: ["/mug"] });
+  expect(news).toEqual({ prices: ["/mug"] });
 });
 
 test.each(["a/", "1/"])("an endless folder %s ends the crawl early", async (link) => {

@@ -159,3 +159,16 @@ it("reads any tag soup into a page that survives packing", () => {
     { seed: 1 },
   );
 });
+
+it.each([
+  ["Windows-1252, undeclared", "text/html", Buffer.from("<p>Cr\xe8me 5 \x80", "latin1")],
+  ["Windows-1252, declared as UTF-8", "text/html; charset=utf-8", Buffer.from("<p>Cr\xe8me 5 \x80", "latin1")],
+  [
+    "Latin-9, declared late",
+    "text/html",
+    Buffer.from(`<!--${" ".repeat(2000)}--><meta charset=iso-8859-15><p>Cr\xe8me 5 \xa4`, "latin1"),
+  ],
+  ["UTF-8 with a stray byte", "text/html", Buffer.concat([Buffer.from("<p>Crème 5 €<!--"), Buffer.of(0xe9)])],
+])("reads text in %s", (_, contentType, bytes) => {
+  expect(readPage({ url: "https://shop.test/", bytes, contentType }).blocks).toEqual(["Crème 5 €"]);
+});

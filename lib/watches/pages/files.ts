@@ -1,0 +1,71 @@
+import type { Element } from "domhandler";
+import { textContent } from "domutils";
+import { shorten } from "../../core/wording.ts";
+import { firstNamed } from "./document.ts";
+import { MAX_FILES_PER_PAGE } from "./limits.ts";
+import type { Outline } from "./outline.ts";
+import type { FileLink, Page } from "./page.ts";
+import { groupBy, tidy } from "./text.ts";
+
+const DOCUMENT = /^[^?#]*\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|csv|epub|zip)(?:$|[?#])/i;
+const FEED_TYPE = /(?:rss|atom)\+xml/i;
+const FEED_NAME = /(?:\.rss|\.atom|\/(?:rss|atom|feed)\.xml)$/i;
+
+type Resolve = (href: string | undefined) => string | undefined;
+
+function wordsOf(anchor: Element): string {
+  const image = firstNamed(anchor, "img");
+  return shorten(tidy(textContent(anchor).slice(0, 2_000)) || tidy(image?.attribs.alt ?? ""), 200);
+}
+
+/** The hosts from which a page loads its own scripts, styles and images, such as its site builder's. */
+function assetHosts({ scripts, declarations }: Outline, resolve: Resolve): Set<string | undefined> {
+  const assets = declarations.filter(({ attribs }) =>
+    /stylesheet|icon|pre(?:load|connect)|og:image/.test(attribs.rel ?? attribs.property ?? ""),
+  );
+  const urls = [...scripts, ...assets].map(({ attribs }) => resolve(attribs.src ?? attribs.href ?? attribs.content));
+  return new Set(urls.map((url) => url && new URL(url).host));
+}
+
+/** A page's links to documents. */
+export function readFileLinks(outline: Outline, resolve: Resolve): FileLink[] | undefined {
+  const anchors = outline.anchors
+    .filter(({ attribs }) => DOCUMENT.test(attribs.href ?? ""))
+    .slice(0, MAX_FILES_PER_PAGE);
+  if (anchors.length === 0) return undefined;
+  const hosts = assetHosts(outline, resolve);
+  return anchors.flatMap((anchor) => {
+    const url = resolve(anchor.attribs.href);
+    return url ? { url, words: wordsOf(anchor), isAsset: hosts.has(new URL(url).host) || undefined } : [];
+  });
+}
+
+/** The feeds that a page announces or links to. Those of readers' comments name no new page. */
+export function readFeedLinks({ declarations, anchors }: Outline, resolve: Resolve): string[] | undefined {
+  const links = [
+    ...declarations.filter(({ attribs }) => attribs.type !== undefined && FEED_TYPE.test(attribs.type)),
+    ...anchors.filter(({ attribs }) => FEED_NAME.test(attribs.href ?? "")),
+  ];
+  const urls = links.flatMap(({ attribs }) => resolve(attribs.href) ?? []).filter((url) => !/comments/.test(url));
+  return urls.length > 0 ? [...new Set(urls)].slice(0, 2) : undefined;
+}
+
+/** Links that have kept their words and lead to another URL. Where several say "Download", one must have changed. */
+export function relinked(
+  { files: before = [] }: Page,
+  { files: after = [] }: Page,
+): { words: string; from: string; to: string }[] {
+  const only = (links: FileLink[], others: FileLink[]) => {
+    const urls = new Set(others.map(({ url }) => url));
+    return groupBy(
+      links.filter(({ url }) => !urls.has(url)),
+      ({ words }) => words,
+    );
+  };
+  const urlsOf = (links: FileLink[] = []) => [...new Set(links.map(({ url }) => url))];
+  const gained = only(after, before);
+  return [...only(before, after)].flatMap(([words, lost]) => {
+    const [from, to] = [urlsOf(lost), urlsOf(gained.get(words))];
+    return from.length === 1 && to.length === 1 ? { words, from: from[0], to: to[0] } : [];
+  });
+}

@@ -1,0 +1,160 @@
+import { decodeHTML } from "entities";
+import { shorten } from "../../core/wording.ts";
+import { readAmount, readCurrency } from "../pages/amounts.ts";
+import { MAX_OFFERS_PER_PAGE } from "../pages/limits.ts";
+import type { Block, Outline } from "../pages/outline.ts";
+import type { Offer } from "../pages/page.ts";
+import { groupBy, tidy } from "../pages/text.ts";
+import { jsonLd, microdata, type Thing } from "./structured-data.ts";
+
+const MAX_NESTING = 32;
+const MAX_BLOCKS_CONSULTED = 2_000;
+/** Sums of money that are not what the product costs. */
+const OTHER_COSTS = /^(?:shippingDetails|hasMerchantReturnPolicy|priceSpecification|addOn|eligibleTransactionVolume)$/;
+const FORMER_PRICE = /Strikethrough|ListPrice|MSRP|SRP|MinimumAdvertised/i;
+
+const AVAILABILITIES = new Map<string, string>([
+  ...`InStock OutOfStock SoldOut PreOrder PreSale BackOrder Discontinued LimitedAvailability InStoreOnly OnlineOnly
+    MadeToOrder Reserved`
+    .split(/\s+/)
+    .map((name) => [name.toLowerCase(), name] as const),
+  ["oos", "OutOfStock"],
+  ["available", "InStock"],
+  ["availablefororder", "BackOrder"],
+]);
+
+const list = (value: unknown): unknown[] => (Array.isArray(value) ? value : [value]);
+const isThing = (value: unknown): value is Thing => typeof value === "object" && value !== null;
+
+function textOf(value: unknown): string | undefined {
+  const [first] = list(value);
+  const plain = isThing(first) ? (first["@value"] ?? first["@id"]) : first;
+  if (typeof plain !== "string" && typeof plain !== "number") return undefined;
+  return shorten(tidy(decodeHTML(String(plain))), 200) || undefined;
+}
+
+function readAvailability(value: unknown): string | undefined {
+  const name = textOf(value)?.split(/[/:]/).findLast(Boolean);
+  return AVAILABILITIES.get(name?.toLowerCase().replace(/[^a-z]/g, "") ?? "");
+}
+
+function skuOf(thing: Thing): string | undefined {
+  return [thing.sku, thing.gtin13, thing.gtin12, thing.gtin, thing.mpn, thing.productID].map(textOf).find(Boolean);
+}
+
+/** These have no small change, so a point in them can only group thousands. */
+const NO_DECIMALS = new Set(["CLP", "COP", "HUF", "IDR", "ISK", "JPY", "KRW", "PYG", "VND"]);
+
+/** Data that is meant for programs writes decimals with a point, unless the page shows the same digits as thousands. */
+function statedAmount(
+  written: string | number | undefined,
+  currency: string | undefined,
+  blocks: Block[],
+): number | undefined {
+  const isAmbiguous = typeof written === "string" && /^\d+\.\d{3}$/.test(written);
+  if (!isAmbiguous || NO_DECIMALS.has(currency ?? "")) return readAmount(written, currency);
+  const groups = blocks
+    .slice(0, MAX_BLOCKS_CONSULTED)
+    .some(({ text }) => text.includes(`${written},`) && /\.\d{3},[\d–-]/.test(text));
+  return Number(groups ? written.replace(".", "") : written);
+}
+
+function offerOf(thing: Thing, product: Offer, blocks: Block[]): Offer | undefined {
+  const specification = list(thing.priceSpecification)
+    .filter(isThing)
+    .find(({ priceType, validForMemberTier }) => !FORMER_PRICE.test(textOf(priceType) ?? "") && !validForMemberTier);
+  const stated = [thing.price, thing.Price, specification?.price, thing.lowPrice, specification?.minPrice].find(
+    (value) => textOf(value) !== undefined,
+  );
+  const written = typeof stated === "number" ? stated : textOf(stated);
+  const currency = readCurrency(textOf(thing.priceCurrency ?? specification?.priceCurrency)) ?? readCurrency(written);
+  const isShown = isThing(stated) && stated.isShown === true;
+  const price = isShown ? readAmount(written, currency) : statedAmount(written, currency, blocks);
+  const availability = readAvailability(thing.availability);
+  return price === undefined && !availability ? undefined : { ...product, price, currency, availability };
+}
+
+/** Offers anywhere under `root`. Each takes its name and SKU from the nearest thing around it that has one. */
+function offersIn(root: unknown, blocks: Block[]): Offer[] {
+  const offers: Offer[] = [];
+  const visit = (value: unknown, outer: Offer, depth: number): void => {
+    if (!isThing(value) || depth > MAX_NESTING || offers.length >= MAX_OFFERS_PER_PAGE) return;
+    if (Array.isArray(value)) {
+      for (const each of value) visit(each, outer, depth + 1);
+      return;
+    }
+    const item = list(value.itemOffered).find(isThing) ?? {};
+    const name = textOf(value.name) ?? textOf(item.name);
+    const isOtherProduct = name !== undefined && value.offers !== undefined;
+    const product = {
+      sku: skuOf(value) ?? skuOf(item) ?? (isOtherProduct ? undefined : outer.sku),
+      name: name ?? outer.name,
+    };
+    const before = offers.length;
+    for (const key in value) if (!OTHER_COSTS.test(key)) visit(value[key], product, depth + 1);
+    // An aggregate's lowest price only repeats one of the offers in it.
+    const offer = offers.length === before && offerOf(value, product, blocks);
+    if (offer) offers.push(offer);
+  };
+  visit(root, {}, 0);
+  return offers;
+}
+
+function openGraph(meta: Map<string, string>): Thing {
+  const either = (name: string) => meta.get(`product:${name}`) ?? meta.get(`og:${name}`);
+  return {
+    name: meta.get("og:title"),
+    sku: either("retailer_item_id"),
+    price: either("sale_price:amount") ?? either("price:amount"),
+    priceCurrency: either("price:currency"),
+    availability: either("availability"),
+  };
+}
+
+/** Adds an offer unless it restates one, in which case it fills that one's gaps. */
+function merge(byPrice: Map<number | undefined, Offer[]>, offer: Offer, isSameSource: boolean): boolean {
+  const agree = (a?: string, b?: string) => a === undefined || b === undefined || a === b;
+  const same = byPrice
+    .get(offer.price)
+    ?.find(
+      ({ sku, name, currency }) =>
+        agree(currency, offer.currency) &&
+        (!isSameSource || (sku && offer.sku ? sku === offer.sku && agree(name, offer.name) : agree(name, offer.name))),
+    );
+  if (!same) return false;
+  same.sku ??= offer.sku;
+  same.name ??= offer.name;
+  same.currency ??= offer.currency;
+  same.availability ??= offer.availability;
+  return true;
+}
+
+/** Each price once, though a page may state it in JSON-LD, microdata and Open Graph. The first of these wins. */
+export function readMarkedOffers({ scripts, items, blocks }: Outline, meta: Map<string, string>): Offer[] {
+  const linkedData = scripts.filter(({ attribs }) => /ld\+json/i.test(attribs.type ?? "")).map(jsonLd);
+  const offers: Offer[] = [];
+  for (const source of [linkedData, microdata(items)]) {
+    const earlier = groupBy(offers, ({ price }) => price);
+    const skus = new Set(offers.map(({ sku }) => sku));
+    const own = new Map<number | undefined, Offer[]>();
+    for (const offer of offersIn(source, blocks)) {
+      if (merge(earlier, offer, false) || merge(own, offer, true) || (offer.sku && skus.has(offer.sku))) continue;
+      own.set(offer.price, [...(own.get(offer.price) ?? []), offer]);
+      offers.push(offer);
+    }
+  }
+  // Open Graph has one price for the page, at times without tax, so it only stands in or fills gaps.
+  const [shared] = offersIn(openGraph(meta), blocks);
+  const priced = offers.filter(({ price }) => price !== undefined);
+  if (priced.length > 0) {
+    if (shared)
+      merge(
+        groupBy(priced, ({ price }) => price),
+        shared,
+        false,
+      );
+    return offers.filter(({ price, sku, name }) => (price ?? sku ?? name) !== undefined).slice(0, MAX_OFFERS_PER_PAGE);
+  }
+  if (shared?.price === undefined && offers.length > 0) return offers.slice(0, MAX_OFFERS_PER_PAGE);
+  return shared ? [{ ...shared, availability: shared.availability ?? offers[0]?.availability }] : [];
+}

@@ -1,0 +1,74 @@
+import { shorten } from "../../core/wording.ts";
+import type { Outline } from "../pages/outline.ts";
+import type { Offer } from "../pages/page.ts";
+import { groupBy } from "../pages/text.ts";
+import { placesOf } from "./currencies.ts";
+import { Layout } from "./layout.ts";
+import { type NamedTag, type PriceTag, priceBlocks, priceTags } from "./price-tags.ts";
+import { productPrices } from "./product-price.ts";
+
+export interface ShownOffers {
+  offers: Offer[];
+  /** The page sells one thing, whose price is the first offer. */
+  isProductPage: boolean;
+}
+
+const MAX_NAME = 200;
+/* An offer is known by its name, so what moves by itself cannot be part of that. */
+const TIME = /\d:\d\d/;
+const TALLY = /[ ,·–-]*\(?(?:only )?\d[\d,.]* (?:reviews?|ratings?|left|sold|in stock)\)?/gi;
+
+export function nameTags(tags: PriceTag[], { blocks }: Outline, layout: Layout): NamedTag[] {
+  let shared: number | undefined;
+  return tags.map((tag, at) => {
+    if (tag.label) return { ...tag, name: tag.label };
+    const [last, next] = [tags[at - 1], tags[at + 1]];
+    const free = { start: Math.min(last?.end ?? 0, tag.start), end: Math.max(next?.start ?? blocks.length, tag.end) };
+    // One plan's price for a month and for a year.
+    const isSamePlan = last && !last.label && last.period !== tag.period && tag.period && tag.start <= last.end + 1;
+    shared =
+      isSamePlan && layout.headingAbove(tag.start) < last.start ? shared : layout.nameFor(tag.element, tag, free);
+    return { ...tag, nameBlock: shared, name: blocks[shared ?? -1]?.text ?? "" };
+  });
+}
+
+/** Names that recur are told apart by the heading above them. Prices that still share a name are left as text. */
+function distinct(tags: NamedTag[], { blocks }: Outline, layout: Layout): NamedTag[] {
+  const byName = (all: NamedTag[]) => [
+    ...groupBy(all, ({ name, period, currency }) => `${name}\n${period}\n${currency}`).values(),
+  ];
+  const agree = (same: NamedTag[]) => same.every(({ price }) => price === same[0].price);
+  const withHeading = (tag: NamedTag): NamedTag => {
+    const heading = blocks[layout.headingAbove((tag.nameBlock ?? tag.start) - 1)];
+    return heading ? { ...tag, name: `${heading.text}, ${tag.name}` } : tag;
+  };
+  const told = byName(tags).flatMap((same) => (agree(same) ? same[0] : same.map(withHeading)));
+  return byName(told)
+    .flatMap((same) => (agree(same) ? same[0] : []))
+    .sort((a, b) => a.start - b.start);
+}
+
+export function offerOfTag({ name, price, was, currency, period }: NamedTag, source: Offer["source"]): Offer {
+  return {
+    name: shorten(name.replace(TALLY, "") || name, MAX_NAME),
+    price,
+    currency,
+    period,
+    was: Number(was) > Number(price) ? was : undefined,
+    source,
+  };
+}
+
+/** The offers in a page's visible text. What cannot be named, or might not be a price, is left out. */
+export function readTextOffers(outline: Outline, url: string): ShownOffers {
+  const found = priceBlocks(outline, url);
+  if (found.length === 0) return { offers: [], isProductPage: false };
+
+  const layout = new Layout(outline);
+  const all = priceTags(outline.blocks, found, layout, placesOf(url, outline.language));
+  const tags = nameTags(all, outline, layout).filter(({ price }) => price !== undefined);
+  const own = productPrices(tags, outline, layout);
+  const sure = (own ?? tags).filter(({ name, isDoubtful }) => name && !isDoubtful && !TIME.test(name));
+  const offers = distinct(sure, outline, layout).map((tag) => offerOfTag(tag, "text"));
+  return { offers, isProductPage: own !== undefined };
+}

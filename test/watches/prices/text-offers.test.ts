@@ -1,0 +1,217 @@
+import { describe, expect, it } from "vitest";
+import { readPage } from "../../../lib/watches/crawler/read-page.ts";
+import { NO_RULES } from "../../../lib/watches/pages/ignore.ts";
+import { linkedData } from "../pages/made-up.ts";
+
+/** Each offer as "name: price currency/period was". */
+function offersIn(html, { url = "https://shop.test/", selectors = [], ignore = NO_RULES } = {}) {
+  return readPage({ url, bytes: Buffer.from(html) }, ignore, selectors).offers.map(
+    ({ name, price, currency, period, was }) =>
+      `${name}: ${price}${currency ? ` ${currency}` : ""}${period ? `/${period}` : ""}${was ? ` was ${was}` : ""}`,
+  );
+}
+
+const each = (entries, write) => entries.map((entry) => write(...entry)).join("");
+const PLANS = [
+  ["Starter", 9],
+  ["Team", 29],
+  ["Business", 99],
+];
+const MONTHLY = ["Starter: 9 USD/month", "Team: 29 USD/month", "Business: 99 USD/month"];
+const DISHES = [
+  ["Margherita", "9,50"],
+  ["Diavola", "11,00"],
+  ["Tiramisù", "6,90"],
+];
+const IN_EUROS = ["Margherita: 9.5 EUR", "Diavola: 11 EUR", "Tiramisù: 6.9 EUR"];
+
+describe("plans", () => {
+  it.each([
+    [
+      "cards",
+      (name, price) =>
+        `<div><h3>${name}</h3><p>For you and yours</p><p>$${price}<small>/mo</small></p><ul><li>5 seats<li>$10 credit</ul><a href=/go>Buy now</a></div>`,
+    ],
+    [
+      "cards without headings",
+      (name, price) =>
+        `<div><div>Most popular</div><div>${name}</div><div>All you need</div><div>$${price} per user per month</div></div>`,
+    ],
+    [
+      "cards in pieces",
+      (name, price) =>
+        `<section><h2>${name}</h2><div><div>$</div><div>${price}</div><div>/ month</div></div></section>`,
+    ],
+    [
+      "cards with the price as heading",
+      (name, price) => `<div><h4>${name}</h4><h1>$${price}<small>/mo</small></h1></div>`,
+    ],
+    [
+      "cards with the price first",
+      (name, price) => `<div><p>$${price} monthly</p><h3>${name}</h3><p>Fine things</p></div>`,
+    ],
+    ["cards with a footer", (name, price) => `<div><h3>${name}</h3><footer>$${price}/month</footer></div>`],
+    [
+      "plain headings",
+      (name, price) => `<h2>${name}</h2><p>$${price} a month, billed annually</p><p>Includes support.</p>`,
+    ],
+    ["a list", (name, price) => `<li><b>${name}</b>: $${price}/month for up to five people</li>`],
+    ["lines", (name, price) => `${name} – $${price} per month<br>`],
+    ["sentences", (name, price) => `<p>${name} costs $${price} per month.</p>`],
+    ["one paragraph", (name, price) => `${name} is $${price} a month. `],
+    ["rows", (name, price) => `<tr><td>${name}<td>10 GB<td>USD ${price} / month`],
+  ])("are read from %s", (kind, write) => {
+    const body = each(PLANS, write);
+    expect(
+      offersIn(`<title>Acme</title><h1>Choose a plan</h1>${kind === "rows" ? `<table>${body}</table>` : body}`),
+    ).toEqual(MONTHLY);
+  });
+
+  it("are read from the columns of a table", () => {
+    const row = (head, write) => `<tr><th>${head}${each(PLANS, write)}`;
+    const rows = [
+      row("", (name) => `<th>${name}`),
+      row("Price per month", (_, price) => `<td>$${price}`),
+      row("Setup fee", () => "<td>$50"),
+    ];
+    expect(offersIn(`<table>${rows.join("")}</table>`)).toEqual(MONTHLY);
+  });
+
+  it("keep a price for each period, and may be free", () => {
+    const html = "<div><h3>Free</h3><p>€0</p></div><div><h3>Pro</h3><p>€12/month</p><p>or €120/year</p></div>";
+    expect(offersIn(html)).toEqual(["Free: 0 EUR", "Pro: 12 EUR/month", "Pro: 120 EUR/year"]);
+  });
+});
+
+describe("menus", () => {
+  it.each([
+    ["leaders", (name, price) => `<p>${name} ........ ${price} €</p>`],
+    ["spans", (name, price) => `<li><span>${name}</span><span>€${price}</span></li>`],
+    ["terms", (name, price) => `<dt>${name}<dd>tomato, basil<dd>${price} EUR`],
+    ["prices first", (name, price) => `<p>€ ${price} ${name}</p>`],
+    ["a note on the currency", (name, price) => `<p>${name} ${price}</p><p>All prices in €</p>`],
+  ])("are read from %s", (_, write) => {
+    expect(offersIn(`<h1>Menu</h1><h2>Today</h2>${each(DISHES, write)}`)).toEqual(IN_EUROS);
+  });
+
+  it("tell dishes of one name apart by their heading", () => {
+    expect(offersIn("<h2>Lunch</h2><p>Soup £5</p><h2>Dinner</h2><p>Soup £7</p>")).toEqual([
+      "Lunch, Soup: 5 GBP",
+      "Dinner, Soup: 7 GBP",
+    ]);
+  });
+});
+
+it("reads room rates by season", () => {
+  const html = `<table><tr><th>Room<th>Winter<th>Summer<tr><td>Double<td>CHF 120.–<td>CHF 1'150 per night</table>`;
+  expect(offersIn(html)).toEqual(["Double, Winter: 120 CHF", "Double, Summer: 1150 CHF/night"]);
+});
+
+it("keeps a hotel's rooms beside its own lowest price", () => {
+  const html =
+    "<title>Hotel Alma</title><h1>Hotel Alma</h1><p>From €90</p><h2>Single</h2><p>€90 per night</p><h2>Suite</h2><p>€210 per night</p>";
+  expect(offersIn(html)).toEqual(["Hotel Alma: 90 EUR", "Single: 90 EUR/night", "Suite: 210 EUR/night"]);
+});
+
+describe("shops", () => {
+  const tile = (name, price) =>
+    `<li><a href="/${name}"><img src=a.jpg><div>${name}</div></a><div>${price}</div><button>Add to cart</button></li>`;
+  const product = (
+    price,
+  ) => `<title>Blue mug | Potters</title><header><p>Free shipping over $50</p><div class=minicart>$0.00</div></header>
+    <h1>Blue mug</h1><p>12 reviews</p><div>${price}</div><p>or 4 payments of $3.50</p><button>Add to cart</button>
+    <h2>Goes well with</h2><ul>${tile("Plate", "$20") + tile("Bowl", "$18")}</ul>`;
+
+  it("give each tile of a listing", () => {
+    const html = `<h1>Mugs</h1><ul>${tile("Blue", "<del>£12</del> £9") + tile("Red", "£14<sup>50</sup>") + tile("Jug", "From £1,200")}</ul>`;
+    expect(offersIn(html)).toEqual(["Blue: 9 GBP was 12", "Red: 14.5 GBP", "Jug: 1200 GBP"]);
+  });
+
+  it.each([
+    ["<span>$</span><span>14</span><span>.00</span>", "14 USD"],
+    ["<s>$20.00</s><b>$14.00</b> Save $6", "14 USD was 20"],
+    ['<p>$14</p><p class="price-old">$20</p>', "14 USD was 20"],
+    ["Was $20, now $14", "14 USD was 20"],
+    ["Regular price $20.00 Sale price $14.00", "14 USD was 20"],
+    ["1 299,00 kr", "1299"],
+    ["14€50", "14.5 EUR"],
+    ["A$14 – A$30", "14 AUD"],
+    ["$14.00 CAD", "14 CAD"],
+    ["4,20 € (8,40 €/kg)", "4.2 EUR"],
+  ])("give a product's own price alone, written %s", (price, read) => {
+    expect(offersIn(product(price))).toEqual([`Blue mug: ${read}`]);
+  });
+
+  it("take the dollar of the site's country", () => {
+    expect(offersIn(product("$14"), { url: "https://shop.com.au/" })).toEqual(["Blue mug: 14 AUD"]);
+  });
+
+  it("leave two prices as text where nothing says which holds", () => {
+    expect(offersIn(product("<span>$20</span> <span>$14</span>"))).toEqual([]);
+  });
+
+  it("leave out what the watch ignores", () => {
+    expect(offersIn("<p>Tea £3</p><p>Cake <b>£4</b></p>", { ignore: { selectors: [], text: ["£4"] } })).toEqual([
+      "Tea: 3 GBP",
+    ]);
+  });
+});
+
+it.each([
+  "<p>We raised $12 million, and gave $500 to each of our staff.</p>",
+  "<h2>Welcome</h2><p>Get $10 off your first order</p><p>Free delivery from £40</p><p>Gifts under $50</p>",
+  "<h1>Releases</h1><p>Storm 1.10</p><p>Storm 2.10</p><p>Storm 2.15</p>",
+  "<h1>Price list</h1><p>Chairs ..... 2</p><p>Tables ..... 5</p><p>Lamps ..... 9</p>",
+  "<h1>Opening hours and menu</h1><p>Monday 9.00 - 17.00</p><p>Tuesday 9.00 - 17.30</p><p>Friday 9.00 - 20.00</p>",
+  "<h2>Shell</h2><pre>echo $1</pre><p>Argument <code>$2</code></p>",
+  "<h2>Basket</h2><p>Subtotal: $0.00</p>",
+])("finds no offer in %s", (html) => {
+  expect(offersIn(html)).toEqual([]);
+});
+
+describe("beside structured data", () => {
+  const marked = (name, offers) => linkedData({ "@type": "Product", name, offers });
+
+  it("the data wins", () => {
+    expect(offersIn(`<h1>Mug</h1><p>$11</p>${marked("Mug", { price: 12 })}`)).toEqual(["Mug: 12"]);
+  });
+
+  it("text fills its gaps, and adds the plans that it lacks", () => {
+    const cards = each(PLANS, (name, price) => `<div><h3>${name}</h3><p>$${price}/month</p></div>`);
+    expect(offersIn(marked("Starter", { price: 9 }) + cards)).toEqual(MONTHLY);
+    expect(offersIn(`<h1>Mug</h1><p><s>€15</s> €12</p>${marked("Mug", { availability: "InStock" })}`)).toEqual([
+      "Mug: 12 EUR was 15",
+    ]);
+  });
+
+  it.each([
+    ["1.799", "EUR", "1,799 € a litre", 1.799],
+    ["1.799", "EUR", "1.799,00 €", 1799],
+    ["12.990", "CLP", "", 12990],
+    ["1.299,00", "EUR", "", 1299],
+  ])("its price %s in %s, shown as '%s', is %d", (price, priceCurrency, shown, amount) => {
+    const [offer] = offersIn(`<h1>Fuel</h1><p>${shown}</p>${marked("Fuel", { price, priceCurrency })}`);
+    expect(offer).toBe(`Fuel: ${amount} ${priceCurrency}`);
+  });
+
+  it("a point is a decimal in attributes, and groups thousands in shown text", () => {
+    const item = (price) =>
+      `<div itemscope><b itemprop=name>Fuel</b>${price}<meta itemprop=priceCurrency content=EUR></div>`;
+    expect(offersIn(item("<meta itemprop=price content=1.799>"))).toEqual(["Fuel: 1.799 EUR"]);
+    expect(offersIn(item("<i itemprop=price>1.799 €</i>"))).toEqual(["Fuel: 1799 EUR"]);
+  });
+});
+
+describe("a selector", () => {
+  it("makes a price of a number in prose", () => {
+    const html = "<h1>Day pass</h1><p>Come along, and you pay just €<b data-fee>17,50</b> a day for all the pools.</p>";
+    expect(offersIn(html)).toEqual([]);
+    expect(offersIn(html, { selectors: ["[data-fee]"] })).toEqual(["Day pass: 17.5 EUR/day"]);
+  });
+
+  it("names each match, and overrules stale data", () => {
+    const html = each(PLANS, (name, price) => `<div><h3>${name}</h3><p class=n>${price}</p></div>`);
+    const stale = linkedData({ name: "Team", offers: { price: 25 } });
+    expect(offersIn(html + stale, { selectors: [".n"] })).toEqual(["Starter: 9", "Team: 29", "Business: 99"]);
+  });
+});
