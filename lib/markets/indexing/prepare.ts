@@ -42,7 +42,14 @@ async function openFiles({ definition, open, onProgress }: PrepareOptions, earli
       yield chunk;
     }
   }
-  return ({ file, member, sheet, decimal }) => ({ name: file, member, sheet, decimal, open: () => read(file) });
+  return ({ file, member, sheet, decimal, encoding }) => ({
+    name: file,
+    member,
+    sheet,
+    decimal,
+    encoding,
+    open: () => read(file),
+  });
 }
 
 function specFor({ definition, cells }: Items): ReviewSpec {

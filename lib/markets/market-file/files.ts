@@ -8,16 +8,17 @@ export interface FileEntry {
   member?: string;
   sheet?: string;
   decimal?: "comma" | "point";
+  encoding?: string;
 }
 
 type Section<Entry> = Omit<FileEntry, "file"> & { file?: string | (string | Entry)[] };
 
-/** A section's files in one form. A plain path takes the section's `member`, `sheet` and `decimal`. */
+/** A section's files in one form. A plain path takes the section's `member`, `sheet`, `decimal` and `encoding`. */
 export function entriesOf<Entry extends FileEntry>(section: Section<Entry> | undefined): Entry[] {
-  const { file = [], member, sheet, decimal } = section ?? {};
+  const { file = [], member, sheet, decimal, encoding } = section ?? {};
   const listed: (string | Entry)[] = typeof file === "string" ? [file] : file;
   return listed.map((entry) =>
-    typeof entry === "string" ? ({ file: entry, member, sheet, decimal } as Entry) : entry,
+    typeof entry === "string" ? ({ file: entry, member, sheet, decimal, encoding } as Entry) : entry,
   );
 }
 

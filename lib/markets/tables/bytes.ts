@@ -1,29 +1,11 @@
-import { isAscii } from "node:buffer";
 import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
-import { detect } from "jschardet";
 import { InputError, LimitError } from "../../core/errors.ts";
 import { formatBytes } from "./limits.ts";
 import type { Reading, TableSource } from "./types.ts";
 
 const CHUNK_BYTES = 64 * 1024;
-/** What spreadsheets save text in, by the detector's name and the decoder's. */
-const ENCODINGS: Record<string, string> = {
-  "utf-8": "utf-8",
-  "utf-16-le": "utf-16le",
-  "utf-16-be": "utf-16be",
-  "windows-1250": "windows-1250",
-  "windows-1251": "windows-1251",
-  "windows-1252": "windows-1252",
-  macroman: "macintosh",
-  cp932: "shift_jis",
-  cp949: "euc-kr",
-  gb18030: "gb18030",
-  big5: "big5",
-};
-/** Keeps the detector from taking a heading such as "BMI" for the signature of a bitmap. */
-const PADDING = Buffer.from("  ");
 
 /** Chunks of one size, so that nothing later depends on how the source cut the file. */
 async function* evenChunks(source: AsyncIterable<Uint8Array>): AsyncGenerator<Buffer> {
@@ -89,17 +71,17 @@ export async function* readBytes(source: TableSource, reading: Reading): AsyncGe
 
 type Decode = (bytes?: Uint8Array, options?: { stream: boolean }) => string;
 
-function decoderFor(sample: Uint8Array, file: string): Decode {
-  const detectEncodings = Object.keys(ENCODINGS);
-  const name = getBOMEncoding(sample) ?? detect(Buffer.concat([PADDING, sample]), { detectEncodings }).encoding;
-  if (!name) throw new InputError("this is not a text file. Save it as UTF-8.", { file });
-  const decoder = new TextDecoder(ENCODINGS[name.toLowerCase()] ?? name, { fatal: true });
+/** Nothing is guessed: detectors cannot tell the old code pages apart in a table of names, and garble them in silence. */
+function decoderFor(start: Uint8Array, file: string, encoding = "utf-8"): Decode {
+  const decoder = new TextDecoder(getBOMEncoding(start) ?? encoding, { fatal: true });
   return (bytes, options) => {
     try {
       return decoder.decode(bytes, options);
     } catch (cause) {
-      const reason = `the text starts as ${decoder.encoding}, but is cut short or goes on in another encoding.`;
-      throw new InputError(`${reason} Save it as UTF-8.`, { file }, { cause });
+      const reason = `the text is not ${decoder.encoding.toUpperCase()} throughout. Save it as "CSV UTF-8" or xlsx`;
+      const setting =
+        "or name its encoding: `encoding: windows-1252` reads Excel's plain CSV from Western Europe and the Americas.";
+      throw new InputError(`${reason}, ${setting}`, { file }, { cause });
     }
   };
 }
@@ -107,28 +89,16 @@ function decoderFor(sample: Uint8Array, file: string): Decode {
 export const decodeText = (bytes: Uint8Array, file: string): string => decoderFor(bytes, file)(bytes);
 
 /** Decoded text, with every kind of line end as `\n`. */
-export async function* readText(bytes: AsyncIterable<Buffer>, file: string): AsyncGenerator<string> {
+export async function* readText(bytes: AsyncIterable<Buffer>, file: string, encoding?: string): AsyncGenerator<string> {
+  let decode: Decode | undefined;
   let afterReturn = false;
-  for await (const decoded of decodeChunks(bytes, file)) {
+  for await (const chunk of bytes) {
+    decode ??= decoderFor(chunk, file, encoding);
+    const decoded = decode(chunk, { stream: true });
     const text: string = afterReturn && decoded[0] === "\n" ? decoded.slice(1) : decoded;
     afterReturn = decoded.endsWith("\r");
     yield text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
   }
-}
-
-/** ASCII says nothing about the encoding, so the sample starts where it ends, however late that is. */
-async function* decodeChunks(bytes: AsyncIterable<Buffer>, file: string): AsyncGenerator<string> {
-  let decode: Decode | undefined;
-  let held: Buffer | undefined;
-  for await (const chunk of bytes) {
-    if (decode) yield decode(chunk, { stream: true });
-    else if (held) {
-      const sample = Buffer.concat([held, chunk]);
-      decode = decoderFor(sample, file);
-      yield decode(sample, { stream: true });
-    } else if (isAscii(chunk) && !chunk.includes(0)) yield chunk.toString("ascii");
-    else held = chunk;
-  }
-  if (decode) yield decode();
-  else if (held) yield decodeText(held, file);
+  // Fails if the file ends inside a character.
+  decode?.();
 }

@@ -23,7 +23,7 @@ const FOREIGN_ARCHIVES: [part: string, name: string][] = [
 export async function openFile(source: TableSource, reading: Reading): Promise<Grid[] | Archive> {
   const { file } = reading;
   const bytes = () => readBytes(source, reading);
-  const text = () => readText(bytes(), file);
+  const text = () => readText(bytes(), file, source.encoding);
   const refuse = (what: string) => new InputError(`this is ${what}. Save the table as CSV, JSON or xlsx.`, { file });
 
   let start = "";

@@ -81,7 +81,7 @@ async function* openMembers(
     }
     try {
       const inner = { ...reading, file };
-      const grids = await openFile({ name: file, open: () => archive.read(member) }, inner);
+      const grids = await openFile({ name: file, encoding: source.encoding, open: () => archive.read(member) }, inner);
       if (grids instanceof Archive) throw new InputError("it is a zip inside a zip. Unpack it first.", { file });
       yield* openSheets(grids, { ...source, open: () => source.open(), member }, inner);
     } catch (error) {

@@ -9,6 +9,8 @@ export interface TableChoice {
   sheet?: string;
   /** Settles `1,300` and `1.300` in every column that does not show its own mark. */
   decimal?: "comma" | "point";
+  /** Of text without a byte-order mark. UTF-8 unless given. */
+  encoding?: string;
 }
 
 export interface TableSource extends TableChoice {

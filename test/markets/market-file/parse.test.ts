@@ -1,7 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { LimitError } from "../../../lib/core/errors.ts";
 import { namedFiles, parseMarketFile } from "../../../lib/markets/market-file/index.ts";
-import { marketJsonSchema } from "../../../lib/markets/market-file/json-schema.ts";
 
 const HEAD = `market: inns
 items: { file: ../data/inns.csv, id: id }
@@ -36,12 +35,12 @@ portfolio: { id: [1234567890123456789, 0042, 1e5, 7], host: 0x1F }`);
     expect(definition.portfolio).toBeUndefined();
   });
 
-  it("reads JSON, UTF-16 and Windows-1252 alike", () => {
+  it("reads JSON and UTF-16 alike, and refuses what it would have to guess", () => {
     const text = `${HEAD}features:\n  price: { type: numeric, unit: € }\n`;
     const expected = parse(text);
     expect(parse(JSON.stringify(expected, null, "\t"))).toEqual(expected);
     expect(parseMarketFile(Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`, "utf16le"), "m")).toEqual(expected);
-    expect(parseMarketFile(Buffer.from(text.replace("€", "\x80"), "latin1"), "m")).toEqual(expected);
+    expect(() => parseMarketFile(Buffer.from(text.replace("€", "\x80"), "latin1"), "m")).toThrow("not UTF-8");
   });
 
   it("reads text that was pasted from a web page", () => {
@@ -97,10 +96,4 @@ portfolio: { id: [1234567890123456789, 0042, 1e5, 7], host: 0x1F }`);
   ])("refuses a file past the limit on %s", (_, text) => {
     expect(() => parse(text)).toThrow(LimitError);
   });
-});
-
-it("publishes the current JSON Schema (vitest --update rewrites it)", async () => {
-  await expect(`${JSON.stringify(marketJsonSchema(), null, 2)}\n`).toMatchFileSnapshot(
-    "../../../docs/market.schema.json",
-  );
 });

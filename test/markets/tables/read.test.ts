@@ -1,3 +1,4 @@
+import { Readable } from "node:stream";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
@@ -26,7 +27,6 @@ describe("a table saved another way gives the clean file's rows", () => {
       "CR LF": CLEAN.replaceAll("\n", "\r\n"),
       "CR alone, and none at the end": CLEAN.trim().replaceAll("\n", "\r"),
       "a byte-order mark": `\ufeff${CLEAN}`,
-      "Windows-1252": windows1252(CLEAN),
       "UTF-16": utf16(`\ufeff${CLEAN}`),
       "UTF-16, big-endian": utf16(`\ufeff${CLEAN}`).swap16(),
       gzip: gzipSync(CLEAN),
@@ -108,32 +108,22 @@ describe("delimited text", () => {
   });
 
   it.each([
+    ["windows-1252", "Hostal Peña, Logroño"],
     ["windows-1250", "Plzeň, České Budějovice: příjemný hotel"],
     ["windows-1251", "Хорошая гостиница в Москве"],
     ["macintosh", "Crème brûlée à l'Hôtel de Genève"],
-  ])("reads %s", async (encoding, text) => {
+  ])("reads %s when told to, and never guesses it", async (encoding, text) => {
     const letters = new TextDecoder(encoding).decode(Uint8Array.from({ length: 256 }, (_, byte) => byte));
     const bytes = Uint8Array.from(`id;name\n1;${text}\n`, (letter) => letters.indexOf(letter));
-    expect((await readAll(bytes)).cells).toEqual([["1", text]]);
+    await expect(readAll(bytes)).rejects.toThrow("name its encoding");
+    const table = await readTable({ name: "a.csv", encoding, open: () => Readable.from([bytes]) });
+    expect(table.top.map(({ cells }) => cells)).toEqual([["1", text]]);
   });
 
   it("keeps a row that only looks like a footer", async () => {
     expect((await readAll("name,price,town\nEsso,1,Ely\nTotal,2,\nOld Mill\nShell,3,Ely\n")).numbers).toEqual([
       2, 3, 4, 5,
     ]);
-  });
-
-  it.each([
-    ["Windows-1252", windows1252],
-    ["UTF-8", Buffer.from],
-  ])("reads %s whose first accent comes late", async (_, encode) => {
-    const { cells } = await readAll(encode(`BMI,name\n${"1,plain text here\n".repeat(30_000)}2,café €5\n`));
-    expect(cells.at(-1)).toEqual(["2", "café €5"]);
-  });
-
-  it("reads UTF-16 without a byte-order mark", async () => {
-    const { cells } = await readAll(utf16(`id,name\n${"1,Café Müller\n".repeat(20)}`));
-    expect(cells[0]).toEqual(["1", "Café Müller"]);
   });
 
   it("takes semicolons as the separator when decimals hold commas", async () => {
@@ -233,7 +223,7 @@ describe("a file that cannot be read", () => {
     ["id,name,price\n1,Mill,90\n2,Sw", "row 3: the file ends inside this row, after 2 of its 3 cells"],
     [
       Buffer.concat([Buffer.from(`id,name\n${"1,Café\n".repeat(20_000)}`), windows1252("2,Café\n")]),
-      "another encoding",
+      "not UTF-8 throughout",
     ],
     ['{"id": 1}\n{"id": }\n', "row 2: this is not valid JSON"],
     ['[{"id": 1}, {"id": 2', "row 2: the JSON is cut short"],
