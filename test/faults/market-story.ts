@@ -199,8 +199,10 @@ export async function marketStory(sim, cast, cutInAt) {
   const status = await checkLastWord(sim, people);
   await people.readStatus().then(people.readAnswer);
   await sim.doze(DAY);
+  const kept = status ? [status, ...status.earlier] : [];
   const isInUse = (key) =>
-    status && (key.includes(`/${status.version}/`) || /^(table:market|uploads:markets\/)/.test(key));
+    status &&
+    (kept.some(({ version }) => key.includes(`/${version}/`)) || /^(table:market|uploads:markets\/)/.test(key));
   expect((await sim.keys()).filter((key) => !isInUse(key) || key.includes("/work/"))).toEqual([]);
 
   await ACTIONS.delete(sim, undefined, () => {});

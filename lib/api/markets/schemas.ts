@@ -1,8 +1,9 @@
 import * as z from "zod";
 import { reportSchema } from "../../markets/indexing/report.ts";
-import { MAX_FILES_PER_UPLOAD } from "../../markets/service/limits.ts";
+import { marketDefinitionSchema } from "../../markets/market-file/definition.ts";
+import { MAX_FILES } from "../../markets/market-file/limits.ts";
 import { failureSchema } from "../../platform/failure.ts";
-import { nameSchema } from "../../platform/ids.ts";
+import { idSchema, nameSchema } from "../../platform/ids.ts";
 
 export const marketSummarySchema = z
   .object({
@@ -20,8 +21,15 @@ export const marketSummarySchema = z
   })
   .meta({ id: "MarketSummary" });
 
+const versionSchema = z
+  .object({ version: z.string(), publishedAt: z.string(), items: z.number(), reviews: z.number() })
+  .meta({ id: "MarketVersion" });
+
 export const marketStatusSchema = marketSummarySchema
-  .extend({ report: reportSchema.nullable().describe("Of the version that is being served") })
+  .extend({
+    report: reportSchema.nullable().describe("Of the version that is being served"),
+    earlier: z.array(versionSchema).describe("Replaced versions that can be brought back, the latest first"),
+  })
   .meta({ id: "MarketStatus" });
 
 const fileName = z.string().min(1).max(1024);
@@ -31,30 +39,73 @@ const addressedFile = z.object({
   url: z.string().describe("PUT the file here within an hour, with no token"),
 });
 
+const announcedFiles = z
+  .array(announcedFile)
+  .max(MAX_FILES)
+  .refine((files) => new Set(files.map(({ name }) => name)).size === files.length, "two files have one name");
+const ifUpload = z
+  .string()
+  .max(100)
+  .nullable()
+  .optional()
+  .describe("Answer 409 unless this is still the market's `upload`. With null, unless there is no such market");
+
 export const uploadRequestSchema = z.strictObject({
   marketFile: announcedFile,
-  files: z.array(announcedFile).max(MAX_FILES_PER_UPLOAD).describe("Each named exactly as the market file names it"),
+  files: z.array(announcedFile).max(MAX_FILES).describe("Each named exactly as the market file names it"),
+  keepFilesOf: idSchema
+    .optional()
+    .describe("The version that is served, or an upload that has just failed: its files need not be sent again"),
+  ifUpload,
+});
+
+export const addReviewsSchema = z.strictObject({
+  files: announcedFiles.min(1),
+  item: z.string().min(1).max(1000).optional().describe("The item that they all review, if no column says so"),
+  ifUpload,
 });
 
 export const uploadAddressesSchema = z.object({
   id: z.string().describe("The market's `version`, once this upload is served"),
   marketFile: addressedFile,
   files: z.array(addressedFile),
+  replaces: versionSchema.nullable().describe("What is served until this upload is ready"),
 });
 
-export const draftFilesSchema = z.strictObject({ items: announcedFile, reviews: announcedFile.optional() });
+export const restoreRequestSchema = z.strictObject({
+  version: idSchema.optional().describe("The default is the version replaced last"),
+  ifUpload,
+});
+
+export const settingsSchema = z.object({ version: z.string(), definition: marketDefinitionSchema });
+
+const hasOneForm = ({ files, items, reviews }: Record<string, unknown>) =>
+  files ? !items && !reviews : items || reviews;
+const ONE_FORM = "give either `files`, or `items` and `reviews`";
+
+export const draftFilesSchema = z
+  .strictObject({
+    files: announcedFiles.min(1).optional().describe("Any tables, in any order"),
+    items: announcedFile.optional(),
+    reviews: announcedFile.optional(),
+  })
+  .refine(hasOneForm, ONE_FORM);
 
 export const draftAddressesSchema = z.object({
   id: z.string(),
-  items: addressedFile,
+  files: z.array(addressedFile),
+  items: addressedFile.optional(),
   reviews: addressedFile.optional(),
 });
 
-export const draftRequestSchema = z.strictObject({
-  items: fileName.describe("The name of the items file"),
-  reviews: fileName.optional(),
-  market: nameSchema.optional(),
-});
+export const draftRequestSchema = z
+  .strictObject({
+    files: z.array(fileName).min(1).max(MAX_FILES).optional().describe("Their names, in the order announced"),
+    items: fileName.optional(),
+    reviews: fileName.optional(),
+    market: nameSchema.optional(),
+  })
+  .refine(hasOneForm, ONE_FORM);
 
 export const callerSchema = z.object({ role: z.enum(["admin", "read"]), name: z.string() });
 
@@ -62,3 +113,4 @@ export type MarketSummary = z.infer<typeof marketSummarySchema>;
 export type MarketStatus = z.infer<typeof marketStatusSchema>;
 export type UploadAddresses = z.infer<typeof uploadAddressesSchema>;
 export type DraftAddresses = z.infer<typeof draftAddressesSchema>;
+export type MarketVersion = z.infer<typeof versionSchema>;

@@ -3,11 +3,21 @@ import { pageOf } from "../../core/paging.ts";
 import { openSnapshot } from "../../core/snapshot.ts";
 import type { MarketReport } from "../../markets/indexing/report.ts";
 import { REPORT_FORMAT } from "../../markets/service/layout.ts";
-import { MARKETS, type MarketRecord, marketKey, type Upload } from "../../markets/service/market-record.ts";
+import {
+  MARKETS,
+  type Manifest,
+  type MarketRecord,
+  marketKey,
+  type Upload,
+} from "../../markets/service/market-record.ts";
 import { noSuchMarket, readVersionFile } from "../../markets/service/served.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { outwaitVersions } from "../../platform/recent.ts";
-import type { MarketStatus, MarketSummary } from "./schemas.ts";
+import type { MarketStatus, MarketSummary, MarketVersion } from "./schemas.ts";
+
+export function describeVersion({ version, publishedAt, items, reviews }: Manifest): MarketVersion {
+  return { version, publishedAt: new Date(publishedAt).toISOString(), items, reviews };
+}
 
 function summarise({ name, served }: MarketRecord, upload: Upload): MarketSummary {
   return {
@@ -39,7 +49,8 @@ export async function marketStatus(platform: Platform, name: string): Promise<Ma
   const record = await platform.records.get(marketKey(name));
   if (!record?.upload) throw noSuchMarket(name);
   const { upload, served } = record;
-  if (!served) return { ...summarise(record, upload), report: null };
+  const summary = { ...summarise(record, upload), earlier: (record.earlier ?? []).map(describeVersion) };
+  if (!served) return { ...summary, report: null };
   const report = await readVersionFile(platform, name, served.version, "report")
     .then((stored) => openSnapshot<MarketReport>(REPORT_FORMAT, stored).header)
     .catch((error) => {
@@ -50,5 +61,5 @@ export async function marketStatus(platform: Platform, name: string): Promise<Ma
     });
   // Whoever is told of a version must get answers from it.
   await outwaitVersions(platform, [served]);
-  return { ...summarise(record, upload), report };
+  return { ...summary, report };
 }

@@ -1,17 +1,25 @@
 import { createReadStream } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
 import { basename, dirname, resolve } from "node:path";
-import type { MarketStatus } from "../../api/markets/schemas.ts";
-import { InputError, LimitError } from "../../core/errors.ts";
+import type { MarketStatus, MarketVersion } from "../../api/markets/schemas.ts";
+import { LimitError } from "../../core/errors.ts";
+import { isPattern, noSuchFile, withFilesListed } from "../../markets/market-file/files.ts";
 import { MAX_MARKET_FILE_BYTES, namedFiles, parseMarketFile } from "../../markets/market-file/index.ts";
+import { findFiles } from "../../markets/market-file/local-files.ts";
 import type { Client } from "./client.ts";
 import { ServiceError } from "./service-error.ts";
 
-export interface UploadOptions {
-  /** In the place of the name in the market file. */
-  market?: string;
+export interface Following {
   onSending?(fraction: number): void;
   onStatus?(status: MarketStatus): void;
+}
+
+export interface UploadOptions extends Following {
+  /** In the place of the name in the market file. */
+  market?: string;
+  /** Sends the market file alone, to be built from the tables that the market has stored. */
+  keepFiles?: boolean;
+  onReplacing?(market: string, version: MarketVersion): void;
 }
 
 interface LocalFile {
@@ -23,7 +31,7 @@ interface LocalFile {
 async function findFile(name: string, folder: string): Promise<LocalFile> {
   const file = resolve(folder, name);
   const stats = await stat(file).catch(() => undefined);
-  if (!stats?.isFile()) throw new InputError(`There is no such file (${file}).`, { file: name });
+  if (!stats?.isFile()) throw noSuchFile(name, file);
   return { name, path: file, size: stats.size };
 }
 
@@ -44,6 +52,28 @@ async function put(client: Client, file: LocalFile, address: string, onSent: (by
   await response.arrayBuffer();
 }
 
+const announce = ({ name, size }: LocalFile) => ({ name, size });
+
+async function sendAndWait(
+  client: Client,
+  market: string,
+  { id, sending }: { id: string; sending: [LocalFile, { url: string }][] },
+  options: Following,
+): Promise<MarketStatus> {
+  const total = sending.reduce((sum, [{ size }]) => sum + size, 0);
+  let done = 0;
+  for (const [file, { url }] of sending) {
+    await put(client, file, url, (sent) => options.onSending?.((done + sent) / total));
+    done += file.size;
+  }
+  const status = await client.until("GET /v1/markets/{market}", { market }, (current) => {
+    options.onStatus?.(current);
+    return current.upload !== id || current.state === "ready" || current.state === "failed";
+  });
+  if (status.upload !== id) throw new ServiceError({ detail: "A newer upload of this market has replaced this one." });
+  return status;
+}
+
 /** Uploads a market file and the files that it names, and waits until the market is ready or has failed. */
 export async function uploadMarket(
   client: Client,
@@ -56,30 +86,43 @@ export async function uploadMarket(
       file: marketFile.name,
     });
   }
-  const definition = parseMarketFile(await readFile(marketFile.path), marketFile.name);
-  const files = await Promise.all(
-    [...new Set(namedFiles(definition))].map((name) => findFile(name, dirname(marketFile.path))),
-  );
-  const market = options.market ?? definition.market;
+  const folder = dirname(marketFile.path);
+  const written = parseMarketFile(await readFile(marketFile.path), marketFile.name);
+  const market = options.market ?? written.market;
+  const names = options.keepFiles
+    ? []
+    : namedFiles(await withFilesListed(written, (pattern) => findFiles(pattern, folder)));
+  const files = await Promise.all(names.map((name) => findFile(name, folder)));
+  const stored = options.keepFiles ? await client.call("GET /v1/markets/{market}", { market }) : undefined;
 
-  const announce = ({ name, size }: LocalFile) => ({ name, size });
   const addresses = await client.call("POST /v1/markets/{market}/uploads", {
     market,
-    body: { marketFile: announce(marketFile), files: files.map(announce) },
+    body: {
+      marketFile: announce(marketFile),
+      files: files.map(announce),
+      keepFilesOf: stored?.version ?? stored?.upload,
+    },
   });
-  const total = files.reduce((sum, { size }) => sum + size, marketFile.size);
-  let done = 0;
-  const urls = [...addresses.files, addresses.marketFile].map(({ url }) => url);
-  for (const [at, file] of [...files, marketFile].entries()) {
-    await put(client, file, urls[at], (sent) => options.onSending?.((done + sent) / total));
-    done += file.size;
-  }
+  if (addresses.replaces) options.onReplacing?.(market, addresses.replaces);
+  const urls = [...addresses.files, addresses.marketFile];
+  const sending = [...files, marketFile].map((file, at): [LocalFile, { url: string }] => [file, urls[at]]);
+  return sendAndWait(client, market, { id: addresses.id, sending }, options);
+}
 
-  const status = await client.until("GET /v1/markets/{market}", { market }, (current) => {
-    options.onStatus?.(current);
-    return current.upload !== addresses.id || current.state === "ready" || current.state === "failed";
+/** Adds files of reviews to a market, and waits as `uploadMarket` does. */
+export async function addReviews(
+  client: Client,
+  market: string,
+  paths: readonly string[],
+  options: Following & { item?: string } = {},
+): Promise<MarketStatus> {
+  const found = await Promise.all(paths.map(async (path) => (isPattern(path) ? findFiles(path, ".") : [])));
+  const names = new Set(paths.flatMap((path, at) => (found[at].length > 0 ? found[at] : path)));
+  const files = await Promise.all([...names].map((name) => findFile(name, ".")));
+  const addresses = await client.call("POST /v1/markets/{market}/reviews", {
+    market,
+    body: { files: files.map(announce), item: options.item },
   });
-  if (status.upload !== addresses.id)
-    throw new ServiceError({ detail: "A newer upload of this market has replaced this one." });
-  return status;
+  const sending = files.map((file, at): [LocalFile, { url: string }] => [file, addresses.files[at]]);
+  return sendAndWait(client, market, { id: addresses.id, sending }, options);
 }

@@ -1,5 +1,5 @@
-import type { MarketStatus, MarketSummary } from "../../api/markets/schemas.ts";
-import { percent, whole } from "../../core/wording.ts";
+import type { MarketStatus, MarketSummary, MarketVersion } from "../../api/markets/schemas.ts";
+import { counted, percent, whole } from "../../core/wording.ts";
 import type { Example, MarketReport } from "../../markets/indexing/report.ts";
 import { shorten, table } from "./terminal.ts";
 
@@ -14,6 +14,9 @@ export function stateLabel({ state, stage, missing }: MarketSummary): string {
     return missing?.length ? `Waiting for ${missing.join(", ")}` : "Waiting for the upload to settle";
   return state === "ready" ? "Ready" : "Failed";
 }
+
+export const describeVersion = ({ items, reviews, publishedAt }: MarketVersion): string =>
+  `${counted(items, "item")} and ${counted(reviews, "review")}, from ${publishedAt.slice(0, 16).replace("T", " ")} UTC`;
 
 function renderExample({ file, row, column, text }: Example): string {
   const place = [file, row && `row ${row}`, column].filter(Boolean).join(", ");

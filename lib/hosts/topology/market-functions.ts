@@ -2,8 +2,7 @@ import type { FunctionSpec } from "./function-spec.ts";
 
 const MARKET_RECORD = { get: ["markets"], put: ["markets"] };
 /** Each stage removes its own files if it finds that its upload has been replaced. */
-const OWN_FILES = { write: ["markets/"], list: ["markets/"], remove: ["markets/"] };
-const MARKET_FILES = { ...OWN_FILES, read: ["markets/"] };
+const MARKET_FILES = { read: ["markets/"], write: ["markets/"], list: ["markets/"], remove: ["markets/"] };
 
 export const MARKET_FUNCTIONS = {
   "top-k": {
@@ -38,7 +37,7 @@ export const MARKET_FUNCTIONS = {
     concurrency: 10,
     access: {
       records: MARKET_RECORD,
-      data: OWN_FILES,
+      data: MARKET_FILES,
       uploads: {
         read: ["markets/", "uploads/"],
         list: ["markets/", "uploads/"],
@@ -78,7 +77,7 @@ export const MARKET_FUNCTIONS = {
         put: ["jobs", "markets"],
       },
       data: { read: ["markets/", "watches/", "jobs/"], write: ["jobs/"], list: ["jobs/"], remove: ["jobs/"] },
-      uploads: { read: ["drafts/"], list: ["drafts/"] },
+      uploads: { read: ["drafts/", "uploads/", "markets/"], list: ["drafts/", "uploads/", "markets/"] },
       send: ["jobs", "job-parts"],
       render: true,
     },

@@ -1,7 +1,7 @@
-import { counted } from "../../core/wording.ts";
+import { counted, whole } from "../../core/wording.ts";
 import type { Table } from "../tables/index.ts";
 import { MAX_EXAMPLES } from "./limits.ts";
-import { type Example, FINDING_CODES, type Finding, type FindingCode } from "./report.ts";
+import { type Example, FINDING_CODES, type Finding, type FindingCode, type MarketReport } from "./report.ts";
 import { shorten } from "./wording.ts";
 
 /** What is counted, in the singular and the plural, and what became of it. */
@@ -99,4 +99,14 @@ export class Findings {
       return { code, count, message: `${counted(count, one, many)} ${outcome}.`, examples };
     });
   }
+}
+
+/** The finding, if there is one, that files have lost rows from one version to the next. */
+export function shrunkFiles(before: MarketReport, after: MarketReport): Finding[] {
+  const findings = new Findings();
+  for (const { file, role, rows } of before.files) {
+    const left = after.files.find((other) => other.file === file && other.role === role)?.rows ?? 0;
+    if (left < rows) findings.note("shrunk-files", { file, text: `${counted(left, "row")}, down from ${whole(rows)}` });
+  }
+  return findings.list();
 }

@@ -1,9 +1,9 @@
-import { CompsetError } from "../../core/errors.ts";
+import { CompsetError, ConflictError } from "../../core/errors.ts";
 import type { Delivery } from "../../platform/consumer.ts";
-import { failureOf } from "../../platform/failure.ts";
+import { type Failure, failureOf } from "../../platform/failure.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { UNCHANGED } from "../../platform/records.ts";
-import { type BuildId, workKey } from "./layout.ts";
+import type { BuildId } from "./layout.ts";
 import { GRACE_MS, isInProgress, marketKey, type Stage, type Upload } from "./market-record.ts";
 import { removeUnusedData } from "./unused-data.ts";
 
@@ -80,10 +80,16 @@ export async function sendNextWork({ queues }: Platform, build: BuildId, upload:
   }
 }
 
-export async function readWork({ data }: Platform, ...name: Parameters<typeof workKey>): Promise<Uint8Array> {
-  const bytes = await data.get(workKey(...name));
-  if (!bytes) throw new Error(`${workKey(...name)} is missing.`);
+export async function readWork({ data }: Platform, key: string): Promise<Uint8Array> {
+  const bytes = await data.get(key);
+  if (!bytes) throw new Error(`${key} is missing.`);
   return bytes;
+}
+
+/** What the first stage left for the others. An earlier release left something else. */
+export function readOf({ read }: Upload): NonNullable<Upload["read"]> {
+  if (!read) throw new ConflictError("Compset was upgraded during this build. Upload the market again.");
+  return read;
 }
 
 /** `stillHolds` is asked of the upload as it stands at the write. */
@@ -92,16 +98,23 @@ export async function failUpload(
   build: BuildId,
   error: Upload["error"],
   stillHolds: (upload: Upload) => boolean,
-): Promise<void> {
+): Promise<boolean> {
   let hasFailed = false;
   await changeUpload(platform, build, (upload) => {
     hasFailed = stillHolds(upload);
-    return hasFailed ? { state: "failed", error, stage: undefined, minedParts: undefined } : UNCHANGED;
+    return hasFailed ? { state: "failed", error, stage: undefined, minedParts: undefined, read: undefined } : UNCHANGED;
   });
-  if (!hasFailed) return;
+  if (!hasFailed) return false;
   platform.log.write("warn", "An upload failed", { ...build, code: error?.code });
   platform.log.count("BuildsFailed");
+  return true;
 }
+
+const CUT_OFF: Failure = {
+  code: "stalled",
+  message:
+    "The build was cut off or went wrong at every try. It may need more memory or time. Upload the market again.",
+};
 
 /** Runs one step of a build. Bad input fails the upload at once; other faults are retried first. */
 export async function buildStep(
@@ -110,14 +123,20 @@ export async function buildStep(
   delivery: Delivery,
   step: () => Promise<void>,
 ): Promise<void> {
+  // A message that runs out of attempts says nothing of another that is doing the work.
+  const isMine = ({ claimedBy = delivery.messageId }: Upload) => claimedBy === delivery.messageId;
+  // A function that is killed cannot say so, and so the last attempt is kept for saying it.
+  if (delivery.isLastAttempt) {
+    const isCutOff = (upload: Upload) => upload.state === "building" && isMine(upload);
+    if (await failUpload(platform, build, CUT_OFF, isCutOff)) throw new Error(CUT_OFF.message);
+  }
   try {
     await step();
   } catch (error) {
     // An upload that has been replaced loses its files, so its faults mean nothing.
     if (await liveUpload(platform, build)) {
       const isBadInput = error instanceof CompsetError;
-      // A message that runs out of attempts says nothing of another that is doing the work.
-      const isToBlame = ({ claimedBy = delivery.messageId }: Upload) => isBadInput || claimedBy === delivery.messageId;
+      const isToBlame = (upload: Upload) => isBadInput || isMine(upload);
       if (isBadInput || delivery.isLastAttempt) await failUpload(platform, build, failureOf(error), isToBlame);
       if (!isBadInput) throw error;
     }

@@ -1,22 +1,30 @@
 import { InputError } from "../../core/errors.ts";
 import type { JobKind } from "../../platform/jobs/run-job.ts";
+import type { Platform } from "../../platform/platform.ts";
 import { draftMarket } from "../draft/index.ts";
 import { DRAFT_JOB, type DraftInput, draftFolder, draftKey } from "./drafts.ts";
+import { keptFolders, openStored } from "./stored-files.ts";
+
+async function sourcesOf(platform: Platform, input: DraftInput) {
+  const { uploads } = platform;
+  if ("stored" in input) {
+    const folders = await keptFolders(platform, input.market, input.stored);
+    return input.files.map((name) => openStored(platform, folders, name));
+  }
+  const { id, files, items, reviews } = input;
+  const blobs = await uploads.list(draftFolder(id));
+  return Object.entries(files ?? { items, reviews }).flatMap(([slot, name]) => {
+    if (name === undefined) return [];
+    const blob = blobs.find(({ key }) => key === draftKey(id, slot));
+    if (!blob) throw new InputError("This file has not been uploaded. Send it to its address first.", { file: name });
+    return [{ name, size: blob.size, open: () => uploads.stream(blob.key, blob.version) }];
+  });
+}
 
 export const draftJob: JobKind<DraftInput> = {
   kind: DRAFT_JOB,
-  async step({ input: { id, items, reviews, market } }, { uploads }) {
-    const blobs = await uploads.list(draftFolder(id));
-    const source = (role: "items" | "reviews", name: string) => {
-      const blob = blobs.find(({ key }) => key === draftKey(id, role));
-      if (!blob) throw new InputError("This file has not been uploaded. Send it to its address first.", { file: name });
-      return { name, size: blob.size, open: () => uploads.stream(blob.key, blob.version) };
-    };
-    const draft = await draftMarket({
-      items: source("items", items),
-      reviews: reviews ? source("reviews", reviews) : undefined,
-      market,
-    });
-    return { result: draft };
+  async step({ input }, platform) {
+    const [items, reviews] = await sourcesOf(platform, input);
+    return { result: await draftMarket({ items, reviews, market: input.market }) };
   },
 };

@@ -1,18 +1,16 @@
 import { JOB_RETENTION_MS } from "../../platform/jobs/sweep-jobs.ts";
 import type { Platform } from "../../platform/platform.ts";
+import type { InputFiles } from "./market-record.ts";
 
 export const DRAFT_JOB = "draft";
 
-export interface DraftInput {
-  id: string;
-  /** The files' own names, which the draft will use. */
-  items: string;
-  reviews?: string;
-  market?: string;
-}
+/** The files go by their own names, which the draft will use. They were sent for the draft, or a market has them. */
+export type DraftInput =
+  | { id: string; files?: string[]; items?: string; reviews?: string; market?: string }
+  | { market: string; files: string[]; stored: InputFiles[] };
 
 export const draftFolder = (id: string): string => `drafts/${id}/`;
-export const draftKey = (id: string, role: "items" | "reviews"): string => `${draftFolder(id)}${role}`;
+export const draftKey = (id: string, slot: string | number): string => `${draftFolder(id)}${slot}`;
 
 export async function sweepDrafts({ uploads, clock }: Platform): Promise<void> {
   const old = (await uploads.list("drafts/")).filter(({ modifiedAt }) => clock.now() - modifiedAt > JOB_RETENTION_MS);

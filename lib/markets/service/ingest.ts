@@ -5,13 +5,18 @@ import { UNCHANGED } from "../../platform/records.ts";
 import { prepareMarket } from "../indexing/prepare.ts";
 import { buildStep, type CheckMessage, changeUpload, claim, lookAgain, PROGRESS, sendNextWork } from "./build-step.ts";
 import { findInputs, type Inputs } from "./inputs.ts";
-import { type BuildId, workKey } from "./layout.ts";
-import { isInProgress, type MarketRecord, type Upload } from "./market-record.ts";
+import { type BuildId, versionKey, workKey } from "./layout.ts";
+import { isInProgress, type Manifest, type MarketRecord, type Upload } from "./market-record.ts";
 import { noticeSyncedFiles } from "./uploads.ts";
 
 const PROGRESS_EVERY_MS = 1000;
 
-async function readAndFanOut(platform: Platform, build: BuildId, inputs: Inputs): Promise<void> {
+async function readAndFanOut(
+  platform: Platform,
+  build: BuildId,
+  { stored, ...inputs }: Inputs,
+  served?: Manifest,
+): Promise<void> {
   const { data, clock } = platform;
   let shownAt = clock.now();
   let showing: Promise<unknown> = Promise.resolve();
@@ -23,7 +28,7 @@ async function readAndFanOut(platform: Platform, build: BuildId, inputs: Inputs)
     ));
   };
 
-  const { plan, minerSetup, parts } = await prepareMarket({
+  const { plan, minerSetup, parts, keptParts, checkpoint } = await prepareMarket({
     ...inputs,
     partReviews: platform.settings.partReviews,
     savePart: (number, bytes) => data.put(workKey(build, `parts/${number}`), bytes),
@@ -38,10 +43,17 @@ async function readAndFanOut(platform: Platform, build: BuildId, inputs: Inputs)
 
   await data.put(workKey(build, "setup"), minerSetup);
   await data.put(workKey(build, "plan"), plan);
-  const stage = parts > 0 ? "mining" : "indexing";
+  if (checkpoint) await data.put(versionKey(build.market, build.upload, "checkpoint"), checkpoint);
+  const kept = keptParts > 0 ? (served?.mined ?? []) : [];
+  const read = {
+    inputs: stored,
+    mined: [...kept, ...(parts > keptParts ? [{ upload: build.upload, end: parts }] : [])],
+  };
+  const minedParts = Array.from({ length: keptParts }, (_, part) => part);
+  const stage = parts > keptParts ? "mining" : "indexing";
   const upload = await changeUpload(platform, build, (current) =>
     current.stage === "reading"
-      ? { stage, parts, minedParts: [], progress: PROGRESS[stage], claimedBy: undefined }
+      ? { stage, parts, minedParts, read, progress: PROGRESS[stage], claimedBy: undefined }
       : UNCHANGED,
   );
   await sendNextWork(platform, build, upload);
@@ -67,7 +79,7 @@ async function startWhenWhole(
         current.state === "waiting" && !isSame(current) ? { missing } : UNCHANGED,
       );
     } else if (!("missing" in inputs) && (await claim(platform, build, "reading", delivery))) {
-      await readAndFanOut(platform, build, inputs);
+      await readAndFanOut(platform, build, await inputs.read(), record.served);
     }
   } catch (error) {
     if (error instanceof BlobChangedError && !upload.announced) {

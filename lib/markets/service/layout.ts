@@ -16,17 +16,20 @@ export const announcedKey = (build: BuildId, file: number | "market"): string =>
 // In the data bucket.
 export const dataFolder = (market: string): string => `markets/${market}/`;
 
-export function workKey(
-  { market, upload }: BuildId,
-  name: "plan" | "setup" | `${"parts" | "mined"}/${number}`,
-): string {
+export function workKey({ market, upload }: BuildId, name: "plan" | "setup" | `parts/${number}`): string {
   return `${dataFolder(market)}work/${upload}/${name}`;
 }
 
-export type VersionFile = "index" | "report" | HistoryFileName | `evidence/${number}`;
+/** A mined part outlives its build, since later versions with more reviews use it too. */
+export const minedKey = ({ market, upload }: BuildId, part: number): string =>
+  `${dataFolder(market)}mined/${upload}/${part}`;
+
+export const versionFolder = (market: string, version: string): string => `${dataFolder(market)}versions/${version}/`;
+
+export type VersionFile = "index" | "report" | "checkpoint" | HistoryFileName | `evidence/${number}`;
 
 export function versionKey(market: string, version: string, name: VersionFile): string {
-  return `${dataFolder(market)}versions/${version}/${name}`;
+  return versionFolder(market, version) + name;
 }
 
 export const REPORT_FORMAT: SnapshotFormat = { kind: "market report", version: 1 };

@@ -13,11 +13,27 @@ import type { Partition, RecordKey } from "../../platform/records.ts";
 
 export type Stage = "reading" | "mining" | "indexing";
 
+/**
+ * Where some of a version's files lie: in an upload's folder, numbered as `names` has them, or in the hand-synced
+ * folder, with a digest of its sizes where one was taken.
+ */
+export type InputFiles = { upload: string; names: string[] } | { synced: string | true };
+
+/** The parts before `end` that no earlier range has were mined by this upload. */
+export interface MinedRange {
+  upload: string;
+  end: number;
+}
+
 export interface Upload {
   /** Becomes the version, once it is served. */
   id: string;
-  /** The files that the caller announced, as the market file names them. Files synced by hand have none. */
-  announced?: { marketFile: string; files: string[] };
+  /** The files that the caller announced. Without a market file they are reviews to add. A sync by hand has none. */
+  announced?: { marketFile?: string; files: string[]; itemId?: string };
+  /** The stored files that it builds on. */
+  keeps?: InputFiles[];
+  /** Once the files have been read: what its manifest will say. */
+  read?: Required<Pick<Manifest, "inputs" | "mined">>;
   state: "waiting" | "building" | "ready" | "failed";
   startedAt: number;
   updatedAt: number;
@@ -37,6 +53,11 @@ export interface Upload {
 export interface Manifest {
   version: string;
   publishedAt: number;
+  /** The time of the index's file, which only a copy of the store changes. */
+  indexedAt?: number;
+  /** Kept so that settings can change and reviews be added. Release 0.1.0 noted neither. */
+  inputs?: InputFiles[];
+  mined?: MinedRange[];
   checksum: string;
   bytes: number;
   items: number;
@@ -53,10 +74,13 @@ export interface MarketRecord {
   name: string;
   upload?: Upload;
   served?: Manifest;
-  /** Earlier versions, kept for readers that began on them. */
+  /** Replaced versions that can be brought back, the latest first. */
+  earlier?: Manifest[];
+  /** Replaced versions, kept a while for readers that began on them. */
   retired: { version: string; until: number }[];
   /** A digest of the hand-synced folder as last seen, by which late and repeated events are known. */
   syncedDigest?: string;
+  syncedSizes?: string;
   /** When to look for what stragglers left behind. It is never before a retired version's time. */
   tidyAt?: number;
   /** `begun` hides the market. It is `done` once the data is gone. */

@@ -7,10 +7,11 @@ import {
   liveUpload,
   type PartMessage,
   PROGRESS,
+  readOf,
   readWork,
   sendNextWork,
 } from "./build-step.ts";
-import { workKey } from "./layout.ts";
+import { minedKey, workKey } from "./layout.ts";
 import type { Upload } from "./market-record.ts";
 
 const awaits = ({ stage, minedParts }: Upload, part: number): boolean =>
@@ -27,11 +28,12 @@ export const onPart: Consumer<PartMessage> = ({ part, ...build }, platform, deli
   buildStep(platform, build, delivery, async () => {
     let upload = await liveUpload(platform, build);
     if (upload && awaits(upload, part)) {
+      readOf(upload);
       const [setup, reviews] = await Promise.all([
-        readWork(platform, build, "setup"),
-        readWork(platform, build, `parts/${part}`),
+        readWork(platform, workKey(build, "setup")),
+        readWork(platform, workKey(build, `parts/${part}`)),
       ]);
-      await platform.data.put(workKey(build, `mined/${part}`), minePart(setup, reviews));
+      await platform.data.put(minedKey(build, part), minePart(setup, reviews));
       upload = await changeUpload(platform, build, (current) =>
         awaits(current, part) ? withPartMined(current, part) : UNCHANGED,
       );

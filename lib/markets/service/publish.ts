@@ -1,17 +1,37 @@
-import { packSnapshot, snapshotChecksum } from "../../core/snapshot.ts";
+import { CompsetError } from "../../core/errors.ts";
+import { openSnapshot, packSnapshot, snapshotChecksum } from "../../core/snapshot.ts";
 import type { Consumer } from "../../platform/consumer.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { UNCHANGED } from "../../platform/records.ts";
 import { assembleMarket } from "../indexing/assemble.ts";
+import { shrunkFiles } from "../indexing/findings.ts";
+import type { MarketReport } from "../indexing/report.ts";
 import type { AssembledMarket } from "../indexing/types.ts";
-import { buildStep, claim, liveUpload, readWork } from "./build-step.ts";
-import { type BuildId, REPORT_FORMAT, versionKey } from "./layout.ts";
-import { GRACE_MS, type Manifest, marketKey } from "./market-record.ts";
+import { buildStep, claim, liveUpload, readOf, readWork } from "./build-step.ts";
+import { type BuildId, minedKey, REPORT_FORMAT, versionKey, workKey } from "./layout.ts";
+import { type Manifest, type MinedRange, marketKey } from "./market-record.ts";
+import { indexTime } from "./synced-folder.ts";
+import { serving } from "./versions.ts";
 
 const WRITES_AT_ONCE = 8;
 
-async function* minedParts(platform: Platform, build: BuildId, parts: number): AsyncIterable<Uint8Array> {
-  for (let part = 0; part < parts; part++) yield readWork(platform, build, `mined/${part}`);
+async function* minedParts(platform: Platform, market: string, ranges: MinedRange[]): AsyncIterable<Uint8Array> {
+  let part = 0;
+  for (const { upload, end } of ranges)
+    for (; part < end; part++) yield readWork(platform, minedKey({ market, upload }, part));
+}
+
+/** A copy that stalls at the end of a row looks like a whole file, but for being shorter than the last. */
+async function noteShrinkage({ data, records }: Platform, market: string, report: MarketReport): Promise<void> {
+  const served = (await records.get(marketKey(market)))?.served;
+  const stored = served && (await data.get(versionKey(market, served.version, "report")));
+  if (!stored) return;
+  try {
+    report.findings.unshift(...shrunkFiles(openSnapshot<MarketReport>(REPORT_FORMAT, stored).header, report));
+  } catch (error) {
+    // A new upload is how a damaged version is put right.
+    if (!(error instanceof CompsetError)) throw error;
+  }
 }
 
 async function storeVersion({ data }: Platform, { market, upload }: BuildId, built: AssembledMarket): Promise<void> {
@@ -27,7 +47,9 @@ async function storeVersion({ data }: Platform, { market, upload }: BuildId, bui
 }
 
 /** The one write that makes a version visible. It succeeds only if no newer upload has begun. */
-async function publish({ records, clock, log }: Platform, build: BuildId, built: AssembledMarket): Promise<void> {
+async function publish(platform: Platform, build: BuildId, built: AssembledMarket): Promise<void> {
+  const { records, clock, log } = platform;
+  const indexedAt = await indexTime(platform, build.market, build.upload);
   const { index, history, report } = built;
   const record = await records.change(marketKey(build.market), (current) => {
     if (current?.upload?.id !== build.upload || current.upload.state !== "building") return UNCHANGED;
@@ -35,6 +57,8 @@ async function publish({ records, clock, log }: Platform, build: BuildId, built:
     const served: Manifest = {
       version: build.upload,
       publishedAt: now,
+      indexedAt,
+      ...current.upload.read,
       checksum: snapshotChecksum(index),
       bytes: index.length,
       items: report.items,
@@ -43,15 +67,7 @@ async function publish({ records, clock, log }: Platform, build: BuildId, built:
       layerSizes: report.layers.sizes,
       hasHistory: history !== undefined,
     };
-    const { id, announced, startedAt, restarts } = current.upload;
-    const retiring = current.served ? [{ version: current.served.version, until: now + GRACE_MS }] : [];
-    return {
-      ...current,
-      upload: { id, announced, startedAt, restarts, state: "ready" as const, progress: 1, updatedAt: now },
-      served,
-      retired: [...current.retired, ...retiring],
-      tidyAt: now + GRACE_MS,
-    };
+    return serving(current, served, now);
   });
   if (record?.served?.version !== build.upload) return;
   log.write("info", "A market was published", { ...build, items: report.items, bytes: index.length });
@@ -61,9 +77,11 @@ async function publish({ records, clock, log }: Platform, build: BuildId, built:
 export const onBuild: Consumer<BuildId> = (build, platform, delivery) =>
   buildStep(platform, build, delivery, async () => {
     if (!(await claim(platform, build, "indexing", delivery))) return;
-    const parts = (await liveUpload(platform, build))?.parts;
-    if (parts === undefined) return;
-    const built = await assembleMarket(await readWork(platform, build, "plan"), minedParts(platform, build, parts));
+    const upload = await liveUpload(platform, build);
+    if (!upload) return;
+    const parts = minedParts(platform, build.market, readOf(upload).mined);
+    const built = await assembleMarket(await readWork(platform, workKey(build, "plan")), parts);
+    if (!upload.announced) await noteShrinkage(platform, build.market, built.report);
     await storeVersion(platform, build, built);
     await publish(platform, build, built);
   });

@@ -25,7 +25,10 @@ async function nudge(platform: Platform, market: string, upload: Upload): Promis
     const message = `The upload was never finished. Missing: ${upload.missing?.join(", ") || "unknown"}.`;
     await failUpload(platform, build, { code: "incomplete-upload", message }, hasNotMoved);
   } else if (upload.state === "building" && now - upload.updatedAt > STALL_MS) {
-    if (upload.restarts >= MAX_RESTARTS) return failUpload(platform, build, STALLED, hasNotMoved);
+    if (upload.restarts >= MAX_RESTARTS) {
+      await failUpload(platform, build, STALLED, hasNotMoved);
+      return;
+    }
     await changeUpload(platform, build, (current) =>
       hasNotMoved(current) ? { restarts: current.restarts + 1, claimedBy: undefined } : UNCHANGED,
     );

@@ -161,6 +161,14 @@ export async function beginSync(aws: Deployment) {
     expect(Date.parse(publishedAt) - lastFileAt).toBeGreaterThan(aws.environment.COMPSET_QUIET_SECONDS * 1000);
     expect(reviews).toBe(60);
     expect(await top(aws, "synced", "a0")).toHaveLength(5);
+
+    const more = reviewedMarket({ reviews: 70 })["reviews.csv"];
+    const added = await aws.client.post("/v1/markets/synced/reviews", { files: [announced("more.csv", more)] });
+    await put(added.files[0].url, more);
+    await aws.deliverUntil(async () => (await status()).reviews === 70, BUILDING);
+    const job = await aws.client.post("/v1/markets/synced/drafts");
+    await aws.deliver({ only: ["jobs"] });
+    expect((await aws.client.finish(job)).result.definition.items.file).toBe("our inns+cafés.csv");
   };
 }
 

@@ -82,7 +82,7 @@ export async function startDraft(
   const files = [items, reviews].flatMap((file) => (file ? [{ name: file.name, content: file }] : []));
   const sizes = files.map(announced);
   const draft = await client.call("POST /v1/drafts", { body: { items: sizes[0], reviews: sizes[1] } });
-  await putAll(files, [draft.items.url, draft.reviews?.url ?? ""], onStep);
+  await putAll(files, [draft.items?.url ?? "", draft.reviews?.url ?? ""], onStep);
   return (
     await client.call("POST /v1/drafts/{draft}", {
       draft: draft.id,
