@@ -1,11 +1,12 @@
 import { packSnapshot, type Sections } from "../../core/snapshot.ts";
+import { storeCloseness } from "./closest/closeness.ts";
 import { Column, storeColumn } from "./columns/scope-columns.ts";
 import { nest } from "./columns/sections.ts";
 import { openFeature } from "./features/feature.ts";
 import { storeFeature } from "./features/store.ts";
 import { INDEX_FORMAT, type IndexHeader } from "./index-format.ts";
 import { type MarketInput, ruleColumns } from "./input.ts";
-import { storeItems } from "./items.ts";
+import { Items, storeItems } from "./items.ts";
 import { buildSearchIndex } from "./search/build.ts";
 import type { Need as SearchNeed } from "./search/types.ts";
 import { type CountedSegments, countSegments } from "./segments/count.ts";
@@ -37,12 +38,12 @@ function demandOf({ needs, segments }: CountedSegments, featureCount: number) {
       byFeature[feature] += segment.customers;
     }
   }
-  const shares = (counts: number[]) => counts.map((count) => count / customers);
+  const shares = (counts: number[]) => counts.map((count) => count / (customers || 1));
   return { customers, needShares: shares(byNeed), featureShares: shares(byFeature) };
 }
 
-/** Applies the model's rules to a market's columns, builds the pyramid, and packs all into one snapshot. */
-export function buildIndex(input: MarketInput): Uint8Array {
+/** Applies the model's rules to a market's columns, lays out its searches, and packs all into one snapshot. */
+export function buildIndex(input: MarketInput, { withClosest = true } = {}): Uint8Array {
   const { definition } = input;
   const itemCount = input.ids.length;
   const items = storeItems(input);
@@ -66,10 +67,11 @@ export function buildIndex(input: MarketInput): Uint8Array {
 
   const counted = countSegments(input, features);
   const needs = searchNeeds(counted.needs, features, itemCount);
-  const idRanks = new Uint32Array(itemCount);
-  for (let rank = 0; rank < itemCount; rank++) idRanks[rowsById[rank]] = rank;
+  const catalogue = { definition, items: new Items(items), features, columns };
+  const { idRanks } = catalogue.items;
   const segments = counted.segments.map((segment) => ({ needs: segment.needs, share: segment.customers }));
-  const search = buildSearchIndex({ itemCount, needs, segments, idRanks });
+  const search = segments.length > 0 ? buildSearchIndex({ itemCount, needs, segments, idRanks }) : undefined;
+  const closest = withClosest ? storeCloseness(catalogue, input, search !== undefined) : undefined;
 
   const { customers, needShares, featureShares } = demandOf(counted, features.length);
   const header: IndexHeader = {
@@ -80,12 +82,14 @@ export function buildIndex(input: MarketInput): Uint8Array {
     needs: counted.needs.map((need, at) => ({ ...need, share: needShares[at], unmet: isUnmet(needs[at]) })),
     customers,
     dropped: counted.dropped,
-    search: search.header,
+    search: search?.header,
+    closest: closest?.header,
   };
   return packSnapshot(INDEX_FORMAT, header, {
     ...sections,
     portfolio: portfolioRows(input, columns, rowsById),
     segmentCustomers: Float64Array.from(segments, ({ share }) => share),
-    ...search.sections,
+    ...search?.sections,
+    ...nest("closest", closest?.sections ?? {}),
   });
 }

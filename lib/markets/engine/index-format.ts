@@ -1,10 +1,11 @@
 import type { SnapshotFormat } from "../../core/snapshot.ts";
 import type { MarketDefinition } from "../market-file/definition.ts";
+import type { ClosestHeader } from "./closest/closeness.ts";
 import type { FeatureHeader } from "./features/feature.ts";
 import type { SearchHeader } from "./search/types.ts";
 import type { Need } from "./segments/needs.ts";
 
-export const INDEX_FORMAT: SnapshotFormat = { kind: "market index", version: 1 };
+export const INDEX_FORMAT: SnapshotFormat = { kind: "market index", version: 2 };
 
 export interface MarketNeed extends Need {
   /** The share of customers who have this need. */
@@ -15,7 +16,7 @@ export interface MarketNeed extends Need {
 
 /**
  * The JSON part of an index, which does not grow with the items. All that does is in the sections: `items.*`,
- * `feature.N.*`, `column.N.*`, `portfolio`, `segmentCustomers` and `search.*`.
+ * `feature.N.*`, `column.N.*`, `portfolio`, `segmentCustomers`, `search.*` and `closest.*`.
  */
 export interface IndexHeader {
   definition: MarketDefinition;
@@ -27,5 +28,8 @@ export interface IndexHeader {
   /** In the segments that were kept. */
   customers: number;
   dropped: { segments: number; customers: number };
-  search: SearchHeader;
+  /** Absent in a market without segments. */
+  search?: SearchHeader;
+  /** Absent in version 1. */
+  closest?: ClosestHeader;
 }

@@ -14,6 +14,7 @@ export { type Market, openMarket } from "./market.ts";
 export type {
   Competitor,
   Competitors,
+  Explained,
   Improvements,
   Measures,
   Portfolio,

@@ -1,6 +1,8 @@
 import type { Place } from "../../core/errors.ts";
+import { placeColumns } from "../market-file/closest.ts";
 import { isOrdering, parseCondition } from "../market-file/conditions.ts";
 import type { MarketDefinition } from "../market-file/definition.ts";
+import type { Lists } from "./columns/sections.ts";
 import type { SegmentTally } from "./tally.ts";
 
 /** A market's files, read into columns. Every array with an entry for each item is in the order of `ids`. */
@@ -25,6 +27,18 @@ export interface MarketInput {
   /** What the reviews ask for. */
   tally?: SegmentTally;
   segmentRows?: Iterable<SegmentRow>;
+  /** What the reviews talk of, given the words to pass over. Undefined where they say too little. */
+  talk?(brandWords: ReadonlySet<string>): Talk | undefined;
+  /** For each item in turn, the square roots of its reviews' shares by period. All 0 without dated reviews. */
+  activity?: Float32Array;
+}
+
+export interface Talk {
+  /** For each item in turn, a vector of length 1 or less. All 0 where its reviews say nothing. */
+  vectors: Float32Array;
+  words: readonly string[];
+  /** For each item, the `words` that its reviewers use most beyond the market's habit, the most marked first. */
+  favourites: Lists;
 }
 
 export type FeatureCells = BinaryCells | OrdinalCells | NumericCells | CategoricalCells | OpinionCells;
@@ -65,7 +79,7 @@ export interface OpinionCells {
   positive: Uint32Array;
 }
 
-/** A column that the scope or the portfolio names. */
+/** A column that the scope, the portfolio or a factor names. */
 export interface RuleColumn {
   /** Row r holds `values[codes[r]]`, as written, or nothing where the code is -1. */
   text?: { values: readonly string[]; codes: Int32Array };
@@ -83,11 +97,9 @@ export interface SegmentRow {
 /** In `where`, this is the count of an item's reviews and no column. */
 export const REVIEW_COUNT = "reviews";
 
-/** The columns of the items file that the scope and the portfolio read, and in which forms. */
-export function ruleColumns({
-  scope = {},
-  portfolio = {},
-}: MarketDefinition): { name: string; text: boolean; numbers: boolean }[] {
+/** The columns of the items file that are read beside the features, and in which forms. */
+export function ruleColumns(definition: MarketDefinition): { name: string; text: boolean; numbers: boolean }[] {
+  const { scope = {}, portfolio = {}, items, closest } = definition;
   const conditions = (scope.where ?? [])
     .flatMap((written) => parseCondition(written) ?? [])
     .filter(({ name }) => name !== REVIEW_COUNT);
@@ -96,6 +108,8 @@ export function ruleColumns({
   const text = [...(scope.same ?? []), ...(scope.different ?? []), ...Object.keys(portfolio), ...compared(false)];
   const place = scope.near ? [scope.near.lat, scope.near.lon] : [];
   const numbers = [...Object.keys(scope.within ?? {}), ...place, ...compared(true)];
+  if (items?.brand) text.push(items.brand);
+  numbers.push(...Object.values(placeColumns(definition) ?? {}), ...(closest?.fame?.column ? [closest.fame.column] : []));
   return [...new Set([...text, ...numbers])].map((name) => ({
     name,
     text: text.includes(name),

@@ -1,5 +1,5 @@
 import type { Sections } from "../../core/snapshot.ts";
-import { type Codes, countUntil, invert, type Lists, listAt, nest, unnest } from "./columns/sections.ts";
+import { type Codes, countUntil, invert, type Lists, listAt, nest, positionsByCode, unnest } from "./columns/sections.ts";
 import { byCodeUnit, Strings, storeStrings } from "./columns/strings.ts";
 import type { MarketInput } from "./input.ts";
 
@@ -24,6 +24,21 @@ function storeVariants(groups: Iterable<ArrayLike<number>>, itemCount: number): 
   if (entries.length === 0) return {};
   const members = { starts: Uint32Array.from(starts), entries: Uint32Array.from(entries) };
   return { ...nest("variantGroups", members), ...nest("variantsOf", invert(members, itemCount)) };
+}
+
+function familiesOf(groups: Lists, itemCount: number): { of: Uint32Array; members: Lists } {
+  const leaders = new Uint32Array(itemCount).map((_, row) => row);
+  function leaderOf(row: number): number {
+    let at = row;
+    for (; leaders[at] !== at; at = leaders[at]) leaders[at] = leaders[leaders[at]];
+    return at;
+  }
+  for (let group = 0; group < groups.starts.length - 1; group++) {
+    const rows = listAt(groups, group);
+    for (const row of rows) leaders[leaderOf(row)] = leaderOf(rows[0]);
+  }
+  const of = leaders.map((_, row) => leaderOf(row));
+  return { of, members: positionsByCode(of, itemCount) };
 }
 
 export function storeItems({ ids, names, urls, reviewCounts, ratings, variants = [] }: MarketInput): Sections {
@@ -52,6 +67,8 @@ export class Items {
   readonly #reviewCounts?: Uint32Array;
   readonly #ratings?: { means: Float32Array; outOf: number };
   readonly #variants?: { groups: Lists; ofRow: Lists };
+  #idRanks?: Uint32Array;
+  #families?: { of: Uint32Array; members: Lists };
 
   constructor(sections: Sections) {
     const strings = (name: string) => new Strings(unnest(name, sections));
@@ -70,6 +87,21 @@ export class Items {
 
   get hasUrls(): boolean {
     return this.#urls !== undefined;
+  }
+
+  /** Each row's place in order of id. */
+  get idRanks(): Uint32Array {
+    if (!this.#idRanks) {
+      this.#idRanks = new Uint32Array(this.count);
+      for (let rank = 0; rank < this.count; rank++) this.#idRanks[this.rowsById[rank]] = rank;
+    }
+    return this.#idRanks;
+  }
+
+  /** A number for each row, which it shares with its variants and with theirs. Undefined without variants. */
+  get families(): { of: Uint32Array; members: Lists } | undefined {
+    this.#families ??= this.#variants && familiesOf(this.#variants.groups, this.count);
+    return this.#families;
   }
 
   id(row: number): string {

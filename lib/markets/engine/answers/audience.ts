@@ -54,7 +54,8 @@ export function segmentsNeeding(market: Market, written: readonly string[]): { n
 const latestAudiences = new WeakMap<Market, { key: string; audience: Audience }>();
 
 export function audienceOf(market: Market, needs: readonly string[] = []): Audience {
-  if (needs.length === 0) return { index: market.index };
+  const { index } = market;
+  if (needs.length === 0) return { index };
   const key = JSON.stringify(needs);
   const latest = latestAudiences.get(market);
   if (latest?.key === key) return latest.audience;
@@ -62,7 +63,7 @@ export function audienceOf(market: Market, needs: readonly string[] = []): Audie
   const { names, mask } = segmentsNeeding(market, needs);
   const customers = market.segmentCustomers.reduce((sum, count, segment) => sum + count * mask[segment], 0);
   if (customers === 0) throw new InputError(`No customer asks for all of ${names.map(quoted).join(" and ")} at once.`);
-  const audience = { index: market.index.focus(mask), among: { needs: names, share: customers / market.customers } };
+  const audience = { index: index.focus(mask), among: { needs: names, share: customers / market.customers } };
   latestAudiences.set(market, { key, audience });
   return audience;
 }

@@ -10,7 +10,7 @@ import { type Feature, findFeature, findNamed, readsColumn, unknownName } from "
 import type { SetFeature } from "../features/set.ts";
 import { valueNamer } from "../features/synonyms.ts";
 import type { Market } from "../market.ts";
-import { featureValue, type Profile, scalarOf, setOf } from "../profile.ts";
+import { featureValue, type ItemProfile, scalarOf, setOf } from "../profile.ts";
 import { valueShares } from "./overview.ts";
 
 /** A new value, in the user's units. A list replaces a set of values, `add` and `remove` edit it, and null empties. */
@@ -53,7 +53,7 @@ function setColumn(numbers: Map<Numbers, number>, column: Column, text: string |
 }
 
 /** An item of the market whose cell is the profile's. */
-function rowAlike({ items }: Market, profile: Profile, feature: Feature): number | undefined {
+function rowAlike({ items }: Market, profile: ItemProfile, feature: Feature): number | undefined {
   if (!feature.isSet) {
     const cell = scalarOf(profile, feature);
     return items.rowsById.find((row) => feature.cell(row) === cell);
@@ -66,7 +66,7 @@ function rowAlike({ items }: Market, profile: Profile, feature: Feature): number
 }
 
 /** The scope reads a feature's column as the file wrote it, so a change must reach that too: a new price, new rivals. */
-function followInScope(market: Market, profile: Profile, feature: Feature, numbers: Map<Numbers, number>): void {
+function followInScope(market: Market, profile: ItemProfile, feature: Feature, numbers: Map<Numbers, number>): void {
   for (const column of market.columns.filter(({ name }) => readsColumn(feature, name))) {
     const { value, estimate } = featureValue(profile, feature);
     setColumn(numbers, column, estimate ? null : String(value) || null);
@@ -76,7 +76,7 @@ function followInScope(market: Market, profile: Profile, feature: Feature, numbe
 }
 
 /** The item in `row` with these changes, or a new item that has only these values. */
-export function changedProfile(market: Market, row: number | undefined, changes: Record<string, Change>): Profile {
+export function changedProfile(market: Market, row: number | undefined, changes: Record<string, Change>): ItemProfile {
   const numbers = new Map<Numbers, number>();
   const sets = new Map<SetFeature, string[]>();
   const profile = { row, numbers, sets };

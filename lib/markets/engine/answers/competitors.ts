@@ -1,7 +1,8 @@
 import { counted, percent } from "../../../core/wording.ts";
+import { listAt } from "../columns/sections.ts";
 import { formatNumber } from "../format.ts";
 import { type Market, rowOf } from "../market.ts";
-import { featureValues, type Profile } from "../profile.ts";
+import { featureValues, type ItemProfile } from "../profile.ts";
 import type { AppliedScope, Competitor, Competitors, Measures } from "../schemas/answers.ts";
 import { Scope } from "../scope/scope.ts";
 import { competitorOf, itemAt, measuresOf, type Ranked, type RankingOptions, rank } from "./ranking.ts";
@@ -12,14 +13,19 @@ export interface ListOptions extends RankingOptions {
   with?: ("values" | "standing")[];
 }
 
-function shortListNotes({ rules, left = 0 }: AppliedScope, { k, competitors, reach }: Ranked): string[] {
-  if (reach === 0) return ["The item can serve none of these customers, so nothing competes with it for them."];
+const VARIANTS_NAMED = 20;
+
+function shortListNotes({ rules, left = 0 }: AppliedScope, { by, k, competitors, served }: Ranked): string[] {
+  if (by !== "closest" && served?.reach === 0) {
+    return ["The item can serve none of these customers, so nothing competes with it for them."];
+  }
   const cuts = rules.filter(({ cut }) => cut).map(({ text, cut = 0 }) => `${text} cut ${formatNumber(cut)}`);
   const notes: string[] = [];
   if (left < k && cuts.length > 0) notes.push(`The scope leaves ${counted(left, "item")}: ${cuts.join("; ")}.`);
   else if (left < k) notes.push(`The market has ${counted(left, "other item")}.`);
   if (left > competitors.length) {
-    notes.push(`Not listed: ${counted(left - competitors.length, "item")} with no customer in common.`);
+    const why = by === "closest" ? "that differ from a listed one only as variants" : "with no customer in common";
+    notes.push(`Not listed: ${counted(left - competitors.length, "item")} ${why}.`);
   }
   return notes;
 }
@@ -52,35 +58,45 @@ function variantFinder({ items }: Market): (row: number) => Pick<Competitor, "va
   };
 }
 
+function foldedVariants({ items }: Market, { scope }: Ranked, row: number, own?: number): Pick<Competitor, "variants"> {
+  const { families, idRanks } = items;
+  if (!families || !scope.isOn) return {};
+  const others = Array.from(listAt(families.members, families.of[row]))
+    .filter((other) => other !== row && other !== own && scope.against(other).length === 0)
+    .sort((a, b) => idRanks[a] - idRanks[b]);
+  const named = others.slice(0, VARIANTS_NAMED).map((other) => ({ id: items.id(other), name: items.name(other) }));
+  return others.length > 0 ? { variants: { count: others.length, items: named } } : {};
+}
+
 /** An answer, given how it shows the item that it is about. */
 export function listCompetitors<Own extends object>(
   market: Market,
-  { profile, item, ranked }: { profile: Profile; item: Own; ranked: Ranked },
+  { profile, item, ranked }: { profile: ItemProfile; item: Own; ranked: Ranked },
   options: ListOptions,
 ): Omit<Competitors, "item"> & { item: Own & Pick<Competitors["item"], "values"> } {
-  const values = (of: Profile) => options.with?.includes("values") && { values: featureValues(market, of) };
-  const comparison = options.with?.includes("standing")
-    ? compareWithMarket(ranked.index, ranked.target, profile.row)
-    : undefined;
+  const values = (of: ItemProfile) => options.with?.includes("values") && { values: featureValues(market, of) };
+  const { by, served, stats } = ranked;
+  const wantsStanding = options.with?.includes("standing");
+  const comparison = wantsStanding && served ? compareWithMarket(served.index, served.target, profile.row) : undefined;
   const asVariant = variantFinder(market);
-  const { scored, prePruned, postPruned } = ranked.counters;
   return {
-    by: options.by ?? "overlap",
+    by,
     item: { ...item, ...values(profile) },
     competitors: ranked.competitors.map((found) => {
-      const competitor = competitorOf(market, found, ranked.reach);
+      const competitor = competitorOf(market, ranked, found);
       return Object.assign(
         competitor,
         asVariant(found.item),
+        by === "closest" && foldedVariants(market, ranked, found.item, profile.row),
         values({ row: found.item }),
         comparison?.place(competitor),
       );
     }),
-    ...explain(market, ranked, Boolean(comparison)),
-    ...(ranked.among && { among: ranked.among }),
+    ...explain(market, ranked, wantsStanding),
+    ...(served?.among && { among: served.among }),
     ...(comparison && { standing: comparison.standing }),
     approximate: market.approximate,
-    stats: { algorithm: options.algorithm ?? "cminer++", searchMs: ranked.searchMs, scored, prePruned, postPruned },
+    stats,
   };
 }
 
@@ -88,7 +104,7 @@ export function listCompetitors<Own extends object>(
 export function competitors(market: Market, question: { item: string } & ListOptions): Competitors {
   const row = rowOf(market, question.item);
   const ranked = rank(market, { row }, question);
-  return listCompetitors(market, { profile: { row }, item: itemAt(market, row, ranked.reach), ranked }, question);
+  return listCompetitors(market, { profile: { row }, item: itemAt(market, row, ranked.served?.index), ranked }, question);
 }
 
 /** The three measures for one pair, and whether the market file's scope admits the rival. */

@@ -1,35 +1,67 @@
 import { MAX_LISTED_RIVAL_OF } from "../../limits.ts";
+import { brandOf } from "../catalogue.ts";
 import { type Market, rowOf } from "../market.ts";
 import { estimatesOf } from "../profile.ts";
-import type { Measures, RivalOf } from "../schemas/answers.ts";
+import type { Explained, Measures, RankingName, RivalOf } from "../schemas/answers.ts";
 import { Scope } from "../scope/scope.ts";
-import { audienceOf } from "./audience.ts";
-import { itemAt, measuresOf, type RankingOptions, rank } from "./ranking.ts";
+import { defaultRanking, figuresOf, itemAt, type RankingOptions, rank, servedBy } from "./ranking.ts";
 
 export interface ExportOptions extends Omit<RankingOptions, "exclude"> {
   /** The ids of the items that are not rivals of one item. */
   excludeFor?(id: string): readonly string[];
-  /** Keeps only the entries that name the item with this id as the rival. */
+  /** Keeps only the entries that name the item with this id as the rival, or a variant that stands for it. */
   rival?: string;
 }
 
 /** One line of an item's top-k. */
-export interface ExportEntry extends Measures {
+export interface ExportEntry extends Partial<Measures>, Partial<Omit<Explained, "likeness">> {
   row: number;
   rank: number;
   rivalRow: number;
 }
 
+export type ExportCell = string | number | boolean | null;
+
 /** The top-k of the item at this position in order of id. A long job calls it for one item after another. */
 export function exportEntries(market: Market, position: number, options: ExportOptions): ExportEntry[] {
-  const row = market.items.rowsById[position];
-  const own = { ...options, exclude: options.excludeFor?.(market.items.id(row)) };
+  const { items } = market;
+  const row = items.rowsById[position];
+  const by = options.by ?? defaultRanking(market);
+  const own = { ...options, exclude: options.excludeFor?.(items.id(row)) };
   const wanted = options.rival === undefined ? undefined : rowOf(market, options.rival);
-  if (wanted !== undefined && new Scope(market, { row }, own).against(wanted).length > 0) return [];
-  const { competitors, reach } = rank(market, { row }, own);
-  return competitors
-    .map((found, at) => ({ row, rank: at + 1, rivalRow: found.item, ...measuresOf(found.overlap, reach, found.reach) }))
-    .filter(({ rivalRow }) => wanted === undefined || rivalRow === wanted);
+  if (wanted === row || (wanted !== undefined && new Scope(market, { row }, own, by).against(wanted).length > 0)) return [];
+  const ranked = rank(market, { row }, own);
+  const families = by === "closest" && ranked.scope.isOn ? items.families?.of : undefined;
+  const isWanted = (rival: number) =>
+    wanted === undefined || (families ? families[rival] === families[wanted] : rival === wanted);
+  return ranked.competitors.flatMap((found, at) => {
+    if (!isWanted(found.item)) return [];
+    const why = ranked.closeness && { why: ranked.closeness.explain(found.item).why };
+    return { row, rank: at + 1, rivalRow: found.item, ...figuresOf(ranked, found), ...why };
+  });
+}
+
+const COLUMNS = [
+  ...["item_id", "item_name", "rank", "rival_id", "rival_name", "overlap", "contested", "head_to_head"],
+  ...["item_reviews", "rival_reviews", "item_estimates", "rival_estimates", "approximate"],
+];
+
+/** Programs read the columns of release 0.1.0 by position, so those of `closest` come after them. */
+export const exportColumns = (by: RankingName): string[] =>
+  by === "closest" ? [...COLUMNS, "closeness", "why", "item_brand", "rival_brand"] : COLUMNS;
+
+export function exportCells(market: Market, entry: ExportEntry): ExportCell[] {
+  const { items } = market;
+  const { row, rivalRow, overlap = null, contested = null, headToHead = null, closeness, why = "" } = entry;
+  const both = [row, rivalRow];
+  return [
+    ...[items.id(row), items.name(row), entry.rank, items.id(rivalRow), items.name(rivalRow)],
+    ...[overlap, contested, headToHead],
+    ...both.map((one) => items.reviews(one)),
+    ...both.map((one) => estimatesOf(market, { row: one }).join(" + ")),
+    market.approximate,
+    ...(closeness === undefined ? [] : [closeness, why, ...both.map((one) => brandOf(market, one) ?? "")]),
+  ];
 }
 
 /** A spreadsheet runs a cell that starts like a formula, quoted or not, unless an apostrophe comes first. */
@@ -38,19 +70,8 @@ export function csvCell(text: string): string {
   return /[",;\t\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }
 
-export const EXPORT_HEADER =
-  "item_id,item_name,rank,rival_id,rival_name,overlap,contested,head_to_head," +
-  "item_reviews,rival_reviews,item_estimates,rival_estimates,approximate\n";
-
-export function exportLine(market: Market, entry: ExportEntry): string {
-  const { items } = market;
-  const both = [entry.row, entry.rivalRow];
-  const [item, rival] = both.map((row) => `${csvCell(items.id(row))},${csvCell(items.name(row))}`);
-  const reviews = both.map((row) => items.reviews(row));
-  const estimates = both.map((row) => csvCell(estimatesOf(market, { row }).join(" + ")));
-  const measures = [entry.overlap, entry.contested, entry.headToHead];
-  return `${[item, entry.rank, rival, ...measures, ...reviews, ...estimates, market.approximate].join(",")}\n`;
-}
+export const csvLine = (cells: readonly ExportCell[]): string =>
+  `${cells.map((cell) => (typeof cell === "string" ? csvCell(cell) : cell)).join(",")}\n`;
 
 function* allEntries(market: Market, options: ExportOptions): Generator<ExportEntry> {
   for (let position = 0; position < market.items.count; position++) yield* exportEntries(market, position, options);
@@ -58,13 +79,14 @@ function* allEntries(market: Market, options: ExportOptions): Generator<ExportEn
 
 /** Every item's top-k as lines of CSV, the header first. */
 export function* exportCsv(market: Market, options: ExportOptions = {}): Generator<string> {
-  yield EXPORT_HEADER;
-  for (const entry of allEntries(market, options)) yield exportLine(market, entry);
+  yield csvLine(exportColumns(options.by ?? defaultRanking(market)));
+  for (const entry of allEntries(market, options)) yield csvLine(exportCells(market, entry));
 }
 
 /** Of the entries that name one rival, those that an answer lists. */
 export function leadingEntries(entries: readonly ExportEntry[]): ExportEntry[] {
-  return entries.toSorted((a, b) => a.rank - b.rank || b.headToHead - a.headToHead).slice(0, MAX_LISTED_RIVAL_OF);
+  const nearness = ({ closeness, headToHead }: ExportEntry) => closeness ?? headToHead ?? 0;
+  return entries.toSorted((a, b) => a.rank - b.rank || nearness(b) - nearness(a)).slice(0, MAX_LISTED_RIVAL_OF);
 }
 
 export type RivalOfQuestion = { item: string } & Omit<ExportOptions, "rival">;
@@ -75,14 +97,14 @@ export function rivalOfAnswer(
   leading: ExportEntry[],
   total: number,
 ): RivalOf {
-  const { index } = audienceOf(market, question.needs);
-  const itemIn = (row: number) => itemAt(market, row, index.reach(row));
+  const own = rowOf(market, question.item);
+  const index = servedBy(market, { row: own }, question.needs)?.index;
   return {
-    item: itemIn(rowOf(market, question.item)),
-    by: question.by ?? "overlap",
+    item: itemAt(market, own, index),
+    by: question.by ?? defaultRanking(market),
     k: question.k ?? 10,
     total,
-    items: leading.map(({ row, rivalRow: _, ...rest }) => ({ ...itemIn(row), ...rest })),
+    items: leading.map(({ row, rivalRow: _, ...rest }) => ({ ...itemAt(market, row, index), ...rest })),
     approximate: market.approximate,
   };
 }

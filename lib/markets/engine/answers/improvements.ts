@@ -1,23 +1,30 @@
 import type { Feature } from "../features/feature.ts";
 import type { ScalarFeature } from "../features/scalar.ts";
 import type { SetFeature } from "../features/set.ts";
-import { type Market, rowOf } from "../market.ts";
-import { featureValue, type Profile, subjectOf } from "../profile.ts";
-import type { Improvements } from "../schemas/answers.ts";
+import { type Market, NO_SEGMENTS, rowOf } from "../market.ts";
+import { featureValue, type ItemProfile, subjectOf } from "../profile.ts";
+import type { CloseRanking, Improvements } from "../schemas/answers.ts";
+import { valueShares } from "./overview.ts";
 import { explain } from "./competitors.ts";
-import { competitorOf, itemAt, type RankingOptions, rank } from "./ranking.ts";
+import { closeRanking, competitorOf, itemAt, type RankingOptions, rank } from "./ranking.ts";
 
-export type ClosestOptions = Omit<RankingOptions, "by" | "algorithm">;
+export interface ClosestOptions extends Omit<RankingOptions, "algorithm"> {
+  /** `closest` unless given, wherever the market has it. */
+  by?: CloseRanking;
+}
 
 interface Suggestion {
   feature: Feature;
-  profile: Profile;
+  profile: ItemProfile;
   rivalsWithIt: number;
   add?: string;
 }
 
 /** Every item has some cleanliness, whether or not a review says so: a few rivals that were judged set a target. */
 const ENOUGH_OPINIONS = 3;
+
+/** Below this share of customers, a mention is as likely a stray word as a wish. */
+const ASKED_FOR = 0.002;
 
 const isMost = (count: number, rivals: number[]): boolean => count > rivals.length / 2;
 
@@ -47,21 +54,42 @@ function setSuggestions(feature: SetFeature, row: number, rivals: number[]): Sug
     });
 }
 
+/**
+ * Customers are taken to need an item's kind, or a list as a whole, without having asked for any one value of it.
+ * Adding a value then gains reach on paper, and is no advice: "offer salt".
+ */
+function isAskedFor(market: Market, { feature, add }: Suggestion): boolean {
+  if (!feature.isSet) return market.featureShares[market.features.indexOf(feature)] >= ASKED_FOR;
+  return !feature.definition.always && (valueShares(market, feature).get(add ?? "") ?? 0) >= ASKED_FOR;
+}
+
 /** Single changes that would match the upper quartile of an item's closest rivals, by the reach that each gains. */
 export function improvements(market: Market, question: { item: string } & ClosestOptions): Improvements {
   const row = rowOf(market, question.item);
-  const ranked = rank(market, { row }, { ...question, by: "head-to-head" });
+  const by = question.by ?? closeRanking(market);
+  const ranked = rank(market, { row }, { ...question, by });
   const rivals = ranked.competitors.map(({ item }) => item);
+  const { scope, notes } = explain(market, ranked);
+  const answer = {
+    by,
+    item: itemAt(market, row, ranked.served?.index),
+    rivals: ranked.competitors.map((found) => competitorOf(market, ranked, found)),
+    scope,
+    approximate: market.approximate,
+  };
+  if (!ranked.served) return { ...answer, improvements: [], notes: [NO_SEGMENTS, ...notes] };
+  const { index, reach: today } = ranked.served;
   const suggestions = market.features
     .filter(({ definition }) => !definition.fixed)
-    .flatMap((one) => (one.isSet ? setSuggestions(one, row, rivals) : scalarSuggestions(one, row, rivals)));
+    .flatMap((one) => (one.isSet ? setSuggestions(one, row, rivals) : scalarSuggestions(one, row, rivals)))
+    // A market of release 0.1.0 answers as it did.
+    .filter((suggestion) => !market.hasClosest || isAskedFor(market, suggestion));
   return {
-    item: itemAt(market, row, ranked.reach),
-    rivals: ranked.competitors.map((found) => competitorOf(market, found, ranked.reach)),
+    ...answer,
     improvements: suggestions
       .map(({ feature, profile, ...rest }) => {
-        const reach = ranked.index.reach(subjectOf(market, profile));
-        const gain = reach - ranked.reach;
+        const reach = index.reach(subjectOf(market, profile));
+        const gain = reach - today;
         return {
           feature: feature.name,
           ...rest,
@@ -69,13 +97,12 @@ export function improvements(market: Market, question: { item: string } & Closes
           to: featureValue(profile, feature),
           reach,
           gain,
-          relativeGain: ranked.reach > 0 ? gain / ranked.reach : null,
+          relativeGain: today > 0 ? gain / today : null,
         };
       })
       // From 74/100 to 74/100 is no advice, though the next digit differs.
       .filter(({ gain, add, from, to }) => gain > 0 && (add !== undefined || from.text !== to.text))
       .sort((a, b) => b.gain - a.gain),
-    ...explain(market, ranked),
-    approximate: market.approximate,
+    notes,
   };
 }

@@ -65,7 +65,7 @@ export function itemDetails(market: Market, id: string): ItemDetails {
   const row = rowOf(market, id);
   return {
     item: itemAt(market, row),
-    layer: market.index.layer(row) + 1,
+    ...(market.hasSegments && { layer: market.index.layer(row) + 1 }),
     values: featureValues(market, { row }),
     columns: market.columns.map((column) => ({ column: column.name, value: column.value(row) })),
   };

@@ -1,21 +1,15 @@
+import { comparedFeatures } from "../closest/closeness.ts";
 import type { ScalarFeature } from "../features/scalar.ts";
 import type { Market } from "../market.ts";
-import { measuresOf, type Ranked } from "./ranking.ts";
+import { closestIn, measuresOf, type Ranked } from "./ranking.ts";
 import { affordableSample } from "./standing.ts";
 
 /** Items times segments, for each item of a portfolio. */
 const MOST_COVERAGES = 2_500_000;
 
-/**
- * The k items in scope, and any that tie with them, that are closest on everything but one feature, among those with a value for it. An item's
- * closest rivals are close partly because their prices are, so they alone would tell everybody that their price is right.
- */
-export function likeForLike(
-  market: Market,
-  row: number,
-  feature: ScalarFeature,
-  { index, scope, k }: Ranked,
-): number[] {
+/** With any that tie with the last of them. */
+function byNeeds(market: Market, row: number, feature: ScalarFeature, { served, scope, k }: Ranked): number[] {
+  const index = served?.index ?? market.index;
   const isSetAside = market.needs.map((need) => market.features[need.feature] === feature);
   const without = (item: number) => index.values(item).map((value, need) => (isSetAside[need] ? 1 : value));
   const own = without(row);
@@ -31,3 +25,19 @@ export function likeForLike(
     .filter(({ headToHead }, at, all) => at < k || headToHead === all[k - 1].headToHead)
     .map(({ rival }) => rival);
 }
+
+/** The factor that compares the feature is set aside, and so are the needs, of which it is one. */
+function byCloseness(market: Market, row: number, feature: ScalarFeature, { scope, k }: Ranked): number[] {
+  const { price, specs } = comparedFeatures(market);
+  const setAside = feature === price ? "price" : specs.includes(feature) ? "specs" : undefined;
+  const test = (rival: number) => !Number.isNaN(feature.cell(rival));
+  const closeness = market.closeness.to({ row }, undefined, setAside);
+  return closestIn(market, closeness, { k, scope, own: row, test }).found.map(({ item }) => item);
+}
+
+/**
+ * The k items in scope that are closest on everything but one feature, among those with a value for it. An item's
+ * closest rivals are close partly because their prices are, so they alone would tell everybody that their price is right.
+ */
+export const likeForLike = (market: Market, row: number, feature: ScalarFeature, ranked: Ranked): number[] =>
+  (ranked.by === "closest" ? byCloseness : byNeeds)(market, row, feature, ranked);

@@ -2,7 +2,9 @@ import { spreadOf } from "../columns/numbers.ts";
 import type { Feature } from "../features/feature.ts";
 import { lowerMedian, type ScalarFeature } from "../features/scalar.ts";
 import type { SetFeature } from "../features/set.ts";
-import type { Market } from "../market.ts";
+import { hasPlaces } from "../closest/place.ts";
+import { type Market, NO_CLOSEST, NO_SEGMENTS } from "../market.ts";
+import { rankingsOf } from "./ranking.ts";
 import type { FeatureInfo, Features, SegmentList } from "../schemas/items.ts";
 import { rulesOf } from "../scope/rules.ts";
 import { needNames, segmentsNeeding } from "./audience.ts";
@@ -58,8 +60,12 @@ const estimatedCount = ({ items }: Market, feature: Feature): number =>
 /** A market's features with their units, ranges and levels, and what else a form for it needs. */
 export function describeFeatures(market: Market): Features {
   return {
+    rankings: rankingsOf(market),
+    factors: market.hasClosest ? market.closeness.factors : [],
+    notes: [...(market.hasClosest ? [] : [NO_CLOSEST]), ...(market.hasSegments ? [] : [NO_SEGMENTS])],
+    hasPlaces: hasPlaces(market),
     items: market.items.count,
-    segments: market.index.segmentCount,
+    segments: market.segmentCustomers.length,
     customers: market.customers,
     approximate: market.approximate,
     features: market.features.map((feature, at) => ({
@@ -82,6 +88,9 @@ export function describeFeatures(market: Market): Features {
 
 /** What customers ask for: the segments, the largest first. */
 export function listSegments(market: Market, options: { needs?: string[] } & PageOptions = {}): SegmentList {
+  if (!market.hasSegments && !options.needs?.length) {
+    return { approximate: false, total: 0, share: 0, needs: [], segments: [] };
+  }
   const { segmentCustomers, customers, index } = market;
   const { mask } = segmentsNeeding(market, options.needs ?? []);
   const chosen = Array.from(mask.keys()).filter((segment) => mask[segment]);
@@ -137,13 +146,13 @@ export function marketFacts(market: Market): MarketFacts {
   const unmet = market.needs.filter((need) => need.unmet).sort((a, b) => b.share - a.share);
   return {
     items: market.items.count,
-    segments: market.index.segmentCount,
+    segments: market.segmentCustomers.length,
     customers: market.customers + market.dropped.customers,
     features,
     topNeeds: needs,
     topSegments: segments.map((segment) => ({ needs: segment.needs, share: segment.share })),
-    layerSizes: market.index.layerSizes,
-    unneededFeatures: features.filter(({ share }) => share === 0).map(({ name }) => name),
+    layerSizes: market.hasSegments ? market.index.layerSizes : [],
+    unneededFeatures: features.filter(({ share }) => market.hasSegments && share === 0).map(({ name }) => name),
     unmetNeeds: unmet.map(({ name }) => name),
     dropped: market.dropped,
   };

@@ -9,7 +9,7 @@ import { commonRivals } from "./common-rivals.ts";
 import type { ClosestOptions } from "./improvements.ts";
 import { likeForLike } from "./like-for-like.ts";
 import { type PageOptions, takePage } from "./pages.ts";
-import { competitorOf, itemAt, rank } from "./ranking.ts";
+import { closeRanking, competitorOf, itemAt, rank } from "./ranking.ts";
 
 export interface PortfolioQuestion extends Omit<ClosestOptions, "exclude">, PageOptions {
   /** Ids, in place of the market file's portfolio. */
@@ -71,16 +71,17 @@ export function portfolio(market: Market, question: PortfolioQuestion = {}): Por
   const present = question.items?.filter((id) => !missing?.includes(id));
   const own = missing?.length && !present?.length ? new Set<number>() : ownRows(market, present);
   const feature = comparedFeature(market, question.feature);
+  const by = question.by ?? closeRanking(market);
   const { entries, next } = takePage(own, question);
   const items = entries.map((row): Entry => {
     const id = market.items.id(row);
-    const options = { ...question, by: "head-to-head" as const, exclude: question.excludeFor?.(id), own };
+    const options = { ...question, by, exclude: question.excludeFor?.(id), own };
     const ranked = rank(market, { row }, options);
-    const { competitors, reach } = ranked;
+    const { competitors, served } = ranked;
     const rivalRows = competitors.map(({ item }) => item);
     return {
-      item: itemAt(market, row, reach),
-      rivals: competitors.map((found) => competitorOf(market, found, reach)),
+      item: itemAt(market, row, served?.index),
+      rivals: competitors.map((found, at) => competitorOf(market, ranked, found, { explained: at === 0 })),
       ...(feature && {
         value: feature.describe(feature.cell(row)),
         ...compareValue(feature, row, rivalRows),
@@ -89,6 +90,7 @@ export function portfolio(market: Market, question: PortfolioQuestion = {}): Por
     };
   });
   return {
+    by,
     total: own.size,
     missing,
     ...(feature && { feature: { name: feature.name, unit: feature.unit } }),

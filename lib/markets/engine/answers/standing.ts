@@ -22,7 +22,7 @@ export function affordableSample(count: number, affordable: number): number[] {
 export interface Comparison {
   standing: Standing;
   /** Where one rival stands among all the others. */
-  place(measures: Measures): { closerThan: number; contestsMoreThan: number };
+  place(measures: Partial<Measures>): { closerThan: number; contestsMoreThan: number };
 }
 
 /** Sets an item against the whole market, since a share such as "contests 91%" means little alone. */
@@ -53,9 +53,9 @@ export function compareWithMarket(index: SearchIndex, target: Subject, ownRow: n
         reach: median(reaches),
       },
     },
-    place: (measures) => ({
-      closerThan: shareBelow(closeness, measures.headToHead),
-      contestsMoreThan: shareBelow(overlaps, measures.overlap),
+    place: ({ headToHead = 0, overlap = 0 }) => ({
+      closerThan: shareBelow(closeness, headToHead),
+      contestsMoreThan: shareBelow(overlaps, overlap),
     }),
   };
 }

@@ -4,11 +4,12 @@ import { type Market, rowOf } from "../market.ts";
 import { featureValue } from "../profile.ts";
 import type { Versus } from "../schemas/answers.ts";
 import { Scope, type ScopeOptions } from "../scope/scope.ts";
-import { audienceOf, featureSharesIn, needNames } from "./audience.ts";
+import { featureSharesIn, needNames } from "./audience.ts";
 import { leadsOver } from "./leads.ts";
 import { usualText, valueShares } from "./overview.ts";
-import { itemAt, measuresOf, ratio } from "./ranking.ts";
-import { compareWithMarket } from "./standing.ts";
+import { closeRanking, itemAt, measuresOf, ratio, type Served, servedBy, sharedCustomers } from "./ranking.ts";
+import type { SearchIndex } from "../search/types.ts";
+import { affordableSample, compareWithMarket } from "./standing.ts";
 
 export interface VersusQuestion extends Omit<ScopeOptions, "own"> {
   item: string;
@@ -53,19 +54,15 @@ function compareFeature(
   return { ...both, winner, onlyItem, onlyRival };
 }
 
-/** Why two items compete. The review sentences are not in the index: the API adds them. */
-export function versus(market: Market, question: VersusQuestion): Versus {
-  const [row, rivalRow] = [rowOf(market, question.item), rowOf(market, question.rival)];
-  if (row === rivalRow) throw new InputError("An item does not compete with itself. Name another as the rival.");
-  const { index, among } = audienceOf(market, question.needs);
-  const featureShares = among ? featureSharesIn(market, index) : market.featureShares;
-  const [reach, rivalReach] = [index.reach(row), index.reach(rivalRow)];
-  const measures = measuresOf(index.overlap(row, rivalRow), reach, rivalReach);
+/** What the two fight over, and whom only one of them can serve. */
+function compareCustomers(market: Market, index: SearchIndex, row: number, rivalRow: number, mostSegments = 200) {
+  const rivalReach = index.reach(rivalRow);
+  const measures = measuresOf(index.overlap(row, rivalRow), index.reach(row), rivalReach);
   const comparison = compareWithMarket(index, row, row);
 
   const parts = index.overlapParts(row, rivalRow);
   const fought = largestFirst(parts);
-  const rest = fought.splice(question.segments ?? 200);
+  const rest = fought.splice(mostSegments);
   const partOf = (segments: number[]) => ({
     share: segments.reduce((sum, segment) => sum + index.segment(segment).share, 0),
     overlap: segments.reduce((sum, segment) => sum + parts[segment], 0),
@@ -81,22 +78,44 @@ export function versus(market: Market, question: VersusQuestion): Versus {
   };
 
   return {
-    item: itemAt(market, row, reach),
-    rival: itemAt(market, rivalRow, rivalReach),
     ...measures,
     rivalContested: ratio(measures.overlap, rivalReach),
     closerThan: comparison.place(measures).closerThan,
     standing: comparison.standing,
-    outOfScope: new Scope(market, { row }, question).against(rivalRow),
-    ...(among && { among }),
     segments: [
       ...fought.map((segment) => ({ needs: needNames(market, segment), ...partOf([segment]) })),
       ...(rest.length > 0 ? [{ needs: [], ...partOf(rest), others: rest.length }] : []),
     ],
+    only: { item: exclusive(row, rivalRow), rival: exclusive(rivalRow, row) },
+  };
+}
+
+function compareFactors(market: Market, served: Served | undefined, row: number, rivalRow: number) {
+  const customers = served && sharedCustomers(market, { row }, served);
+  const closeness = market.closeness.to({ row }, customers);
+  const explained = closeness.explain(rivalRow);
+  const others = affordableSample(market.items.count, 0).filter((other) => other !== row && other !== rivalRow);
+  customers?.prepare(others);
+  const below = others.filter((other) => closeness.of(other) < explained.closeness);
+  return { ...explained, ...(others.length > 0 && { closenessAbove: below.length / others.length }) };
+}
+
+/** Why two items compete. The review sentences are not in the index: the API adds them. */
+export function versus(market: Market, question: VersusQuestion): Versus {
+  const [row, rivalRow] = [rowOf(market, question.item), rowOf(market, question.rival)];
+  if (row === rivalRow) throw new InputError("An item does not compete with itself. Name another as the rival.");
+  const served = servedBy(market, { row }, question.needs);
+  const featureShares = served?.among ? featureSharesIn(market, served.index) : market.featureShares;
+  return {
+    item: itemAt(market, row, served?.index),
+    rival: itemAt(market, rivalRow, served?.index),
+    ...(market.hasClosest && compareFactors(market, served, row, rivalRow)),
+    ...(served ? compareCustomers(market, served.index, row, rivalRow, question.segments) : { segments: [] }),
+    outOfScope: new Scope(market, { row }, question, closeRanking(market)).against(rivalRow),
+    ...(served?.among && { among: served.among }),
     features: market.features
       .map((feature, at) => compareFeature(market, feature, featureShares[at], row, rivalRow))
       .sort((a, b) => b.share - a.share),
-    only: { item: exclusive(row, rivalRow), rival: exclusive(rivalRow, row) },
     approximate: market.approximate,
   };
 }

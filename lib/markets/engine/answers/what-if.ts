@@ -1,5 +1,6 @@
+import { placeOf } from "../closest/place.ts";
 import { type Market, rowOf } from "../market.ts";
-import { estimatesOf, featureValue, type Profile } from "../profile.ts";
+import { estimatesOf, featureValue, type ItemProfile } from "../profile.ts";
 import type { WhatIf } from "../schemas/answers.ts";
 import type { Value } from "../schemas/items.ts";
 import { type Change, changedProfile } from "./changes.ts";
@@ -17,10 +18,10 @@ export interface WhatIfQuestion extends ListOptions {
 const fingerprint = ({ value, estimate }: Value): string =>
   JSON.stringify([estimate, Array.isArray(value) ? value.toSorted() : value]);
 
-function changesOf(market: Market, profile: Profile, today: Ranked, after: Ranked): WhatIf["changes"] {
+function changesOf(market: Market, profile: ItemProfile, today: Ranked, after: Ranked): WhatIf["changes"] {
   const ranksOf = ({ competitors }: Ranked) => new Map(competitors.map(({ item }, at) => [item, at + 1]));
   const notIn = (ranks: Map<number, number>, { competitors }: Ranked) =>
-    competitors.filter(({ item }) => !ranks.has(item)).map(({ item, reach }) => itemAt(market, item, reach));
+    competitors.filter(({ item }) => !ranks.has(item)).map(({ item }) => itemAt(market, item, after.served?.index));
   const ranksToday = ranksOf(today);
   return {
     values: market.features
@@ -30,7 +31,7 @@ function changesOf(market: Market, profile: Profile, today: Ranked, after: Ranke
         to: featureValue(profile, feature),
       }))
       .filter(({ from, to }) => fingerprint(from) !== fingerprint(to)),
-    reach: { from: today.reach, to: after.reach },
+    ...(today.served && after.served && { reach: { from: today.served.reach, to: after.served.reach } }),
     ranksToday: after.competitors.map(({ item }) => ranksToday.get(item) ?? null),
     entered: notIn(ranksToday, after),
     left: notIn(ranksOf(after), today),
@@ -40,11 +41,11 @@ function changesOf(market: Market, profile: Profile, today: Ranked, after: Ranke
 /** The competitors and reach of a new item, or of an existing one with other values. */
 export function whatIf(market: Market, question: WhatIfQuestion): WhatIf {
   const row = question.item === undefined ? undefined : rowOf(market, question.item);
-  const profile = changedProfile(market, row, question.values ?? {});
+  const profile = { ...changedProfile(market, row, question.values ?? {}), name: question.name };
   const ranked = rank(market, profile, question);
   const identity =
     row === undefined ? { id: null, name: question.name ?? "New item", reviews: 0 } : itemAt(market, row);
-  const item = { ...identity, reach: ranked.reach, estimates: estimatesOf(market, profile) };
+  const item = { ...identity, place: placeOf(market, profile), reach: ranked.served?.reach, estimates: estimatesOf(market, profile) };
   const answer = listCompetitors(market, { profile, item, ranked }, question);
   if (row === undefined) return answer;
   return { ...answer, changes: changesOf(market, profile, rank(market, { row }, question), ranked) };

@@ -49,3 +49,15 @@ export function invert({ starts, entries }: Lists, count: number): Lists {
   }
   return inverted;
 }
+
+export function packLists(lists: readonly ArrayLike<number>[]): Lists {
+  const starts = new Uint32Array(lists.length + 1);
+  for (const [at, list] of lists.entries()) starts[at + 1] = starts[at] + list.length;
+  const entries = new Uint32Array(starts[lists.length]);
+  for (const [at, list] of lists.entries()) entries.set(list, starts[at]);
+  return { starts, entries };
+}
+
+/** For each of the numbers below `count`, the positions in `codes` that hold it. */
+export const positionsByCode = (codes: Codes, count: number): Lists =>
+  invert({ starts: new Uint32Array(codes.length + 1).map((_, at) => at), entries: codes }, count);

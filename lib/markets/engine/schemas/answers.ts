@@ -1,8 +1,10 @@
 import * as z from "zod";
 import { ALGORITHMS } from "../search/types.ts";
-import { count, itemSchema, scopeRuleSchema, share, spreadSchema, valueSchema } from "./items.ts";
+import { count, factorName, itemSchema, rankingSchema, scopeRuleSchema, share, spreadSchema, valueSchema, WITH_SEGMENTS } from "./items.ts";
 
-export const rankingSchema = z.enum(["overlap", "head-to-head"]);
+export { rankingSchema };
+
+export const closeRankingSchema = rankingSchema.exclude(["overlap"]);
 
 const approximate = z.boolean().describe("Segments below the market file's `minCustomers` were dropped");
 const closerThan = share.describe("The share of the market's other items that are less close, head to head");
@@ -13,12 +15,38 @@ const measuresSchema = z.object({
   headToHead: z.number().describe("How nearly the two serve the same customers"),
 });
 
+/** A market without segments has none of them. */
+const anyMeasures = measuresSchema.partial().shape;
+
+const explainedSchema = z.object({
+  closeness: z.number().describe("By `closest`: the product of each likeness to the power of its weight"),
+  why: z.string().describe("By `closest`: the main reasons, in one line"),
+  likeness: z
+    .array(
+      z
+        .object({
+          factor: factorName,
+          value: z.number().describe("Above 0, and at most 1"),
+          weight: z.number(),
+          text: z.string().describe("Said of the rival: 1.2 km away"),
+          estimate: z.boolean().describe("It rests on a missing value, or on very few reviews"),
+        })
+        .meta({ id: "Likeness" }),
+    )
+    .describe("By `closest`: every factor"),
+});
+
 const values = z.array(valueSchema).optional().describe("With `with=values`");
 
 export const competitorSchema = z
   .object({
     ...itemSchema.shape,
-    ...measuresSchema.shape,
+    ...anyMeasures,
+    ...explainedSchema.partial().shape,
+    variants: z
+      .object({ count, items: z.array(itemSchema.pick({ id: true, name: true })).describe("The first few, by id") })
+      .optional()
+      .describe("By `closest`: the other colours and sizes in scope that share this place in the list"),
     variantOf: z.string().optional().describe("The id of a rival higher in the list that is the same product"),
     values,
     closerThan: closerThan.optional().describe("With `with=standing`: the share of items that are less close"),
@@ -56,7 +84,7 @@ export const competitorsSchema = z.object({
   approximate,
   notes: z.array(z.string()).describe("Sentences on skipped rules, a short list and the like"),
   stats: z.object({
-    algorithm: z.enum(ALGORITHMS),
+    algorithm: z.enum([...ALGORITHMS, "tree"]).describe("`closest` searches a tree, unless `naive` is asked for"),
     searchMs: z.number(),
     scored: count,
     prePruned: count,
@@ -69,7 +97,7 @@ export const whatIfSchema = competitorsSchema.extend({
   changes: z
     .object({
       values: z.array(z.object({ feature: z.string(), from: valueSchema, to: valueSchema })),
-      reach: z.object({ from: z.number(), to: z.number() }),
+      reach: z.object({ from: z.number(), to: z.number() }).optional().describe(WITH_SEGMENTS),
       ranksToday: z.array(count.nullable()).describe("For each competitor, its rank today; null if it is not listed"),
       entered: z.array(itemSchema),
       left: z.array(itemSchema),
@@ -103,10 +131,12 @@ const sentencesSchema = sidesSchema.extend({
 export const versusSchema = z.object({
   item: itemSchema,
   rival: itemSchema,
-  ...measuresSchema.shape,
-  rivalContested: z.number().describe("The share of the rival's customers that the item can serve too"),
-  closerThan,
-  standing: standingSchema,
+  ...explainedSchema.partial().shape,
+  closenessAbove: share.optional().describe("The share of the market's other items that have a lower closeness"),
+  ...anyMeasures,
+  rivalContested: z.number().optional().describe("The share of the rival's customers that the item can serve too"),
+  closerThan: closerThan.optional(),
+  standing: standingSchema.optional().describe(WITH_SEGMENTS),
   outOfScope: z.array(scopeRuleSchema).describe("The rules that keep the rival off the item's lists"),
   among: competitorsSchema.shape.among,
   segments: partsSchema.describe("What the two fight over, largest first. The parts sum to the overlap"),
@@ -128,11 +158,12 @@ export const versusSchema = z.object({
       }),
     )
     .describe("Those most needed first"),
-  only: z.object({ item: exclusiveSchema, rival: exclusiveSchema }),
+  only: z.object({ item: exclusiveSchema, rival: exclusiveSchema }).optional().describe(WITH_SEGMENTS),
   approximate,
 });
 
 export const improvementsSchema = z.object({
+  by: closeRankingSchema,
   item: itemSchema,
   rivals: z.array(competitorSchema).describe("The closest rivals, which set the targets"),
   improvements: z
@@ -161,13 +192,14 @@ const againstSchema = z.object({
 });
 
 export const portfolioSchema = z.object({
+  by: closeRankingSchema,
   total: count.describe("Items in the portfolio"),
   missing: z.array(z.string()).optional().describe("With `missing=skip`: the ids that the market lacks"),
   feature: z.object({ name: z.string(), unit: z.string().optional() }).optional().describe("The number compared"),
   items: z.array(
     z.object({
       item: itemSchema,
-      rivals: z.array(competitorSchema).describe("Its closest rivals outside the portfolio"),
+      rivals: z.array(competitorSchema).describe("Its closest rivals outside the portfolio. Only the first has `why` and `likeness`"),
       value: valueSchema.optional(),
       ...againstSchema.shape,
       likeForLike: againstSchema
@@ -188,12 +220,14 @@ export const rivalOfSchema = z.object({
   k: count,
   total: count.describe("Items that have it among their top k"),
   items: z
-    .array(z.object({ ...itemSchema.shape, ...measuresSchema.shape, rank: count }))
+    .array(z.object({ ...itemSchema.shape, ...anyMeasures, ...explainedSchema.omit({ likeness: true }).partial().shape, rank: count }))
     .describe("Up to 1,000 of them, by the rank that they give it. `contested` is the share of their customers"),
   approximate,
 });
 
 export type RankingName = z.infer<typeof rankingSchema>;
+export type CloseRanking = z.infer<typeof closeRankingSchema>;
+export type Explained = z.infer<typeof explainedSchema>;
 export type Measures = z.infer<typeof measuresSchema>;
 export type Competitor = z.infer<typeof competitorSchema>;
 export type Standing = z.infer<typeof standingSchema>;

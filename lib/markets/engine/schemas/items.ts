@@ -1,18 +1,27 @@
 import * as z from "zod";
+import { closestSchema } from "../../market-file/closest.ts";
 
 export const count = z.int().nonnegative();
 export const share = z.number().describe("From 0 to 1");
 const featureType = z.enum(["binary", "ordinal", "numeric", "categorical", "opinion"]);
+
+export const rankingSchema = z.enum(["overlap", "head-to-head", "closest"]);
+export const factorName = closestSchema.keyof();
+export const WITH_SEGMENTS = "Absent in a market without segments";
+
+const placeSchema = z.object({ lat: z.number(), lon: z.number() });
 
 export const itemSchema = z
   .object({
     id: z.string(),
     name: z.string(),
     url: z.string().optional().describe("As the items file has it: it may be any text"),
+    brand: z.string().optional(),
+    place: placeSchema.optional().describe("In degrees"),
     reviews: count,
     rating: z.number().optional().describe("The mean of its reviews' stars, on the file's own scale"),
     ratingOutOf: z.number().optional().describe("The top of that scale"),
-    reach: z.number().describe("The share of customers that it can serve"),
+    reach: z.number().optional().describe(`The share of customers that it can serve. ${WITH_SEGMENTS}`),
     estimates: z.array(z.string()).describe("The features whose values are estimates"),
   })
   .meta({ id: "Item" });
@@ -77,7 +86,17 @@ export const scopeRuleSchema = z
   })
   .meta({ id: "ScopeRule" });
 
+const factorInfoSchema = z.object({
+  factor: factorName,
+  weight: z.number().describe("As the market file gives it, or as it was fitted"),
+  text: z.string().describe("What it compares"),
+});
+
 export const featuresSchema = z.object({
+  rankings: z.array(rankingSchema).describe("Those that the market can answer with, the one to lead with first"),
+  factors: z.array(factorInfoSchema).describe("Those of `closest` that the market has data for"),
+  notes: z.array(z.string()).describe("For each ranking that it lacks, how to get it"),
+  hasPlaces: z.boolean().describe("Items have a `place`, and a request can give `km`"),
   items: count,
   segments: count,
   customers: z.number(),
@@ -96,7 +115,7 @@ export const itemListSchema = z.object({
 
 export const itemDetailsSchema = z.object({
   item: itemSchema,
-  layer: count.describe("Its layer of the pyramid. On layer 1, no item beats it outright"),
+  layer: count.optional().describe(`Its layer of the pyramid. On layer 1, no item beats it outright. ${WITH_SEGMENTS}`),
   values: z.array(valueSchema),
   columns: z.array(z.object({ column: z.string(), value: z.union([z.string(), z.number()]).nullable() })),
 });
@@ -111,6 +130,8 @@ export const segmentListSchema = z.object({
 });
 
 export type Item = z.infer<typeof itemSchema>;
+export type Place = z.infer<typeof placeSchema>;
+export type FactorInfo = z.infer<typeof factorInfoSchema>;
 export type Value = z.infer<typeof valueSchema>;
 export type Spread = z.infer<typeof spreadSchema>;
 export type FeatureInfo = z.infer<typeof featureInfoSchema>;

@@ -2,12 +2,15 @@ import { InputError } from "../../../core/errors.ts";
 import { quoted } from "../../../core/wording.ts";
 import { isOrdering, meets, type Operator, parseCondition } from "../../market-file/conditions.ts";
 import type { ScopeDefinition } from "../../market-file/definition.ts";
+import { factorFeatures, placeColumns } from "../../market-file/closest.ts";
+import { EARTH_KM, HALF_AT_KM, RADIANS } from "../closest/place.ts";
 import type { Numbers } from "../columns/numbers.ts";
 import type { RowSet } from "../columns/row-set.ts";
+import { findNamed, readsColumn } from "../features/feature.ts";
 import { SetFeature } from "../features/set.ts";
 import { REVIEW_COUNT } from "../input.ts";
 import type { Market } from "../market.ts";
-import { type Profile, setOf } from "../profile.ts";
+import { type ItemProfile, setOf } from "../profile.ts";
 import type { ScopeRule } from "../schemas/items.ts";
 import { comparesAmounts, listHolding, numbersNamed, reviewCountSource, type Source, sourceNamed } from "./sources.ts";
 
@@ -22,8 +25,8 @@ export interface Rule {
   isRough?: boolean;
 }
 
-const EARTH_KM = 6371.0088;
-const RADIANS = Math.PI / 180;
+/** At this many times the distance that halves the likeness of places, hardly a customer would weigh both. */
+const OUT_OF_REACH = 10;
 /** 115 is within 15% of 100, though in binary 100 × 1.15 falls short of it. */
 const ROUNDING = 1 + 1e-12;
 
@@ -43,7 +46,7 @@ function comparison(about: ScopeRule, { at, column }: Source, operator: Operator
   };
 }
 
-function equalityRule(market: Market, profile: Profile, kind: "same" | "different", typed: string): Rule {
+function equalityRule(market: Market, profile: ItemProfile, kind: "same" | "different", typed: string): Rule {
   const source = sourceNamed(market, typed, "equality");
   const about = { kind, column: source.name, text: `${kind} ${source.name}` };
   if (source instanceof SetFeature) {
@@ -54,7 +57,7 @@ function equalityRule(market: Market, profile: Profile, kind: "same" | "differen
   return Number.isNaN(own) ? { about } : comparison(about, source, kind === "same" ? "=" : "!=", own);
 }
 
-function withinRule(market: Market, profile: Profile, typed: string, percentage: string): Rule {
+function withinRule(market: Market, profile: ItemProfile, typed: string, percentage: string): Rule {
   const source = numbersNamed(market, typed);
   const percent = Number.parseFloat(percentage);
   const about: ScopeRule = { kind: "within", column: source.name, text: `${source.name} within ${percent}%` };
@@ -83,7 +86,7 @@ function rowsInBox(latitudes: Numbers, longitudes: Numbers, [lat, lon]: number[]
   return wraps ? band : band.intersect(longitudes.rowsBetween(lon - width, lon + width));
 }
 
-function nearRule(market: Market, profile: Profile, near: NonNullable<ScopeDefinition["near"]>): Rule {
+function nearRule(market: Market, profile: ItemProfile, near: NonNullable<ScopeDefinition["near"]>): Rule {
   const [latitudes, longitudes] = [numbersNamed(market, near.lat), numbersNamed(market, near.lon)];
   const [lat, lon] = [latitudes.of(profile), longitudes.of(profile)];
   const about: ScopeRule = { kind: "near", text: `within ${near.km} km` };
@@ -122,7 +125,7 @@ function whereRule(market: Market, written: string): Rule {
   return source.column?.known === 0 ? { about } : comparison(about, source, operator, source.parse(value));
 }
 
-export function rulesOf(market: Market, profile: Profile, scope: ScopeDefinition): Rule[] {
+export function rulesOf(market: Market, profile: ItemProfile, scope: ScopeDefinition): Rule[] {
   return [
     ...(scope.same ?? []).map((name) => equalityRule(market, profile, "same", name)),
     ...(scope.different ?? []).map((name) => equalityRule(market, profile, "different", name)),
@@ -130,4 +133,23 @@ export function rulesOf(market: Market, profile: Profile, scope: ScopeDefinition
     ...(scope.near ? [nearRule(market, profile, scope.near)] : []),
     ...(scope.where ?? []).map((written) => whereRule(market, written)),
   ];
+}
+
+/**
+ * Needs know nothing of kind or place, so the rankings by needs would offer a dentist a fire station in another town.
+ * Where the market file names those factors, and has no rule of its own for them, they narrow these rankings.
+ */
+export function rulesFromFactors(market: Market, profile: ItemProfile): Rule[] {
+  const { definition, features } = market;
+  const { closest: { kind, place } = {}, scope } = definition;
+  const rules: Rule[] = [];
+  const kinds = kind && kind.weight !== 0 && findNamed(features, factorFeatures(definition).kind[0] ?? "");
+  if (kinds && kinds.isSet && !scope?.same?.some((name) => readsColumn(kinds, name))) {
+    const own = kinds.codesOf(setOf(profile, kinds));
+    const about: ScopeRule = { kind: "same", column: kinds.name, text: `same ${kinds.name}` };
+    rules.push({ about, admits: own.length > 0 ? sharesValue(kinds, own, true) : undefined });
+  }
+  const columns = place && place.weight !== 0 && !scope?.near && placeColumns(definition);
+  if (columns) rules.push(nearRule(market, profile, { ...columns, km: OUT_OF_REACH * (place.km ?? HALF_AT_KM) }));
+  return rules;
 }

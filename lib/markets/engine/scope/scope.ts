@@ -1,13 +1,14 @@
 import { InputError } from "../../../core/errors.ts";
 import { quoted } from "../../../core/wording.ts";
+import { placeColumns } from "../../market-file/closest.ts";
 import { parseCondition } from "../../market-file/conditions.ts";
 import type { ScopeDefinition } from "../../market-file/definition.ts";
 import { RowSet } from "../columns/row-set.ts";
 import type { Market } from "../market.ts";
-import type { Profile } from "../profile.ts";
-import type { AppliedScope } from "../schemas/answers.ts";
+import type { ItemProfile } from "../profile.ts";
+import type { AppliedScope, RankingName } from "../schemas/answers.ts";
 import type { Query } from "../search/types.ts";
-import { type Rule, rulesOf } from "./rules.ts";
+import { type Rule, rulesFromFactors, rulesOf } from "./rules.ts";
 
 /** How a question sets the scope. The rules that narrow it apply whether the market file's are on or off. */
 export interface ScopeOptions {
@@ -28,9 +29,9 @@ export interface ScopeOptions {
 const NARROW = 1 / 100;
 
 function narrowing({ definition }: Market, { same, different, within = [], km, where }: ScopeOptions): ScopeDefinition {
-  const near = definition.scope?.near;
+  const near = placeColumns(definition);
   if (km !== undefined && !near) {
-    throw new InputError("A distance needs `near` in the market file's scope, which says where items are.");
+    throw new InputError("A distance needs `closest.place` or the scope's `near` in the market file, to say where items are.");
   }
   const percentages = within.map((written) => {
     const condition = parseCondition(written);
@@ -54,19 +55,20 @@ function leavingOut(about: Rule["about"], unwanted: ReadonlySet<number>): Rule[]
 
 /** The items that may be listed as one item's rivals. It never changes a score. */
 export class Scope {
-  readonly #on: boolean;
+  readonly isOn: boolean;
   readonly #rules: Rule[];
   readonly #itemCount: number;
   readonly #own?: number;
 
-  constructor(market: Market, profile: Profile, options: ScopeOptions) {
+  constructor(market: Market, profile: ItemProfile, options: ScopeOptions, by: RankingName = "overlap", more: Rule[] = []) {
     const { items, definition } = market;
-    this.#on = options.scope !== "off";
+    this.isOn = options.scope !== "off";
     this.#itemCount = items.count;
     this.#own = profile.row;
-    const variants = this.#on && profile.row !== undefined ? items.variants(profile.row) : [];
+    const variants = this.isOn && profile.row !== undefined ? items.variants(profile.row) : [];
     this.#rules = [
-      ...(this.#on ? rulesOf(market, profile, definition.scope ?? {}) : []),
+      ...(this.isOn ? rulesOf(market, profile, definition.scope ?? {}) : []),
+      ...(this.isOn && by !== "closest" ? rulesFromFactors(market, profile) : []),
       ...leavingOut(
         { kind: "variants", text: "not a variant of the same product" },
         new Set(variants.flatMap((group) => [...group])),
@@ -77,6 +79,7 @@ export class Scope {
         new Set(options.exclude?.flatMap((id) => items.rowOf(id) ?? [])),
       ),
       ...leavingOut({ kind: "not-a-rival", text: "not in the portfolio" }, options.own ?? new Set()),
+      ...more,
     ];
   }
 
@@ -101,7 +104,7 @@ export class Scope {
 
   describe(): AppliedScope {
     return {
-      on: this.#on,
+      on: this.isOn,
       rules: this.#rules.map(({ about, admits }) => (admits ? about : { ...about, skipped: true })),
     };
   }
@@ -114,7 +117,7 @@ export class Scope {
   /** As `describe`, and counts what each rule cuts from what the rules before it left. */
   count(): AppliedScope {
     const { rules, left } = this.#apply();
-    return { on: this.#on, rules, left: left.size };
+    return { on: this.isOn, rules, left: left.size };
   }
 
   #apply(): { rules: AppliedScope["rules"]; left: RowSet } {

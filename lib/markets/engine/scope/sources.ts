@@ -9,13 +9,13 @@ import type { SetFeature } from "../features/set.ts";
 import { type ValueNamer, valueNamer } from "../features/synonyms.ts";
 import { REVIEW_COUNT } from "../input.ts";
 import type { Market } from "../market.ts";
-import { numberOf, type Profile, scalarOf } from "../profile.ts";
+import { numberOf, type ItemProfile, scalarOf } from "../profile.ts";
 
 /** What a rule reads: a number for each item, NaN where it has none. Text is read as its code. */
 export interface Source {
   name: string;
   at(row: number): number;
-  of(profile: Profile): number;
+  of(profile: ItemProfile): number;
   parse(text: string): number;
   /** Present where the numbers are a stored column's own, which can list the rows in a range. */
   column?: Numbers;

@@ -5,7 +5,7 @@ import { gminer } from "./gminer.ts";
 import { ItemTable, type Profile } from "./items.ts";
 import { type Market, segmentParts } from "./market.ts";
 import { RowMarks } from "./row-marks.ts";
-import { Scorer } from "./scorer.ts";
+import { LANES, Scorer } from "./scorer.ts";
 import { Search } from "./search.ts";
 import { Sieve } from "./sieve.ts";
 import { STRIPE_ITEMS } from "./sketch.ts";
@@ -29,6 +29,21 @@ function reachRanges(reaches: Float64Array): Pick<Market, "lowestReaches" | "hig
   return { lowestReaches, highestReaches };
 }
 
+function overlapsOf({ table, scorer, arrays }: Market, target: Profile, items: readonly number[]): number[] {
+  const overlaps: number[] = [];
+  scorer.caps.set(target.values);
+  for (let first = 0; first < items.length; first += LANES) {
+    const lanes = Math.min(LANES, items.length - first);
+    for (let lane = 0; lane < lanes; lane++) {
+      table.writeAgainst(target, arrays.rows[items[first + lane]], scorer.values, lane, LANES);
+    }
+    scorer.applyCaps();
+    scorer.sumAllTiers();
+    for (let lane = 0; lane < lanes; lane++) overlaps.push(scorer.total(lane));
+  }
+  return overlaps;
+}
+
 function indexOver(market: Market, layerSizes: readonly number[], bytes: number): SearchIndex {
   const { arrays, table, scorer, itemCount } = market;
   const values = (item: number): Vector => table.vector(arrays.rows[item]);
@@ -50,6 +65,10 @@ function indexOver(market: Market, layerSizes: readonly number[], bytes: number)
     reach: (subject) =>
       typeof subject === "number" ? arrays.reaches[arrays.rows[subject]] : scorer.score(profile(subject).values),
     overlap: (a, b) => scorer.score(common(a, b)),
+    overlapsWith(subject) {
+      const target = profile(subject);
+      return (items) => overlapsOf(market, target, items);
+    },
     overlapParts: (a, b) => segmentParts(market, common(a, b)),
     search(query) {
       const algorithm = query.algorithm ?? "cminer++";

@@ -124,6 +124,8 @@ export interface SearchIndex {
   segment(segment: number): Segment;
   reach(subject: Subject): number;
   overlap(a: Subject, b: Subject): number;
+  /** The same as `overlap`, to the last bit, and much faster for several items. */
+  overlapsWith(target: Subject): (items: readonly number[]) => number[];
   /** Each segment's part of the overlap, by segment number. The parts sum to it, give or take rounding. */
   overlapParts(a: Subject, b: Subject): Float64Array;
   search(query: Query): SearchResult;

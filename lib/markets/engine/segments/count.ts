@@ -1,7 +1,6 @@
 import { InputError, LimitError } from "../../../core/errors.ts";
 import { whole } from "../../../core/wording.ts";
 import { MAX_NEEDS, MAX_SEGMENTS } from "../../limits.ts";
-import { entriesOf } from "../../market-file/files.ts";
 import { byCodeUnit } from "../columns/strings.ts";
 import type { Feature } from "../features/feature.ts";
 import type { SetFeature } from "../features/set.ts";
@@ -152,24 +151,18 @@ class SegmentCounter {
   }
 }
 
-function noSegments({ definition }: MarketInput, dropped: number): InputError {
-  if (dropped > 0)
-    return new InputError(`No segment has ${definition.minCustomers} customers. Lower \`minCustomers\`.`);
-  if (!definition.reviews)
-    return new InputError("No row has needs and customers.", { file: definition.segments?.file });
-  return new InputError(
-    "No review mentions any feature, so nothing is known of what customers ask for. " +
-      "Set `domain`, give the features `words`, or add a segments file.",
-    { file: entriesOf(definition.reviews)[0].file },
-  );
-}
-
 export function countSegments(input: MarketInput, features: readonly Feature[]): CountedSegments {
   const counter = new SegmentCounter(features);
   if (input.tally) counter.addReviews(input.tally.toJSON());
   counter.addRows(input.segmentRows ?? [], valueNamer(input.definition));
   const counted = counter.finish(input.definition.minCustomers ?? 0);
-  if (counted.segments.length === 0) throw noSegments(input, counted.dropped.segments);
+  const { minCustomers, reviews, segments } = input.definition;
+  if (counted.segments.length === 0 && counted.dropped.segments > 0) {
+    throw new InputError(`No segment has ${minCustomers} customers. Lower \`minCustomers\`.`);
+  }
+  if (counted.segments.length === 0 && segments && !reviews) {
+    throw new InputError("No row has needs and customers.", { file: segments.file });
+  }
   if (counted.needs.length > MAX_NEEDS) {
     throw new LimitError(
       `Customers ask for more than ${whole(MAX_NEEDS)} different things. ` +

@@ -1,0 +1,259 @@
+import { seededRandom } from "../../../core/random.ts";
+import type { Sections } from "../../../core/snapshot.ts";
+import { capital } from "../../../core/wording.ts";
+import { FACTOR_NAMES, type FactorName, factorFeatures } from "../../market-file/closest.ts";
+import type { Catalogue } from "../catalogue.ts";
+import { nest, unnest } from "../columns/sections.ts";
+import type { Feature } from "../features/feature.ts";
+import type { ScalarFeature } from "../features/scalar.ts";
+import type { SetFeature } from "../features/set.ts";
+import type { CategoricalCells, MarketInput } from "../input.ts";
+import type { ItemProfile } from "../profile.ts";
+import type { Explained } from "../schemas/answers.ts";
+import type { FactorInfo } from "../schemas/items.ts";
+import { fameFactor, priceFactor, specsFactor } from "./amounts.ts";
+import { NEEDS_ABOUT, type SharedCustomers } from "./customers.ts";
+import { extrasFactor, storeExtras } from "./extras.ts";
+import type { Comparison, Factor, Phrase } from "./factor.ts";
+import { type KindHeader, kindFactor, storeKinds } from "./kind.ts";
+import { placeFactor } from "./place.ts";
+import { activityFactor, storeTalk, storeVectors, talkFactor } from "./reviewed.ts";
+import { type Multiplier, product, type Scoring } from "./search.ts";
+import { buildTree, Tree } from "./tree.ts";
+import { storeWords, wordsFactor } from "./words.ts";
+
+export type Weights = Partial<Record<FactorName, number>>;
+
+export interface ClosestHeader {
+  kind?: KindHeader;
+  hasNeeds: boolean;
+  /** Weights that were fitted to this market's known pairs. */
+  fitted?: Weights;
+}
+
+const TYPICAL_SAMPLE = 32;
+const MOST_REASONS = 5;
+
+const givenWeight = ({ definition }: Catalogue, name: FactorName): number => definition.closest?.[name]?.weight ?? 1;
+
+/** An `optional` feature may be absent, and one that is the same for every item tells none apart. */
+export function comparedFeatures({ definition, features, items }: Catalogue) {
+  const varies = (feature: Feature) =>
+    feature.isSet
+      ? feature.sections.holders.some((count) => count < items.count)
+      : feature.column.nth(0) < feature.column.nth(feature.column.known - 1);
+  const find = (names: string[]) => features.filter((feature) => names.includes(feature.name) && varies(feature));
+  const { kind, price, specs, extras } = factorFeatures(definition);
+  return {
+    kind: find(kind).at(0) as SetFeature | undefined,
+    price: find(price).at(0) as ScalarFeature | undefined,
+    specs: find(specs) as ScalarFeature[],
+    extras: find(extras),
+  };
+}
+
+function openFactors(catalogue: Catalogue, header: ClosestHeader, sections: Sections): Map<FactorName, Factor> {
+  const { kind, price, specs, extras } = comparedFeatures(catalogue);
+  const stored = (name: FactorName, open: (own: Sections) => Factor | undefined) => {
+    const own = unnest<Sections>(name, sections);
+    return Object.keys(own).length > 0 ? open(own) : undefined;
+  };
+  const openers: Record<FactorName, () => Factor | undefined> = {
+    kind: () => stored("kind", (own) => kind && header.kind && kindFactor(kind, header.kind, own)),
+    place: () => placeFactor(catalogue),
+    price: () => price && priceFactor(price),
+    words: () => stored("words", (own) => wordsFactor(catalogue, header.kind && kind, own)),
+    specs: () => (specs.length > 0 ? specsFactor(specs) : undefined),
+    talk: () => stored("talk", (own) => talkFactor(catalogue.items, own)),
+    activity: () => stored("activity", (own) => activityFactor(catalogue.items, own)),
+    fame: () => fameFactor(catalogue),
+    extras: () => stored("extras", (own) => extrasFactor(extras, own)),
+    needs: () => undefined,
+  };
+  const factors = new Map<FactorName, Factor>();
+  for (const name of FACTOR_NAMES) {
+    const factor = givenWeight(catalogue, name) > 0 && openers[name]();
+    if (factor) factors.set(name, factor);
+  }
+  return factors;
+}
+
+export function storeCloseness(
+  catalogue: Catalogue,
+  input: MarketInput,
+  hasSegments: boolean,
+): { header: ClosestHeader; sections: Sections } {
+  const { count } = catalogue.items;
+  const uses = (name: FactorName) => givenWeight(catalogue, name) > 0;
+  const compared = comparedFeatures(catalogue);
+  const kind = uses("kind") ? compared.kind : undefined;
+  const kinds = kind && storeKinds(kind, input.cells.get(kind.name) as CategoricalCells);
+  const words = storeWords(catalogue, input.about, kind);
+  const talk = uses("talk") && input.talk?.(words.brandWords);
+  const wantsExtras = uses("extras") && (!hasSegments || catalogue.definition.closest?.extras?.features !== undefined);
+  const header = { kind: kinds?.header, hasNeeds: hasSegments && uses("needs") };
+  const sections = {
+    ...nest("kind", kinds?.sections ?? {}),
+    ...nest("words", (uses("words") && words.sections) || {}),
+    ...nest("talk", talk ? storeTalk(talk) : {}),
+    ...nest("activity", uses("activity") && input.activity ? storeVectors(input.activity) : {}),
+    ...nest("extras", (wantsExtras && storeExtras(compared.extras, count)) || {}),
+  };
+  const axes = [...openFactors(catalogue, header, sections).values()].flatMap((factor) => factor.axes ?? []);
+  const groups = (kinds?.sections.groupOf as Uint32Array | undefined) ?? new Uint32Array(count);
+  const tree = buildTree(groups, kinds?.sections.lengths.length ?? 1, axes);
+  return { header, sections: { ...sections, ...nest("tree", tree) } };
+}
+
+/** A factor in one market, with what a missing value counts as. */
+class WeighedFactor {
+  readonly name: FactorName;
+  readonly factor: Factor;
+  readonly weight: number;
+  /** The geometric mean of the likenesses within a fixed sample of the items. */
+  readonly typical: number;
+  readonly hasGaps: boolean;
+  #gaps?: Int32Array;
+
+  constructor(name: FactorName, factor: Factor, weight: number, rowsById: Uint32Array) {
+    this.name = name;
+    this.factor = factor;
+    this.weight = weight;
+    const known = rowsById.filter((row) => factor.knows(row));
+    this.hasGaps = known.length < rowsById.length;
+    const random = seededRandom(known.length);
+    const drawn = () => known[Math.floor(random() * known.length)];
+    const sample = known.length <= TYPICAL_SAMPLE ? [...known] : Array.from({ length: TYPICAL_SAMPLE }, drawn);
+    const logs = sample.flatMap((row) => {
+      const comparison = factor.compare({ row });
+      return sample.flatMap((rival) => (comparison && rival !== row ? Math.log(comparison.likeness(rival)) : []));
+    });
+    this.typical = logs.length > 0 ? Math.exp(logs.reduce((sum, value) => sum + value) / logs.length) : 0.5;
+  }
+
+  weigh(likeness: Multiplier): Multiplier {
+    const { weight } = this;
+    return weight === 1 ? likeness : (at) => likeness(at) ** weight;
+  }
+
+  likeness({ likeness }: Comparison): Multiplier {
+    const { typical } = this;
+    return this.hasGaps ? (row) => likeness(row) || typical : likeness;
+  }
+
+  bound(comparison: Comparison, tree: Tree): Multiplier {
+    const bound = comparison.bound(tree);
+    if (!this.hasGaps) return bound;
+    this.#gaps ??= tree.bits(1, (row, bits, at) => {
+      if (!this.factor.knows(row)) bits[at] = 1;
+    });
+    const [gaps, typical] = [this.#gaps, this.typical];
+    return (node) => Math.max(bound(node), gaps[node] * typical);
+  }
+}
+
+/** How close every item is to one. */
+export interface ClosenessTo extends Scoring {
+  of(row: number): number;
+  /** Each factor's likeness before its weight, in the order of `Closeness.factors`. */
+  likenessesOf(row: number): number[];
+  explain(row: number): Explained;
+}
+
+/** A market's factors, open for questions. */
+export class Closeness {
+  readonly factors: FactorInfo[];
+  readonly #weighed: WeighedFactor[];
+  readonly #needsWeight: number;
+  readonly #sections: Sections;
+  #tree?: Tree;
+
+  constructor(catalogue: Catalogue, header: ClosestHeader, sections: Sections) {
+    const weightOf = (name: FactorName) => header.fitted?.[name] ?? givenWeight(catalogue, name);
+    this.#weighed = Array.from(
+      openFactors(catalogue, header, sections),
+      ([name, factor]) => new WeighedFactor(name, factor, weightOf(name), catalogue.items.rowsById),
+    );
+    this.#needsWeight = header.hasNeeds ? weightOf("needs") : 0;
+    this.#sections = sections;
+    this.factors = [
+      ...this.#weighed.map(({ name, weight, factor }) => ({ factor: name, weight, text: factor.about })),
+      ...(header.hasNeeds ? [{ factor: "needs" as const, weight: this.#needsWeight, text: NEEDS_ABOUT }] : []),
+    ];
+  }
+
+  get tree(): Tree {
+    this.#tree ??= new Tree(unnest("tree", this.#sections));
+    return this.#tree;
+  }
+
+  /** Without `customers`, needs are set aside. */
+  to(profile: ItemProfile, customers?: SharedCustomers, setAside?: FactorName): ClosenessTo {
+    const parts = this.#weighed
+      .filter(({ name }) => name !== setAside)
+      .map((weighed) => {
+        const comparison = weighed.factor.compare(profile);
+        return { weighed, comparison, likeness: comparison ? weighed.likeness(comparison) : () => weighed.typical };
+      });
+    const known = parts.flatMap(({ comparison, ...rest }) => (comparison ? { comparison, ...rest } : []));
+    const constant = parts.reduce(
+      (value, { weighed, comparison }) => (comparison ? value : value * weighed.typical ** weighed.weight),
+      1,
+    );
+    const likenesses = known.map(({ weighed, likeness }) => weighed.weigh(likeness));
+    const weight = this.#needsWeight;
+    const needs = weight > 0 ? customers : undefined;
+    const last = needs && {
+      prepare: (rows: readonly number[]) => needs.prepare(rows),
+      likeness: (row: number) => needs.likeness(row) ** weight,
+    };
+    const of = (row: number) => product(likenesses, row, constant) * (last?.likeness(row) ?? 1);
+    return {
+      constant,
+      likenesses,
+      last,
+      of,
+      bounds: (tree) => known.map(({ weighed, comparison }) => weighed.weigh(weighed.bound(comparison, tree))),
+      byGroup(tree) {
+        const kind = known.find(({ comparison }) => comparison.byGroup);
+        const all = kind?.comparison.byGroup?.();
+        if (!kind || !all) return new Float64Array(tree.groupCount).fill(1);
+        const { hasGaps, typical, weight } = kind.weighed;
+        if (hasGaps) for (let group = 0; group < all.length; group++) all[group] ||= typical;
+        return weight === 1 ? all : all.map((likeness) => likeness ** weight);
+      },
+      likenessesOf: (row) => [...parts.map(({ likeness }) => likeness(row)), ...(needs ? [needs.likeness(row)] : [])],
+      explain(row) {
+        const said = parts.map(({ weighed: { name, factor, weight }, comparison, likeness }) => {
+          const phrase: Phrase =
+            comparison && factor.knows(row) ? comparison.phrase(row) : { text: factor.unknown, estimate: true };
+          return { factor: name, value: likeness(row), weight, ...phrase };
+        });
+        if (needs) said.push({ factor: "needs", value: needs.likeness(row), weight, ...needs.phrase(row) });
+        return {
+          closeness: of(row),
+          why: whyLine(said),
+          likeness: said.map(({ factor, value, weight, text, estimate = false }) => ({
+            factor,
+            value,
+            weight,
+            text,
+            estimate,
+          })),
+        };
+      },
+    };
+  }
+}
+
+/** The telling phrases, or failing those the best that there are. A warning of thin evidence is never cut. */
+function whyLine(said: (Phrase & { factor: FactorName; value: number })[]): string {
+  const warnings = said.filter(({ factor, telling }) => telling && (factor === "fame" || factor === "activity"));
+  const telling = said.filter((phrase) => phrase.telling && !warnings.includes(phrase));
+  const others = said
+    .filter((phrase) => !phrase.telling && !phrase.estimate && phrase.factor !== "fame")
+    .sort((a, b) => b.value - a.value);
+  const reasons = [...telling, ...others.slice(0, Math.max(0, 2 - telling.length))];
+  const shown = [...reasons.slice(0, MOST_REASONS - warnings.length), ...warnings];
+  return capital(shown.map(({ text }) => text).join("; ") || "too little is known to compare them");
+}

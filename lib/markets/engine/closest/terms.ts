@@ -1,0 +1,196 @@
+import type { Sections } from "../../../core/snapshot.ts";
+import { codesUpTo, countUntil, type Lists, nest, unnest } from "../columns/sections.ts";
+import { byCodeUnit, Strings, storeStrings } from "../columns/strings.ts";
+import type { Comparison } from "./factor.ts";
+import type { Tree } from "./tree.ts";
+
+/* Items as tf-idf vectors of terms, which may be words or things that an item has. */
+
+/** An item's terms, by how much each says of it. The passing ones together never outweigh the main ones. */
+export interface ItemTerms {
+  main: Iterable<number>;
+  passing?: Iterable<number>;
+}
+
+interface Vector {
+  terms: number[];
+  weights: number[];
+}
+
+const MOST_TERMS = 48;
+const PASSING_WEIGHT = 0.5;
+const FULL_WEIGHT = 255;
+/** A node of the tree marks its terms in this many words of 32 bits. */
+const MARK_WORDS = 8;
+
+/** Of unit length or a little less, in order of term. `rarities` has 0 for a term that counts for nothing. */
+function vectorOf({ main, passing = [] }: ItemTerms, rarities: ArrayLike<number>): Vector {
+  const weights = new Map<number, number>();
+  let [mainSquares, passingSquares] = [0, 0];
+  for (const term of main) if (rarities[term] > 0) weights.set(term, rarities[term]);
+  for (const weight of weights.values()) mainSquares += weight * weight;
+  const others = [...new Set(passing)].filter((term) => rarities[term] > 0 && !weights.has(term));
+  for (const term of others) passingSquares += rarities[term] ** 2;
+  const scale = mainSquares > 0 ? Math.min(PASSING_WEIGHT, Math.sqrt(mainSquares / passingSquares)) : 1;
+  for (const term of others) weights.set(term, rarities[term] * scale);
+  const weightOf = (term: number) => weights.get(term) as number;
+  const terms = [...weights.keys()];
+  if (terms.length > MOST_TERMS) terms.sort((a, b) => weightOf(b) - weightOf(a) || a - b).length = MOST_TERMS;
+  terms.sort((a, b) => a - b);
+  const length = Math.sqrt(terms.reduce((sum, term) => sum + weightOf(term) ** 2, 0));
+  return { terms, weights: terms.map((term) => Math.floor((FULL_WEIGHT * weightOf(term)) / length)) };
+}
+
+/** Numbers the terms as they come, and keeps the first spelling of each by code unit. */
+export class TermNumbers {
+  readonly keys: string[] = [];
+  readonly spellings: string[] = [];
+  readonly #numbers = new Map<string, number>();
+
+  of(key: string, spelling: string): number {
+    let number = this.#numbers.get(key);
+    if (number === undefined) {
+      number = this.keys.push(key) - 1;
+      this.#numbers.set(key, number);
+    }
+    if (!(this.spellings[number] <= spelling)) this.spellings[number] = spelling;
+    return number;
+  }
+}
+
+/** Undefined if no two items share a term. `ignored` holds numbers of terms that count for nothing. */
+export function storeTerms(
+  items: readonly { main: number[]; passing?: number[] }[],
+  { keys, spellings }: TermNumbers,
+  ignored: ReadonlySet<number> = new Set(),
+): Sections | undefined {
+  const holders = new Uint32Array(keys.length);
+  const lastHolder = new Int32Array(keys.length).fill(-1);
+  for (const [row, { main, passing = [] }] of items.entries()) {
+    for (const term of main.concat(passing)) {
+      if (lastHolder[term] !== row) holders[term]++;
+      lastHolder[term] = row;
+    }
+  }
+  const isShared = (term: number) => holders[term] > 1 && holders[term] < items.length && !ignored.has(term);
+  // A term of one item alone matches nothing and is not stored, but it still makes that item less like the others.
+  const sorted = [...keys.keys()].sort((a, b) => +isShared(b) - +isShared(a) || byCodeUnit(keys[a], keys[b]));
+  const shared = sorted.filter(isShared);
+  if (shared.length === 0) return undefined;
+  const codes = new Uint32Array(keys.length);
+  for (const [code, term] of sorted.entries()) codes[term] = code;
+  const rarities = Float32Array.from(sorted, (term) =>
+    ignored.has(term) || holders[term] === items.length ? 0 : Math.log(1 + items.length / holders[term]),
+  );
+
+  const starts = new Uint32Array(items.length + 1);
+  const [entries, weights]: number[][] = [[], []];
+  const coded = (terms: number[] = []) => terms.map((term) => codes[term]);
+  for (const [row, { main, passing }] of items.entries()) {
+    const vector = vectorOf({ main: coded(main), passing: coded(passing) }, rarities);
+    for (let at = 0; vector.terms[at] < shared.length; at++) {
+      entries.push(vector.terms[at]);
+      weights.push(vector.weights[at]);
+    }
+    starts[row + 1] = entries.length;
+  }
+  const narrow = codesUpTo(shared.length, entries.length);
+  narrow.set(entries);
+  return {
+    ...nest("lists", { starts, entries: narrow }),
+    weights: Uint8Array.from(weights),
+    blank: Uint8Array.from(items, ({ main, passing = [] }) => Number(main.length + passing.length === 0)),
+    rarities: rarities.slice(0, shared.length),
+    ...nest("keys", storeStrings(shared.map((term) => keys[term]))),
+    ...nest("spellings", storeStrings(shared.map((term) => spellings[term]))),
+  };
+}
+
+export class Terms {
+  readonly #lists: Lists;
+  readonly #keys: Strings;
+  readonly #spellings: Strings;
+  readonly #sections: Sections;
+  #marks?: Int32Array;
+
+  constructor(sections: Sections) {
+    this.#lists = unnest("lists", sections);
+    this.#keys = new Strings(unnest("keys", sections));
+    this.#spellings = new Strings(unnest("spellings", sections));
+    this.#sections = sections;
+  }
+
+  knows(row: number): boolean {
+    return this.#sections.blank[row] === 0;
+  }
+
+  ofRow(row: number): Vector {
+    const { starts, entries } = this.#lists;
+    const vector: Vector = { terms: [], weights: [] };
+    for (let at = starts[row]; at < starts[row + 1]; at++) {
+      vector.terms.push(entries[at]);
+      vector.weights.push(this.#sections.weights[at]);
+    }
+    return vector;
+  }
+
+  ofKeys(keys: readonly string[]): Vector {
+    const main = keys.flatMap((key) => {
+      const term = countUntil(this.#keys.length, (at) => this.#keys.at(at) >= key);
+      return term < this.#keys.length && this.#keys.at(term) === key ? term : [];
+    });
+    return vectorOf({ main }, this.#sections.rarities);
+  }
+
+  /** The terms that a vector shares with a row, those that count most first. */
+  shared(own: Vector, row: number): { key: string; spelling: string }[] {
+    const theirs = this.ofRow(row);
+    return own.terms
+      .map((term, at) => ({ term, part: own.weights[at] * (theirs.weights[theirs.terms.indexOf(term)] ?? 0) }))
+      .filter(({ part }) => part > 0)
+      .sort((a, b) => b.part - a.part)
+      .map(({ term }) => ({ key: this.#keys.at(term), spelling: this.#spellings.at(term) }));
+  }
+
+  /** `likenessOf` turns a cosine into a likeness, and must never fall as the cosine rises. */
+  compare(own: Vector, likenessOf: (cosine: number) => number): Omit<Comparison, "phrase"> {
+    const { starts, entries } = this.#lists;
+    const { weights, blank } = this.#sections;
+    const { terms, weights: ownWeights } = own;
+    return {
+      likeness(row) {
+        if (blank[row]) return Number.NaN;
+        let sum = 0;
+        for (let mine = 0, at = starts[row], end = starts[row + 1]; mine < terms.length && at < end; ) {
+          const difference = terms[mine] - entries[at];
+          if (difference === 0) sum += ownWeights[mine] * weights[at];
+          if (difference <= 0) mine++;
+          if (difference >= 0) at++;
+        }
+        return likenessOf(sum / FULL_WEIGHT ** 2);
+      },
+      bound: (tree) => {
+        const marks = this.#marksOn(tree);
+        // By Cauchy and Schwarz, a cosine is at most the length of the part of one vector that the other touches.
+        return (node) => {
+          let squares = 0;
+          for (let mine = 0; mine < terms.length; mine++) {
+            const isMarked = (marks[node * MARK_WORDS + ((terms[mine] >>> 5) % MARK_WORDS)] >>> terms[mine]) & 1;
+            squares += isMarked * ownWeights[mine] * ownWeights[mine];
+          }
+          return likenessOf(Math.sqrt(squares) / FULL_WEIGHT);
+        };
+      },
+    };
+  }
+
+  #marksOn(tree: Tree): Int32Array {
+    const { starts, entries } = this.#lists;
+    this.#marks ??= tree.bits(MARK_WORDS, (row, bits, first) => {
+      for (let at = starts[row]; at < starts[row + 1]; at++) {
+        bits[first + ((entries[at] >>> 5) % MARK_WORDS)] |= 1 << entries[at];
+      }
+    });
+    return this.#marks;
+  }
+}
