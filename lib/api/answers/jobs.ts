@@ -1,21 +1,28 @@
 import type * as z from "zod";
+import { openSnapshot, packSnapshot } from "../../core/snapshot.ts";
+import { workbookPieces, XLSX_TYPE } from "../../core/xlsx-writer.ts";
 import {
-  EXPORT_HEADER,
+  csvLine,
+  type ExportCell,
   type ExportEntry,
-  type ExportOptions,
+  exportCells,
+  exportColumns,
   exportEntries,
-  exportLine,
   leadingEntries,
   rivalOfAnswer,
 } from "../../markets/engine/answers/export.ts";
-import type { Market } from "../../markets/engine/index.ts";
+import { defaultRanking } from "../../markets/engine/answers/ranking.ts";
+import type { Market, RankingName } from "../../markets/engine/index.ts";
+import { narrowingPhrases } from "../../markets/engine/narrowing-text.ts";
 import type { Manifest } from "../../markets/service/market-record.ts";
 import { exclusions } from "../../markets/service/not-rivals.ts";
 import { holdVersion, openVersion } from "../../markets/service/served.ts";
 import type { JobKind, JobStep } from "../../platform/jobs/run-job.ts";
-import type { Clock } from "../../platform/platform.ts";
-import { EXPORT_FILE_CHARACTERS, EXPORT_FILE_ROWS } from "./limits.ts";
+import type { Platform } from "../../platform/platform.ts";
+import { EXPORT_FILE_CHARACTERS, EXPORT_FILE_ROWS, EXPORT_PART_ITEMS, EXPORT_PART_ROWS } from "./limits.ts";
 import type { ExportResult, exportBody, RivalOfResult } from "./schemas.ts";
+
+/* A small export is done in one step. A large one is ranked in parts, side by side, and later steps join them. */
 
 export interface ExportInput {
   market: string;
@@ -25,70 +32,112 @@ export interface ExportInput {
   question: z.output<typeof exportBody> & { rival?: string };
 }
 
-interface Progress {
-  /** Items done, in order of id. */
-  items: number;
+/** The lists of a stretch of items, in order of id: as CSV, or as cells for a workbook. */
+interface Part {
+  rows: number;
+  csv: string;
+  cells: ExportCell[][];
+  leading: ExportEntry[];
+}
+
+interface Joined {
+  parts: number;
   rows: number;
   leading: ExportEntry[];
 }
 
-type Step = JobStep<ExportInput, Progress>;
-
-const PROGRESS_EVERY_MS = 500;
+const PART = { kind: "part of an export", version: 1 };
+const NOTHING_JOINED: Joined = { parts: 0, rows: 0, leading: [] };
 /** Without it, Excel reads the file in the computer's old code page. */
 const BYTE_ORDER_MARK = "\ufeff";
 
-/** Goes on until the market ends, the file is full or the step's time is up. */
-async function writeFile(market: Market, options: ExportOptions, step: Step, clock: Clock) {
-  const lines: string[] = [];
-  const entriesOfRival: ExportEntry[] = [];
-  let items = step.carried?.items ?? 0;
-  let characters = 0;
-  let shownAt = clock.now();
-  const hasRoom = () => characters < EXPORT_FILE_CHARACTERS && lines.length < EXPORT_FILE_ROWS;
-  do {
-    for (const entry of exportEntries(market, items++, options)) {
-      const line = exportLine(market, entry);
-      lines.push(line);
-      characters += line.length;
-      if (options.rival !== undefined) entriesOfRival.push(entry);
-    }
-    if (clock.now() - shownAt > PROGRESS_EVERY_MS) {
-      await step.showProgress(items / market.items.count);
-      shownAt = clock.now();
-    }
-  } while (items < market.items.count && hasRoom() && clock.now() < step.deadline);
-  return { items, lines, entriesOfRival };
+function partsOf({ manifest: { items }, question }: ExportInput): { size: number; count: number } {
+  const size = Math.min(EXPORT_PART_ITEMS, Math.ceil(EXPORT_PART_ROWS / Math.min(question.k, items)));
+  return { size, count: Math.ceil(items / size) };
 }
 
-const exportJob: JobKind<ExportInput, Progress> = {
+async function openHeld(platform: Platform, { market, manifest }: ExportInput): Promise<Market> {
+  await holdVersion(platform, market, manifest.version);
+  return (await openVersion(platform, market, manifest)).market;
+}
+
+async function rankPart(platform: Platform, input: ExportInput, number: number): Promise<Part> {
+  const { question } = input;
+  const market = await openHeld(platform, input);
+  const options = { ...question, excludeFor: await exclusions(platform, input.market, question) };
+  const { size } = partsOf(input);
+  const entries: ExportEntry[] = [];
+  for (let position = number * size; position < Math.min(market.items.count, (number + 1) * size); position++) {
+    entries.push(...exportEntries(market, position, options));
+  }
+  const cells = entries.map((entry) => exportCells(market, entry));
+  return {
+    rows: entries.length,
+    ...(question.format === "xlsx" ? { cells, csv: "" } : { cells: [], csv: cells.map(csvLine).join("") }),
+    leading: question.rival === undefined ? [] : leadingEntries(entries),
+  };
+}
+
+function fileOf({ market, question }: ExportInput, by: RankingName, parts: Part[], stretch: string) {
+  const narrowed = narrowingPhrases(question).length > 0 ? "-narrowed" : "";
+  const title = `${question.rival === undefined ? "" : "rival-of-"}top-${question.k}-by-${by}`;
+  const name = `${market}-${title}${narrowed}${stretch}`;
+  const columns = exportColumns(by);
+  if (question.format === "xlsx") {
+    const sheet = { name: title, columns, rows: parts.flatMap(({ cells }) => cells) };
+    return { name: `${name}.xlsx`, type: XLSX_TYPE, bytes: Buffer.concat([...workbookPieces([sheet])]) };
+  }
+  const texts = [BYTE_ORDER_MARK, csvLine(columns), ...parts.map(({ csv }) => csv)];
+  return { name: `${name}.csv`, type: "text/csv; charset=utf-8", bytes: Buffer.from(texts.join("")) };
+}
+
+/** The next parts, until a file is full. */
+async function readParts({ data }: Platform, { input, scratch }: JobStep<ExportInput, Joined>, first: number) {
+  const parts: Part[] = [];
+  let [rows, characters] = [0, 0];
+  while (first + parts.length < partsOf(input).count && characters < EXPORT_FILE_CHARACTERS) {
+    const bytes = await data.get(`${scratch}${first + parts.length}`);
+    if (!bytes) throw new Error(`Part ${first + parts.length} of the export is missing.`);
+    const part = openSnapshot<Part>(PART, bytes).header;
+    rows += part.rows;
+    if (rows > EXPORT_FILE_ROWS) break;
+    characters += part.csv.length;
+    parts.push(part);
+  }
+  return parts;
+}
+
+const exportJob: JobKind<ExportInput, Joined> = {
   kind: "export",
   async step(step, platform) {
-    const { market: name, manifest, question } = step.input;
-    const before = step.carried ?? { items: 0, rows: 0, leading: [] };
-    await holdVersion(platform, name, manifest.version);
-    const { market } = await openVersion(platform, name, manifest);
-    const options = { ...question, excludeFor: await exclusions(platform, name, question) };
-    const { items, lines, entriesOfRival } = await writeFile(market, options, step, platform.clock);
+    const { input, carried } = step;
+    const { question, manifest } = input;
+    const market = await openHeld(platform, input);
+    const { size, count } = partsOf(input);
+    if (count > 1 && !carried) return { carry: NOTHING_JOINED, parts: count };
 
-    // Two runs of one step may stop at different items. A name that says which keeps their files apart.
-    const isDone = items === market.items.count;
-    const part = isDone && before.items === 0 ? "" : `-items-${before.items + 1}-to-${items}`;
-    await step.saveFile({
-      name: `${name}-${question.rival === undefined ? "top" : "rival-of-top"}-${question.k}${part}.csv`,
-      type: "text/csv; charset=utf-8",
-      bytes: Buffer.from(BYTE_ORDER_MARK + EXPORT_HEADER + lines.join("")),
-    });
+    const before = carried ?? NOTHING_JOINED;
+    const parts = carried ? await readParts(platform, step, before.parts) : [await rankPart(platform, input, 0)];
+    const joined = {
+      parts: before.parts + parts.length,
+      rows: parts.reduce((sum, { rows }) => sum + rows, before.rows),
+      leading: leadingEntries([before, ...parts].flatMap(({ leading }) => leading)),
+    };
+    const by = question.by ?? defaultRanking(market);
+    const items = Math.min(manifest.items, joined.parts * size);
+    const stretch = parts.length === count ? "" : `-items-${before.parts * size + 1}-to-${items}`;
+    await step.saveFile(fileOf(input, by, parts, stretch));
+    if (joined.parts < count) return { carry: joined };
 
-    const rows = before.rows + lines.length;
-    const leading = leadingEntries([...before.leading, ...entriesOfRival]);
-    if (!isDone) return { carry: { items, rows, leading } };
-    const served = { market: name, version: manifest.version };
+    const asked = { market: input.market, version: manifest.version, narrowing: narrowingPhrases(question) };
     const result: ExportResult | RivalOfResult =
       question.rival === undefined
-        ? { ...served, items, rows, approximate: market.approximate }
-        : { ...served, ...rivalOfAnswer(market, { ...question, item: question.rival }, leading, rows) };
+        ? { ...asked, by, k: question.k, items, rows: joined.rows, approximate: market.approximate }
+        : { ...asked, ...rivalOfAnswer(market, { ...question, item: question.rival }, joined.leading, joined.rows) };
     return { result };
+  },
+  async part({ input, number, scratch }, platform) {
+    await platform.data.put(`${scratch}${number}`, packSnapshot(PART, await rankPart(platform, input, number)));
   },
 };
 

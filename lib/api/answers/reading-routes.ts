@@ -119,7 +119,7 @@ const rivalRoutes = [
     async handle({ params, query }, platform: ReadingPlatform) {
       const excludeFor = await exclusions(platform, params.market, query);
       return ask(platform, params.market, (market) => {
-        refuseSlowAlgorithm(market.index, query.algorithm);
+        if (market.hasSegments) refuseSlowAlgorithm(market.index, query.algorithm);
         return competitors(market, { ...query, exclude: excludeFor(query.item) });
       });
     },
@@ -140,7 +140,7 @@ const rivalRoutes = [
       const question = { ...query, ...body };
       const excludeFor = await exclusions(platform, params.market, question);
       return ask(platform, params.market, (market) => {
-        refuseSlowAlgorithm(market.index, question.algorithm);
+        if (market.hasSegments) refuseSlowAlgorithm(market.index, question.algorithm);
         return whatIf(market, { ...question, exclude: excludeFor(question.item) });
       });
     },

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { pageQuery } from "../../core/paging.ts";
 import {
+  closeRankingSchema,
   competitorsSchema,
   improvementsSchema,
   portfolioSchema,
@@ -58,7 +59,12 @@ const scope = {
 
 const ranked = {
   k: upTo(MAX_K).default(10).describe("How many competitors"),
-  by: rankingSchema.default("overlap").describe("`overlap`: who can take my customers. `head-to-head`: who is closest"),
+  by: rankingSchema
+    .optional()
+    .describe(
+      "`closest`: who am I really up against. `overlap`: who can take my customers. `head-to-head`: who serves the " +
+        "same customers. The default is `overlap`, or `closest` in a market without segments",
+    ),
   ...scope,
   needs,
 };
@@ -72,7 +78,9 @@ const listed = {
     .describe("Adds every item's values, or figures against what is usual in the market"),
 };
 
-const closest = { k: upTo(100).default(10).describe("How many closest rivals to compare with"), ...scope, needs };
+const closest = {
+ by: closeRankingSchema.optional().describe("The default is `closest`, wherever the market has it"),
+ k: upTo(100).default(10).describe("How many closest rivals to compare with"), ...scope, needs };
 
 export const itemsQuery = z.object({
   q: z.string().max(2000).optional().describe("Words of a name, or the start of an id. Without it, all items by id"),
@@ -103,7 +111,6 @@ const whatIfParameters = {
   item: text.optional().describe("The id of the item to change. Without it, a new item"),
   ...listed,
   k: listed.k.unwrap().optional(),
-  by: listed.by.unwrap().optional(),
   scope: listed.scope.unwrap().optional(),
   notRivals: listed.notRivals.unwrap().optional(),
   algorithm: listed.algorithm.unwrap().optional(),
@@ -148,8 +155,10 @@ export const notRivalQuery = z.object({
   rival: text.describe("The id of the item that is not a rival"),
 });
 
-export const exportBody = z.strictObject(ranked);
-export const rivalOfBody = z.strictObject({ item: itemId, ...ranked });
+const format = z.enum(["csv", "xlsx"]).default("csv").describe("In `xlsx`, ids are text cells, so long ones stay whole");
+
+export const exportBody = z.strictObject({ ...ranked, format });
+export const rivalOfBody = z.strictObject({ item: itemId, ...ranked, format });
 
 const served = { market: z.string(), version: z.string().describe("The version of the market that answered") };
 export const reply = <Shape extends z.ZodRawShape>({ shape }: z.ZodObject<Shape>) => z.object({ ...served, ...shape });
@@ -164,8 +173,9 @@ export const whatIfReply = reply(whatIfSchema);
 export const versusReply = reply(versusSchema);
 export const improvementsReply = reply(improvementsSchema);
 export const portfolioReply = reply(portfolioSchema);
-export const rivalOfResult = reply(rivalOfSchema);
-export const exportResult = z.object({ ...served, items: count, rows: count, approximate: z.boolean() });
+const narrowing = z.array(z.string()).describe("A phrase for each way in which the question narrowed the lists");
+export const rivalOfResult = reply(rivalOfSchema.extend({ narrowing }));
+export const exportResult = z.object({ ...served, by: rankingSchema, k: count, narrowing, items: count, rows: count, approximate: z.boolean() });
 
 const named = z.object({ id: z.string(), name: z.string().optional().describe("Absent if it has left the market") });
 export const notRivalsReply = z.object({

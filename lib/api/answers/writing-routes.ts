@@ -1,5 +1,5 @@
 import { InputError, LimitError } from "../../core/errors.ts";
-import { formatNumber } from "../../markets/engine/format.ts";
+import { whole } from "../../core/wording.ts";
 import { rowOf } from "../../markets/engine/market.ts";
 import { marketOwner } from "../../markets/service/market-record.ts";
 import { saveNotRival } from "../../markets/service/not-rivals.ts";
@@ -10,14 +10,16 @@ import type { Platform } from "../../platform/platform.ts";
 import { route } from "../route.ts";
 import { marketParams } from "../schemas.ts";
 import type { ExportInput } from "./jobs.ts";
-import { MAX_EXPORT_ROWS } from "./limits.ts";
+import { EXPORT_FILE_ROWS, MAX_EXPORT_ROWS } from "./limits.ts";
 import { exportBody, notRivalQuery, rivalOfBody } from "./schemas.ts";
 
 async function startExport(platform: Platform, market: string, question: ExportInput["question"]): Promise<Job> {
   const manifest = await servedManifest(platform, market);
-  if (question.rival === undefined && manifest.items * Math.min(question.k, manifest.items - 1) > MAX_EXPORT_ROWS) {
-    const most = formatNumber(Math.floor(MAX_EXPORT_ROWS / manifest.items));
-    throw new LimitError(`An export holds up to ${formatNumber(MAX_EXPORT_ROWS)} rows, so k is at most ${most} here.`);
+  const isWorkbook = question.format === "xlsx";
+  const mostRows = isWorkbook ? EXPORT_FILE_ROWS : MAX_EXPORT_ROWS;
+  if (question.rival === undefined && manifest.items * Math.min(question.k, manifest.items - 1) > mostRows) {
+    const advice = `k is at most ${whole(Math.floor(mostRows / manifest.items))} here`;
+    throw new LimitError(`${isWorkbook ? "A workbook" : "An export"} holds up to ${whole(mostRows)} rows, so ${advice}.`);
   }
   const input: ExportInput = { market, manifest, question };
   return startJob(platform, { kind: "export", input, owner: marketOwner(market) });
@@ -62,8 +64,8 @@ export const answerWritingRoutes = [
     ...job,
     path: "/v1/markets/{market}/exports",
     operationId: "startExport",
-    summary: "Export every item's top-k as CSV",
-    description: "The job's `files` are the CSV, each with the header. Its `result` counts the `items` and the `rows`.",
+    summary: "Export every item's top-k as CSV or xlsx",
+    description: "The job's `files` hold the table, each with the header. Its `result` counts the `items` and the `rows`.",
     body: exportBody,
     reply: jobSchema,
     handle: ({ params, body }, platform) => startExport(platform, params.market, body),

@@ -1,12 +1,17 @@
 import stringWidth from "string-width";
 import { percent } from "../../core/wording.ts";
 
-/** Users' and rivals' text must not steer the terminal, so control and direction characters become spaces. */
-export function plain(text: string): string {
-  return text.replace(/[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu, (character) =>
-    character === "\n" ? "\n" : " ",
+/** Users' and rivals' text must not steer the terminal. These are the control and direction characters, but for a new line. */
+const STEERING = /(?!\n)[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
+
+export const plain = (text: string): string => text.replace(STEERING, " ");
+
+/** JSON.stringify lets most of them through. Escaped, they parse to the same text. */
+export const inertJson = (value: unknown, indent?: number): string =>
+  JSON.stringify(value, null, indent).replace(
+    STEERING,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
-}
 
 /** Prints a result, on standard output. */
 export function print(text: string): void {
@@ -24,7 +29,7 @@ export function printResult<Result>(
   result: Result,
   render: (result: Result) => string,
 ): void {
-  if (options.json) process.stdout.write(`${JSON.stringify(result, null, 2)}\n`);
+  if (options.json) process.stdout.write(`${inertJson(result, 2)}\n`);
   else print(render(result));
 }
 

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import type { ImprovementsReply, PortfolioReply } from "../../../api/answers/schemas.ts";
-import { counted, percent, signedPercent, whole } from "../../../core/wording.ts";
+import { counted, signedPercent, whole } from "../../../core/wording.ts";
 import { commonRivals } from "../../../markets/engine/answers/common-rivals.ts";
 import { formatNumber } from "../../../markets/engine/format.ts";
-import type { Against } from "../../../markets/engine/schemas/answers.ts";
+import type { Against, CloseRanking } from "../../../markets/engine/schemas/answers.ts";
 import { serviceCommand } from "../options.ts";
 import { withService } from "../service.ts";
 import { type Column, printResult, table } from "../terminal.ts";
@@ -11,11 +11,13 @@ import { findId, questionOf, type RankingFlags, withClosestOptions } from "./ask
 import {
   approximateLine,
   ESTIMATE_KEY,
+  filled,
   itemTitle,
   lines,
   NAME_WIDTH,
   paragraphs,
   RANK,
+  reachLine,
   scopeLine,
   shareColumn,
   valueText,
@@ -40,14 +42,14 @@ function renderImprovements({ item, rivals, improvements, scope, notes }: Improv
     { title: "Gain", cell: ({ relativeGain }) => (relativeGain ? signedPercent(relativeGain) : ""), align: "right" },
   ]);
   return paragraphs(
-    lines(itemTitle(item), `It can serve ${percent(item.reach)} of customers.`),
+    lines(itemTitle(item), reachLine(item)),
     improvements.length > 0
       ? lines(
           `To match the best quarter of its ${closest}`,
           suggestions,
           more > 0 && `--json has ${counted(more, "smaller gain")} too.`,
         )
-      : nothing,
+      : item.reach !== undefined && nothing,
     lines(improvements.some(({ from }) => from.estimate) && ESTIMATE_KEY, scopeLine(scope), ...notes),
   );
 }
@@ -86,7 +88,7 @@ function renderPortfolio(answer: PortfolioReply): string {
     table(items, [
       { title: "Your item", cell: ({ item }) => item.name, width: 36 },
       { title: "Reviews", cell: ({ item }) => whole(item.reviews), align: "right" },
-      shareColumn("Reach", ({ item }) => item.reach),
+      ...filled(items, [shareColumn<PortfolioEntry>("Reach", ({ item }) => item.reach)]),
       ...(feature ? valueColumns(feature) : []),
       { title: "Closest rival", cell: ({ rivals }) => rivals[0]?.name, width: 30 },
     ]),
@@ -108,7 +110,7 @@ function joinPages(pages: PortfolioReply[]): PortfolioReply {
 
 export function addAdviceCommands(program: Command): void {
   withClosestOptions(serviceCommand(program, "improve <market> <item>", "rank changes by the reach they gain")).action(
-    (market: string, name: string, options: RankingFlags) =>
+    (market: string, name: string, options: RankingFlags<CloseRanking>) =>
       withService(options, async (client) => {
         const query = { item: await findId(client, market, name), ...questionOf(options) };
         const answer = await client.call("GET /v1/markets/{market}/improvements", { market, query });
@@ -118,7 +120,7 @@ export function addAdviceCommands(program: Command): void {
 
   const portfolio = serviceCommand(program, "portfolio <market> [items...]", "set your items against their rivals");
   withClosestOptions(portfolio.option("--feature <name>", "the number to compare (default: the price)")).action(
-    (market: string, names: string[], options: RankingFlags & { feature?: string }) =>
+    (market: string, names: string[], options: RankingFlags<CloseRanking> & { feature?: string }) =>
       withService(options, async (client) => {
         const item: string[] = [];
         for (const name of names) item.push(await findId(client, market, name));

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { ItemReply } from "../../../api/answers/schemas.ts";
-import type { RankingName } from "../../../markets/engine/schemas/answers.ts";
+import { closeRankingSchema, type RankingName, rankingSchema } from "../../../markets/engine/schemas/answers.ts";
 import type { Item } from "../../../markets/engine/schemas/items.ts";
 import type { Narrowing } from "../../../markets/engine/schemas/narrowing.ts";
 import type { ScopeOptions } from "../../../markets/engine/scope/scope.ts";
@@ -10,9 +10,9 @@ import { ServiceError } from "../../api-client/service-error.ts";
 import { repeatable, type ServiceOptions, wholeNumber } from "../options.ts";
 import { itemTable } from "./tables.ts";
 
-export interface RankingFlags extends ServiceOptions, Omit<ScopeOptions, "exclude" | "own"> {
+export interface RankingFlags<By = RankingName> extends ServiceOptions, Omit<ScopeOptions, "exclude" | "own"> {
   k?: number;
-  by?: RankingName;
+  by?: By;
   needs?: string[];
   notRivals?: "hide" | "show";
 }
@@ -41,23 +41,32 @@ export const withScopeOptions = (command: Command): Command =>
   );
 
 export function withRankingOptions(command: Command): Command {
-  const by = new Option("--by <ranking>", "overlap: who can take my customers (default); head-to-head: who is closest");
+  const by = new Option("--by <ranking>", "closest: who am I really up against; overlap: who can take my customers; head-to-head: who serves the same customers");
   return withScopeOptions(
     command
       .option("-k <number>", "how many competitors (default: 10)", wholeNumber(1, MAX_K))
-      .addOption(by.choices(["overlap", "head-to-head"])),
+      .addOption(by.choices(rankingSchema.options)),
   );
 }
 
 export const withClosestOptions = (command: Command): Command =>
-  withScopeOptions(command.option("-k <number>", "how many closest rivals (default: 10)", wholeNumber(1, 100)));
+  withScopeOptions(command.option("-k <number>", "how many closest rivals (default: 10)", wholeNumber(1, 100))).addOption(
+    new Option("--by <ranking>", "what makes a rival close (default: closest)").choices(closeRankingSchema.options),
+  );
+
+/** The ranking to show a reader. With --json the API's default holds, as programs expect. */
+export async function rankingToShow(client: Client, market: string, { by, json }: RankingFlags) {
+  if (by || json) return { by, rankings: [], notes: [] };
+  const { rankings, notes } = await client.call("GET /v1/markets/{market}/features", { market });
+  return { by: rankings[0], rankings, notes };
+}
 
 export function narrowingOf({ scope, same, different, within, km, where, needs }: Narrowing): Narrowing {
   return { scope, same, different, within, km, where, needs };
 }
 
 /** The flags as the API takes them. */
-export function questionOf(flags: RankingFlags) {
+export function questionOf<By>(flags: RankingFlags<By>) {
   return { k: flags.k, by: flags.by, notRivals: flags.notRivals, ...narrowingOf(flags) };
 }
 

@@ -14,6 +14,7 @@ import {
   lines,
   oneLine,
   paragraphs,
+  reachLine,
   shareColumn,
   sharedNeeds,
   valueText,
@@ -44,7 +45,7 @@ function renderItem({ item, layer, values }: ItemReply): string {
     lines(
       itemTitle(item),
       item.url && oneLine(item.url),
-      `It can serve ${percent(item.reach)} of customers, and is on layer ${layer} of the pyramid.`,
+      reachLine(item, `, and is on layer ${layer} of the pyramid`),
     ),
     table(values, [
       { title: "Feature", cell: ({ feature }) => feature },

@@ -1,3 +1,7 @@
+import { writeFile } from "node:fs/promises";
+import { exportColumns } from "../../../markets/engine/answers/export.ts";
+import type { RankingName } from "../../../markets/engine/schemas/answers.ts";
+import { refuseToOverwrite } from "../output-file.ts";
 import { createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import type { Command } from "commander";
@@ -9,7 +13,7 @@ import { finishJob } from "../jobs.ts";
 import { serviceCommand, UsageError } from "../options.ts";
 import { withService } from "../service.ts";
 import { plain, printResult, say, table } from "../terminal.ts";
-import { findId, questionOf, type RankingFlags, withRankingOptions } from "./asking.ts";
+import { findId, questionOf, type RankingFlags, rankingToShow, withRankingOptions } from "./asking.ts";
 import {
   approximateLine,
   estimatesColumn,
@@ -18,7 +22,11 @@ import {
   lines,
   nameColumn,
   paragraphs,
-  REVIEWS,
+  reviewsColumns,
+  filled,
+  BRAND,
+  CLOSENESS,
+  HEAD_TO_HEAD,
   shareColumn,
 } from "./tables.ts";
 
@@ -36,23 +44,53 @@ async function* forTerminal(texts: AsyncIterable<string>): AsyncGenerator<string
   for await (const text of texts) yield process.stdout.isTTY ? plain(text) : text;
 }
 
-// The byte order mark tells Excel that the file is UTF-8. Scripts that read standard output don't want one.
-const saveCsv = (client: Client, job: Job, file: string): Promise<void> =>
-  pipeline(joinedCsv(client, job, "\ufeff"), createWriteStream(file));
+interface ExportFlags extends RankingFlags {
+  out?: string;
+  force?: boolean;
+}
+
+const isWorkbook = (file = ""): boolean => /\.xlsx$/i.test(file);
+
+async function saveTable(client: Client, job: Job, file: string): Promise<void> {
+  // The byte order mark tells Excel that the file is UTF-8. Scripts that read standard output don't want one.
+  if (!isWorkbook(file)) return pipeline(joinedCsv(client, job, "\ufeff"), createWriteStream(file));
+  const [{ url }] = job.files ?? [];
+  await writeFile(file, new Uint8Array(await (await client.transfer(url)).arrayBuffer()));
+}
+
+const withFileOptions = (command: Command, saves: string): Command =>
+  withRankingOptions(command)
+    .option("--out <file>", `${saves} in this .csv or .xlsx file; xlsx keeps long ids whole in a spreadsheet`)
+    .option("--force", "replace that file even if it is no earlier export");
+
+async function bodyOf(options: ExportFlags, by: RankingName | undefined) {
+  if (options.out && !options.force) await refuseToOverwrite(options.out, exportColumns("overlap").slice(0, 5));
+  return { ...questionOf(options), by, ...(isWorkbook(options.out) && { format: "xlsx" as const }) };
+}
+
+/** A market file from before `closest` keeps the export that programs expect of it. */
+async function rankingToExport(client: Client, market: string): Promise<RankingName | undefined> {
+  const { definition } = await client.call("GET /v1/markets/{market}/definition", { market });
+  return definition.closest && "closest";
+}
+
+const askedText = ({ by, narrowing }: ExportResult | RivalOfResult): string => [`by ${by}`, ...narrowing].join(", ");
 
 function renderRivalOf(answer: RivalOfResult): string {
+  type Row = RivalOfResult["items"][number];
   const { items, total } = answer;
-  const listed = table<RivalOfResult["items"][number]>(items, [
+  const byNeeds = [shareColumn<Row>("Their customers you can serve", ({ contested }) => contested), HEAD_TO_HEAD];
+  const listed = table<Row>(items, [
     { title: "Your rank", cell: ({ rank }) => rank, align: "right" },
     nameColumn("On the list of"),
-    shareColumn("Their customers you can serve", ({ contested }) => contested),
-    shareColumn("Head to head", ({ headToHead }) => headToHead),
-    REVIEWS,
+    ...filled<Row>(items, [BRAND]),
+    ...(answer.by === "closest" ? [CLOSENESS] : byNeeds),
+    ...reviewsColumns(items),
     ...idColumn(items),
-    ...estimatesColumn(items),
+    ...(answer.by === "closest" ? [{ title: "To them, you are", cell: ({ why }: Row) => why }] : estimatesColumn(items)),
   ]);
   return paragraphs(
-    lines(itemTitle(answer.item), `It is in the top ${answer.k} of ${counted(total, "item")}, by ${answer.by}.`),
+    lines(itemTitle(answer.item), `It is in the top ${answer.k} of ${counted(total, "item")}, ${askedText(answer)}.`),
     total > 0 && listed,
     lines(
       total > items.length && `The first ${items.length} are shown. --out saves them all.`,
@@ -62,31 +100,32 @@ function renderRivalOf(answer: RivalOfResult): string {
 }
 
 export function addExportCommands(program: Command): void {
-  withRankingOptions(serviceCommand(program, "export <market>", "print every item's top-k as CSV"))
-    .option("--out <file>", "save the CSV in this file, ready for a spreadsheet")
-    .action((market: string, options: RankingFlags & { out?: string }) => {
+  withFileOptions(serviceCommand(program, "export <market>", "print every item's top-k as CSV"), "save it").action(
+    (market: string, options: ExportFlags) => {
       const { out, json } = options;
       if (json && !out) throw new UsageError("An export is CSV. With --out FILE, --json prints a summary of it.");
       return withService(options, async (client) => {
-        const started = await client.call("POST /v1/markets/{market}/exports", { market, body: questionOf(options) });
+        const body = await bodyOf(options, options.by ?? (await rankingToExport(client, market)));
+        const started = await client.call("POST /v1/markets/{market}/exports", { market, body });
         const job = await finishJob<ExportResult>(client, started, RANKING);
         const approximate = approximateLine(job.result);
         if (approximate) say(approximate);
         if (!out) return pipeline(forTerminal(joinedCsv(client, job)), process.stdout, { end: false });
-        await saveCsv(client, job, out);
-        printResult(options, job.result, ({ rows }) => `Saved ${counted(rows, "row")} in ${out}.`);
+        await saveTable(client, job, out);
+        printResult(options, job.result, (result) => `Saved ${counted(result.rows, "row")} in ${out}, ${askedText(result)}.`);
       });
-    });
+    },
+  );
 
-  withRankingOptions(serviceCommand(program, "rival-of <market> <item>", "list who counts an item as a rival"))
-    .option("--out <file>", "also save the whole list in this file, as CSV")
-    .action((market: string, name: string, options: RankingFlags & { out?: string }) =>
-      withService(options, async (client) => {
-        const body = { item: await findId(client, market, name), ...questionOf(options) };
-        const started = await client.call("POST /v1/markets/{market}/rival-of", { market, body });
-        const job = await finishJob<RivalOfResult>(client, started, RANKING);
-        if (options.out) await saveCsv(client, job, options.out);
-        printResult(options, job.result, renderRivalOf);
-      }),
-    );
+  const rivalOf = serviceCommand(program, "rival-of <market> <item>", "list who counts an item as a rival");
+  withFileOptions(rivalOf, "also save the whole list").action((market: string, name: string, options: ExportFlags) =>
+    withService(options, async (client) => {
+      const { by } = await rankingToShow(client, market, options);
+      const body = { item: await findId(client, market, name), ...(await bodyOf(options, by)) };
+      const started = await client.call("POST /v1/markets/{market}/rival-of", { market, body });
+      const job = await finishJob<RivalOfResult>(client, started, RANKING);
+      if (options.out) await saveTable(client, job, options.out);
+      printResult(options, job.result, renderRivalOf);
+    }),
+  );
 }

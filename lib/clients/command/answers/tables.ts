@@ -1,4 +1,4 @@
-import { counted, percent, whole } from "../../../core/wording.ts";
+import { counted, percent, sampledPercent, stars, whole } from "../../../core/wording.ts";
 import type { AppliedScope, Competitor, Competitors } from "../../../markets/engine/schemas/answers.ts";
 import type { Item, Value } from "../../../markets/engine/schemas/items.ts";
 import { type Column, table } from "../terminal.ts";
@@ -17,9 +17,9 @@ export const oneLine = (text: string): string => text.replace(/\s+/g, " ");
 export const valueText = ({ text, estimate }: Value): string => (estimate ? `~${text}` : text);
 export const ESTIMATE_KEY = "~ marks an estimate: the cell is empty, or no review mentions it.";
 
-export const shareColumn = <Row>(title: string, of: (row: Row) => number): Column<Row> => ({
+export const shareColumn = <Row>(title: string, of: (row: Row) => number | undefined): Column<Row> => ({
   title,
-  cell: (row) => percent(of(row)),
+  cell: (row) => (of(row) === undefined ? "" : percent(of(row) as number)),
   align: "right",
 });
 
@@ -38,9 +38,40 @@ export function estimatesColumn<Row extends Marked>(items: readonly Row[]): Colu
   return items.some(({ estimates }) => estimates.length > 0) ? [{ title: "Estimated", cell }] : [];
 }
 
+/** Keeps the columns in which some row has something. */
+export const filled = <Row>(rows: readonly Row[], columns: Column<Row>[]): Column<Row>[] =>
+  columns.filter(({ cell }) => rows.some((row, at) => cell(row, at)));
+
+export const BRAND: Column<Pick<Item, "brand">> = { title: "Brand", cell: ({ brand }) => brand, width: 20 };
+export const STARS: Column<Item> = {
+  title: "Stars",
+  cell: ({ rating, ratingOutOf }) => (rating === undefined ? "" : stars(rating, ratingOutOf ?? 5)),
+  align: "right",
+};
+/** No two things are known to be wholly alike. */
+export const CLOSENESS: Column<Pick<Competitor, "closeness">> = {
+  title: "Closeness",
+  cell: ({ closeness }) => (closeness === undefined ? "" : sampledPercent(closeness)),
+  align: "right",
+};
+/** Estimates are the market's usual values, so two items with many of them only look alike. */
+export const HEAD_TO_HEAD: Column<Pick<Competitor, "headToHead" | "estimates">> = {
+  title: "Head to head",
+  cell: ({ headToHead, estimates }) =>
+    headToHead === undefined ? "" : estimates.length > 0 ? `~${sampledPercent(headToHead)}` : percent(headToHead),
+  align: "right",
+};
+
+/** A catalogue has no reviews, and a column of noughts says nothing. */
+export const reviewsColumns = (items: readonly Item[]): Column<Item>[] =>
+  items.some(({ reviews }) => reviews > 0) ? filled(items, [REVIEWS, STARS]) : [];
+
+export const reachLine = ({ reach }: Pick<Item, "reach">, more = ""): string | false =>
+  reach !== undefined && `It can serve ${percent(reach)} of customers${more}.`;
+
 export function itemTable(items: readonly Item[]): string {
   const reach = shareColumn<Item>("Reach", (item) => item.reach);
-  return table(items, [ID, { ...nameColumn("Name"), width: 70 }, REVIEWS, reach, ...estimatesColumn(items)]);
+  return table(items, [ID, { ...nameColumn("Name"), width: 70 }, ...filled<Item>(items, [BRAND]), ...reviewsColumns(items), ...filled(items, [reach]), ...estimatesColumn(items)]);
 }
 
 function variantsColumn(competitors: readonly Competitor[]): Column<Competitor>[] {
@@ -49,14 +80,34 @@ function variantsColumn(competitors: readonly Competitor[]): Column<Competitor>[
   return competitors.some(cell) ? [{ title: "Variant of", cell }] : [];
 }
 
+/** Each rival's reasons stand on a line of their own, under its row. */
+function closestTable(competitors: readonly Competitor[], more: Column<Competitor>[]): string {
+  const [header, ...rows] = table<Competitor>(competitors, [
+    RANK,
+    { ...nameColumn("Rival"), width: 60 },
+    ...filled<Competitor>(competitors, [BRAND]),
+    CLOSENESS,
+    ...reviewsColumns(competitors),
+    ...idColumn(competitors),
+    ...more,
+  ]).split("\n");
+  const indent = " ".repeat(String(competitors.length).length + 4);
+  const reasons = competitors.map(({ why = "", variants }) =>
+    oneLine(variants ? `${why} (and ${counted(variants.count, "variant")})` : why),
+  );
+  return lines(header, ...rows.flatMap((row, at) => [row, indent + reasons[at]]));
+}
+
 export function competitorTable(competitors: readonly Competitor[], more: Column<Competitor>[] = []): string {
-  return table(competitors, [
+  if (competitors.some(({ why }) => why)) return closestTable(competitors, more);
+  return table<Competitor>(competitors, [
     RANK,
     nameColumn("Competitor"),
+    ...filled<Competitor>(competitors, [BRAND]),
     shareColumn("Overlap", ({ overlap }) => overlap),
     shareColumn("Contested", ({ contested }) => contested),
-    shareColumn("Head to head", ({ headToHead }) => headToHead),
-    REVIEWS,
+    HEAD_TO_HEAD,
+    ...reviewsColumns(competitors),
     ...idColumn(competitors),
     ...more,
     ...variantsColumn(competitors),
@@ -64,9 +115,9 @@ export function competitorTable(competitors: readonly Competitor[], more: Column
   ]);
 }
 
-export function itemTitle({ id, name, reviews }: Pick<Item, "name" | "reviews"> & { id: string | null }): string {
-  if (id === null) return oneLine(name);
-  return oneLine(`${name} (${id === name ? "" : `id ${id}, `}${counted(reviews, "review")})`);
+export function itemTitle({ id, name, brand, reviews }: Omit<Item, "id"> & { id: string | null }): string {
+  const facts = [brand, id !== null && id !== name && `id ${id}`, reviews > 0 && counted(reviews, "review")].filter(Boolean);
+  return oneLine(facts.length > 0 ? `${name} (${facts.join(", ")})` : name);
 }
 
 export const estimatesLine = ({ estimates }: Marked): string | false =>

@@ -6,12 +6,17 @@ import { ALGORITHMS } from "../../../markets/engine/search/types.ts";
 import { serviceCommand } from "../options.ts";
 import { withService } from "../service.ts";
 import { type Column, printResult } from "../terminal.ts";
-import { findId, questionOf, type RankingFlags, withRankingOptions } from "./asking.ts";
-import { amongLine, competitorTable, estimatesLine, itemTitle, lines, paragraphs, scopeLine } from "./tables.ts";
+import { findId, questionOf, type RankingFlags, rankingToShow, withRankingOptions } from "./asking.ts";
+import { amongLine, competitorTable, estimatesLine, itemTitle, lines, paragraphs, reachLine, scopeLine } from "./tables.ts";
 
-export const LIST_TITLES = { overlap: "Who can take its customers", "head-to-head": "Its closest rivals" };
+export const LIST_TITLES = {
+  closest: "Its closest rivals",
+  overlap: "Who can take its customers",
+  "head-to-head": "Who serves the same customers",
+};
 
-const CLOSEST_SHOWN = 3;
+/** Without --by, a few of the market's second ranking follow the first. */
+const ALSO_SHOWN = 3;
 
 const CLOSER_THAN: Column<Competitor> = {
   title: "Closer than",
@@ -24,26 +29,25 @@ function renderList({ by, competitors }: CompetitorsReply): string {
   return lines(LIST_TITLES[by], competitorTable(competitors, by === "head-to-head" ? [CLOSER_THAN] : []));
 }
 
-function renderTop(answer: CompetitorsReply, closest?: CompetitorsReply): string {
-  const { item, standing, competitors } = answer;
+function renderTop(answer: CompetitorsReply, also: CompetitorsReply | undefined, marketNotes: string[]): string {
+  const { item, standing } = answer;
   const isCompared = standing !== undefined && standing.compared > 0;
   const above = isCompared ? `, more than ${sampledPercent(standing.reachAbove)} of items` : "";
   const usual = isCompared ? ` (usual here: ${percent(standing.usual.contested)})` : "";
+  const shown = [answer, also].flatMap((list) => (list?.competitors.length ? list.by : []));
+  const byNeeds = shown.some((by) => by !== "closest");
   return paragraphs(
-    lines(
-      itemTitle(item),
-      amongLine(answer.among),
-      `It can serve ${percent(item.reach)} of customers${above}.`,
-      estimatesLine(item),
-    ),
+    lines(itemTitle(item), amongLine(answer.among), reachLine(item, above), estimatesLine(item)),
     renderList(answer),
-    closest && renderList(closest),
+    Boolean(also?.competitors.length) && also && renderList(also),
     lines(
-      competitors.length > 0 &&
+      shown.includes("closest") && "Closeness: how alike the two are, all factors multiplied. `compset versus` shows each.",
+      byNeeds &&
         `Overlap: all customers that both can serve. Contested: its customers that the rival can serve too${usual}.`,
-      competitors.length > 0 && "Head to head: how nearly the two serve the same customers.",
+      byNeeds && "Head to head: how nearly the two serve the same customers.",
       scopeLine(answer.scope),
       ...answer.notes,
+      ...marketNotes,
     ),
   );
 }
@@ -53,18 +57,19 @@ export function addTopCommand(program: Command): void {
     .addOption(new Option("--algorithm <name>", "all give the same list (default: cminer++)").choices(ALGORITHMS))
     .action((market: string, name: string, options: RankingFlags & { algorithm?: (typeof ALGORITHMS)[number] }) =>
       withService(options, async (client) => {
+        const { by, rankings, notes } = await rankingToShow(client, market, options);
         const query = {
           item: await findId(client, market, name),
           ...questionOf(options),
+          by,
           algorithm: options.algorithm,
           with: options.json ? undefined : ["standing" as const],
         };
         const ask = (more = {}) =>
           client.call("GET /v1/markets/{market}/competitors", { market, query: { ...query, ...more } });
         const answer = await ask();
-        const isPlain = !options.json && !options.by && answer.competitors.length > 0;
-        const closest = isPlain ? await ask({ by: "head-to-head", k: CLOSEST_SHOWN }) : undefined;
-        printResult(options, answer, () => renderTop(answer, closest));
+        const also = rankings.length > 1 ? await ask({ by: rankings[1], k: ALSO_SHOWN, with: undefined }) : undefined;
+        printResult(options, answer, () => renderTop(answer, also, notes));
       }),
     );
 }

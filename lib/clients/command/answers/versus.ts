@@ -11,6 +11,8 @@ import {
   amongLine,
   approximateLine,
   ESTIMATE_KEY,
+  filled,
+  HEAD_TO_HEAD,
   itemTitle,
   lines,
   oneLine,
@@ -33,7 +35,7 @@ function cellText(value: Value): string {
   return value.mentions ? `${value.text} (${value.positive} of ${value.mentions} positive)` : valueText(value);
 }
 
-function renderFeatures({ features }: VersusReply): string {
+function renderFeatures({ features, standing }: VersusReply): string {
   const exclusive = features.flatMap(({ feature, item, rival, onlyItem = [], onlyRival = [] }) => {
     if ([item, rival].every(({ value }) => !Array.isArray(value) || value.length <= 3)) return [];
     return [onlyItem, onlyRival].flatMap((values, side) => {
@@ -45,7 +47,7 @@ function renderFeatures({ features }: VersusReply): string {
   return lines(
     table(features, [
       { title: "Feature", cell: ({ feature }) => feature },
-      shareColumn("Needed by", ({ share }) => share),
+      ...(standing ? [shareColumn<VersusReply["features"][number]>("Needed by", ({ share }) => share)] : []),
       { title: "You", cell: ({ item }) => cellText(item), width: 36 },
       { title: "Rival", cell: ({ rival }) => cellText(rival), width: 36 },
       { title: "Better", cell: ({ winner }) => WINNERS[winner] },
@@ -71,7 +73,8 @@ function renderSegments({ segments }: VersusReply): string {
   return lines(`They fight most over customers who need${common ? ` ${common}` : ":"}`, listed);
 }
 
-function renderExclusive({ only }: VersusReply): string {
+function renderExclusive({ only }: VersusReply): string | false {
+  if (!only) return false;
   return lines(
     ...SIDES.flatMap(([side, who]) => {
       const largest = only[side].leads.slice(0, 3);
@@ -96,21 +99,50 @@ function renderSentences({ features }: VersusReply): string | false {
   return said.length > 0 && lines("What reviewers say", ...said);
 }
 
+function renderFactors({ closeness, closenessAbove, likeness }: VersusReply): string | false {
+  if (closeness === undefined || !likeness) return false;
+  const above = closenessAbove === undefined ? "" : `, closer to you than ${sampledPercent(closenessAbove)} of items`;
+  return lines(
+    `Closeness: ${sampledPercent(closeness)}${above}.`,
+    table(likeness, [
+      { title: "Factor", cell: ({ factor }) => factor },
+      {
+        title: "Likeness",
+        cell: ({ value, estimate }) => (estimate ? `~${sampledPercent(value)}` : percent(value)),
+        align: "right",
+      },
+      ...filled(likeness, [{ title: "Weight", cell: ({ weight }) => (weight === 1 ? "" : weight) }]),
+      { title: "The rival", cell: ({ text }) => text },
+    ]),
+  );
+}
+
+function renderCustomers(answer: VersusReply): string | false {
+  const { standing, overlap = 0, contested = 0, rivalContested = 0, closerThan = 0 } = answer;
+  if (!standing) return false;
+  const estimates = [...answer.item.estimates, ...answer.rival.estimates];
+  return lines(
+    amongLine(answer.among),
+    `Both can serve ${percent(overlap)} of customers: ${percent(contested)} of yours ` +
+      `(usual here: ${percent(standing.usual.contested)}), and ${percent(rivalContested)} of the rival's.`,
+    `Head to head: ${HEAD_TO_HEAD.cell({ ...answer, estimates }, 0)}, more than with ${sampledPercent(closerThan)} of items.`,
+    approximateLine(answer),
+  );
+}
+
 function renderVersus(answer: VersusReply): string {
-  const { standing, outOfScope } = answer;
+  const { outOfScope } = answer;
   return paragraphs(
-    lines(`You:   ${itemTitle(answer.item)}`, `Rival: ${itemTitle(answer.rival)}`),
     lines(
-      amongLine(answer.among),
-      `Both can serve ${percent(answer.overlap)} of customers: ${percent(answer.contested)} of yours ` +
-        `(usual here: ${percent(standing.usual.contested)}), and ${percent(answer.rivalContested)} of the rival's.`,
-      `Head to head: ${percent(answer.headToHead)}, closer to you than ${sampledPercent(answer.closerThan)} of items.`,
+      `You:   ${itemTitle(answer.item)}`,
+      `Rival: ${itemTitle(answer.rival)}`,
       outOfScope.length > 0 &&
         `The rival is out of your scope. It fails: ${outOfScope.map(({ text }) => text).join("; ")}.`,
-      approximateLine(answer),
     ),
-    renderFeatures(answer),
-    renderSegments(answer),
+    renderFactors(answer),
+    renderCustomers(answer),
+    answer.features.length > 0 && renderFeatures(answer),
+    answer.standing && renderSegments(answer),
     renderExclusive(answer),
     renderSentences(answer),
   );

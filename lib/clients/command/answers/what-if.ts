@@ -6,7 +6,7 @@ import type { Value } from "../../../markets/engine/schemas/items.ts";
 import { repeatable, serviceCommand, UsageError } from "../options.ts";
 import { withService } from "../service.ts";
 import { printResult } from "../terminal.ts";
-import { findId, questionOf, type RankingFlags, withRankingOptions } from "./asking.ts";
+import { findId, questionOf, type RankingFlags, rankingToShow, withRankingOptions } from "./asking.ts";
 import {
   amongLine,
   competitorTable,
@@ -21,6 +21,7 @@ import {
 import { LIST_TITLES } from "./top.ts";
 
 interface WhatIfFlags extends RankingFlags {
+  name?: string;
   set?: string[];
   add?: string[];
   remove?: string[];
@@ -49,7 +50,7 @@ function changesOf(options: WhatIfFlags): Record<string, Change> {
       edits.set(name, edit);
     }
   }
-  if (changes.size + edits.size === 0) throw new UsageError("Say what changes, such as --set price=99.");
+  if (changes.size + edits.size === 0 && !options.name) throw new UsageError("Say what changes, such as --set price=99.");
   return Object.fromEntries([...changes, ...edits]);
 }
 
@@ -61,9 +62,10 @@ function changeText(from: Value, to: Value): string {
   return [...added, ...removed].join(", ");
 }
 
-function reachLine({ item, changes }: WhatIfReply): string {
+function reachLine({ item, changes }: WhatIfReply): string | false {
+  if (item.reach === undefined) return false;
   const would = `It could serve ${percent(item.reach)} of customers`;
-  if (!changes) return `${would}.`;
+  if (!changes?.reach) return `${would}.`;
   const { from, to } = changes.reach;
   if (from === to) return `${would}, as it does today.`;
   return `${would}, against ${percent(from)} today${from > 0 ? ` (${signedPercent(to / from - 1)})` : ""}.`;
@@ -89,6 +91,7 @@ function renderWhatIf(answer: WhatIfReply): string {
 
 export function addWhatIfCommand(program: Command): void {
   const command = serviceCommand(program, "what-if <market> [item]", "try other values for an item, or a new item")
+    .option("--name <name>", "a new item's name, whose words help to find its closest rivals")
     .option("--set <name=value>", "a feature or a scope column, such as price=99 (repeatable)", repeatable)
     .option("--add <feature=value>", "one more value, such as amenities=pool (repeatable)", repeatable)
     .option("--remove <feature=value>", "one value less (repeatable)", repeatable);
@@ -96,7 +99,8 @@ export function addWhatIfCommand(program: Command): void {
     const values = changesOf(options);
     return withService(options, async (client) => {
       const item = name === undefined ? undefined : await findId(client, market, name);
-      const body = { item, values, ...questionOf(options) };
+      const { by } = await rankingToShow(client, market, options);
+      const body = { item, name: options.name, values, ...questionOf(options), by };
       printResult(options, await client.call("POST /v1/markets/{market}/competitors", { market, body }), renderWhatIf);
     });
   });
