@@ -79,8 +79,11 @@ const listed = {
 };
 
 const closest = {
- by: closeRankingSchema.optional().describe("The default is `closest`, wherever the market has it"),
- k: upTo(100).default(10).describe("How many closest rivals to compare with"), ...scope, needs };
+  by: closeRankingSchema.optional().describe("The default is `closest`, wherever the market has it"),
+  k: upTo(100).default(10).describe("How many closest rivals to compare with"),
+  ...scope,
+  needs,
+};
 
 export const itemsQuery = z.object({
   q: z.string().max(2000).optional().describe("Words of a name, or the start of an id. Without it, all items by id"),
@@ -155,7 +158,10 @@ export const notRivalQuery = z.object({
   rival: text.describe("The id of the item that is not a rival"),
 });
 
-const format = z.enum(["csv", "xlsx"]).default("csv").describe("In `xlsx`, ids are text cells, so long ones stay whole");
+const format = z
+  .enum(["csv", "xlsx"])
+  .default("csv")
+  .describe("In `xlsx`, ids are text cells, so long ones stay whole");
 
 export const exportBody = z.strictObject({ ...ranked, format });
 export const rivalOfBody = z.strictObject({ item: itemId, ...ranked, format });
@@ -175,7 +181,15 @@ export const improvementsReply = reply(improvementsSchema);
 export const portfolioReply = reply(portfolioSchema);
 const narrowing = z.array(z.string()).describe("A phrase for each way in which the question narrowed the lists");
 export const rivalOfResult = reply(rivalOfSchema.extend({ narrowing }));
-export const exportResult = z.object({ ...served, by: rankingSchema, k: count, narrowing, items: count, rows: count, approximate: z.boolean() });
+export const exportResult = z.object({
+  ...served,
+  by: rankingSchema,
+  k: count,
+  narrowing,
+  items: count,
+  rows: count,
+  approximate: z.boolean(),
+});
 
 const named = z.object({ id: z.string(), name: z.string().optional().describe("Absent if it has left the market") });
 export const notRivalsReply = z.object({

@@ -19,7 +19,9 @@ async function startExport(platform: Platform, market: string, question: ExportI
   const mostRows = isWorkbook ? EXPORT_FILE_ROWS : MAX_EXPORT_ROWS;
   if (question.rival === undefined && manifest.items * Math.min(question.k, manifest.items - 1) > mostRows) {
     const advice = `k is at most ${whole(Math.floor(mostRows / manifest.items))} here`;
-    throw new LimitError(`${isWorkbook ? "A workbook" : "An export"} holds up to ${whole(mostRows)} rows, so ${advice}.`);
+    throw new LimitError(
+      `${isWorkbook ? "A workbook" : "An export"} holds up to ${whole(mostRows)} rows, so ${advice}.`,
+    );
   }
   const input: ExportInput = { market, manifest, question };
   return startJob(platform, { kind: "export", input, owner: marketOwner(market) });
@@ -65,7 +67,8 @@ export const answerWritingRoutes = [
     path: "/v1/markets/{market}/exports",
     operationId: "startExport",
     summary: "Export every item's top-k as CSV or xlsx",
-    description: "The job's `files` hold the table, each with the header. Its `result` counts the `items` and the `rows`.",
+    description:
+      "The job's `files` hold the table, each with the header. Its `result` counts the `items` and the `rows`.",
     body: exportBody,
     reply: jobSchema,
     handle: ({ params, body }, platform) => startExport(platform, params.market, body),

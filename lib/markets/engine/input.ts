@@ -109,7 +109,10 @@ export function ruleColumns(definition: MarketDefinition): { name: string; text:
   const place = scope.near ? [scope.near.lat, scope.near.lon] : [];
   const numbers = [...Object.keys(scope.within ?? {}), ...place, ...compared(true)];
   if (items?.brand) text.push(items.brand);
-  numbers.push(...Object.values(placeColumns(definition) ?? {}), ...(closest?.fame?.column ? [closest.fame.column] : []));
+  numbers.push(
+    ...Object.values(placeColumns(definition) ?? {}),
+    ...(closest?.fame?.column ? [closest.fame.column] : []),
+  );
   return [...new Set([...text, ...numbers])].map((name) => ({
     name,
     text: text.includes(name),

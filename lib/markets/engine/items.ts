@@ -1,5 +1,14 @@
 import type { Sections } from "../../core/snapshot.ts";
-import { type Codes, countUntil, invert, type Lists, listAt, nest, positionsByCode, unnest } from "./columns/sections.ts";
+import {
+  type Codes,
+  countUntil,
+  invert,
+  type Lists,
+  listAt,
+  nest,
+  positionsByCode,
+  unnest,
+} from "./columns/sections.ts";
 import { byCodeUnit, Strings, storeStrings } from "./columns/strings.ts";
 import type { MarketInput } from "./input.ts";
 

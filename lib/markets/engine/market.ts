@@ -18,9 +18,7 @@ export const NO_CLOSEST =
   "`compset init` and upload it.";
 
 /** An open index. Nothing in it changes. */
-export interface Market
-  extends Catalogue,
-    Pick<IndexHeader, "featureShares" | "needs" | "customers" | "dropped"> {
+export interface Market extends Catalogue, Pick<IndexHeader, "featureShares" | "needs" | "customers" | "dropped"> {
   /** The rows of the user's own items, in order of id. */
   portfolio: Uint32Array;
   /** By segment number, the largest first. */
@@ -35,7 +33,10 @@ export interface Market
   readonly closeness: Closeness;
 }
 
-export function marketOver({ definition, features, columns, search, closest, ...rest }: IndexHeader, sections: Sections): Market {
+export function marketOver(
+  { definition, features, columns, search, closest, ...rest }: IndexHeader,
+  sections: Sections,
+): Market {
   const catalogue: Catalogue = {
     definition,
     items: new Items(unnest("items", sections)),

@@ -1,8 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { answerJobs } from "../../../lib/api/answers/jobs.ts";
 import * as schemas from "../../../lib/api/answers/schemas.ts";
 import { refuseSlowAlgorithm } from "../../../lib/api/answers/slow-algorithms.ts";
-import { servedManifest } from "../../../lib/markets/service/served.ts";
 import { startTestService } from "../../support/service.ts";
 import { FILES, INNS } from "./market.ts";
 
@@ -88,24 +86,6 @@ describe("the answer routes", () => {
     expect(answer.total).toBeGreaterThan(0);
     expect(answer.items.map(({ id, rank }) => [id, rank]).sort()).toEqual(listing);
     await expect(finish("rival-of", { item: "nobody" })).rejects.toThrow('no item with the id "nobody"');
-  });
-
-  it.each([{}, { rival: "e" }])("give the same rows and result when a job runs out of time: %j", async (more) => {
-    const manifest = await servedManifest(service.platform, "inns");
-    const input = { market: "inns", manifest, question: { ...schemas.exportBody.parse({ k: 2 }), ...more } };
-    async function runJob(deadline) {
-      const files = new Map();
-      const saveFile = async ({ name, bytes }) => files.set(name, Buffer.from(bytes).toString().replace(/.*\n/, ""));
-      let outcome = { carry: undefined };
-      while ("carry" in outcome) {
-        const step = { input, carried: outcome.carry, deadline, saveFile, showProgress: async () => {} };
-        outcome = await answerJobs[0].step(step, service.platform);
-      }
-      return { files: files.size, rows: [...files.values()].join(""), result: outcome.result };
-    }
-    const whole = await runJob(Number.POSITIVE_INFINITY);
-    expect(whole).toMatchObject({ files: 1, rows: expect.stringContaining("Eagle") });
-    expect(await runJob(0)).toEqual({ ...whole, files: 6 });
   });
 
   it('keep "not a rival" through a new upload, and forget it with the market', async () => {

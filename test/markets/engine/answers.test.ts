@@ -108,7 +108,7 @@ describe("the scope", () => {
     [{ same: ["knid"] }, 'Did you mean "kind"?'],
     [{ within: ["price"] }, "such as price=20%"],
     [{ where: ["kind>3"] }, "holds text"],
-    [{ km: 2 }, "needs `near`"],
+    [{ km: 2 }, "to say where items are"],
     [{ needs: ["pol"] }, 'No customer asks for "pol". Did you mean "pool"?'],
     [{ needs: ["pool", "garden"] }, "at once"],
     [{ k: 0 }, "k is a whole number"],
@@ -217,7 +217,7 @@ describe("answers", () => {
     const plain = [60, 61, 62].map((price) => flat(`plain ${price}`, price, "2", { beds: 3 }));
     const dear = [99, 100, 101].map((price) => flat(`dear ${price}`, price, "3", { beds: 4 }));
     const items = [flat("mine", 100, "1", { beds: 3 }), ...plain, ...dear];
-    expect(portfolio(marketOf({ ...TOWN, items, scope: {} }), { k: 2 }).items).toMatchObject([
+    expect(portfolio(marketOf({ ...TOWN, items, scope: {} }), { k: 2, by: "head-to-head" }).items).toMatchObject([
       { rivalValues: { median: 99.5 }, likeForLike: { rivalValues: { median: 61 }, position: "above" } },
     ]);
   });

@@ -224,10 +224,8 @@ describe("segments", () => {
     expect(() => marketOf({ ...PAPER_HOTELS, minCustomers: 251 })).toThrow("No segment has 251 customers");
   });
 
-  it("says so when no review mentions anything", () => {
-    expect(() => marketOf({ ...diners, reviews: [{ item: "a", needs: [] }] })).toThrow(
-      "No review mentions any feature",
-    );
+  it("builds a market without segments when no review mentions anything", () => {
+    expect(marketOf({ ...diners, reviews: [{ item: "a", needs: [] }] }).hasSegments).toBe(false);
   });
 });
 
@@ -252,7 +250,7 @@ describe("a market file", () => {
     [{ type: "binary", weight: 0 }, {}, "Too small"],
     [{ type: "ordinal", levels: ["a", "A"] }, {}, "listed twice"],
     [{ type: "opinion" }, {}, "needs a `reviews` file"],
-    [{ type: "binary" }, { segments: undefined }, "or both"],
+    [{ type: "binary" }, { items: undefined }, "or both"],
     [{ type: "binary" }, { scope: { within: { price: 0.5 } } }, "such as 50%"],
     [{ type: "binary" }, { scope: { where: ["nights<many"] } }, "needs a number"],
   ])("refuses %j %j", (feature, more, message) => {

@@ -41,7 +41,10 @@ export const withScopeOptions = (command: Command): Command =>
   );
 
 export function withRankingOptions(command: Command): Command {
-  const by = new Option("--by <ranking>", "closest: who am I really up against; overlap: who can take my customers; head-to-head: who serves the same customers");
+  const by = new Option(
+    "--by <ranking>",
+    "closest: who am I really up against; overlap: who can take my customers; head-to-head: who serves the same customers",
+  );
   return withScopeOptions(
     command
       .option("-k <number>", "how many competitors (default: 10)", wholeNumber(1, MAX_K))
@@ -50,7 +53,9 @@ export function withRankingOptions(command: Command): Command {
 }
 
 export const withClosestOptions = (command: Command): Command =>
-  withScopeOptions(command.option("-k <number>", "how many closest rivals (default: 10)", wholeNumber(1, 100))).addOption(
+  withScopeOptions(
+    command.option("-k <number>", "how many closest rivals (default: 10)", wholeNumber(1, 100)),
+  ).addOption(
     new Option("--by <ranking>", "what makes a rival close (default: closest)").choices(closeRankingSchema.options),
   );
 

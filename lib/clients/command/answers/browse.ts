@@ -42,11 +42,7 @@ function renderItem({ item, layer, values }: ItemReply): string {
   const betterThan = (value: Value) =>
     value.betterThan === undefined ? "" : `${sampledPercent(value.betterThan)} of items`;
   return paragraphs(
-    lines(
-      itemTitle(item),
-      item.url && oneLine(item.url),
-      reachLine(item, `, and is on layer ${layer} of the pyramid`),
-    ),
+    lines(itemTitle(item), item.url && oneLine(item.url), reachLine(item, `, and is on layer ${layer} of the pyramid`)),
     table(values, [
       { title: "Feature", cell: ({ feature }) => feature },
       { title: "Value", cell: valueText, width: 70 },

@@ -1,32 +1,32 @@
-import { writeFile } from "node:fs/promises";
-import { exportColumns } from "../../../markets/engine/answers/export.ts";
-import type { RankingName } from "../../../markets/engine/schemas/answers.ts";
-import { refuseToOverwrite } from "../output-file.ts";
 import { createWriteStream } from "node:fs";
+import { writeFile } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import type { Command } from "commander";
 import type { ExportResult, RivalOfResult } from "../../../api/answers/schemas.ts";
 import { counted } from "../../../core/wording.ts";
+import { exportColumns } from "../../../markets/engine/answers/export.ts";
+import type { RankingName } from "../../../markets/engine/schemas/answers.ts";
 import type { Job } from "../../../platform/jobs/schema.ts";
 import type { Client } from "../../api-client/client.ts";
 import { finishJob } from "../jobs.ts";
 import { serviceCommand, UsageError } from "../options.ts";
+import { refuseToOverwrite } from "../output-file.ts";
 import { withService } from "../service.ts";
 import { plain, printResult, say, table } from "../terminal.ts";
 import { findId, questionOf, type RankingFlags, rankingToShow, withRankingOptions } from "./asking.ts";
 import {
   approximateLine,
+  BRAND,
+  CLOSENESS,
   estimatesColumn,
+  filled,
+  HEAD_TO_HEAD,
   idColumn,
   itemTitle,
   lines,
   nameColumn,
   paragraphs,
   reviewsColumns,
-  filled,
-  BRAND,
-  CLOSENESS,
-  HEAD_TO_HEAD,
   shareColumn,
 } from "./tables.ts";
 
@@ -87,7 +87,9 @@ function renderRivalOf(answer: RivalOfResult): string {
     ...(answer.by === "closest" ? [CLOSENESS] : byNeeds),
     ...reviewsColumns(items),
     ...idColumn(items),
-    ...(answer.by === "closest" ? [{ title: "To them, you are", cell: ({ why }: Row) => why }] : estimatesColumn(items)),
+    ...(answer.by === "closest"
+      ? [{ title: "To them, you are", cell: ({ why }: Row) => why }]
+      : estimatesColumn(items)),
   ]);
   return paragraphs(
     lines(itemTitle(answer.item), `It is in the top ${answer.k} of ${counted(total, "item")}, ${askedText(answer)}.`),
@@ -112,7 +114,11 @@ export function addExportCommands(program: Command): void {
         if (approximate) say(approximate);
         if (!out) return pipeline(forTerminal(joinedCsv(client, job)), process.stdout, { end: false });
         await saveTable(client, job, out);
-        printResult(options, job.result, (result) => `Saved ${counted(result.rows, "row")} in ${out}, ${askedText(result)}.`);
+        printResult(
+          options,
+          job.result,
+          (result) => `Saved ${counted(result.rows, "row")} in ${out}, ${askedText(result)}.`,
+        );
       });
     },
   );

@@ -71,7 +71,14 @@ export const reachLine = ({ reach }: Pick<Item, "reach">, more = ""): string | f
 
 export function itemTable(items: readonly Item[]): string {
   const reach = shareColumn<Item>("Reach", (item) => item.reach);
-  return table(items, [ID, { ...nameColumn("Name"), width: 70 }, ...filled<Item>(items, [BRAND]), ...reviewsColumns(items), ...filled(items, [reach]), ...estimatesColumn(items)]);
+  return table(items, [
+    ID,
+    { ...nameColumn("Name"), width: 70 },
+    ...filled<Item>(items, [BRAND]),
+    ...reviewsColumns(items),
+    ...filled(items, [reach]),
+    ...estimatesColumn(items),
+  ]);
 }
 
 function variantsColumn(competitors: readonly Competitor[]): Column<Competitor>[] {
@@ -116,7 +123,9 @@ export function competitorTable(competitors: readonly Competitor[], more: Column
 }
 
 export function itemTitle({ id, name, brand, reviews }: Omit<Item, "id"> & { id: string | null }): string {
-  const facts = [brand, id !== null && id !== name && `id ${id}`, reviews > 0 && counted(reviews, "review")].filter(Boolean);
+  const facts = [brand, id !== null && id !== name && `id ${id}`, reviews > 0 && counted(reviews, "review")].filter(
+    Boolean,
+  );
   return oneLine(facts.length > 0 ? `${name} (${facts.join(", ")})` : name);
 }
 

@@ -7,7 +7,16 @@ import { serviceCommand } from "../options.ts";
 import { withService } from "../service.ts";
 import { type Column, printResult } from "../terminal.ts";
 import { findId, questionOf, type RankingFlags, rankingToShow, withRankingOptions } from "./asking.ts";
-import { amongLine, competitorTable, estimatesLine, itemTitle, lines, paragraphs, reachLine, scopeLine } from "./tables.ts";
+import {
+  amongLine,
+  competitorTable,
+  estimatesLine,
+  itemTitle,
+  lines,
+  paragraphs,
+  reachLine,
+  scopeLine,
+} from "./tables.ts";
 
 export const LIST_TITLES = {
   closest: "Its closest rivals",
@@ -41,7 +50,8 @@ function renderTop(answer: CompetitorsReply, also: CompetitorsReply | undefined,
     renderList(answer),
     Boolean(also?.competitors.length) && also && renderList(also),
     lines(
-      shown.includes("closest") && "Closeness: how alike the two are, all factors multiplied. `compset versus` shows each.",
+      shown.includes("closest") &&
+        "Closeness: how alike the two are, all factors multiplied. `compset versus` shows each.",
       byNeeds &&
         `Overlap: all customers that both can serve. Contested: its customers that the rival can serve too${usual}.`,
       byNeeds && "Head to head: how nearly the two serve the same customers.",

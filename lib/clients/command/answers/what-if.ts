@@ -50,7 +50,8 @@ function changesOf(options: WhatIfFlags): Record<string, Change> {
       edits.set(name, edit);
     }
   }
-  if (changes.size + edits.size === 0 && !options.name) throw new UsageError("Say what changes, such as --set price=99.");
+  if (changes.size + edits.size === 0 && !options.name)
+    throw new UsageError("Say what changes, such as --set price=99.");
   return Object.fromEntries([...changes, ...edits]);
 }
 

@@ -47,7 +47,7 @@ function Summary({ answer: { item, standing, competitors } }: { answer: Competit
           Closer to you than {ofMarket(closest.closerThan ?? 0, market)}
         </Stat>
       )}
-      <Stat name="Customers you can serve" value={percent(item.reach)}>
+      <Stat name="Customers you can serve" value={percent(item.reach ?? 0)}>
         {standing && `More than ${ofMarket(standing.reachAbove, market)}. Typical is ${percent(standing.usual.reach)}`}
       </Stat>
       {price && (

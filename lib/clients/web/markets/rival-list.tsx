@@ -14,6 +14,7 @@ import { Estimates, ofMarket, reviewCount, ValueText, valueFor } from "./wording
 const NOTABLE_LEAD = 0.05;
 
 export const RANKINGS = {
+  closest: { title: "Closest rivals", lead: "They are most like you." },
   "head-to-head": { title: "Closest rivals", lead: "They appeal to nearly the same customers as you." },
   overlap: { title: "Who can take your customers", lead: "They offer what your customers want, and often more." },
 };
@@ -42,9 +43,9 @@ function Measure({ rival, answer: { by, standing } }: { rival: Competitor; answe
   return (
     <div className="measure">
       <span>
-        <strong>{percent(rival[measure])}</strong> {isClosest ? "alike" : "of your customers"}
+        <strong>{percent(rival[measure] ?? 0)}</strong> {isClosest ? "alike" : "of your customers"}
       </span>
-      <Meter value={rival[measure]} usual={standing?.usual[measure]} />
+      <Meter value={rival[measure] ?? 0} usual={standing?.usual[measure]} />
       {above !== undefined && (
         <small>
           {isClosest ? "closer" : "more"} than {ofMarket(above, market)}
@@ -68,7 +69,7 @@ export function RivalList({ answer, extra }: RivalListProps) {
   if (competitors.length === 0) {
     return (
       <Empty title="No rivals found">
-        {item.reach > 0
+        {item.reach !== 0
           ? "Nothing that counts as a rival serves the same customers."
           : "As it stands, it meets no customer’s needs."}
       </Empty>

@@ -35,7 +35,7 @@ function bounds(values: number[], most = Number.POSITIVE_INFINITY) {
 const REACH: Axis = {
   key: "=reach",
   title: "Customers it can serve",
-  of: ({ reach }) => reach,
+  of: ({ reach = 0 }) => reach,
   show: percent,
   most: 1,
 };

@@ -70,7 +70,7 @@ interface LeadsProps {
   title: string;
   whose: "your" | "their";
   reach: number;
-  only: VersusReply["only"]["item"];
+  only: NonNullable<VersusReply["only"]>["item"];
 }
 
 function Leads({ title, whose, reach, only }: LeadsProps) {
@@ -116,16 +116,16 @@ function Comparison({ answer }: { answer: VersusReply }) {
         ]}
       />
       <div className="stats">
-        <Stat name="How alike you are" value={percent(answer.headToHead)}>
-          Closer to you than {ofMarket(answer.closerThan, market)}
+        <Stat name="How alike you are" value={percent(answer.headToHead ?? 0)}>
+          Closer to you than {ofMarket(answer.closerThan ?? 0, market)}
         </Stat>
-        <Stat name="Your customers they can serve" value={percent(answer.contested)}>
-          A typical {market.noun} could serve {percent(standing.usual.contested)}
+        <Stat name="Your customers they can serve" value={percent(answer.contested ?? 0)}>
+          A typical {market.noun} could serve {percent(standing?.usual.contested ?? 0)}
         </Stat>
-        <Stat name="Their customers you can serve" value={percent(answer.rivalContested)}>
-          {Math.abs(item.reach - rival.reach) < 0.02 * item.reach
+        <Stat name="Their customers you can serve" value={percent(answer.rivalContested ?? 0)}>
+          {Math.abs((item.reach ?? 0) - (rival.reach ?? 0)) < 0.02 * (item.reach ?? 0)
             ? "You are evenly matched"
-            : `${item.reach > rival.reach ? "You are" : "They are"} the greater threat`}
+            : `${(item.reach ?? 0) > (rival.reach ?? 0) ? "You are" : "They are"} the greater threat`}
         </Stat>
       </div>
       <div className="pair wide-first">
@@ -134,13 +134,13 @@ function Comparison({ answer }: { answer: VersusReply }) {
           title="Customers you fight over"
           lead="Those whom both of you can serve, by what they ask for."
           groups={answer.segments.map(({ needs, overlap }) => ({ needs, share: overlap }))}
-          total={answer.overlap}
+          total={answer.overlap ?? 0}
           first={Math.max(8, Math.round(1.6 * answer.features.length))}
         />
       </div>
       <div className="pair">
-        <Leads title="Only you can serve" whose="your" reach={item.reach} only={only.item} />
-        <Leads title="Only they can serve" whose="their" reach={rival.reach} only={only.rival} />
+        {only && <Leads title="Only you can serve" whose="your" reach={item.reach ?? 0} only={only.item} />}
+        {only && <Leads title="Only they can serve" whose="their" reach={rival.reach ?? 0} only={only.rival} />}
       </div>
       <Reviews answer={answer} />
     </>

@@ -59,13 +59,13 @@ function Move({ from, to }: { from: number | null; to: number }) {
 
 function Reach({ answer: { item, changes, standing }, isChanged }: { answer: WhatIfReply; isChanged: boolean }) {
   const market = useMarket();
-  const today = changes?.reach.from;
-  const gain = today ? item.reach / today - 1 : 0;
+  const today = changes?.reach?.from;
+  const gain = today ? (item.reach ?? 0) / today - 1 : 0;
   return (
     <div className="stats live" role="status">
       <Stat
         name={item.id === null ? "Customers it could serve" : "Customers you could serve"}
-        value={percent(item.reach)}
+        value={percent(item.reach ?? 0)}
       >
         {standing && `More than ${ofMarket(standing.reachAbove, market)}`}
       </Stat>

@@ -11,5 +11,8 @@ export function commonRivals(items: Portfolio["items"]): Portfolio["commonRivals
       byId.set(rival.id, entry);
     }
   }
-  return [...byId.values()].filter(({ of }) => of.length > 1).map(({ rival, of }) => ({ rival: itemSchema.parse(rival), of })).sort((a, b) => b.of.length - a.of.length);
+  return [...byId.values()]
+    .filter(({ of }) => of.length > 1)
+    .map(({ rival, of }) => ({ rival: itemSchema.parse(rival), of }))
+    .sort((a, b) => b.of.length - a.of.length);
 }

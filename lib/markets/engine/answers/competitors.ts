@@ -104,7 +104,11 @@ export function listCompetitors<Own extends object>(
 export function competitors(market: Market, question: { item: string } & ListOptions): Competitors {
   const row = rowOf(market, question.item);
   const ranked = rank(market, { row }, question);
-  return listCompetitors(market, { profile: { row }, item: itemAt(market, row, ranked.served?.index), ranked }, question);
+  return listCompetitors(
+    market,
+    { profile: { row }, item: itemAt(market, row, ranked.served?.index), ranked },
+    question,
+  );
 }
 
 /** The three measures for one pair, and whether the market file's scope admits the rival. */

@@ -29,7 +29,8 @@ export function exportEntries(market: Market, position: number, options: ExportO
   const by = options.by ?? defaultRanking(market);
   const own = { ...options, exclude: options.excludeFor?.(items.id(row)) };
   const wanted = options.rival === undefined ? undefined : rowOf(market, options.rival);
-  if (wanted === row || (wanted !== undefined && new Scope(market, { row }, own, by).against(wanted).length > 0)) return [];
+  if (wanted === row || (wanted !== undefined && new Scope(market, { row }, own, by).against(wanted).length > 0))
+    return [];
   const ranked = rank(market, { row }, own);
   const families = by === "closest" && ranked.scope.isOn ? items.families?.of : undefined;
   const isWanted = (rival: number) =>

@@ -4,8 +4,8 @@ import type { SetFeature } from "../features/set.ts";
 import { type Market, NO_SEGMENTS, rowOf } from "../market.ts";
 import { featureValue, type ItemProfile, subjectOf } from "../profile.ts";
 import type { CloseRanking, Improvements } from "../schemas/answers.ts";
-import { valueShares } from "./overview.ts";
 import { explain } from "./competitors.ts";
+import { valueShares } from "./overview.ts";
 import { closeRanking, competitorOf, itemAt, type RankingOptions, rank } from "./ranking.ts";
 
 export interface ClosestOptions extends Omit<RankingOptions, "algorithm"> {

@@ -1,14 +1,14 @@
+import { hasPlaces } from "../closest/place.ts";
 import { spreadOf } from "../columns/numbers.ts";
 import type { Feature } from "../features/feature.ts";
 import { lowerMedian, type ScalarFeature } from "../features/scalar.ts";
 import type { SetFeature } from "../features/set.ts";
-import { hasPlaces } from "../closest/place.ts";
 import { type Market, NO_CLOSEST, NO_SEGMENTS } from "../market.ts";
-import { rankingsOf } from "./ranking.ts";
 import type { FeatureInfo, Features, SegmentList } from "../schemas/items.ts";
 import { rulesOf } from "../scope/rules.ts";
 import { needNames, segmentsNeeding } from "./audience.ts";
 import { type PageOptions, takePage } from "./pages.ts";
+import { rankingsOf } from "./ranking.ts";
 
 const VALUES_LISTED = 200;
 const NEEDS_LISTED = 50;

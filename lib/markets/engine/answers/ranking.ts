@@ -126,7 +126,8 @@ function rankByCloseness(market: Market, profile: ItemProfile, k: number, option
 /** The one way from a question to a search. */
 export function rank(market: Market, profile: ItemProfile, options: RankingOptions): Ranked {
   const { k = 10, algorithm = "cminer++", by = defaultRanking(market) } = options;
-  if (!Number.isInteger(k) || k < 1 || k > MAX_K) throw new InputError(`k is a whole number from 1 to ${whole(MAX_K)}.`);
+  if (!Number.isInteger(k) || k < 1 || k > MAX_K)
+    throw new InputError(`k is a whole number from 1 to ${whole(MAX_K)}.`);
   if (by === "closest") return rankByCloseness(market, profile, k, options);
   const audience = audienceOf(market, options.needs);
   const scope = new Scope(market, profile, options, by);

@@ -4,11 +4,11 @@ import { type Market, rowOf } from "../market.ts";
 import { featureValue } from "../profile.ts";
 import type { Versus } from "../schemas/answers.ts";
 import { Scope, type ScopeOptions } from "../scope/scope.ts";
+import type { SearchIndex } from "../search/types.ts";
 import { featureSharesIn, needNames } from "./audience.ts";
 import { leadsOver } from "./leads.ts";
 import { usualText, valueShares } from "./overview.ts";
 import { closeRanking, itemAt, measuresOf, ratio, type Served, servedBy, sharedCustomers } from "./ranking.ts";
-import type { SearchIndex } from "../search/types.ts";
 import { affordableSample, compareWithMarket } from "./standing.ts";
 
 export interface VersusQuestion extends Omit<ScopeOptions, "own"> {

@@ -45,7 +45,12 @@ export function whatIf(market: Market, question: WhatIfQuestion): WhatIf {
   const ranked = rank(market, profile, question);
   const identity =
     row === undefined ? { id: null, name: question.name ?? "New item", reviews: 0 } : itemAt(market, row);
-  const item = { ...identity, place: placeOf(market, profile), reach: ranked.served?.reach, estimates: estimatesOf(market, profile) };
+  const item = {
+    ...identity,
+    place: placeOf(market, profile),
+    reach: ranked.served?.reach,
+    estimates: estimatesOf(market, profile),
+  };
   const answer = listCompetitors(market, { profile, item, ranked }, question);
   if (row === undefined) return answer;
   return { ...answer, changes: changesOf(market, profile, rank(market, { row }, question), ranked) };

@@ -93,7 +93,7 @@ export function specsFactor(features: readonly ScalarFeature[], strength: number
   // One number alone is not all that an item is.
   const total = Math.max(
     LEVEL_SHARE,
-    shares.reduce((sum, share) => sum + share),
+    shares.reduce((sum, share) => sum + share, 0),
   );
   const slopes = Float64Array.from(shares, (share) => (strength * share) / total);
   const columns = features.map((feature) => feature.column.map((cell) => positionOf(feature, cell)));
@@ -167,7 +167,8 @@ export function fameFactor(catalogue: Catalogue): Factor | undefined {
   const middle = known[known.length >> 1];
   const points = { values, width: 1 };
   const areReviews = !named || /review|rating|opinion/i.test(named.name);
-  const countText = (count: number) => (areReviews ? counted(count, "review") : `${spoken(named.name)} ${whole(count)}`);
+  const countText = (count: number) =>
+    areReviews ? counted(count, "review") : `${spoken(named.name)} ${whole(count)}`;
   return {
     about: `Whether the rival is as well known, by ${named ? spoken(named.name) : "its number of reviews"}.`,
     unknown: "how well known it is cannot be told",

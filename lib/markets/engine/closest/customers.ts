@@ -4,7 +4,8 @@ import { headToHead } from "../search/ranking.ts";
 import type { SearchIndex, Subject } from "../search/types.ts";
 import type { Phrase } from "./factor.ts";
 
-export const NEEDS_ABOUT = "How nearly they serve the same customers, which lets an amenity or an opinion move the list.";
+export const NEEDS_ABOUT =
+  "How nearly they serve the same customers, which lets an amenity or an opinion move the list.";
 
 /** Needs say little of whom customers look at, so they mostly settle near ties. */
 const STRENGTH = 0.1;

@@ -1,7 +1,7 @@
+import type { Sections } from "../../../core/snapshot.ts";
 import { listed, spoken } from "../../../core/wording.ts";
 import { invert, type Lists, listAt, nest, packLists, positionsByCode, unnest } from "../columns/sections.ts";
 import { byCodeUnit } from "../columns/strings.ts";
-import type { Sections } from "../../../core/snapshot.ts";
 import type { SetFeature } from "../features/set.ts";
 import type { CategoricalCells } from "../input.ts";
 import { type ItemProfile, setOf } from "../profile.ts";
@@ -131,7 +131,8 @@ export function storeKinds(feature: SetFeature, cells: CategoricalCells): { head
 }
 
 function kindPhrase(feature: SetFeature, own: readonly number[], theirs: readonly number[], cosine: number): Phrase {
-  const names = (codes: readonly number[]) => listed(codes.slice(0, KINDS_NAMED).map((code) => feature.values.at(code)));
+  const names = (codes: readonly number[]) =>
+    listed(codes.slice(0, KINDS_NAMED).map((code) => feature.values.at(code)));
   const shared = own.filter((code) => theirs.includes(code));
   if (shared.length === 0) {
     return { text: `${cosine >= RELATED_FROM ? "a related" : "another"} kind: ${names([theirs[0]])}`, telling: true };
@@ -144,7 +145,8 @@ export function kindFactor(feature: SetFeature, { first, floor }: KindHeader, se
   const kinds = new Kinds(unnest("groups", sections), unnest("related", sections), parts as Float32Array, first);
   const { groups, related } = kinds;
   const owners = new Uint32Array(parts.length);
-  for (let code = 0; code < feature.values.length; code++) owners.fill(code, related.starts[code], related.starts[code + 1]);
+  for (let code = 0; code < feature.values.length; code++)
+    owners.fill(code, related.starts[code], related.starts[code + 1]);
   const linksTo = positionsByCode(related.entries, feature.values.length);
 
   function categoriesOf(profile: ItemProfile): number[] {

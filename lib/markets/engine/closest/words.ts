@@ -50,7 +50,9 @@ function brandTerms(makers: string[], items: { main: number[] }[], termsIn: (tex
   const shareOf = (maker: string) => (counts.get(maker) ?? 0) / makers.length;
   const lines = [...users].filter(([, { maker, count }]) => maker && count > 2 && shareOf(maker) ** count < BY_CHANCE);
   // "Acme Coffee" may be a brand, and coffee what every brand sells. A brand's name of one word is only that.
-  const names = [...counts].map(([maker, count]) => (count > 1 ? termsIn(maker) : [])).filter(({ length }) => length === 1);
+  const names = [...counts]
+    .map(([maker, count]) => (count > 1 ? termsIn(maker) : []))
+    .filter(({ length }) => length === 1);
   return new Set([...lines.map(([term]) => term), ...names.flat()]);
 }
 

@@ -1,6 +1,16 @@
 import * as z from "zod";
 import { ALGORITHMS } from "../search/types.ts";
-import { count, factorName, itemSchema, rankingSchema, scopeRuleSchema, share, spreadSchema, valueSchema, WITH_SEGMENTS } from "./items.ts";
+import {
+  count,
+  factorName,
+  itemSchema,
+  rankingSchema,
+  scopeRuleSchema,
+  share,
+  spreadSchema,
+  valueSchema,
+  WITH_SEGMENTS,
+} from "./items.ts";
 
 export { rankingSchema };
 
@@ -199,7 +209,9 @@ export const portfolioSchema = z.object({
   items: z.array(
     z.object({
       item: itemSchema,
-      rivals: z.array(competitorSchema).describe("Its closest rivals outside the portfolio. Only the first has `why` and `likeness`"),
+      rivals: z
+        .array(competitorSchema)
+        .describe("Its closest rivals outside the portfolio. Only the first has `why` and `likeness`"),
       value: valueSchema.optional(),
       ...againstSchema.shape,
       likeForLike: againstSchema
@@ -220,7 +232,14 @@ export const rivalOfSchema = z.object({
   k: count,
   total: count.describe("Items that have it among their top k"),
   items: z
-    .array(z.object({ ...itemSchema.shape, ...anyMeasures, ...explainedSchema.omit({ likeness: true }).partial().shape, rank: count }))
+    .array(
+      z.object({
+        ...itemSchema.shape,
+        ...anyMeasures,
+        ...explainedSchema.omit({ likeness: true }).partial().shape,
+        rank: count,
+      }),
+    )
     .describe("Up to 1,000 of them, by the rank that they give it. `contested` is the share of their customers"),
   approximate,
 });

@@ -1,8 +1,8 @@
 import { InputError } from "../../../core/errors.ts";
 import { quoted } from "../../../core/wording.ts";
+import { factorFeatures, placeColumns } from "../../market-file/closest.ts";
 import { isOrdering, meets, type Operator, parseCondition } from "../../market-file/conditions.ts";
 import type { ScopeDefinition } from "../../market-file/definition.ts";
-import { factorFeatures, placeColumns } from "../../market-file/closest.ts";
 import { EARTH_KM, HALF_AT_KM, RADIANS } from "../closest/place.ts";
 import type { Numbers } from "../columns/numbers.ts";
 import type { RowSet } from "../columns/row-set.ts";
@@ -143,8 +143,8 @@ export function rulesFromFactors(market: Market, profile: ItemProfile): Rule[] {
   const { definition, features } = market;
   const { closest: { kind, place } = {}, scope } = definition;
   const rules: Rule[] = [];
-  const kinds = kind && kind.weight !== 0 && findNamed(features, factorFeatures(definition).kind[0] ?? "");
-  if (kinds && kinds.isSet && !scope?.same?.some((name) => readsColumn(kinds, name))) {
+  const kinds = kind && kind.weight !== 0 ? findNamed(features, factorFeatures(definition).kind[0] ?? "") : undefined;
+  if (kinds?.isSet && !scope?.same?.some((name) => readsColumn(kinds, name))) {
     const own = kinds.codesOf(setOf(profile, kinds));
     const about: ScopeRule = { kind: "same", column: kinds.name, text: `same ${kinds.name}` };
     rules.push({ about, admits: own.length > 0 ? sharesValue(kinds, own, true) : undefined });

@@ -31,7 +31,9 @@ const NARROW = 1 / 100;
 function narrowing({ definition }: Market, { same, different, within = [], km, where }: ScopeOptions): ScopeDefinition {
   const near = placeColumns(definition);
   if (km !== undefined && !near) {
-    throw new InputError("A distance needs `closest.place` or the scope's `near` in the market file, to say where items are.");
+    throw new InputError(
+      "A distance needs `closest.place` or the scope's `near` in the market file, to say where items are.",
+    );
   }
   const percentages = within.map((written) => {
     const condition = parseCondition(written);
@@ -60,7 +62,13 @@ export class Scope {
   readonly #itemCount: number;
   readonly #own?: number;
 
-  constructor(market: Market, profile: ItemProfile, options: ScopeOptions, by: RankingName = "overlap", more: Rule[] = []) {
+  constructor(
+    market: Market,
+    profile: ItemProfile,
+    options: ScopeOptions,
+    by: RankingName = "overlap",
+    more: Rule[] = [],
+  ) {
     const { items, definition } = market;
     this.isOn = options.scope !== "off";
     this.#itemCount = items.count;

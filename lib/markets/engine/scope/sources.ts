@@ -9,7 +9,7 @@ import type { SetFeature } from "../features/set.ts";
 import { type ValueNamer, valueNamer } from "../features/synonyms.ts";
 import { REVIEW_COUNT } from "../input.ts";
 import type { Market } from "../market.ts";
-import { numberOf, type ItemProfile, scalarOf } from "../profile.ts";
+import { type ItemProfile, numberOf, scalarOf } from "../profile.ts";
 
 /** What a rule reads: a number for each item, NaN where it has none. Text is read as its code. */
 export interface Source {
