@@ -6,7 +6,8 @@ import { best, knownNumbers, type Profile } from "./profile.ts";
 import type { Guess } from "./schema.ts";
 
 const BRAND = /^(?:brand|manufacturer|maker|make|chain|vendor|publisher|developer|company)(?: name)?$/;
-const REVIEW_COUNT = /^(?:(?:total|num|n|no|number|count|user|of) )*(?:reviews?|ratings?|opinions?|votes?)(?: (?:count|total|num|number))?$/;
+const REVIEW_COUNT =
+  /^(?:(?:total|num|n|no|number|count|user|of) )*(?:reviews?|ratings?|opinions?|votes?)(?: (?:count|total|num|number))?$/;
 const FEATURES_NAMED = 6;
 
 const INTRODUCTION =
@@ -32,7 +33,8 @@ export function findCoordinates(columns: readonly Profile[]): { lat: Profile; lo
 /** Under "rating" there may be a count or a score. A count is whole, and runs beyond any scale of stars. */
 function findReviewCount(columns: readonly Profile[]): Profile | undefined {
   return best(columns, (column) => {
-    if (!column.numbers || !isFilled(column) || !REVIEW_COUNT.test(heading(column)) || heading(column) === "rating") return 0;
+    if (!column.numbers || !isFilled(column) || !REVIEW_COUNT.test(heading(column)) || heading(column) === "rating")
+      return 0;
     const numbers = knownNumbers(column);
     const most = numbers.at(-1) ?? 0;
     return numbers.every(Number.isInteger) && most > 10 && most;
@@ -51,7 +53,9 @@ export function withClosest(
 ): { definition: MarketDefinition; guesses: Guess[]; columns: Profile[] } {
   const usable = itemColumns.filter((column) => !column.personal && !column.fault && !column.nameless);
   const isName = ({ name }: Profile) => [draft.items?.name, ...listOf(draft.items?.id)].includes(name);
-  const brand = usable.find((column) => BRAND.test(heading(column)) && isFilled(column) && !column.numbers && !isName(column));
+  const brand = usable.find(
+    (column) => BRAND.test(heading(column)) && isFilled(column) && !column.numbers && !isName(column),
+  );
   const place = findCoordinates(usable);
   const fame = findReviewCount(usable);
   const { scope, ...rest } = { ...draft, ...(brand && { items: { ...draft.items, brand: brand.name } }) };

@@ -2,6 +2,7 @@ import { InputError } from "../../core/errors.ts";
 import { percent } from "../../core/wording.ts";
 import { marketDefinitionSchema, marketNameSchema } from "../market-file/definition.ts";
 import { htmlToText, type TableSource } from "../tables/index.ts";
+import { withClosest } from "./closest.ts";
 import { judgeColumns, UNREADABLE, type Verdict } from "./column-features.ts";
 import { marketNameFor } from "./headings.ts";
 import { chooseDomain, type DraftedFeature, withOpinions } from "./opinions.ts";
@@ -54,7 +55,7 @@ function describeTable(
       used: role !== undefined || scoped || verdict?.included === true,
       reason:
         role?.reason ??
-        (scoped ? "The scope uses it." : verdict?.reason) ??
+        (scoped ? "The scope or a factor uses it." : verdict?.reason) ??
         (column.personal ? "personal details" : "not needed"),
       feature: verdict?.feature,
     };
@@ -98,11 +99,11 @@ export async function draftMarket(input: DraftInput): Promise<Draft> {
     const reason = `no column holds numbers, yes or no, or a few repeated values, and ${missing}, so there is nothing to compare items by`;
     throw new InputError(reason, { file: items.table.file });
   }
-  const { scope, reasons, columns: inScope } = draftScope(items, judged);
+  const { scope, reasons, columns: inScope } = draftScope(items);
 
   const variantsByName = namesVariants(roles.name?.column);
 
-  const definition = marketDefinitionSchema.parse({
+  const plain = marketDefinitionSchema.parse({
     market,
     ...(domain && { domain }),
     items: { ...section(items, roles), ...(variantsByName && { variantsByName }) },
@@ -110,6 +111,7 @@ export async function draftMarket(input: DraftInput): Promise<Draft> {
     features: Object.fromEntries(features.map((feature) => [feature.name, feature.definition])),
     ...(reasons.size > 0 && { scope }),
   });
+  const { definition, ...closest } = withClosest(plain, items.columns);
   const guesses: Guess[] = [
     ...(guessed ? [{ path: ["domain"], reason: guessed.reason }] : []),
     ...guessesAt("items", roles),
@@ -118,6 +120,7 @@ export async function draftMarket(input: DraftInput): Promise<Draft> {
       ? guessesAt("reviews", reviews.roles)
       : [{ path: ["segments"], reason: "You supply this file: see above." }]),
     ...features.map(({ name, reason }) => ({ path: ["features", name], reason })),
+    ...closest.guesses,
     ...[...reasons].map(([rule, reason]) => ({ path: ["scope", rule], reason })),
   ];
 
@@ -145,7 +148,7 @@ export async function draftMarket(input: DraftInput): Promise<Draft> {
     notes,
     needsSegments: !reviews,
     exampleSegments: reviews ? undefined : exampleSegments(judged.verdicts),
-    items: describeTable(items, roles, judged.verdicts, inScope),
+    items: describeTable(items, roles, judged.verdicts, [...inScope, ...closest.columns]),
     reviews: reviews && describeTable(reviews.sample, reviews.roles),
   };
   return { yaml: renderYaml(draft), ...draft };
