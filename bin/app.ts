@@ -1,15 +1,11 @@
 import { App, Validations } from "aws-cdk-lib";
 import { AwsSolutionsChecks } from "cdk-nag";
+import { DEFAULT_STACK, mergeOptions, propsFrom } from "../lib/hosts/cdk/deploy-options.ts";
 import { CompsetStack } from "../lib/hosts/cdk/index.ts";
 
 const app = new App();
-const setting = (name: string): string | undefined => app.node.tryGetContext(name);
+const name = app.node.tryGetContext("stackName") ?? DEFAULT_STACK;
+const options = mergeOptions(name, (option) => app.node.tryGetContext(option));
 
-new CompsetStack(app, setting("stackName") ?? "Compset", {
-  compset: {
-    alarmEmail: setting("alarmEmail"),
-    allowHosts: setting("allowHosts")?.split(","),
-    maxMemoryMb: Number(setting("maxMemoryMb")) || undefined,
-  },
-});
+new CompsetStack(app, name, { compset: (stack) => propsFrom(stack, options) });
 Validations.of(app).addPlugins(new AwsSolutionsChecks(app));

@@ -1,6 +1,13 @@
 import { Aws, Duration } from "aws-cdk-lib";
 import type { HttpApi } from "aws-cdk-lib/aws-apigatewayv2";
-import { Alarm, type IMetric, Metric, TreatMissingData } from "aws-cdk-lib/aws-cloudwatch";
+import {
+  Alarm,
+  type AlarmProps,
+  ComparisonOperator,
+  type IMetric,
+  Metric,
+  TreatMissingData,
+} from "aws-cdk-lib/aws-cloudwatch";
 import { SnsAction } from "aws-cdk-lib/aws-cloudwatch-actions";
 import { PolicyStatement, ServicePrincipal } from "aws-cdk-lib/aws-iam";
 import type { IFunction } from "aws-cdk-lib/aws-lambda";
@@ -56,19 +63,34 @@ export class Alarms extends Construct {
     this.#add("FailedBuilds", ownMetric("BuildsFailed"), "An upload has failed. Its market's status says why.");
     this.#add("FailedRuns", ownMetric("WatchRunsFailed"), "A watch's run has failed. Its history says why.");
     this.#add("OverdueWatches", ownMetric("WatchesOverdue"), "A watch is long past its time.");
-    this.#add("ApiErrors", api.metricServerError({ period, statistic: "Sum" }), "The API is answering with 5xx.", 5);
-    for (const name of FUNCTION_NAMES.filter((one) => "everyMinutes" in FUNCTIONS[one].trigger)) {
-      this.#add(`Errors-${name}`, functions[name].metricErrors({ period }), `The function ${name} keeps failing.`, 3);
+    this.#add("ApiErrors", api.metricServerError({ period, statistic: "Sum" }), "The API is answering with 5xx.", {
+      threshold: 5,
+    });
+    for (const name of FUNCTION_NAMES) {
+      const lambda = functions[name];
+      // A throttled call counts as neither an invocation nor an error.
+      this.#add(`Throttles-${name}`, lambda.metricThrottles({ period }), `Lambda has no concurrency left for ${name}.`);
+      if (!("everyMinutes" in FUNCTIONS[name].trigger)) continue;
+      this.#add(`Errors-${name}`, lambda.metricErrors({ period }), `The function ${name} keeps failing.`, {
+        threshold: 3,
+      });
+      // A function that is not called reports nothing, not zero.
+      this.#add(`Silent-${name}`, lambda.metricInvocations({ period }), `The function ${name} has stopped running.`, {
+        comparisonOperator: ComparisonOperator.LESS_THAN_THRESHOLD,
+        treatMissingData: TreatMissingData.BREACHING,
+        evaluationPeriods: 3,
+      });
     }
   }
 
-  #add(id: string, metric: IMetric, meaning: string, threshold = 1): void {
+  #add(id: string, metric: IMetric, meaning: string, rules?: Partial<AlarmProps>): void {
     new Alarm(this, id, {
       metric,
-      threshold,
+      threshold: 1,
       evaluationPeriods: 1,
       treatMissingData: TreatMissingData.NOT_BREACHING,
       alarmDescription: `${meaning} See the runbook in Compset's docs/guides/deploy.md.`,
+      ...rules,
     }).addAlarmAction(new SnsAction(this.topic));
   }
 }

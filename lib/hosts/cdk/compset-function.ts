@@ -64,7 +64,7 @@ export class CompsetFunction extends Construct {
       memorySize: Math.min(spec.memoryMb, props.maxMemoryMb ?? Infinity),
       timeout: Duration.seconds(spec.timeoutSeconds),
       recursiveLoop: spec.requeuesItself ? RecursiveLoop.ALLOW : undefined,
-      reservedConcurrentExecutions: props.maxConcurrency,
+      reservedConcurrentExecutions: props.reservedConcurrency,
       // The next tick is the retry. Lambda would keep throttled ticks for six hours, and then run them all at once.
       ...("everyMinutes" in trigger && { retryAttempts: 0, maxEventAge: Duration.minutes(trigger.everyMinutes) }),
       environment: { ...environment, POWERTOOLS_SERVICE_NAME: Aws.STACK_NAME },
@@ -82,7 +82,11 @@ export class CompsetFunction extends Construct {
         // One message can take the function's whole time.
         batchSize: 1,
         reportBatchItemFailures: true,
-        maxConcurrency: Math.min(spec.concurrency ?? 10, props.maxConcurrency ?? Infinity),
+        maxConcurrency: Math.min(
+          spec.concurrency ?? 10,
+          props.maxConcurrency ?? Infinity,
+          props.reservedConcurrency ?? Infinity,
+        ),
       });
     } else if ("everyMinutes" in trigger) {
       const schedulerRole = new Role(this, "SchedulerRole", {

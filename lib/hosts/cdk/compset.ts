@@ -37,17 +37,18 @@ export class Compset extends Construct {
   readonly dataBucket: IBucket;
   readonly table: ITable;
   readonly api: HttpApi;
-  readonly distribution: Distribution;
   readonly alarmTopic: ITopic;
   readonly functions = {} as Record<FunctionName, IFunction>;
+  readonly #site?: Site;
 
   constructor(scope: Construct, id: string, props: CompsetProps = {}) {
     super(scope, id);
     // In an app without this flag, the bucket for access logs would have its ACLs switched on.
     this.node.setContext("@aws-cdk/aws-s3:serverAccessLogsUseBucketPolicy", true);
-    const { encryptionKey, jwt, vpc } = props;
-    if ((props.maxConcurrency ?? 2) < 2)
-      throw new Error("maxConcurrency must be at least 2, the least that SQS allows.");
+    const { encryptionKey, jwt, vpc, cloudFront = true } = props;
+    if (Math.min(props.maxConcurrency ?? 2, props.reservedConcurrency ?? 2) < 2)
+      throw new Error("maxConcurrency and reservedConcurrency must be at least 2, the least that SQS allows.");
+    if (!cloudFront && (props.domain || props.webAclArn)) throw new Error("domain and webAclArn need CloudFront.");
     if (props.permissionsBoundary) PermissionsBoundary.of(this).apply(props.permissionsBoundary);
     if (encryptionKey) shareKeyWithServices(encryptionKey);
 
@@ -59,7 +60,8 @@ export class Compset extends Construct {
     // Not a credential: it only shows that a request has passed the web ACL.
     const originKey = props.webAclArn && this.#secret("OriginKey", props).secretValue.unsafeUnwrap();
     const gateway = new Gateway(this, "Gateway", props);
-    const site = new Site(this, "Site", { ...props, api: gateway.api, storage, originKey });
+    if (cloudFront) this.#site = new Site(this, "Site", { ...props, api: gateway.api, storage, originKey });
+    this.url = this.#site?.url ?? gateway.api.apiEndpoint;
 
     const renderArn = Lazy.string({ produce: () => this.functions.render.functionArn });
     const json = (entries: string[][]): string => Stack.of(this).toJsonString(Object.fromEntries(entries));
@@ -71,7 +73,7 @@ export class Compset extends Construct {
       COMPSET_TOKEN_SECRETS: json(Object.entries(this.tokens).map(([role, secret]) => [role, secret.secretArn])),
       ...email.environment,
       COMPSET_RENDER_FUNCTION: renderArn,
-      COMPSET_PUBLIC_URL: site.url,
+      COMPSET_PUBLIC_URL: this.url,
       COMPSET_ALLOW_HOSTS: (props.allowHosts ?? []).join(","),
       COMPSET_QUIET_SECONDS: String(QUIET_SECONDS),
       COMPSET_JWT_ADMIN: jwt ? `${jwt.admin.claim}=${jwt.admin.value}` : "",
@@ -96,12 +98,15 @@ export class Compset extends Construct {
       queues,
       functions: this.functions,
     }).topic;
-    this.url = site.url;
-    this.distribution = site.distribution;
     this.api = gateway.api;
     this.uploadsBucket = storage.uploads;
     this.dataBucket = storage.data;
     this.table = storage.table;
+  }
+
+  get distribution(): Distribution {
+    if (!this.#site) throw new Error("There is no distribution, since cloudFront is false.");
+    return this.#site.distribution;
   }
 
   #secret(id: string, { encryptionKey }: CompsetProps): Secret {

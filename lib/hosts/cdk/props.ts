@@ -25,8 +25,12 @@ export interface CompsetProps {
   domain?: { name: string; certificate: ICertificate };
   /** A web ACL of scope CLOUDFRONT. The API then refuses requests that go round CloudFront. */
   webAclArn?: string;
-  /** Reserves this concurrency for each function, and so caps it. At least 2. */
+  /** False leaves out the web app, for an account that may not use CloudFront yet. `url` is then the API's own. */
+  cloudFront?: boolean;
+  /** Caps the calls at once of each function that reads a queue, and reserves nothing. At least 2. */
   maxConcurrency?: number;
+  /** Reserves this concurrency for every function, and so caps the API's too. At least 2. */
+  reservedConcurrency?: number;
   /** For an account that is held to less memory than the functions ask for. */
   maxMemoryMb?: number;
   /** In the place of the two generated tokens. */

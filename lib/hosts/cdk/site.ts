@@ -12,7 +12,7 @@ import { ASSETS_PATH, contentSecurityPolicy } from "../../platform/web-headers.t
 import { except } from "./exceptions.ts";
 import { logGroup } from "./log-group.ts";
 import type { CompsetProps } from "./props.ts";
-import { PRIVATE_BUCKET, type Storage } from "./storage.ts";
+import { FILLED_BUCKET, type Storage } from "./storage.ts";
 
 interface SiteProps extends CompsetProps {
   api: HttpApi;
@@ -32,7 +32,7 @@ export class Site extends Construct {
     super(scope, id);
     const { api, storage, domain, originKey } = props;
     const bucket = new Bucket(this, "Files", {
-      ...PRIVATE_BUCKET,
+      ...FILLED_BUCKET,
       serverAccessLogsBucket: storage.accessLogs,
       serverAccessLogsPrefix: "web/",
     });

@@ -7,9 +7,17 @@ import type { CompsetProps } from "./props.ts";
 export class CompsetStack extends Stack {
   readonly compset: Compset;
 
-  constructor(scope: Construct, id: string, props: StackProps & { compset?: CompsetProps } = {}) {
+  constructor(
+    scope: Construct,
+    id: string,
+    props: StackProps & { compset?: CompsetProps | ((stack: Stack) => CompsetProps) } = {},
+  ) {
     super(scope, id, { description: "Compset: competitor intelligence", ...props });
-    this.compset = new Compset(this, "Compset", props.compset);
+    this.compset = new Compset(
+      this,
+      "Compset",
+      typeof props.compset === "function" ? props.compset(this) : props.compset,
+    );
     const { url, uploadsBucket, tokens, alarmTopic } = this.compset;
     const outputs = {
       Url: url,

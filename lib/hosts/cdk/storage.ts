@@ -5,15 +5,18 @@ import { Construct } from "constructs";
 import { except } from "./exceptions.ts";
 import type { CompsetProps } from "./props.ts";
 
-/** Data outlives the stack, but a first deployment that fails leaves nothing behind. */
+/** Data outlives the stack, but a first deployment that fails has none to keep. */
 const KEEP = RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE;
 
-export const PRIVATE_BUCKET: BucketProps = {
+const PRIVATE_BUCKET: BucketProps = {
   blockPublicAccess: BlockPublicAccess.BLOCK_ALL,
   encryption: BucketEncryption.S3_MANAGED,
   enforceSSL: true,
   removalPolicy: KEEP,
 };
+
+/** For a bucket that fills during the deployment itself. A rollback would try to delete it, and fail on its files. */
+export const FILLED_BUCKET: BucketProps = { ...PRIVATE_BUCKET, removalPolicy: RemovalPolicy.RETAIN };
 
 export class Storage extends Construct {
   readonly uploads: Bucket;
@@ -25,7 +28,7 @@ export class Storage extends Construct {
     super(scope, id);
     // S3 delivers access logs only to a bucket under its own keys.
     this.accessLogs = new Bucket(this, "AccessLogs", {
-      ...PRIVATE_BUCKET,
+      ...FILLED_BUCKET,
       lifecycleRules: [{ expiration: Duration.days(30) }],
     });
     except(this.accessLogs, { S1: "This is the bucket that holds the access logs." });

@@ -3,6 +3,7 @@ import { Certificate } from "aws-cdk-lib/aws-certificatemanager";
 import { Vpc } from "aws-cdk-lib/aws-ec2";
 import { ManagedPolicy } from "aws-cdk-lib/aws-iam";
 import { Key } from "aws-cdk-lib/aws-kms";
+import { Secret } from "aws-cdk-lib/aws-secretsmanager";
 import { except } from "../../../lib/hosts/cdk/exceptions.ts";
 import type { CompsetProps } from "../../../lib/hosts/cdk/index.ts";
 
@@ -23,7 +24,8 @@ export const companyOptions = (scope: Stack): CompsetProps => ({
   permissionsBoundary: ManagedPolicy.fromManagedPolicyArn(scope, "Boundary", BOUNDARY),
   domain: { name: "compset.example.com", certificate: Certificate.fromCertificateArn(scope, "Tls", CERTIFICATE) },
   webAclArn: WEB_ACL,
-  maxConcurrency: 3,
+  reservedConcurrency: 3,
+  smtp: { secret: Secret.fromSecretNameV2(scope, "Smtp", "mail"), from: "compset@example.com" },
   maxMemoryMb: 1024,
   jwt: { issuer: "https://login.example.com", audience: ["compset"], admin: { claim: "groups", value: "pricing" } },
   alarmEmail: "operations@example.com",

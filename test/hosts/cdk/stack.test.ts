@@ -40,7 +40,7 @@ describe("the construct with its defaults", () => {
 
   it("keeps data private, encrypted, and beyond the life of the stack", () => {
     stack.template.allResources("AWS::S3::Bucket", {
-      DeletionPolicy: "RetainExceptOnCreate",
+      DeletionPolicy: Match.stringLikeRegexp("^Retain"),
       Properties: {
         BucketEncryption: Match.anyValue(),
         PublicAccessBlockConfiguration: { RestrictPublicBuckets: true },
@@ -48,6 +48,35 @@ describe("the construct with its defaults", () => {
     });
     stack.template.allResources("AWS::DynamoDB::Table", { DeletionPolicy: "RetainExceptOnCreate" });
     stack.template.allResourcesProperties("AWS::Logs::LogGroup", { RetentionInDays: 30 });
+  });
+
+  it("can roll a first deployment back, since it deletes no bucket that has been filled by then", () => {
+    const buckets = stack.template.findResources("AWS::S3::Bucket");
+    const filled = [
+      ...Object.values(stack.template.findResources("Custom::CDKBucketDeployment")).map(({ Properties }) => Properties),
+      ...stack.all("S3::Bucket").flatMap(({ LoggingConfiguration }) => LoggingConfiguration ?? []),
+    ].map(({ DestinationBucketName }) => DestinationBucketName.Ref);
+    expect([...new Set(filled)].map((id) => buckets[id].DeletionPolicy)).toEqual(["Retain", "Retain"]);
+  });
+
+  it("raises an alarm when a scheduled function falls silent, and when any function is throttled", () => {
+    const alarmsOn = (metric: string) =>
+      stack.all("CloudWatch::Alarm").filter(({ MetricName }) => MetricName === metric);
+    const watched = (metric: string) => alarmsOn(metric).map(({ Dimensions }) => Dimensions[0].Value.Ref);
+    expect(watched("Invocations").sort()).toEqual(
+      stack
+        .all("Scheduler::Schedule")
+        .map(({ Target }) => Target.Arn["Fn::GetAtt"][0])
+        .sort(),
+    );
+    for (const alarm of alarmsOn("Invocations")) {
+      expect(alarm).toMatchObject({
+        ComparisonOperator: "LessThanThreshold",
+        Threshold: 1,
+        TreatMissingData: "breaching",
+      });
+    }
+    expect(new Set(watched("Throttles")).size).toBe(FUNCTION_NAMES.length);
   });
 
   it("has every function, route and queue, and an alarm on each dead-letter queue", () => {
@@ -118,6 +147,16 @@ describe("the construct with its defaults", () => {
   });
 });
 
+it("deploys to a new account with no CloudFront, and with capped queues that reserve nothing", () => {
+  const stack = synthesise(() => ({ cloudFront: false, maxConcurrency: 2 }));
+  expect(stack.nag()).toEqual([]);
+  expect(JSON.stringify(stack.template.toJSON())).not.toMatch(/AWS::CloudFront|ReservedConcurrentExecutions/);
+  expect(stack.functions[0].Environment.Variables.COMPSET_PUBLIC_URL["Fn::GetAtt"][1]).toBe("ApiEndpoint");
+  stack.template.allResourcesProperties("AWS::Lambda::EventSourceMapping", {
+    ScalingConfig: { MaximumConcurrency: 2 },
+  });
+});
+
 describe("the construct with a company's options", () => {
   let stack: ReturnType<typeof synthesise>;
   beforeAll(() => {
@@ -181,6 +220,19 @@ describe("the construct with a company's options", () => {
     }
     for (const { ScalingConfig } of stack.all("Lambda::EventSourceMapping"))
       expect(ScalingConfig.MaximumConcurrency).toBeLessThanOrEqual(3);
+  });
+
+  it("mails through their server, whose password only the functions that send can read", () => {
+    const policies = stack.all("IAM::Policy").map((policy) => JSON.stringify(policy));
+    expect(policies.filter((policy) => policy.includes("secret:mail-??????"))).toEqual([
+      expect.stringContaining("CompsetwatchesRole"),
+      expect.stringContaining("CompsetalertRole"),
+    ]);
+    expect(policies.join()).not.toContain("sns:");
+    expect(stack.functions[0].Environment.Variables).toMatchObject({
+      COMPSET_SMTP_SECRET: "mail",
+      COMPSET_EMAIL_TOPICS: "",
+    });
   });
 
   it("checks their JWTs on every route, and makes no token", () => {
