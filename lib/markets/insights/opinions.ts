@@ -8,7 +8,7 @@ import { clearest, isSure } from "./quotes.ts";
 import type { Against, Opinions, Topic, Verdict } from "./schemas.ts";
 import { type PeriodQuestion, sentenceOf, spanAsked } from "./sentences.ts";
 import { type RivalsQuestion, rivalsOf, type Source, type SubjectQuestion, subjectOf } from "./subject.ts";
-import { compareRatings, compareShares } from "./uncertainty.ts";
+import { compareRatings, compareShares, NINETY_NINE } from "./uncertainty.ts";
 
 export type OpinionsQuestion = SubjectQuestion & RivalsQuestion & PeriodQuestion;
 
@@ -36,7 +36,8 @@ function compareTopic(own: Counts, other: Counts, topic: number): Against {
   if (byShare * (gap ?? 0) >= LEAST_GAP.positive)
     return { ...theirs, verdict: verdictOf(byShare), measure: "positive" };
 
-  const byComplaints = compareShares([negative, other.reviews], [ours.negative, own.reviews]);
+  // A second try at a verdict asks for more.
+  const byComplaints = compareShares([negative, other.reviews], [ours.negative, own.reviews], NINETY_NINE);
   const fewer = negative / other.reviews - ours.negative / own.reviews;
   const isClear = Math.max(negative, ours.negative) >= FEWEST && byComplaints * fewer >= LEAST_GAP.complaints;
   if (isClear && byComplaints * (gap ?? 0) > -LEAST_GAP.positive) {

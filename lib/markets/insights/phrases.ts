@@ -7,6 +7,8 @@ import type { Phrase } from "./schemas.ts";
 /** By its number of telling words, how much a phrase is worth for each sentence that has it. */
 const WORTH = [0, 1, 2.5, 3];
 const LONGEST = 4;
+/** So many sentences may share one by chance. */
+const CHANCE = { word: 2, phrase: 1 };
 /** Phrases are chosen from the newest sentences, and then counted in all of them. */
 const SAMPLE = 2_000;
 /** A phrase is passed over if more of its sentences than this have one that was chosen before. */
@@ -46,12 +48,15 @@ function phrasesIn({ text, language = "" }: Said): Map<string, number> {
   for (const [start, first] of tokens.entries()) {
     if (plain.has(first) || trailing.has(first)) continue;
     let [phrase, telling, hasContent] = ["", 0, false];
-    for (const word of tokens.slice(start, start + LONGEST)) {
+    for (const [at, word] of tokens.slice(start, start + LONGEST).entries()) {
       if (!/^\p{L}/u.test(word)) break;
       phrase = phrase ? `${phrase} ${word}` : word;
       if (plain.has(word)) continue;
       telling++;
       if (leading.has(word)) continue;
+      const next = tokens[start + LONGEST] ?? "";
+      // Cut off in mid-phrase: "location in the old".
+      if (at === LONGEST - 1 && /^\p{L}/u.test(next) && !plain.has(next)) break;
       hasContent ||= !trailing.has(word) && word.length > 1;
       if (hasContent) found.set(phrase, WORTH[Math.min(telling, WORTH.length - 1)]);
     }
@@ -91,7 +96,7 @@ export function commonPhrases(said: readonly Said[], { most, usual }: PhraseOpti
   }
   const ranked = [...found]
     .map(([phrase, { worth, holders }]) => {
-      const surplus = holders.length - 1 - usual(phrase) * sample.length;
+      const surplus = holders.length - (worth > 1 ? CHANCE.phrase : CHANCE.word) - usual(phrase) * sample.length;
       return { phrase, holders, score: worth * surplus };
     })
     .filter(({ score }) => score > 0)

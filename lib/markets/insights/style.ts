@@ -48,7 +48,7 @@ circle.faint { fill: var(--surface); stroke: var(--accent); opacity: .6; }
 .shifts li { position: relative; margin-top: 8px; padding-left: 1.3em; line-height: 1.4; break-inside: avoid; }
 .shifts li::before { position: absolute; left: 0; content: "▲"; }
 .shifts .worse::before { content: "▼"; }
-.halves { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 290px), 1fr)); gap: 14px 24px; }
+.sides { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 290px), 1fr)); gap: 14px 24px; }
 
 .brief { width: 100%; max-width: 860px; margin: 0 auto; padding: clamp(16px, 5vw, 52px); border-radius: 12px; background: var(--surface); font-size: 14.5px; overflow-wrap: break-word; print-color-adjust: exact; }
 .brief .eyebrow { display: flex; gap: 16px; justify-content: space-between; padding-bottom: 8px; border-bottom: 2px solid var(--accent); color: var(--accent); font-size: .8em; font-weight: 600; letter-spacing: .06em; text-transform: uppercase; }
@@ -68,7 +68,7 @@ circle.faint { fill: var(--surface); stroke: var(--accent); opacity: .6; }
 .to-do li::before { position: absolute; left: 0; width: 1.65em; border-radius: 50%; background: var(--accent); color: var(--surface); font-weight: 650; line-height: 1.65; text-align: center; content: counter(to-do); }
 .to-do h3 { font-size: 1.07em; }
 .to-do blockquote { margin-top: 4px; padding: 0 0 0 10px; border-left: 2px solid var(--edge); }
-.to-do q { font-style: italic; unicode-bidi: isolate; }
+.to-do q { font-style: italic; quotes: '"' '"'; unicode-bidi: isolate; }
 .to-do small { display: inline-block; margin-left: 8px; }
 .brief .pictures { margin-top: 1.2em; break-inside: avoid; }
 .pieces li { margin-top: 6px; line-height: 1.4; break-inside: avoid; }

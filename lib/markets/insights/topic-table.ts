@@ -8,8 +8,8 @@ import { costText, shareText } from "./wording.ts";
 /** The URL of the sentences behind a count. In a file there is none. */
 export type EvidenceLink = (question: Omit<SentencesQuestion, "item"> & { item?: string }) => string;
 
-const VERDICTS = { better: "We win", worse: "We lose", level: "Level", thin: "Too few" };
-const CHANGES = { better: "▲ Better", worse: "▼ Worse", level: "Level", thin: "–" };
+const VERDICTS = { better: "We win", worse: "We lose", level: "No clear gap", thin: "Too few" };
+const CHANGES = { better: "▲ Better", worse: "▼ Worse", level: "No clear change", thin: "–" };
 const ORDER = ["better", "level", "worse", "thin"];
 
 /** The first cell of a row is its heading. A heading that starts with `#` stands over numbers. */
@@ -73,7 +73,7 @@ export function topicTable(
     "#Mentions",
     "#Positive",
     hasRivals && "#Rivals",
-    hasRivals ? "Us ● rivals |" : "Range",
+    hasRivals ? "● us, | rivals" : "Range",
     "#Complaints",
     topics.some(({ cost }) => cost !== undefined) && "#They cost",
     topics.some(({ previous }) => previous && previous.verdict !== "thin") && "On the period before",

@@ -88,11 +88,10 @@ export function trendChart(trend: Trend, plotted: Plotted, options: ChartOptions
   if (own.length === 0) return undefined;
 
   const solid = (points: Point[]) => points.filter(({ count }) => count >= SOLID);
-  const ticks = ticksOf(
-    plotted,
-    trend,
-    [own, solid(rivals), solid(market)].flat().map(({ value }) => value),
-  );
+  const ticks = ticksOf(plotted, trend, [
+    ...[own, solid(rivals), solid(market)].flat().map(({ value }) => value),
+    ...solid(own).flatMap(({ range }) => range),
+  ]);
   const [bottom, top] = [ticks[0], ticks[ticks.length - 1]];
   const slot = (PLOT.right - PLOT.left) / (last - first + 1);
   const x = (step: number) => round(PLOT.left + (step - first + 0.5) * slot);

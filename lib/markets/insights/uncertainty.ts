@@ -4,9 +4,9 @@ import type { StarScale } from "./history.ts";
 export type Range = [low: number, high: number];
 export type Fraction = readonly [part: number, whole: number];
 
+/** In standard errors. */
 const NINETY_FIVE = 1.96;
-/** 98%: a verdict is one of many on a page, so it asks for more than a range does. */
-const VERDICT = 2.33;
+export const NINETY_NINE = 2.58;
 /** A few equal ratings say little of their spread, so it starts from this many reviews that spread as ratings usually do. */
 const PRIOR_REVIEWS = 2;
 const USUAL_SPREAD = 0.3;
@@ -19,12 +19,12 @@ export function shareRange([part, whole]: Fraction, z = NINETY_FIVE): Range {
 }
 
 /** 1 if the first share is clearly the larger, -1 if the second is, and otherwise 0: Newcombe's interval for the gap. */
-export function compareShares(first: Fraction, second: Fraction): number {
+export function compareShares(first: Fraction, second: Fraction, z = NINETY_FIVE): number {
   if (first[1] === 0 || second[1] === 0) return 0;
   const gap = first[0] / first[1] - second[0] / second[1];
   const [larger, smaller] = gap > 0 ? [first, second] : [second, first];
-  const below = larger[0] / larger[1] - shareRange(larger, VERDICT)[0];
-  const above = shareRange(smaller, VERDICT)[1] - smaller[0] / smaller[1];
+  const below = larger[0] / larger[1] - shareRange(larger, z)[0];
+  const above = shareRange(smaller, z)[1] - smaller[0] / smaller[1];
   return Math.abs(gap) > Math.hypot(below, above) ? Math.sign(gap) : 0;
 }
 
@@ -41,7 +41,7 @@ export function ratingRange(counts: Counts, scale: StarScale): Range {
 /** As `compareShares`, for mean ratings. */
 export function compareRatings(first: Counts, second: Counts, scale: StarScale): number {
   const gap = first.stars / first.rated - second.stars / second.rated;
-  return Math.abs(gap) > VERDICT * Math.hypot(ratingError(first, scale), ratingError(second, scale))
+  return Math.abs(gap) > NINETY_FIVE * Math.hypot(ratingError(first, scale), ratingError(second, scale))
     ? Math.sign(gap)
     : 0;
 }

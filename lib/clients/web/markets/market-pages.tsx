@@ -14,9 +14,13 @@ import { useViewAddress } from "./view-state.ts";
 import { WhatIf } from "./what-if.tsx";
 
 const Setup = lazy(() => import("../setup/setup.tsx"));
+const Reviews = lazy(() => import("../insights/reviews.tsx"));
+const Brief = lazy(() => import("../insights/brief.tsx"));
 
 const TABS = [
   ["", "Competitors"],
+  ["brief", "Brief"],
+  ["reviews", "Reviews"],
   ["versus", "Versus"],
   ["what-if", "What if"],
   ["portfolio", "Portfolio"],
@@ -26,6 +30,8 @@ const TABS = [
 
 function Answers({ view, status }: { view: string; status: MarketStatus }): ReactNode {
   if (view === "") return <MyItem />;
+  if (view === "brief") return <Brief />;
+  if (view === "reviews") return <Reviews />;
   if (view === "versus") return <Versus />;
   if (view === "what-if") return <WhatIf />;
   if (view === "portfolio") return <Portfolio />;

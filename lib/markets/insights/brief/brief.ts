@@ -34,11 +34,13 @@ function starsSummary({ subject, totals, scale, rivals }: Opinions): string {
   if (totals.rating === undefined) return `${subject.name} has ${counted(totals.reviews, "review")} to go by.`;
   const start = `${subject.name} is rated ${ratingText(totals, scale)} in ${counted(totals.rated, "review")}`;
   if (totals.rivals.rating === undefined) return `${start}.`;
-  const place = { better: "ahead of", worse: "behind", level: "with no clear gap to", thin: "beside" }[
-    totals.rivals.verdict
-  ];
-  const them = rivals.length === 1 ? rivals[0].name : "its rivals";
-  return `${start}, ${place} ${them} at ${ratingText(totals.rivals, scale)}.`;
+  const theirs = `${rivals.length === 1 ? rivals[0].name : "its rivals"} at ${ratingText(totals.rivals, scale)}`;
+  return {
+    better: `${start}, ahead of ${theirs}.`,
+    worse: `${start}, behind ${theirs}.`,
+    level: `${start}, beside ${theirs}: no clear gap.`,
+    thin: `${start}, beside ${theirs}: too few to compare.`,
+  }[totals.rivals.verdict];
 }
 
 function topicsSummary({ topics }: Opinions): string | undefined {

@@ -145,7 +145,7 @@ function moves({ trend, opinions, actions }: Brief, link?: EvidenceLink): Markup
   return section(
     "What moved",
     plainTag(
-      "div.halves",
+      "div.sides",
       side("For us", ours, all.length),
       trend.rivals.length > 0 && side("For them", theirs, trend.rivalShifts?.length ?? 0),
     ),
@@ -194,7 +194,7 @@ function news({ news }: Brief): Markup {
   const more = news.more > 0 ? ` It has ${counted(news.more, "more piece")} of news.` : "";
   return section(
     "Their prices and sites",
-    plainTag("div.halves", side("Price moves", news.prices), side("Site news", news.sites)),
+    plainTag("div.sides", side("Price moves", news.prices), side("Site news", news.sites)),
     aside(`As seen since ${dateText(news.since)} by the watch ${listed(news.watches)}.${more}`),
   );
 }
