@@ -7,6 +7,8 @@ import type { EditedPage } from "./site-wide.ts";
 
 /** Beside a page's name, a link may say "Next post", or give a date. */
 const SPARE_WORDS = 3;
+/** Links that name no page: "Previous" and "Next". */
+const BARE_LINKS = 2;
 
 const without = <Item>(items: Iterable<Item>, others: Set<Item>): Item[] =>
   [...items].filter((item) => !others.has(item));
@@ -27,6 +29,33 @@ function namesByAddress(pages: Page[]): Map<string, string[]> {
   );
 }
 
+/** A long name may be cut short. */
+function hasName(text: string, name: string): boolean {
+  const start = /^(.{12,}?) ?(?:…|\.\.\.)$/.exec(text)?.[1];
+  return text.includes(name) || (start !== undefined && name.startsWith(start));
+}
+
+/** The pages that an edit begins and ceases to name, if it says next to nothing else. */
+function pointing({ before, after, role }: Edit, names: [url: string, name: string][], isRepeated: boolean) {
+  const [gains, losses] = [
+    [after, before],
+    [before, after],
+  ].map(([text, other]) => names.filter(([, name]) => hasName(text, name) && !hasName(other, name)));
+  const [olds, news] = [wordsOf(before), wordsOf(after)];
+  const [dropped, fresh] = [without(olds, news), without(news, olds)];
+  const rest = without([...dropped, ...fresh], wordsOf([...gains, ...losses].map(([, name]) => name).join(" ")));
+  const isLink = (role & LINK) > 0;
+  if (gains.length + losses.length === 0) {
+    const isBare = isLink && rest.length <= SPARE_WORDS && (dropped.length === 0 || fresh.length === 0);
+    return isBare ? { gains: [], losses: [], isAddition: fresh.length > 0 } : undefined;
+  }
+  // On one page alone, a dated entry is that page's own list of news.
+  if (!isRepeated && rest.some((word) => /\d/.test(word))) return undefined;
+  const spare = role & MAIN && !isLink ? 1 : SPARE_WORDS * (before && after ? 2 : 1);
+  if (rest.length > spare) return undefined;
+  return { gains: gains.map(([url]) => url), losses: losses.map(([url]) => url), isAddition: losses.length === 0 };
+}
+
 /**
  * Leaves out the edits that only point to a page that came or went: "Previous" and "Next" links, lists of recent
  * posts, menu entries. The page itself is the news.
@@ -34,38 +63,37 @@ function namesByAddress(pages: Page[]): Map<string, string[]> {
 export function withoutSignposts(edited: EditedPage[], cameOrWent: Page[], allPages: Page[]): EditedPage[] {
   if (cameOrWent.length === 0) return edited;
   const reported = new Set(cameOrWent.flatMap(addressesOf));
-  const names = namesByAddress(allPages);
+  const isReported = (url: string) => reported.has(url);
+  const namesAt = namesByAddress(allPages);
   const textOf = ({ before, after }: Edit) => `${before}\n${after}`;
   const repeats = countOf(edited.flatMap(({ edits }) => edits.map(textOf)));
 
   return edited.map((entry) => {
     const { former, page, edits } = entry;
-    const gained = without(page.links, new Set(former.links));
-    const relinked = new Set([...gained, ...without(former.links, new Set(page.links))]);
-    if (![...relinked].some((link) => reported.has(link))) return entry;
-    const linked = [...new Set([...former.links, ...page.links])].filter((link) => names.has(link));
+    const [gained, lost] = [without(page.links, new Set(former.links)), without(former.links, new Set(page.links))];
+    if (!gained.some(isReported) && !lost.some(isReported)) return entry;
+    const names = [...former.links, ...gained].flatMap(
+      (url) => namesAt.get(url)?.map((name): [string, string] => [url, name]) ?? [],
+    );
+    const pointers = edits.flatMap((edit) => {
+      const found = touchesTrade(edit) ? undefined : pointing(edit, names, (repeats.get(textOf(edit)) ?? 0) > 1);
+      return found ? [{ edit, ...found, urls: [...found.gains, ...found.losses] }] : [];
+    });
 
-    const isSignpost = (edit: Edit): boolean => {
-      const { before, after, role } = edit;
-      if (touchesTrade(edit)) return false;
-      const [olds, news] = [wordsOf(before), wordsOf(after)];
-      const [dropped, fresh] = [without(olds, news), without(news, olds)];
-      const mentioned = linked.flatMap((link) =>
-        (names.get(link) ?? []).filter((name) => relinked.has(link) || before.includes(name) !== after.includes(name)),
-      );
-      const rest = without([...dropped, ...fresh], wordsOf(mentioned.join(" ")));
-      if (rest.length === dropped.length + fresh.length) {
-        // A link that names no page, such as "Next", was added or taken away.
-        const isOneWay = dropped.length === 0 || fresh.length === 0;
-        return (
-          (role & LINK) > 0 && isOneWay && rest.length <= SPARE_WORDS && gained.every((link) => reported.has(link))
-        );
-      }
-      const isSidebar = (repeats.get(textOf(edit)) ?? 0) > 1;
-      if (!isSidebar && rest.some((word) => /\d/.test(word))) return false;
-      const spare = (role & (MAIN | LINK)) === MAIN ? 1 : SPARE_WORDS * (before && after ? 2 : 1);
-      return rest.length <= spare;
-    };
-    return { ...entry, edits: edits.filter((edit) => !isSignpost(edit)) };
+    const direct = pointers.filter(({ urls }) => urls.some(isReported));
+    const signposts = [...direct];
+    for (const isAddition of [true, false]) {
+      const others = pointers.filter((pointer) => pointer.isAddition === isAddition && !pointer.urls.some(isReported));
+      // In a list of fixed length, each entry that comes pushes one out, and each that goes lets one in.
+      const room = direct.filter(({ gains, losses }) => (isAddition ? losses : gains).some(isReported)).length;
+      const [displaced, bare] = [
+        others.filter(({ urls }) => urls.length > 0),
+        others.filter(({ urls }) => urls.length === 0),
+      ];
+      if (displaced.length <= room) signposts.push(...displaced);
+      const links = isAddition ? gained : lost;
+      if (bare.length <= BARE_LINKS && links.length > 0 && links.every(isReported)) signposts.push(...bare);
+    }
+    return { ...entry, edits: without(edits, new Set(signposts.map(({ edit }) => edit))) };
   });
 }

@@ -30,14 +30,19 @@ const rankOf = (about: EditSubject): number => EDIT_SUBJECTS.indexOf(about);
 
 type Described = Omit<Changes["changed"][number], "url" | "title"> & { about: EditSubject };
 
-/** The edits that matter most come first, and say what the whole is about. */
+/** A figure that moved comes first and menus last. The rest keeps its order, so that new passages can be read. */
+function placeOf(edit: Edit & { about: EditSubject }): number {
+  const isPassage = edit.about === "figures" && !(edit.before && edit.after) && !touchesTrade(edit);
+  return rankOf(isPassage ? "text" : edit.about) + (edit.about === "menus" && edit.role & LINK ? 1 : 0);
+}
+
 function describe(edits: Edit[], mayBeMenu: boolean): Described {
   const distinct = [...new Map(edits.map((edit) => [`${keyOf(edit)}\n${edit.label}`, edit])).values()]
     .map((edit) => ({ ...edit, about: subjectOf(edit, mayBeMenu) }))
-    .sort((a, b) => rankOf(a.about) - rankOf(b.about) || (a.role & LINK) - (b.role & LINK));
+    .sort((a, b) => placeOf(a) - placeOf(b));
   const note = distinct.find((edit) => edit.note)?.note;
   return {
-    about: distinct[0].about,
+    about: EDIT_SUBJECTS.find((subject) => distinct.some(({ about }) => about === subject)) as EditSubject,
     added: distinct.map(({ after }) => after).filter(Boolean),
     removed: distinct.map(({ before }) => before).filter(Boolean),
     diffs: distinct.map((edit) => wordDiff(edit.role & PICTURE ? { ...edit, label: "Image" } : edit)),

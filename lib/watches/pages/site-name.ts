@@ -4,18 +4,17 @@ import { countOf, titleParts } from "./text.ts";
 
 const LONGEST_NAME = 60;
 
-/** The name that most of a site's pages declare, or share in their titles, as in "Rooms | Marine Palace". */
+/** The name that most pages declare, or share in titles such as "Rooms | Marine Palace", or repeat from the home page's. */
 export function siteNameOf(pages: Page[]): string | undefined {
-  const mostCommon = (names: string[], least: number) =>
-    [...countOf(names)].sort((a, b) => b[1] - a[1]).find(([, count]) => count > Math.max(least, pages.length / 2))?.[0];
+  const onMostPages = (least: number, namesOn: (page: Page) => string[]) => {
+    const [commonest] = [...countOf(pages.flatMap(namesOn))].sort((a, b) => b[1] - a[1]);
+    return commonest && commonest[1] >= least && commonest[1] > pages.length / 2 ? commonest[0] : undefined;
+  };
+  const home = pages.find(({ url }) => new URL(url).pathname === "/");
+  const inHomeTitle = titleParts(home?.title ?? "").filter((part) => part.includes(" "));
   const name =
-    mostCommon(
-      pages.flatMap(({ siteName }) => siteName ?? []),
-      0,
-    ) ??
-    mostCommon(
-      pages.flatMap(({ title }) => [...new Set(titleParts(title))]),
-      1,
-    );
+    onMostPages(1, ({ siteName }) => (siteName ? [siteName] : [])) ??
+    onMostPages(2, ({ title }) => [...new Set(titleParts(title))]) ??
+    onMostPages(3, ({ blocks }) => inHomeTitle.filter((part) => blocks.some((text) => text.includes(part))));
   return name && shorten(name, LONGEST_NAME);
 }

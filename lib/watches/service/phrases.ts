@@ -22,7 +22,7 @@ export const dayOf = (time: string): string =>
 export function pageTitle({ url, title }: { url: string; title: string }, site: SiteStatus): string {
   const parts = titleParts(title);
   const own = parts.includes(site.name) ? parts.filter((part) => part !== site.name).join(": ") : title;
-  return own ? quoted(own, QUOTE_LENGTH) : pathOf(url);
+  return own ? quoted(own, QUOTE_LENGTH) : pathOf(url).replace(/^\/$/, "its home page");
 }
 
 export const offerName = ({ name, sku, url }: { name?: string; sku?: string; url: string }): string =>

@@ -185,6 +185,18 @@ describe("a new page", () => {
     ]);
   });
 
+  it("hides no edit that shares words with its title, nor other links that go", () => {
+    const release = (version) => `<title>Kiln ${version} released</title><p>Notes on ${version}.</p>`;
+    const home = (version, ...guides) =>
+      `<p>The current release is ${version}</p><a href="/${version}"></a>${guides.map((name) => `<p><a href="/${name}">${name} guide</a></p>`).join("")}`;
+    const rest = { "/2.7": release(2.7), "/Raku": "<h1>Raku guide</h1>", "/Slip": "<h1>Slip guide</h1>" };
+    const [{ changed }] = runs(
+      site({ "/": home(2.7, "Raku", "Slip"), ...rest }),
+      site({ "/": home(2.8), "/2.8": release(2.8), ...rest }),
+    );
+    expect(changed).toMatchObject([{ removed: ["The current release is 2.7", "Raku guide", "Slip guide"] }]);
+  });
+
   it("hides no other edit of the template", () => {
     expect(runs(blog(4), blog(5, { phone: 222 }))[0].siteWide).toMatchObject([{ added: ["Call 222"], about: "menus" }]);
   });

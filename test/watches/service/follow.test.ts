@@ -64,6 +64,13 @@ describe("following", () => {
     expect(await world.run()).toMatchObject({ sites: [], run: { headlines: ["Inn a: price 105 → 104"] } });
     await world.client.request("DELETE", "/v1/markets/inns");
     await expect(world.run()).rejects.toThrow('Run 3 failed. There is no market called "inns"');
+
+    const [{ follow }, rival] = await Promise.all([world.get(), site({ "/": article("Inn", "Rooms.") })]);
+    await world.edit({ follow, rivals: [rival.url] });
+    expect(await world.run()).toMatchObject({
+      sites: [{ state: "ok" }],
+      following: { notes: [expect.stringContaining("inns")] },
+    });
   });
 });
 
