@@ -8,7 +8,7 @@ import { INDEX_FORMAT, type IndexHeader } from "./index-format.ts";
 import { type MarketInput, ruleColumns } from "./input.ts";
 import { Items, storeItems } from "./items.ts";
 import { buildSearchIndex } from "./search/build.ts";
-import type { Need as SearchNeed } from "./search/types.ts";
+import type { NeedValues } from "./search/types.ts";
 import { type CountedSegments, countSegments } from "./segments/count.ts";
 import { searchNeeds } from "./segments/needs.ts";
 
@@ -21,7 +21,7 @@ function portfolioRows({ definition }: MarketInput, columns: Column[], rowsById:
   return tests.length === 0 ? new Uint32Array() : rowsById.filter((row) => tests.every((test) => test(row)));
 }
 
-function isUnmet(need: SearchNeed): boolean {
+function isUnmet(need: NeedValues): boolean {
   if (need.kind === "binary") return need.holders.length === 0;
   if (need.kind === "pairwise") return need.sets.every((set) => set.length === 0);
   return Array.prototype.every.call(need.values, (value) => value === 0);

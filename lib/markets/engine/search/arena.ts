@@ -8,8 +8,8 @@ export interface Kernels {
   sift(plan: number, steps: number, stripe: number, mostLoss: number, out: number): number;
   appendToBlock(block: number, item: number, signatures: number, signatureBytes: number, scratch: number): number;
   findDominators(
-    shelf: number,
     list: number,
+    questions: number,
     count: number,
     since: number,
     signatures: number,

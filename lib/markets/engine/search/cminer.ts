@@ -1,4 +1,4 @@
-import { segmentParts } from "./market.ts";
+import { segmentParts } from "./indexed-market.ts";
 import { inOrder, type Search } from "./search.ts";
 import { type Slice, slicesOf } from "./slices.ts";
 import { takeMasters } from "./sweep.ts";

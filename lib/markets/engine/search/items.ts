@@ -11,7 +11,7 @@ export type ItemArrays = {
 };
 
 /** A real or imagined item, ready to be compared with many others. */
-export interface Profile {
+export interface PreparedItem {
   /** By need. For a pairwise need, what the item covers of it alone. */
   values: Float64Array;
   /** By slot, sorted. */
@@ -94,7 +94,7 @@ export class ItemTable {
     );
   }
 
-  profile(vector: Vector): Profile {
+  prepare(vector: Vector): PreparedItem {
     const sets = this.pairwise.map((need) => sortedSet(vector[need] as readonly number[]));
     const values = new Float64Array(this.needs.length);
     for (let need = 0; need < values.length; need++) {
@@ -106,7 +106,7 @@ export class ItemTable {
   }
 
   /** What both cover of each need. */
-  common(a: Profile, b: Profile): Float64Array {
+  common(a: PreparedItem, b: PreparedItem): Float64Array {
     const common = a.values.map((value, need) => Math.min(value, b.values[need]));
     this.pairwise.forEach((need, slot) => {
       common[need] = this.setCoverage(need, countCommon(a.sets[slot], b.sets[slot], 0, b.sets[slot].length));
@@ -140,7 +140,7 @@ export class ItemTable {
    * Like `writeValues`, but so that the minimum with the target's value is what both cover: it counts only shared
    * members of sets, and skips the binary needs that the target lacks.
    */
-  writeAgainst(target: Profile, row: number, out: Float64Array, offset: number, stride: number): void {
+  writeAgainst(target: PreparedItem, row: number, out: Float64Array, offset: number, stride: number): void {
     const { binary, pairwise, arrays } = this;
     const { heldSlots } = target;
     this.writeGraded(row, out, offset, stride);

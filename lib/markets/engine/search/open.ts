@@ -2,8 +2,8 @@ import { cminer } from "./cminer.ts";
 import { cminerPlus } from "./cminer-plus.ts";
 import { fromSections } from "./format.ts";
 import { gminer } from "./gminer.ts";
-import { ItemTable, type Profile } from "./items.ts";
-import { type Market, segmentParts } from "./market.ts";
+import { type IndexedMarket, segmentParts } from "./indexed-market.ts";
+import { ItemTable, type PreparedItem } from "./items.ts";
 import { RowMarks } from "./row-marks.ts";
 import { LANES, Scorer } from "./scorer.ts";
 import { Search } from "./search.ts";
@@ -18,7 +18,7 @@ function naive(search: Search): void {
 
 const RUNNERS: Record<Algorithm, (search: Search) => void> = { "cminer++": cminerPlus, cminer, gminer, naive };
 
-function reachRanges(reaches: Float64Array): Pick<Market, "lowestReaches" | "highestReaches"> {
+function reachRanges(reaches: Float64Array): Pick<IndexedMarket, "lowestReaches" | "highestReaches"> {
   const lowestReaches = new Float64Array(Math.ceil(reaches.length / STRIPE_ITEMS)).fill(Infinity);
   const highestReaches = new Float64Array(lowestReaches.length);
   for (let row = 0; row < reaches.length; row++) {
@@ -29,7 +29,11 @@ function reachRanges(reaches: Float64Array): Pick<Market, "lowestReaches" | "hig
   return { lowestReaches, highestReaches };
 }
 
-function overlapsOf({ table, scorer, arrays }: Market, target: Profile, items: readonly number[]): number[] {
+function overlapsOf(
+  { table, scorer, arrays }: IndexedMarket,
+  target: PreparedItem,
+  items: readonly number[],
+): number[] {
   const overlaps: number[] = [];
   scorer.caps.set(target.values);
   for (let first = 0; first < items.length; first += LANES) {
@@ -44,11 +48,12 @@ function overlapsOf({ table, scorer, arrays }: Market, target: Profile, items: r
   return overlaps;
 }
 
-function indexOver(market: Market, layerSizes: readonly number[], bytes: number): SearchIndex {
+function indexOver(market: IndexedMarket, layerSizes: readonly number[], bytes: number): SearchIndex {
   const { arrays, table, scorer, itemCount } = market;
   const values = (item: number): Vector => table.vector(arrays.rows[item]);
-  const profile = (subject: Subject): Profile => table.profile(typeof subject === "number" ? values(subject) : subject);
-  const common = (a: Subject, b: Subject): Float64Array => table.common(profile(a), profile(b));
+  const prepare = (subject: Subject): PreparedItem =>
+    table.prepare(typeof subject === "number" ? values(subject) : subject);
+  const common = (a: Subject, b: Subject): Float64Array => table.common(prepare(a), prepare(b));
   return {
     itemCount,
     segmentCount: arrays.shares.length,
@@ -63,16 +68,16 @@ function indexOver(market: Market, layerSizes: readonly number[], bytes: number)
       share: arrays.shares[segment] / scorer.totalShare,
     }),
     reach: (subject) =>
-      typeof subject === "number" ? arrays.reaches[arrays.rows[subject]] : scorer.score(profile(subject).values),
+      typeof subject === "number" ? arrays.reaches[arrays.rows[subject]] : scorer.score(prepare(subject).values),
     overlap: (a, b) => scorer.score(common(a, b)),
     overlapsWith(subject) {
-      const target = profile(subject);
+      const target = prepare(subject);
       return (items) => overlapsOf(market, target, items);
     },
     overlapParts: (a, b) => segmentParts(market, common(a, b)),
     search(query) {
       const algorithm = query.algorithm ?? "cminer++";
-      const search = new Search(market, profile(query.target), query, algorithm === "cminer++");
+      const search = new Search(market, prepare(query.target), query, algorithm === "cminer++");
       if (search.k > 0 && search.reach > 0) RUNNERS[algorithm](search);
       return search.finish();
     },
@@ -92,7 +97,7 @@ function indexOver(market: Market, layerSizes: readonly number[], bytes: number)
 export function openSearchIndex({ header, sections }: StoredSearchIndex): SearchIndex {
   const arrays = fromSections(sections);
   const { itemCount, needs, layerSizes } = header;
-  const market: Market = {
+  const market: IndexedMarket = {
     itemCount,
     skylineSize: layerSizes[0] ?? 0,
     arrays,

@@ -1,14 +1,14 @@
 import { ItemTable, sortedSet } from "./items.ts";
-import type { Need, StoredNeed } from "./types.ts";
+import type { NeedValues, StoredNeed } from "./types.ts";
 
-function describe(need: Need): StoredNeed {
+function describe(need: NeedValues): StoredNeed {
   if (need.kind === "graded") return { kind: "graded" };
   if (need.kind === "binary") return { kind: "binary", weight: need.weight ?? 1 };
   return { kind: "pairwise", weight: need.weight, valueCount: need.valueCount };
 }
 
 /** Turns columns into rows, in the order of the input. */
-export function packItems(itemCount: number, needs: readonly Need[]): ItemTable {
+export function packItems(itemCount: number, needs: readonly NeedValues[]): ItemTable {
   const columns = needs.filter((need) => need.kind === "graded").map((need) => need.values);
   const graded = new Float64Array(itemCount * columns.length);
   for (let item = 0, cell = 0; item < itemCount; item++) {

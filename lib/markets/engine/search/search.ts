@@ -1,5 +1,5 @@
-import type { Profile } from "./items.ts";
-import type { Market } from "./market.ts";
+import type { IndexedMarket } from "./indexed-market.ts";
+import type { PreparedItem } from "./items.ts";
 import { Shortlist } from "./ranking.ts";
 import { LANES } from "./scorer.ts";
 import type { Counters, Ordering, Query, Ranking, SearchResult } from "./types.ts";
@@ -13,8 +13,8 @@ export function inOrder(ordering: Ordering, covered: ArrayLike<number>, shares: 
 
 /** What one query has in common under every algorithm: the filters, the scoring of candidates and the list. */
 export class Search {
-  readonly market: Market;
-  readonly target: Profile;
+  readonly market: IndexedMarket;
+  readonly target: PreparedItem;
   readonly reach: number;
   readonly k: number;
   readonly by: Ranking;
@@ -36,7 +36,7 @@ export class Search {
   private readonly bounds = new Float64Array(LANES);
   private waitingCount = 0;
 
-  constructor(market: Market, target: Profile, query: Query, postPrunes: boolean) {
+  constructor(market: IndexedMarket, target: PreparedItem, query: Query, postPrunes: boolean) {
     const { scorer, arrays } = market;
     this.market = market;
     this.target = target;

@@ -22,7 +22,7 @@ export interface PairwiseNeed {
   weight: number;
 }
 
-export type Need = GradedNeed | BinaryNeed | PairwiseNeed;
+export type NeedValues = GradedNeed | BinaryNeed | PairwiseNeed;
 
 export interface Segment {
   /** Positions in the market's list of needs. */
@@ -34,7 +34,7 @@ export interface Segment {
 export interface SearchInput {
   itemCount: number;
   /** A need that is in no segment is stored, but counts for nothing, dominance included. */
-  needs: readonly Need[];
+  needs: readonly NeedValues[];
   segments: readonly Segment[];
   /** Each item's place in order of id. The smaller wins a tie. */
   idRanks: ArrayLike<number>;

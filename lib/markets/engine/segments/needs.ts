@@ -7,7 +7,7 @@ import { type Feature, featureNamed, findNamed } from "../features/feature.ts";
 import type { ScalarFeature } from "../features/scalar.ts";
 import type { SetFeature } from "../features/set.ts";
 import type { ValueNamer } from "../features/synonyms.ts";
-import type { Need as SearchNeed } from "../search/types.ts";
+import type { NeedValues } from "../search/types.ts";
 
 /** A feature as a whole, one value of a categorical feature, or a threshold. */
 export interface Need {
@@ -72,7 +72,7 @@ export function setNeedValue({ value }: Need, feature: SetFeature, cell: readonl
   return value === undefined ? feature.codesOf(cell) : Number(cell.includes(value)) * weightOf(feature);
 }
 
-function scalarSearchNeed(need: Need, feature: ScalarFeature): SearchNeed {
+function scalarSearchNeed(need: Need, feature: ScalarFeature): NeedValues {
   const values = feature.column.map((cell) => scalarNeedValue(need, feature, cell));
   if (!need.threshold && feature.definition.type !== "binary") return { kind: "graded", values };
   const holders = new Uint32Array(values.length).map((_, row) => row).filter((row) => values[row] > 0);
@@ -80,9 +80,9 @@ function scalarSearchNeed(need: Need, feature: ScalarFeature): SearchNeed {
 }
 
 /** Every item's value for each need, as the search takes them. */
-export function searchNeeds(needs: readonly Need[], features: readonly Feature[], itemCount: number): SearchNeed[] {
+export function searchNeeds(needs: readonly Need[], features: readonly Feature[], itemCount: number): NeedValues[] {
   const holdersByFeature = new Map<SetFeature, Lists>();
-  return needs.map((need): SearchNeed => {
+  return needs.map((need): NeedValues => {
     const feature = features[need.feature];
     if (!feature.isSet) return scalarSearchNeed(need, feature);
     const weight = weightOf(feature);

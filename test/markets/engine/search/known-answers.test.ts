@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { ALGORITHMS, type Need } from "../../../../lib/markets/engine/search/types.ts";
+import { ALGORITHMS, type NeedValues } from "../../../../lib/markets/engine/search/types.ts";
 import { indexOf, range } from "./markets.ts";
 
 const [HILTON, MARRIOT, WESTIN] = range(3);
@@ -27,7 +27,7 @@ const hotels = indexOf({
   idRanks: range(3),
 });
 
-const pair = (needs: Need[]) =>
+const pair = (needs: NeedValues[]) =>
   indexOf({ itemCount: 2, needs, segments: [{ needs: range(needs.length), share: 1 }], idRanks: [0, 1] });
 const gradedPair = (...columns: number[][]) => pair(columns.map((values) => ({ kind: "graded", values })));
 

@@ -4,7 +4,7 @@ import { openSnapshot, packSnapshot } from "../../../../lib/core/snapshot.ts";
 import { buildSearchIndex } from "../../../../lib/markets/engine/search/build.ts";
 import { openSearchIndex } from "../../../../lib/markets/engine/search/open.ts";
 import type {
-  Need,
+  NeedValues,
   SearchHeader,
   SearchIndex,
   SearchInput,
@@ -33,7 +33,7 @@ export const SCALES = {
 export interface Recipe {
   seed: number;
   itemCount: number;
-  kinds: Need["kind"][];
+  kinds: NeedValues["kind"][];
   segmentCount: number;
   scale: keyof typeof SCALES;
   /** How far an item's values follow its overall quality. */
@@ -52,7 +52,7 @@ export function marketOf({ seed, itemCount, kinds, segmentCount, scale, correlat
     const cells = items.map((item) => cell(() => correlation * quality[item] + (1 - correlation) * random()));
     return originals.map((original) => cells[original]);
   };
-  const needs = kinds.map((kind): Need => {
+  const needs = kinds.map((kind): NeedValues => {
     const weight = [1, 1, 0.5][below(3)];
     if (kind === "graded") return { kind, values: column((draw) => SCALES[scale](draw())) };
     if (kind === "pairwise") {

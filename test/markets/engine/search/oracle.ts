@@ -1,8 +1,8 @@
-import type { Need, SearchInput, Segment, Vector } from "../../../../lib/markets/engine/search/types.ts";
+import type { NeedValues, SearchInput, Segment, Vector } from "../../../../lib/markets/engine/search/types.ts";
 
 /* The definitions, written out as plainly as possible and sharing no code with the engine. */
 
-export function vectorOf(needs: readonly Need[], item: number): Vector {
+export function vectorOf(needs: readonly NeedValues[], item: number): Vector {
   return needs.map((need) => {
     if (need.kind === "graded") return need.values[item];
     if (need.kind === "binary") return Array.from(need.holders).includes(item) ? (need.weight ?? 1) : 0;
@@ -10,7 +10,7 @@ export function vectorOf(needs: readonly Need[], item: number): Vector {
   });
 }
 
-export function overlapOf(needs: readonly Need[], segments: readonly Segment[], a: Vector, b: Vector): number {
+export function overlapOf(needs: readonly NeedValues[], segments: readonly Segment[], a: Vector, b: Vector): number {
   const covered = needs.map((need, index) => {
     if (need.kind !== "pairwise") return Math.min(a[index] as number, b[index] as number);
     const both = [...new Set(a[index] as number[])].filter((value) => (b[index] as number[]).includes(value));

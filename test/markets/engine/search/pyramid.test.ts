@@ -50,7 +50,7 @@ describe("the skyline pyramid", () => {
     { features: 12, correlation: 0 },
     { features: 16, correlation: 0.3 },
     { features: 2, correlation: 0, segments: 3, meanNeeds: 1 },
-  ])("misses no dominator in a market of several batches and shelved layers: %o", (changes) => {
+  ])("misses no dominator in a market of several batches and layers with sublists: %o", (changes) => {
     const input = generateShape({ ...SHAPES.flat, items: 14_000, ...changes });
     const layers = checkedLayers(input);
     const columns = input.needs.map((need) => need.values);

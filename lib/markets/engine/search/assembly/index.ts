@@ -1,3 +1,3 @@
+export { appendToBlock, findDominators } from "./item-list";
 export { applyCaps, sumTier, weighNeeds } from "./prefix-tree";
-export { appendToBlock, findDominators } from "./shelf";
 export { sift } from "./sift";

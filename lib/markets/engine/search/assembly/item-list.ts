@@ -1,12 +1,12 @@
 import { dominates } from "./host";
 
 /*
- * A shelf is a chain of blocks, newest first. A block is:
+ * A list is a chain of blocks, newest first. A block is:
  *
- *   older block | capacity | count | unused | item numbers | for each bit of the signature, a plane of capacity bits
+ *   older block | capacity | count | unused | item numbers | for each bit of the signature, a bitset of capacity bits
  *
- * Planes are filled in 16 items at a time and read 128 at a time, and a block smaller than that has none. The items
- * that are not in the planes are checked by their signatures.
+ * Bitsets are filled in 16 items at a time and read 128 at a time, and a block smaller than that has none. The items
+ * that are not in the bitsets are checked by their signatures.
  */
 const HEADER_BYTES: usize = 16;
 const GROUP: u32 = 128;
@@ -17,26 +17,26 @@ function itemAt(block: usize, index: u32): u32 {
   return load<u32>(block + index * 4, HEADER_BYTES);
 }
 
-function fillPlanes(block: usize, first: u32, signatures: usize, signatureBytes: u32, scratch: usize): void {
+function fillBitsets(block: usize, first: u32, signatures: usize, signatureBytes: u32, scratch: usize): void {
   const capacity = load<u32>(block, 4);
-  const planeBytes = capacity >> 3;
+  const bitsetBytes = capacity >> 3;
   for (let lane: u32 = 0; lane < FILLED_AT_ONCE; lane++) {
     const signature = signatures + itemAt(block, first + lane) * signatureBytes;
     for (let byte: u32 = 0; byte < signatureBytes; byte++) {
       store<u8>(scratch + byte * 16 + lane, load<u8>(signature + byte));
     }
   }
-  const planes = block + HEADER_BYTES + capacity * 4 + (first >> 3);
+  const bitsets = block + HEADER_BYTES + capacity * 4 + (first >> 3);
   for (let byte: u32 = 0; byte < signatureBytes; byte++) {
     let bits = v128.load(scratch + byte * 16);
     for (let bit = 7; bit >= 0; bit--) {
-      store<u16>(planes + (byte * 8 + bit) * planeBytes, i8x16.bitmask(bits));
+      store<u16>(bitsets + (byte * 8 + bit) * bitsetBytes, i8x16.bitmask(bits));
       bits = i8x16.add(bits, bits);
     }
   }
 }
 
-/** How many of the block's items are in its planes. */
+/** How many of the block's items are in its bitsets. */
 function filledCount(block: usize): u32 {
   const count = load<u32>(block, 8);
   return load<u32>(block, 4) < GROUP ? 0 : count - (count % FILLED_AT_ONCE);
@@ -47,7 +47,7 @@ export function appendToBlock(block: usize, item: u32, signatures: usize, signat
   const count = load<u32>(block, 8) + 1;
   store<u32>(block + (count - 1) * 4, item, HEADER_BYTES);
   store<u32>(block, count, 8);
-  if (filledCount(block) === count) fillPlanes(block, count - FILLED_AT_ONCE, signatures, signatureBytes, scratch);
+  if (filledCount(block) === count) fillBitsets(block, count - FILLED_AT_ONCE, signatures, signatureBytes, scratch);
   return count === load<u32>(block, 4);
 }
 
@@ -67,35 +67,35 @@ function firstDominator(block: usize, first: u32, candidates: u64, item: u32): i
   return -1;
 }
 
-function andFour(bits: v128, planes: usize, planeBytes: u32, asked: usize): v128 {
-  const first = v128.load(planes + load<u32>(asked) * planeBytes);
-  const second = v128.load(planes + load<u32>(asked, 4) * planeBytes);
-  const third = v128.load(planes + load<u32>(asked, 8) * planeBytes);
-  const fourth = v128.load(planes + load<u32>(asked, 12) * planeBytes);
+function andFour(bits: v128, bitsets: usize, bitsetBytes: u32, asked: usize): v128 {
+  const first = v128.load(bitsets + load<u32>(asked) * bitsetBytes);
+  const second = v128.load(bitsets + load<u32>(asked, 4) * bitsetBytes);
+  const third = v128.load(bitsets + load<u32>(asked, 8) * bitsetBytes);
+  const fourth = v128.load(bitsets + load<u32>(asked, 12) * bitsetBytes);
   return v128.and(bits, v128.and(v128.and(first, second), v128.and(third, fourth)));
 }
 
-function searchPlanes(block: usize, item: u32, asked: usize, oldest: u32): i32 {
+function searchBitsets(block: usize, item: u32, asked: usize, oldest: u32): i32 {
   const capacity = load<u32>(block, 4);
-  const planeBytes = capacity >> 3;
-  const planes = block + HEADER_BYTES + capacity * 4;
-  const plane0 = planes + load<u32>(asked) * planeBytes;
-  const plane1 = planes + load<u32>(asked, 4) * planeBytes;
-  const plane2 = planes + load<u32>(asked, 8) * planeBytes;
-  const plane3 = planes + load<u32>(asked, 12) * planeBytes;
-  const plane4 = planes + load<u32>(asked, 16) * planeBytes;
-  const plane5 = planes + load<u32>(asked, 20) * planeBytes;
-  const plane6 = planes + load<u32>(asked, 24) * planeBytes;
-  const plane7 = planes + load<u32>(asked, 28) * planeBytes;
+  const bitsetBytes = capacity >> 3;
+  const bitsets = block + HEADER_BYTES + capacity * 4;
+  const bitset0 = bitsets + load<u32>(asked) * bitsetBytes;
+  const bitset1 = bitsets + load<u32>(asked, 4) * bitsetBytes;
+  const bitset2 = bitsets + load<u32>(asked, 8) * bitsetBytes;
+  const bitset3 = bitsets + load<u32>(asked, 12) * bitsetBytes;
+  const bitset4 = bitsets + load<u32>(asked, 16) * bitsetBytes;
+  const bitset5 = bitsets + load<u32>(asked, 20) * bitsetBytes;
+  const bitset6 = bitsets + load<u32>(asked, 24) * bitsetBytes;
+  const bitset7 = bitsets + load<u32>(asked, 28) * bitsetBytes;
   const last = <i32>(oldest / GROUP) * 16;
   for (let offset = <i32>((filledCount(block) - 1) / GROUP) * 16; offset >= last; offset -= 16) {
-    let bits = v128.and(v128.load(plane0 + offset), v128.load(plane1 + offset));
-    bits = v128.and(bits, v128.and(v128.load(plane2 + offset), v128.load(plane3 + offset)));
-    bits = v128.and(bits, v128.and(v128.load(plane4 + offset), v128.load(plane5 + offset)));
-    bits = v128.and(bits, v128.and(v128.load(plane6 + offset), v128.load(plane7 + offset)));
+    let bits = v128.and(v128.load(bitset0 + offset), v128.load(bitset1 + offset));
+    bits = v128.and(bits, v128.and(v128.load(bitset2 + offset), v128.load(bitset3 + offset)));
+    bits = v128.and(bits, v128.and(v128.load(bitset4 + offset), v128.load(bitset5 + offset)));
+    bits = v128.and(bits, v128.and(v128.load(bitset6 + offset), v128.load(bitset7 + offset)));
     if (!v128.any_true(bits)) continue;
     for (let next = asked + 32; next < asked + ASKED_BYTES && v128.any_true(bits); next += 32) {
-      bits = andFour(andFour(bits, planes + offset, planeBytes, next), planes + offset, planeBytes, next + 16);
+      bits = andFour(andFour(bits, bitsets + offset, bitsetBytes, next), bitsets + offset, bitsetBytes, next + 16);
     }
     if (!v128.any_true(bits)) continue;
     let found = firstDominator(block, offset * 8 + 64, i64x2.extract_lane(bits, 1), item);
@@ -115,7 +115,7 @@ function searchBlock(block: usize, question: usize, oldest: u32, signatures: usi
       return candidate;
     }
   }
-  return filled > oldest ? searchPlanes(block, item, question + 8, oldest) : -1;
+  return filled > oldest ? searchBitsets(block, item, question + 8, oldest) : -1;
 }
 
 function firstIndexFrom(block: usize, item: u32): u32 {
@@ -129,29 +129,29 @@ function firstIndexFrom(block: usize, item: u32): u32 {
 }
 
 /**
- * Answers questions about a shelf, looking at its items from number `since` on. All the questions go through one block
- * before the next, while it is in the cache. `list` holds their addresses, and is used up.
+ * Answers questions about a list, looking at its items from number `since` on. All the questions go through one block
+ * before the next, while it is in the cache. `questions` holds their addresses, and is used up.
  *
- * A question is: item | answer | the 32 rarest planes that a dominator must be on, rarest first. The answer is one of
+ * A question is: item | answer | the 32 rarest traits that a dominator must have, rarest first. The answer is one of
  * the newest items that dominate the item, or -1.
  */
 export function findDominators(
-  shelf: usize,
   list: usize,
+  questions: usize,
   count: u32,
   since: u32,
   signatures: usize,
   signatureBytes: u32,
 ): void {
   let open = count;
-  for (let block = shelf; block && open; block = load<u32>(block)) {
+  for (let block = list; block && open; block = load<u32>(block)) {
     const oldest = firstIndexFrom(block, since);
     let kept: u32 = 0;
     for (let index: u32 = 0; index < open; index++) {
-      const question = <usize>load<u32>(list + index * 4);
+      const question = <usize>load<u32>(questions + index * 4);
       const answer = searchBlock(block, question, oldest, signatures, signatureBytes);
       store<i32>(question, answer, 4);
-      if (answer < 0) store<u32>(list + kept++ * 4, question);
+      if (answer < 0) store<u32>(questions + kept++ * 4, question);
     }
     open = oldest > 0 ? 0 : kept;
   }

@@ -5,7 +5,7 @@ import type { Scorer } from "./scorer.ts";
 import type { Sieve } from "./sieve.ts";
 
 /** An open index, as the algorithms see it. Under a focus, the rows are only roughly in order of reach. */
-export interface Market {
+export interface IndexedMarket {
   itemCount: number;
   skylineSize: number;
   arrays: IndexArrays;
@@ -21,7 +21,7 @@ export interface Market {
 }
 
 /** The share of the market that is served in each segment, given what is covered of each need. */
-export function segmentParts({ arrays, scorer }: Market, covered: Float64Array): Float64Array {
+export function segmentParts({ arrays, scorer }: IndexedMarket, covered: Float64Array): Float64Array {
   const { segmentStarts, segmentNeeds, shares } = arrays;
   return shares.map((share, segment) => {
     let product = share;
