@@ -1,4 +1,4 @@
-import { counted } from "../../core/wording.ts";
+import { counted, spoken } from "../../core/wording.ts";
 import { type Counts, countsIn, spanOf } from "./counts.ts";
 import { countRows, totalsOf } from "./figures.ts";
 import type { Said, StarScale } from "./history.ts";
@@ -63,16 +63,26 @@ function costOf({ rated, stars, topics }: Counts, topic: number): number | undef
 }
 
 function sidesOf(source: Source, said: readonly Said[]): (topic: number, sign: number) => Topic["praise"] {
-  const inGeneral = phraseShares(said);
+  const sides = source.history.topics.flatMap((_, topic) =>
+    [1, -1].map((sign) => {
+      const sentences = said.filter((one) => one.topic === topic && one.sign === sign);
+      return { topic, sign, sentences, shareOf: phraseShares(sentences) };
+    }),
+  );
   return (topic, sign) => {
-    const [side, opposite] = [sign, -sign].map((one) => said.filter((it) => it.topic === topic && it.sign === one));
-    const name = source.history.topics[topic].replaceAll("_", " ").toLowerCase();
-    const onTheOtherSide = phraseShares(opposite);
-    // A word that both sides use, such as the feature's own name, says nothing about either.
-    const usual = (phrase: string) => (phrase === name ? 1 : Math.max(inGeneral(phrase), onTheOtherSide(phrase)));
+    const [own, opposite] = [sign, -sign].flatMap((one) =>
+      sides.filter((side) => side.topic === topic && side.sign === one),
+    );
+    const name = spoken(source.history.topics[topic]).toLowerCase();
+    const uses = (side: typeof own, phrase: string) => Math.round(side.shareOf(phrase) * side.sentences.length);
+    // A sentence may be about two topics, and a phrase belongs to the one that has it most.
+    const isAnothers = (phrase: string) =>
+      sides.some((side) => side.sign === sign && uses(side, phrase) > uses(own, phrase));
+    // A word that both sides use says nothing about either.
+    const usual = (phrase: string) => (phrase === name || isAnothers(phrase) ? 1 : opposite.shareOf(phrase));
     return {
-      phrases: source.history.gaps.sentences ? [] : commonPhrases(side, { most: PHRASES, usual }),
-      quotes: clearest(side, QUOTES).map((one) => sentenceOf(source, one)),
+      phrases: source.history.gaps.sentences ? [] : commonPhrases(own.sentences, { most: PHRASES, usual }),
+      quotes: clearest(own.sentences, QUOTES).map((one) => sentenceOf(source, one)),
     };
   };
 }

@@ -15,11 +15,14 @@ const SAMPLE = 2_000;
 const MOST_REPEATED = 0.6;
 
 const setOf = (words = "") => new Set(words.split(" "));
-/** Plain words neither begin nor end a phrase. Leading ones ("not") may only begin it, and trailing ones ("up") end it. */
+/**
+ * Plain words neither begin nor end a phrase. Leading ones ("not") may only begin it, and trailing ones ("up") only end it.
+ * Vague ones ("good") say too little to stand without another.
+ */
 const FUNCTION_WORDS = new Map(
-  Object.entries<{ plain: string; leading: string; trailing?: string }>(functionWords).map(([language, words]) => [
+  Object.entries<Record<string, string>>(functionWords).map(([language, { plain, leading, trailing, vague }]) => [
     language,
-    { plain: setOf(words.plain), leading: setOf(words.leading), trailing: setOf(words.trailing) },
+    { plain: setOf(plain), leading: setOf(leading), trailing: setOf(trailing), vague: setOf(vague) },
   ]),
 );
 const [ENGLISH] = FUNCTION_WORDS.values();
@@ -42,7 +45,7 @@ export function hasPhrase(phrase: string): (said: Said) => boolean {
 
 /** Each phrase of a sentence, with its worth. */
 function phrasesIn({ text, language = "" }: Said): Map<string, number> {
-  const { plain, leading, trailing } = FUNCTION_WORDS.get(language) ?? ENGLISH;
+  const { plain, leading, trailing, vague } = FUNCTION_WORDS.get(language) ?? ENGLISH;
   const tokens = tokensOf(text);
   const found = new Map<string, number>();
   for (const [start, first] of tokens.entries()) {
@@ -57,7 +60,7 @@ function phrasesIn({ text, language = "" }: Said): Map<string, number> {
       const next = tokens[start + LONGEST] ?? "";
       // Cut off in mid-phrase: "location in the old".
       if (at === LONGEST - 1 && /^\p{L}/u.test(next) && !plain.has(next)) break;
-      hasContent ||= !trailing.has(word) && word.length > 1;
+      hasContent ||= !trailing.has(word) && word.length > 1 && (!vague.has(word) || leading.has(first));
       if (hasContent) found.set(phrase, WORTH[Math.min(telling, WORTH.length - 1)]);
     }
   }
@@ -95,6 +98,7 @@ export function commonPhrases(said: readonly Said[], { most, usual }: PhraseOpti
     }
   }
   const ranked = [...found]
+    .filter(([, { holders }]) => holders.length > 1)
     .map(([phrase, { worth, holders }]) => {
       const surplus = holders.length - (worth > 1 ? CHANCE.phrase : CHANCE.word) - usual(phrase) * sample.length;
       return { phrase, holders, score: worth * surplus };

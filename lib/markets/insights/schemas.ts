@@ -19,7 +19,7 @@ export const subjectSchema = z
   })
   .meta({ id: "Subject" });
 
-export const rivalSchema = named.extend({ why: z.array(z.string()).describe("What makes it close, in phrases") });
+export const rivalSchema = named.extend({ why: z.string().describe("What makes it close") });
 
 const mentionsSchema = z.object({
   mentions: count.describe("Reviews that mention it"),

@@ -1,6 +1,6 @@
 import { columnKey } from "../../core/column-key.ts";
 import { InputError, NotFoundError } from "../../core/errors.ts";
-import { counted, listed, quoted } from "../../core/wording.ts";
+import { counted, label, listed, quoted } from "../../core/wording.ts";
 import { competitors, type Market } from "../engine/index.ts";
 import { rowOf } from "../engine/market.ts";
 import type { Narrowing } from "../engine/schemas/narrowing.ts";
@@ -58,8 +58,8 @@ export function groupingsOf({ columns, features, definition }: Market): Grouping
       ? [{ name: feature.name, valuesOf: (row: number) => feature.cell(row) }]
       : [],
   );
-  const isOwner = ({ name }: Grouping) =>
-    Number(OWNER.test(name)) + Number(definition.scope?.different?.includes(name) ?? 0);
+  const owners = [definition.items?.brand, ...(definition.scope?.different ?? [])];
+  const isOwner = ({ name }: Grouping) => Number(OWNER.test(name)) + Number(owners.includes(name));
   return [...ofColumns, ...ofFeatures].sort((a, b) => isOwner(b) - isOwner(a));
 }
 
@@ -81,7 +81,7 @@ function groupOf(market: Market, group: string): Subject {
   const rows = [...market.items.rowsById].filter((row) => grouping.valuesOf(row).some(isWanted));
   if (rows.length === 0) throw new NotFoundError(`No item has the ${grouping.name} ${quoted(value)}.`);
   const spelt = grouping.valuesOf(rows[0]).find(isWanted) ?? value;
-  const name = /\p{L}/u.test(spelt) ? spelt : `${grouping.name} ${spelt}`;
+  const name = /\p{L}/u.test(spelt) ? spelt : `${label(grouping.name).replace(/ id$/i, "")} ${spelt}`;
   return { rows, shown: { kind: "group", name, items: rows.length } };
 }
 
@@ -113,7 +113,7 @@ function closestRivals({ market, excludeFor }: Source, own: number[], question: 
   for (const row of mostReviewed(market, own, MEMBERS_ASKED)) {
     const item = market.items.id(row);
     const exclude = [...excludeFor(item), ...ownIds.filter((id) => id !== item)];
-    for (const [at, { id, name }] of competitors(market, {
+    for (const [at, { id, name, why = "" }] of competitors(market, {
       scope,
       same,
       different,
@@ -123,10 +123,10 @@ function closestRivals({ market, excludeFor }: Source, own: number[], question: 
       needs,
       item,
       k,
-      by: "head-to-head",
+      by: "closest",
       exclude,
     }).competitors.entries()) {
-      const rival = found.get(id) ?? { id, name, why: [], votes: 0, of: [] };
+      const rival = found.get(id) ?? { id, name, why, votes: 0, of: [] };
       found.set(id, { ...rival, votes: rival.votes + 1 / (at + 2), of: [...rival.of, market.items.name(row)] });
     }
   }
@@ -135,7 +135,7 @@ function closestRivals({ market, excludeFor }: Source, own: number[], question: 
     .slice(0, k)
     .map(({ id, name, why, of }) => {
       const members = of.length > 2 ? `${of.length} of yours` : listed(of);
-      return { id, name, why: own.length > 1 ? [`close to ${members}`] : why };
+      return { id, name, why: own.length > 1 ? `close to ${members}` : why };
     });
 }
 
@@ -153,7 +153,7 @@ export function rivalsOf(source: Source, own: Subject, question: RivalsQuestion)
   const shown = (group === undefined ? rows : mostReviewed(market, rows, RIVALS_LISTED)).map((row) => ({
     id: market.items.id(row),
     name: market.items.name(row),
-    why: [group ?? "chosen by you"],
+    why: group?.replace("=", ": ") ?? "chosen by you",
   }));
   return { rows, shown };
 }

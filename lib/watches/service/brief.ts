@@ -5,7 +5,7 @@ import type { Brief, WatchNews } from "../../markets/insights/brief/schema.ts";
 import { type Source, subjectOf } from "../../markets/insights/subject.ts";
 import { openSource } from "../../markets/service/history.ts";
 import type { ReadingPlatform } from "../../platform/platform.ts";
-import { newsOf } from "./news.ts";
+import { inLines, newsOf } from "./news.ts";
 import { history, listReadable, WATCHES, type WatchRecord } from "./records.ts";
 import type { NewsKind } from "./settings.ts";
 import { readWholeReport } from "./stored-report.ts";
@@ -20,7 +20,7 @@ const USUAL_WINDOW_MS = 31 * 86_400_000;
 /** A request has half a minute, and a report can be large. */
 const MOST = { watches: 3, runs: 200, reports: 15 };
 const LISTED = { pieces: 5, length: 220 };
-const SITE_KINDS: NewsKind[] = ["availability", "added", "removed", "changed", "siteWide"];
+const SITE_KINDS: NewsKind[] = ["offers", "availability", "added", "removed", "changed", "siteWide"];
 
 const dayOf = (time: number): string => new Date(time).toISOString().slice(0, 10);
 
@@ -45,7 +45,7 @@ async function gatherNews({ records, data }: ReadingPlatform, { watches, from }:
     .sort((a, b) => b.run.startedAt.localeCompare(a.run.startedAt));
   const pieces = new Map<string, { date: string; kind: NewsKind }>();
   for (const { run, report } of runs.slice(0, MOST.reports)) {
-    for (const { kind, text } of report ? newsOf(await readWholeReport(data, report)) : []) {
+    for (const { kind, text } of report ? inLines(newsOf(await readWholeReport(data, report))) : []) {
       if (!pieces.has(text)) pieces.set(text, { date: run.startedAt.slice(0, 10), kind });
     }
   }

@@ -10,7 +10,7 @@ import type { Action, Brief } from "./schema.ts";
 import { FILE_STYLE } from "./style.ts";
 
 /* What keeps the page to three sheets. The workbook has the rest. */
-const MOST = { topics: 10, shifts: 4, rivalShifts: 4, charts: 4, periods: 24, rivals: 8, reasons: 3 };
+const MOST = { topics: 10, shifts: 4, rivalShifts: 4, charts: 4, periods: 24, rivals: 8 };
 
 const section = (title: string, ...children: Markup[]): Tag => plainTag("section", plainTag("h2", title), children);
 const aside = (text: string): Tag => plainTag("p.aside", text);
@@ -156,7 +156,7 @@ function moves({ trend, opinions, actions }: Brief, link?: EvidenceLink): Markup
 
 function itemTable(
   name: string,
-  items: (Figures & { name: string; why?: string[] })[],
+  items: (Figures & { name: string; why?: string })[],
   { opinions: { scale } }: Brief,
 ): Tag {
   const most = ({ features, reviews }: Figures, side: "positive" | "negative") => {
@@ -169,7 +169,7 @@ function itemTable(
     name,
     [name, "#Reviews", scale && "#Rating", "Praised most", "Faulted most"],
     items.map((item) => [
-      [item.name, item.why && plainTag("small", capital(item.why.slice(0, MOST.reasons).join(" · ")))],
+      [item.name, item.why && plainTag("small", capital(item.why))],
       whole(item.reviews),
       ratingText(item, scale),
       most(item, "positive"),

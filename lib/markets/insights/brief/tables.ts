@@ -72,7 +72,7 @@ export function briefSheets(brief: Brief, sentences: readonly Sentence[]): Sheet
     sheet("Rivals", brief.rivals, [
       ["Id", ({ id }) => id],
       ["Rival", ({ name }) => name],
-      ["Why", ({ why }) => why.join("; ")],
+      ["Why", ({ why }) => why],
       ...figureColumns(trend),
     ]),
     sheet("Our items", brief.members, [["Id", ({ id }) => id], ["Item", ({ name }) => name], ...figureColumns(trend)]),
