@@ -1,4 +1,4 @@
-import type { SiteReport } from "./report.ts";
+import type { SiteReport, SiteStatus } from "./report.ts";
 
 // The web app uses these too, so this file imports types alone.
 
@@ -22,3 +22,6 @@ export function rankOfSite(site: SiteReport): number {
 
 export const sitesByImportance = (sites: SiteReport[]): SiteReport[] =>
   sites.toSorted((a, b) => rankOfSite(a) - rankOfSite(b) || 0);
+
+export const isUnread = ({ downSince, state }: SiteStatus): boolean =>
+  downSince !== undefined || state === "unreachable" || state === "blocked";

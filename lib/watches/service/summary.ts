@@ -1,5 +1,5 @@
 import { capital, counted, listed } from "../../core/wording.ts";
-import { editsByImportance } from "./importance.ts";
+import { editsByImportance, isUnread } from "./importance.ts";
 import { followingNews } from "./news.ts";
 import { type Edits, firstEdit, inert, offerAtPrice, offerName, outageText, pageTitle } from "./phrases.ts";
 import type { Findings, SiteReport } from "./report.ts";
@@ -100,7 +100,7 @@ function quietSentences({ sites, following }: Found): string[] {
 export function summaryOf(found: Found): string[] {
   const news = newsSentences(found).slice(0, MOST.news);
   const sites = [...(found.mine ? [{ ...found.mine, name: "Our own site" }] : []), ...found.sites];
-  const down = sites.filter(({ downSince, state }) => downSince || state === "unreachable" || state === "blocked");
+  const down = sites.filter(isUnread);
   const unnamed = down.length - MOST.outages;
   return [
     ...(news.length > 0 ? news : quietSentences(found)),

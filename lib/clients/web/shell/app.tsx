@@ -40,7 +40,7 @@ function Pages() {
       <Route path="/markets/:market/:view?">
         {({ market, view }) => <MarketPages key={market} name={market} view={view} />}
       </Route>
-      <Route path={/^\/(watches(\/.*)?|new-watch)$/} component={Watches} />
+      <Route path={/^\/(watches(\/.*)?|new-watch|compare-sites)$/} component={Watches} />
       <Route path="/reference" component={Reference} />
       <Route component={NotFound} />
     </Switch>

@@ -2,14 +2,24 @@ import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { capital, counted, signedPercent } from "../../../core/wording.ts";
 import type { WordDiff } from "../../../watches/pages/report.ts";
+import {
+  editsByImportance,
+  isUnread,
+  rankOfSite,
+  type SiteEdit,
+  sitesByImportance,
+} from "../../../watches/service/importance.ts";
+import type { SiteStatus } from "../../../watches/service/report.ts";
 import type { AlertDelivery, Report, SiteReport } from "../../../watches/service/schemas.ts";
-import { availabilityInWords } from "../../../watches/service/wording.ts";
+import { availabilityInWords, pathOf, perPeriod, shareMoved, shortUrl } from "../../../watches/service/wording.ts";
+import { address } from "../address.ts";
 import { LongList, OutsideLink } from "../parts/lists.tsx";
 import { Badge, Card, Notes, numbered } from "../parts/page.tsx";
 import { Empty } from "../parts/states.tsx";
 import { timeText } from "../words.ts";
 import { Following } from "./following.tsx";
-import { money, NEWS, pageName, pathOf, rivalName, siteName } from "./wording.ts";
+import { OurPrice } from "./our-price.tsx";
+import { money, NEWS, pageName } from "./wording.ts";
 
 const STATES = {
   ok: null,
@@ -18,7 +28,6 @@ const STATES = {
   blocked: <Badge tone="bad">Does not let Compset in</Badge>,
 };
 
-const KINDS = ["prices", "availability", "added", "removed", "moved", "changed", "siteWide"] as const;
 const MARKS = { same: "span", added: "ins", removed: "del" } as const;
 
 function Diffs({ diffs, clipped }: { diffs: WordDiff[]; clipped?: boolean }) {
@@ -84,22 +93,85 @@ const Shift = ({ from, to }: { from: string; to: string }) => (
   </span>
 );
 
-function Site({ site }: { site: SiteReport }) {
+const price = (amount: number, { currency, period }: { currency?: string; period?: string }): string =>
+  money(amount, currency) + perPeriod(period);
+
+function OfferLine({ offer }: { offer: SiteReport["newOffers"][number] }) {
+  return (
+    <>
+      <PageLine url={offer.url} title={offer.name ?? offer.sku}>
+        <OurPrice theirs={offer.price} {...offer} />
+      </PageLine>
+      {offer.price !== undefined && <strong>{price(offer.price, offer)}</strong>}
+    </>
+  );
+}
+
+function EditLine({ edit }: { edit: SiteEdit }) {
+  const body = (
+    <>
+      <Diffs {...edit} />
+      {edit.note && <small>{edit.note}</small>}
+    </>
+  );
+  return "url" in edit ? (
+    <PageLine url={edit.url} title={edit.title}>
+      {body}
+    </PageLine>
+  ) : (
+    <div>
+      <OutsideLink url={edit.examples[0]}>On {counted(edit.pages, "page")}</OutsideLink>
+      {body}
+    </div>
+  );
+}
+
+/** Counted from the report as it is shown, which leaves out what has been marked as known. */
+function NewlySaid({ site, runPath }: { site: SiteReport; runPath: string }) {
+  const count = Object.values(site.unexpected)
+    .flat()
+    .filter((finding) => finding.new).length;
+  if (count === 0) return null;
+  return (
+    <p className="notice good">
+      <Link href={address(`${runPath}/unexpected`, { site: site.url })}>
+        {site.name} has started saying {counted(count, "thing")} that you don’t
+      </Link>
+    </p>
+  );
+}
+
+function Site({ site, runPath }: { site: SiteReport; runPath: string }) {
+  const { content, menus } = editsByImportance(site);
   return (
     <Card
-      title={rivalName(site)}
-      lead={`${counted(site.pages, "page")} read at ${siteName(site.url)}`}
+      title={site.name}
+      lead={`${counted(site.pages, "page")} read at ${shortUrl(site.url)}`}
       actions={STATES[site.state]}
     >
       <Notes notes={site.reasons} />
       <Group title={NEWS.prices[1]} entries={site.prices}>
-        {({ url, name, sku, from, to, currency }) => (
-          <>
-            <PageLine url={url} title={name ?? sku} />
-            <Shift from={money(from, currency)} to={money(to, currency)} />
-            {from > 0 && <Badge tone="warn">{signedPercent(to / from - 1)}</Badge>}
-          </>
-        )}
+        {(change) => {
+          const share = shareMoved(change);
+          return (
+            <>
+              <PageLine url={change.url} title={change.name ?? change.sku}>
+                <OurPrice theirs={change.to} {...change} />
+              </PageLine>
+              <Shift
+                from={price(change.from, change.fromUnit ?? { currency: change.currency })}
+                to={price(change.to, change)}
+              />
+              {share !== undefined && <Badge tone="warn">{signedPercent(share)}</Badge>}
+            </>
+          );
+        }}
+      </Group>
+      <Group title="New offers" entries={site.newOffers}>
+        {(offer) => <OfferLine offer={offer} />}
+      </Group>
+      <Group title="No longer listed" entries={site.withdrawnOffers}>
+        {(offer) => <OfferLine offer={offer} />}
       </Group>
       <Group title="Availability" entries={site.availability}>
         {({ url, name, sku, from, to }) => (
@@ -120,6 +192,10 @@ function Site({ site }: { site: SiteReport }) {
           </div>
         )}
       </Group>
+      <Group title="Edits" entries={content}>
+        {(edit) => <EditLine edit={edit} />}
+      </Group>
+      <NewlySaid site={site} runPath={runPath} />
       <Group title={NEWS.moved[1]} entries={site.moved}>
         {({ from, to, title }) => (
           <PageLine url={to} title={title}>
@@ -127,21 +203,14 @@ function Site({ site }: { site: SiteReport }) {
           </PageLine>
         )}
       </Group>
-      <Group title={NEWS.siteWide[1]} entries={site.siteWide}>
-        {(edit) => (
-          <div>
-            <OutsideLink url={edit.examples[0]}>On {counted(edit.pages, "page")}</OutsideLink>
-            <Diffs {...edit} />
-          </div>
-        )}
-      </Group>
-      <Group title={NEWS.changed[1]} entries={site.changed}>
-        {(page) => (
-          <PageLine url={page.url} title={page.title}>
-            <Diffs {...page} />
-          </PageLine>
-        )}
-      </Group>
+      {menus.length > 0 && (
+        <details>
+          <summary>Menus and footers: {counted(menus.flatMap(({ diffs }) => diffs).length, "edit")}</summary>
+          <Group title="Menus and footers" entries={menus}>
+            {(edit) => <EditLine edit={edit} />}
+          </Group>
+        </details>
+      )}
       <Group title="Pages that need a browser, and were not compared" entries={site.needsBrowser}>
         {(url) => <PageLine url={url} />}
       </Group>
@@ -171,42 +240,69 @@ export function Deliveries({ alerts }: { alerts: AlertDelivery[] }) {
   );
 }
 
-const hasNews = (site: SiteReport): boolean => KINDS.some((kind) => site[kind].length > 0);
+function SiteRows({
+  sites,
+  isMine,
+}: {
+  sites: (SiteStatus & Partial<SiteReport>)[];
+  isMine?(site: SiteStatus): boolean;
+}) {
+  return (
+    <ul className="rows">
+      {sites.map((site) => (
+        <li key={site.url}>
+          <div>
+            <OutsideLink url={site.url}>{isMine?.(site) ? "Your own site" : site.name}</OutsideLink>
+            <small>
+              {site.pages > 0 && `${counted(site.pages, "page")} read at ${shortUrl(site.url)}. `}
+              {site.first && site.pages > 0 && "This was the first look, so changes show from the next. "}
+              {Boolean(site.needsBrowser?.length) &&
+                `${counted(site.needsBrowser?.length ?? 0, "page")} could be read only by a browser. `}
+              {site.reasons.join(" ")}
+              {site.asOf && ` What is known of it is as of ${timeText(site.asOf)}.`}
+            </small>
+          </div>
+          {STATES[site.state]}
+        </li>
+      ))}
+    </ul>
+  );
+}
 
-export function Changes({ watch, report: { run, sites, following } }: { watch: string; report: Report }) {
-  const quiet = sites.filter((site) => !hasNews(site));
+const hasNews = (site: SiteReport): boolean =>
+  Number.isFinite(rankOfSite(site)) || site.unexpected.links.some((link) => link.new);
+
+export function Changes({
+  watch,
+  report: { run, summary, mine, sites, following },
+}: {
+  watch: string;
+  report: Report;
+}) {
+  const others = sites.filter((site) => !hasNews(site));
+  const unread = [mine ?? [], others].flat().filter(isUnread);
+  const quiet = others.filter((site) => !isUnread(site));
   return (
     <>
-      {run.counts.unexpected > 0 && (
-        <p className="notice good">
-          <Link href={`/watches/${watch}/runs/${run.id}/unexpected`}>
-            They have started saying {counted(run.counts.unexpected, "thing")} that you don’t
-          </Link>
-        </p>
+      {summary.length > 0 && (
+        <section className="card summary" aria-label="In short">
+          {numbered(summary).map(([key, sentence]) => (
+            <p key={key}>{sentence}</p>
+          ))}
+        </section>
       )}
-      {sites.filter(hasNews).map((site) => (
-        <Site key={site.url} site={site} />
+      {sitesByImportance(sites.filter(hasNews)).map((site) => (
+        <Site key={site.url} site={site} runPath={`/watches/${watch}/runs/${run.id}`} />
       ))}
       {following && <Following following={following} />}
+      {unread.length > 0 && (
+        <Card title="Could not be checked">
+          <SiteRows sites={unread} isMine={(site) => site === mine} />
+        </Card>
+      )}
       {quiet.length > 0 && (
         <Card title={quiet.length === sites.length ? "No changes found" : "No changes found elsewhere"}>
-          <ul className="rows">
-            {quiet.map((site) => (
-              <li key={site.url}>
-                <div>
-                  <OutsideLink url={site.url}>{rivalName(site)}</OutsideLink>
-                  <small>
-                    {counted(site.pages, "page")} read at {siteName(site.url)}.{" "}
-                    {site.first && site.pages > 0 && "This was the first look, so changes show from the next. "}
-                    {site.needsBrowser.length > 0 &&
-                      `${counted(site.needsBrowser.length, "page")} could be read only by a browser. `}
-                    {site.reasons.join(" ")}
-                  </small>
-                </div>
-                {STATES[site.state]}
-              </li>
-            ))}
-          </ul>
+          <SiteRows sites={quiet} />
         </Card>
       )}
       {sites.length === 0 && !following && <Empty title="No site was read" />}

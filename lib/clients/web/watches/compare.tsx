@@ -1,22 +1,23 @@
 import { useQuery } from "@tanstack/react-query";
 import type { PageComparison, PageComparisons, Watch } from "../../../watches/service/schemas.ts";
+import { pathOf, shortUrl } from "../../../watches/service/wording.ts";
 import { setParams, useParams } from "../address.ts";
 import { client } from "../client.ts";
 import { RemoveButton, Select } from "../parts/controls.tsx";
 import { Badge, Heading } from "../parts/page.tsx";
-import { STEADY, useGet } from "../parts/queries.ts";
+import { STEADY } from "../parts/queries.ts";
 import { SearchBox } from "../parts/search-box.tsx";
 import { Empty, JobView, Loaded } from "../parts/states.tsx";
 import { Concepts, Links, PagePair, Terms } from "./findings.tsx";
 import { NeedsOwnSite } from "./unexpected.tsx";
-import { pageName, pathOf, siteName } from "./wording.ts";
+import { pageName } from "./wording.ts";
 
 function likeness(similarity: number): string {
   if (similarity >= 0.5) return "Much alike";
   return similarity >= 0.15 ? "Somewhat alike" : "Little in common";
 }
 
-function Compared({ watch, comparison }: { watch: string; comparison: PageComparison }) {
+export function Compared({ watch, comparison }: { watch?: string; comparison: PageComparison }) {
   const { ours, theirs, similarity, terms, concepts, links } = comparison;
   return (
     <div className="card">
@@ -34,10 +35,18 @@ function Compared({ watch, comparison }: { watch: string; comparison: PageCompar
   );
 }
 
-function Comparisons({ watch: { name, lastRun }, ours, theirs }: { watch: Watch; ours: string; theirs?: string }) {
+function Comparisons({
+  watch: { name, lastRun },
+  ...body
+}: {
+  watch: Watch;
+  ours: string;
+  theirs?: string;
+  site?: string;
+}) {
   const started = useQuery({
-    queryKey: ["comparison", name, lastRun?.id, ours, theirs],
-    queryFn: () => client.call("POST /v1/watches/{watch}/comparisons", { watch: name, body: { ours, theirs } }),
+    queryKey: ["comparison", name, lastRun?.id, body],
+    queryFn: () => client.call("POST /v1/watches/{watch}/comparisons", { watch: name, body }),
     staleTime: Number.POSITIVE_INFINITY,
     ...STEADY,
   });
@@ -80,8 +89,8 @@ function PageChoice({ watch, side, label, site }: { watch: string; side: string;
       />
       {chosen && (
         <span className="chip">
-          {siteName(chosen)}
-          <RemoveButton label={`Clear ${siteName(chosen)}`} onClick={() => choose()} />
+          {shortUrl(chosen)}
+          <RemoveButton label={`Clear ${shortUrl(chosen)}`} onClick={() => choose()} />
         </span>
       )}
     </div>
@@ -89,27 +98,20 @@ function PageChoice({ watch, side, label, site }: { watch: string; side: string;
 }
 
 function Choices({ watch }: { watch: Watch }) {
-  const params = useParams();
-  const report = useGet(
-    "GET /v1/watches/{watch}/runs/{run}/report",
-    { watch: watch.name, run: "latest" },
-    {
-      enabled: watch.follow !== null,
-    },
-  );
-  const sites = report.data?.sites.map(({ url }) => url) ?? watch.rivals;
-  const site = params.get("site") ?? sites.at(0);
+  const rivals = watch.sites.filter(({ isMine }) => !isMine);
+  const site = useParams().get("site") ?? (rivals.length === 1 ? rivals[0].url : undefined);
   return (
     <div className="card">
       <div className="fields">
         <PageChoice watch={watch.name} side="ours" label="Find a page of yours" />
-        {sites.length > 1 && (
+        {rivals.length > 1 && (
           <Select
             label="Rival"
             hideLabel
             value={site}
-            options={sites.map((url) => [url, siteName(url)])}
-            onChange={(url) => setParams({ site: url })}
+            none="All rivals"
+            options={rivals.map(({ url, name }) => [url, name])}
+            onChange={(url) => setParams({ site: url, theirs: undefined })}
           />
         )}
         {site && <PageChoice watch={watch.name} side="theirs" label="And one of theirs, if you like" site={site} />}
@@ -120,15 +122,17 @@ function Choices({ watch }: { watch: Watch }) {
 
 export function ComparePages({ watch }: { watch: Watch }) {
   const params = useParams();
-  const ours = params.get("ours");
+  const [ours, theirs, site] = ["ours", "theirs", "site"].map((name) => params.get(name) ?? undefined);
+  // A followed item's own site is ours, though the settings name none.
+  const hasOwnSite = watch.mine !== null || watch.sites.some(({ isMine }) => isMine);
   return (
     <>
       <Heading
         title="Compare pages"
         lead="Take any page of yours, and see what your rivals’ closest pages say that it doesn’t."
       />
-      {watch.mine ? <Choices watch={watch} /> : <NeedsOwnSite watch={watch.name} />}
-      {watch.mine && ours && <Comparisons watch={watch} ours={ours} theirs={params.get("theirs") ?? undefined} />}
+      {hasOwnSite ? <Choices watch={watch} /> : <NeedsOwnSite watch={watch.name} />}
+      {hasOwnSite && ours && <Comparisons {...{ watch, ours, theirs, site }} />}
     </>
   );
 }

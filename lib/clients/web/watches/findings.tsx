@@ -1,9 +1,10 @@
 import { capital, counted } from "../../../core/wording.ts";
 import type { Concept, Term, Unexpected } from "../../../watches/pages/report.ts";
+import { shortUrl } from "../../../watches/service/wording.ts";
 import { LongList, OutsideLink } from "../parts/lists.tsx";
 import { Badge } from "../parts/page.tsx";
 import { MarkKnown } from "./known.tsx";
-import { pageName, siteName } from "./wording.ts";
+import { pageName } from "./wording.ts";
 
 export const NEW = <Badge tone="warn">New</Badge>;
 
@@ -11,7 +12,7 @@ export const newFirst = <Entry extends { new?: boolean }>(entries: Entry[]): Ent
   entries.toSorted((a, b) => Number(b.new ?? false) - Number(a.new ?? false));
 
 interface TermsProps {
-  watch: string;
+  watch?: string;
   terms: (Term & { examples?: string[] })[];
   first: number;
 }
@@ -35,7 +36,7 @@ export function Terms({ watch, terms, first }: TermsProps) {
   );
 }
 
-export function Concepts({ watch, concepts }: { watch: string; concepts: Concept[] }) {
+export function Concepts({ watch, concepts }: { watch?: string; concepts: Concept[] }) {
   if (concepts.length === 0) return null;
   return (
     <LongList entries={concepts} first={2}>
@@ -56,7 +57,7 @@ export function Concepts({ watch, concepts }: { watch: string; concepts: Concept
   );
 }
 
-export function Links({ watch, links }: { watch: string; links: Unexpected["links"] }) {
+export function Links({ watch, links }: { watch?: string; links: Unexpected["links"] }) {
   return (
     <LongList entries={newFirst(links)}>
       {(shown) => (
@@ -64,7 +65,7 @@ export function Links({ watch, links }: { watch: string; links: Unexpected["link
           {shown.map(({ site, urls, pages, new: isNew }) => (
             <li key={site}>
               <div>
-                <OutsideLink url={urls[0]}>{urls.length === 1 ? siteName(urls[0]) : site}</OutsideLink> {isNew && NEW}
+                <OutsideLink url={urls[0]}>{urls.length === 1 ? shortUrl(urls[0]) : site}</OutsideLink> {isNew && NEW}
                 <small>
                   {counted(urls.length, "link")}, from {counted(pages, "page")} of theirs
                 </small>

@@ -29,9 +29,13 @@ interface MarkProps {
   name?: string;
 }
 
-export function MarkKnown({ watch, kind, mark, name = mark }: MarkProps) {
+/** A comparison outside any watch has nowhere to keep a mark. */
+export function MarkKnown({ watch, ...mark }: Omit<MarkProps, "watch"> & { watch?: string }) {
+  return useMayEdit() && watch ? <Mark watch={watch} {...mark} /> : null;
+}
+
+function Mark({ watch, kind, mark, name = mark }: MarkProps) {
   const marks = useMarks(watch);
-  if (!useMayEdit()) return null;
   const entry = { [kind]: [mark] };
   const undo = () => marks.mutate({ remove: entry });
   const onClick = () =>

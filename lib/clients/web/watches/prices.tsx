@@ -2,7 +2,7 @@ import type { ChartConfiguration } from "chart.js";
 import { useCallback, useState } from "react";
 import { capital, signedPercent } from "../../../core/wording.ts";
 import type { PriceSeries, Watch } from "../../../watches/service/schemas.ts";
-import { availabilityInWords } from "../../../watches/service/wording.ts";
+import { availabilityInWords, perPeriod } from "../../../watches/service/wording.ts";
 import { useKeptParam, useParams } from "../address.ts";
 import { Chart } from "../parts/chart.tsx";
 import { Input } from "../parts/controls.tsx";
@@ -13,7 +13,8 @@ import { usePages } from "../parts/queries.ts";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { useThrottled } from "../parts/throttle.ts";
 import { dateText, timeText } from "../words.ts";
-import { money, pageName, siteName } from "./wording.ts";
+import { OurPrice } from "./our-price.tsx";
+import { money, pageName } from "./wording.ts";
 
 const DAY_MS = 24 * 3600_000;
 
@@ -77,28 +78,39 @@ function History({ series: { points, seenAt, currency } }: { series: PriceSeries
 }
 
 function Offer({ series }: { series: PriceSeries }) {
-  const { name, sku, site, url, currency, points } = series;
-  const prices = points.flatMap(({ price }) => price ?? []);
-  const [first, now] = [prices[0], prices.at(-1)];
+  const { name, sku, siteName, url, currency, period, state, seenAt, points } = series;
+  const priced = points.flatMap(({ at, price }) => (price === undefined ? [] : { at, price }));
+  const now = priced.at(-1)?.price;
+  const lastOther = priced.findLastIndex(({ price }) => price !== now);
+  const [before, move] = [priced[lastOther], priced[lastOther + 1]];
   const { availability } = points[points.length - 1];
-  const hasMoved = new Set(prices).size > 1;
   return (
     <Card
       title={name ?? sku ?? pageName(series)}
-      lead={<OutsideLink url={url}>{siteName(site)}</OutsideLink>}
+      lead={<OutsideLink url={url}>{siteName}</OutsideLink>}
       actions={
         <>
-          {availability && <Badge>{capital(availabilityInWords(availability))}</Badge>}
-          {now !== undefined && first > 0 && now !== first && (
-            <Badge tone="warn">{signedPercent(now / first - 1)}</Badge>
+          {state === "withdrawn" && <Badge tone="warn">No longer listed</Badge>}
+          {state === "unseen" && <Badge tone="warn">As of {timeText(seenAt)}</Badge>}
+          {state !== "withdrawn" && availability && <Badge>{capital(availabilityInWords(availability))}</Badge>}
+          {before?.price > 0 && (
+            <Badge tone="warn">
+              {signedPercent(move.price / before.price - 1)} on {dateText(move.at)}
+            </Badge>
           )}
-          {now !== undefined && <span className="figure">{money(now, currency)}</span>}
+          {now !== undefined && (
+            <span className={state === "listed" ? "figure" : "figure muted"}>
+              {money(now, currency)}
+              {perPeriod(period)}
+            </span>
+          )}
         </>
       }
     >
-      {hasMoved && <History series={series} />}
+      {state === "withdrawn" ? <small>Last seen {timeText(seenAt)}</small> : <OurPrice theirs={now} {...series} />}
+      {before && <History series={series} />}
       {points.length === 1 ? (
-        <small>Unchanged since {dateText(points[0].at)}</small>
+        state === "listed" && <small>Unchanged since {dateText(points[0].at)}</small>
       ) : (
         <details>
           <summary>Every change</summary>
@@ -147,7 +159,7 @@ export function Prices({ watch }: { watch: Watch }) {
           pages[0].total === 0 ? (
             <Empty title={q ? "No price has that name" : "No prices found"}>
               {!q &&
-                "Compset reads the prices that pages mark up for search engines. A price in plain text shows as an edit instead."}
+                "Prices show here after a check that finds some. One that Compset is not sure of shows as an edit instead."}
             </Empty>
           ) : (
             <div className="stack">

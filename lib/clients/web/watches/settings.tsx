@@ -1,24 +1,35 @@
 import { useMutation } from "@tanstack/react-query";
-import { useState } from "react";
 import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
 import { capital } from "../../../core/wording.ts";
-import type { NewWatch as NewWatchBody, Watch } from "../../../watches/service/schemas.ts";
+import type { NewWatch as NewWatchBody, ShownTarget, Watch } from "../../../watches/service/schemas.ts";
+import { statusOf } from "../../api-client/service-error.ts";
 import { client } from "../client.ts";
 import { Button } from "../parts/controls.tsx";
 import { Card, Heading, Notes } from "../parts/page.tsx";
-import { useAction } from "../parts/queries.ts";
+import { queryClient, useAction } from "../parts/queries.ts";
 import { Failure } from "../parts/states.tsx";
 import { toast } from "../parts/toast.tsx";
+import { session } from "../session.ts";
+import { createStore } from "../store.ts";
 import { Deliveries } from "./changes.tsx";
 import { WatchForm } from "./watch-form.tsx";
 import { DeleteWatch } from "./watch-tiles.tsx";
 
-const toldOnce = ({ alerts }: Watch) => alerts.filter(({ secret, warning }) => secret ?? warning);
+/** What the service says of new alert targets in one reply, and never again. It is held until the page is closed. */
+const toldOnce = createStore<ShownTarget[]>([]);
+session.subscribe(() => toldOnce.set([]));
 
-/** What the service says of new alert targets in one reply, and never again. */
+/** Says whether there was anything to hold. */
+function holdToldOnce({ alerts }: Watch): boolean {
+  const told = alerts.filter(({ secret, warning }) => secret ?? warning);
+  toldOnce.set([...toldOnce.get(), ...told]);
+  return told.length > 0;
+}
+
 function ToldOnce({ watch }: { watch: Watch }) {
-  return toldOnce(watch).map(({ id, label, secret, warning }) => (
+  const told = toldOnce.use().filter(({ id }) => watch.alerts.some((target) => target.id === id));
+  return told.map(({ id, label, secret, warning }) => (
     <Card
       key={id}
       title={capital(label)}
@@ -36,8 +47,10 @@ export function NewWatch() {
   const create = useAction(
     async (body: object) => {
       const watch = await client.call("POST /v1/watches", { body: body as NewWatchBody });
-      await client.call("POST /v1/watches/{watch}/runs", { watch: watch.name });
-      if (toldOnce(watch).length === 0) navigate(`/watches/${watch.name}`);
+      const mustStay = holdToldOnce(watch);
+      // The watch exists by now, and its schedule starts the run if this fails.
+      await client.call("POST /v1/watches/{watch}/runs", { watch: watch.name }).catch(() => {});
+      if (!mustStay) navigate(`/watches/${watch.name}`);
       return watch;
     },
     { showsOwnError: true },
@@ -85,10 +98,15 @@ function TestAlert({ watch }: { watch: string }) {
 }
 
 export function Settings({ watch }: { watch: Watch }) {
-  const [saved, setSaved] = useState<Watch>();
   const save = useAction(
     async (body: object) => {
-      setSaved(await client.call("PATCH /v1/watches/{watch}", { watch: watch.name, body }));
+      try {
+        holdToldOnce(await client.call("PATCH /v1/watches/{watch}", { watch: watch.name, body }));
+      } catch (error) {
+        // The form offers to carry on from the other person's version, so that must be at hand.
+        if (statusOf(error as Error) === 409) await queryClient.invalidateQueries();
+        throw error;
+      }
       toast({ text: "Saved." });
     },
     { showsOwnError: true },
@@ -96,8 +114,8 @@ export function Settings({ watch }: { watch: Watch }) {
   return (
     <div className="narrow stack">
       <Heading title="Settings" />
-      <WatchForm watch={saved ?? watch} action={save} submit="Save" />
-      {saved && <ToldOnce watch={saved} />}
+      <WatchForm watch={watch} action={save} submit="Save" />
+      <ToldOnce watch={watch} />
       {watch.alerts.length > 0 && <TestAlert watch={watch.name} />}
       <div className="actions apart">
         <DeleteWatch name={watch.name} />

@@ -1,3 +1,4 @@
+import { useState } from "react";
 import { Link } from "wouter";
 import type { Report, SiteReport, Watch } from "../../../watches/service/schemas.ts";
 import { setParams, useParams } from "../address.ts";
@@ -8,7 +9,7 @@ import { Empty } from "../parts/states.tsx";
 import { useMayEdit } from "../session.ts";
 import { Concepts, Links, newFirst, PagePair, Terms } from "./findings.tsx";
 import { MarkKnown } from "./known.tsx";
-import { pageName, rivalName } from "./wording.ts";
+import { pageName } from "./wording.ts";
 
 export function NeedsOwnSite({ watch }: { watch: string }) {
   return (
@@ -23,20 +24,20 @@ export function NeedsOwnSite({ watch }: { watch: string }) {
   );
 }
 
-function Site({ watch, site }: { watch: string; site: SiteReport }) {
+export function Said({ watch, site }: { watch?: string; site: SiteReport }) {
   const { terms, pages, links } = site.unexpected;
-  const tip = useMayEdit() ? " Tick one off if you know of it already." : "";
+  const tip = useMayEdit() && watch ? " Tick one off if you know of it already." : "";
   if (terms.length + pages.length + links.length === 0) {
     return site.pages > 0 ? (
-      <Empty title="Nothing unexpected">{rivalName(site)} says nothing that you don’t.</Empty>
+      <Empty title="Nothing unexpected">{site.name} says nothing that you don’t.</Empty>
     ) : (
-      <Empty title={`${rivalName(site)} could not be read`}>{site.reasons.join(" ")}</Empty>
+      <Empty title={`${site.name} could not be read`}>{site.reasons.join(" ")}</Empty>
     );
   }
   return (
     <>
       {terms.length > 0 && (
-        <Card title="Words" lead={`${rivalName(site)} uses these, and your site hardly does.${tip}`}>
+        <Card title="Words" lead={`${site.name} uses these, and your site hardly does.${tip}`}>
           <Terms watch={watch} terms={terms} first={20} />
         </Card>
       )}
@@ -69,6 +70,11 @@ function Site({ watch, site }: { watch: string; site: SiteReport }) {
 
 export function Unexpected({ watch, report: { mine, sites } }: { watch: Watch; report: Report }) {
   const chosen = useParams().get("site");
+  const hasNew = ({ unexpected }: SiteReport) =>
+    Object.values(unexpected)
+      .flat()
+      .some((finding) => finding.new);
+  const [opening] = useState(() => (sites.find(hasNew) ?? sites.at(0))?.url);
   if (!mine) {
     return watch.mine ? (
       <Empty title="This check did not read your site">The next one will.</Empty>
@@ -76,7 +82,7 @@ export function Unexpected({ watch, report: { mine, sites } }: { watch: Watch; r
       <NeedsOwnSite watch={watch.name} />
     );
   }
-  const site = sites.find(({ url }) => url === chosen) ?? sites.at(0);
+  const site = sites.find(({ url }) => url === (chosen ?? opening)) ?? sites.at(0);
   if (!site) return <Empty title="No rival’s site was read" />;
   return (
     <>
@@ -87,12 +93,12 @@ export function Unexpected({ watch, report: { mine, sites } }: { watch: Watch; r
         <Select
           label="Rival"
           value={site.url}
-          options={sites.map((one) => [one.url, rivalName(one)])}
+          options={sites.map((one) => [one.url, one.name])}
           onChange={(url) => setParams({ site: url })}
         />
       )}
       {mine.pages > 0 || site.unexpected.pages.length > 0 ? (
-        <Site key={site.url} watch={watch.name} site={site} />
+        <Said key={site.url} watch={watch.name} site={site} />
       ) : null}
     </>
   );

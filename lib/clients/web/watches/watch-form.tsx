@@ -1,15 +1,23 @@
 import type { UseMutationResult } from "@tanstack/react-query";
-import { useState } from "react";
+import { useRef, useState } from "react";
 import { withScheme } from "../../../core/urls.ts";
 import type { Watch, WatchEdit } from "../../../watches/service/schemas.ts";
+import { shortUrl } from "../../../watches/service/wording.ts";
+import { statusOf } from "../../api-client/service-error.ts";
+import { useParams } from "../address.ts";
 import { Button, Checkbox, Field, Form, Input, Select } from "../parts/controls.tsx";
 import { Card } from "../parts/page.tsx";
 import { Failure } from "../parts/states.tsx";
 import { slug } from "../words.ts";
-import { AlertsForm, alertChoicesOf, alertSettingsOf } from "./alerts-form.tsx";
-import { INTERVALS, siteName } from "./wording.ts";
+import { type AlertChoices, AlertsForm, alertChoicesOf, alertSettingsOf } from "./alerts-form.tsx";
+import { INTERVALS } from "./wording.ts";
 
 const lines = (text: string): string[] => text.split("\n").flatMap((line) => line.trim() || []);
+
+/** What a field that is left empty means, as its placeholder shows. */
+const IF_EMPTY = { maxPages: "10000", delay: "1" };
+
+const nameFrom = (text: string): string => slug(text).replace(/-$/, "");
 
 /** The settings as they are typed. */
 function typedFrom(watch?: Watch) {
@@ -46,13 +54,13 @@ function settingsOf({
 }: Typed): WatchEdit {
   return {
     ...rest,
-    rivals: lines(rivals.replace(/[,;] +/g, "\n")).map(withScheme),
+    rivals: lines(rivals.replace(/[,;]?\s+|[,;](?=https?:|[\w-]+\.[a-z]{2})|[,;]$/g, "\n")).map(withScheme),
     mine: withScheme(mine) || null,
     include: lines(include),
     exclude: lines(exclude),
     ignore: { selectors: lines(selectors), text: lines(text) },
-    maxPages: maxPages ? Number(maxPages) : undefined,
-    delayMs: delay ? Math.round(Number(delay) * 1000) : undefined,
+    maxPages: Number(maxPages || IF_EMPTY.maxPages),
+    delayMs: Math.round(Number(delay || IF_EMPTY.delay) * 1000),
   };
 }
 
@@ -105,7 +113,7 @@ function Crawling(part: Part) {
             label="Most pages of one site"
             type="number"
             min={1}
-            placeholder="10000"
+            placeholder={IF_EMPTY.maxPages}
             value={typed.maxPages}
             onChange={(maxPages) => set({ maxPages })}
           />
@@ -114,7 +122,7 @@ function Crawling(part: Part) {
             type="number"
             min={0}
             step="any"
-            placeholder="1"
+            placeholder={IF_EMPTY.delay}
             value={typed.delay}
             onChange={(delay) => set({ delay })}
           />
@@ -136,7 +144,11 @@ function Crawling(part: Part) {
 function Followed({ typed: { follow }, set }: Part) {
   if (!follow) return null;
   return (
-    <Card title={`Your rivals in “${follow.market}”`} lead="At each check, the watch follows whoever they are by then.">
+    <Card
+      title={`Your rivals in “${follow.market}”`}
+      lead="At each check, the watch follows whoever they are by then."
+      actions={<Button onClick={() => set({ follow: null })}>Stop following</Button>}
+    >
       <div className="fields">
         <Select
           label="How many"
@@ -158,18 +170,53 @@ interface WatchFormProps {
   submit: string;
 }
 
+/** What the user has changed, and the watch as it stood when they began. */
+interface Draft {
+  base?: Watch;
+  typed: Partial<Typed>;
+  choices: Partial<AlertChoices>;
+}
+
+const UNTOUCHED: Draft = { typed: {}, choices: {} };
+
 export function WatchForm({ watch, action, submit }: WatchFormProps) {
-  const [typed, setTyped] = useState(typedFrom(watch));
-  const [choices, setChoices] = useState(alertChoicesOf(watch));
-  const part: Part = { typed, set: (changed) => setTyped({ ...typed, ...changed }) };
-  const saved = watch?.alerts ?? [];
+  const params = useParams();
+  const offered = { mine: params.get("mine") ?? "", rivals: params.get("rival") ?? "" };
+  const [draft, setDraft] = useState<Draft>(watch ? UNTOUCHED : { ...UNTOUCHED, typed: offered });
+  const base = draft.base ?? watch;
+  const typed = { ...typedFrom(base), ...draft.typed };
+  const choices = { ...alertChoicesOf(base), ...draft.choices };
+  const part: Part = { typed, set: (changed) => setDraft({ ...draft, base, typed: { ...draft.typed, ...changed } }) };
+  const saved = base?.alerts ?? [];
   const settings = settingsOf(typed);
-  const suggested = slug(siteName(settings.rivals?.[0] ?? ""));
+  const name = nameFrom(typed.name) || nameFrom(shortUrl(settings.rivals?.[0] ?? "")) || "rivals";
+  // A second click can come before the button is drawn as disabled.
+  const isSending = useRef(false);
+
+  function setChoices(next: AlertChoices): void {
+    const changed = Object.entries(next).filter(([member, value]) => value !== choices[member as keyof AlertChoices]);
+    setDraft({ ...draft, base, choices: { ...draft.choices, ...Object.fromEntries(changed) } });
+  }
 
   function send(): void {
-    const name = watch ? undefined : typed.name || suggested || "rivals";
-    const body = { name, ...settings, ...alertSettingsOf(saved, choices) };
-    action.mutate(body, { onSuccess: () => setChoices({ ...choices, dropped: [], added: [] }) });
+    if (isSending.current) return;
+    isSending.current = true;
+    const body = {
+      ...(base ? { revision: base.revision } : { name }),
+      ...settings,
+      ...alertSettingsOf(saved, choices),
+    };
+    action.mutate(body, {
+      onSuccess: () => setDraft(UNTOUCHED),
+      onSettled() {
+        isSending.current = false;
+      },
+    });
+  }
+
+  function takeTheirs(): void {
+    setDraft({ ...draft, base: watch });
+    action.reset();
   }
 
   return (
@@ -179,7 +226,7 @@ export function WatchForm({ watch, action, submit }: WatchFormProps) {
           {...part}
           name="rivals"
           label="Your rivals’ sites"
-          hint="One address to a line, such as rival.example."
+          hint="One URL to a line, such as rival.example."
           required={!typed.follow}
         />
         <Input
@@ -194,9 +241,10 @@ export function WatchForm({ watch, action, submit }: WatchFormProps) {
           {!watch && (
             <Input
               label="Name of the watch"
-              placeholder={suggested}
+              placeholder={name}
+              hint={typed.name && typed.name !== name && `It will be called “${name}”.`}
               value={typed.name}
-              onChange={(name) => part.set({ name: slug(name) })}
+              onChange={(text) => part.set({ name: text })}
             />
           )}
         </div>
@@ -204,7 +252,14 @@ export function WatchForm({ watch, action, submit }: WatchFormProps) {
       <Followed {...part} />
       <AlertsForm saved={saved} choices={choices} onChange={setChoices} />
       <Crawling {...part} />
-      {action.error && <Failure error={action.error} />}
+      {watch && statusOf(action.error) === 409 ? (
+        <div className="notice bad" role="alert">
+          <p>Somebody else changed this watch while you were editing, so nothing was saved.</p>
+          <Button onClick={takeTheirs}>Keep my changes on top of theirs</Button>
+        </div>
+      ) : (
+        action.error && <Failure error={action.error} />
+      )}
       <div className="actions">
         <Button type="submit" kind="primary" disabled={action.isPending}>
           {submit}

@@ -4,6 +4,7 @@ import { Heading } from "../parts/page.tsx";
 import { useWatches } from "../parts/queries.ts";
 import { EditorsOnly, Empty, Loaded, NotFound } from "../parts/states.tsx";
 import { useMayEdit } from "../session.ts";
+import { CompareSites } from "./compare-sites.tsx";
 import { NewWatch } from "./settings.tsx";
 import { WatchPages } from "./watch-pages.tsx";
 import { WatchTiles } from "./watch-tiles.tsx";
@@ -16,10 +17,15 @@ function WatchList() {
         lead="A watch reads your rivals’ web sites on a schedule, and speaks only when there is news."
         actions={
           useMayEdit() && (
-            <Link href="/new-watch" className="button primary">
-              <Icon name="plus" />
-              Create a watch
-            </Link>
+            <>
+              <Link href="/compare-sites" className="button">
+                Compare two sites
+              </Link>
+              <Link href="/new-watch" className="button primary">
+                <Icon name="plus" />
+                Create a watch
+              </Link>
+            </>
           )
         }
       />
@@ -42,6 +48,11 @@ export default function WatchRoutes() {
   return (
     <Switch>
       <Route path="/watches" component={WatchList} />
+      <Route path="/compare-sites">
+        <EditorsOnly>
+          <CompareSites />
+        </EditorsOnly>
+      </Route>
       <Route path="/new-watch">
         <EditorsOnly>
           <NewWatch />

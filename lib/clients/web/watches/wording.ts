@@ -1,7 +1,7 @@
 import { counted, listed } from "../../../core/wording.ts";
 import { narrowingPhrases } from "../../../markets/engine/narrowing-text.ts";
-import type { NewsKind, Run, SiteReport, Watch } from "../../../watches/service/schemas.ts";
-import { webAddress } from "../address.ts";
+import type { NewsKind, Run, Watch } from "../../../watches/service/schemas.ts";
+import { pathOf, shortUrl } from "../../../watches/service/wording.ts";
 
 /** One, and several. */
 export const NEWS: Record<NewsKind, [string, string]> = {
@@ -33,35 +33,11 @@ export const newsOf = ({ counts }: Run): string[] =>
     .filter((kind) => counts[kind] > 0)
     .map((kind) => counted(counts[kind], ...NEWS[kind]));
 
-export function siteName(url: string): string {
-  const site = webAddress(url);
-  return site ? site.host.replace(/^www\./, "") + site.pathname.replace(/\/$/, "") : url;
-}
-
-/** The name that ends the titles of most of its pages, as in "Rooms | Marine Palace", or else its address. */
-export function rivalName({ item, url, added, changed, unexpected }: SiteReport): string {
-  const titles = [...new Set([...added, ...changed, ...unexpected.pages].map(({ title }) => title))].slice(0, 50);
-  const endings = titles.flatMap((title) =>
-    title
-      .split(/ [|·–—-] /)
-      .slice(1)
-      .slice(-1),
-  );
-  const shared = endings.find(
-    (ending) => endings.filter((other) => other === ending).length > Math.max(1, titles.length / 2),
-  );
-  return item?.name ?? shared ?? siteName(url);
-}
-
-export function pathOf(url: string): string {
-  const page = webAddress(url);
-  return page ? page.pathname + page.search : url;
-}
-
 export const pageName = ({ title, url }: { title?: string; url: string }): string => title || pathOf(url);
 
-export function watching({ rivals, follow, every, paused }: Watch): string {
-  const sites = rivals.length > 2 ? [counted(rivals.length, "site")] : rivals.map(siteName);
+export function watching({ rivals, sites: known, follow, every, paused }: Watch): string {
+  const nameOf = (url: string) => known.find((site) => site.url === url)?.name ?? shortUrl(url);
+  const sites = rivals.length > 2 ? [counted(rivals.length, "site")] : rivals.map(nameOf);
   const narrowed = narrowingPhrases(follow?.narrowing).join(", ");
   const followed = follow ? [`your top ${follow.k} rivals in ${follow.market}${narrowed && ` (${narrowed})`}`] : [];
   const schedule = INTERVALS.find(([value]) => value === every)?.[1] ?? `Every ${every}`;
