@@ -64,6 +64,8 @@ async function checkFollow(platform: Platform, follow: Follow | null | undefined
 function checked(watch: WatchRecord): WatchRecord {
   const { mine, rivals, follow } = watch.settings;
   if (rivals.length === 0 && !follow) throw new InputError("A watch needs a rival's site, or an item to follow.");
+  if (watch.settings.brief && !follow)
+    throw new InputError("A brief is about what the watch follows. Follow an item, or turn the brief off.");
   if (mine && rivals.includes(mine)) throw new InputError(`${mine} is given both as our own site and as a rival.`);
   if (Buffer.byteLength(JSON.stringify(watch.settings)) > WATCH_LIMITS.settingsBytes) {
     throw new LimitError(`A watch's settings may hold ${WATCH_LIMITS.settingsBytes / 1000} KB.`);

@@ -79,6 +79,11 @@ export const watchSettingsSchema = z.strictObject({
     .nullable()
     .default(null)
     .describe("Gathers the news into one alert, in place of one for each run"),
+  brief: z
+    .enum(["weekly", "monthly"])
+    .nullable()
+    .default(null)
+    .describe("Sends the brief of what the watch follows to its alert targets"),
   sendAt: sendAtSchema.default(sendAtSchema.parse({})).describe("When digests and briefs go out"),
 });
 

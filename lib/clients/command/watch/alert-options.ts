@@ -7,6 +7,7 @@ import { repeatable, UsageError } from "../options.ts";
 export interface AlertFlags extends Partial<Record<"webhook" | "email" | (typeof CHATS)[number], string[]>> {
   secret?: string;
   digest?: "daily" | "weekly" | "off";
+  brief?: "weekly" | "monthly" | "off";
   sendOn?: SendAt["weekday"];
   sendAt?: string;
   timeZone?: string;
@@ -37,6 +38,9 @@ export function withAlertFlags(command: Command): Command {
       repeatable,
     )
     .addOption(new Option("--digest <when>", "gather the news into one alert").choices(["daily", "weekly", "off"]))
+    .addOption(
+      new Option("--brief <when>", "send the brief of what the watch follows").choices(["weekly", "monthly", "off"]),
+    )
     .option("--send-on <day>", "the day for what is sent weekly (default: monday)", weekday)
     .option("--send-at <time>", "the time of day for digests and briefs (default: 08:00)", (text) =>
       checked("time", text.padStart(5, "0")),
@@ -56,13 +60,18 @@ export function newTargets(flags: AlertFlags): NewTarget[] {
   ];
 }
 
-export function sendingSettings(flags: AlertFlags, watch?: Watch): Pick<WatchEdit, "digest" | "sendAt"> {
-  const digest = flags.digest === "off" ? null : flags.digest;
-  const isInUse = Boolean(watch?.digest);
-  const isTimed = [flags.sendOn, flags.sendAt, flags.timeZone].some(Boolean);
-  if (isTimed && !isInUse && !digest) throw new UsageError("--send-on, --send-at and --time-zone go with --digest.");
-  if (!isTimed && !digest) return { digest };
-  const ownZone = isInUse ? watch?.sendAt.timeZone : Intl.DateTimeFormat().resolvedOptions().timeZone;
-  const { sendOn = watch?.sendAt?.weekday, sendAt = watch?.sendAt?.time, timeZone = ownZone } = flags;
-  return { digest, sendAt: { weekday: sendOn, time: sendAt, timeZone } };
+export function sendingSettings(flags: AlertFlags, watch?: Watch): Pick<WatchEdit, "digest" | "brief" | "sendAt"> {
+  const chosen = {
+    digest: flags.digest === "off" ? null : flags.digest,
+    brief: flags.brief === "off" ? null : flags.brief,
+  };
+  const inUse = watch?.digest || watch?.brief ? watch.sendAt : undefined;
+  if (!inUse && !chosen.digest && !chosen.brief) {
+    if (flags.sendOn || flags.sendAt || flags.timeZone)
+      throw new UsageError("--send-on, --send-at and --time-zone go with --digest or --brief.");
+    return chosen;
+  }
+  const ownZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const { sendOn = inUse?.weekday, sendAt = inUse?.time, timeZone = inUse?.timeZone ?? ownZone } = flags;
+  return { ...chosen, sendAt: { weekday: sendOn, time: sendAt, timeZone } };
 }

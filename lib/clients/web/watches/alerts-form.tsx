@@ -22,13 +22,22 @@ const DIGESTS: Option[] = [
   ["weekly", "In a weekly digest"],
 ];
 
+const BRIEFS: Option[] = [
+  ["weekly", "Every week"],
+  ["monthly", "On the 1st of each month"],
+];
+
 export interface AlertChoices {
   /** The ids of saved targets that are to go. */
   dropped: string[];
   added: { type: keyof typeof TARGETS; to: string }[];
   alertOn: AlertKind[];
   digest: Watch["digest"];
+  /** Absent for a watch that follows no item, and so has no brief. */
+  brief?: Watch["brief"];
   sendAt: SendAt;
+  /** As it is typed. */
+  minPriceMove: string;
 }
 
 const ALL_NEWS = Object.keys(NEWS).filter((kind) => kind !== "offers") as AlertKind[];
@@ -40,20 +49,30 @@ export function alertChoicesOf(watch?: Watch): AlertChoices {
     added: [],
     alertOn: watch?.alertOn ?? ALL_NEWS.filter((kind) => kind !== "outage"),
     digest: watch?.digest ?? null,
-    sendAt: watch?.digest ? watch.sendAt : { weekday: "monday", time: "08:00", timeZone: ownZone },
+    brief: watch?.follow ? watch.brief : undefined,
+    minPriceMove: String(watch?.minPriceMove || ""),
+    sendAt: watch?.digest || watch?.brief ? watch.sendAt : { weekday: "monday", time: "08:00", timeZone: ownZone },
   };
 }
 
-export function alertSettingsOf(saved: ShownTarget[], { dropped, added, sendAt, ...settings }: AlertChoices) {
+export function alertSettingsOf(
+  saved: ShownTarget[],
+  { dropped, added, sendAt, minPriceMove, ...settings }: AlertChoices,
+) {
   const alerts = [
     ...saved.filter(({ id }) => !dropped.includes(id)).map(({ id }): NewTarget => ({ type: "saved", id })),
     ...added.map(({ type, to }): NewTarget => (type === "email" ? { type, address: to } : { type, url: to })),
   ];
-  return { alerts, ...settings, sendAt: settings.digest ? sendAt : undefined };
+  return {
+    alerts,
+    ...settings,
+    minPriceMove: Number(minPriceMove),
+    sendAt: settings.digest || settings.brief ? sendAt : undefined,
+  };
 }
 
 function Sending({
-  choices: { digest, sendAt },
+  choices: { digest, brief, sendAt },
   set,
 }: {
   choices: AlertChoices;
@@ -69,7 +88,16 @@ function Sending({
         value={digest ?? ""}
         onChange={(chosen) => set({ digest: (chosen || null) as Watch["digest"] })}
       />
-      {digest === "weekly" && (
+      {brief !== undefined && (
+        <Select
+          label="Send the brief"
+          none="Never"
+          options={BRIEFS}
+          value={brief ?? ""}
+          onChange={(chosen) => set({ brief: (chosen || null) as Watch["brief"] })}
+        />
+      )}
+      {[digest, brief].includes("weekly") && (
         <Select
           label="Day"
           options={WEEKDAYS.map((day) => [day, capital(day)])}
@@ -77,7 +105,7 @@ function Sending({
           onChange={(day) => setTime({ weekday: day as SendAt["weekday"] })}
         />
       )}
-      {digest && (
+      {(digest || brief) && (
         <>
           <Input label="Time" type="time" required value={sendAt.time} onChange={(time) => setTime({ time })} />
           <Select
@@ -155,6 +183,16 @@ export function AlertsForm({ saved, choices, onChange }: AlertsFormProps) {
               {capital(NEWS[kind][1])}
             </Checkbox>
           ))}
+          <Input
+            label="Smallest price move, in per cent"
+            type="number"
+            min={0}
+            max={100}
+            step="any"
+            placeholder="Any"
+            value={choices.minPriceMove}
+            onChange={(minPriceMove) => set({ minPriceMove })}
+          />
         </div>
       </details>
     </Card>
