@@ -1,0 +1,136 @@
+import { wordKey } from "../engine/closest/words.ts";
+import { type Codes, codesUpTo, positionsByCode } from "../engine/columns/sections.ts";
+import { NO_ITEM } from "../engine/tally.ts";
+import { Growing } from "./growing.ts";
+
+/* The different words of each review: listed while a part is mined, and counted by item when the parts are joined. */
+
+/** Two letters of a script without spaces, or a word of any other. Ranges are far quicker here than Unicode's classes. */
+const WORD = /[\u0e00-\u0e7f\u3040-\u9fff]{2}|[A-Za-z\u00c0-\u0dff\u1000-\u1fff\uac00-\ud7af]{3,}(?:['’][a-z]+)?/g;
+const MOST_CHARACTERS = 1500;
+const NO_WORD = -1;
+
+export type WordArrays = {
+  /** Review r's words run from `wordStarts[r]` up to `wordStarts[r + 1]`, as lines of the vocabulary. */
+  wordStarts: Uint32Array;
+  words: Codes;
+  /** A line for each word: its key, a tab, and its spelling. */
+  vocabulary: Uint8Array;
+  /** For each word, its uses with a capital letter less those without. */
+  capitals: Int32Array;
+};
+
+export class WordWriter {
+  /** Twice a word's number, and 1 more if it is written with a capital. */
+  readonly #byWriting = new Map<string, number>();
+  readonly #byKey = new Map<string, number>();
+  readonly #spellings: string[] = [];
+  readonly #capitals: number[] = [];
+  readonly #lastReview: number[] = [];
+  readonly #starts: number[] = [0];
+  readonly #words = new Growing(Uint32Array);
+
+  add(texts: readonly string[]): void {
+    const review = this.#starts.length;
+    for (const text of texts) {
+      for (const written of text.slice(0, MOST_CHARACTERS).match(WORD) ?? []) {
+        const code = this.#byWriting.get(written) ?? this.#learn(written);
+        if (code === NO_WORD || this.#lastReview[code >> 1] === review) continue;
+        this.#lastReview[code >> 1] = review;
+        this.#capitals[code >> 1] += code & 1 ? 1 : -1;
+        this.#words.push(code >> 1);
+      }
+    }
+    this.#starts.push(this.#words.length);
+  }
+
+  finish(): WordArrays {
+    const words = codesUpTo(this.#byKey.size, this.#words.length);
+    words.set(this.#words.finish());
+    const lines = Array.from(this.#byKey, ([key, word]) => `${key}\t${this.#spellings[word]}`);
+    return {
+      wordStarts: Uint32Array.from(this.#starts),
+      words,
+      vocabulary: new TextEncoder().encode(lines.join("\n")),
+      capitals: Int32Array.from(this.#capitals),
+    };
+  }
+
+  #learn(written: string): number {
+    const spelling = written.toLowerCase();
+    const key = wordKey(spelling);
+    if (key && !this.#byKey.has(key)) {
+      this.#byKey.set(key, this.#spellings.push(spelling) - 1);
+      this.#capitals.push(0);
+      this.#lastReview.push(0);
+    }
+    const word = this.#byKey.get(key);
+    if (word !== undefined && spelling < this.#spellings[word]) this.#spellings[word] = spelling;
+    const code = word === undefined ? NO_WORD : 2 * word + Number(spelling !== written);
+    this.#byWriting.set(written, code);
+    return code;
+  }
+}
+
+/** How many of an item's reviews use each word. */
+export interface WordCounts {
+  words: number[];
+  counts: number[];
+  reviews: number;
+}
+
+export class ReviewWords {
+  /** By word. */
+  readonly keys: string[] = [];
+  readonly spellings: string[] = [];
+  readonly capitals: number[] = [];
+  readonly #parts: (WordArrays & { first: number; numbers: Uint32Array })[];
+  readonly #partOf: Uint32Array;
+  readonly #byItem: { starts: Uint32Array; entries: Codes };
+  readonly #counts: Uint32Array;
+
+  constructor(parts: readonly (WordArrays & { first: number })[], items: Int32Array, itemCount: number) {
+    const byKey = new Map<string, number>();
+    this.#partOf = new Uint32Array(items.length);
+    this.#parts = parts.map((part, number) => {
+      this.#partOf.fill(number, part.first, part.first + part.wordStarts.length - 1);
+      const fields = new TextDecoder().decode(part.vocabulary).split(/[\t\n]/);
+      const numbers = new Uint32Array(part.capitals.length).map((_, line) => {
+        const [key, spelling] = [fields[2 * line], fields[2 * line + 1]];
+        let word = byKey.get(key);
+        if (word === undefined) {
+          word = this.keys.push(key) - 1;
+          byKey.set(key, word);
+          this.spellings.push(spelling);
+          this.capitals.push(0);
+        }
+        if (spelling < this.spellings[word]) this.spellings[word] = spelling;
+        this.capitals[word] += part.capitals[line];
+        return word;
+      });
+      return { ...part, numbers };
+    });
+    const known = new Uint32Array(items.length).map((_, at) => (items[at] === NO_ITEM ? itemCount : items[at]));
+    this.#byItem = positionsByCode(known, itemCount + 1);
+    this.#counts = new Uint32Array(this.keys.length);
+  }
+
+  /** `skipped` has 1 for each review to leave out. */
+  of(item: number, skipped?: Uint8Array): WordCounts {
+    const { starts, entries } = this.#byItem;
+    const tally = this.#counts;
+    const found: number[] = [];
+    let reviews = 0;
+    for (let entry = starts[item]; entry < starts[item + 1]; entry++) {
+      const review = entries[entry];
+      if (skipped?.[review]) continue;
+      const { first, wordStarts, words, numbers } = this.#parts[this.#partOf[review]];
+      const [start, end] = [wordStarts[review - first], wordStarts[review - first + 1]];
+      if (end > start) reviews++;
+      for (let at = start; at < end; at++) if (tally[numbers[words[at]]]++ === 0) found.push(numbers[words[at]]);
+    }
+    const counts = found.map((word) => tally[word]);
+    for (const word of found) tally[word] = 0;
+    return { words: found, counts, reviews };
+  }
+}
