@@ -40,6 +40,7 @@ function renderReport(report: MarketReport): string[] {
     ].join("\n"),
     needs,
     findings.join("\n"),
+    report.selfCheck?.message ?? "",
     report.enoughReviews?.message ?? "",
   ];
 }

@@ -1,5 +1,5 @@
 import { InputError, NotFoundError } from "../../core/errors.ts";
-import { openSnapshot, type Sections } from "../../core/snapshot.ts";
+import { openSnapshot } from "../../core/snapshot.ts";
 import { quoted } from "../../core/wording.ts";
 import type { Catalogue } from "./catalogue.ts";
 import { Closeness } from "./closest/closeness.ts";
@@ -33,10 +33,10 @@ export interface Market extends Catalogue, Pick<IndexHeader, "featureShares" | "
   readonly closeness: Closeness;
 }
 
-export function marketOver(
-  { definition, features, columns, search, closest, ...rest }: IndexHeader,
-  sections: Sections,
-): Market {
+/** Makes views on the bytes, which must not change afterwards. */
+export function openMarket(bytes: Uint8Array): Market {
+  const { header, sections } = openSnapshot<IndexHeader>(INDEX_FORMAT, bytes);
+  const { definition, features, columns, search, closest, ...rest } = header;
   const catalogue: Catalogue = {
     definition,
     items: new Items(unnest("items", sections)),
@@ -65,12 +65,6 @@ export function marketOver(
       return closeness;
     },
   };
-}
-
-/** Makes views on the bytes, which must not change afterwards. */
-export function openMarket(bytes: Uint8Array): Market {
-  const { header, sections } = openSnapshot<IndexHeader>(INDEX_FORMAT, bytes);
-  return marketOver(header, sections);
 }
 
 export function rowOf({ items }: Market, id: string): number {

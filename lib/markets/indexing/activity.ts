@@ -10,7 +10,11 @@ const LATE_SHARE = 0.001;
 const PRIOR_REVIEWS = 1;
 
 /** When each item was reviewed, as `MarketInput.activity`. `skipped` has 1 for each review to leave out. */
-export function activityOf({ items, days }: PerReview, itemCount: number, skipped?: Uint8Array): Float32Array | undefined {
+export function activityOf(
+  { items, days }: PerReview,
+  itemCount: number,
+  skipped?: Uint8Array,
+): Float32Array | undefined {
   const dated = days.filter((day) => day !== NO_DAY).sort();
   if (dated.length === 0) return undefined;
   const last = dated[Math.ceil((dated.length - 1) * (1 - LATE_SHARE))];
@@ -31,6 +35,8 @@ export function activityOf({ items, days }: PerReview, itemCount: number, skippe
   }
   return counts.map((count, at) => {
     const total = totals[Math.floor(at / PERIODS)];
-    return total && Math.sqrt((count + (PRIOR_REVIEWS * market[at % PERIODS]) / dated.length) / (total + PRIOR_REVIEWS));
+    return (
+      total && Math.sqrt((count + (PRIOR_REVIEWS * market[at % PERIODS]) / dated.length) / (total + PRIOR_REVIEWS))
+    );
   });
 }

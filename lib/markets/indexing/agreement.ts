@@ -2,7 +2,7 @@ import { InputError } from "../../core/errors.ts";
 import { percent, whole } from "../../core/wording.ts";
 import { buildIndex, competitors, type FeatureCells, type Market, openMarket } from "../engine/index.ts";
 import { SECOND_HALF } from "./distinct-reviews.ts";
-import { fingerprint } from "./fingerprint.ts";
+import { drawItems } from "./draw-items.ts";
 import { marketInput } from "./market-input.ts";
 import type { MinedReviews } from "./mined-reviews.ts";
 import type { Plan } from "./plan.ts";
@@ -10,7 +10,7 @@ import type { Agreement } from "./report.ts";
 
 /*
  * "Do I have enough reviews?" The market is built twice more, each time from half of the reviews, and the two are
- * asked for the same items' closest rivals. The scope's rules are left out, since a narrow one would make any two lists agree.
+ * asked for the same items' head-to-head rivals. The scope's rules are left out, since a narrow one would make any two lists agree.
  */
 
 const K = 10;
@@ -24,13 +24,6 @@ const NEARLY = 0.25;
 
 const affordable = ({ work, least, most }: typeof POOL, costOfOne: number): number =>
   Math.max(least, Math.min(most, Math.floor(work / costOfOne)));
-
-/** Items with reviews, drawn by id so that the order of the file makes no difference. */
-function drawItems({ ids }: Plan, reviewCounts: Uint32Array, count: number): number[] {
-  const draws = Int32Array.from(ids, (id, item) => (reviewCounts[item] > 0 ? fingerprint(id)[0] : 0));
-  const reviewed = [...ids.keys()].filter((item) => reviewCounts[item] > 0);
-  return reviewed.sort((a, b) => draws[a] - draws[b] || (ids[a] < ids[b] ? -1 : 1)).slice(0, count);
-}
 
 function cellsOf(cells: FeatureCells, items: number[]): FeatureCells {
   switch (cells.type) {
@@ -53,11 +46,11 @@ function cellsOf(cells: FeatureCells, items: number[]): FeatureCells {
 
 /** Undefined where the half is too thin to make a market. */
 function buildHalf(plan: Plan, mined: MinedReviews, items: number[], half: number): Market | undefined {
-  const { scope, portfolio, minCustomers = 0, ...definition } = plan.definition;
+  const { scope, portfolio, closest, minCustomers = 0, ...definition } = plan.definition;
   const positions = new Map(items.map((item, position) => [item, position]));
   const smaller: Plan = {
     ...plan,
-    definition: { ...definition, minCustomers: minCustomers / 2 },
+    definition: { ...definition, items: { ...definition.items, brand: undefined }, minCustomers: minCustomers / 2 },
     ids: items.map((item) => plan.ids[item]),
     names: undefined,
     urls: undefined,
@@ -67,15 +60,17 @@ function buildHalf(plan: Plan, mined: MinedReviews, items: number[], half: numbe
     segmentRows: plan.segmentRows.map((row) => ({ ...row, customers: row.customers / 2 })),
   };
   try {
-    return openMarket(buildIndex(marketInput(smaller, mined.read({ half, items }))));
+    return openMarket(buildIndex(marketInput(smaller, mined.read({ half, items })), { withClosest: false }));
   } catch (error) {
     if (error instanceof InputError) return undefined;
     throw error;
   }
 }
 
-function closestRivals(market: Market | undefined, item: string, k: number): string[] {
-  return market ? competitors(market, { item, k, by: "head-to-head" }).competitors.map(({ id }) => id) : [];
+function headToHeadRivals(market: Market | undefined, item: string, k: number): string[] {
+  return market?.hasSegments
+    ? competitors(market, { item, k, by: "head-to-head" }).competitors.map(({ id }) => id)
+    : [];
 }
 
 const ADVICE = {
@@ -87,13 +82,13 @@ const ADVICE = {
 
 export function agreementOfHalves(plan: Plan, mined: MinedReviews, segments: number): Agreement | undefined {
   const reviewCounts = plan.reviews?.counts ?? new Uint32Array();
-  const items = drawItems(plan, reviewCounts, affordable(POOL, segments));
+  const items = drawItems(plan.ids, reviewCounts, affordable(POOL, segments));
   if (items.length < FEWEST_ITEMS) return undefined;
   const k = Math.min(K, Math.floor((items.length - 1) / 2));
   const asked = items.slice(0, affordable(LISTS, items.length * segments)).map((item) => plan.ids[item]);
   const [first, second] = [0, SECOND_HALF].map((half) => {
     const market = buildHalf(plan, mined, items, half);
-    return asked.map((id) => closestRivals(market, id, k));
+    return asked.map((id) => headToHeadRivals(market, id, k));
   });
 
   const common = first.flatMap((rivals, at) => rivals.filter((id) => second[at].includes(id))).length;
@@ -104,6 +99,6 @@ export function agreementOfHalves(plan: Plan, mined: MinedReviews, segments: num
   const verdict = beyondChance >= ENOUGH ? "enough" : beyondChance >= NEARLY ? "nearly" : "too-few";
   const among =
     items.length < reviewCounts.filter(Boolean).length ? ` among ${whole(items.length)} items drawn at random` : "";
-  const figures = `Two halves of them agree on ${percent(agreement)} of an item's ${k} closest rivals${among}, where chance gives ${percent(chance)}.`;
+  const figures = `Two halves of them agree on ${percent(agreement)} of an item's ${k} head-to-head rivals${among}, where chance gives ${percent(chance)}.`;
   return { verdict, message: `${ADVICE[verdict]} ${figures}`, agreement, chance, k, itemsCompared: asked.length };
 }

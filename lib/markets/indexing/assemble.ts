@@ -1,11 +1,14 @@
 import { counted } from "../../core/wording.ts";
 import { buildIndex, type MarketFacts, marketFacts, openMarket } from "../engine/index.ts";
+import { withFittedWeights } from "../engine/index-format.ts";
 import { agreementOfHalves } from "./agreement.ts";
 import { Findings } from "./findings.ts";
 import { MAX_LISTED, MAX_NEEDS_SHOWN } from "./limits.ts";
 import { marketInput } from "./market-input.ts";
 import { MinedReviews } from "./mined-reviews.ts";
 import { openPlan } from "./plan.ts";
+import { reviewFactors } from "./review-factors.ts";
+import { selfCheck } from "./self-check.ts";
 import type { AssembledMarket } from "./types.ts";
 import { shorten } from "./wording.ts";
 
@@ -29,8 +32,12 @@ export async function assembleMarket(
   const mined = plan.reviews && (await new MinedReviews(plan, plan.reviews).gather(minedParts));
   const reading = mined?.read();
   const reviews = mined?.noteOutcomes(findings) ?? 0;
-  const index = buildIndex(marketInput(plan, reading));
-  const facts = marketFacts(openMarket(index));
+  const factors = plan.reviews && mined && reviewFactors(plan, plan.reviews, mined);
+  const built = buildIndex({ ...marketInput(plan, reading), ...factors?.input });
+  const market = openMarket(built);
+  const check = selfCheck(market, plan, factors);
+  const index = check?.fitting?.kept ? withFittedWeights(built, check.fitting.weights) : built;
+  const facts = marketFacts(market);
   noteFacts(facts, findings);
 
   const report = {
@@ -47,7 +54,8 @@ export async function assembleMarket(
       share,
     })),
     layers: { count: facts.layerSizes.length, sizes: facts.layerSizes.slice(0, MAX_LISTED) },
-    enoughReviews: mined && agreementOfHalves(plan, mined, facts.segments),
+    enoughReviews: mined && market.hasSegments ? agreementOfHalves(plan, mined, facts.segments) : undefined,
+    selfCheck: check,
   };
   return { index, history: mined && (() => mined.history()), report };
 }

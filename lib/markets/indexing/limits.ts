@@ -26,3 +26,5 @@ export const MAX_EXAMPLE_LENGTH = 120;
 /** Needs, segments and layers in the report, and needs in each of those segments. */
 export const MAX_LISTED = 20;
 export const MAX_NEEDS_SHOWN = 12;
+/** @limit Rows in a file of known rivals. */
+export const MAX_RIVAL_PAIRS = 10_000_000;

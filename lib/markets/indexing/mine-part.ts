@@ -2,6 +2,7 @@ import { createMiner, type MinedReview } from "../reviews/index.ts";
 import { Growing } from "./growing.ts";
 import { MAX_EXAMPLES } from "./limits.ts";
 import { type MinedHeader, OUTCOMES, type Outcome, openPart, openSetup, packMined } from "./parts.ts";
+import { WordWriter } from "./review-words.ts";
 import { SentenceWriter } from "./sentence-writer.ts";
 import { shorten } from "./wording.ts";
 
@@ -20,6 +21,7 @@ export function minePart(minerSetup: Uint8Array, partBytes: Uint8Array): Uint8Ar
   const { number, first, rows, titles, texts, liked, disliked, ratings } = part;
   const miner = createMiner(spec);
   const sentences = new SentenceWriter();
+  const words = new WordWriter();
   const outcomes = new Uint8Array(rows.length);
   const starts = new Uint32Array(rows.length + 1);
   const needs = new Growing(Uint32Array);
@@ -45,8 +47,16 @@ export function minePart(minerSetup: Uint8Array, partBytes: Uint8Array): Uint8Ar
     for (const need of review.needs) needs.push(need);
     for (const opinion of opinions) signs.push(SIGNS[opinion?.polarity ?? "neutral"]);
     sentences.add(review.language, opinions);
+    words.add([titles[at], text, liked[at], disliked[at]].filter(Boolean));
     starts[at + 1] = needs.length;
   }
-  const arrays = { outcomes, starts, needs: needs.finish(), signs: signs.finish(), ...sentences.finish() };
+  const arrays = {
+    outcomes,
+    starts,
+    needs: needs.finish(),
+    signs: signs.finish(),
+    ...sentences.finish(),
+    ...words.finish(),
+  };
   return packMined({ number, first, examples }, arrays);
 }

@@ -5,6 +5,7 @@ import { CUSTOMER, SECOND_HALF } from "./distinct-reviews.ts";
 import type { Findings } from "./findings.ts";
 import { type MinedArrays, type MinedHeader, OUTCOMES, openMined } from "./parts.ts";
 import type { Plan } from "./plan.ts";
+import { ReviewWords } from "./review-words.ts";
 import { type HistoryFile, opinionNames, writeHistory } from "./write-history.ts";
 
 /** For one opinion feature, a count for each item. */
@@ -120,6 +121,10 @@ export class MinedReviews {
       }
     }
     return { tally, opinions, reviewCounts };
+  }
+
+  words(): ReviewWords {
+    return new ReviewWords(this.#parts, this.#reviews.perReview.items, this.#plan.ids.length);
   }
 
   history(): Iterable<HistoryFile> {

@@ -3,6 +3,7 @@ import type { SentenceShard } from "../insights/history-files.ts";
 import type { ReviewSpec } from "../reviews/index.ts";
 import { type RatingScale, shareOf } from "./ratings.ts";
 import type { Example } from "./report.ts";
+import type { WordArrays } from "./review-words.ts";
 
 /* What goes to the miners, and what comes back. */
 
@@ -49,16 +50,17 @@ export interface MinedHeader {
 }
 
 /** The `lines` and `clarities` of its sentences have an entry for each mention. */
-export type MinedArrays = SentenceShard & {
-  /** For each review, a position in OUTCOMES. */
-  outcomes: Uint8Array;
-  /** Review r's mentions run from `starts[r]` up to `starts[r + 1]`. */
-  starts: Uint32Array;
-  /** For each mention, a position among the spec's needs. */
-  needs: Uint32Array;
-  /** For each mention, 1 if it is a positive opinion, -1 if a negative one, and otherwise 0. */
-  signs: Int16Array;
-};
+export type MinedArrays = SentenceShard &
+  WordArrays & {
+    /** For each review, a position in OUTCOMES. */
+    outcomes: Uint8Array;
+    /** Review r's mentions run from `starts[r]` up to `starts[r + 1]`. */
+    starts: Uint32Array;
+    /** For each mention, a position among the spec's needs. */
+    needs: Uint32Array;
+    /** For each mention, 1 if it is a positive opinion, -1 if a negative one, and otherwise 0. */
+    signs: Int16Array;
+  };
 
 const SETUP = { kind: "miner setup", version: 1 };
 const PART = { kind: "part of the reviews", version: 1 };

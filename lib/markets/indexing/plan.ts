@@ -6,6 +6,7 @@ import type { PerReview } from "./distinct-reviews.ts";
 import type { StoredFindings } from "./findings.ts";
 import type { RatingScale } from "./ratings.ts";
 import type { MarketReport } from "./report.ts";
+import type { KnownRivals } from "./rival-pairs.ts";
 
 /** All that was learnt from the files, short of what the reviews say. */
 export interface Plan {
@@ -23,6 +24,7 @@ export interface Plan {
   /** Groups of items that are variants of one another. An item may be in several. */
   variants: number[][];
   segmentRows: SegmentRow[];
+  rivals?: KnownRivals;
   reviews?: {
     parts: number;
     perReview: PerReview;

@@ -8,6 +8,7 @@ import { packSetup } from "./parts.ts";
 import { packPlan } from "./plan.ts";
 import { groupByProduct } from "./product-names.ts";
 import { readMarket } from "./read-market.ts";
+import { readKnownRivals } from "./rival-pairs.ts";
 import { readSegments } from "./segments-file.ts";
 import type { SplitReviews } from "./split-reviews.ts";
 import type { MarketFile, OpenEntry, PreparedMarket, PrepareOptions } from "./types.ts";
@@ -98,6 +99,8 @@ export async function prepareMarket(options: PrepareOptions): Promise<PreparedMa
       onProgress: (part) => onProgress?.(Math.max(READING, part)),
     });
   }
+  const rivals = definition.rivals && (await readKnownRivals(open(definition.rivals), definition.rivals, items));
+  if (rivals) files.push({ role: "rivals", file: rivals.file, rows: rivals.rows });
   const variants = variantsOf(items, reviews);
   noteItems(items, variants, reviews, findings);
   const plan = packPlan({
@@ -112,6 +115,7 @@ export async function prepareMarket(options: PrepareOptions): Promise<PreparedMa
     cells: [...items.cells],
     columns: [...items.columns],
     variants,
+    rivals,
     segmentRows: segments?.rows ?? [],
     reviews: reviews && {
       parts: reviews.stored.parts,

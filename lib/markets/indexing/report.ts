@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { closestSchema } from "../market-file/closest.ts";
 
 export const FINDING_CODES = [
   "shrunk-files",
@@ -48,14 +49,35 @@ const findingSchema = z.object({
 const agreementSchema = z.object({
   verdict: z.enum(["enough", "nearly", "too-few"]),
   message: z.string(),
-  agreement: share.describe("The mean share of an item's closest rivals on which two halves of the reviews agree"),
+  agreement: share.describe("The mean share of an item's head-to-head rivals on which two halves of the reviews agree"),
   chance: share.describe("What lists drawn at random would reach"),
   k: count,
   itemsCompared: count,
 });
 
+const selfCheckSchema = z.object({
+  source: z.enum(["known-rivals", "shared-reviewers"]),
+  message: z.string(),
+  pairs: count.describe("The pairs behind `score`. The ranking learnt from none of them"),
+  score: share.describe(
+    "For known rivals, the mean share of an item's that are in its top 10. For shared reviewers, the mean share of " +
+      "items with as many reviews that rank below the other item",
+  ),
+  error: z.number().describe("The standard error of `score`"),
+  chance: share,
+  fitting: z
+    .object({
+      kept: z.boolean().describe("The fitted weights won clearly, and are in use"),
+      given: share.describe("The score with the market file's weights"),
+      fitted: share,
+      weights: z.partialRecord(closestSchema.keyof(), z.number()),
+    })
+    .optional()
+    .describe("Absent with too few pairs"),
+});
+
 export const reportSchema = z.object({
-  files: z.array(z.object({ role: z.enum(["items", "reviews", "segments"]), file: z.string(), rows: count })),
+  files: z.array(z.object({ role: z.enum(["items", "reviews", "segments", "rivals"]), file: z.string(), rows: count })),
   items: count,
   reviews: count.describe("Distinct reviews that were mined"),
   segments: count,
@@ -73,6 +95,9 @@ export const reportSchema = z.object({
   topSegments: z.array(z.object({ needs: z.array(z.string()), share })),
   layers: z.object({ count, sizes: z.array(count).describe("Items in each of the first layers, the skyline first") }),
   enoughReviews: agreementSchema.optional().describe("Absent without reviews, or with too few items to compare"),
+  selfCheck: selfCheckSchema
+    .optional()
+    .describe("How well `closest` finds pairs that are known to compete, if any are"),
 });
 
 export type MarketReport = z.infer<typeof reportSchema>;
@@ -80,3 +105,4 @@ export type Finding = z.infer<typeof findingSchema>;
 export type FindingCode = Finding["code"];
 export type Example = z.infer<typeof exampleSchema>;
 export type Agreement = z.infer<typeof agreementSchema>;
+export type SelfCheck = z.infer<typeof selfCheckSchema>;

@@ -15,7 +15,11 @@ export interface ReviewFactors {
 }
 
 /** The factors of the closest ranking that come from reviews. */
-export function reviewFactors({ ids }: Plan, reviews: NonNullable<Plan["reviews"]>, mined: MinedReviews): ReviewFactors {
+export function reviewFactors(
+  { ids }: Plan,
+  reviews: NonNullable<Plan["reviews"]>,
+  mined: MinedReviews,
+): ReviewFactors {
   let model: TalkModel | undefined;
   return {
     input: {

@@ -26,7 +26,8 @@ export async function readKnownRivals(
   if (table.columns.length < 2) throw new InputError("known rivals need two columns: an item, and its rival", { file });
   const columns = [item, rival].map((column, at) => (column === undefined ? at : table.indexOf(column)));
   const positions = new Map<string, number>();
-  for (const [at, name] of names.entries()) positions.set(looseText(name), positions.has(looseText(name)) ? NO_ITEM : at);
+  for (const [at, name] of names.entries())
+    positions.set(looseText(name), positions.has(looseText(name)) ? NO_ITEM : at);
   for (const [at, id] of ids.entries()) positions.set(looseText(id), at);
   for (const [at, id] of ids.entries()) positions.set(id, at);
   positions.delete("");
@@ -36,7 +37,10 @@ export async function readKnownRivals(
   for await (const batch of table.batches()) {
     for (const { cells, number } of batch) {
       if (++known.rows > MAX_RIVAL_PAIRS) {
-        throw new LimitError(`there are more than ${counted(MAX_RIVAL_PAIRS, "pair")}, the limit`, { file, row: number });
+        throw new LimitError(`there are more than ${counted(MAX_RIVAL_PAIRS, "pair")}, the limit`, {
+          file,
+          row: number,
+        });
       }
       const pair = columns.map((at) => positions.get(cells[at]) ?? positions.get(looseText(cells[at])) ?? NO_ITEM);
       if (!pair.includes(NO_ITEM)) known.pairs.push(...pair);
@@ -44,7 +48,10 @@ export async function readKnownRivals(
     }
   }
   if (known.pairs.length > 0) return known;
-  throw new InputError(`no row names two of the market's items.${example} Check \`rivals.item\` and \`rivals.rival\`.`, { file });
+  throw new InputError(
+    `no row names two of the market's items.${example} Check \`rivals.item\` and \`rivals.rival\`.`,
+    { file },
+  );
 }
 
 const MOST_REVIEWERS = 2000;

@@ -74,7 +74,9 @@ function knownPairs(market: Market, ids: string[], pairs: number[]): Evidence {
       pairs: rivals.size,
       choices() {
         const { to, rows, found } = search(closeness, CANDIDATES);
-        return found.length > 0 ? [{ logs: rows.map((rival) => to.likenessesOf(rival).map(Math.log)), rivals: found }] : [];
+        return found.length > 0
+          ? [{ logs: rows.map((rival) => to.likenessesOf(rival).map(Math.log)), rivals: found }]
+          : [];
       },
       score(weights) {
         const factors = reweighed.get(weights) ?? closeness.with({ fitted: byName(closeness, weights) });
@@ -99,7 +101,8 @@ function reviewerPairs(market: Market, reviews: NonNullable<Plan["reviews"]>, fa
     .sort((a, b) => items.reviews(a) - items.reviews(b));
   const places = new Map(byReviews.map((row, place) => [row, place]));
   const views = new Map<number, ReturnType<typeof viewFrom>>();
-  const viewOf = (row: number) => views.get(row) ?? (views.set(row, viewFrom(market, row)).get(row) as ReturnType<typeof viewFrom>);
+  const viewOf = (row: number) =>
+    views.get(row) ?? (views.set(row, viewFrom(market, row)).get(row) as ReturnType<typeof viewFrom>);
   const admits = (row: number, other: number) => other !== row && viewOf(row).scope.against(other).length === 0;
   function lineUp(row: number, rival: number): number[] {
     const start = Math.max(0, (places.get(rival) as number) - LIKE_ITEMS / 2);
@@ -113,7 +116,10 @@ function reviewerPairs(market: Market, reviews: NonNullable<Plan["reviews"]>, fa
     const [a, ...rest] = own.sort((x, y) => items.idRanks[x] - items.idRanks[y]);
     const b = rest.find((other) => admits(a, other));
     if (b === undefined || pairs.size === MOST_PAIRS) continue;
-    const sides = [{ row: a, rows: lineUp(a, b) }, { row: b, rows: lineUp(b, a) }].filter(({ rows }) => rows.length > 0);
+    const sides = [
+      { row: a, rows: lineUp(a, b) },
+      { row: b, rows: lineUp(b, a) },
+    ].filter(({ rows }) => rows.length > 0);
     if (sides.length > 0) pairs.set(`${a} ${b}`, sides);
   }
   const evidence: Evidence = { source: "shared-reviewers", trials: [], chance: 0.5, blindTo: ["fame"] };
@@ -153,8 +159,10 @@ function messageOf({ source, pairs, score, chance, error, fitting }: Omit<SelfCh
   return [
     `${figure}, where chance gives ${percent(chance)}.`,
     score - chance < CLEAR_WIN * error && "That is not clearly better than chance, so read the lists with care.",
-    fitting?.kept && `Its weights were fitted to this market (${fitted}), since the given ones reached ${percent(fitting.given)}.`,
-    fitting?.kept === false && `Weights fitted to this market reached ${percent(fitting.fitted)}, which is no clear gain, so the given ones stay.`,
+    fitting?.kept &&
+      `Its weights were fitted to this market (${fitted}), since the given ones reached ${percent(fitting.given)}.`,
+    fitting?.kept === false &&
+      `Weights fitted to this market reached ${percent(fitting.fitted)}, which is no clear gain, so the given ones stay.`,
     unknown > 0 && `Left out: ${counted(unknown, "pair")} with an item that the market lacks.`,
   ]
     .filter(Boolean)

@@ -87,7 +87,11 @@ export class TalkModel {
     const favourites = Array.from({ length: itemCount }, (_, item) =>
       wanted?.has(item) === false ? [] : this.#place(this.#source.of(item, skipped), vectors, item * DIRECTIONS),
     );
-    return { vectors, words: this.#words.map((word) => this.#source.spellings[word]), favourites: packLists(favourites) };
+    return {
+      vectors,
+      words: this.#words.map((word) => this.#source.spellings[word]),
+      favourites: packLists(favourites),
+    };
   }
 
   /** Writes an item's vector, and gives its favourite words. */

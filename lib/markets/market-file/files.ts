@@ -30,9 +30,11 @@ export const columnsOf = (entry: ReviewEntry, section: ReviewsDefinition): Omit<
   writingColumns(entry).length > 0 ? entry : { ...section, ...entry, ...(entry.itemId && { item: undefined }) };
 
 /** The distinct paths and patterns that a definition names, as written. */
-export function namedFiles({ items, reviews, segments }: MarketDefinition): string[] {
+export function namedFiles({ items, reviews, segments, rivals }: MarketDefinition): string[] {
   return [
-    ...new Set([items, reviews, segments].flatMap((section) => entriesOf<FileEntry>(section)).map(({ file }) => file)),
+    ...new Set(
+      [items, reviews, segments, rivals].flatMap((section) => entriesOf<FileEntry>(section)).map(({ file }) => file),
+    ),
   ];
 }
 

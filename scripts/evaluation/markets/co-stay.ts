@@ -1,4 +1,6 @@
+import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import Papa from "papaparse";
 import { fileSource, parseNumber, readTable } from "../../../lib/markets/tables/index.ts";
 import { mean, sum } from "./statistics.ts";
 
@@ -24,13 +26,31 @@ export type Scorer = (item: number, rivals: number[]) => (rival: number) => numb
 
 const NEIGHBOURS = 20;
 
-async function* records(path: string, columns: string[]): AsyncGenerator<string[]> {
+export async function* records(path: string, columns: string[]): AsyncGenerator<string[]> {
   const table = await readTable(fileSource(path), { columns });
   const positions = columns.map((column) => table.indexOf(column));
   for await (const rows of table.batches()) for (const { cells } of rows) yield positions.map((at) => cells[at]);
 }
 
-/** Reviewer ids are read here alone: no market ever sees them. Listings come in the order of `ids`. */
+/** Copies a city's reviews, less all those of guests who stayed at two listings: these are the answers. */
+export async function writeWithoutRepeatGuests(folder: string, copy: string): Promise<void> {
+  const source = join(folder, "reviews.csv.gz");
+  const firstStays = new Map<string, string>();
+  const repeatGuests = new Set<string>();
+  for await (const [id, guest] of records(source, ["listing_id", "reviewer_id"])) {
+    if ((firstStays.get(guest) ?? id) !== id) repeatGuests.add(guest);
+    firstStays.set(guest, id);
+  }
+  const table = await readTable(fileSource(source));
+  const guestAt = table.indexOf("reviewer_id");
+  writeFileSync(copy, `${Papa.unparse([table.columns])}\r\n`);
+  for await (const rows of table.batches()) {
+    const kept = rows.map(({ cells }) => cells).filter((cells) => !repeatGuests.has(cells[guestAt]));
+    if (kept.length > 0) appendFileSync(copy, `${Papa.unparse(kept)}\r\n`);
+  }
+}
+
+/** Listings come in the order of `ids`. */
 export async function readCity(folder: string, ids: string[]): Promise<{ listings: Listing[]; guests: Set<number>[] }> {
   const rows = new Map(ids.map((id, row) => [id, row]));
   const listings: Listing[] = [];
@@ -98,7 +118,9 @@ export function standardError(trials: Trial[], values: number[]): number {
 
 const KM_A_DEGREE = 111.195;
 
-export function kilometres(a: Listing, b: Listing): number {
+type Located = Pick<Listing, "latitude" | "longitude">;
+
+export function kilometres(a: Located, b: Located): number {
   const east = (a.longitude - b.longitude) * Math.cos(((a.latitude + b.latitude) * Math.PI) / 360);
   return KM_A_DEGREE * Math.hypot(a.latitude - b.latitude, east);
 }

@@ -3,13 +3,15 @@ import { type LocalMarket, mineMarket } from "../../../lib/markets/indexing/loca
 import { marketInput } from "../../../lib/markets/indexing/market-input.ts";
 import { MinedReviews } from "../../../lib/markets/indexing/mined-reviews.ts";
 import { openPlan } from "../../../lib/markets/indexing/plan.ts";
+import { reviewFactors } from "../../../lib/markets/indexing/review-factors.ts";
 
-/** Reads and mines a market once, so that it can be built under several definitions. */
+/** Reads and mines a market once, so that it can be built under several definitions. No weight is fitted. */
 export async function minedMarket(local: LocalMarket) {
   const { plan: planBytes, mined } = await mineMarket(local);
   const plan = openPlan(planBytes);
   const reviews = plan.reviews && (await new MinedReviews(plan, plan.reviews).gather(mined));
-  const input = marketInput(plan, reviews?.read());
+  const factors = plan.reviews && reviews && reviewFactors(plan, plan.reviews, reviews);
+  const input = { ...marketInput(plan, reviews?.read()), ...factors?.input };
   return {
     plan,
     input,

@@ -1,6 +1,6 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { draftMarket } from "../../../lib/markets/draft/index.ts";
 import { type LocalMarket, readMarketFile } from "../../../lib/markets/indexing/local.ts";
@@ -53,9 +53,7 @@ function foods(folder: string): LocalMarket {
   const rows = generateShape({ ...SHAPES.recipes, items: 0 }).segments.map(
     ({ needs, share }) => `${needs.map((need) => features[need][0]).join(" + ")},${share}\n`,
   );
-  const scratch = mkdtempSync(join(tmpdir(), "compset-foods-"));
-  process.once("exit", () => rmSync(scratch, { recursive: true }));
-  const file = join(scratch, "segments.csv");
+  const file = join(scratchFolder(), "segments.csv");
   writeFileSync(file, `needs,customers\n${rows.join("")}`);
   const items = { file: "ABBREV.csv", id: "NDB_No", name: "Shrt_Desc" };
   return { folder, definition: { market: "foods", items, segments: { file }, features: Object.fromEntries(features) } };
@@ -66,6 +64,18 @@ export async function realMarket(market: RealMarket, dataFolder: string): Promis
   const folder = join(dataFolder, "markets", market);
   if (market === "albany") return { ...(await readMarketFile(AIRBNB_MARKET_FILE)), folder };
   if (market === "foods") return foods(folder);
-  const [items, reviews] = DRAFTED[market].map((name) => fileSource(join(folder, name), name));
-  return { folder, definition: (await draftMarket({ items, reviews, market })).definition };
+  return drafted(folder, DRAFTED[market]);
+}
+
+/** The market that `compset init` makes of these files, unedited. */
+export async function drafted(folder: string, files: string[]): Promise<LocalMarket> {
+  const [items, reviews] = files.map((name) => fileSource(resolve(folder, name), name));
+  return { folder, definition: (await draftMarket({ items, reviews, market: "drafted" })).definition };
+}
+
+/** Removed when the process ends. */
+export function scratchFolder(): string {
+  const scratch = mkdtempSync(join(tmpdir(), "compset-evaluation-"));
+  process.once("exit", () => rmSync(scratch, { recursive: true }));
+  return scratch;
 }

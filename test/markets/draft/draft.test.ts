@@ -57,7 +57,7 @@ describe("a draft of products in a domain with no vocabulary", async () => {
 
   it("leaves out what is no feature, and shows no personal detail", () => {
     const unused = draft.items.columns.filter(({ used }) => !used).map(({ name }) => name);
-    expect(unused).toEqual(["List Price", "Avg Rating", "Number of reviews", "Contact", "Street address", "Image"]);
+    expect(unused).toEqual(["List Price", "Avg Rating", "Contact", "Street address", "Image"]);
     expect(JSON.stringify(draft)).not.toContain("@shop.example");
   });
 
@@ -77,7 +77,7 @@ describe("a draft of products in a domain with no vocabulary", async () => {
   });
 });
 
-it("drafts places: joined by name, with a domain, stars, and a scope of owner and distance", async () => {
+it("drafts places: joined by name, with a domain, stars, and a place, and a scope of owner", async () => {
   const draft = await draftOf(inns, innReviews);
   expect(draft.definition).toMatchObject({
     domain: "hotels",
@@ -88,7 +88,8 @@ it("drafts places: joined by name, with a domain, stars, and a scope of owner an
       pool: { type: "binary" },
       staff: { type: "opinion" },
     },
-    scope: { different: ["owner_id"], near: { lat: "lat", lon: "lng", km: 10 } },
+    scope: { different: ["owner_id"] },
+    closest: { place: { lat: "lat", lon: "lng" } },
   });
   expect(draft.definition.items.variantsByName).toBeUndefined();
   const market = await build(draft, { "items.csv": inns, "reviews.csv": innReviews });

@@ -75,7 +75,7 @@ export function sharedCustomers(market: Market, profile: ItemProfile, { index, t
 
 /** The closest rivals in a scope. With the market file's scope on, variants take one place. */
 export function closestIn(
-  { items, closeness }: Market,
+  { items, closeness }: Pick<Market, "items" | "closeness">,
   to: ClosenessTo,
   { k, scope, own, test }: { k: number; scope: Scope; own?: number; test?: (row: number) => boolean },
   algorithm?: Algorithm,

@@ -165,6 +165,8 @@ export class Closeness {
   readonly factors: FactorInfo[];
   readonly #weighed: WeighedFactor[];
   readonly #needsWeight: number;
+  readonly #catalogue: Catalogue;
+  readonly #header: ClosestHeader;
   readonly #sections: Sections;
   #tree?: Tree;
 
@@ -175,11 +177,18 @@ export class Closeness {
       ([name, factor]) => new WeighedFactor(name, factor, weightOf(name), catalogue.items.rowsById),
     );
     this.#needsWeight = header.hasNeeds ? weightOf("needs") : 0;
+    this.#catalogue = catalogue;
+    this.#header = header;
     this.#sections = sections;
     this.factors = [
       ...this.#weighed.map(({ name, weight, factor }) => ({ factor: name, weight, text: factor.about })),
       ...(header.hasNeeds ? [{ factor: "needs" as const, weight: this.#needsWeight, text: NEEDS_ABOUT }] : []),
     ];
+  }
+
+  /** The same market under other weights, or with some factors' sections replaced. */
+  with({ fitted, sections }: { fitted?: Weights; sections?: Sections }): Closeness {
+    return new Closeness(this.#catalogue, { ...this.#header, fitted }, { ...this.#sections, ...sections });
   }
 
   get tree(): Tree {
