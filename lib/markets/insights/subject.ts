@@ -1,6 +1,7 @@
 import { columnKey } from "../../core/column-key.ts";
 import { InputError, NotFoundError } from "../../core/errors.ts";
 import { counted, label, listed, quoted } from "../../core/wording.ts";
+import { closeRanking } from "../engine/answers/ranking.ts";
 import { competitors, type Market } from "../engine/index.ts";
 import { rowOf } from "../engine/market.ts";
 import type { Narrowing } from "../engine/schemas/narrowing.ts";
@@ -123,7 +124,7 @@ function closestRivals({ market, excludeFor }: Source, own: number[], question: 
       needs,
       item,
       k,
-      by: "closest",
+      by: closeRanking(market),
       exclude,
     }).competitors.entries()) {
       const rival = found.get(id) ?? { id, name, why, votes: 0, of: [] };

@@ -2,6 +2,7 @@ import { InputError, LimitError, NotFoundError } from "../../core/errors.ts";
 import { counted } from "../../core/wording.ts";
 import { competitors, itemDetails, type Market, portfolioIds } from "../../markets/engine/index.ts";
 import { narrowingPhrases } from "../../markets/engine/narrowing-text.ts";
+import { openHistory } from "../../markets/service/history.ts";
 import { notRivalsOf, readNotRivals } from "../../markets/service/not-rivals.ts";
 import { openServed } from "../../markets/service/served.ts";
 import type { ReadingPlatform } from "../../platform/platform.ts";
@@ -12,11 +13,14 @@ import type { PlannedSite } from "./records.ts";
 import type { Following } from "./report.ts";
 import { rankMoves, type SeenValue, type Standing, valueMoves } from "./rival-moves.ts";
 import type { Follow } from "./settings.ts";
+import { followShifts, type SeenShifts } from "./shift-news.ts";
 
 /** What the next run compares with. */
 export interface Memory extends Pick<Follow, "market" | "k" | "by" | "narrowing"> {
   standings: [item: string, Standing[]][];
   values: [rival: string, SeenValue[]][];
+  /** Release 0.1.0 kept none. */
+  shifts?: SeenShifts;
 }
 
 export interface Followed {
@@ -77,7 +81,8 @@ function followValues(market: Market, rivals: Standing[], k: number, before?: Me
 
 /** Who the followed items' rivals are now, what has moved since `before`, and which sites they have. */
 export async function followRivals(platform: ReadingPlatform, follow: Follow, before?: Memory): Promise<Followed> {
-  const { market, manifest } = await openServed(platform, follow.market);
+  const served = await openServed(platform, follow.market);
+  const { market, manifest } = served;
   const { k, by, narrowing } = follow;
   const { found, missing } = followedItems(market, follow);
   if (found.length === 0) throw noSuchItems(follow, missing);
@@ -107,6 +112,12 @@ export async function followRivals(platform: ReadingPlatform, follow: Follow, be
 
   const rivals = [...inOrderOfRank([...standings.values()]).values()];
   const values = followValues(market, rivals, k, memory?.values);
+  const watched = [...found, ...rivals.filter(({ rank }) => rank <= k).map(({ id }) => id)];
+  const { shifts, seen } = await followShifts(
+    { market, history: await openHistory(platform, served) },
+    watched,
+    memory?.shifts,
+  );
   const wanted = [
     ...(items.length === 1 ? [{ id: items[0].id, name: items[0].name, isMine: true }] : []),
     ...rivals.filter(({ rank }) => rank <= k).map(({ id, name }) => ({ id, name, isMine: false })),
@@ -116,8 +127,8 @@ export async function followRivals(platform: ReadingPlatform, follow: Follow, be
     notes.push("The market has no `url` column, so there is nothing to crawl.");
   if (without.length > 0) notes.push(`No web address for ${counted(without.length, "rival")}: ${someOf(without)}.`);
   return {
-    following: { market: follow.market, version: manifest.version, k, notes, items, values: values.moved },
+    following: { market: follow.market, version: manifest.version, k, notes, items, values: values.moved, shifts },
     sites,
-    memory: { market: follow.market, k, by, narrowing, standings: [...standings], values: values.seen },
+    memory: { market: follow.market, k, by, narrowing, standings: [...standings], values: values.seen, shifts: seen },
   };
 }

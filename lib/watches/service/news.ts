@@ -11,6 +11,7 @@ const ORDER = [
   "prices",
   "offers",
   "availability",
+  "shifts",
   "rivals",
   "values",
   "added",
@@ -91,7 +92,7 @@ function siteNews(site: SiteReport): News[] {
   ];
 }
 
-export function followingNews({ items, values, k }: Following): News[] {
+export function followingNews({ items, values, shifts = [], k }: Following): News[] {
   const moves = items.flatMap(({ name, entered, left }) => [
     ...entered.map((rival) => `${rival.name} has entered the top ${k} rivals of ${name}, at rank ${rival.to}`),
     ...left.map((rival) =>
@@ -101,6 +102,7 @@ export function followingNews({ items, values, k }: Following): News[] {
     ),
   ]);
   return [
+    ...shifts.map(({ item, text }): News => ({ kind: "values", topic: "shifts", text: `${item.name}: ${text}` })),
     ...moves.map((text): News => ({ kind: "rivals", text })),
     ...values.map((move): News => ({ kind: "values", text: `${move.rival.name}: ${valueMove(move)}` })),
   ];

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { shiftSchema } from "../../markets/insights/schemas.ts";
 import { failureSchema } from "../../platform/failure.ts";
 import { changesSchema, ourPriceSchema, siteStateSchema, unexpectedSchema } from "../pages/report.ts";
 import { NEWS_KINDS } from "./settings.ts";
@@ -56,6 +57,10 @@ export const followingSchema = z
       }),
     ),
     values: z.array(z.object({ rival: named, feature: z.string(), from: shownValue, to: shownValue })),
+    shifts: z
+      .array(shiftSchema.extend({ item: named, text: z.string() }))
+      .optional()
+      .describe("New shifts in the reviews of the items and of their rivals. They count as `values`"),
   })
   .meta({ id: "Following" });
 

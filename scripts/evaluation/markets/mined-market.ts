@@ -14,6 +14,7 @@ export async function minedMarket(local: LocalMarket) {
   const input = { ...marketInput(plan, reviews?.read()), ...factors?.input };
   return {
     plan,
+    reviews,
     input,
     build: (changes: Partial<MarketDefinition> = {}) =>
       openMarket(buildIndex({ ...input, definition: { ...plan.definition, ...changes } })),

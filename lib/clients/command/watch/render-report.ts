@@ -150,7 +150,7 @@ function siteLines(site: SiteReport, extent: Extent): Lines {
   ];
 }
 
-function followingLines({ market, k, notes, items, values }: Following, extent: Extent): Lines {
+function followingLines({ market, k, notes, items, values, shifts = [] }: Following, extent: Extent): Lines {
   const moves = items.flatMap(({ name, rivals, entered, left }) =>
     section(name, [
       ...listed(
@@ -164,7 +164,13 @@ function followingLines({ market, k, notes, items, values }: Following, extent: 
     ]),
   );
   const moved = firstOf(values, 2 * extent.entries, (move) => `${move.rival.name}: ${valueMove(move)}`);
-  return section(`The top ${k} rivals in ${market}`, [...notes, ...moves, ...section("Values that moved", moved)]);
+  const shifted = firstOf(shifts, extent.entries, ({ item, text }) => `${item.name}: ${text}`);
+  return section(`The top ${k} rivals in ${market}`, [
+    ...notes,
+    ...section("Shifts in reviews", shifted),
+    ...moves,
+    ...section("Values that moved", moved),
+  ]);
 }
 
 const paragraphs = (blocks: Lines[]): string =>

@@ -39,15 +39,29 @@ function Item({
   );
 }
 
-export function Following({ following: { market, notes, items, values } }: { following: Followed }) {
+export function Following({ following: { market, notes, items, values, shifts = [] } }: { following: Followed }) {
   const moves = ({ entered, left }: Followed["items"][number]) => entered.length + left.length;
-  const isQuiet = values.length === 0 && items.every((item) => moves(item) === 0);
+  const isQuiet = values.length + shifts.length === 0 && items.every((item) => moves(item) === 0);
   return (
     <Card
       title={`In the market “${market}”`}
       lead={isQuiet && "No moves to report. They show here once the market has new data."}
     >
       <Notes notes={notes} />
+      {shifts.length > 0 && (
+        <div className="group">
+          <h3>Shifts in reviews</h3>
+          <ul className="rows">
+            {numbered(shifts).map(([key, { item, text }]) => (
+              <li key={key}>
+                <div>
+                  <Link href={address(`/markets/${market}/reviews`, { item: item.id })}>{item.name}</Link>: {text}.
+                </div>
+              </li>
+            ))}
+          </ul>
+        </div>
+      )}
       {values.length > 0 && (
         <div className="group">
           <h3>What rivals changed</h3>
