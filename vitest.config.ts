@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 
 /** These need more than Node and the checkout, so each has a command of its own. */
-const APART = { browser: "test/clients/web", aws: "test/hosts/aws", install: "test/install" };
+const APART = { browser: "test/{clients/web,watches/rendering}", aws: "test/hosts/aws", install: "test/install" };
 
 export default defineConfig({
   test: {

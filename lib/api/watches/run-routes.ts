@@ -1,14 +1,17 @@
-import { ConflictError, InputError } from "../../core/errors.ts";
+import { ConflictError, InputError, NotFoundError } from "../../core/errors.ts";
 import { pageOf } from "../../core/paging.ts";
 import { watchedBaselines } from "../../watches/service/baselines.ts";
 import { withFilesOf } from "../../watches/service/files.ts";
 import { readKnown, withoutKnown } from "../../watches/service/known.ts";
+import { pictureKey } from "../../watches/service/pictures.ts";
 import { rivalPrices } from "../../watches/service/price-history.ts";
 import { noSuchWatch, readWatch } from "../../watches/service/records.ts";
 import { runSchema } from "../../watches/service/report.ts";
 import { startRun } from "../../watches/service/run-state.ts";
 import { describeRun } from "../../watches/service/run-summary.ts";
 import {
+  pictureParams,
+  pictureReply,
   pricesQuery,
   pricesReply,
   reportPageReply,
@@ -100,6 +103,21 @@ export const runRoutes = [
         for (const site of page.sites) site.unexpected = withoutKnown(site.unexpected, known);
       }
       return { run, ...page, next: number + 1 < report.pages ? String(number + 1) : undefined };
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/v1/watches/{watch}/pictures/{picture}",
+    operationId: "getPicture",
+    tag: "Watches",
+    summary: "Read a picture of a rendered page, before or after a change",
+    access: "read",
+    params: pictureParams,
+    reply: pictureReply,
+    async handle({ params }, platform) {
+      const jpeg = await platform.data.get(pictureKey(await readWatch(platform, params.watch), params.picture));
+      if (!jpeg) throw new NotFoundError("That picture is no longer kept.");
+      return { type: "image/jpeg" as const, base64: Buffer.from(jpeg).toString("base64") };
     },
   }),
   route({

@@ -1,6 +1,7 @@
 import { quoted } from "../../core/wording.ts";
 import type { Crawl, CrawledPage } from "../pages/crawl.ts";
-import type { Page } from "../pages/page.ts";
+import { relinked, withoutQuery } from "../pages/files.ts";
+import { type FileLink, MAIN, type Page } from "../pages/page.ts";
 import { type Changes, noChanges } from "../pages/report.ts";
 import { NOTICE_LENGTH, sharesNothing } from "../pages/template.ts";
 import { countOf, textLength } from "../pages/text.ts";
@@ -32,6 +33,8 @@ const isDown = ({ state, pages, gone }: Crawl): boolean =>
 function isHoldingPage(baseline: Crawl, crawl: Crawl, hasLasted: boolean): boolean {
   const [page] = crawl.pages;
   if (!page || baseline.pages.length < 2 || page.offers.length > 0) return false;
+  // Pages that could not be rendered all look alike.
+  if (crawl.pages.length > 1 && page.condition === "needs-browser") return false;
   if (crawl.pages.some(({ fingerprint }) => fingerprint !== page.fingerprint)) return false;
   if (hasLasted && textLength(page.blocks) > 2 * NOTICE_LENGTH) return false;
   const answered = new Set([
@@ -55,9 +58,30 @@ function byProminence(pages: Page[], site: Crawl): Page[] {
 }
 
 const hasMoved = (former: CrawledPage, page: CrawledPage): boolean =>
+  // That a PDF has a new URL is told of the link to it.
+  !page.format &&
   plainAddress(former.url) !== plainAddress(page.url) &&
   !page.aliases?.includes(former.url) &&
   !former.aliases?.includes(page.url);
+
+/** Links that keep their words and lead to another file. A new query alone is a signature or a cache's key. */
+function linkEdits(former: Page, page: Page): Edit[] {
+  const shown = ({ words, url }: FileLink) => `${words} → ${withoutQuery(url)}`.trim();
+  return relinked(former, page)
+    .filter(([from, to]) => withoutQuery(from.url) !== withoutQuery(to.url) && !from.rotates && !to.rotates)
+    .map(([from, to]) => ({ before: shown(from), after: shown(to), role: MAIN }));
+}
+
+/** Before and after, for each rendered page that has news. */
+function picturesOf(formers: Map<CrawledPage, CrawledPage>, changes: Changes): Changes["pictures"] {
+  const { changed, prices, newOffers, withdrawnOffers, availability } = changes;
+  const pairs = new Map([...formers].filter(([{ picture }]) => picture).map((pair) => [pair[0].url, pair]));
+  const urls = new Set([prices, newOffers, withdrawnOffers, availability, changed].flat().map(({ url }) => url));
+  return [...urls].flatMap((url) => {
+    const [page, former] = pairs.get(url) ?? [];
+    return page?.picture && former?.picture ? { ...nameOf(page), before: former.picture, after: page.picture } : [];
+  });
+}
 
 /** A page's edits, and the copy that the next run compares with. */
 function comparePage(
@@ -70,7 +94,11 @@ function comparePage(
   if (former.condition !== "ok" || !former.rendered !== !page.rendered) return { edits: [], kept: page };
   const isSame = former.fingerprint === page.fingerprint && former.volatile.length === 0;
   const { edits, volatile } = isSame ? { edits: [], volatile: page.volatile } : editsBetween(former, page, shifted);
-  const { edits: told, recurrences } = withoutRecurring(edits, former.recurrences, page);
+  const { edits: told, recurrences } = withoutRecurring(
+    [...edits, ...linkEdits(former, page)],
+    former.recurrences,
+    page,
+  );
   return { edits: told, kept: { ...page, volatile, recurrences } };
 }
 
@@ -128,6 +156,7 @@ export function diffCrawls(baseline: Crawl | undefined, crawl: Crawl, hasLasted 
   ).map(nameOf);
   const own = withoutSignposts(edited, [...added, ...removed], [...baseline.pages, ...current]);
   Object.assign(changes, offers.news(), sortEdits(own, formers.size));
+  changes.pictures = picturesOf(formers, changes);
 
   const failed = new Set(crawl.failed);
   const gone = new Set([...crawl.gone, ...baseline.gone.filter((url) => failed.has(url))]);

@@ -42,6 +42,8 @@ export const folderOf = (address: string): string => new URL(".", address.replac
 
 export const mayBePage = (url: URL): boolean => !NOT_A_PAGE.test(url.pathname) && !NOT_FOR_READING.test(pathOf(url));
 
+export const isPdfUrl = (url: URL): boolean => /\.pdf$/i.test(url.pathname);
+
 export const isSignIn = (url: URL): boolean => SIGN_IN.test(url.pathname);
 
 export function isBelow(url: URL, root: URL): boolean {

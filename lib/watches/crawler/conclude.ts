@@ -69,7 +69,7 @@ function foldIntoCanonicals({ pages, home }: CrawlState, baseline: Baseline): vo
 
 function noteShortfalls(state: CrawlState, settings: CrawlSettings): void {
   const { unfetched, reasons } = state;
-  for (const task of [...state.urgent, ...state.queue.slice(state.position)]) {
+  for (const task of [...state.urgent, ...state.queue.slice(state.position), ...state.files]) {
     if (task.kind === "page") for (const url of trailOf(task)) unfetched.add(url);
   }
   for (const url of state.tooDeep) {
@@ -109,7 +109,7 @@ export function conclude(state: CrawlState, settings: CrawlSettings, frontier: F
   return {
     url: settings.url,
     state: state.stopped && pages.length === 0 ? state.stopped.state : reached,
-    reasons,
+    reasons: [...reasons, ...state.notes.values()],
     complete: state.complete,
     pages,
     gone: [...state.gone],

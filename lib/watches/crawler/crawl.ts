@@ -1,19 +1,10 @@
-import type { Fetcher } from "../../platform/network/fetcher.ts";
-import type { Clock } from "../../platform/platform.ts";
 import type { Crawl } from "../pages/crawl.ts";
 import { resolveAddress } from "./addresses.ts";
-import { Crawler } from "./crawler.ts";
+import { Crawler, type CrawlInput } from "./crawler.ts";
 import { awaitTurn } from "./pacing.ts";
-import type { CrawlSettings } from "./settings.ts";
 import { initialState, openState, packState } from "./state.ts";
 
-export interface CrawlStepInput {
-  /** The same for every step of one crawl, as is `previous`. */
-  settings: CrawlSettings;
-  fetcher: Fetcher;
-  clock: Clock;
-  /** The baseline from the last run. Its pages are checked again, by conditional requests. */
-  previous?: Crawl;
+export interface CrawlStepInput extends CrawlInput {
   /** What the last step returned. */
   checkpoint?: Uint8Array;
   /** In milliseconds since the epoch. Only a step's first request can start after it, but any can end after it. */
@@ -33,12 +24,12 @@ export type CrawlStep = { done: true; crawl: Crawl } | { done: false; checkpoint
  * be run again from the same checkpoint. A site's faults are not thrown: they are the crawl's state and reasons.
  */
 export async function crawlStep(input: CrawlStepInput): Promise<CrawlStep> {
-  const { settings, fetcher, clock, previous, checkpoint, deadline } = input;
+  const { settings, clock, checkpoint, deadline } = input;
   const startedAt = clock.now();
   const state = checkpoint
     ? openState(checkpoint)
     : initialState(resolveAddress(settings.url) as string, settings.delayMs);
-  const crawler = new Crawler(state, settings, fetcher, clock, previous);
+  const crawler = new Crawler(state, input);
   const timeUpAt = startedAt + settings.maxMinutes * 60_000 - state.spentMs;
   const requestsBefore = state.requests;
 
@@ -56,7 +47,11 @@ export async function crawlStep(input: CrawlStepInput): Promise<CrawlStep> {
       break;
     }
     state.spentMs += now - startedAt;
-    const progress = { pages: state.pages.size, queued: state.queue.length - state.position, requests: state.requests };
+    const progress = {
+      pages: state.pages.size,
+      queued: state.queue.length - state.position + state.files.length,
+      requests: state.requests,
+    };
     return { done: false, checkpoint: packState(state), progress };
   }
   return { done: true, crawl: crawler.finish() };

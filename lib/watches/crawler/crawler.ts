@@ -1,14 +1,17 @@
 import { LimitError } from "../../core/errors.ts";
 import { FetchError, type Fetcher, type FetchRequest, type FetchResponse } from "../../platform/network/fetcher.ts";
 import type { Clock } from "../../platform/platform.ts";
+import { DOCUMENT_LIMITS } from "../documents/limits.ts";
 import type { Crawl } from "../pages/crawl.ts";
-import { pathOf, tidyAddress } from "./addresses.ts";
+import { isPdfUrl, pathOf, tidyAddress } from "./addresses.ts";
 import { conclude } from "./conclude.ts";
 import { Frontier } from "./frontier.ts";
 import { CRAWLER_LIMITS } from "./limits.ts";
 import { type Answer, ask, failureOf, isOutage, pause } from "./pacing.ts";
+import { PageReader } from "./page-reader.ts";
 import { PageVisits } from "./page-visits.ts";
-import { isHtml, isTemporary, read, redirectTarget } from "./responses.ts";
+import type { Browser } from "./renderer.ts";
+import { isHtml, isTemporary, redirectTarget } from "./responses.ts";
 import { robotsAllow, robotsIn } from "./robots.ts";
 import type { CrawlSettings } from "./settings.ts";
 import { parseSitemap } from "./sitemaps.ts";
@@ -24,6 +27,17 @@ import {
   type VisitedPage,
 } from "./state.ts";
 
+export interface CrawlInput {
+  /** The same for every step of one crawl, as is `previous`. */
+  settings: CrawlSettings;
+  fetcher: Fetcher;
+  clock: Clock;
+  /** Without it, no page is rendered. */
+  browser?: Browser;
+  /** The baseline from the last run. Its pages are checked again, by conditional requests. */
+  previous?: Crawl;
+}
+
 /** Works through a crawl's tasks, one request at a time. All that must outlast a step is in the state. */
 export class Crawler {
   private readonly state: CrawlState;
@@ -32,23 +46,28 @@ export class Crawler {
   private readonly clock: Clock;
   private readonly baseline: Map<string, VisitedPage>;
   private readonly frontier: Frontier;
+  private readonly reader: PageReader;
   private readonly visits: PageVisits;
 
-  constructor(state: CrawlState, settings: CrawlSettings, fetcher: Fetcher, clock: Clock, previous?: Crawl) {
+  constructor(state: CrawlState, { settings, fetcher, clock, browser, previous }: CrawlInput) {
     this.state = state;
     this.settings = settings;
     this.fetcher = fetcher;
     this.clock = clock;
     this.baseline = new Map(previous?.pages.map((page) => [page.url, page]));
     this.frontier = new Frontier(state, settings);
-    this.visits = new PageVisits(state, settings, this.frontier, this.baseline);
+    this.reader = new PageReader(state, settings, clock, browser);
+    this.visits = new PageVisits(state, settings, this.frontier, this.reader, this.baseline);
   }
 
   /** Takes the next task that needs a request and is allowed one. */
   next(): Task | undefined {
     const { state } = this;
-    while (!state.stopped && (state.urgent.length > 0 || state.position < state.queue.length)) {
-      const task = state.urgent.pop() ?? state.queue[state.position++];
+    while (!state.stopped) {
+      const task =
+        state.urgent.pop() ??
+        (state.position < state.queue.length ? state.queue[state.position++] : state.files.shift());
+      if (!task) return undefined;
       if (task.kind === "robots") return task;
       if (task.kind === "page" && !this.visits.wants(task)) continue;
 
@@ -69,7 +88,7 @@ export class Crawler {
   async perform(task: Task): Promise<void> {
     const answer = await ask(this.state, this.fetcher, this.clock, task, this.requestFor(task));
     try {
-      if (answer) this.receive(task, answer);
+      if (answer) await this.receive(task, answer);
     } catch (error) {
       if (!(error instanceof LimitError)) throw error;
       // The watch's ignore rules are too slow, and would be on the next page too.
@@ -78,20 +97,20 @@ export class Crawler {
     }
   }
 
-  private receive(task: Task, answer: Answer): void {
+  private async receive(task: Task, answer: Answer): Promise<void> {
     const target = redirectTarget(answer, task.url);
     if (task.kind === "page") {
       if (target) this.visits.redirect({ ...task, diverted: task.diverted || isTemporary(answer) }, target);
-      else this.visits.receive(task, answer);
+      else await this.visits.receive(task, answer);
       return;
     }
     const next = target && redirected(task, target);
-    if (task.kind === "churn") this.visits.receiveAgain(task.url, answer);
+    if (task.kind === "churn") await this.visits.receiveAgain(task, answer);
     else if (next && (task.kind !== "probe" || this.frontier.isOnSite(new URL(next.url)))) this.state.urgent.push(next);
     else if (task.kind === "robots") this.receiveRobots(task, answer);
     else if (task.kind === "sitemap") this.receiveSitemap(task, answer);
-    else if (task.kind === "probe") this.receiveProbe(task, answer);
-    else this.visits.receivePulse(task.url, answer);
+    else if (task.kind === "probe") await this.receiveProbe(task, answer);
+    else await this.visits.receivePulse(task.url, answer);
   }
 
   finish(): Crawl {
@@ -104,7 +123,12 @@ export class Crawler {
     if (task.kind === "sitemap") return { url, maxBytes: CRAWLER_LIMITS.sitemapBytes };
     const validators = task.kind === "page" && this.visits.validators(task);
     const headers = { accept: "text/html,application/xhtml+xml,*/*;q=0.1", ...validators };
-    return { url, headers, wants: isHtml, maxBytes: CRAWLER_LIMITS.pageBytes };
+    // Servers label PDFs and feeds carelessly, so where one is expected its bytes decide.
+    const isFile = isPdfUrl(new URL(url)) || (task.kind === "page" ? task.isFile : task.kind === "churn" && task.page);
+    const mayBeFeed = task.kind === "page" && task.start;
+    const wants = (type: string) =>
+      Boolean(isFile) || isHtml(type) || /pdf/i.test(type) || Boolean(mayBeFeed && /xml|text|octet/i.test(type));
+    return { url, headers, wants, maxBytes: isFile ? DOCUMENT_LIMITS.pdfBytes : CRAWLER_LIMITS.pageBytes };
   }
 
   private receiveRobots({ url, origin }: RobotsTask, answer: Answer): void {
@@ -142,15 +166,18 @@ export class Crawler {
     }
   }
 
-  private receiveProbe({ url, folder }: ProbeTask, answer: Answer): void {
+  private async receiveProbe({ url, folder }: ProbeTask, answer: Answer): Promise<void> {
     const missing = this.state.missing.get(folder);
     if (!missing || failureOf(answer, url)) return;
     if (!MADE_UP_NAMES.some((name) => new URL(url).pathname.includes(name))) {
       missing.target = tidyAddress(url);
       return;
     }
-    const page = read(url, answer as FetchResponse, this.settings);
-    if (page.condition !== "ok") return;
+    const notes = new Map(this.state.notes);
+    const page = await this.reader.read(url, answer as FetchResponse);
+    // That a made-up URL shows nothing is not worth telling.
+    this.state.notes = notes;
+    if ("fault" in page || page.condition !== "ok") return;
     const name = MADE_UP_NAMES[missing.samples.push(page)];
     if (name) this.state.urgent.push({ kind: "probe", url: folder + name, folder });
   }

@@ -1,10 +1,24 @@
-import { getDomainWithoutSuffix } from "tldts";
-import { isBelow, mayBePage, pathFilter, pathOf, resolveAddress, siteOf, stemOf, tidyAddress } from "./addresses.ts";
+import { getDomain, getDomainWithoutSuffix } from "tldts";
+import { DOCUMENT_LIMITS } from "../documents/limits.ts";
+import type { FileLink } from "../pages/page.ts";
+import {
+  isBelow,
+  isPdfUrl,
+  mayBePage,
+  pathFilter,
+  pathOf,
+  resolveAddress,
+  siteOf,
+  stemOf,
+  tidyAddress,
+} from "./addresses.ts";
 import { CRAWLER_LIMITS } from "./limits.ts";
 import type { CrawlSettings } from "./settings.ts";
 import { MADE_UP_NAMES } from "./soft-404.ts";
 import { type CrawlState, fallShort, type PageTask, type VisitedPage } from "./state.ts";
 import { repeatsFolders } from "./traps.ts";
+
+const PRIVATE = { allowPrivateDomains: true };
 
 /** Decides which addresses belong to the crawl, and queues each once, in the order in which they came to light. */
 export class Frontier {
@@ -25,15 +39,17 @@ export class Frontier {
   }
 
   /** Fixes the site by where its start address led, and queues what is known without following a link. */
-  open(address: string, baseline: Iterable<VisitedPage>): void {
+  open(address: string, baseline: Iterable<VisitedPage>, isDocument: boolean): void {
     const { state, settings } = this;
     const home = new URL(address);
-    const domainOf = ({ hostname }: URL) => getDomainWithoutSuffix(hostname, { allowPrivateDomains: true }) ?? hostname;
+    const domainOf = ({ hostname }: URL) => getDomainWithoutSuffix(hostname, PRIVATE) ?? hostname;
     // A domain that forwards to a page on a marketplace does not make the marketplace the rival.
     const isGuest = domainOf(home) !== domainOf(new URL(settings.url));
     state.confined = (settings.onlyBelow || isGuest) && stemOf(home) + home.search !== "";
     state.home = address;
     state.seen.add(address);
+    // Whoever watches one PDF or feed has not asked for the site around it.
+    if (isDocument) return;
     this.addProbe(`${home.origin}${state.confined ? stemOf(home) : ""}/`);
     this.addBaseline(baseline);
 
@@ -97,13 +113,51 @@ export class Frontier {
   /** The baseline's pages come first, so that a limit never changes which pages are watched. */
   private addBaseline(pages: Iterable<VisitedPage>): void {
     const startSite = siteOf(new URL(this.settings.url));
-    for (const { url, depth = 1 } of pages) {
+    for (const { url, depth = 1, format } of pages) {
+      if (format === "pdf") this.addFile(url, depth);
+      if (format) continue;
       const address = new URL(url);
       // If the site has moved to another host, its old addresses say where each page went.
       const atHome = new URL(siteOf(address) === startSite ? this.home.origin + pathOf(address) : url);
       if (!this.covers(atHome) || url === this.state.home) continue;
       this.state.seen.add(url);
       this.state.queue.push({ kind: "page", url, depth });
+    }
+  }
+
+  /** A site's PDFs may lie outside a watched path, or with the host of its images. Others' PDFs are mere links. */
+  addFiles(links: FileLink[], depth: number): void {
+    for (const { url, isAsset } of links) {
+      const isOwn =
+        isAsset ||
+        this.isOnSite(new URL(url)) ||
+        getDomain(url, PRIVATE) === (getDomain(this.home.href, PRIVATE) ?? "");
+      if (isOwn && isPdfUrl(new URL(url)) && depth <= this.settings.maxDepth)
+        this.addFile(resolveAddress(url) as string, depth);
+    }
+  }
+
+  private addFile(link: string, depth: number): void {
+    const { state } = this;
+    const url = tidyAddress(link);
+    if (state.seen.has(url) || !this.passesFilter(new URL(url)) || state.seen.size >= CRAWLER_LIMITS.addresses) return;
+    state.seen.add(url);
+    if (++state.fileCount <= DOCUMENT_LIMITS.pdfsPerSite) {
+      state.files.push({ kind: "page", url, depth, isFile: true });
+    } else {
+      state.unfetched.add(url);
+      state.notes.set("files", `Only the first ${DOCUMENT_LIMITS.pdfsPerSite} PDFs were read.`);
+    }
+  }
+
+  /** A feed names pages as a sitemap does, and often sooner. */
+  addFeeds(urls: string[]): void {
+    const { state } = this;
+    for (const url of urls) {
+      if (state.seen.has(url) || state.feeds >= DOCUMENT_LIMITS.feedsPerSite || !this.isOnSite(new URL(url))) continue;
+      state.feeds++;
+      state.seen.add(url);
+      state.queue.push({ kind: "sitemap", url, declared: false });
     }
   }
 

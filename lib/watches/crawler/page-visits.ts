@@ -1,16 +1,19 @@
 import { FetchError, type FetchResponse } from "../../platform/network/fetcher.ts";
 import { pageDiffers, withChurn } from "../changes/churn.ts";
+import { relinked, withoutQuery } from "../pages/files.ts";
 import { ruleNames } from "../pages/ignore.ts";
 import { type Page, READER } from "../pages/page.ts";
 import { Template } from "../pages/template.ts";
-import { folderOf, isBelow, isSignIn, mayBePage, siteOf, stemOf, tidyAddress } from "./addresses.ts";
+import { folderOf, isBelow, isPdfUrl, isSignIn, mayBePage, siteOf, stemOf, tidyAddress } from "./addresses.ts";
 import type { Frontier } from "./frontier.ts";
 import { CRAWLER_LIMITS } from "./limits.ts";
 import { type Answer, challengeAt, failureOf } from "./pacing.ts";
 import { PageIndex } from "./page-index.ts";
-import { isHtml, read, validatorsFor } from "./responses.ts";
+import type { PageReader } from "./page-reader.ts";
+import { validatorsFor } from "./responses.ts";
 import type { CrawlSettings } from "./settings.ts";
 import {
+  type CheckTask,
   type CrawlState,
   type Failure,
   fallShort,
@@ -23,6 +26,9 @@ import { countCopy, isBarren, yieldOf } from "./traps.ts";
 
 const unusable = (url: string, what: string): Failure => ({ state: "unreachable", reason: `${url} ${what}.` });
 
+/** The URL under which a task's page is kept. A PDF stays under its link, since file hosts sign the URLs that they serve. */
+const homeOf = ({ url, via, isFile }: PageTask): string => tidyAddress((isFile && via?.[0]) || url);
+
 const isMembersArea = (answer: Answer): boolean =>
   !(answer instanceof FetchError) && [400, 401, 403, 405].includes(answer.status);
 
@@ -31,18 +37,26 @@ export class PageVisits {
   private readonly state: CrawlState;
   private readonly settings: CrawlSettings;
   private readonly frontier: Frontier;
+  private readonly reader: PageReader;
   private readonly baseline: Map<string, VisitedPage>;
   private readonly index: PageIndex;
   private readonly rules: string;
   private template?: Template;
 
-  constructor(state: CrawlState, settings: CrawlSettings, frontier: Frontier, baseline: Map<string, VisitedPage>) {
+  constructor(
+    state: CrawlState,
+    settings: CrawlSettings,
+    frontier: Frontier,
+    reader: PageReader,
+    baseline: Map<string, VisitedPage>,
+  ) {
     this.state = state;
     this.settings = settings;
     this.frontier = frontier;
+    this.reader = reader;
     this.baseline = baseline;
     this.index = new PageIndex(state);
-    this.rules = JSON.stringify(ruleNames(settings.ignore));
+    this.rules = JSON.stringify(ruleNames(settings.ignore, settings.priceSelectors));
   }
 
   /** Whether the address is still worth a request. */
@@ -50,6 +64,8 @@ export class PageVisits {
     const { state, settings, index } = this;
     if (task.start || task.via || task.failures) return true;
     if (index.has(task.url) || state.gone.has(task.url)) return false;
+    // Its link now leads to its successor.
+    if (task.isFile && state.redirects.has(task.url)) return false;
     if (!this.baseline.has(task.url) && isBarren(state, new URL(task.url), index.holds)) {
       this.frontier.skipTrap(task.url, "addresses like it give nothing new");
       return false;
@@ -67,7 +83,8 @@ export class PageVisits {
 
   /** The baseline's copy, if a 304 can stand for it. One read under other ignore rules, or by an older reader, cannot. */
   private reusable(task: PageTask): VisitedPage | undefined {
-    const former = this.baseline.get(tidyAddress(task.url));
+    const former = this.baseline.get(homeOf(task));
+    if (former && (former.rendered || this.reader.renders(former))) return undefined;
     return former?.reader === READER && JSON.stringify(former.rules) === this.rules ? former : undefined;
   }
 
@@ -75,12 +92,14 @@ export class PageVisits {
     return validatorsFor(this.reusable(task));
   }
 
-  receive(task: PageTask, answer: Answer): void {
+  async receive(task: PageTask, answer: Answer): Promise<void> {
     this.state.visits++;
-    const outcome = this.interpret(task, answer);
+    const entries = task.start && !(answer instanceof FetchError) && this.reader.entries(task.url, answer);
+    if (entries) return this.acceptFeed(task, entries);
+    const outcome = await this.interpret(task, answer);
     if (outcome === "gone") this.markGone(task);
     else if (outcome === "file") this.fail(task, unusable(task.url, "is not a web page"), true);
-    else if ("reason" in outcome) this.fail(task, outcome, isMembersArea(answer));
+    else if ("reason" in outcome) this.fail(task, outcome, task.isFile || isMembersArea(answer));
     else if (outcome.refresh && tidyAddress(outcome.refresh) !== outcome.url) this.redirect(task, outcome.refresh);
     else if (this.isDiversion(task)) this.fail(task, unusable(this.settings.url, `now leads to ${task.url}`));
     else this.accept(task, outcome);
@@ -93,20 +112,27 @@ export class PageVisits {
     return ![this.settings.url, ...this.baseline.keys()].some((known) => siteOf(new URL(known)) === site);
   }
 
-  private interpret(task: PageTask, answer: Answer): VisitedPage | Failure | "gone" | "file" {
+  private async interpret(task: PageTask, answer: Answer): Promise<VisitedPage | Failure | "gone" | "file"> {
     const response = answer as FetchResponse;
     const former = this.reusable(task);
     if (response.status === 304 && former) return { ...former, aliases: undefined };
     if (response.status === 404 || response.status === 410) return "gone";
     const failure = failureOf(answer, task.url);
     if (failure) return failure;
-    if (!isHtml(response.headers["content-type"])) return "file";
-    if (response.truncated) return unusable(task.url, `is over ${CRAWLER_LIMITS.pageBytes / 2 ** 20} MiB`);
 
-    const page = this.unlessStillItself(read(task.url, response, this.settings));
+    const read = await this.reader.read(task.url, response, this.baseline.get(homeOf(task)));
+    if ("fault" in read) {
+      const unread = unusable(homeOf(task), read.fault);
+      if (task.isFile && !read.isOtherFile && !this.baseline.has(homeOf(task)))
+        this.state.notes.set("file", unread.reason);
+      return read.isOtherFile ? "file" : unread;
+    }
+    const page = this.unlessStillItself(read);
     if (page.condition === "challenge") return challengeAt(task.url);
     if (page.condition === "outage") return unusable(task.url, "says that the site is down");
-    if (page.condition === "gone") return "gone";
+    // A site that has lost a PDF may show some page in its place.
+    const isFileLost = task.isFile && !page.format && (task.via || isPdfUrl(new URL(task.url)));
+    if (page.condition === "gone" || isFileLost) return "gone";
     return page.condition === "empty" && !page.refresh ? unusable(task.url, "answered with an empty page") : page;
   }
 
@@ -121,13 +147,15 @@ export class PageVisits {
   redirect(task: PageTask, target: string): void {
     const next = redirected(task, target);
     const url = new URL(tidyAddress(target));
-    const isDone = !task.start && (!this.frontier.covers(url) || !mayBePage(url) || this.index.has(url.href));
+    const isFile = !task.start && (task.isFile || isPdfUrl(url));
+    const isDone =
+      !task.start && !isFile && (!this.frontier.covers(url) || !mayBePage(url) || this.index.has(url.href));
     const isLocked = !task.start && this.frontier.isOnSite(url) && isSignIn(url) && !isSignIn(new URL(task.url));
     if (!next) this.fail(task, unusable(task.url, "redirects without end"));
     else if (isLocked) this.fail(task, unusable(task.url, "asks visitors to sign in"), true);
     else if (isDone) this.settle(next);
     else if (task.start && this.isDelisted(url)) this.markGone(task);
-    else this.state.urgent.push(next);
+    else this.state.urgent.push({ ...next, isFile });
   }
 
   /** A marketplace sends a listing that has gone to a page above it. */
@@ -138,9 +166,10 @@ export class PageVisits {
   }
 
   /** Records the redirects that led to the task's address, and gives that address in its one spelling. */
-  private settle({ url, via = [] }: PageTask): string {
-    const settled = tidyAddress(url);
-    for (const from of via.map(tidyAddress)) if (from !== settled) this.state.redirects.set(from, settled);
+  private settle(task: PageTask): string {
+    const settled = homeOf(task);
+    for (const from of task.isFile ? [] : (task.via ?? []).map(tidyAddress))
+      if (from !== settled) this.state.redirects.set(from, settled);
     return settled;
   }
 
@@ -151,7 +180,12 @@ export class PageVisits {
     // A page can go, and that is news. A whole site that answers 404 is broken, as is an address that never worked.
     const isTop = stemOf(new URL(this.settings.url)) === "";
     if (isTop || this.baseline.size === 0) this.state.stopped = unusable(task.url, "was not found");
-    else this.frontier.open(addresses[0], this.baseline.values());
+    else
+      this.frontier.open(
+        addresses[0],
+        this.baseline.values(),
+        [...this.baseline.values()].every(({ format }) => format),
+      );
   }
 
   /** robots.txt bars the address. */
@@ -182,9 +216,10 @@ export class PageVisits {
     const page = { ...fetched, url: this.settle(task), depth: task.depth };
     const url = new URL(page.url);
     const former = this.baseline.get(page.url);
+    if (page.rendered && !pageDiffers(former, page)) page.picture = former?.picture;
     const links = followedLinks(page);
     state.failuresInARow = 0;
-    if (task.start) frontier.open(page.url, this.baseline.values());
+    if (task.start) frontier.open(page.url, this.baseline.values(), page.format !== undefined);
     if (index.has(page.url)) return;
 
     const original = index.absorb(page);
@@ -200,22 +235,45 @@ export class PageVisits {
       yieldOf(state, url).pages++;
       index.keep(page);
       frontier.addLinks(links, { depth: task.depth + 1 });
+      if (page.files || page.feeds) this.followDocuments(page, links, former);
       // A folder can have a "not found" page of its own, and a new title is the first sign of it.
-      if (former && former.title !== page.title) frontier.addProbe(folderOf(page.url));
-      if (pageDiffers(former, page)) state.urgent.push({ kind: "churn", url: task.url });
+      if (former && former.title !== page.title && !page.format) frontier.addProbe(folderOf(page.url));
+      if (pageDiffers(former, page)) state.urgent.push({ kind: "churn", url: task.url, page: page.format && page.url });
     }
   }
 
-  receiveAgain(url: string, answer: Answer): void {
-    const page = this.state.pages.get(tidyAddress(url));
-    if (!page || failureOf(answer, url)) return;
+  private followDocuments(page: VisitedPage, links: string[], former?: Page): void {
+    const followed = new Set(links);
+    this.frontier.addFiles(page.files?.filter(({ url }) => followed.has(url)) ?? [], (page.depth ?? 0) + 1);
+    if (!page.nofollow) this.frontier.addFeeds(page.feeds ?? []);
+    // This season's menu has a new name, and is compared with the last one as if that redirected to it.
+    for (const pair of former ? relinked(former, page) : []) {
+      const [from, to] = pair.map(({ url }) => tidyAddress(url));
+      if (from !== to && this.baseline.has(from) && !this.baseline.has(to)) this.state.redirects.set(from, to);
+    }
+  }
+
+  /** Each entry stands for the page that it links to, which is not fetched. */
+  private acceptFeed(task: PageTask, entries: VisitedPage[]): void {
+    this.frontier.open(this.settle(task), [], true);
+    for (const entry of entries.slice(0, this.settings.maxPages)) this.index.keep(entry);
+  }
+
+  /** The second look at a new or changed page, at which its picture is taken. */
+  async receiveAgain({ url, page: keptAt }: CheckTask, answer: Answer): Promise<void> {
+    const page = this.state.pages.get(keptAt ?? tidyAddress(url));
+    if (!page || failureOf(answer, url) || (!page.rendered && this.reader.renders(page))) return;
+    const again = await this.reader.read(url, answer as FetchResponse, page, true);
+    if ("fault" in again || again.rendered !== page.rendered) return;
+    for (const [link, other] of relinked(page, again))
+      if (withoutQuery(link.url) !== withoutQuery(other.url)) link.rotates = true;
     // In place, since the index holds this object.
-    Object.assign(page, withChurn(page, this.unlessStillItself(read(url, answer as FetchResponse, this.settings))));
+    Object.assign(page, withChurn(page, this.unlessStillItself(again)), again.picture && { picture: again.picture });
   }
 
   /** After several failures in a row, the start page tells a broken corner of the site from an outage or a ban. */
-  receivePulse(url: string, answer: Answer): void {
-    const outcome = this.interpret({ kind: "page", url, depth: 0 }, answer);
+  async receivePulse(url: string, answer: Answer): Promise<void> {
+    const outcome = await this.interpret({ kind: "page", url, depth: 0 }, answer);
     if (typeof outcome === "object" && "reason" in outcome) this.state.stopped ??= outcome;
   }
 }

@@ -3,7 +3,7 @@ import type { Element } from "domhandler";
 import { shorten } from "../../core/wording.ts";
 import { awaitsScripts, conditionOf } from "../pages/condition.ts";
 import { parsePage } from "../pages/document.ts";
-import { readFeedLinks, readFileLinks } from "../pages/files.ts";
+import { readFeedLinks, readFileLinks, withoutQuery } from "../pages/files.ts";
 import { type IgnoreRules, ignorerFor, NO_RULES, ruleNames } from "../pages/ignore.ts";
 import { MAX_ADDRESS_LENGTH, MAX_LINKS_PER_PAGE, MAX_TITLE_LENGTH } from "../pages/limits.ts";
 import { mainContent } from "../pages/main-content.ts";
@@ -129,7 +129,7 @@ export function readPage(fetched: FetchedPage, ignore: IgnoreRules = NO_RULES, p
     volatile: [],
     ...readLinks(outline.anchors, base),
     fingerprint: createHash("sha1")
-      .update(JSON.stringify([outline.title, offers]))
+      .update(JSON.stringify([outline.title, offers, ...(details.files ?? []).map(({ url }) => withoutQuery(url))]))
       .update(text)
       .digest("base64url"),
     rules: ruleNames(ignore, priceSelectors),

@@ -22,10 +22,8 @@ export interface Rendering {
   picture?: string;
   /** Where a script sent the visitor. */
   movedTo?: string;
-  /** Why a script, style sheet or datum of the page did not arrive, where that may pass. */
-  outage?: string;
-  /** A script or datum of the page that robots.txt keeps from us. */
-  forbidden?: string;
+  /** A sentence for each script, style sheet or datum that the page asked for and did not get. */
+  lacks?: string[];
   /** How long the site has asked to be left alone. */
   pauseMs?: number;
 }
@@ -40,4 +38,9 @@ export interface RenderFailure {
 /** `release` says that the crawl has paused or ended, so that its browser can close. */
 export type RenderEvent = RenderRequest | { session: string; release: true };
 
-export type Renderer = (request: RenderRequest) => Promise<Rendering | RenderFailure>;
+/** What a crawl is given for the pages that need scripts. */
+export interface Browser {
+  render(request: Omit<RenderRequest, "session">): Promise<Rendering | RenderFailure>;
+  /** Stores a picture, and gives its id. Without it, none is taken. */
+  keepPicture?(jpeg: Uint8Array): Promise<string>;
+}

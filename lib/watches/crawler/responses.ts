@@ -35,9 +35,13 @@ function isTelling({ headers, receivedAt }: FetchResponse): boolean {
   return modifiedAt > Date.UTC(2000, 0, 2) && modifiedAt < (Date.parse(headers.date ?? "") || receivedAt) - 60_000;
 }
 
-export function read(url: string, response: FetchResponse, { ignore }: CrawlSettings): CrawledPage {
+export function read(url: string, response: FetchResponse, { ignore, priceSelectors }: CrawlSettings): CrawledPage {
   const { body, headers, receivedAt } = response;
-  const page = readPage({ url, bytes: body, contentType: headers["content-type"], fetchedAt: receivedAt }, ignore);
+  const page = readPage(
+    { url, bytes: body, contentType: headers["content-type"], fetchedAt: receivedAt },
+    ignore,
+    priceSelectors,
+  );
   const directives = robotsDirectives(headers["x-robots-tag"]);
   return {
     ...page,

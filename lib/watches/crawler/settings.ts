@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { ignoreRulesSchema } from "../pages/ignore.ts";
+import { ignoreRulesSchema, selectorsSchema } from "../pages/ignore.ts";
 import { CRAWLER_LIMITS } from "./limits.ts";
 
 export const webAddressSchema = z
@@ -9,6 +9,8 @@ export const webAddressSchema = z
     const { username, password } = new URL(url);
     return !username && !password;
   }, "An address cannot hold a user name or password.");
+
+export const BROWSER_MODES = ["auto", "always", "never"] as const;
 
 const pathPatterns = z
   .array(z.string().max(CRAWLER_LIMITS.addressLength).regex(/^[/*]/, "A path starts with / or *, as in /rooms/."))
@@ -25,6 +27,13 @@ export const crawlSettingsSchema = z.strictObject({
   maxDepth: z.int().min(0).max(CRAWLER_LIMITS.depth).default(1_000).describe("Links away from the start page."),
   maxMinutes: z.number().positive().max(CRAWLER_LIMITS.minutes).default(360).describe("Time spent on one site."),
   ignore: ignoreRulesSchema.prefault({}),
+  browser: z
+    .enum(BROWSER_MODES)
+    .default("auto")
+    .describe("Which pages are rendered in Chromium: those that need it, all or none."),
+  priceSelectors: selectorsSchema.describe(
+    "Elements that hold a price, as CSS selectors, for pages on which none is found.",
+  ),
 });
 
 export type CrawlSettings = z.infer<typeof crawlSettingsSchema>;

@@ -2,6 +2,7 @@ import { openSnapshot, packSnapshot } from "../../core/snapshot.ts";
 import { type CrawledPage, openCrawl, packCrawl } from "../pages/crawl.ts";
 import { tidyAddress } from "./addresses.ts";
 import { CRAWLER_LIMITS } from "./limits.ts";
+import type { RenderFailure } from "./renderer.ts";
 import type { Robots } from "./robots.ts";
 import type { MissingPage } from "./soft-404.ts";
 
@@ -21,6 +22,8 @@ export interface PageTask extends Request {
   diverted?: boolean;
   /** It was linked from a copy of another page. */
   fromCopy?: boolean;
+  /** It is taken for a PDF, and so may lie on another host. */
+  isFile?: boolean;
 }
 
 export interface ProbeTask extends Request {
@@ -42,6 +45,8 @@ export interface RobotsTask extends Request {
 /** `churn` fetches a changed page again. `pulse` asks the start page whether the site is still up. */
 export interface CheckTask extends Request {
   kind: "churn" | "pulse";
+  /** The URL under which the page is kept, where that is not the one to ask. */
+  page?: string;
 }
 
 /** Each task is one request, so a crawl can pause between any two. */
@@ -82,6 +87,9 @@ export interface CrawlState {
   /** Done before the queue, last first. */
   urgent: Task[];
   queue: Task[];
+  /** PDFs, which wait until the pages have shown which of them are still linked. */
+  files: PageTask[];
+  fileCount: number;
   /** How much of the queue is done. */
   position: number;
   /** Where the start address led. */
@@ -91,6 +99,7 @@ export interface CrawlState {
   requests: number;
   visits: number;
   sitemaps: number;
+  feeds: number;
   spentMs: number;
   nextRequestAt: number;
   delayMs: number;
@@ -114,17 +123,24 @@ export interface CrawlState {
   shapes: Map<string, Yield>;
   /** One sentence for each kind of shortfall. */
   reasons: Map<string, string>;
+  /** The same, for what the user should know though the crawl did all that it could. */
+  notes: Map<string, string>;
+  /** Set once it is known that no page can be rendered. */
+  noBrowser?: RenderFailure;
 }
 
 export function initialState(url: string, delayMs: number): CrawlState {
   return {
     urgent: [{ kind: "page", url, depth: 0, start: true }],
     queue: [],
+    files: [],
+    fileCount: 0,
     position: 0,
     confined: false,
     requests: 0,
     visits: 0,
     sitemaps: 0,
+    feeds: 0,
     spentMs: 0,
     nextRequestAt: 0,
     delayMs,
@@ -141,6 +157,7 @@ export function initialState(url: string, delayMs: number): CrawlState {
     missing: new Map(),
     shapes: new Map(),
     reasons: new Map(),
+    notes: new Map(),
   };
 }
 

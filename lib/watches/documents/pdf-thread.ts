@@ -1,25 +1,35 @@
-import { parentPort, workerData } from "node:worker_threads";
+import { parentPort } from "node:worker_threads";
 import { getDocumentProxy } from "unpdf";
 import { DOCUMENT_LIMITS } from "./limits.ts";
+import type { PdfReading } from "./pdf.ts";
 import { pdfAsHtml, type Run } from "./pdf-layout.ts";
 
-// Reads one PDF in a thread of its own, which can be stopped whatever the file makes the parser do.
+// Reads PDFs in a thread of its own, which can be stopped whatever the file makes the parser do.
 
-const pdf = await getDocumentProxy(workerData as Uint8Array, { verbosity: 0 });
-const pages: Run[][] = [];
-for (let number = 1; number <= Math.min(pdf.numPages, DOCUMENT_LIMITS.pdfPages); number++) {
-  const page = await pdf.getPage(number);
-  // As it is shown, for a page can be stored on its side.
-  const view = page.getViewport({ scale: 1 });
-  const { items } = await page.getTextContent();
-  pages.push(
-    items.flatMap((item) => {
-      if (!("str" in item)) return [];
-      const [, , slant, height, left, base] = item.transform;
-      const [x, down] = view.convertToViewportPoint(left, base);
-      return { text: item.str, x, y: -down, width: item.width, size: Math.hypot(slant, height) };
-    }),
-  );
-  page.cleanup();
+async function read(bytes: Uint8Array): Promise<PdfReading> {
+  const pdf = await getDocumentProxy(bytes, { verbosity: 0 });
+  const pages: Run[][] = [];
+  for (let number = 1; number <= Math.min(pdf.numPages, DOCUMENT_LIMITS.pdfPages); number++) {
+    const page = await pdf.getPage(number);
+    // As it is shown, for a page can be stored on its side.
+    const view = page.getViewport({ scale: 1 });
+    const { items } = await page.getTextContent();
+    pages.push(
+      items.flatMap((item) => {
+        if (!("str" in item)) return [];
+        const [, , slant, height, left, base] = item.transform;
+        const [x, down] = view.convertToViewportPoint(left, base);
+        return { text: item.str, x, y: -down, width: item.width, size: Math.hypot(slant, height) };
+      }),
+    );
+    page.cleanup();
+  }
+  await pdf.loadingTask.destroy();
+  return { html: pdfAsHtml(pages) };
 }
-parentPort?.postMessage(pdfAsHtml(pages));
+
+const refusal = ({ name }: Error): PdfReading => ({
+  fault: name === "PasswordException" ? "needs a password" : "is a damaged PDF",
+});
+
+parentPort?.on("message", async (bytes: Uint8Array) => parentPort?.postMessage(await read(bytes).catch(refusal)));

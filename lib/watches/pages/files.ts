@@ -50,22 +50,27 @@ export function readFeedLinks({ declarations, anchors }: Outline, resolve: Resol
   return urls.length > 0 ? [...new Set(urls)].slice(0, 2) : undefined;
 }
 
-/** Links that have kept their words and lead to another URL. Where several say "Download", one must have changed. */
-export function relinked(
-  { files: before = [] }: Page,
-  { files: after = [] }: Page,
-): { words: string; from: string; to: string }[] {
-  const only = (links: FileLink[], others: FileLink[]) => {
-    const urls = new Set(others.map(({ url }) => url));
-    return groupBy(
-      links.filter(({ url }) => !urls.has(url)),
-      ({ words }) => words,
+export const withoutQuery = (url: string): string => url.split("?", 1)[0];
+
+/** Links that now lead to another URL, known by their path or else by their words. Several may say "Download". */
+export function relinked({ files: before = [] }: Page, { files: after = [] }: Page): [FileLink, FileLink][] {
+  const urlsOf = (links: FileLink[] = []) => new Set(links.map(({ url }) => url));
+  const current = urlsOf(after);
+  const settled = new Set([...urlsOf(before)].filter((url) => current.has(url)));
+  const pairs: [FileLink, FileLink][] = [];
+  for (const signOf of [({ url }: FileLink) => withoutQuery(url), ({ words }: FileLink) => words]) {
+    const [lost, gained] = [before, after].map((links) =>
+      groupBy(
+        links.filter(({ url }) => !settled.has(url)),
+        signOf,
+      ),
     );
-  };
-  const urlsOf = (links: FileLink[] = []) => [...new Set(links.map(({ url }) => url))];
-  const gained = only(after, before);
-  return [...only(before, after)].flatMap(([words, lost]) => {
-    const [from, to] = [urlsOf(lost), urlsOf(gained.get(words))];
-    return from.length === 1 && to.length === 1 ? { words, from: from[0], to: to[0] } : [];
-  });
+    for (const [sign, olds] of lost) {
+      const news = gained.get(sign) ?? [];
+      if (urlsOf(olds).size !== 1 || urlsOf(news).size !== 1 || settled.has(olds[0].url)) continue;
+      pairs.push([olds[0], news[0]]);
+      settled.add(olds[0].url).add(news[0].url);
+    }
+  }
+  return pairs;
 }

@@ -37,6 +37,8 @@ export interface FileLink {
   words: string;
   /** It lies on a host from which the page loads its own styles or images. */
   isAsset?: boolean;
+  /** Its URL differed on an immediate refetch, as a signed one does. */
+  rotates?: boolean;
 }
 
 /** Stands for the title in `Volatile.block`. */
@@ -88,6 +90,8 @@ export interface Page {
   fetchedAt?: number;
   /** It was read from what a browser made of it. */
   rendered?: boolean;
+  /** Of a rendered page: a sentence for each of its files that did not arrive. */
+  lacks?: string[];
   /** A browser would show more of it. */
   wantsBrowser?: boolean;
   /** The id of a picture of it, as the browser showed it. */

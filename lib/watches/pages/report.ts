@@ -59,7 +59,10 @@ export const changesSchema = z.object({
   newOffers: z.array(listedOffer),
   withdrawnOffers: z.array(listedOffer),
   availability: z.array(z.object({ ...offerName, from: z.string(), to: z.string() })),
-  needsBrowser: z.array(z.string()).describe("Pages that get their text from scripts, which Compset does not run."),
+  needsBrowser: z.array(z.string()).describe("Pages that get their text from scripts, and were not rendered."),
+  pictures: z
+    .array(pageName.extend({ before: z.string(), after: z.string() }))
+    .describe("The ids of two pictures of each rendered page that changed."),
 });
 
 const score = z.number().describe("From 0, we say it as much as they do, to 1, we never say it.");
@@ -129,4 +132,5 @@ export const noChanges = (): Changes => ({
   withdrawnOffers: [],
   availability: [],
   needsBrowser: [],
+  pictures: [],
 });

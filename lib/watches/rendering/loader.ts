@@ -16,9 +16,8 @@ import { redirectTarget } from "../crawler/responses.ts";
 import { type Robots, robotsAllow, robotsIn } from "../crawler/robots.ts";
 import { RENDER_LIMITS } from "./limits.ts";
 
-/** Why a request was not answered. An outage may pass; the others are our own doing, or the site's wish. */
+/** Why a request was not answered. */
 export interface Refusal {
-  kind: "outage" | "forbidden" | "refused";
   reason: string;
 }
 
@@ -67,8 +66,9 @@ export class Loader {
     for (let hops = 0; hops <= CRAWLER_LIMITS.redirects; hops++) {
       const url = new URL(request.url);
       const robots = await this.#robotsOf(url.origin);
-      if ("kind" in robots) return robots;
-      if (!robotsAllow(robots, pathOf(url))) return { kind: "forbidden", reason: url.origin + url.pathname };
+      if ("reason" in robots) return robots;
+      if (!robotsAllow(robots, pathOf(url)))
+        return { reason: `robots.txt does not allow ${url.origin}${url.pathname}.` };
       const answer = await this.#ask(request, isStatic, robots.delayMs);
       const target = redirectTarget(answer, request.url);
       if (!target) return refusalIn(answer, url.origin + url.pathname) ?? (answer as FetchResponse);
@@ -76,7 +76,7 @@ export class Loader {
       const headers = new URL(target).origin === url.origin ? request.headers : { accept: "*/*" };
       request = { ...(keepsMethod && request), url: target, headers };
     }
-    return { kind: "refused", reason: "It redirects without end." };
+    return { reason: `${first.url} redirects without end.` };
   }
 
   async close(): Promise<void> {
@@ -145,7 +145,6 @@ export class Loader {
 }
 
 function refusalIn(answer: Answer, url: string): Refusal | undefined {
-  if (answer instanceof FetchError && answer.refused) return { kind: "refused", reason: answer.message };
-  if (isOutage(answer)) return { kind: "outage", reason: failureOf(answer, url)?.reason ?? "" };
-  return (answer as FetchResponse).truncated ? { kind: "outage", reason: `${url} is too large.` } : undefined;
+  if (isOutage(answer)) return failureOf(answer, url);
+  return (answer as FetchResponse).truncated ? { reason: `${url} is too large.` } : undefined;
 }

@@ -1,10 +1,12 @@
 import type { Page, Request, Route } from "playwright-core";
+import { shorten } from "../../core/wording.ts";
 import type { FetchRequest, FetchResponse } from "../../platform/network/fetcher.ts";
 import { resolveAddress } from "../crawler/addresses.ts";
 import type { Rendering, RenderRequest } from "../crawler/renderer.ts";
 import { RENDER_LIMITS } from "./limits.ts";
 import type { Loader, Refusal } from "./loader.ts";
 
+const MOST_LACKS = 20;
 const STATIC = new Set(["script", "stylesheet"]);
 const DATA = new Set(["fetch", "xhr"]);
 /** They add nothing to a page, and our visits would be counted among the site's customers. */
@@ -23,7 +25,7 @@ const only = (headers: Record<string, string | undefined>, keeps: (name: string)
 /** Decides what becomes of each request that the browser hands over. */
 export class Traffic {
   /** What the crawler should know of how the page loaded. */
-  readonly notes: Pick<Rendering, "movedTo" | "outage" | "forbidden"> = {};
+  readonly notes: Pick<Rendering, "movedTo" | "lacks"> = {};
   /** Requests that have been handed to the loader so far. */
   loads = 0;
   readonly #pending = new Set<Request>();
@@ -61,15 +63,20 @@ export class Traffic {
     }
     try {
       const answer = await (this.#answers.get(key) as Promise<FetchResponse | Refusal>);
-      if ("kind" in answer) {
-        if (answer.kind !== "refused") this.notes[answer.kind] ??= answer.reason;
+      if ("reason" in answer) {
+        this.#lack(answer.reason);
         return await route.abort();
       }
+      if (answer.status >= 400) this.#lack(`${wanted.url.split("?")[0]} answered ${answer.status}.`);
       const headers = only(answer.headers, (name) => PASSED_BACK.test(name));
       await route.fulfill({ status: answer.status, headers, body: Buffer.from(answer.body) });
     } finally {
       this.#pending.delete(request);
     }
+  }
+
+  #lack(sentence: string): void {
+    this.notes.lacks = [...new Set(this.notes.lacks).add(shorten(sentence, 300))].slice(0, MOST_LACKS);
   }
 
   /** Scripts, style sheets and data. Shops ask for data by POST too, but nothing is put, deleted or submitted. */

@@ -68,7 +68,7 @@ async function takePicture(
       timeUp,
     ]);
     if (!image) break;
-    if ("kind" in image || image.status !== 200) continue;
+    if ("reason" in image || image.status !== 200) continue;
     const type = /^image\/[\w+.-]+/.exec(image.headers["content-type"] ?? "")?.[0] ?? "image/jpeg";
     await run(showImage, [url, `data:${type};base64,${Buffer.from(image.body).toString("base64")}`]);
   }

@@ -1,9 +1,10 @@
 import { describeError } from "../../platform/invocation.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { REMOVE, UNCHANGED } from "../../platform/records.ts";
-import { runOfFile, watchFolder } from "./files.ts";
+import { readOrStartAfresh, runOfFile, watchFolder } from "./files.ts";
 import { RETENTION_MS, WATCH_LIMITS } from "./limits.ts";
 import { oweAlerts } from "./owed-alerts.ts";
+import { idsIn, PICTURES_FILE, pictureKey } from "./pictures.ts";
 import { type RunRecord, refOf, runKey, type WatchRecord } from "./records.ts";
 import { changeRun, type RunningWatch } from "./run-state.ts";
 import { wholeHistory } from "./run-summary.ts";
@@ -23,7 +24,14 @@ async function tidy({ records, data, clock }: Platform, watch: RunningWatch): Pr
     if (isOld && !isNeeded) await records.change(runKey(watch, run.id), () => REMOVE);
     else reports.add(report?.folder);
   }
-  const inUse = new Set([watch.followed, ...watch.baselines.flatMap(({ crawl, prices }) => [crawl, prices])]);
+  const inUse = new Set([
+    watch.followed,
+    ...watch.baselines.flatMap(({ crawl, prices, pictures }) => [crawl, prices, pictures]),
+  ]);
+  for (const { pictures } of watch.baselines) {
+    const listed = await readOrStartAfresh(data, [PICTURES_FILE, pictures], []);
+    for (const id of listed ? idsIn(listed) : []) inUse.add(pictureKey(watch, id));
+  }
   const isSpare = (key: string): boolean =>
     runOfFile(key) <= watch.run.id &&
     !unreadable.has(runOfFile(key)) &&

@@ -74,7 +74,7 @@ function compareSites(input: CompareSitesInput, ours: Crawl, theirs: Crawl): Sit
 
 function checkReadable({ url, pages, reasons }: Crawl): void {
   if (pages.some(({ condition }) => condition === "ok")) return;
-  const why = pages.length > 0 ? ["It gets its text from scripts, which Compset does not run."] : reasons;
+  const why = pages.length > 0 ? ["It gets its text from scripts.", ...reasons] : reasons;
   throw new InputError(`Nothing could be read at ${url}. ${why.join(" ")}`);
 }
 
@@ -96,7 +96,11 @@ export const compareSitesJob: JobKind<CompareSitesInput, Crawled> = {
     };
     const checkpoint = carried.checkpoint ? await readFile(data, carried.checkpoint, "crawl checkpoint") : undefined;
     if (sharesHost && crawls.length === 1 && !checkpoint) await clock.sleep(settings.delayMs);
-    const step = await crawlForAWhile(platform, { settings, checkpoint }, { number, deadline });
+    const step = await crawlForAWhile(
+      platform,
+      { settings, checkpoint },
+      { number, deadline, session: `${scratch}${crawls.length}` },
+    );
 
     const key = `${scratch}${number}-${step.done ? "crawl" : "checkpoint"}`;
     if (step.done) checkReadable(step.crawl);

@@ -13,6 +13,7 @@ import { pricesOf } from "./baselines.ts";
 import { crawlForAWhile } from "./crawl-site.ts";
 import { freshFolder, readCrawl, readFile, readOrStartAfresh, watchFolder } from "./files.ts";
 import { WATCH_LIMITS } from "./limits.ts";
+import { keepPicture, nextPictures, PICTURES_FILE } from "./pictures.ts";
 import { extendPrices, PRICES_FILE } from "./price-history.ts";
 import { type Baseline, type SiteOutcome, type SiteTask, WATCHES, type WatchRef } from "./records.ts";
 import {
@@ -66,6 +67,9 @@ async function conclude({ data, clock }: Platform, visit: Visit, crawl: Crawl): 
     const history = (await readOrStartAfresh(data, [PRICES_FILE, prices], reasons)) ?? [];
     const extended = extendPrices(history, { pages, gone: crawl.gone }, changes, next.crawledAt);
     next.prices = extended.length > 0 ? await PRICES_FILE.write(data, `${folder}prices`, extended) : undefined;
+    const listed = await readOrStartAfresh(data, [PICTURES_FILE, baseline?.pictures], reasons);
+    const pictures = nextPictures(listed, after, changes, { run, at: next.crawledAt });
+    next.pictures = pictures && (await PICTURES_FILE.write(data, `${folder}pictures`, pictures));
   }
   const changesKey = await CHANGES_FILE.write(data, `${folder}changes`, changes);
   const isMostlyUnread = after.pages.filter(({ unreadRuns }) => unreadRuns).length > after.pages.length / 2;
@@ -96,7 +100,15 @@ async function takeStep(
   if (followsAnother && site.step === 0) await clock.sleep(settings.delayMs);
 
   const pace = { number: site.step, deadline, others: await othersOnHost(platform, watch, site) };
-  const step = await crawlForAWhile(platform, { settings, previous, checkpoint }, pace);
+  const step = await crawlForAWhile(
+    platform,
+    { settings, previous, checkpoint },
+    {
+      ...pace,
+      session: `${watch.id} ${run.id} ${site.url}`,
+      keepPicture: (jpeg) => keepPicture(data, watch, run.id, jpeg),
+    },
+  );
   const folder = freshFolder(platform.random, watch, run.id);
   if (step.done) {
     return {

@@ -24,7 +24,7 @@ export interface WatchRef {
   id: string;
 }
 
-/** What is known of one site. `crawl` and `prices` are keys of files. */
+/** What is known of one site. `crawl`, `prices` and `pictures` are keys of files. */
 export interface Baseline {
   url: string;
   isMine?: boolean;
@@ -40,6 +40,7 @@ export interface Baseline {
   outage?: { since: number; runs: number; isTold: boolean };
   crawl?: string;
   prices?: string;
+  pictures?: string;
   /** A digest of the settings that decided which pages `crawl` could reach. */
   coverage?: string;
 }

@@ -12,6 +12,7 @@ const SITE_LISTS = [
   "withdrawnOffers",
   "availability",
   "needsBrowser",
+  "pictures",
 ] as const;
 
 const bytesOf = (value: unknown): number => new TextEncoder().encode(JSON.stringify(value)).length;

@@ -5,6 +5,7 @@ import { nameSchema } from "../../platform/ids.ts";
 import { alertTargetSchema, TARGET_TYPES } from "../alerts/targets.ts";
 import { knownSchema, pageComparisonSchema } from "../pages/report.ts";
 import { WATCH_LIMITS } from "./limits.ts";
+import { PICTURE_ID } from "./pictures.ts";
 import { priceSeriesSchema, reportSchema, runSchema } from "./report.ts";
 import { crawlOptionsSchema, rankBySchema, siteAddressSchema, watchSettingsSchema } from "./settings.ts";
 
@@ -181,3 +182,9 @@ export type PagesReply = z.infer<typeof pagesReply>;
 export type TestAlertReply = z.infer<typeof testAlertReply>;
 export type PageComparisons = z.infer<typeof pageComparisonsResult>;
 export type SiteComparison = z.infer<typeof siteComparisonResult>;
+
+export const pictureParams = watchParams.extend({
+  picture: z.string().regex(PICTURE_ID).describe("An id from the `pictures` of a report"),
+});
+
+export const pictureReply = z.object({ type: z.literal("image/jpeg"), base64: z.string() });

@@ -116,7 +116,7 @@ test("noindex and nofollow are obeyed, in a page and in a header", async () => {
 
 test("files and links that act are left alone", async () => {
   const site = await watch({
-    "/": page("Home", "/menu.pdf", "/?add-to-cart=1", "/logout", "/download"),
+    "/": page("Home", "/menu.docx", "/?add-to-cart=1", "/logout", "/download"),
     "/download": { headers: { "content-type": "application/zip" }, body: Buffer.alloc(200_000) },
   });
   expect(await site.run()).toMatchObject({ state: "ok", pages: [{ title: "Home" }] });

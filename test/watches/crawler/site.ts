@@ -71,7 +71,7 @@ export async function crawlToEnd(input, stepMs = 60_000) {
 }
 
 /** A site at shop.test, with a `run` that crawls it and compares it with the stored baseline, as a watch does. */
-export async function watch(routes, settings = {}) {
+export async function watch(routes, settings = {}, browserFor = (_site) => undefined) {
   const site = await serve(routes);
   const fetcher = fetcherFor(site);
   let stored: Uint8Array | undefined;
@@ -79,7 +79,12 @@ export async function watch(routes, settings = {}) {
     Object.assign(site.routes, changedRoutes);
     site.requests.length = 0;
     const previous = stored && openCrawl(stored);
-    const input = { settings: settingsFor({ ...settings, ...changedSettings }), fetcher, previous };
+    const input = {
+      settings: settingsFor({ ...settings, ...changedSettings }),
+      fetcher,
+      previous,
+      browser: browserFor(site),
+    };
     const { crawl } = await crawlToEnd(input);
     const { changes, baseline, status } = diffCrawls(previous, crawl);
     stored = packCrawl(baseline);
