@@ -30,6 +30,14 @@ it.each(releases)("the data folder of release %s gives the same answers, and wor
     expect(comparable(await client.get(route)), route).toMatchObject(answer);
   }
 
+  const brief = await client.get("/v1/markets/inns/brief", { item: "a0" });
+  const { values } = await client.get("/v1/markets/inns/item", { item: "a0" });
+  const { feature, mentions, positive } = brief.opinions.topics[0];
+  expect(mentions).toBeGreaterThan(0);
+  expect(values).toContainEqual(expect.objectContaining({ feature, mentions, positive }));
+  if (release === "0.1.0")
+    expect(brief.trend).toMatchObject({ periods: [], notes: [expect.stringContaining("Upload it again")] });
+
   const sites = await servePotteries();
   onTestFinished(sites.close);
   sites.price = 10;

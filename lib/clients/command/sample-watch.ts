@@ -22,9 +22,9 @@ export async function startSampleSites(dataFolder: string): Promise<SampleSites>
   return sites;
 }
 
-async function createSample(client: Client, sites: SampleSites): Promise<void> {
+async function createSample(client: Client, sites: SampleSites, follow: NewWatch["follow"]): Promise<void> {
   // Paused, so that the report with changes stays the latest, and no run finds the sites gone with their process.
-  const watch: NewWatch = { name: NAME, mine: sites.ours, rivals: [sites.rival], delayMs: 0, paused: true };
+  const watch: NewWatch = { name: NAME, mine: sites.ours, rivals: [sites.rival], follow, delayMs: 0, paused: true };
   await client.call("POST /v1/watches", { body: watch });
   for (const state of ["before", "after"] as const) {
     sites.showRival(state);
@@ -39,16 +39,20 @@ function isSample({ mine, rivals, paused, delayMs }: Watch): boolean {
 }
 
 /** Leaves a watch on the sample sites that has a report with changes. */
-export async function ensureSampleWatch(client: Client, sites: SampleSites): Promise<void> {
+export async function ensureSampleWatch(
+  client: Client,
+  sites: SampleSites,
+  follow?: NewWatch["follow"],
+): Promise<void> {
   const watch = await client.call("GET /v1/watches/{watch}", { watch: NAME }).catch(unlessMissing);
-  if (!watch) return createSample(client, sites);
+  if (!watch) return createSample(client, sites, follow);
   if (!isSample(watch)) return;
 
   const { runs } = await client.call("GET /v1/watches/{watch}/runs", { watch: NAME });
   if (runs.filter(({ state }) => state === "done").length < 2) {
     // The last start was cut short.
     await client.call("DELETE /v1/watches/{watch}", { watch: NAME });
-    await createSample(client, sites);
+    await createSample(client, sites, follow);
   } else if (watch.mine !== sites.ours || watch.rivals[0] !== sites.rival) {
     // A site under a new address has no baseline, so its next run is a first look and reports no change.
     await client.call("PATCH /v1/watches/{watch}", { watch: NAME, body: { mine: sites.ours, rivals: [sites.rival] } });

@@ -26,9 +26,22 @@ export async function prepareSamples(folder: string) {
     async load(service: Service, data: string): Promise<string> {
       say("Loading the samples, which are made up.");
       const client = new Client(remoteConnection(service));
-      await Promise.all([ensureSampleMarket(client), ensureSampleWatch(client, sites)]);
+      await ensureSampleMarket(client);
+      // Following puts the watch's news into the hotel's brief.
+      await ensureSampleWatch(client, sites, {
+        market: MARKET,
+        items: ["harbour-view"],
+        k: 5,
+        by: "closest",
+        crawl: false,
+      });
       const option = data === DEFAULT_DATA_FOLDER ? "" : ` --data ${JSON.stringify(data)}`;
-      const examples = [`top ${MARKET} "Harbour View Hotel"`, `portfolio ${MARKET}`, "watch report sample"];
+      const examples = [
+        `top ${MARKET} "Harbour View Hotel"`,
+        `brief ${MARKET} "Harbour View Hotel"`,
+        `portfolio ${MARKET}`,
+        "watch report sample",
+      ];
       return `\nOr ask from another terminal:\n${examples.map((example) => `  npx compset ${example}${option}\n`).join("")}`;
     },
   };

@@ -102,7 +102,7 @@ export function followingNews({ items, values, shifts = [], k }: Following): New
     ),
   ]);
   return [
-    ...shifts.map(({ item, text }): News => ({ kind: "values", topic: "shifts", text: `${item.name}: ${text}` })),
+    ...shifts.map(({ item, text }): News => ({ kind: "shifts", text: `${item.name}: ${text}` })),
     ...moves.map((text): News => ({ kind: "rivals", text })),
     ...values.map((move): News => ({ kind: "values", text: `${move.rival.name}: ${valueMove(move)}` })),
   ];
@@ -126,7 +126,7 @@ export function worthAnAlert(
   return news.filter(({ kind, topic, moved }) => {
     if (topic === "lasting outage") return alertOn.length > 0;
     const isLargeEnough = moved === undefined || Math.abs(moved) * 100 >= minPriceMove - 1e-9;
-    return alertOn.includes(kind === "offers" ? "prices" : kind) && isLargeEnough;
+    return alertOn.includes(kind === "offers" ? "prices" : kind === "shifts" ? "values" : kind) && isLargeEnough;
   });
 }
 
@@ -154,6 +154,7 @@ export function countNews(news: readonly News[]): Run["counts"] {
 const NOUNS: Record<NewsKind, string> = {
   prices: "price change",
   offers: "new or withdrawn offer",
+  shifts: "review shift",
   availability: "stock change",
   rivals: "rival move",
   values: "changed value",

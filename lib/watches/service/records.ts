@@ -174,7 +174,7 @@ export const history = ({ id }: WatchRef): Partition<RunRecord> => ({
   format: 1,
   upgrade: ({ run, ...record }) => ({
     ...record,
-    run: { ...run, counts: { ...run.counts, offers: run.counts.offers ?? 0 } },
+    run: { ...run, counts: { ...run.counts, offers: run.counts.offers ?? 0, shifts: run.counts.shifts ?? 0 } },
   }),
 });
 

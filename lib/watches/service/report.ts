@@ -60,7 +60,7 @@ export const followingSchema = z
     shifts: z
       .array(shiftSchema.extend({ item: named, text: z.string() }))
       .optional()
-      .describe("New shifts in the reviews of the items and of their rivals. They count as `values`"),
+      .describe("New shifts in the reviews of the items and of their rivals. They are alerted with `values`"),
   })
   .meta({ id: "Following" });
 

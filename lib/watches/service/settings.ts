@@ -24,11 +24,11 @@ export const ALERT_KINDS = [
   "outage",
 ] as const;
 
-/** Offers that come and go are counted apart, and alerted with `prices`. */
-export const NEWS_KINDS = ["prices", "offers", ...ALERT_KINDS.filter((kind) => kind !== "prices")] as const;
+/** Offers that come and go are counted apart, and alerted with `prices`. So are shifts in reviews, with `values`. */
+export const NEWS_KINDS = ["prices", "offers", "shifts", ...ALERT_KINDS.filter((kind) => kind !== "prices")] as const;
 
 export type AlertKind = (typeof ALERT_KINDS)[number];
-export type NewsKind = AlertKind | "offers";
+export type NewsKind = AlertKind | "offers" | "shifts";
 
 /** In the one spelling under which a site's baseline is kept. */
 export const siteAddressSchema = webAddressSchema.overwrite(

@@ -78,6 +78,12 @@ test("names, ids, addresses and reviews stay text in every view, and fit a phone
   await textOf(page.locator(".live")).toContain("+100%");
   await expectOnlyText(page);
 
+  for (const view of ["Reviews", "Brief"]) {
+    await link(page, view).click();
+    await heading(page, MARKUP).waitFor();
+    await expectOnlyText(page);
+  }
+
   await page.goto(`/markets/odd/portfolio?own=${encodeURIComponent(ID)}`);
   await textOf(page.getByRole("rowheader")).toContain(MARKUP);
   await expectOnlyText(page);

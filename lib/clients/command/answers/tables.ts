@@ -122,10 +122,15 @@ export function competitorTable(competitors: readonly Competitor[], more: Column
   ]);
 }
 
-export function itemTitle({ id, name, brand, reviews }: Omit<Item, "id"> & { id: string | null }): string {
-  const facts = [brand, id !== null && id !== name && `id ${id}`, reviews > 0 && counted(reviews, "review")].filter(
-    Boolean,
-  );
+export function itemTitle(item: Omit<Item, "id"> & { id: string | null }): string {
+  const { id, name, brand, reviews, rating, ratingOutOf = 5 } = item;
+  const rated = rating !== undefined && stars(rating, ratingOutOf);
+  const facts = [
+    brand,
+    id !== null && id !== name && `id ${id}`,
+    reviews > 0 && counted(reviews, "review"),
+    rated,
+  ].filter(Boolean);
   return oneLine(facts.length > 0 ? `${name} (${facts.join(", ")})` : name);
 }
 

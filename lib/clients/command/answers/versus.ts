@@ -3,6 +3,7 @@ import type { VersusReply } from "../../../api/answers/schemas.ts";
 import { counted, percent, sampledPercent } from "../../../core/wording.ts";
 import type { Sentences } from "../../../markets/engine/schemas/answers.ts";
 import type { Value } from "../../../markets/engine/schemas/items.ts";
+import { languageName } from "../../../markets/insights/wording.ts";
 import { serviceCommand } from "../options.ts";
 import { withService } from "../service.ts";
 import { printResult, table } from "../terminal.ts";
@@ -88,10 +89,13 @@ function renderExclusive({ only }: VersusReply): string | false {
 }
 
 function renderSentences({ features }: VersusReply): string | false {
-  const quotes = (who: string, { praise, complaints }: Sentences) => [
-    ...praise.slice(0, 1).map((sentence) => `  ${who} + ${oneLine(sentence)}`),
-    ...complaints.slice(0, 1).map((sentence) => `  ${who} - ${oneLine(sentence)}`),
-  ];
+  const quotes = (who: string, sentences: Sentences) =>
+    (["praise", "complaints"] as const).flatMap((side) => {
+      const language = languageName(sentences.languages[side][0]);
+      const line = (text: string) =>
+        `  ${who} ${side === "praise" ? "+" : "-"} ${oneLine(text)}${language ? ` [${language}]` : ""}`;
+      return sentences[side].slice(0, 1).map(line);
+    });
   const said = features.flatMap(({ feature, sentences }) => {
     const both = sentences ? [...quotes("you  ", sentences.item), ...quotes("rival", sentences.rival)] : [];
     return both.length > 0 ? [feature, ...both] : [];

@@ -2,6 +2,7 @@ import type { VersusReply } from "../../../api/answers/schemas.ts";
 import { counted, label, percent } from "../../../core/wording.ts";
 import type { Sentences } from "../../../markets/engine/schemas/answers.ts";
 import type { Value } from "../../../markets/engine/schemas/items.ts";
+import { languageName } from "../../../markets/insights/wording.ts";
 import { Icon } from "../parts/icon.tsx";
 import { Card, numbered, Table } from "../parts/page.tsx";
 import { ValueText } from "./wording.tsx";
@@ -57,8 +58,12 @@ export function Features({ answer: { item, rival, features } }: { answer: Versus
 
 function Quotes({ name, value, sentences }: { name: string; value: Value; sentences: Sentences }) {
   const quotes = [
-    ...sentences.praise.map((text) => ({ text, kind: "praise" })),
-    ...sentences.complaints.map((text) => ({ text, kind: "complaint" })),
+    ...sentences.praise.map((text, at) => ({ text, kind: "praise", language: sentences.languages.praise[at] })),
+    ...sentences.complaints.map((text, at) => ({
+      text,
+      kind: "complaint",
+      language: sentences.languages.complaints[at],
+    })),
   ];
   return (
     <div className="quotes">
@@ -70,10 +75,11 @@ function Quotes({ name, value, sentences }: { name: string; value: Value; senten
             : "No review mentions it"}
         </small>
       </p>
-      {numbered(quotes).map(([key, { text, kind }]) => (
+      {numbered(quotes).map(([key, { text, kind, language }]) => (
         <blockquote key={key} className={kind}>
           <span className="unseen">{kind}: </span>
-          {text}
+          <span lang={language}>{text}</span>
+          <small>{languageName(language)}</small>
         </blockquote>
       ))}
     </div>

@@ -1,4 +1,4 @@
-import { capital, counted, listed, sampledPercent, spoken } from "../../../core/wording.ts";
+import { capital, counted, listed, sampledPercent, spoken, stars } from "../../../core/wording.ts";
 import { formatNumber } from "../../../markets/engine/format.ts";
 import type { Item, ScopeRule, Value } from "../../../markets/engine/schemas/items.ts";
 import { parseCondition, parseLimit } from "../../../markets/market-file/conditions.ts";
@@ -36,8 +36,16 @@ export function Estimates({ item: { estimates } }: { item: Pick<Item, "estimates
 /** "97% of hotels". Of a large market only a sample is compared, so "all" is never claimed. */
 export const ofMarket = (share: number, { noun }: Market): string => `${sampledPercent(share)} of ${noun}s`;
 
-export const reviewCount = ({ reviews }: Pick<Item, "reviews">, { definition }: Market): string | undefined =>
-  definition.reviews && (reviews === 0 ? "no reviews" : counted(reviews, "review"));
+/** "4.3 ★ · 120 reviews" */
+export function reviewCount(
+  item: Pick<Item, "reviews" | "rating" | "ratingOutOf">,
+  { definition }: Market,
+): string | undefined {
+  const { reviews, rating, ratingOutOf = 5 } = item;
+  if (!definition.reviews) return undefined;
+  if (reviews === 0) return "no reviews";
+  return `${rating === undefined ? "" : `${stars(rating, ratingOutOf)} · `}${counted(reviews, "review")}`;
+}
 
 export function needText(need: string, { features }: Market): string {
   const condition = parseCondition(need);

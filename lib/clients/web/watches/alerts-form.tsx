@@ -40,7 +40,7 @@ export interface AlertChoices {
   minPriceMove: string;
 }
 
-const ALL_NEWS = Object.keys(NEWS).filter((kind) => kind !== "offers") as AlertKind[];
+const ALL_NEWS = Object.keys(NEWS).filter((kind) => kind !== "offers" && kind !== "shifts") as AlertKind[];
 
 export function alertChoicesOf(watch?: Watch): AlertChoices {
   const ownZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
@@ -181,6 +181,7 @@ export function AlertsForm({ saved, choices, onChange }: AlertsFormProps) {
               onChange={(isOn) => set({ alertOn: toggled(alertOn, kind, isOn) })}
             >
               {capital(NEWS[kind][1])}
+              {kind === "values" && ", and shifts in reviews"}
             </Checkbox>
           ))}
           <Input

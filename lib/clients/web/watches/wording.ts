@@ -8,6 +8,7 @@ export const NEWS: Record<NewsKind, [string, string]> = {
   prices: ["price change", "price changes"],
   offers: ["new or withdrawn offer", "new or withdrawn offers"],
   availability: ["change in availability", "changes in availability"],
+  shifts: ["shift in reviews", "shifts in reviews"],
   rivals: ["change of rivals", "changes of rivals"],
   values: ["change in a rival’s figures", "changes in rivals’ figures"],
   added: ["new page", "new pages"],
