@@ -1,85 +1,109 @@
-import { rm } from "node:fs/promises";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { Client as Connection } from "undici";
-import { compset, serve } from "../../test/support/command.ts";
+import { routeKey } from "../../lib/api/route.ts";
+import { ROUTES } from "../../lib/api/routes.ts";
+import { Client, pause, type RequestOptions, remoteConnection } from "../../lib/clients/api-client/client.ts";
+import { uploadMarket } from "../../lib/clients/api-client/upload.ts";
+import { serveSampleSites } from "../../lib/clients/command/sample-sites.ts";
+import { matchRoute } from "../../lib/hosts/embedded/gateway.ts";
+import { serve } from "../../test/support/command.ts";
 import { reviewedMarket } from "../../test/support/markets.ts";
-import { temporaryFolder, writeFiles } from "../../test/support/service.ts";
+import { OTHERS, quickQuestion, SAMPLE, type Scene, type User } from "./load/users.ts";
 
-// Asks the built service without a pause, on many connections, while its market is uploaded again and again.
+// Asks the built service quick questions without a pause: alone, and then while others use every route.
 
 const { values } = parseArgs({
-  options: { connections: { type: "string", default: "50" }, seconds: { type: "string", default: "30" } },
+  options: {
+    connections: { type: "string", default: "20" },
+    seconds: { type: "string", default: "30" },
+    items: { type: "string", default: "5000" },
+  },
 });
-const [connections, seconds] = [values.connections, values.seconds].map(Number);
-const MARKET = { items: 2_000, reviews: 30_000 };
-const TOKEN = "a-token-for-the-load-test";
+const [connections, seconds, items] = [values.connections, values.seconds, values.items].map(Number);
+const reviews = 6 * items;
+const token = "a-token-for-the-load-test";
 
-const latencies: number[] = [];
-const versions = new Set<string>();
+const unused = new Set(ROUTES.map(routeKey));
 const failures: string[] = [];
+const timesOf = new Map<string, number[]>();
 
-function question(number: number): string {
-  const [item, rival] = [7 * number, 7 * number + 1].map((row) => `a${row % MARKET.items}`);
-  if (number % 50 === 0) return "";
-  return number % 10 === 0 ? `/versus?item=${item}&rival=${rival}` : `/competitors?item=${item}`;
-}
-
-let asked = 0;
-let elapsed = 0;
-async function keepAsking(url: string): Promise<void> {
-  const connection = new Connection(url);
-  const headers = { authorization: `Bearer ${TOKEN}` };
-  while (elapsed === 0) {
-    const path = `/v1/markets/inns${question(asked++)}`;
-    const startedAt = performance.now();
-    try {
-      const { statusCode, body } = await connection.request({ method: "GET", path, headers });
-      const reply = await body.json();
-      if (statusCode === 200) versions.add(reply.version);
-      else failures.push(`${path}: ${statusCode} ${reply.detail}`);
-    } catch (error) {
-      failures.push(`${path}: ${error}`);
-    }
-    latencies.push(performance.now() - startedAt);
+class CountingClient extends Client {
+  override request<Reply>(method: string, path: string, options?: RequestOptions): Promise<Reply> {
+    unused.delete(matchRoute(method, path).match.routeKey);
+    return super.request(method, path, options);
   }
-  await connection.close();
 }
 
-const cwd = await temporaryFolder();
-await writeFiles(cwd, reviewedMarket(MARKET));
-const server = await serve(["--data", join(cwd, "data")], { env: { COMPSET_TOKEN: TOKEN } });
-let uploads = 0;
-async function upload(): Promise<void> {
-  const env = { COMPSET_URL: server.url, COMPSET_TOKEN: TOKEN };
-  const { status, stderr } = await compset(["upload", "market.yaml"], { cwd, env });
-  if (status !== 0) failures.push(`upload: ${stderr}`);
-}
-/** The load lasts until the last upload has ended. */
-async function keepUploading(): Promise<void> {
-  const startedAt = performance.now();
-  for (; performance.now() < startedAt + seconds * 1000; uploads++) await upload();
-  elapsed = (performance.now() - startedAt) / 1000;
+/** Has `count` users go through rounds until it is over, and each through at least one. */
+async function keepAt(
+  scene: Scene,
+  name: string,
+  user: User,
+  isOver: () => boolean,
+  count = 1,
+  pauseMs = 0,
+): Promise<void> {
+  const times: number[] = [];
+  timesOf.set(name, times);
+  let rounds = 0;
+  const work = async (): Promise<void> => {
+    do {
+      const startedAt = performance.now();
+      await user(scene, rounds++).catch(({ message }) => failures.push(`${name}: ${message}`));
+      times.push(performance.now() - startedAt);
+      if (pauseMs > 0) await pause(pauseMs);
+    } while (!isOver());
+  };
+  await Promise.all(Array.from({ length: count }, work));
 }
 
+function after(milliseconds: number): () => boolean {
+  const end = performance.now() + milliseconds;
+  return () => performance.now() > end;
+}
+
+async function load(scene: Scene): Promise<void> {
+  for (const file of [join(scene.folder, "market.yaml"), SAMPLE]) await uploadMarket(scene.client, file);
+  await keepAt(scene, "quick questions, alone", quickQuestion, after(seconds * 200), connections);
+
+  const isTime = after(seconds * 1000);
+  let areOthersDone = false;
+  const asking = keepAt(scene, "quick questions, in the mix", quickQuestion, () => areOthersDone, connections);
+  await Promise.all(OTHERS.map(({ name, user, count, pauseMs }) => keepAt(scene, name, user, isTime, count, pauseMs)));
+  areOthersDone = true;
+  await asking;
+}
+
+const folder = await mkdtemp(join(tmpdir(), "compset-load-"));
+for (const [name, text] of Object.entries(reviewedMarket({ items, reviews })))
+  await writeFile(join(folder, name), text);
+const sites = await serveSampleSites();
+const allowed = sites.allowHosts.flatMap((host) => ["--allow-host", host]);
+const server = await serve(["--data", join(folder, "data"), ...allowed], { env: { COMPSET_TOKEN: token } });
+// Nothing is tried twice, so that every failure shows.
+const client = new CountingClient({ ...remoteConnection({ url: server.url, token }), recover: async () => false });
+const versions = new Set<string>();
 try {
-  await upload();
-  await Promise.all([keepUploading(), ...Array.from({ length: connections }, () => keepAsking(server.url))]);
+  await load({ client, items, folder, sites, versions });
 } finally {
-  await server.stop();
-  await rm(cwd, { recursive: true });
+  await Promise.all([server.stop(), sites.close()]);
+  await rm(folder, { recursive: true });
 }
 
-latencies.sort((a, b) => a - b);
-const within = (share: number): string => latencies[Math.ceil(share * latencies.length) - 1].toFixed(1);
+console.log(`${connections} connections; a made-up market of ${items} items and ${reviews} reviews`);
+const rows = [...timesOf].map(([name, times]) => {
+  times.sort((a, b) => a - b);
+  const within = (share: number): number => Math.round(times[Math.ceil(share * times.length) - 1]);
+  return [name, { rounds: times.length, "median ms": within(0.5), "99% ms": within(0.99), "longest ms": within(1) }];
+});
+console.table(Object.fromEntries(rows));
+
+if (versions.size < 2) failures.push("No answer came from a new version.");
+for (const key of unused) failures.push(`Nobody used ${key}.`);
 console.log(
-  `${connections} connections for ${elapsed.toFixed(0)} s; ${MARKET.items} items and ${MARKET.reviews} reviews, made up`,
+  `${ROUTES.length - unused.size} routes, answers from ${versions.size} versions, ${failures.length} failures`,
 );
-console.log(`Requests  ${latencies.length} (${Math.round(latencies.length / elapsed)} a second)`);
-console.log(`Uploads   ${uploads}, and answers came from ${versions.size} versions`);
-console.log(
-  `Latency   median ${within(0.5)} ms, 95% ${within(0.95)} ms, 99% ${within(0.99)} ms, longest ${within(1)} ms`,
-);
-console.log(`Failures  ${failures.length}`, ...failures.slice(0, 10).map((failure) => `\n  ${failure}`));
-if (versions.size < 2) console.log("No answer came from a new version.");
-if (failures.length > 0 || versions.size < 2) process.exitCode = 1;
+for (const failure of [...new Set(failures)].slice(0, 20)) console.log(`  ${failure}`);
+if (failures.length > 0) process.exitCode = 1;

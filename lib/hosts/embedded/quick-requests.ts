@@ -10,7 +10,7 @@ import { readRecent } from "../../platform/recent.ts";
 
 const QUESTION = "GET /v1/markets/{market}/";
 /** About one item, or one page of a list. Any other question may take many searches. */
-const SINGLE_QUESTION = /\/(definition|features|items?|segments|not-rivals|competitors|versus|trend)$/;
+const SINGLE_QUESTION = /\/(definition|features|items?|segments|not-rivals|competitors|versus)$/;
 const READS_RECORDS_ALONE = /^GET \/v1\/(me|(jobs|markets|watches)(\/\{\w+\}(\/runs(\/\{run\})?)?)?)$/;
 /** An index that opens, and is searched from end to end, in milliseconds. */
 const SMALL_INDEX_BYTES = 8 * 2 ** 20;
