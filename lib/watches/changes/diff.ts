@@ -42,8 +42,10 @@ function isHoldingPage(baseline: Crawl, crawl: Crawl, hasLasted: boolean): boole
     ...crawl.pages.flatMap(addressesOf),
     ...crawl.redirects.map(({ from }) => from),
   ]);
+  const isEverywhere = crawl.gone.length === 0 && crawl.redirects.length === 0 && baseline.pages.length > 2;
   return baseline.pages.every(
-    (old) => answered.has(old.url) && old.fingerprint !== page.fingerprint && sharesNothing(old, page),
+    (old) =>
+      answered.has(old.url) && old.fingerprint !== page.fingerprint && (isEverywhere || sharesNothing(old, page)),
   );
 }
 

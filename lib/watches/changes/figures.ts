@@ -22,6 +22,10 @@ function withMovedNumbers({ before, after }: Versions): string[] {
 
 export const movesNumber = (edit: Versions): boolean => withMovedNumbers(edit).some((text) => /\d/.test(text));
 
+/** A number that counts something, as in "7 days", and not a telephone number or a version. */
+export const movesQuantity = (edit: Versions): boolean =>
+  withMovedNumbers(edit).some((text) => /\d \p{Ll}/u.test(text));
+
 /** Whether an edit touches a price, a discount or a stock level. No rule sets such an edit aside. */
 export function touchesTrade(edit: Versions): boolean {
   const stockOf = (text: string) => STOCK.exec(text)?.[0];

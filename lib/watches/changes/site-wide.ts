@@ -4,7 +4,7 @@ import { CODE, LINK, MAIN, type Page, PICTURE } from "../pages/page.ts";
 import { type Changes, EDIT_SUBJECTS, type EditSubject } from "../pages/report.ts";
 import { comparable, countOf, groupBy } from "../pages/text.ts";
 import type { Edit } from "./edits.ts";
-import { isFigure, movesNumber, touchesTrade } from "./figures.ts";
+import { isFigure, movesNumber, movesQuantity, touchesTrade } from "./figures.ts";
 import { wordDiff } from "./word-diff.ts";
 
 export interface EditedPage {
@@ -22,7 +22,8 @@ const keyOf = ({ before, after, steady = [before, after] }: Edit): string =>
 function subjectOf(edit: Edit, mayBeMenu: boolean): EditSubject {
   if (touchesTrade(edit) && !(edit.role & CODE)) return "figures";
   const isContent = edit.role & LINK ? !mayBeMenu : edit.role & MAIN;
-  if (!isContent) return "menus";
+  // Terms such as "free returns within 30 days" often stand in a banner or a footer.
+  if (!isContent) return !(edit.role & LINK) && movesQuantity(edit) ? "figures" : "menus";
   return !(edit.role & (CODE | LINK)) && movesNumber(edit) ? "figures" : "text";
 }
 

@@ -1,5 +1,5 @@
 import { counted, quoted } from "../../core/wording.ts";
-import { titleParts } from "../pages/text.ts";
+import { likeness, titleParts, wordsOf } from "../pages/text.ts";
 import type { SiteReport, SiteStatus } from "./report.ts";
 import { besideOurs, pathOf, priceText } from "./wording.ts";
 
@@ -25,8 +25,10 @@ export function pageTitle({ url, title }: { url: string; title: string }, site: 
   return own ? quoted(own, QUOTE_LENGTH) : pathOf(url).replace(/^\/$/, "its home page");
 }
 
-export const offerName = ({ name, sku, url }: { name?: string; sku?: string; url: string }): string =>
-  `${name ? quoted(name, QUOTE_LENGTH) : pathOf(url)}${sku && sku !== name ? ` (${sku})` : ""}`;
+export function offerName({ name, sku, url }: { name?: string; sku?: string; url: string }): string {
+  const saysMore = sku && likeness(wordsOf(sku), wordsOf(name ?? "")) < 1;
+  return `${name ? quoted(name, QUOTE_LENGTH) : pathOf(url)}${saysMore ? ` (${sku})` : ""}`;
+}
 
 export const offerAtPrice = (offer: SiteReport["newOffers"][number]): string =>
   `${offerName(offer)}${offer.price === undefined ? "" : ` at ${priceText(offer.price, offer)}`}${besideOurs(offer.price, offer.ours)}`;

@@ -217,6 +217,11 @@ it("puts edits with figures before other text, and menus last", () => {
   ]);
 });
 
+it("does not fold away terms that a footer states", () => {
+  const footer = (days) => `<footer>Free returns within ${days} days</footer>`;
+  expect(versions(footer(30), footer(14))[0].changed).toMatchObject([{ about: "figures" }]);
+});
+
 describe("offers", () => {
   const product = (offers, text = "") =>
     `<p>A mug. ${text}</p>${offers ? linkedData({ "@type": "Product", name: "mug", offers }) : ""}`;

@@ -37,7 +37,8 @@ test("a crawl finds what links reach, and the same when it pauses after every re
         .map(pathOf)
         .sort(),
     );
-    expect(stepped).toEqual({ crawl: whole.crawl, steps: requests.length });
+    const pages = whole.crawl.pages.map((read) => ({ ...read, fetchedAt: expect.any(Number) }));
+    expect(stepped).toEqual({ crawl: { ...whole.crawl, pages }, steps: requests.length });
     expect(site.requests.splice(0).map(({ url }) => url)).toEqual(requests);
   });
   await fc.assert(property, { seed: 4, numRuns: 15 });
