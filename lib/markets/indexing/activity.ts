@@ -2,7 +2,9 @@ import { NO_ITEM } from "../engine/tally.ts";
 import { NO_DAY, type PerReview } from "./distinct-reviews.ts";
 
 const PERIODS = 16;
-const SHORTEST_PERIOD_DAYS = 30;
+const PARTS = 4;
+/** Many exports hold only each item's latest reviews, and shorter periods would part the busy from the quiet. */
+const SHORTEST_PERIOD_DAYS = 183;
 /** The few earliest and latest reviews do not stretch the periods: they count in the first and the last. */
 const EARLY_SHARE = 0.02;
 const LATE_SHARE = 0.001;
@@ -19,7 +21,7 @@ export function activityOf(
   if (dated.length === 0) return undefined;
   const last = dated[Math.ceil((dated.length - 1) * (1 - LATE_SHARE))];
   const span = last - dated[Math.floor(dated.length * EARLY_SHARE)];
-  if (span < 2 * SHORTEST_PERIOD_DAYS) return undefined;
+  if (span < SHORTEST_PERIOD_DAYS) return undefined;
   const periodDays = Math.max(SHORTEST_PERIOD_DAYS, span / PERIODS);
 
   const counts = new Float32Array(itemCount * PERIODS);
@@ -27,10 +29,14 @@ export function activityOf(
   const market = new Float64Array(PERIODS);
   for (let review = 0; review < days.length; review++) {
     if (days[review] === NO_DAY) continue;
-    const period = Math.max(0, Math.min(PERIODS - 1, Math.floor((last - days[review]) / periodDays)));
-    market[period]++;
+    // Shared between two periods in whole parts, which add up alike in any order, so that no day is an edge.
+    const age = Math.max(0, Math.min((PERIODS - 1) * PARTS - 1, Math.round((PARTS * (last - days[review])) / periodDays)));
+    const [period, later] = [Math.floor(age / PARTS), (age % PARTS) / PARTS];
+    market[period] += 1 - later;
+    market[period + 1] += later;
     if (items[review] === NO_ITEM || skipped?.[review]) continue;
-    counts[items[review] * PERIODS + period]++;
+    counts[items[review] * PERIODS + period] += 1 - later;
+    counts[items[review] * PERIODS + period + 1] += later;
     totals[items[review]]++;
   }
   return counts.map((count, at) => {

@@ -1,4 +1,4 @@
-import { wordKey } from "../engine/closest/words.ts";
+import { isStopWord } from "../engine/closest/words.ts";
 import { type Codes, codesUpTo, positionsByCode } from "../engine/columns/sections.ts";
 import { NO_ITEM } from "../engine/tally.ts";
 import { Growing } from "./growing.ts";
@@ -14,7 +14,7 @@ export type WordArrays = {
   /** Review r's words run from `wordStarts[r]` up to `wordStarts[r + 1]`, as lines of the vocabulary. */
   wordStarts: Uint32Array;
   words: Codes;
-  /** A line for each word: its key, a tab, and its spelling. */
+  /** A line for each word, in lower case. */
   vocabulary: Uint8Array;
   /** For each word, its uses with a capital letter less those without. */
   capitals: Int32Array;
@@ -23,8 +23,7 @@ export type WordArrays = {
 export class WordWriter {
   /** Twice a word's number, and 1 more if it is written with a capital. */
   readonly #byWriting = new Map<string, number>();
-  readonly #byKey = new Map<string, number>();
-  readonly #spellings: string[] = [];
+  readonly #numbers = new Map<string, number>();
   readonly #capitals: number[] = [];
   readonly #lastReview: number[] = [];
   readonly #starts: number[] = [0];
@@ -45,28 +44,24 @@ export class WordWriter {
   }
 
   finish(): WordArrays {
-    const words = codesUpTo(this.#byKey.size, this.#words.length);
+    const words = codesUpTo(this.#numbers.size, this.#words.length);
     words.set(this.#words.finish());
-    const lines = Array.from(this.#byKey, ([key, word]) => `${key}\t${this.#spellings[word]}`);
     return {
       wordStarts: Uint32Array.from(this.#starts),
       words,
-      vocabulary: new TextEncoder().encode(lines.join("\n")),
+      vocabulary: new TextEncoder().encode([...this.#numbers.keys()].join("\n")),
       capitals: Int32Array.from(this.#capitals),
     };
   }
 
   #learn(written: string): number {
-    const spelling = written.toLowerCase();
-    const key = wordKey(spelling);
-    if (key && !this.#byKey.has(key)) {
-      this.#byKey.set(key, this.#spellings.push(spelling) - 1);
-      this.#capitals.push(0);
+    const word = written.toLowerCase().replace("’", "'");
+    if (!this.#numbers.has(word) && !isStopWord(word)) {
+      this.#numbers.set(word, this.#capitals.push(0) - 1);
       this.#lastReview.push(0);
     }
-    const word = this.#byKey.get(key);
-    if (word !== undefined && spelling < this.#spellings[word]) this.#spellings[word] = spelling;
-    const code = word === undefined ? NO_WORD : 2 * word + Number(spelling !== written);
+    const number = this.#numbers.get(word);
+    const code = number === undefined ? NO_WORD : 2 * number + Number(word[0] !== written[0]);
     this.#byWriting.set(written, code);
     return code;
   }
@@ -81,7 +76,6 @@ export interface WordCounts {
 
 export class ReviewWords {
   /** By word. */
-  readonly keys: string[] = [];
   readonly spellings: string[] = [];
   readonly capitals: number[] = [];
   readonly #parts: (WordArrays & { first: number; numbers: Uint32Array })[];
@@ -90,21 +84,18 @@ export class ReviewWords {
   readonly #counts: Uint32Array;
 
   constructor(parts: readonly (WordArrays & { first: number })[], items: Int32Array, itemCount: number) {
-    const byKey = new Map<string, number>();
+    const bySpelling = new Map<string, number>();
     this.#partOf = new Uint32Array(items.length);
     this.#parts = parts.map((part, number) => {
       this.#partOf.fill(number, part.first, part.first + part.wordStarts.length - 1);
-      const fields = new TextDecoder().decode(part.vocabulary).split(/[\t\n]/);
+      const lines = new TextDecoder().decode(part.vocabulary).split("\n");
       const numbers = new Uint32Array(part.capitals.length).map((_, line) => {
-        const [key, spelling] = [fields[2 * line], fields[2 * line + 1]];
-        let word = byKey.get(key);
+        let word = bySpelling.get(lines[line]);
         if (word === undefined) {
-          word = this.keys.push(key) - 1;
-          byKey.set(key, word);
-          this.spellings.push(spelling);
+          word = this.spellings.push(lines[line]) - 1;
+          bySpelling.set(lines[line], word);
           this.capitals.push(0);
         }
-        if (spelling < this.spellings[word]) this.spellings[word] = spelling;
         this.capitals[word] += part.capitals[line];
         return word;
       });
@@ -112,7 +103,7 @@ export class ReviewWords {
     });
     const known = new Uint32Array(items.length).map((_, at) => (items[at] === NO_ITEM ? itemCount : items[at]));
     this.#byItem = positionsByCode(known, itemCount + 1);
-    this.#counts = new Uint32Array(this.keys.length);
+    this.#counts = new Uint32Array(this.spellings.length);
   }
 
   /** `skipped` has 1 for each review to leave out. */

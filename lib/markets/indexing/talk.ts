@@ -1,3 +1,4 @@
+import { wordKey } from "../engine/closest/words.ts";
 import { packLists } from "../engine/columns/sections.ts";
 import { byCodeUnit } from "../engine/columns/strings.ts";
 import type { Talk } from "../engine/input.ts";
@@ -38,12 +39,12 @@ export class TalkModel {
   /** Undefined where too few items have words in common. */
   static learn(source: ReviewWords, sample: number[], ignored: ReadonlySet<string>): TalkModel | undefined {
     const items = sample.map((item) => source.of(item)).filter(({ reviews }) => reviews > 0);
-    const users = new Uint32Array(source.keys.length);
+    const users = new Uint32Array(source.spellings.length);
     for (const { words } of items) for (const word of words) users[word]++;
     const fewest = Math.max(2, Math.min(4, items.length / 20));
     const words = [...users.keys()]
-      .filter((word) => users[word] >= fewest && !ignored.has(source.keys[word]))
-      .sort((a, b) => users[b] - users[a] || byCodeUnit(source.keys[a], source.keys[b]))
+      .filter((word) => users[word] >= fewest && !ignored.has(wordKey(source.spellings[word])))
+      .sort((a, b) => users[b] - users[a] || byCodeUnit(source.spellings[a], source.spellings[b]))
       .slice(0, VOCABULARY);
     return items.length < FEWEST_ITEMS || words.length < 2 ? undefined : new TalkModel(source, words, items);
   }
@@ -51,7 +52,7 @@ export class TalkModel {
   private constructor(source: ReviewWords, words: number[], sample: WordCounts[]) {
     this.#source = source;
     this.#words = words;
-    this.#places = new Int32Array(source.keys.length).fill(-1);
+    this.#places = new Int32Array(source.spellings.length).fill(-1);
     for (const [place, word] of words.entries()) this.#places[word] = place;
     const rows = sample.map(({ words: used, counts }) => {
       const row = new Float64Array(words.length);

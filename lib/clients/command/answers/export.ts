@@ -17,7 +17,7 @@ import { findId, questionOf, type RankingFlags, rankingToShow, withRankingOption
 import {
   approximateLine,
   BRAND,
-  CLOSENESS,
+  ALIKE,
   estimatesColumn,
   filled,
   HEAD_TO_HEAD,
@@ -84,7 +84,7 @@ function renderRivalOf(answer: RivalOfResult): string {
     { title: "Your rank", cell: ({ rank }) => rank, align: "right" },
     nameColumn("On the list of"),
     ...filled<Row>(items, [BRAND]),
-    ...(answer.by === "closest" ? [CLOSENESS] : byNeeds),
+    ...(answer.by === "closest" ? [ALIKE] : byNeeds),
     ...reviewsColumns(items),
     ...idColumn(items),
     ...(answer.by === "closest"

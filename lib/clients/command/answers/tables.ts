@@ -49,9 +49,9 @@ export const STARS: Column<Item> = {
   align: "right",
 };
 /** No two things are known to be wholly alike. */
-export const CLOSENESS: Column<Pick<Competitor, "closeness">> = {
-  title: "Closeness",
-  cell: ({ closeness }) => (closeness === undefined ? "" : sampledPercent(closeness)),
+export const ALIKE: Column<Pick<Competitor, "alike">> = {
+  title: "Alike",
+  cell: ({ alike }) => (alike === undefined ? "" : sampledPercent(alike)),
   align: "right",
 };
 /** Estimates are the market's usual values, so two items with many of them only look alike. */
@@ -93,7 +93,7 @@ function closestTable(competitors: readonly Competitor[], more: Column<Competito
     RANK,
     { ...nameColumn("Rival"), width: 60 },
     ...filled<Competitor>(competitors, [BRAND]),
-    CLOSENESS,
+    ALIKE,
     ...reviewsColumns(competitors),
     ...idColumn(competitors),
     ...more,

@@ -51,7 +51,7 @@ function renderTop(answer: CompetitorsReply, also: CompetitorsReply | undefined,
     Boolean(also?.competitors.length) && also && renderList(also),
     lines(
       shown.includes("closest") &&
-        "Closeness: how alike the two are, all factors multiplied. `compset versus` shows each.",
+        "Alike: the mean likeness over all factors. `compset versus` shows each.",
       byNeeds &&
         `Overlap: all customers that both can serve. Contested: its customers that the rival can serve too${usual}.`,
       byNeeds && "Head to head: how nearly the two serve the same customers.",

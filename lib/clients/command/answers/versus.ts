@@ -103,11 +103,11 @@ function renderSentences({ features }: VersusReply): string | false {
   return said.length > 0 && lines("What reviewers say", ...said);
 }
 
-function renderFactors({ closeness, closenessAbove, likeness }: VersusReply): string | false {
-  if (closeness === undefined || !likeness) return false;
+function renderFactors({ alike, closenessAbove, likeness }: VersusReply): string | false {
+  if (alike === undefined || !likeness) return false;
   const above = closenessAbove === undefined ? "" : `, closer to you than ${sampledPercent(closenessAbove)} of items`;
   return lines(
-    `Closeness: ${sampledPercent(closeness)}${above}.`,
+    `${sampledPercent(alike)} alike${above}.`,
     table(likeness, [
       { title: "Factor", cell: ({ factor }) => factor },
       {

@@ -49,11 +49,11 @@ const COLUMNS = [
 
 /** Programs read the columns of release 0.1.0 by position, so those of `closest` come after them. */
 export const exportColumns = (by: RankingName): string[] =>
-  by === "closest" ? [...COLUMNS, "closeness", "why", "item_brand", "rival_brand"] : COLUMNS;
+  by === "closest" ? [...COLUMNS, "closeness", "alike", "why", "item_brand", "rival_brand"] : COLUMNS;
 
 export function exportCells(market: Market, entry: ExportEntry): ExportCell[] {
   const { items } = market;
-  const { row, rivalRow, overlap = null, contested = null, headToHead = null, closeness, why = "" } = entry;
+  const { row, rivalRow, overlap = null, contested = null, headToHead = null, closeness, alike = null, why = "" } = entry;
   const both = [row, rivalRow];
   return [
     ...[items.id(row), items.name(row), entry.rank, items.id(rivalRow), items.name(rivalRow)],
@@ -61,7 +61,7 @@ export function exportCells(market: Market, entry: ExportEntry): ExportCell[] {
     ...both.map((one) => items.reviews(one)),
     ...both.map((one) => estimatesOf(market, { row: one }).join(" + ")),
     market.approximate,
-    ...(closeness === undefined ? [] : [closeness, why, ...both.map((one) => brandOf(market, one) ?? "")]),
+    ...(closeness === undefined ? [] : [closeness, alike, why, ...both.map((one) => brandOf(market, one) ?? "")]),
   ];
 }
 

@@ -170,10 +170,10 @@ export function itemAt(market: Market, row: number, index?: SearchIndex): Item {
 }
 
 /** The figures of one place in a list, without words. */
-export function figuresOf({ served }: Ranked, { item, overlap = 0, closeness }: Found) {
+export function figuresOf({ served, closeness: to }: Ranked, { item, overlap = 0, closeness }: Found) {
   return {
     ...(served && measuresOf(overlap, served.reach, served.index.reach(item))),
-    ...(closeness !== undefined && { closeness }),
+    ...(to && closeness !== undefined && { closeness, alike: to.alike(closeness) }),
   };
 }
 

@@ -26,6 +26,7 @@ export type Weights = Partial<Record<FactorName, number>>;
 
 export interface ClosestHeader {
   kind?: KindHeader;
+  wordsAreHints: boolean;
   hasNeeds: boolean;
   /** Weights that were fitted to this market's known pairs. */
   fitted?: Weights;
@@ -62,7 +63,7 @@ function openFactors(catalogue: Catalogue, header: ClosestHeader, sections: Sect
     kind: () => stored("kind", (own) => kind && header.kind && kindFactor(kind, header.kind, own)),
     place: () => placeFactor(catalogue),
     price: () => price && priceFactor(price),
-    words: () => stored("words", (own) => wordsFactor(catalogue, header.kind && kind, own)),
+    words: () => stored("words", (own) => wordsFactor(catalogue, header.kind && kind, own, header.wordsAreHints)),
     specs: () => (specs.length > 0 ? specsFactor(specs) : undefined),
     talk: () => stored("talk", (own) => talkFactor(catalogue.items, own)),
     activity: () => stored("activity", (own) => activityFactor(catalogue.items, own)),
@@ -91,7 +92,7 @@ export function storeCloseness(
   const words = storeWords(catalogue, input.about, kind);
   const talk = uses("talk") && input.talk?.(words.brandWords);
   const wantsExtras = uses("extras") && (!hasSegments || catalogue.definition.closest?.extras?.features !== undefined);
-  const header = { kind: kinds?.header, hasNeeds: hasSegments && uses("needs") };
+  const header = { kind: kinds?.header, wordsAreHints: words.areHints, hasNeeds: hasSegments && uses("needs") };
   const sections = {
     ...nest("kind", kinds?.sections ?? {}),
     ...nest("words", (uses("words") && words.sections) || {}),
@@ -155,6 +156,8 @@ class WeighedFactor {
 /** How close every item is to one. */
 export interface ClosenessTo extends Scoring {
   of(row: number): number;
+  /** The geometric mean of the likenesses behind a closeness. */
+  alike(closeness: number): number;
   /** Each factor's likeness before its weight, in the order of `Closeness.factors`. */
   likenessesOf(row: number): number[];
   explain(row: number): Explained;
@@ -217,7 +220,11 @@ export class Closeness {
       likeness: (row: number) => needs.likeness(row) ** weight,
     };
     const of = (row: number) => product(likenesses, row, constant) * (last?.likeness(row) ?? 1);
+    const weights = parts.reduce((sum, { weighed }) => sum + weighed.weight, needs ? weight : 0);
+    // Without a factor nothing is known, which is far from knowing two items to be the same.
+    const alike = (closeness: number) => (weights > 0 ? closeness ** (1 / weights) : 0);
     return {
+      alike,
       constant,
       likenesses,
       last,
@@ -239,8 +246,10 @@ export class Closeness {
           return { factor: name, value: likeness(row), weight, ...phrase };
         });
         if (needs) said.push({ factor: "needs", value: needs.likeness(row), weight, ...needs.phrase(row) });
+        const closeness = of(row);
         return {
-          closeness: of(row),
+          closeness,
+          alike: alike(closeness),
           why: whyLine(said),
           likeness: said.map(({ factor, value, weight, text, estimate = false }) => ({
             factor,

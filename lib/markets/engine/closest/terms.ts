@@ -80,7 +80,7 @@ export function storeTerms(
   const codes = new Uint32Array(keys.length);
   for (const [code, term] of sorted.entries()) codes[term] = code;
   const rarities = Float32Array.from(sorted, (term) =>
-    ignored.has(term) || holders[term] === items.length ? 0 : Math.log(1 + items.length / holders[term]),
+    ignored.has(term) || holders[term] === items.length ? 0 : Math.log((1 + items.length) / holders[term]),
   );
 
   const starts = new Uint32Array(items.length + 1);
@@ -143,13 +143,13 @@ export class Terms {
   }
 
   /** The terms that a vector shares with a row, those that count most first. */
-  shared(own: Vector, row: number): { key: string; spelling: string }[] {
+  shared(own: Vector, row: number): { key: string; spelling: string; rarity: number }[] {
     const theirs = this.ofRow(row);
     return own.terms
       .map((term, at) => ({ term, part: own.weights[at] * (theirs.weights[theirs.terms.indexOf(term)] ?? 0) }))
       .filter(({ part }) => part > 0)
       .sort((a, b) => b.part - a.part)
-      .map(({ term }) => ({ key: this.#keys.at(term), spelling: this.#spellings.at(term) }));
+      .map(({ term }) => ({ key: this.#keys.at(term), spelling: this.#spellings.at(term), rarity: this.#sections.rarities[term] }));
   }
 
   /** `likenessOf` turns a cosine into a likeness, and must never fall as the cosine rises. */

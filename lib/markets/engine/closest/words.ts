@@ -3,24 +3,30 @@ import { listed, quoted } from "../../../core/wording.ts";
 import english from "../../reviews/data/english.json" with { type: "json" };
 import { brandOf, type Catalogue } from "../catalogue.ts";
 import type { SetFeature } from "../features/set.ts";
-import { foldName } from "../items.ts";
+import { listAt } from "../columns/sections.ts";
+import { foldName, type Items } from "../items.ts";
 import { setOf } from "../profile.ts";
 import type { Factor } from "./factor.ts";
 import { hasPlaces } from "./place.ts";
 import { storeTerms, TermNumbers, Terms } from "./terms.ts";
 
-export const STOP_WORDS: ReadonlySet<string> = new Set(english.functionWords);
-/** Scripts without spaces give two letters at a time. */
-export const WORD =
-  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{1,2}|[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:(?:['’]|(?<=\d)\.(?=\d))[\p{L}\p{N}]+)*/gu;
+const STOP_WORDS: ReadonlySet<string> = new Set(english.functionWords);
+/** Scripts without spaces give two letters at a time. Chef's, 2.5, Wi-Fi and K-30 are one word each. */
+const WORD =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{1,2}|[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:(?:['’]|(?<=\d)\.(?=\d)|(?<=\b\p{L}{1,2})-)[\p{L}\p{N}]+)*/gu;
 const MOST_CHARACTERS = 2000;
 const WORDS_NAMED = 3;
+/** A word that more than this share of the items use is no reason to name. */
+const COMMON = 0.2;
+const FAMILIES_FOR_AN_OPTION = 3;
 /** A word is a brand's own if chance would rarely give all its uses to that one brand. */
 const BY_CHANCE = 0.01;
 
+export const isStopWord = (word: string): boolean => STOP_WORDS.has(foldName(word));
+
 /** What the spellings of a word have in common, or "" for one that says nothing. */
 export function wordKey(word: string): string {
-  const folded = foldName(word);
+  const folded = foldName(word.replace("-", ""));
   if (folded.length < 2 || folded.length > 40 || STOP_WORDS.has(folded)) return "";
   return folded.length > 3 && /[^\ds]s$/.test(folded) ? folded.slice(0, -1) : folded;
 }
@@ -56,11 +62,38 @@ function brandTerms(makers: string[], items: { main: number[] }[], termsIn: (tex
   return new Set([...lines.map(([term]) => term), ...names.flat()]);
 }
 
+/** Colours, sizes and carriers: words that, in several products, only some of the variants have. */
+function optionTerms({ families }: Items, items: { main: number[] }[]): number[] {
+  const seen = new Map<number, { families: number; shares: number }>();
+  for (let family = 0; families && family < items.length; family++) {
+    const rows = listAt(families.members, family);
+    if (rows.length < 2) continue;
+    const uses = new Map<number, number>();
+    for (const row of rows) for (const term of new Set(items[row].main)) uses.set(term, (uses.get(term) ?? 0) + 1);
+    for (const [term, count] of uses) {
+      const before = seen.get(term) ?? { families: 0, shares: 0 };
+      seen.set(term, { families: before.families + 1, shares: before.shares + count / rows.length });
+    }
+  }
+  return [...seen].flatMap(([term, { families: count, shares }]) =>
+    count >= FAMILIES_FOR_AN_OPTION && shares < 0.55 * count ? term : [],
+  );
+}
+
+/**
+ * A place's name is a hint, and so is a short name beside a fine-grained kind. A product's title is most of what is
+ * known of it, so there the words count as a kind does.
+ */
+function areHints(catalogue: Catalogue, items: { main: number[] }[], kind: SetFeature | undefined): boolean {
+  const meanLength = items.reduce((sum, { main }) => sum + main.length, 0) / items.length;
+  return hasPlaces(catalogue) || (kind !== undefined && kind.values.length >= 20 && meanLength < 4);
+}
+
 export function storeWords(
   catalogue: Catalogue,
   about: readonly string[] | undefined,
   kind: SetFeature | undefined,
-): { sections?: Sections; brandWords: Set<string> } {
+): { sections?: Sections; areHints: boolean; brandWords: Set<string> } {
   const numbers = new TermNumbers();
   const byWord = new Map<string, number>();
   function termsIn(text: string): number[] {
@@ -85,20 +118,21 @@ export function storeWords(
     for (const code of kind?.codes(row) ?? []) passing.push(...kindTerms[code]);
     return { main: termsIn(catalogue.items.name(row)).filter((term) => !ownBrand.includes(term)), passing };
   });
-  const ignored = brandTerms(makers, items, termsIn);
+  const brands = brandTerms(makers, items, termsIn);
+  const ignored = new Set([...brands, ...optionTerms(catalogue.items, items)]);
   return {
     sections: storeTerms(items, numbers, ignored),
-    brandWords: new Set(Array.from(ignored, (term) => numbers.keys[term])),
+    areHints: areHints(catalogue, items, kind),
+    brandWords: new Set(Array.from(brands, (term) => numbers.keys[term])),
   };
 }
 
-/** A place's name is a hint. A product's is most of what is known of it, so there it counts as a kind does. */
 const HINT = (cosine: number): number => Math.sqrt(0.15 + 0.85 * cosine);
 const DESCRIPTION = (cosine: number): number => 0.07 + 0.93 * cosine;
 
-export function wordsFactor(catalogue: Catalogue, kind: SetFeature | undefined, sections: Sections): Factor {
+export function wordsFactor(catalogue: Catalogue, kind: SetFeature | undefined, sections: Sections, hints: boolean): Factor {
   const terms = new Terms(sections);
-  const likenessOf = hasPlaces(catalogue) ? HINT : DESCRIPTION;
+  const likenessOf = hints ? HINT : DESCRIPTION;
   const texts = catalogue.definition.items?.about?.length ? "names and descriptions" : "names";
   return {
     about: `The words that their ${texts} share. Rare words say more, and brands are left out.`,
@@ -115,10 +149,10 @@ export function wordsFactor(catalogue: Catalogue, kind: SetFeature | undefined, 
         phrase(rival) {
           saidOfKind ??= new Set(kind ? setOf(profile, kind).flatMap(keysIn) : []);
           const all = terms.shared(own, rival);
-          const fresh = all.filter(({ key }) => !saidOfKind?.has(key) && /\p{L}/u.test(key));
+          const fresh = all.filter(({ key, rarity }) => rarity > -Math.log(COMMON) && !saidOfKind?.has(key) && /\p{L}/u.test(key));
           const shown = (fresh.length > 0 ? fresh : all).slice(0, WORDS_NAMED).map(({ spelling }) => quoted(spelling));
           if (shown.length === 0) return { text: "no words in common" };
-          const telling = fresh.length > 0 && comparison.likeness(rival) >= likenessOf(0.15);
+          const telling = fresh.length > 0 && comparison.likeness(rival) >= likenessOf(0.1);
           return { text: `both say ${listed(shown)}`, telling };
         },
       };
