@@ -30,7 +30,10 @@ export function activityOf(
   for (let review = 0; review < days.length; review++) {
     if (days[review] === NO_DAY) continue;
     // Shared between two periods in whole parts, which add up alike in any order, so that no day is an edge.
-    const age = Math.max(0, Math.min((PERIODS - 1) * PARTS - 1, Math.round((PARTS * (last - days[review])) / periodDays)));
+    const age = Math.max(
+      0,
+      Math.min((PERIODS - 1) * PARTS - 1, Math.round((PARTS * (last - days[review])) / periodDays)),
+    );
     const [period, later] = [Math.floor(age / PARTS), (age % PARTS) / PARTS];
     market[period] += 1 - later;
     market[period + 1] += later;

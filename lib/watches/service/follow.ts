@@ -49,9 +49,8 @@ export function followedItems(market: Market, follow: Follow): { found: string[]
   }
   const isThere = (id: string): boolean => market.items.rowOf(id) !== undefined;
   const found = ids.filter(isThere);
-  // Asked once, so that a narrowing that does not fit the market is refused when it is saved.
-  if (follow.narrowing && found.length > 0)
-    competitors(market, { ...follow.narrowing, item: found[0], k: 1, by: follow.by });
+  // Asked once, so that a ranking or a narrowing that does not fit the market is refused when it is saved.
+  if (found.length > 0) competitors(market, { ...follow.narrowing, item: found[0], k: 1, by: follow.by });
   return { found, missing: ids.filter((id) => !isThere(id)) };
 }
 

@@ -2,6 +2,7 @@ import { hash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import type * as z from "zod";
 import { ConflictError, InputError, LimitError } from "../../core/errors.ts";
+import { closeRanking } from "../../markets/engine/answers/ranking.ts";
 import { openServed } from "../../markets/service/served.ts";
 import { newId } from "../../platform/ids.ts";
 import type { Platform } from "../../platform/platform.ts";
@@ -55,10 +56,13 @@ async function invite(platform: Platform, listed: Listed[], once: SavedWatch["on
   }
 }
 
-async function checkFollow(platform: Platform, follow: Follow | null | undefined): Promise<void> {
-  if (!follow) return;
-  const { missing } = followedItems((await openServed(platform, follow.market)).market, follow);
+/** With its ranking settled, so that a later upload cannot change it unasked. */
+async function checkedFollow(platform: Platform, given: Follow): Promise<Follow> {
+  const { market } = await openServed(platform, given.market);
+  const follow = { ...given, by: given.by ?? closeRanking(market) };
+  const { missing } = followedItems(market, follow);
   if (missing.length > 0) throw noSuchItems(follow, missing);
+  return follow;
 }
 
 function checked(watch: WatchRecord): WatchRecord {
@@ -82,7 +86,7 @@ export async function createWatch(
   const listed = prepareTargets(platform, alerts, once);
   const start = { name, id: newId(platform), createdAt: now, nextRunAt: now, runs: 0, baselines: [] };
   const watch = checked({ ...start, settings, targets: resolveTargets(listed, []) });
-  await checkFollow(platform, settings.follow);
+  if (settings.follow) watch.settings.follow = await checkedFollow(platform, settings.follow);
   await platform.records.change(watchKey(name), (current) => {
     if (current && current.id !== watch.id) {
       throw new ConflictError(`There is a watch called "${name}" already. Edit it, or choose another name.`);
@@ -102,8 +106,11 @@ export async function editWatch(
   const listed = prepareTargets(platform, alerts ?? [], once);
   // What is followed already stays, even if its market or items have gone since.
   const { follow } = (await readWatch(platform, name)).settings;
-  const subjectOf = (given?: Follow | null) => [given?.market, given?.items, given?.narrowing];
-  if (!isDeepStrictEqual(subjectOf(edits.follow), subjectOf(follow))) await checkFollow(platform, edits.follow);
+  const subjectOf = (given?: Follow | null) => [given?.market, given?.items, given?.narrowing, given?.by];
+  if (edits.follow && edits.follow.market === follow?.market) edits.follow.by ??= follow.by;
+  if (edits.follow && !isDeepStrictEqual(subjectOf(edits.follow), subjectOf(follow))) {
+    edits.follow = await checkedFollow(platform, edits.follow);
+  }
   const watch = await platform.records.change(watchKey(name), (current) => {
     if (!current) throw noSuchWatch(name);
     if (revision !== undefined && revision !== revisionOf(current)) {

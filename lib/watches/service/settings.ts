@@ -45,7 +45,9 @@ export const followSchema = z
       .optional()
       .describe("The ids of the items whose rivals are followed. Without it, the market file's portfolio"),
     k: z.int().min(1).max(WATCH_LIMITS.followedRanks).default(10).describe("How many rivals of each"),
-    by: rankingSchema.default("head-to-head"),
+    by: rankingSchema
+      .optional()
+      .describe("A new watch takes `closest`, wherever the market has it. A saved one keeps its own"),
     narrowing: narrowingSchema.optional().describe("Who counts as a rival, as in a question about competitors"),
     crawl: z.boolean().default(true).describe("Whether to crawl the addresses that the items file gives for them"),
   })

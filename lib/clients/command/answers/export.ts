@@ -15,9 +15,9 @@ import { withService } from "../service.ts";
 import { plain, printResult, say, table } from "../terminal.ts";
 import { findId, questionOf, type RankingFlags, rankingToShow, withRankingOptions } from "./asking.ts";
 import {
+  ALIKE,
   approximateLine,
   BRAND,
-  ALIKE,
   estimatesColumn,
   filled,
   HEAD_TO_HEAD,

@@ -50,8 +50,7 @@ function renderTop(answer: CompetitorsReply, also: CompetitorsReply | undefined,
     renderList(answer),
     Boolean(also?.competitors.length) && also && renderList(also),
     lines(
-      shown.includes("closest") &&
-        "Alike: the mean likeness over all factors. `compset versus` shows each.",
+      shown.includes("closest") && "Alike: the mean likeness over all factors. `compset versus` shows each.",
       byNeeds &&
         `Overlap: all customers that both can serve. Contested: its customers that the rival can serve too${usual}.`,
       byNeeds && "Head to head: how nearly the two serve the same customers.",

@@ -53,7 +53,16 @@ export const exportColumns = (by: RankingName): string[] =>
 
 export function exportCells(market: Market, entry: ExportEntry): ExportCell[] {
   const { items } = market;
-  const { row, rivalRow, overlap = null, contested = null, headToHead = null, closeness, alike = null, why = "" } = entry;
+  const {
+    row,
+    rivalRow,
+    overlap = null,
+    contested = null,
+    headToHead = null,
+    closeness,
+    alike = null,
+    why = "",
+  } = entry;
   const both = [row, rivalRow];
   return [
     ...[items.id(row), items.name(row), entry.rank, items.id(rivalRow), items.name(rivalRow)],

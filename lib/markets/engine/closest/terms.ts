@@ -149,7 +149,11 @@ export class Terms {
       .map((term, at) => ({ term, part: own.weights[at] * (theirs.weights[theirs.terms.indexOf(term)] ?? 0) }))
       .filter(({ part }) => part > 0)
       .sort((a, b) => b.part - a.part)
-      .map(({ term }) => ({ key: this.#keys.at(term), spelling: this.#spellings.at(term), rarity: this.#sections.rarities[term] }));
+      .map(({ term }) => ({
+        key: this.#keys.at(term),
+        spelling: this.#spellings.at(term),
+        rarity: this.#sections.rarities[term],
+      }));
   }
 
   /** `likenessOf` turns a cosine into a likeness, and must never fall as the cosine rises. */

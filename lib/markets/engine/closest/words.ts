@@ -2,8 +2,8 @@ import type { Sections } from "../../../core/snapshot.ts";
 import { listed, quoted } from "../../../core/wording.ts";
 import english from "../../reviews/data/english.json" with { type: "json" };
 import { brandOf, type Catalogue } from "../catalogue.ts";
-import type { SetFeature } from "../features/set.ts";
 import { listAt } from "../columns/sections.ts";
+import type { SetFeature } from "../features/set.ts";
 import { foldName, type Items } from "../items.ts";
 import { setOf } from "../profile.ts";
 import type { Factor } from "./factor.ts";
@@ -130,7 +130,12 @@ export function storeWords(
 const HINT = (cosine: number): number => Math.sqrt(0.15 + 0.85 * cosine);
 const DESCRIPTION = (cosine: number): number => 0.07 + 0.93 * cosine;
 
-export function wordsFactor(catalogue: Catalogue, kind: SetFeature | undefined, sections: Sections, hints: boolean): Factor {
+export function wordsFactor(
+  catalogue: Catalogue,
+  kind: SetFeature | undefined,
+  sections: Sections,
+  hints: boolean,
+): Factor {
   const terms = new Terms(sections);
   const likenessOf = hints ? HINT : DESCRIPTION;
   const texts = catalogue.definition.items?.about?.length ? "names and descriptions" : "names";
@@ -149,7 +154,9 @@ export function wordsFactor(catalogue: Catalogue, kind: SetFeature | undefined, 
         phrase(rival) {
           saidOfKind ??= new Set(kind ? setOf(profile, kind).flatMap(keysIn) : []);
           const all = terms.shared(own, rival);
-          const fresh = all.filter(({ key, rarity }) => rarity > -Math.log(COMMON) && !saidOfKind?.has(key) && /\p{L}/u.test(key));
+          const fresh = all.filter(
+            ({ key, rarity }) => rarity > -Math.log(COMMON) && !saidOfKind?.has(key) && /\p{L}/u.test(key),
+          );
           const shown = (fresh.length > 0 ? fresh : all).slice(0, WORDS_NAMED).map(({ spelling }) => quoted(spelling));
           if (shown.length === 0) return { text: "no words in common" };
           const telling = fresh.length > 0 && comparison.likeness(rival) >= likenessOf(0.1);

@@ -30,7 +30,9 @@ const anyMeasures = measuresSchema.partial().shape;
 
 const explainedSchema = z.object({
   closeness: z.number().describe("By `closest`: the product of each likeness to the power of its weight"),
-  alike: share.describe("By `closest`: the geometric mean of the likenesses. It orders a list as `closeness` does, and is the one to show"),
+  alike: share.describe(
+    "By `closest`: the geometric mean of the likenesses. It orders a list as `closeness` does, and is the one to show",
+  ),
   why: z.string().describe("By `closest`: the main reasons, in one line"),
   likeness: z
     .array(
