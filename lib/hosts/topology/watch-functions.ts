@@ -81,14 +81,20 @@ export const WATCH_FUNCTIONS = {
     },
   },
   alert: {
-    description: "Delivers one alert to one target",
+    description: "Delivers one alert, digest or brief to one target",
     trigger: { queue: "alerts" },
-    memoryMb: 1769,
+    // A brief opens its market's index.
+    memoryMb: 3008,
     timeoutSeconds: 120,
     concurrency: 5,
     access: {
-      records: { get: ["watches", "watch#*", "alerts"], put: ["watch#*", "alerts"], remove: ["alerts"] },
-      data: { read: FILES },
+      records: {
+        get: ["watches", "watch#*", "alerts", "markets", "market#*"],
+        list: ["watch#*"],
+        put: ["watch#*", "alerts"],
+        remove: ["alerts"],
+      },
+      data: { read: ["watches/", "markets/"] },
       send: ["alerts"],
       email: ["invite", "send"],
     },

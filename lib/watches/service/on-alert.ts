@@ -7,6 +7,7 @@ import type { Delivery } from "../alerts/index.ts";
 import { newsSubject, type Subject } from "./news-alert.ts";
 import { ATTEMPT_MS, findWatch, type OwedAlert, owedKey } from "./records.ts";
 import { mayClaim } from "./run-state.ts";
+import { briefSubject } from "./scheduled-brief.ts";
 import { sendAlert } from "./send-alert.ts";
 
 /** The pause after each failed attempt: a day in all. */
@@ -47,7 +48,7 @@ export const onAlert: Consumer<OwedAlert> = async (message, platform, { messageI
   );
   if (owed?.claimedBy !== messageId) return;
 
-  const subject = await newsSubject(platform, owed);
+  const subject = await (owed.briefAt ? briefSubject(platform, owed, owed.briefAt) : newsSubject(platform, owed));
   if (subject) {
     const delivery = await attempt(platform, owed, subject).catch(asFailure);
     const reason = delivery.outcome === "delivered" ? undefined : delivery.reason;

@@ -47,6 +47,17 @@ export async function oweAlerts(platform: Platform, watch: WatchRef, run: Run): 
   if (atOnce.length > 0) await queues.send("alerts", atOnce);
 }
 
+/** Notes a watch's next brief ahead of its time, so that it goes out late if the service is not running then. */
+export async function oweNextBrief({ records, clock }: Platform, watch: WatchRecord, owed: Set<string>): Promise<void> {
+  const { brief, sendAt, paused } = watch.settings;
+  if (!brief || paused) return;
+  const briefAt = sendingTime(brief, sendAt, clock.now());
+  for (const { id: target } of watch.targets) {
+    const alert = { watch: refOf(watch), run: 0, briefAt, target, attempt: 1, dueAt: briefAt };
+    if (!owed.has(owedKey(alert).id)) await records.change(owedKey(alert), (stored) => (stored ? UNCHANGED : alert));
+  }
+}
+
 /** Sends for an alert whose time has come, or whose message or function was lost. */
 export async function remind({ records, queues, clock }: Platform, seen: OwedAlert): Promise<void> {
   if (clock.now() < seen.dueAt + DELAY_SLACK_MS) return;

@@ -5,7 +5,7 @@ import type { ReadingPlatform } from "../../platform/platform.ts";
 import type { Partition, RecordKey } from "../../platform/records.ts";
 import type { AlertTarget } from "../alerts/targets.ts";
 import type { Known, SiteState } from "../pages/report.ts";
-import type { Run, SiteStatus } from "./report.ts";
+import type { AlertDelivery, Run, SiteStatus } from "./report.ts";
 import { type AlertRules, DEFAULT_SETTINGS, type WatchSettings } from "./settings.ts";
 
 /*
@@ -128,6 +128,8 @@ export interface OwedAlert extends Claimable {
   dueAt: number;
   /** For a digest, of which `run` is the first: its sending time, and all of its runs. */
   digest?: { at: number; runs: number[] };
+  /** For a brief, which has no run: its sending time. */
+  briefAt?: number;
 }
 
 /** Longer than the alert function may run. */
@@ -165,8 +167,9 @@ export const watchKey = (name: string): RecordKey<WatchRecord> => ({ ...STORED, 
 export const anyWatchKey = (name: string): RecordKey<WatchRecord> => ({ ...WATCHES, id: name });
 export const deletedKey = ({ id }: WatchRef): RecordKey<DeletedWatch> => ({ ...DELETED_WATCHES, id });
 
-export function owedKey({ watch, run, digest, target }: OwedAlert): RecordKey<OwedAlert> {
-  return { ...OWED_ALERTS, id: `${watch.id}/${digest ? `digest-${digest.at}` : run}/${target}` };
+export function owedKey({ watch, run, digest, briefAt, target }: OwedAlert): RecordKey<OwedAlert> {
+  const subject = (digest && `digest-${digest.at}`) || (briefAt && `brief-${briefAt}`) || run;
+  return { ...OWED_ALERTS, id: `${watch.id}/${subject}/${target}` };
 }
 
 export const history = ({ id }: WatchRef): Partition<RunRecord> => ({
@@ -183,6 +186,12 @@ export function runKey(watch: WatchRef, run: number): RecordKey<RunRecord> {
 }
 
 export const knownKey = ({ id }: WatchRef): RecordKey<Known> => ({ partition: `watch#${id}`, id: "known", format: 1 });
+
+export const lastBriefKey = ({ id }: WatchRef): RecordKey<{ at: string; alerts: AlertDelivery[] }> => ({
+  partition: `watch#${id}`,
+  id: "last-brief",
+  format: 1,
+});
 
 export const refOf = ({ name, id }: WatchRef): WatchRef => ({ name, id });
 

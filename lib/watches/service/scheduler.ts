@@ -4,7 +4,7 @@ import { REMOVE, UNCHANGED } from "../../platform/records.ts";
 import { MAX_RESTARTS, STALL_MS, STALLED } from "../../platform/stall.ts";
 import { closeRun } from "./close-run.ts";
 import { removeWatch } from "./delete-watch.ts";
-import { forgetUnusedAddresses, remind } from "./owed-alerts.ts";
+import { forgetUnusedAddresses, oweNextBrief, remind } from "./owed-alerts.ts";
 import {
   type ActiveRun,
   DELETED_WATCHES,
@@ -12,6 +12,7 @@ import {
   deletedKey,
   listReadable,
   OWED_ALERTS,
+  owedKey,
   WATCHES,
   type WatchRecord,
 } from "./records.ts";
@@ -80,7 +81,10 @@ export async function schedule(platform: Platform): Promise<void> {
   const watches = await records.list(WATCHES);
   log.count("WatchesOverdue", watches.filter((watch) => isDue(watch, clock.now() - OVERDUE_MS)).length);
   await forEach(watches, tend);
-  await forEach(await listReadable(platform, OWED_ALERTS), remind);
+  const owed = await listReadable(platform, OWED_ALERTS);
+  await forEach(owed, remind);
+  const owedIds = new Set(owed.map((alert) => owedKey(alert).id));
+  await forEach(watches, (_, watch) => oweNextBrief(platform, watch, owedIds));
   await forgetUnusedAddresses(platform).catch((error) =>
     log.write("warn", "Old e-mail subscriptions stay for now", describeError(error)),
   );

@@ -98,6 +98,10 @@ export const watchSchema = z
     nextRunAt: z.string().optional().describe("Absent while it is paused"),
     running: runSchema.optional().describe("The run under way"),
     lastRun: runSchema.optional().describe("The newest run that has ended"),
+    lastBrief: z
+      .object({ at: z.string(), alerts: runSchema.shape.alerts })
+      .optional()
+      .describe("When the last brief was due, and how its deliveries stand"),
     error: failureSchema.optional().describe("In a list: why its record cannot be read. Only `name` then holds"),
   })
   .meta({ id: "Watch" });

@@ -3,7 +3,7 @@ import type { ReadingPlatform } from "../../platform/platform.ts";
 import { describeTarget } from "../alerts/targets.ts";
 import { watchedBaselines } from "./baselines.ts";
 import { WATCH_LIMITS } from "./limits.ts";
-import { type RunRecord, runKey, type WatchRecord } from "./records.ts";
+import { lastBriefKey, type RunRecord, runKey, type WatchRecord } from "./records.ts";
 import type { Run } from "./report.ts";
 import { describeRun, wholeHistory } from "./run-summary.ts";
 import { revisionOf, type SavedWatch } from "./save-watch.ts";
@@ -36,6 +36,7 @@ export async function showWatch(
     nextRunAt: settings.paused ? undefined : new Date(watch.nextRunAt).toISOString(),
     running: runUnderWay(watch),
     lastRun: watch.runs > 0 ? (await records.get(lastRun))?.run : undefined,
+    lastBrief: settings.brief ? await records.get(lastBriefKey(watch)) : undefined,
     error: watch.unreadable,
   };
 }

@@ -1,6 +1,7 @@
 import { createHmac } from "node:crypto";
 import { describe, expect, it } from "vitest";
 import { MailError } from "../../../lib/platform/email/email.ts";
+import { reviewedMarket } from "../../support/markets.ts";
 import { article, DAY, MINUTE, product, shop, site, World } from "./world.ts";
 
 async function alerting(targets, settings = {}) {
@@ -135,5 +136,44 @@ describe("a digest", () => {
       .map(({ body }) => JSON.parse(body).data)
       .map(({ run, runs }) => run?.id ?? runs.map(({ id }) => id));
     expect(sent).toEqual([[2], [2], 4, [3]]);
+  });
+});
+
+describe("a scheduled brief", () => {
+  async function briefing() {
+    const [world, hook] = await Promise.all([new World(), site({ "*": "ok" })]);
+    await world.upload(reviewedMarket());
+    const follow = { market: "inns", items: ["a0"], crawl: false };
+    await world.add({ follow, brief: "weekly", every: "52w", alerts: [{ type: "webhook", url: hook.url }] });
+    const pass = (days) => world.tick(days * DAY).then(() => world.drain());
+    await pass(0);
+    return { world, hook, pass, sent: () => hook.requests.map(({ body }) => JSON.parse(body)) };
+  }
+
+  it("goes out once a week with its page, and just once after weeks without a service", async () => {
+    const { world, pass, sent } = await briefing();
+    for (let day = 0; day < 14; day++) await pass(1.001);
+    const brief = { type: "watch.brief", document: { name: "brief.html", html: expect.stringContaining("<h1") } };
+    expect(sent()).toMatchObject([brief, brief]);
+    const { at, alerts } = (await world.get()).lastBrief;
+    expect([new Date(at).getUTCDay(), at.slice(11, 16)]).toEqual([1, "08:00"]);
+    expect(alerts).toMatchObject([{ id: sent()[1].id, state: "delivered" }]);
+    for (const days of [30, 0]) await pass(days);
+    expect(new Set(sent().map(({ id }) => id)).size).toBe(3);
+    expect(sent()).toHaveLength(3);
+  });
+
+  it("keeps to a schedule that has been changed, and says why it cannot be made", async () => {
+    const { world, pass, sent } = await briefing();
+    await world.edit({ sendAt: { time: "17:45" } });
+    await world.client.request("DELETE", "/v1/markets/inns");
+    for (const days of [0, 7.001]) await pass(days);
+    expect(sent()).toEqual([]);
+    expect((await world.get()).lastBrief).toMatchObject({
+      at: expect.stringContaining("17:45"),
+      alerts: [{ state: "failed", reason: expect.stringContaining("no market") }],
+    });
+    expect(world.metrics.filter(([name]) => name === "AlertsFailed")).toHaveLength(1);
+    await expect(world.edit({ follow: null, rivals: ["https://shop.test/"] })).rejects.toThrow("turn the brief off");
   });
 });
