@@ -118,9 +118,15 @@ describe("replies that only AWS gives", () => {
         : `<Subscriptions>${member("yes", "Deleted")}${member("left", "Deleted")}</Subscriptions><NextToken>2</NextToken>`;
       return `<${Action}Response><${Action}Result>${result}</${Action}Result></${Action}Response>`;
     });
-    const email = snsEmail("arn:aws:sns:topic");
+    const email = snsEmail("arn:aws:sns:topic-", "alias/aws/sns");
     const statuses = [];
-    for (const address of ["yes", "asked", "left", "new"]) statuses.push(await email.invite(address));
+    for (const address of ["yes", "asked", "left", "new"])
+      statuses.push(
+        await email.invite(address).then(
+          () => "confirmed",
+          ({ mayPass }) => mayPass && "unconfirmed",
+        ),
+      );
     expect(statuses).toEqual(["confirmed", "unconfirmed", "unconfirmed", "unconfirmed"]);
     expect(invited).toEqual(["left", "new"]);
   });

@@ -116,6 +116,24 @@ export function uploadJourney(deployed: () => Deployment) {
     expect(await download.text()).toContain("Marriot");
   });
 
+  it("spreads a large export over functions, through lost messages and a new version, and cancels another", async () => {
+    const aws = deployed();
+    await upload(aws, "large", reviewedMarket({ items: 17_000 }));
+    const start = () => aws.client.post("/v1/markets/large/exports", { k: 1 });
+    const [job, unwanted] = [await start(), await start()];
+    await aws.deliver({ only: ["jobs"] });
+    await upload(aws, "large", reviewedMarket());
+    await aws.lose("job-parts");
+    await aws.tick("housekeeper", 21 * MINUTE);
+    await aws.client.post(`/v1/jobs/${unwanted.id}/cancel`);
+    await aws.data.put(`jobs/${unwanted.id}/scratch/late`, Buffer.from("late"));
+    await aws.deliver({ only: ["job-parts"] });
+    await aws.deliver();
+    expect((await aws.client.finish(job)).result).toMatchObject({ items: 17_000, rows: 17_000 });
+    expect(await storedOf(aws, unwanted.id)).toEqual([`jobs ${unwanted.id}`]);
+    await aws.client.request("DELETE", "/v1/markets/large");
+  });
+
   it("drops the work of an upload that is replaced, and names the place of a fault", async () => {
     const aws = deployed();
     await uploadUpToMining(aws, "replaced");

@@ -35,7 +35,8 @@ function needsOf(service: string, request: IncomingMessage, url: URL, body: Buff
   if (service === "s3") return s3Needs(request.method, url, request.method === "POST" ? String(body) : "");
   if (service === "sns") {
     const form = new URLSearchParams(String(body));
-    return [{ action: `sns:${form.get("Action")}`, resource: form.get("TopicArn") }];
+    const resource = form.get("TopicArn") ?? arn("sns", form.get("Name") ?? "*");
+    return [{ action: `sns:${form.get("Action")}`, resource }];
   }
   const action = `${service}:${String(request.headers["x-amz-target"]).split(".")[1]}`;
   const input = JSON.parse(String(body));

@@ -47,14 +47,17 @@ export function readStack(template, { stackName = "Compset", queuesUrl = `https:
     "AWS::Partition": "aws",
     "AWS::URLSuffix": "amazonaws.com",
     "AWS::StackName": stackName,
+    "AWS::StackId": `arn:aws:cloudformation:${REGION}:${ACCOUNT}:stack/${stackName}/1c2fa620-982a-11e3-aff7-50e2416294e0`,
   };
 
   function resolve(value) {
     if (Array.isArray(value)) return value.map(resolve);
     if (typeof value !== "object") return value;
-    const { Ref, "Fn::GetAtt": getAtt, "Fn::Join": joined } = value;
+    const { Ref, "Fn::GetAtt": getAtt, "Fn::Join": joined, "Fn::Select": select, "Fn::Split": split } = value;
     if (Ref) return pseudo[Ref] ?? attributes[Ref].Ref ?? Ref;
     if (getAtt) return attributes[getAtt[0]][getAtt[1]] ?? getAtt[0];
+    if (select) return resolve(select[1])[select[0]];
+    if (split) return resolve(split[1]).split(split[0]);
     if (joined) return resolve(joined[1]).join(joined[0]);
     return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, resolve(member)]));
   }

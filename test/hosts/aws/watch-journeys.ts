@@ -1,7 +1,9 @@
 import { createHmac } from "node:crypto";
 import {
-  GetSubscriptionAttributesCommand,
-  ListSubscriptionsByTopicCommand,
+  DeleteTopicCommand,
+  GetTopicAttributesCommand,
+  ListSubscriptionsCommand,
+  ListTopicsCommand,
   SubscribeCommand,
   UnsubscribeCommand,
 } from "@aws-sdk/client-sns";
@@ -16,22 +18,21 @@ import { ACCOUNT, REGION } from "./tools.ts";
 
 const RUNNING = { only: ["runs", "crawls"] };
 
-async function subscriptionOf({ owner, environment }: Deployment, address: string) {
-  const { Subscriptions } = await owner.sns.send(
-    new ListSubscriptionsByTopicCommand({ TopicArn: environment.COMPSET_EMAIL_TOPIC }),
-  );
+async function subscriptionOf({ owner }: Deployment, address: string) {
+  const { Subscriptions } = await owner.sns.send(new ListSubscriptionsCommand());
   return Subscriptions.find(({ Endpoint }) => Endpoint === address);
 }
 
-/** moto sends no mail, so a queue subscribes with the very filter that the address was given. */
+/** moto sends no mail, so a queue subscribes to the address's topic, with no filter. */
 async function mailbox(aws: Deployment, address: string) {
   const { sns, sqs } = aws.owner;
-  const { SubscriptionArn, TopicArn } = await subscriptionOf(aws, address);
-  const { FilterPolicy } = (await sns.send(new GetSubscriptionAttributesCommand({ SubscriptionArn }))).Attributes;
+  const { TopicArn } = await subscriptionOf(aws, address);
+  const { Attributes } = await sns.send(new GetTopicAttributesCommand({ TopicArn }));
+  expect(Attributes.KmsMasterKeyId).toBe("alias/aws/sns");
   const QueueName = address.split("@")[0];
   const { QueueUrl } = await sqs.send(new CreateQueueCommand({ QueueName }));
   const Endpoint = `arn:aws:sqs:${REGION}:${ACCOUNT}:${QueueName}`;
-  await sns.send(new SubscribeCommand({ TopicArn, Protocol: "sqs", Endpoint, Attributes: { FilterPolicy } }));
+  await sns.send(new SubscribeCommand({ TopicArn, Protocol: "sqs", Endpoint }));
   return async () => {
     const { Messages = [] } = await sqs.send(new ReceiveMessageCommand({ QueueUrl, MaxNumberOfMessages: 10 }));
     return Messages.map(({ Body }) => JSON.parse(Body));
@@ -80,8 +81,8 @@ export function watchJourney(deployed: () => Deployment) {
 
     await aws.tick("scheduler", DAY);
     const states = async () => (await aws.client.get(`${route}/runs/2`)).alerts.map(({ state }) => state);
-    await aws.deliverUntil(async () => !(await states()).includes("pending"));
-    expect(await states()).toEqual(["delivered", "delivered", "failed"]);
+    await aws.deliverUntil(async () => String(await states()) === "delivered,delivered,pending");
+    expect((await aws.client.get(`${route}/runs/2`)).alerts[2].reason).toContain("has not confirmed");
     expect((await readReport(aws.client, "daily")).run).toMatchObject({ trigger: "schedule", counts: { prices: 1 } });
     expect((await aws.client.get(`${route}/prices`)).prices[0].points).toHaveLength(2);
 
@@ -95,11 +96,45 @@ export function watchJourney(deployed: () => Deployment) {
       { Subject: expect.stringMatching(/^Compset: daily/), Message: expect.stringContaining(link) },
     ]);
     expect(await gone()).toEqual([]);
-    expect(aws.takeErrors()).toEqual(["An alert failed"]);
+
+    // moto confirms an invitation by itself, so the next attempt arrives.
+    await aws.deliverUntil(async () => !(await states()).includes("pending"));
+    expect(await gone()).toHaveLength(1);
 
     await aws.client.post(`${route}/test-alert`);
     expect(await pricing()).toMatchObject([{ Subject: "Compset: daily: a test" }]);
+
+    const topics = async () =>
+      (await aws.owner.sns.send(new ListTopicsCommand())).Topics.map(({ TopicArn }) => TopicArn);
+    const { TopicArn } = await subscriptionOf(aws, emails[0].address);
+    await aws.client.request("PATCH", route, { body: { alerts: [{ type: "saved", id: saved.alerts[1].id }] } });
+    await aws.tick("scheduler");
+    expect(await topics()).toEqual([aws.stack.output("AlarmTopic"), TopicArn]);
     await aws.client.request("DELETE", route);
+    await aws.tick("scheduler");
+    expect(await topics()).toEqual([aws.stack.output("AlarmTopic")]);
+  });
+
+  it("mails a digest and a brief at their time, though the address's topic has gone", async () => {
+    const aws = deployed();
+    await upload(aws, "mailed", PAPER_MARKET);
+    const address = "owner@example.com";
+    const { route } = await watchWithNews(aws, "weekly", {
+      follow: { market: "mailed", items: ["Hilton"] },
+      alerts: [{ type: "email", address }],
+      ...{ digest: "weekly", brief: "weekly", paused: false, every: "52w" },
+    });
+    await run(aws, "weekly");
+    await aws.owner.sns.send(new DeleteTopicCommand(await subscriptionOf(aws, address)));
+    await aws.tick("scheduler", 7 * DAY + MINUTE);
+    await aws.deliverUntil(async () => {
+      const { lastRun, lastBrief } = await aws.client.get(route);
+      return [lastRun, lastBrief].every((sent) => sent?.alerts[0].state === "delivered");
+    });
+    const published = aws.recorder.calls.filter(({ action }) => action === "sns:Publish").slice(-2);
+    const { TopicArn } = await subscriptionOf(aws, address);
+    expect(published).toMatchObject([{ resource: TopicArn }, { resource: TopicArn }]);
+    for (const made of [route, "/v1/markets/mailed"]) await aws.client.request("DELETE", made);
   });
 
   it("compares two sites once", async () => {
