@@ -40,5 +40,6 @@ export interface History {
   timeline(rows: readonly number[]): Promise<Timeline>;
   /** Each month's ratings, one by one. */
   ratings(rows: readonly number[]): Promise<Map<number, number[]>>;
+  /** Up to MAX_SENTENCES_READ, from the newest months. */
   said(rows: readonly number[], filter?: SaidFilter): Promise<Said[]>;
 }

@@ -6,3 +6,6 @@ export const MAX_COMPARED_RIVALS = 20;
 
 /** @limit Sentences in a brief's workbook, which takes the newest. */
 export const MAX_SENTENCES_IN_WORKBOOK = 50_000;
+
+/** @limit Review sentences that one answer searches or takes phrases from, the newest first; its counts cover them all. */
+export const MAX_SENTENCES_READ = 300_000;

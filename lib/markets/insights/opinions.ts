@@ -6,7 +6,7 @@ import { ALL_TIME, spanBefore, spanEnds } from "./periods.ts";
 import { commonPhrases, phraseShares } from "./phrases.ts";
 import { clearest, isSure } from "./quotes.ts";
 import type { Against, Opinions, Topic, Verdict } from "./schemas.ts";
-import { type PeriodQuestion, sentenceOf, spanAsked } from "./sentences.ts";
+import { type PeriodQuestion, sentenceOf, spanAsked, unreadNotes } from "./sentences.ts";
 import { type RivalsQuestion, rivalsOf, type Source, type SubjectQuestion, subjectOf } from "./subject.ts";
 import { compareRatings, compareShares, NINETY_NINE } from "./uncertainty.ts";
 
@@ -146,6 +146,6 @@ export async function opinions(source: Source, question: OpinionsQuestion): Prom
     dates: dates && spanEnds(dates),
     totals: { ...totalsOf(own, scale), ...against((other) => compareTotals(own, other, scale)) },
     topics: described.sort((a, b) => b.mentions - a.mentions),
-    notes: [...thinNotes(own, theirs, rivals.rows.length), ...gapNotes],
+    notes: [...thinNotes(own, theirs, rivals.rows.length), ...gapNotes, ...unreadNotes(own)],
   };
 }

@@ -1,6 +1,8 @@
 import { byCodeUnit } from "../engine/columns/strings.ts";
 import type { Said } from "./history.ts";
 
+const CANDIDATES = 500;
+
 export const isSure = ({ clarity }: Said): boolean => clarity > 0;
 
 /** Those without a date come last. */
@@ -8,8 +10,14 @@ export const newestFirst = (a: Said, b: Said): number => (b.day ?? -1e9) - (a.da
 
 /** The clearest few sure sentences, each once. They are the same in whatever order the reviews were uploaded. */
 export function clearest(said: readonly Said[], count: number): Said[] {
-  const ranked = said
-    .filter(isSure)
+  const sure = said.filter(isSure);
+  // Sorting sentences is slow, so those that stand no chance are dropped first.
+  const least =
+    Uint8Array.from(sure, ({ clarity }) => clarity)
+      .sort()
+      .at(-CANDIDATES) ?? 0;
+  const ranked = sure
+    .filter(({ clarity }) => clarity >= least)
     .sort((a, b) => b.clarity - a.clarity || newestFirst(a, b) || byCodeUnit(a.text, b.text));
   const chosen: Said[] = [];
   for (const one of ranked) {

@@ -1,10 +1,12 @@
 import { columnKey } from "../../core/column-key.ts";
 import { InputError } from "../../core/errors.ts";
-import { listed, quoted } from "../../core/wording.ts";
+import { listed, quoted, whole } from "../../core/wording.ts";
 import { type PageOptions, takePage } from "../engine/answers/pages.ts";
 import { foldName } from "../engine/items.ts";
-import { spanOf } from "./counts.ts";
+import { type Counts, spanOf } from "./counts.ts";
+import { countRows } from "./figures.ts";
 import type { History, Said } from "./history.ts";
+import { MAX_SENTENCES_READ } from "./limits.ts";
 import { ALL_TIME, dayText, parseSpan, type Span } from "./periods.ts";
 import { hasPhrase } from "./phrases.ts";
 import { isSure, newestFirst, oncePerSentence } from "./quotes.ts";
@@ -28,10 +30,20 @@ export interface SentencesQuestion extends SubjectQuestion, PeriodQuestion, Page
 
 const POLARITIES = ["negative", "neutral", "positive"] as const;
 
-export function spanAsked({ whole, gaps }: History, question: PeriodQuestion): Span {
-  const dated = whole && spanOf(whole);
-  if (!dated && (question.from || question.to)) throw new InputError(`No period can be chosen. ${gaps.dates ?? ""}`);
+export function spanAsked(history: History, question: PeriodQuestion): Span {
+  const dated = history.whole && spanOf(history.whole);
+  if (!dated && (question.from || question.to))
+    throw new InputError(`No period can be chosen. ${history.gaps.dates ?? ""}`);
   return parseSpan(question, dated ?? ALL_TIME);
+}
+
+/** Says so if there are more sentences than are read. */
+export function unreadNotes({ topics }: Counts, topic?: number): string[] {
+  const mentions = topics.reduce((sum, counts, at) => sum + ((topic ?? at) === at ? counts.mentions : 0), 0);
+  if (mentions <= MAX_SENTENCES_READ) return [];
+  return [
+    `Phrases and sentences come from at most the newest ${whole(MAX_SENTENCES_READ)}. For older ones, choose a period.`,
+  ];
 }
 
 export function sentenceOf({ market: { items }, history }: Source, said: Said): Sentence {
@@ -66,11 +78,9 @@ export async function findSentences(source: Source, question: SentencesQuestion)
   const { market, history } = source;
   const { feature, polarity, q, phrase } = question;
   const subject = subjectOf(market, question);
-  let said = await history.said(subject.rows, {
-    span: spanAsked(history, question),
-    topic: feature === undefined ? undefined : topicNamed(history, feature),
-    sign: polarity && POLARITIES.indexOf(polarity) - 1,
-  });
+  const span = spanAsked(history, question);
+  const topic = feature === undefined ? undefined : topicNamed(history, feature);
+  let said = await history.said(subject.rows, { span, topic, sign: polarity && POLARITIES.indexOf(polarity) - 1 });
   if (phrase) said = said.filter(hasPhrase(phrase));
   if (q) said = said.filter(hasWords(q));
   if (feature === undefined) said = oncePerSentence(said.sort((a, b) => a.clarity - b.clarity));
@@ -83,7 +93,9 @@ export async function findSentences(source: Source, question: SentencesQuestion)
     total: said.length,
     unsure: said.length - sure.length,
     sentences: entries.map((one) => sentenceOf(source, one)),
-    notes: history.gaps.sentences ? [history.gaps.sentences] : [],
+    notes: history.gaps.sentences
+      ? [history.gaps.sentences]
+      : unreadNotes(await countRows(history, subject.rows, span), topic),
     next,
   };
 }

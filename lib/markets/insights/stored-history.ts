@@ -16,7 +16,8 @@ import {
   type SentenceShard,
   unpackLanguage,
 } from "./history-files.ts";
-import { ALL_TIME, isIn } from "./periods.ts";
+import { MAX_SENTENCES_READ } from "./limits.ts";
+import { ALL_TIME, isIn, type Span } from "./periods.ts";
 
 const CACHE_BYTES = 96 * 2 ** 20;
 const TIMELINES_KEPT = 200;
@@ -65,6 +66,18 @@ interface Place {
   shard: ReviewShard;
   row: number;
   review: number;
+}
+
+/** As many of the span's last months as have few enough sentences, and at least one that has any. */
+function newestWithin(timeline: Timeline, { span, topic, sign }: SaidFilter & { span: Span }): Span {
+  const side = sign === 1 ? "positive" : sign === -1 ? "negative" : "mentions";
+  let count = 0;
+  for (const [month, { topics }] of [...timeline].filter(([one]) => isIn(one, span)).sort(([a], [b]) => b - a)) {
+    const more = topics.reduce((sum, counts, at) => sum + ((topic ?? at) === at ? counts[side] : 0), 0);
+    if (count > 0 && count + more > MAX_SENTENCES_READ) return { first: month + 1, last: span.last };
+    count += more;
+  }
+  return span;
 }
 
 export async function openStoredHistory(
@@ -140,10 +153,11 @@ export async function openStoredHistory(
   }
 
   async function said(rows: readonly number[], { span = ALL_TIME, topic, sign }: SaidFilter = {}): Promise<Said[]> {
+    const readable = newestWithin(await timeline(rows), { span, topic, sign });
     const found: Said[] = [];
     const visit = (place: Place, sentences: SentenceShard) => {
       const { shard, review } = place;
-      if (!isIn(monthAt(shard, review), span)) return;
+      if (found.length >= MAX_SENTENCES_READ || !isIn(monthAt(shard, review), readable)) return;
       for (let at = shard.opinionStarts[review]; at < shard.opinionStarts[review + 1]; at++) {
         const isWanted =
           (topic ?? shard.topics[at]) === shard.topics[at] && (sign ?? shard.signs[at]) === shard.signs[at];

@@ -16,7 +16,7 @@ test("a point of a trend opens its dated sentences, which can be searched", asyn
   for (const quote of await quotes()) expect(quote).toMatch(/(Oct|Nov|Dec) 2025/);
   await page.getByRole("dialog").getByLabel("Search").fill("mould");
   await soon(async () => [...new Set((await quotes()).map((quote) => quote.includes("mould")))]).toEqual([true]);
-  await page.keyboard.press("Escape");
+  await button(page, "Close").click();
   await soon(() => page.url()).not.toContain("said");
 });
 
