@@ -24,7 +24,7 @@ export interface Unreadable {
 
 /** A page that lacks some of its files has been cut short if it keeps less than this share of its text or offers. */
 const WHOLE_ENOUGH = 0.8;
-/** With nothing to compare, it has if it says less than this. */
+/** With nothing to compare, it may have been if it says less than this. */
 const LEAST_TEXT = 150;
 
 const asHtml = (response: FetchResponse, html: string | Uint8Array): FetchResponse => ({
@@ -33,10 +33,12 @@ const asHtml = (response: FetchResponse, html: string | Uint8Array): FetchRespon
   headers: { ...response.headers, "content-type": "text/html; charset=utf-8" },
 });
 
-/** The file whose failure has left a rendered page short of its content, if one has. */
-function crippledBy(page: Page, former?: Page): string | undefined {
-  const lengthOf = (each: Page) => textLength(mainBlocks(each));
-  if (!former?.rendered) return lengthOf(page) < LEAST_TEXT && page.offers.length === 0 ? page.lacks?.[0] : undefined;
+const lengthOf = (page: Page): number => textLength(mainBlocks(page));
+
+/** Why a rendering cannot stand for its page: it is blank, or it has shrunk along with the failure of one of its files. */
+function flawOf(page: Page, former?: Page): string | undefined {
+  if (page.condition === "needs-browser" || page.condition === "empty") return page.lacks?.at(-1) ?? "it stays blank";
+  if (!former?.rendered) return undefined;
   const hasShrunk =
     lengthOf(page) < WHOLE_ENOUGH * lengthOf(former) || page.offers.length < WHOLE_ENOUGH * former.offers.length;
   return hasShrunk ? page.lacks?.find((lack) => !former.lacks?.includes(lack)) : undefined;
@@ -91,9 +93,11 @@ export class PageReader {
     // The HTML can stay the same while the data behind it changes, so its validators are of no use.
     const page = { ...shown, rendered: true, lacks: rendering.lacks, etag: undefined, lastModified: undefined };
     if (rendering.movedTo) return { ...page, refresh: rendering.movedTo };
-    const isBlank = page.condition === "needs-browser" || page.condition === "empty";
-    const failure = crippledBy(page, former) ?? (isBlank ? "it stays blank" : undefined);
+    const failure = flawOf(page, former);
     if (failure) return this.unrendered(plain, former, { failure });
+    if (page.lacks && lengthOf(page) < LEAST_TEXT && page.offers.length === 0 && !this.state.notes.has("lacks")) {
+      this.state.notes.set("lacks", `${page.url} may be incomplete: ${page.lacks.at(-1)}`);
+    }
     const picture = rendering.picture && (await this.browser?.keepPicture?.(Buffer.from(rendering.picture, "base64")));
     return { ...page, picture };
   }

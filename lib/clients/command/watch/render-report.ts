@@ -142,6 +142,10 @@ function siteLines(site: SiteReport, extent: Extent): Lines {
     ...indented([
       ...(changes.length > 0 || site.pages === 0 || site.downSince ? changes : [quiet]),
       ...section(
+        'Pictures of before and after, which "watch pictures" saves',
+        firstOf(site.pictures, extent.edits, ({ url }) => pathOf(url)),
+      ),
+      ...section(
         "Pages that need a browser, whose text is not watched",
         firstOf(site.needsBrowser, extent.edits, pathOf),
       ),

@@ -51,6 +51,8 @@ export function renderWatch(watch: Watch): string {
     ["Includes", watch.include],
     ["Excludes", watch.exclude],
     ["Ignores", [...ignore.selectors, ...ignore.text]],
+    ["Prices at", watch.priceSelectors],
+    ["Browser", watch.browser],
     ["Alerts", watch.alerts.map(({ id, label }) => `${label} (id ${id})`)],
     ["Alerts on", watch.alerts.length > 0 ? watch.alertOn.join(", ") : undefined],
     ["Digest", watch.digest && sendingText(watch.digest, watch.sendAt)],

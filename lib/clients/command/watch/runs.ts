@@ -3,6 +3,7 @@ import { readReport, runWatch } from "../../api-client/watch-runs.ts";
 import { type ServiceOptions, serviceCommand, wholeNumber } from "../options.ts";
 import { withService } from "../service.ts";
 import { printResult, withProgress } from "../terminal.ts";
+import { savePictures } from "./pictures.ts";
 import { renderReport } from "./render-report.ts";
 import { renderPrices, renderRuns } from "./render-watch.ts";
 
@@ -29,6 +30,17 @@ export function addRunCommands(watch: Command): void {
       withService(options, async (client) => {
         const report = await readReport(client, name, run);
         printResult(options, report, () => renderReport(report, options.all));
+      }),
+    );
+
+  serviceCommand(watch, "pictures <name>", "save the pictures of the rendered pages that changed in a run")
+    .argument("[run]", "the run's number; without it, the latest", wholeNumber(1, 999_999_999))
+    .option("--out <folder>", "where to save them", ".")
+    .action((name: string, run: number | undefined, options: ServiceOptions & { out: string }) =>
+      withService(options, async (client) => {
+        const pictures = await savePictures(client, name, await readReport(client, name, run), options.out);
+        const lines = pictures.flatMap(({ url, before, after }) => [url, `  ${before}`, `  ${after}`]);
+        printResult(options, { pictures }, () => lines.join("\n") || "No rendered page changed in that run.");
       }),
     );
 

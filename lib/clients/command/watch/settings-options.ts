@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { withScheme } from "../../../core/urls.ts";
 import type { Narrowing } from "../../../markets/engine/schemas/narrowing.ts";
 import { CRAWLER_LIMITS } from "../../../watches/crawler/limits.ts";
+import { BROWSER_MODES } from "../../../watches/crawler/settings.ts";
 import { intervalSchema } from "../../../watches/service/interval.ts";
 import { WATCH_LIMITS } from "../../../watches/service/limits.ts";
 import type { NewTarget, Watch, WatchEdit } from "../../../watches/service/schemas.ts";
@@ -50,6 +51,8 @@ export interface CrawlFlags extends ServiceOptions {
   maxMinutes?: number;
   ignoreSelector?: string[];
   ignoreText?: string[];
+  browser?: (typeof BROWSER_MODES)[number];
+  priceSelector?: string[];
   rankBy?: "terms" | "concepts";
 }
 
@@ -65,6 +68,13 @@ export function withCrawlFlags(command: Command): Command {
     .option("--max-minutes <n>", "the most time for a site (default: 360)", wholeNumber(1, minutes))
     .option("--ignore-selector <css>", "leave out these elements (repeatable)", repeatable)
     .option("--ignore-text <pattern>", "leave out text that matches this regular expression (repeatable)", repeatable)
+    .option("--price-selector <css>", "read a price from these elements, where none is found (repeatable)", repeatable)
+    .addOption(
+      new Option(
+        "--browser <when>",
+        "which pages are rendered in Chromium (default: auto, those that need it)",
+      ).choices(BROWSER_MODES),
+    )
     .addOption(new Option("--rank-by <what>", "what puts unexpected pages in order").choices(["terms", "concepts"]));
 }
 
@@ -77,6 +87,7 @@ export const CLEARABLE = [
   "exclude",
   "only-below",
   "ignore",
+  "price-selectors",
   "alerts",
 ] as const;
 
@@ -129,13 +140,15 @@ const spellings = (text: string): unknown[] => [text, siteAddressSchema.safePars
 const isRemoved = ({ remove = [] }: WatchFlags, entry: string): boolean => remove.flatMap(spellings).includes(entry);
 
 export function crawlSettings(flags: WatchFlags, watch?: Watch) {
-  const { delay, maxPages, maxDepth, maxMinutes, rankBy } = flags;
+  const { delay, maxPages, maxDepth, maxMinutes, rankBy, browser } = flags;
   return {
     delayMs: delay,
     maxPages,
     maxDepth,
     maxMinutes,
     rankBy,
+    browser,
+    priceSelectors: edited(flags, "price-selectors", watch?.priceSelectors, flags.priceSelector),
     onlyBelow: flags.onlyBelow ?? (flags.clear?.includes("only-below") ? false : undefined),
     include: edited(flags, "include", watch?.include, flags.include),
     exclude: edited(flags, "exclude", watch?.exclude, flags.exclude),
@@ -179,7 +192,16 @@ function alertTargets(flags: WatchFlags, watch?: Watch): NewTarget[] {
 
 function checkRemovals({ remove = [] }: WatchFlags, watch: Watch): void {
   const { rivals, include, exclude, ignore, alerts, follow } = watch;
-  const lists = [rivals, include, exclude, ignore.selectors, ignore.text, alerts.map(({ id }) => id), follow?.items];
+  const lists = [
+    rivals,
+    include,
+    exclude,
+    ignore.selectors,
+    ignore.text,
+    watch.priceSelectors,
+    alerts.map(({ id }) => id),
+    follow?.items,
+  ];
   const stray = remove.findIndex((text) => !lists.flat().some((entry) => entry && spellings(text).includes(entry)));
   // The value is not quoted back: it may be a hook's address.
   if (stray >= 0)
