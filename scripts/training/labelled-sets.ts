@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { decodeXML } from "entities";
+import { singular } from "../../lib/markets/reviews/forms.ts";
 
 export interface Labelled {
   text: string;
@@ -11,6 +12,8 @@ export interface Labelled {
 
 export interface Product {
   name: string;
+  /** Each review is a list of sentences. */
+  reviews: Labelled[][];
   sentences: Labelled[];
 }
 
@@ -57,8 +60,41 @@ export function readProducts(dataFolder: string, which: "cameras" | "others"): P
     readdirSync(join(dataFolder, "opinions", folder))
       .filter((file) => file.endsWith(".txt") && file !== "README.txt" && CAMERA.test(file) === (which === "cameras"))
       .sort()
-      .map((file) => ({ name: file, sentences: read(dataFolder, folder, file).split("\n").flatMap(productSentence) })),
+      .map((file) => productOf(file, read(dataFolder, folder, file))),
   );
+}
+
+/** Two files mark no reviews, and are cut into runs of this many sentences. */
+const USUAL_REVIEW = 10;
+
+function productOf(name: string, file: string): Product {
+  const marked = file.split(/^\[t\].*$/m).map((review) => review.split("\n").flatMap(productSentence));
+  const sentences = marked.flat();
+  const runs = Array.from({ length: Math.ceil(sentences.length / USUAL_REVIEW) }, (_, at) =>
+    sentences.slice(at * USUAL_REVIEW, (at + 1) * USUAL_REVIEW),
+  );
+  return { name, sentences, reviews: marked.length > 2 ? marked.filter((review) => review.length > 0) : runs };
+}
+
+/** The project's own sentences, one to a line: `screen- battery+ case0 | The text`, with 0 for a thing only named. */
+export function readOwnSentences(): Labelled[] {
+  const polarities: Record<string, string> = { "+": "positive", "-": "negative", "0": "neutral" };
+  return readFileSync(new URL("sentences.txt", import.meta.url), "utf8")
+    .split("\n")
+    .filter((line) => line !== "" && !line.startsWith("#"))
+    .map((line) => line.split(" | "))
+    .map(([labels, text]) => ({
+      text,
+      gold: new Map(
+        labels.split(" ").map((label) => [label.slice(0, -1).replaceAll("_", " "), polarities[label.slice(-1)]]),
+      ),
+    }));
+}
+
+/** Whether two of a product's terms name one thing, as "battery" and "battery life" do. */
+export function sameThing(first: string, second: string): boolean {
+  const [a, b] = [first, second].map((term) => ` ${term.split(/[ -]+/).map(singular).join(" ")} `);
+  return a.includes(b) || b.includes(a);
 }
 
 function productSentence(line: string): Labelled[] {
@@ -72,7 +108,7 @@ function productSentence(line: string): Labelled[] {
 }
 
 /** A market whose opinion features are the terms that a product's sentences are labelled with. */
-export function featuresOf({ sentences }: Product) {
+export function featuresOf({ sentences }: Pick<Product, "sentences">) {
   const terms = new Set(sentences.flatMap(({ gold }) => [...gold.keys()]));
   return Object.fromEntries([...terms].map((term) => [term, { type: "opinion" as const, words: [term] }]));
 }

@@ -1,110 +1,36 @@
-// Learns lib/markets/reviews/data/weights.json. Run it as: npx tsx scripts/training/train-opinions.ts DATA_FOLDER
+// Learns weights.json and confidence.json. Run it as: npx tsx scripts/training/train-opinions.ts DATA_FOLDER
 import { writeFileSync } from "node:fs";
-import { Reader } from "../../lib/markets/reviews/reader.ts";
-import { domainSpec, type ReviewSpec, resolveSpec } from "../../lib/markets/reviews/spec.ts";
-import { featuresOf, type Labelled, readMams, readProducts, readSnippets } from "./labelled-sets.ts";
-import { type Example, fitWeights } from "./regression.ts";
-
-/** How much an example counts. Snippets are many, and say nothing of which feature a word is about. */
-const IMPORTANCE = { snippet: 0.5, restaurant: 1.5, product: 3, neutral: 0.3 };
-
-const TARGETS = new Map([
-  ["positive", 1],
-  ["negative", 0],
-  ["neutral", 0.5],
-]);
-
-/** Reviewers had to fill in both boxes, so "no complaints" stands under Cons. */
-const NOTHING_TO_SAY =
-  /\b(?:none|nothing|n\/a|not (?:any|many)|think of|so far|as of yet|no (?:\w+ )?(?:con|pro|complaint|problem|issue|downside|negative)s?)\b/i;
-
-const cueIds = new Map<string, number>();
-
-type Heard = [token: number, cue: number, factor: number];
-
-/** Reads a text, and returns its cues under ids that all readers share. */
-function cuesIn(reader: Reader, text: string, title?: string): Heard[] | undefined {
-  if (!reader.read(text, title, true)) return undefined;
-  const heard: Heard[] = [];
-  reader.cues.listener = (token, cue, factor) => {
-    const name = reader.cues.nameOf(cue).replace(/['’‘`´]/g, "");
-    if (/[^a-z !~]/.test(name)) return;
-    if (!cueIds.has(name)) cueIds.set(name, cueIds.size);
-    heard.push([token, cueIds.get(name) ?? 0, factor]);
-  };
-  reader.weigh();
-  return heard;
-}
-
-/** A snippet is short, and all of it bears on its label. */
-function snippetExamples(texts: string[], target: number): Example[] {
-  const reader = new Reader({ features: [] }, []);
-  return [...new Set(texts)].flatMap((text) => {
-    const heard = cuesIn(reader, text);
-    if (!heard || NOTHING_TO_SAY.test(text)) return [];
-    const scale = Math.min(1, 2 / Math.sqrt(reader.tokens.count));
-    const ruled = reader.cues.ruled.subarray(0, reader.tokens.count).reduce((sum, score) => sum + score, 0);
-    const amounts = heard.map(([, , factor]) => factor * scale);
-    return {
-      cues: heard.map(([, cue]) => cue),
-      amounts,
-      offset: ruled * scale,
-      target,
-      importance: IMPORTANCE.snippet,
-    };
-  });
-}
-
-/** In a sentence, a cue counts as much as it will when mining: by how near it is to the feature. */
-function sentenceExamples(spec: ReviewSpec, sentences: Labelled[], importance: number): Example[] {
-  const reader = new Reader(spec, []);
-  return sentences.flatMap(({ text, gold }) =>
-    [...gold].flatMap(([feature, polarity]) => {
-      // As a title, the feature gives an example even where the sentence doesn't name it.
-      const heard = cuesIn(reader, text, feature);
-      const target = TARGETS.get(polarity);
-      if (!heard || target === undefined) return [];
-      const targets = [...reader.mentions.targets.subarray(0, reader.mentions.count)];
-      const all = [...targets.keys()].filter((at) => reader.opinionFeatures[targets[at]]?.name === feature);
-      const inText = all.filter((at) => reader.grammar.sentences[reader.mentions.starts[at]] > 0);
-      const mentions = inText.length > 0 ? inText : all;
-      if (mentions.length === 0) return [];
-      const mean = (of: (mention: number) => number) => mentions.reduce((sum, at) => sum + of(at), 0) / mentions.length;
-      const near = heard
-        .map(([token, cue, factor]) => [cue, factor * mean((mention) => reader.closeness(mention, token))])
-        .filter(([, amount]) => Math.abs(amount) > 0.05);
-      return {
-        cues: near.map(([cue]) => cue),
-        amounts: near.map(([, amount]) => amount),
-        offset: mean((mention) => reader.judge(mention)),
-        target,
-        importance: polarity === "neutral" ? IMPORTANCE.neutral : importance,
-      };
-    }),
-  );
-}
+import { fitConfidence, remarksIn } from "./confidence-weights.ts";
+import { fitCues, sentenceExamples, snippetExamples } from "./cue-weights.ts";
+import { readSnippets } from "./labelled-sets.ts";
+import { readLessons } from "./lessons.ts";
 
 const [dataFolder] = process.argv.slice(2);
 if (!dataFolder) throw new Error("Name the data folder.");
 
-const examples = [
+const save = (name: string, text: string) =>
+  writeFileSync(new URL(`../../lib/markets/reviews/data/${name}.json`, import.meta.url), `${text}\n`);
+
+const snippets = [
   ...snippetExamples(readSnippets(dataFolder, "Pros"), 1),
   ...snippetExamples(readSnippets(dataFolder, "Cons"), 0),
-  ...sentenceExamples(domainSpec("restaurants"), readMams(dataFolder, "train"), IMPORTANCE.restaurant),
-  ...readProducts(dataFolder, "others").flatMap((product) =>
-    sentenceExamples(resolveSpec({ features: featuresOf(product) }), product.sentences, IMPORTANCE.product),
-  ),
 ];
-const weights = fitWeights(examples, { passes: 8, fewestExamples: 3, ridge: 0.4, lasso: 0.3 });
+const halves = readLessons(dataFolder);
+const examples = halves.map((lessons) => lessons.flatMap(sentenceExamples));
 
-const names = [...cueIds.keys()];
-const byWeight = new Map<number, string[]>();
-for (const [cue, weight] of weights) {
-  const rounded = Math.round(weight * 10) / 10;
-  if (Math.abs(rounded) > 0) byWeight.set(rounded, [...(byWeight.get(rounded) ?? []), names[cue]]);
-}
-const lines = [...byWeight]
-  .sort(([a], [b]) => a - b)
-  .map(([weight, cues]) => `  "${weight.toFixed(1)}": ${JSON.stringify(cues.sort())}`);
-writeFileSync(new URL("../../lib/markets/reviews/data/weights.json", import.meta.url), `{\n${lines.join(",\n")}\n}\n`);
-console.log(`${examples.length} examples gave ${weights.size} weights.`);
+// Words score their own training sentences too well, so each half's confidence is learnt with the other's words.
+const remarks = halves.flatMap((lessons, half) => {
+  const unseen = fitCues([...snippets, ...examples[1 - half]]);
+  return lessons.flatMap((lesson) => remarksIn(lesson, unseen));
+});
+save("confidence", JSON.stringify(fitConfidence(remarks), undefined, 2));
+
+const cues = fitCues([...snippets, ...examples.flat()]);
+const lines = [...new Set(cues.map(([, weight]) => weight))]
+  .sort((a, b) => a - b)
+  .map((weight) => {
+    const names = cues.filter(([, other]) => other === weight).map(([cue]) => cue);
+    return `  "${weight.toFixed(1)}": ${JSON.stringify(names.sort())}`;
+  });
+save("weights", `{\n${lines.join(",\n")}\n}`);
+console.log(`${cues.length} words and pairs have weights, and ${remarks.length} mentions gave the confidence.`);

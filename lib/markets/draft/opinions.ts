@@ -1,8 +1,7 @@
 import { percent } from "../../core/wording.ts";
 import { DOMAINS, type Domain, type FeatureDefinition } from "../market-file/definition.ts";
-import { createMiner, discoverFeatures, guessDomain, resolveSpec, vocabularyOf } from "../reviews/index.ts";
+import { createMiner, findTopics, guessDomain, type ReviewSpec, resolveSpec, vocabularyOf } from "../reviews/index.ts";
 import { knownAs } from "./column-features.ts";
-import { MAX_DISCOVERED_FEATURES } from "./limits.ts";
 import type { Profile } from "./profile.ts";
 
 export interface DraftedFeature {
@@ -12,7 +11,6 @@ export interface DraftedFeature {
 }
 
 const LEAST_KNOWN_COLUMNS = 4;
-const LEAST_MENTIONED = 0.01;
 
 /** Reviews tell the domain. Without any, headings can. */
 export function chooseDomain(
@@ -35,77 +33,50 @@ export function chooseDomain(
   return known >= LEAST_KNOWN_COLUMNS ? { domain, reason: `Its vocabulary knows ${known} of the columns.` } : undefined;
 }
 
-/** The share of the reviews that mention each feature, as the build will read them. */
-function mentionShares(
-  features: readonly DraftedFeature[],
-  domain: Domain | undefined,
-  texts: readonly string[],
-): Map<string, number> {
-  const spec = resolveSpec({
-    domain,
-    features: Object.fromEntries(features.map(({ name, definition }) => [name, definition])),
-  });
+/** The features that some review mentions, as the build will read them. */
+function mentioned(spec: ReviewSpec, texts: readonly string[]): Set<string> {
+  if (spec.features.length === 0) return new Set();
   const miner = createMiner(spec);
-  const shares = new Map<string, number>();
-  for (const text of texts) {
-    for (const feature of new Set(miner.mine({ text }).needs.map((need) => miner.needs[need].feature))) {
-      shares.set(feature, (shares.get(feature) ?? 0) + 1 / texts.length);
-    }
-  }
-  return shares;
+  return new Set(texts.flatMap((text) => miner.mine({ text }).needs.map((need) => miner.needs[need].feature)));
 }
 
-/** Adds to the columns' features what reviewers judge: the domain's opinions or, without a domain, discovered ones. */
+/** A topic would only repeat a column of its name, or a number that has all of its words. */
+function takenBy(columns: readonly DraftedFeature[], spec: ReviewSpec): Set<string> {
+  const measured = new Set(
+    spec.features.filter((_, at) => columns[at].definition.type === "numeric").flatMap(({ words }) => words),
+  );
+  const repeats = vocabularyOf(spec.domain).features.filter(
+    ({ words }) => words.length > 0 && words.every((word) => measured.has(word)),
+  );
+  return new Set([...spec.features.flatMap(({ name, own }) => [name, ...own]), ...repeats.map(({ name }) => name)]);
+}
+
+/** Adds to the columns' features the topics that reviewers judge. */
 export function withOpinions(
   columns: readonly DraftedFeature[],
   domain: Domain | undefined,
   texts: readonly string[],
+  itemNames: readonly string[] = [],
 ): DraftedFeature[] {
   const spec = resolveSpec({
     domain,
     features: Object.fromEntries(columns.map(({ name, definition }) => [name, definition])),
   });
-  const claimed = new Set(spec.features.flatMap(({ name, own, words }) => [name, ...own, ...words]));
-  const measured = new Set(
-    spec.features.filter((_, at) => columns[at].definition.type === "numeric").flatMap(({ words }) => words),
-  );
-
-  const standard = vocabularyOf(domain).features.filter(
-    ({ name, type, words }) =>
-      type === "opinion" &&
-      !columns.some((column) => column.name === name) &&
-      !(words.length > 0 && words.every((word) => measured.has(word))),
-  );
-  const opinions: DraftedFeature[] = standard.map(({ name }) => ({
-    name,
-    definition: { type: "opinion" },
-    reason: "",
-  }));
-  if (!domain) {
-    for (const word of standard.flatMap(({ name, words }) => [name, ...words])) claimed.add(word);
-    const found = discoverFeatures(texts, 3 * MAX_DISCOVERED_FEATURES).filter(
-      ({ name, words }) => ![name, ...words].some((word) => claimed.has(word)),
-    );
-    for (const { name, words } of found.slice(0, MAX_DISCOVERED_FEATURES)) {
-      opinions.push({ name, definition: { type: "opinion", words }, reason: "Found in the reviews." });
-    }
-  }
-
-  const shares = mentionShares([...columns, ...opinions], domain, texts);
-  const share = ({ name }: DraftedFeature) => shares.get(name) ?? 0;
-  const unheard = ({ definition }: DraftedFeature) => !definition.always && definition.type !== "categorical";
+  const heard = mentioned(spec, texts);
+  const isUnheard = ({ name, definition }: DraftedFeature) =>
+    !heard.has(name) && !definition.always && definition.type !== "categorical";
+  const topics = texts.length === 0 ? [] : findTopics(texts, { domain, taken: takenBy(columns, spec), itemNames });
   return [
     ...columns.map((feature) =>
-      share(feature) === 0 && unheard(feature)
+      isUnheard(feature)
         ? { ...feature, reason: `${feature.reason} No sampled review mentions it: add the \`words\` that they use.` }
         : feature,
     ),
-    ...opinions
-      .filter((feature) => share(feature) >= LEAST_MENTIONED)
-      .sort((a, b) => share(b) - share(a))
-      .map((feature) => ({
-        ...feature,
-        reason: `${feature.reason} ${percent(share(feature))} of the sampled reviews mention it.`.trim(),
-      })),
+    ...topics.map(({ name, words, share, heardAs }): DraftedFeature => {
+      const mentions = `${percent(share)} of the sampled reviews mention it`;
+      return words
+        ? { name, definition: { type: "opinion", words }, reason: `Found in the reviews. ${mentions}.` }
+        : { name, definition: { type: "opinion" }, reason: `${mentions}: ${heardAs.join(", ")}.` };
+    }),
   ];
 }

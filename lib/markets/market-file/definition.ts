@@ -5,7 +5,18 @@ import { checkClosest, closestSchema } from "./closest.ts";
 import { isOrdering, parseCondition } from "./conditions.ts";
 import { MAX_FILES, MAX_NAMES_FOR_A_KEY } from "./limits.ts";
 
-export const DOMAINS = ["hotels", "rentals", "restaurants", "cameras", "recipes"] as const;
+export const DOMAINS = [
+  "hotels",
+  "rentals",
+  "restaurants",
+  "cameras",
+  "recipes",
+  "apps",
+  "software",
+  "electronics",
+  "groceries",
+  "services",
+] as const;
 
 const text = z.string().min(1).max(1000);
 const words = z.array(text).max(1000);

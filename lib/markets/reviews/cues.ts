@@ -1,4 +1,4 @@
-import { type Grammar, IN_IDIOM, NEGATED, STATED, SUPPOSED, WISHED } from "./grammar.ts";
+import { ELSEWHERE, type Grammar, NEGATED, STATED, SUPPOSED, WISHED } from "./grammar.ts";
 import { doubled, SPACE, type Tokeniser } from "./tokeniser.ts";
 import * as Role from "./word-roles.ts";
 import { UNKNOWN, WordTable } from "./word-table.ts";
@@ -15,12 +15,13 @@ const POSITIVE_WORD = 1.5;
 const NEGATIVE_WORD = 1.8;
 const IDIOM = 2.2;
 const HEDGED = 0.3;
-const NOT_A_THING = Role.FUNCTION_WORD | Role.RELATIVE | Role.POSITIVE | Role.NEGATIVE | IN_IDIOM;
+const NOT_A_THING = Role.FUNCTION_WORD | Role.RELATIVE | Role.POSITIVE | Role.NEGATIVE | Role.IN_IDIOM;
 
 /** What is left of a polarity in a mood: "not good" is bad, and "not bad" is good by less. */
 export function inMood(polarity: number, mood: number): number {
   if (mood === NEGATED) return polarity * (polarity > 0 ? -1.4 : -1);
   if (mood === WISHED) return polarity * (polarity > 0 ? -0.6 : 0.5);
+  if (mood === ELSEWHERE) return 0;
   return mood === SUPPOSED ? polarity * HEDGED : polarity;
 }
 
@@ -75,12 +76,12 @@ export class Cues {
       const excessive = at > 0 && roles[at - 1] & Role.TOO && gaps[at] === SPACE && isExcess(role);
       this.ruled[at] = inMood(excessive ? -IDIOM : this.polarityAt(at), mood);
       this.scores[at] = this.ruled[at];
-      if (words[at] === UNKNOWN || role & IN_IDIOM || excessive) continue;
+      if (words[at] === UNKNOWN || role & Role.IN_IDIOM || excessive || mood === ELSEWHERE) continue;
 
       const factor = mood === STATED ? 1 : factorFor(role, mood);
       this.add(at, WORD, words[at], UNKNOWN, factor);
       if (mood === NEGATED) this.add(at, NEGATED_WORD, words[at], UNKNOWN, 1);
-      if (gaps[at] === SPACE && words[at - 1] !== UNKNOWN && !(roles[at - 1] & IN_IDIOM)) {
+      if (gaps[at] === SPACE && words[at - 1] !== UNKNOWN && !(roles[at - 1] & Role.IN_IDIOM)) {
         this.add(at, BIGRAM, words[at - 1], words[at], moods[at - 1] === STATED ? 1 : factor);
       }
       if (role & Role.RELATIVE) this.addNearPairs(at, -inMood(-1, mood));
@@ -89,7 +90,7 @@ export class Cues {
 
   private polarityAt(at: number): number {
     const role = this.grammar.roles[at];
-    if (role & IN_IDIOM) return this.grammar.idioms[at] * IDIOM;
+    if (role & Role.IN_IDIOM) return Math.trunc(this.grammar.idioms[at] / 2) * IDIOM;
     return role & Role.POSITIVE ? POSITIVE_WORD : role & Role.NEGATIVE ? -NEGATIVE_WORD : 0;
   }
 
@@ -135,5 +136,5 @@ function factorFor(role: number, mood: number): number {
 /** "Too small" and "too easy to press" complain, but many reviewers write "too good" for "very good". */
 function isExcess(role: number): boolean {
   if (role & Role.RELATIVE) return true;
-  return (role & (Role.POSITIVE | Role.FUNCTION_WORD | IN_IDIOM)) === 0;
+  return (role & (Role.POSITIVE | Role.FUNCTION_WORD | Role.IN_IDIOM)) === 0;
 }

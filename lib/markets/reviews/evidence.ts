@@ -34,9 +34,9 @@ export function evidenceFor(reader: Reader, mention: number, sign: number): Evid
 
   let against = 0;
   for (let at = first; at <= last; at++) if (reader.cues.ruled[at] * sign < 0) against++;
-  const length = Math.min(1, 0.5 + (0.5 * (last - first + 1)) / FULL_SENTENCE_WORDS);
+  const length = Math.min(1, 0.7 + (0.3 * (last - first + 1)) / FULL_SENTENCE_WORDS);
   return {
     sentence: (cutBefore ? ELLIPSIS : "") + text.slice(start, end) + (cutAfter ? ELLIPSIS : ""),
-    clarity: (length * (cutBefore || cutAfter ? 0.7 : 1)) / (1 + against / 2),
+    clarity: (length * (cutBefore || cutAfter ? 0.8 : 1)) / (1 + against / 5),
   };
 }

@@ -7,6 +7,8 @@ export function nameAsWords(name: string): string {
     .toLowerCase();
 }
 
+export const foldAccents = (text: string): string => text.normalize("NFD").replace(/\p{M}/gu, "");
+
 export function plural(phrase: string): string {
   if (/[^aeiou]y$/.test(phrase)) return `${phrase.slice(0, -1)}ies`;
   return /(?:s|x|ch|sh)$/.test(phrase) ? `${phrase}es` : `${phrase}s`;
@@ -54,5 +56,19 @@ export function expand(phrases: readonly string[] = []): string[] {
       .split(" ")
       .map((word) => word.split("|"))
       .reduce((heads, choices) => heads.flatMap((head) => choices.map((choice) => `${head} ${choice}`))),
+  );
+}
+
+const UNIT = / ?\([^()]*\)$| (?:g|mg|mcg|µg|iu|rae|usd|eur|gbp|inr)$/;
+
+/** The entry that a feature's or a column's name stands for, whatever its case, separators or unit. */
+export function findByName<Entry extends { name: string; aliases: string[] }>(
+  entries: readonly Entry[],
+  name: string,
+): Entry | undefined {
+  const wanted = nameAsWords(name).replace(UNIT, "").replace(UNIT, "");
+  return (
+    entries.find((entry) => nameAsWords(entry.name) === wanted) ??
+    entries.find((entry) => entry.aliases.includes(wanted))
   );
 }

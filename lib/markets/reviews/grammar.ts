@@ -1,7 +1,8 @@
+import english from "./data/english.json" with { type: "json" };
 import opinionWords from "./data/opinion-words.json" with { type: "json" };
 import { expand } from "./forms.ts";
 import { PhraseMatcher } from "./phrases.ts";
-import { COMMA, DASH, doubled, FULL_STOP, SPACE, type Tokeniser } from "./tokeniser.ts";
+import { COMMA, doubled, FULL_STOP, SPACE, type Tokeniser } from "./tokeniser.ts";
 import * as Role from "./word-roles.ts";
 
 /** How a word is meant. */
@@ -11,9 +12,8 @@ export const NEGATED = 1;
 export const WISHED = 2;
 /** "If you have any problem…" */
 export const SUPPOSED = 3;
-
-/** Set, beside a token's roles, where it is part of an idiom. */
-export const IN_IDIOM = 1 << 30;
+/** Said of another product, or by someone else: "my old one was bulky", "reviews say it is noisy". */
+export const ELSEWHERE = 4;
 
 /** How far each thing moves the words after it from those before it. */
 const STEP = { functionWord: 1, word: 2, joiner: 2, newClause: 8, punctuation: 8, contrast: 36 };
@@ -21,11 +21,10 @@ const STEP = { functionWord: 1, word: 2, joiner: 2, newClause: 8, punctuation: 8
 const NEGATION_REACH = 9;
 const WISH_REACH = 14;
 const LOOK_AHEAD = 7;
-const [IDIOM, DENIAL] = [0, 1];
-const OPINION = Role.POSITIVE | Role.NEGATIVE;
+const [IDIOM, DENIAL, OTHER_THING, DIGRESSION] = [0, 1, 2, 3];
 
 const isTurnable = (role: number): boolean =>
-  (role & OPINION) !== 0 || (role & (Role.RELATIVE | Role.FUNCTION_WORD)) === Role.RELATIVE;
+  (role & Role.OPINION) !== 0 || (role & (Role.RELATIVE | Role.FUNCTION_WORD)) === Role.RELATIVE;
 
 /**
  * Works out the shape of the tokeniser's latest text: its sentences, how far apart its words are in sense, and which
@@ -39,10 +38,10 @@ export class Grammar {
   positions = new Int32Array(256);
   /** Rises at each contrast and each sentence. */
   sides = new Int32Array(256);
-  /** At an idiom's first token, its polarity. */
+  /** Rises at each of those, at punctuation, and at an "and" that joins two statements. */
+  clauses = new Int32Array(256);
+  /** At an idiom's first token, twice its polarity, and at its other tokens, its polarity. */
   idioms = new Int8Array(256);
-  /** 1 after a heading such as "Pros:", and -1 after "Cons:". */
-  headings = new Int8Array(256);
 
   readonly rolesOf: (word: number) => number;
   private readonly tokens: Tokeniser;
@@ -60,10 +59,13 @@ export class Grammar {
     for (const [polarity, phrases] of idioms) {
       for (const phrase of phrases) this.idiomMatcher.add(phrase, { target: IDIOM, polarity });
     }
-    for (const phrase of opinionWords.denials) this.idiomMatcher.add(phrase, { target: DENIAL });
+    for (const phrase of expand(opinionWords.denials)) this.idiomMatcher.add(phrase, { target: DENIAL });
+    for (const phrase of expand(english.otherThings)) this.idiomMatcher.add(phrase, { target: OTHER_THING });
+    for (const phrase of expand(english.digressions)) this.idiomMatcher.add(phrase, { target: DIGRESSION });
   }
 
-  parse(): void {
+  /** From the token `unpunctuatedFrom` on, any capital may start a sentence. */
+  parse(unpunctuatedFrom: number): void {
     const { count, words } = this.tokens;
     if (count > this.roles.length) this.makeRoom(count);
     for (let at = 0; at < count; at++) {
@@ -71,8 +73,9 @@ export class Grammar {
       this.idioms[at] = 0;
     }
     this.markIdioms();
-    this.markClauses();
+    this.markClauses(unpunctuatedFrom);
     this.markMoods();
+    this.markElsewhere();
   }
 
   private markIdioms(): void {
@@ -80,65 +83,74 @@ export class Grammar {
     const { count, gaps } = this.tokens;
     matcher.match();
     for (let match = 0; match < matcher.count; match++) {
+      if (matcher.targets[match] > DENIAL) continue;
       const start = matcher.starts[match];
       const end = matcher.ends[match];
       const denies = matcher.targets[match] === DENIAL;
       // "Far from clean" denies, and "far from town" doesn't.
-      const beforeOpinion = end < count && gaps[end] === SPACE && (this.roles[end] & OPINION) !== 0;
-      if (this.roles[start] & IN_IDIOM || (denies && !beforeOpinion)) continue;
-      this.idioms[start] = matcher.polarities[match];
-      for (let at = start; at < end; at++) this.roles[at] = (this.roles[at] & Role.FUNCTION_WORD) | IN_IDIOM;
+      const beforeOpinion = end < count && gaps[end] === SPACE && (this.roles[end] & Role.OPINION) !== 0;
+      if (this.roles[start] & Role.IN_IDIOM || (denies && !beforeOpinion)) continue;
+      this.idioms.fill(matcher.polarities[match], start, end)[start] *= 2;
+      for (let at = start; at < end; at++) this.roles[at] = (this.roles[at] & Role.FUNCTION_WORD) | Role.IN_IDIOM;
       if (denies) this.roles[end - 1] |= Role.NEGATOR;
     }
   }
 
-  private markClauses(): void {
+  private markClauses(unpunctuatedFrom: number): void {
     const { count, gaps } = this.tokens;
-    const { roles, sentences, positions, sides, headings } = this;
+    const { roles, sentences, positions, sides, clauses } = this;
     let sentence = -1;
     let side = 0;
+    let clause = -1;
     let position = 0;
-    let heading = 0;
     let conceding = false;
+    let linked = false;
     for (let at = 0; at < count; at++) {
       const role = roles[at];
       const gap = gaps[at];
       const nextGap = at + 1 < count ? gaps[at + 1] : FULL_STOP;
-      if (gap === FULL_STOP || (role & Role.SUBJECT && this.startsUnmarkedSentence(at))) {
+      const mayStart = role & Role.SUBJECT || at >= unpunctuatedFrom;
+      let opens = true;
+      if (gap === FULL_STOP || (mayStart && this.startsUnmarkedSentence(at))) {
         sentence++;
         side++;
         conceding = (role & Role.CONCESSION) !== 0;
-        heading = 0;
       } else if ((role & Role.CONTRAST && nextGap !== FULL_STOP) || (conceding && gap === COMMA)) {
         side++;
         position += STEP.contrast;
         conceding = false;
-      } else if (gap !== SPACE) {
-        position += STEP.punctuation;
+      } else if (gap !== SPACE) position += STEP.punctuation;
+      else opens = false;
+      if (role & Role.JOINER) {
+        const joinsStatements: boolean = nextGap === SPACE && this.startsStatement(at + 1, linked);
+        position += joinsStatements ? STEP.newClause : STEP.joiner;
+        opens ||= joinsStatements && !(role & Role.PREPOSITION);
       }
-      if (role & Role.JOINER)
-        position += nextGap === SPACE && roles[at + 1] & Role.SUBJECT ? STEP.newClause : STEP.joiner;
-      if (role & (Role.PROS | Role.CONS) && nextGap === DASH && this.opensHeading(at)) {
-        heading = role & Role.PROS ? 1 : -1;
-      }
+      if (opens) clause++;
+      linked = (linked && !opens) || (role & Role.LINKING_VERB) !== 0;
       position += role & Role.FUNCTION_WORD ? STEP.functionWord : STEP.word;
       sentences[at] = sentence;
       sides[at] = side;
+      clauses[at] = clause;
       positions[at] = position;
-      headings[at] = heading;
     }
   }
 
-  private opensHeading(at: number): boolean {
-    const { gaps } = this.tokens;
-    return gaps[at] >= DASH || (gaps[at - 1] >= DASH && (this.roles[at - 1] & Role.SUBJECT) !== 0);
+  /** Whether what follows a joiner stands by itself: "…and the bed", "…was good and service was", "…bed and rude staff". */
+  private startsStatement(at: number, afterVerb: boolean): boolean {
+    const { roles } = this;
+    if (roles[at] & Role.SUBJECT) return true;
+    if (at < 2 || at + 1 >= this.tokens.count || this.tokens.gaps[at + 1] !== SPACE) return false;
+    if (roles[at] & Role.OPINION) return Role.isThing(roles[at + 1]) && Role.isThing(roles[at - 2]);
+    return afterVerb && Role.isThing(roles[at]) && (roles[at + 1] & Role.LINKING_VERB) !== 0;
   }
 
   /** A title often runs into the text with no full stop: "Great location The room was small". */
   private startsUnmarkedSentence(at: number): boolean {
-    const { text, starts, ends } = this.tokens;
-    const capital = text.charCodeAt(starts[at]) <= 90 && text.charCodeAt(ends[at] - 1) > 90;
-    return capital && (this.roles[at - 1] & Role.FUNCTION_WORD) === 0;
+    const { text, starts, ends, glossed } = this.tokens;
+    const first = text.charCodeAt(starts[at]);
+    const capital = first >= 65 && first <= 90 && text.charCodeAt(ends[at] - 1) > 90;
+    return capital && !glossed && (this.roles[at - 1] & Role.FUNCTION_WORD) === 0;
   }
 
   private markMoods(): void {
@@ -154,16 +166,23 @@ export class Grammar {
       if (mood !== STATED && role & Role.JOINER && !(roles[at - 1] & (Role.NEGATOR | Role.FUNCTION_WORD)))
         mood = STATED;
       // A denial is spent on the first opinion that it meets, unless "or" carries it on.
-      if (mood === NEGATED && roles[at - 1] & OPINION && !(role & (OPINION | Role.ALTERNATIVE))) mood = STATED;
+      if (
+        mood === NEGATED &&
+        roles[at - 1] & Role.OPINION &&
+        at - 1 > negator &&
+        !(role & (Role.OPINION | Role.ALTERNATIVE))
+      )
+        mood = STATED;
       moods[at] = mood;
       // Alone, "not" leans towards a complaint. In "not bad" it does no more than turn "bad" round.
       if (mood === NEGATED && (isTurnable(role) || this.idioms[at] !== 0)) {
-        for (let spent = negator; spent < at; spent++) if (roles[spent] & Role.FUNCTION_WORD) roles[spent] |= IN_IDIOM;
+        for (let spent = negator; spent < at; spent++)
+          if (roles[spent] & Role.FUNCTION_WORD) roles[spent] |= Role.IN_IDIOM;
       }
       if (role & Role.NEGATOR) {
         moods[at] = STATED;
         if (this.isEmphatic(at)) {
-          roles[at] = Role.FUNCTION_WORD | IN_IDIOM;
+          roles[at] = Role.FUNCTION_WORD | Role.IN_IDIOM;
         } else if (mood !== SUPPOSED) {
           mood = NEGATED;
           negator = at;
@@ -175,6 +194,37 @@ export class Grammar {
         until = positions[at] + WISH_REACH;
       }
     }
+  }
+
+  /** What is said of another thing runs from its name, or from its clause if it is the subject, until the talk returns. */
+  private markElsewhere(): void {
+    const { targets, starts, ends, count: matches } = this.idiomMatcher;
+    const { count, gaps } = this.tokens;
+    const { roles, moods, sides, clauses } = this;
+    let at = 0;
+    for (let match = 0; match < matches; match++) {
+      const start = starts[match];
+      if (targets[match] <= DENIAL || start < at || roles[start] & Role.IN_IDIOM) continue;
+      if (targets[match] === OTHER_THING && this.verbFollows(ends[match])) {
+        for (let before = start - 1; before >= at && clauses[before] === clauses[start]; before--) {
+          moods[before] = ELSEWHERE;
+        }
+      }
+      for (at = start; at < count && sides[at] === sides[start]; at++) {
+        if (at >= ends[match] && (gaps[at] !== SPACE || roles[at] & Role.POINTER)) break;
+        const newClause = clauses[at] !== clauses[start];
+        if (newClause && (targets[match] === DIGRESSION || clauses[start - 1] === clauses[start])) break;
+        moods[at] = ELSEWHERE;
+      }
+    }
+  }
+
+  private verbFollows(from: number): boolean {
+    const { count, gaps } = this.tokens;
+    for (let at = from; at < count && at <= from + 2 && gaps[at] === SPACE; at++) {
+      if (!Role.isThing(this.roles[at])) return (this.roles[at] & Role.LINKING_VERB) !== 0;
+    }
+    return false;
   }
 
   /** "Couldn't have been nicer" and "never had such good food" deny nothing. */
@@ -196,6 +246,6 @@ export class Grammar {
     this.positions = doubled(this.positions, count);
     this.sides = doubled(this.sides, count);
     this.idioms = doubled(this.idioms, count);
-    this.headings = doubled(this.headings, count);
+    this.clauses = doubled(this.clauses, count);
   }
 }

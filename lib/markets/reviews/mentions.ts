@@ -4,14 +4,19 @@ import type { ReviewSpec } from "./spec.ts";
 import type { Tokeniser } from "./tokeniser.ts";
 import { addValue } from "./values.ts";
 
-const spellings = (phrases: string[]): string[] => [...phrases.flatMap(writtenForms), ...phrases.flatMap(misspellings)];
-
 /** A matcher whose targets are positions in `needsOf(spec)`. */
 export function createNeedMatcher(spec: ReviewSpec, tokens: Tokeniser): PhraseMatcher {
   const matcher = new PhraseMatcher(tokens);
   const add = (phrases: string[], meaning: Meaning) => {
     for (const phrase of phrases) matcher.add(phrase, meaning);
   };
+  const english = tokens.table.size;
+  // "Through" is no slip for "thorough".
+  const isSlip = (form: string) => tokens.intern(form)[0] >= english;
+  const spellings = (phrases: string[]) => [
+    ...phrases.flatMap(writtenForms),
+    ...phrases.flatMap(misspellings).filter(isSlip),
+  ];
   let nextTarget = 0;
   for (const [index, feature] of spec.features.entries()) {
     const target = nextTarget++;

@@ -1,15 +1,22 @@
+import { type ConfidenceWeights, TRAINED_CONFIDENCE } from "./confidence.ts";
+import type { CueWeights } from "./cues.ts";
 import { evidenceFor } from "./evidence.ts";
 import { Reader, squash } from "./reader.ts";
+import { type Remark, Remarks, SURE } from "./remarks.ts";
 import { type Need, needsOf, type ReviewSpec } from "./spec.ts";
 import type { MinedReview, Opinion, Review } from "./types.ts";
 import { TRAINED_WEIGHTS } from "./weights.ts";
+import * as Role from "./word-roles.ts";
 
-/** How much the sentences next to a mention count, and the review as a whole. */
+/** How much the sentences next to a mention count, the review as a whole, and its rating. */
 const NEIGHBOURS = 0.2;
 const TONE = 0.9;
+const RATING = 0.6;
 const MOST_PER_MENTION = 3;
 /** Reviewers soften complaints and repeat praise. */
 const COMPLAINT = 1.8;
+/** Up to this share of a remark is taken off if it is doubtful, or added if it is sure. */
+const DOUBT = 0.5;
 /** Most opinions in reviews are favourable. */
 const BENEFIT_OF_DOUBT = 0.25;
 /** A mention is neutral if it is fainter than the first in all, and has no word as loud as the second. */
@@ -23,95 +30,82 @@ export interface Miner {
   mine(review: Review): MinedReview;
 }
 
-/** What one review has said of a need so far. */
-interface Tally {
-  review: number;
-  hasTopic: boolean;
-  /** Whether something other than a topic has named the need. */
-  named: boolean;
-  score: number;
-  best: number;
-  bestMention: number;
-  worst: number;
-  worstMention: number;
+export interface Model {
+  cues: CueWeights;
+  confidence: ConfidenceWeights;
 }
 
-export function createMiner(spec: ReviewSpec): Miner {
-  const reader = new Reader(spec, [TRAINED_WEIGHTS]);
-  const { mentions, opinionFeatures } = reader;
+/** `model` is for training, which must try weights that have not seen the sentences. */
+export function createMiner(
+  spec: ReviewSpec,
+  model: Model = { cues: TRAINED_WEIGHTS, confidence: TRAINED_CONFIDENCE },
+): Miner {
+  const reader = new Reader(spec, model.cues);
+  const { mentions, opinionFeatures, grammar } = reader;
+  const finder = new Remarks(reader, model.confidence);
   const needs = needsOf(spec);
-  const tallies = needs.map(
-    (): Tally => ({
-      review: 0,
-      hasTopic: false,
-      named: false,
-      score: 0,
-      best: 0,
-      bestMention: 0,
-      worst: 0,
-      worstMention: 0,
-    }),
-  );
-  let review = 0;
 
-  function count(tally: Tally, mention: number, fresh: boolean): void {
-    const topic = reader.isTopic(mention);
-    if (fresh) tally.hasTopic = tally.named = false;
-    tally.hasTopic ||= topic;
+  /** In "dear, but worth it" and "worth it, though dear", one remark only prepares the way for the other. */
+  function isConceded(remark: Remark, other: Remark | undefined): boolean {
+    if (!other || other.score * remark.score >= 0 || other.chance < remark.chance / 2) return false;
+    const [here, there] = [mentions.starts[remark.mention], mentions.starts[other.mention]];
+    const { sentences, sides, roles } = grammar;
+    if (sentences[here] !== sentences[there] || sides[here] === sides[there]) return false;
+    let turn = Math.max(here, there);
+    while (sides[turn - 1] === sides[turn]) turn--;
+    return roles[turn] & Role.CONCESSION ? here > there : here < there;
+  }
+
+  function deciding(remarks: Remark[]): Remark[] {
+    if (remarks.length === 1) return remarks;
     // A topic stands in for a name that the text leaves out, so it gives way to any other mention.
-    if (topic && tally.named) return;
-    const first = topic ? fresh : !tally.named;
-    tally.named ||= !topic;
-    const said = reader.judge(mention);
-    const score = squash((said + NEIGHBOURS * reader.neighbours(mention)) / MOST_PER_MENTION) * MOST_PER_MENTION;
-    tally.score = (first ? 0 : tally.score) + (score < 0 ? score * COMPLAINT : score);
-    if (first || said > tally.best) {
-      tally.best = said;
-      tally.bestMention = mention;
-    }
-    if (first || said < tally.worst) {
-      tally.worst = said;
-      tally.worstMention = mention;
-    }
+    const named = remarks.filter(({ mention, declared }) => declared || !reader.isTopic(mention));
+    return (named.length > 0 ? named : remarks).filter(
+      (remark, at, all) => !isConceded(remark, all[at + 1]) && !isConceded(remark, all[at - 1]),
+    );
   }
 
-  function opinionOf(need: number): Opinion {
-    const { hasTopic, score, best, bestMention, worst, worstMention } = tallies[need];
-    const heard = score + TONE * reader.tone();
-    const net = heard + BENEFIT_OF_DOUBT;
-    const silent =
-      Math.abs(heard) < (heard < 0 ? COMPLAINT : 1) * (hasTopic ? FAINTEST_UNDER_TOPIC : FAINTEST_OPINION) &&
-      Math.max(reader.loudest(bestMention), reader.loudest(worstMention)) < FAINTEST_WORD;
-    const polarity = silent ? "neutral" : net > 0 ? "positive" : "negative";
-    const { sentence, clarity } = evidenceFor(reader, net < 0 ? worstMention : bestMention, Math.sign(net));
-    const confidence =
-      polarity === "neutral" ? 0 : squash(Math.max(0, net < 0 ? -worst : best) / MOST_PER_MENTION) * clarity;
-    return { feature: needs[need].feature, need, polarity, sentence, confidence, sure: confidence > 0 };
+  function opinionOf(need: number, all: Remark[], stars: number): Opinion {
+    const remarks = deciding(all);
+    const underTopic = all.some(({ mention }) => reader.isTopic(mention));
+    let heard = TONE * reader.tone() + RATING * stars;
+    for (const { mention, score: said, chance } of remarks) {
+      const score = squash((said + NEIGHBOURS * reader.neighbours(mention)) / MOST_PER_MENTION) * MOST_PER_MENTION;
+      heard += (score < 0 ? score * COMPLAINT : score) * (1 - DOUBT + 2 * DOUBT * chance);
+    }
+    const sign = heard + BENEFIT_OF_DOUBT > 0 ? 1 : -1;
+    const chanceOf = ({ score, chance, incidental }: Remark) => (score * sign > 0 && !incidental ? chance : 0);
+    const clearest = remarks.reduce((best, remark) => (chanceOf(remark) > chanceOf(best) ? remark : best));
+    const chance = chanceOf(clearest);
+
+    const faint =
+      Math.abs(heard) < (heard < 0 ? COMPLAINT : 1) * (underTopic ? FAINTEST_UNDER_TOPIC : FAINTEST_OPINION);
+    const silent = clearest.declared
+      ? clearest.score === 0
+      : (sign < 0 && !underTopic && remarks.every(({ incidental }) => incidental)) ||
+        (faint && remarks.every(({ mention }) => reader.loudest(mention) < FAINTEST_WORD));
+    const { sentence, clarity } = evidenceFor(reader, clearest.mention, sign);
+    return {
+      feature: needs[need].feature,
+      need,
+      polarity: silent ? "neutral" : sign > 0 ? "positive" : "negative",
+      sentence,
+      confidence: silent ? 0 : chance * clarity,
+      sure: !silent && chance >= SURE,
+    };
   }
 
-  function mine({ text, title, liked, disliked }: Review): MinedReview {
-    const whole = [text, liked && `Pros: ${liked}`, disliked && `Cons: ${disliked}`].filter(Boolean).join("\n");
-    if (!reader.read(whole, title)) return { language: "und", read: false, needs: [], opinions: [] };
-    review++;
-    const mentioned: number[] = [];
-    let weighed = false;
-    for (let mention = 0; mention < mentions.count; mention++) {
-      const need = mentions.targets[mention];
-      const tally = tallies[need];
-      const first = tally.review !== review;
-      if (opinionFeatures[need]) {
-        if (!weighed) reader.weigh();
-        weighed = true;
-        if (!reader.stands(mention)) continue;
-        count(tally, mention, first);
-      }
-      if (first) mentioned.push(need);
-      tally.review = review;
-    }
-    mentioned.sort((a, b) => a - b);
+  function mine(review: Review): MinedReview {
+    const { code: language, read } = reader.read(review);
+    if (!read) return { language, read, needs: [], opinions: [] };
+    const stars = review.rating === undefined || Number.isNaN(review.rating) ? 0 : 2 * review.rating - 1;
+    const remarks = finder.byNeed(stars);
+    const mentioned = [...remarks.keys()].sort((a, b) => a - b);
     const opinions: Opinion[] = [];
-    for (const need of mentioned) if (opinionFeatures[need]) opinions.push(opinionOf(need));
-    return { language: "en", read: true, needs: mentioned, opinions };
+    for (const need of mentioned) {
+      if (opinionFeatures[need]) opinions.push(opinionOf(need, remarks.get(need) as Remark[], stars));
+    }
+    return { language, read, needs: mentioned, opinions };
   }
 
   return { needs, mine };

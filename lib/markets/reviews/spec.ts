@@ -1,11 +1,7 @@
 import type { Domain, FeatureDefinition, MarketDefinition } from "../market-file/definition.ts";
+import { categoriesOf, type ValueRule, type ValueSpec, valuesOf } from "./categories.ts";
 import { nameAsWords } from "./forms.ts";
-import { findVocabularyFeature, type ValueRule, vocabularyOf, type Wording } from "./vocabularies.ts";
-
-export interface ValueSpec extends ValueRule {
-  /** Who named the value: the market file, the domain's vocabulary, or a cell that neither of them matches. */
-  source: "market" | "vocabulary" | "cell";
-}
+import { findVocabularyFeature, type VocabularyFeature, vocabularyOf, type Wording } from "./vocabularies.ts";
 
 export interface FeatureSpec extends Wording {
   name: string;
@@ -28,9 +24,23 @@ export interface Need {
 
 /** Joins a market's own words and values with those of its domain. */
 export function resolveSpec({ domain, features }: Pick<MarketDefinition, "domain" | "features">): ReviewSpec {
+  const named = Object.entries(features).map(([name, feature]) => {
+    const column = feature.type === "opinion" ? undefined : feature.column;
+    return {
+      name,
+      feature,
+      entry: findVocabularyFeature(domain, name) ?? findVocabularyFeature(domain, column ?? name),
+    };
+  });
+  const opinions = named.filter(({ feature }) => feature.type === "opinion");
   return {
     domain,
-    features: Object.entries(features).map(([name, feature]) => resolveFeature(name, feature, domain)),
+    features: named.map(({ name, feature, entry }) => {
+      // A market that tells `teacher` from `tutor` doesn't want the thesaurus to join them again.
+      const rivals = opinions.filter((other) => other.entry === entry).length;
+      const apart = !domain && feature.type === "opinion" && rivals > 1 && name !== entry?.name;
+      return resolveFeature(name, feature, domain, apart ? undefined : entry);
+    }),
   };
 }
 
@@ -48,10 +58,13 @@ export function needsOf(spec: ReviewSpec): Need[] {
   ]);
 }
 
-function resolveFeature(name: string, feature: FeatureDefinition, domain: Domain | undefined): FeatureSpec {
+function resolveFeature(
+  name: string,
+  feature: FeatureDefinition,
+  domain: Domain | undefined,
+  known: VocabularyFeature | undefined,
+): FeatureSpec {
   const given = feature.words ?? [];
-  const column = feature.type === "opinion" ? undefined : feature.column;
-  const known = findVocabularyFeature(domain, name) ?? findVocabularyFeature(domain, column ?? name);
   const claimed = new Set(given.map((word) => word.toLowerCase()));
   // With no domain, a name alone may mislead: a shoe's "support" is not a help desk.
   const agrees = known && [nameAsWords(known.name), ...known.words].some((word) => claimed.has(word));
@@ -67,13 +80,13 @@ function resolveFeature(name: string, feature: FeatureDefinition, domain: Domain
     praise: heard?.praise ?? [],
     complaints: heard?.complaints ?? [],
     not: ((heard ?? value)?.not ?? []).filter((phrase) => !claimed.has(phrase)),
-    unless: (heard?.unless ?? []).map(({ words, near }) => ({
-      words: words.filter((phrase) => !claimed.has(phrase)),
-      near,
+    unless: (heard?.unless ?? []).map((rule) => ({
+      ...rule,
+      words: rule.words.filter((phrase) => !claimed.has(phrase)),
     })),
     good: known?.good ?? [],
     bad: known?.bad ?? [],
-    values: feature.type === "categorical" ? resolveValues(feature.values ?? {}, known?.values ?? []) : [],
+    values: valuesOf(name, feature, domain),
   };
 }
 
@@ -82,24 +95,7 @@ const bareName = (name: string): string => nameAsWords(name).replace(/^(?:has|is
 /** A column such as `has_wifi` takes the words of the vocabulary's value `wifi`. */
 function valueNamed(name: string, domain: Domain | undefined): ValueRule | undefined {
   const bare = bareName(name);
-  return vocabularyOf(domain)
-    .features.flatMap(({ values }) => values)
+  return categoriesOf(domain)
+    .flatMap(({ values }) => values)
     .find((value) => nameAsWords(value.name) === bare);
-}
-
-function resolveValues(written: Record<string, { match?: string[]; not?: string[] }>, known: ValueRule[]): ValueSpec[] {
-  const unused = new Map(known.map((value) => [nameAsWords(value.name), value]));
-  const own = Object.entries(written).map(([name, rule]): ValueSpec => {
-    const extended = unused.get(nameAsWords(name));
-    unused.delete(nameAsWords(name));
-    const match = rule.match ?? [nameAsWords(name)];
-    const claimed = new Set(match.map((phrase) => phrase.toLowerCase()));
-    return {
-      name,
-      match: [...match, ...(extended?.match ?? [])],
-      not: [...(rule.not ?? []), ...(extended?.not ?? []).filter((phrase) => !claimed.has(phrase))],
-      source: "market",
-    };
-  });
-  return [...own, ...[...unused.values()].map((value): ValueSpec => ({ ...value, source: "vocabulary" }))];
 }

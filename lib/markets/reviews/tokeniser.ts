@@ -12,7 +12,6 @@ const HYPHEN = 6;
 const POINT = 7;
 /** From here up, an entry of `KINDS` is the letter or digit itself, in lower case and without its accent. */
 const LETTER = 8;
-const FIRST_NON_LATIN = 0x370;
 const KINDS = characterKinds();
 
 function characterKinds(): Uint16Array {
@@ -40,17 +39,22 @@ function characterKinds(): Uint16Array {
 const ABBREVIATION = /(?<![a-z])(?:mr|mrs|ms|dr|st|mt|vs|rs|e\.g|i\.e)$/i;
 const LONGEST_ABBREVIATION = 4;
 const LONGEST_PAIR_OF_WORDS = 40;
-const isDigit = (code: number): boolean => code >= 48 && code <= 57;
+export const isDigit = (code: number): boolean => code >= 48 && code <= 57;
+const TYPED_FACE = /(?:[:;]['-]?(?:\)+|D+)|(:['-]?\(+))(?![\p{L}\p{N}])/uy;
+const [SMILE, FROWN] = ["🙂", "😞"].map((face) => face.charCodeAt(1));
+const hashOfSymbol = (code: number): number => Math.imul(code, 0x9e3779b1);
+const SPLIT_NEGATION = / (?:n|(?<=n ))'t\b/y;
+const QUOTE = "'".charCodeAt(0);
 const I = "i".charCodeAt(0);
 const L = "l".charCodeAt(0);
 
 /** Cuts text into word ids in one pass. Its arrays are reused, so they hold only the latest text. */
 export class Tokeniser {
-  readonly table = new WordTable();
+  readonly table: WordTable;
   text = "";
   count = 0;
-  /** How many tokens are in a script other than Latin. */
-  nonLatin = 0;
+  /** Whether the tokens are an English gloss of the text, and not its own words. */
+  glossed = false;
   words = new Int32Array(256);
   gaps = new Uint8Array(256);
   starts = new Int32Array(256);
@@ -59,6 +63,17 @@ export class Tokeniser {
   /** The text's code units. Strings come in several layouts, so `charCodeAt` would test for each at every character. */
   private codes = new Uint16Array(1024);
   private codeBytes = Buffer.from(this.codes.buffer);
+
+  constructor(table = new WordTable()) {
+    this.table = table;
+  }
+
+  /** Forgets the tokens, so that a gloss of the text can be pushed in their place. */
+  startGloss(text: string): void {
+    this.text = text;
+    this.count = 0;
+    this.glossed = true;
+  }
 
   /** The ids of a phrase's words, which join the table if they are new. */
   intern(phrase: string): number[] {
@@ -77,15 +92,16 @@ export class Tokeniser {
     codes[length] = 0;
     this.text = text;
     this.count = 0;
-    this.nonLatin = 0;
+    this.glossed = false;
     let gap = FULL_STOP;
     let at = 0;
     let limit = length;
     while (at < length) {
       let kind = KINDS[codes[at]];
       if (kind < LETTER && kind !== SYMBOL) {
-        if (kind !== SPACE) gap = Math.max(gap, this.gapAt(text, at, kind));
-        at++;
+        const faceEnd = kind === DASH ? this.readFace(at) : at;
+        if (faceEnd === at && kind !== SPACE) gap = Math.max(gap, this.gapAt(text, at, kind));
+        at = Math.max(at + 1, faceEnd);
         continue;
       }
       const start = at;
@@ -93,9 +109,8 @@ export class Tokeniser {
       let second = 0;
       if (kind === SYMBOL) {
         second = codes[at++];
-        first = Math.imul(second, 0x9e3779b1);
+        first = hashOfSymbol(second);
       } else {
-        if (kind >= FIRST_NON_LATIN) this.nonLatin++;
         let previous = 0;
         let repeats = 0;
         do {
@@ -107,6 +122,11 @@ export class Tokeniser {
           }
           previous = kind;
           kind = ++at < limit ? KINDS[codes[at]] : SPACE;
+          // Some exports write "did n't" and "didn 't".
+          if (kind === SPACE && at + 2 < limit && (codes[at + 1] === QUOTE || codes[at + 2] === QUOTE)) {
+            SPLIT_NEGATION.lastIndex = at;
+            if (SPLIT_NEGATION.test(text)) kind = KINDS[codes[++at]];
+          }
           if (kind === APOSTROPHE && at + 1 < limit) {
             // "Didn't" and "didnt" are one word, but "we'll" is not "well".
             const next = KINDS[codes[at + 1]];
@@ -131,6 +151,24 @@ export class Tokeniser {
     }
   }
 
+  /** The first token that starts at or after a place in the text, or `count`. */
+  firstFrom(offset: number): number {
+    let at = this.count;
+    while (at > 0 && this.starts[at - 1] >= offset) at--;
+    return at;
+  }
+
+  /** Reads ":)" or ":(" as its emoji, in the clause that it follows. Returns where it ends, or `at` if there is none. */
+  private readFace(at: number): number {
+    TYPED_FACE.lastIndex = at;
+    const face = this.codes[at + 1] === 32 ? null : TYPED_FACE.exec(this.text);
+    if (!face) return at;
+    const symbol = face[1] ? FROWN : SMILE;
+    const word = this.table.find(hashOfSymbol(symbol), symbol);
+    this.push(word, this.count === 0 ? FULL_STOP : SPACE, at, TYPED_FACE.lastIndex);
+    return TYPED_FACE.lastIndex;
+  }
+
   private gapAt(text: string, at: number, kind: number): number {
     if (kind === APOSTROPHE) return SPACE;
     const touchesWord = this.count > 0 && this.ends[this.count - 1] === at;
@@ -142,7 +180,7 @@ export class Tokeniser {
     return short && ABBREVIATION.test(text.slice(Math.max(0, at - LONGEST_ABBREVIATION), at)) ? SPACE : FULL_STOP;
   }
 
-  private push(word: number, gap: number, start: number, end: number): void {
+  push(word: number, gap: number, start: number, end: number): void {
     const index = this.count++;
     if (index === this.words.length) {
       this.words = doubled(this.words);

@@ -23,6 +23,26 @@ export const TOO = 1 << 13;
 export const POSITIVE = 1 << 14;
 export const NEGATIVE = 1 << 15;
 export const ALTERNATIVE = 1 << 16;
+export const DETERMINER = 1 << 17;
+export const LINKING_VERB = 1 << 18;
+export const PREPOSITION = 1 << 19;
+/** Says how much or when, and so never stands between an opinion and its subject: "very", "often". */
+export const ADVERB = 1 << 20;
+/** After a thing's name, it is still that thing: "battery life", "sound quality". */
+export const ABSTRACT_HEAD = 1 << 21;
+/** Stands for something named before. */
+export const PRONOUN = 1 << 22;
+export const PERSON = 1 << 23;
+/** Points at what is being reviewed: "this". */
+export const POINTER = 1 << 24;
+/** Set by the grammar, beside a token's own roles, where it is part of an idiom. */
+export const IN_IDIOM = 1 << 30;
+
+export const OPINION = POSITIVE | NEGATIVE;
+const NO_THING = FUNCTION_WORD | NEGATOR | OPINION | RELATIVE | LINKING_VERB | ADVERB | JOINER | WISH | IN_IDIOM;
+
+/** Whether a word is a plain noun or verb: one that an opinion could be about. */
+export const isThing = (role: number): boolean => (role & NO_THING) === 0;
 
 const LISTS: [role: number, words: readonly string[]][] = [
   [FUNCTION_WORD, english.functionWords],
@@ -38,6 +58,14 @@ const LISTS: [role: number, words: readonly string[]][] = [
   [RELATIVE, english.relativeWords],
   [PROS, english.prosHeadings],
   [CONS, english.consHeadings],
+  [DETERMINER, english.determiners],
+  [LINKING_VERB, english.linkingVerbs],
+  [PREPOSITION, english.prepositions],
+  [ADVERB, english.adverbs],
+  [ABSTRACT_HEAD, english.abstractHeads],
+  [PRONOUN, ["it", "its", "they", "theyre", "which", "that"]],
+  [PERSON, ["i", "we", "ive", "im", "you", "he", "she"]],
+  [POINTER, ["this", "these", "here", "now"]],
   [ALTERNATIVE, ["or", "nor"]],
   [TOO, ["too", "overly", "excessively"]],
 ];

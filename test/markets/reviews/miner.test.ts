@@ -31,7 +31,7 @@ describe.each([
       ["hotels", "the staff were n't helpful", { staff: BAD }],
       ["hotels", "The breakfast was not good.", { food: BAD }],
       ["hotels", "We had no problems with the staff.", { staff: GOOD }],
-      ["hotels", "Not expensive, and never noisy.", { value: GOOD, comfort: GOOD }],
+      ["hotels", "Not expensive, and never noisy.", { value: GOOD, quiet: GOOD }],
       ["hotels", "The location is not bad.", { location: GOOD }],
       ["hotels", "No complaints about the staff.", { staff: GOOD }],
       ["hotels", "Staff were not rude at all.", { staff: GOOD }],
@@ -200,23 +200,6 @@ describe("mentions", () => {
     const miner = createMiner(resolveSpec({ features }));
     expect(polarities(miner, "Awful customer service.")).toEqual({});
   });
-});
-
-describe("languages", () => {
-  it.each([
-    "La habitación estaba limpia y el staff fue muy amable.",
-    "Très bon séjour, service parfait",
-    "Die Lage ist sehr gut und der Service war nett.",
-    "房间很干净，位置很好",
-    "Отличный сервис",
-  ])("mines nothing from %s", (text) => {
-    expect(hotels.mine({ text })).toEqual({ language: "und", read: false, needs: [], opinions: [] });
-  });
-
-  it.each(["", "👍", "Clean", "La Quinta, Los Angeles: the staff were kind and it was close to the beach."])(
-    "takes %j for English",
-    (text) => expect(hotels.mine({ text }).read).toBe(true),
-  );
 });
 
 describe("evidence", () => {

@@ -48,24 +48,3 @@ describe("guessing the domain", () => {
     [undefined, []],
   ])("gives %s", (domain, texts) => expect(reviews.guessDomain(texts)?.domain).toBe(domain));
 });
-
-describe("discovering features", () => {
-  const texts = [
-    "I love this bike. The saddle is comfortable, and it has great brakes.",
-    "This bike is a joy. The brakes are weak, though. I rode to Leeds on Monday.",
-    "An awful saddle, but the gear shifter is smooth. The ride quality is superb.",
-    "This bike is great. The saddle is hard and the gear shifter is noisy. I rode home.",
-    "The ride quality was poor. The problem is the weather. The problem is annoying.",
-  ];
-
-  it("finds the parts that reviewers judge, and not the item itself", () => {
-    expect(reviews.discoverFeatures(texts)).toEqual([
-      { name: "saddle", words: ["saddle"], share: 0.6 },
-      { name: "gear_shifter", words: ["gear shifter"], share: 0.4 },
-      { name: "ride", words: ["ride", "ride quality"], share: 0.4 },
-      { name: "brake", words: ["brake"], share: 0.4 },
-    ]);
-  });
-
-  it("finds nothing in no reviews", () => expect(reviews.discoverFeatures([])).toEqual([]));
-});

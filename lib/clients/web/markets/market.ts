@@ -13,7 +13,18 @@ export interface Market extends FeaturesReply {
   price?: string;
 }
 
-const NOUNS = { hotels: "hotel", rentals: "listing", restaurants: "restaurant", cameras: "camera", recipes: "recipe" };
+const NOUNS = {
+  hotels: "hotel",
+  rentals: "listing",
+  restaurants: "restaurant",
+  cameras: "camera",
+  recipes: "recipe",
+  apps: "app",
+  software: "product",
+  electronics: "product",
+  groceries: "product",
+  services: "business",
+};
 
 export async function fetchMarket(name: string): Promise<Market> {
   const [about, { definition }] = await Promise.all([

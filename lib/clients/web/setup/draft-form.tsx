@@ -17,6 +17,11 @@ const DOMAINS: Record<Domain, string> = {
   restaurants: "Restaurants",
   cameras: "Cameras",
   recipes: "Recipes",
+  apps: "Apps",
+  software: "Business software",
+  electronics: "Electronics",
+  groceries: "Groceries",
+  services: "Local services",
 };
 
 type ColumnRole = [key: string, label: string, isNeeded?: boolean];

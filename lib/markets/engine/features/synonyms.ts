@@ -1,5 +1,5 @@
 import type { MarketDefinition } from "../../market-file/definition.ts";
-import { resolveSpec } from "../../reviews/spec.ts";
+import { valuesOf } from "../../reviews/categories.ts";
 import { createValueMapper } from "../../reviews/values.ts";
 import { cellKey } from "../columns/strings.ts";
 
@@ -10,8 +10,8 @@ export function valueNamer(definition: MarketDefinition): ValueNamer {
   const mappers = new Map<string, (text: string) => string[]>();
   return (feature, written) => {
     if (!mappers.has(feature)) {
-      const features = { [feature]: definition.features[feature] };
-      mappers.set(feature, createValueMapper(resolveSpec({ domain: definition.domain, features }).features[0]));
+      const values = valuesOf(feature, definition.features[feature], definition.domain);
+      mappers.set(feature, createValueMapper({ values }));
     }
     const names = mappers.get(feature)?.(written) ?? [];
     return names.find((name) => cellKey(name) === cellKey(written)) ?? names[0] ?? written;

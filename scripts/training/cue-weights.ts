@@ -1,0 +1,90 @@
+import { Reader } from "../../lib/markets/reviews/reader.ts";
+import type { Lesson } from "./lessons.ts";
+import { type Example, fitWeights } from "./regression.ts";
+
+/** How much an example counts. Snippets are many, and say nothing of which feature a word is about. */
+const IMPORTANCE = { snippet: 0.5, neutral: 0.3 };
+
+const TARGETS = new Map([
+  ["positive", 1],
+  ["negative", 0],
+  ["neutral", 0.5],
+]);
+
+/** Reviewers had to fill in both boxes, so "no complaints" stands under Cons. */
+const NOTHING_TO_SAY =
+  /\b(?:none|nothing|n\/a|not (?:any|many)|think of|so far|as of yet|no (?:\w+ )?(?:con|pro|complaint|problem|issue|downside|negative)s?)\b/i;
+
+const cueIds = new Map<string, number>();
+
+type Heard = [token: number, cue: number, factor: number];
+
+/** Reads a text, and returns its cues under ids that all readers share. */
+function cuesIn(reader: Reader, text: string, title?: string): Heard[] | undefined {
+  if (reader.read({ text, title }, true).code !== "en") return undefined;
+  const heard: Heard[] = [];
+  reader.cues.listener = (token, cue, factor) => {
+    const name = reader.cues.nameOf(cue).replace(/['’‘`´]/g, "");
+    if (/[^a-z !~]/.test(name)) return;
+    if (!cueIds.has(name)) cueIds.set(name, cueIds.size);
+    heard.push([token, cueIds.get(name) ?? 0, factor]);
+  };
+  reader.weigh();
+  return heard;
+}
+
+/** A snippet is short, and all of it bears on its label. */
+export function snippetExamples(texts: string[], target: number): Example[] {
+  const reader = new Reader({ features: [] }, []);
+  return [...new Set(texts)].flatMap((text) => {
+    const heard = cuesIn(reader, text);
+    if (!heard || NOTHING_TO_SAY.test(text)) return [];
+    const scale = Math.min(1, 2 / Math.sqrt(reader.tokens.count));
+    const ruled = reader.cues.ruled.subarray(0, reader.tokens.count).reduce((sum, score) => sum + score, 0);
+    const amounts = heard.map(([, , factor]) => factor * scale);
+    return {
+      cues: heard.map(([, cue]) => cue),
+      amounts,
+      offset: ruled * scale,
+      target,
+      importance: IMPORTANCE.snippet,
+    };
+  });
+}
+
+/** In a sentence, a cue counts as much as it will when mining: by how near it is to the feature. */
+export function sentenceExamples({ spec, sentences, importance }: Lesson): Example[] {
+  const reader = new Reader(spec, []);
+  return sentences.flatMap(({ text, gold }) =>
+    [...gold].flatMap(([feature, polarity]) => {
+      // As a title, the feature gives an example even where the sentence doesn't name it.
+      const heard = cuesIn(reader, text, feature);
+      const target = TARGETS.get(polarity);
+      if (!heard || target === undefined) return [];
+      const targets = [...reader.mentions.targets.subarray(0, reader.mentions.count)];
+      const all = [...targets.keys()].filter((at) => reader.opinionFeatures[targets[at]]?.name === feature);
+      const inText = all.filter((at) => reader.grammar.sentences[reader.mentions.starts[at]] > 0);
+      const mentions = inText.length > 0 ? inText : all;
+      if (mentions.length === 0) return [];
+      const mean = (of: (mention: number) => number) => mentions.reduce((sum, at) => sum + of(at), 0) / mentions.length;
+      const near = heard
+        .map(([token, cue, factor]) => [cue, factor * mean((mention) => reader.closeness(mention, token))])
+        .filter(([, amount]) => Math.abs(amount) > 0.05);
+      return {
+        cues: near.map(([cue]) => cue),
+        amounts: near.map(([, amount]) => amount),
+        offset: mean((mention) => reader.judge(mention)),
+        target,
+        importance: polarity === "neutral" ? IMPORTANCE.neutral : importance,
+      };
+    }),
+  );
+}
+
+/** The weights of words and pairs of words, to one decimal. */
+export function fitCues(examples: Example[]): [cue: string, weight: number][] {
+  const names = [...cueIds.keys()];
+  return [...fitWeights(examples, { passes: 8, fewestExamples: 3, ridge: 0.4, lasso: 0.3 })]
+    .map(([cue, weight]): [string, number] => [names[cue], Math.round(weight * 10) / 10])
+    .filter(([, weight]) => weight !== 0);
+}
