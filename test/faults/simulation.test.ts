@@ -1,6 +1,8 @@
 import { beforeAll, describe, expect, it } from "vitest";
 import { FAULTS, noFaults, oneFault } from "./dice.ts";
+import { exportStory, growthStory } from "./growth-story.ts";
 import { learnAnswers, marketStory } from "./market-story.ts";
+import { sendingStory } from "./sending-story.ts";
 import { Simulation } from "./simulation.ts";
 import { watchStory } from "./watch-story.ts";
 
@@ -22,7 +24,10 @@ async function play(sim, story, name) {
   }
 }
 
-const playSeed = (sim, seed) => play(sim, seed % 2 ? marketStory : watchStory, `SEED=${seed}`);
+const TURNS = [marketStory, watchStory, growthStory, sendingStory];
+/** An export large enough to spread takes the time of several other stories. */
+const storyOf = (seed: number) => (seed % 20 === 5 ? exportStory : TURNS[(seed + 3) % TURNS.length]);
+const playSeed = (sim, seed) => play(sim, storyOf(seed), `SEED=${seed}`);
 
 beforeAll(learnAnswers);
 
@@ -34,7 +39,8 @@ it("keeps its promises under seeded faults", { timeout: NO_TIME_LIMIT }, async (
     for (const name of [outcome, ...sim.injected]) tally[name] = (tally[name] ?? 0) + 1;
   }
   if (process.env.SCHEDULES) console.log(tally);
-  if (!SEED) expect(Object.keys(tally)).toEqual(expect.arrayContaining([...FAULTS, "ready", "deleted", "reported"]));
+  const outcomes = ["ready", "deleted", "reported", "grown", "sent", "exported"];
+  if (!SEED) expect(Object.keys(tally)).toEqual(expect.arrayContaining([...FAULTS, ...outcomes]));
 });
 
 describe.skipIf(SEED).each([
@@ -66,7 +72,7 @@ describe.skipIf(SEED)("just before any write of a build", () => {
 });
 
 describe.skipIf(SEED)("the simulation", () => {
-  it.each([1, 2])("repeats itself exactly under seed %i", async (seed) => {
+  it.each([1, 2, 3, 4])("repeats itself exactly under seed %i", async (seed) => {
     const [first, second] = [new Simulation(seed), new Simulation(seed)];
     for (const sim of [first, second]) await playSeed(sim, seed);
     expect(second.trace).toEqual(first.trace);

@@ -115,6 +115,17 @@ export class Simulation extends Cloud {
     });
   }
 
+  /** A site's or a hook's answer, which a fault turns into a 503. `act` gives the page, or nothing for a 404. */
+  answer(url, body, act) {
+    const call = { what: `${body ? "POST" : "GET"} ${url}`, isWrite: Boolean(body), takes: this.between(50, 900) };
+    return this.around(call, async () => act())
+      .then(
+        (page) => ({ status: page === undefined ? 404 : 200, page }),
+        () => ({ status: 503 }),
+      )
+      .then(({ status, page = "" }) => ({ status, headers: { "content-type": "text/html" }, body: Buffer.from(page) }));
+  }
+
   /** Gives nothing if the function dies. */
   invoke(name, event) {
     return new Promise((resolve, reject) => {

@@ -1,5 +1,6 @@
 import { expect, it, onTestFinished } from "vitest";
 import { uploadMarket } from "../../../lib/clients/api-client/upload.ts";
+import { MAX_EARLIER_VERSIONS } from "../../../lib/markets/service/limits.ts";
 import { inPackage } from "../../../lib/platform/package-root.ts";
 import { PAPER_MARKET, reviewedMarket } from "../../support/markets.ts";
 import { startTestService } from "../../support/service.ts";
@@ -122,7 +123,7 @@ export function uploadJourney(deployed: () => Deployment) {
     const start = () => aws.client.post("/v1/markets/large/exports", { k: 1 });
     const [job, unwanted] = [await start(), await start()];
     await aws.deliver({ only: ["jobs"] });
-    await upload(aws, "large", reviewedMarket());
+    for (let more = 0; more <= MAX_EARLIER_VERSIONS; more++) await upload(aws, "large", PAPER_MARKET);
     await aws.lose("job-parts");
     await aws.tick("housekeeper", 21 * MINUTE);
     await aws.client.post(`/v1/jobs/${unwanted.id}/cancel`);
