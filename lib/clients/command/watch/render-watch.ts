@@ -57,6 +57,8 @@ export function renderWatch(watch: Watch): string {
     ["Alerts on", watch.alerts.length > 0 ? watch.alertOn.join(", ") : undefined],
     ["Digest", watch.digest && sendingText(watch.digest, watch.sendAt)],
     ["Prices", watch.minPriceMove > 0 ? `alerts on moves of ${watch.minPriceMove}% or more` : undefined],
+    ["Brief", watch.brief && sendingText(watch.brief, watch.sendAt)],
+    ["Last brief", watch.lastBrief && [when(watch.lastBrief.at), ...watch.lastBrief.alerts.map(renderDelivery)]],
     ["Running", running && `run ${running.id}: ${outcomeOf(running)}`],
     ["Last run", lastRun && `${when(lastRun.startedAt)}: ${outcomeOf(lastRun)}`],
   ];
