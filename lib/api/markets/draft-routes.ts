@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { namedFiles } from "../../markets/market-file/files.ts";
+import { entriesOf, type FileEntry } from "../../markets/market-file/files.ts";
 import { DRAFT_JOB, type DraftInput, draftKey } from "../../markets/service/drafts.ts";
 import { marketKey, marketOwner } from "../../markets/service/market-record.ts";
 import { openServed } from "../../markets/service/served.ts";
@@ -69,7 +69,10 @@ export const draftRoutes = [
     async handle({ params: { market } }, platform) {
       const { manifest, market: index } = await openServed(platform, market);
       const stored = storedFilesOf(await platform.records.get(marketKey(market)), market, manifest.version);
-      const input = { market, stored, files: namedFiles(index.definition) };
+      const { items, reviews, segments } = index.definition;
+      const entries = [items, reviews, segments].flatMap((section) => entriesOf<FileEntry>(section));
+      const files = new Map(entries.map(({ file, encoding }) => [file, { file, encoding }]));
+      const input = { market, stored, files: [...files.values()] };
       return startJob<DraftInput>(platform, { kind: DRAFT_JOB, owner: marketOwner(market), input });
     },
   }),

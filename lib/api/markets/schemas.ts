@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { reportSchema } from "../../markets/indexing/report.ts";
 import { marketDefinitionSchema } from "../../markets/market-file/definition.ts";
+import { encodingSchema } from "../../markets/market-file/encoding.ts";
 import { MAX_FILES } from "../../markets/market-file/limits.ts";
 import { failureSchema } from "../../platform/failure.ts";
 import { idSchema, nameSchema } from "../../platform/ids.ts";
@@ -62,6 +63,7 @@ export const uploadRequestSchema = z.strictObject({
 export const addReviewsSchema = z.strictObject({
   files: announcedFiles.min(1),
   item: z.string().min(1).max(1000).optional().describe("The item that they all review, if no column says so"),
+  encoding: encodingSchema,
   ifUpload,
 });
 
@@ -104,6 +106,7 @@ export const draftRequestSchema = z
     items: fileName.optional(),
     reviews: fileName.optional(),
     market: nameSchema.optional(),
+    encoding: encodingSchema,
   })
   .refine(hasOneForm, ONE_FORM);
 

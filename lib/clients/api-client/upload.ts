@@ -3,9 +3,9 @@ import { readFile, stat } from "node:fs/promises";
 import { basename, dirname, resolve } from "node:path";
 import type { MarketStatus, MarketVersion } from "../../api/markets/schemas.ts";
 import { LimitError } from "../../core/errors.ts";
-import { isPattern, noSuchFile, withFilesListed } from "../../markets/market-file/files.ts";
+import { noSuchFile, withFilesListed } from "../../markets/market-file/files.ts";
 import { MAX_MARKET_FILE_BYTES, namedFiles, parseMarketFile } from "../../markets/market-file/index.ts";
-import { findFiles } from "../../markets/market-file/local-files.ts";
+import { findFiles, tableFiles } from "../../markets/market-file/local-files.ts";
 import type { Client } from "./client.ts";
 import { ServiceError } from "./service-error.ts";
 
@@ -114,14 +114,12 @@ export async function addReviews(
   client: Client,
   market: string,
   paths: readonly string[],
-  options: Following & { item?: string } = {},
+  options: Following & { item?: string; encoding?: string } = {},
 ): Promise<MarketStatus> {
-  const found = await Promise.all(paths.map(async (path) => (isPattern(path) ? findFiles(path, ".") : [])));
-  const names = new Set(paths.flatMap((path, at) => (found[at].length > 0 ? found[at] : path)));
-  const files = await Promise.all([...names].map((name) => findFile(name, ".")));
+  const files = await Promise.all((await tableFiles(paths)).map((name) => findFile(name, ".")));
   const addresses = await client.call("POST /v1/markets/{market}/reviews", {
     market,
-    body: { files: files.map(announce), item: options.item },
+    body: { files: files.map(announce), item: options.item, encoding: options.encoding },
   });
   const sending = files.map((file, at): [LocalFile, { url: string }] => [file, addresses.files[at]]);
   return sendAndWait(client, market, { id: addresses.id, sending }, options);

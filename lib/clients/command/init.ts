@@ -1,5 +1,5 @@
 import { writeFile } from "node:fs/promises";
-import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
+import { dirname, resolve } from "node:path";
 import type { Command } from "commander";
 import { ConflictError, InputError } from "../../core/errors.ts";
 import { UsageError } from "./options.ts";
@@ -7,6 +7,7 @@ import { printResult, say } from "./terminal.ts";
 
 interface InitOptions {
   market?: string;
+  encoding?: string;
   output?: string;
   force?: boolean;
   json?: boolean;
@@ -23,37 +24,32 @@ async function save(yaml: string, output: string, force: boolean): Promise<void>
   }
 }
 
-async function init(items: string, reviews: string | undefined, options: InitOptions): Promise<void> {
-  const { draftMarket, marketNameFor } = await import("../../markets/draft/index.ts");
+async function init(paths: string[], options: InitOptions): Promise<void> {
+  const { draftMarketFromFiles } = await import("../../markets/draft/local.ts");
   const { marketNameSchema } = await import("../../markets/market-file/definition.ts");
-  const { fileSource } = await import("../../markets/tables/index.ts");
-  const { output, market = marketNameFor(resolve(items)) } = options;
-  const misnamed = marketNameSchema.safeParse(market).error;
+  const { tableFiles } = await import("../../markets/market-file/local-files.ts");
+  const { output, market, encoding } = options;
+  const misnamed = marketNameSchema.optional().safeParse(market).error;
   if (misnamed) throw new UsageError(`--market: ${misnamed.issues[0].message}`);
-  if (output && [items, reviews].some((path) => path && resolve(path) === resolve(output))) {
+  const files = await tableFiles(paths);
+  if (output && files.some((path) => resolve(path) === resolve(output))) {
     throw new UsageError("--output names one of the tables. Choose another file, such as market.yaml.");
   }
 
-  // A market file's paths start from its own folder.
-  const folder = dirname(output ?? ".");
-  const source = (path: string) =>
-    fileSource(path, (isAbsolute(path) ? path : relative(folder, path)).replaceAll(sep, "/"));
-  const draft = await draftMarket({ items: source(items), reviews: reviews ? source(reviews) : undefined, market });
-
+  const draft = await draftMarketFromFiles(files, { market, encoding, folder: dirname(output ?? ".") });
   if (output) await save(draft.yaml, output, options.force === true);
   if (!output || options.json) printResult(options, draft, ({ yaml }) => yaml.trimEnd());
   for (const note of draft.notes) say(note);
-  if (draft.exampleSegments) say(`\n${draft.exampleSegments}`);
   if (output) say(`Wrote ${output}. Check its guesses, then run: compset upload ${output}`);
 }
 
 export function addInitCommand(program: Command): void {
   program
     .command("init")
-    .description("draft a market file from a table of items and a table of their reviews")
-    .argument("<items>", "CSV, TSV, JSON, JSON Lines or xlsx, gzipped or not")
-    .argument("[reviews]", "the same; without reviews you supply a segments file")
-    .option("--market <name>", "the market's name (default: from the items file or its folder)")
+    .description("draft a market file from reviews, a catalogue or both, in any number of files")
+    .argument("<files...>", "files or folders, in any order: CSV, JSON, JSON Lines, xlsx or Parquet, zipped or not")
+    .option("--market <name>", "the market's name (default: from the files or their folder)")
+    .option("--encoding <name>", "how text that is not UTF-8 is encoded, such as windows-1252")
     .option("-o, --output <file>", "write the market file here, with paths that work from its folder")
     .option("--force", "replace the output file if it exists")
     .option("--json", "print the draft, its guesses and the columns' profiles as JSON")

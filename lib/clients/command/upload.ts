@@ -56,11 +56,12 @@ export function addUploadCommand(program: Command): void {
 
   serviceCommand(program, "add-reviews <market> <files...>", "add reviews to a market; those that it has count once")
     .option("--item <id>", "the item that they all review, for files with no column that says so")
-    .action((market: string, files: string[], options: ServiceOptions & { item?: string }) =>
+    .option("--encoding <name>", "how text that is not UTF-8 is encoded, such as windows-1252")
+    .action((market: string, files: string[], options: ServiceOptions & { item?: string; encoding?: string }) =>
       withService(options, async (client) => {
         const { addReviews } = await import("../api-client/upload.ts");
         const status = await following((follow) =>
-          addReviews(client, market, files, { ...follow, item: options.item }),
+          addReviews(client, market, files, { ...follow, item: options.item, encoding: options.encoding }),
         );
         const [before] = status.earlier;
         if (!status.error && before) say(`Added ${counted((status.reviews ?? 0) - before.reviews, "new review")}.`);

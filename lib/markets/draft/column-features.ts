@@ -1,4 +1,6 @@
+import { counted } from "../../core/wording.ts";
 import { formatNumber } from "../engine/format.ts";
+import { meaningOfZero } from "../indexing/zero-prices.ts";
 import type { Domain, FeatureDefinition } from "../market-file/definition.ts";
 import { findVocabularyFeature, type VocabularyFeature, vocabularyOf } from "../reviews/index.ts";
 import scales from "./data/scales.json" with { type: "json" };
@@ -24,6 +26,7 @@ export interface Context {
 
 export const UNREADABLE = "unreadable";
 const LEAST_FILLED = 0.1;
+const STARS = 5;
 const MAX_CATEGORIES = 1000;
 
 export const knownAs = (column: Profile, domain: Domain | undefined): VocabularyFeature | undefined =>
@@ -46,7 +49,10 @@ function levelsOf(column: Profile): (string | number)[] | undefined {
     return isStars ? [1, 2, 3, 4, 5] : undefined;
   }
   if (values.length < 2) return undefined;
-  if (values.every((value) => /^(\p{Sc})\1*$/u.test(value))) return values.sort((a, b) => b.length - a.length);
+  if (values.every((value) => /^(\p{Sc})\1*$/u.test(value))) {
+    const most = values.reduce((length, value) => Math.max(length, value.length), 4);
+    return Array.from({ length: most }, (_, at) => values[0][0].repeat(most - at));
+  }
   const scale = scales.find((levels) => values.every((value) => levels.includes(value.toLowerCase())));
   if (!scale || (scale[0] === "g" && !/energy|grade|rating|efficiency|score/i.test(column.name))) return undefined;
   values.sort((a, b) => scale.indexOf(a.toLowerCase()) - scale.indexOf(b.toLowerCase()));
@@ -74,15 +80,37 @@ function describe(column: Profile): { definition: FeatureDefinition; reason: str
   return { definition: { type: "categorical" }, reason: `${what}, such as ${examples.join(", ")}.` };
 }
 
+/** `excellent` to `awful` count reviews whatever they are called: they are whole, and add up to a count beside them. */
+function isPartOfCount({ at }: Profile, columns: readonly Profile[]): boolean {
+  const countsAt = (place: number) => {
+    const values = columns.find((column) => column.at === place)?.numbers?.values;
+    return values?.every((value) => Number.isNaN(value) || (Number.isInteger(value) && value >= 0))
+      ? values
+      : undefined;
+  };
+  if (!countsAt(at)) return false;
+  const totals = columns.flatMap((column) => (says(column.name, "popularity") && countsAt(column.at) ? column.at : []));
+  return Array.from({ length: STARS }, (_, back) => at - back).some((start) => {
+    const parts = Array.from({ length: STARS }, (_, step) => countsAt(start + step));
+    if (!parts.every((values) => values !== undefined)) return false;
+    return totals.some((place) => {
+      const rows = [...(countsAt(place) as Float64Array).entries()].filter(([, total]) => total > 0);
+      const addsUp = ([row, total]: [number, number]) =>
+        Math.abs(parts.reduce((sum, values) => sum + values[row], 0) - total) <= total / 20;
+      return shareOf(rows, addsUp) > 0.8;
+    });
+  });
+}
+
 /** Why a column is no feature, if it is none. */
-function objection(column: Profile, { domain, hasReviews }: Context): string | undefined {
+function objection(column: Profile, { domain, hasReviews }: Context, all: readonly Profile[]): string | undefined {
   const { name, kind, counts, filled, cells } = column;
   if (column.personal) return "personal details";
   if (kind === "empty") return "empty";
   // A column of ticks and blanks has one value, and still tells items apart.
   if (counts.length < 2 && (kind !== "boolean" || filled === cells.length)) return "the same for every item";
   if (kind !== "boolean" && filled < cells.length * LEAST_FILLED) return "nearly empty";
-  if (kind === "url") return "web addresses";
+  if (kind === "url") return "URLs";
   if (kind === "date") return "dates";
   const known = knownAs(column, domain);
   const isMeasure = kind === "number" || kind === "boolean";
@@ -93,8 +121,10 @@ function objection(column: Profile, { domain, hasReviews }: Context): string | u
   if (!isKnownColumn) {
     if (kind !== "boolean" && (says(name, "id") || shareOf(cells, (cell) => /^0\d+$/.test(cell)) > 0.05))
       return "ids and codes";
+    if (kind === "number" && says(name, "rowNumber")) return "ids and codes";
+    if (/[/.[]\d+(?:[/.\]]|$)/.test(name)) return "single entries of a list";
     if (says(name, "aboutOwner")) return "about the owner, not the item";
-    if (says(name, "popularity") && !says(name, "price"))
+    if (kind !== "boolean" && (says(name, "popularity") || isPartOfCount(column, all)) && !says(name, "price"))
       return "counts and scores of reviews or sales, which nobody asks for";
     const isScore = kind === "number" && !levelsOf(column) && !isMoney(column);
     if (says(name, "rating") && hasReviews && isScore && wordsOf(name).length <= 2) {
@@ -104,13 +134,13 @@ function objection(column: Profile, { domain, hasReviews }: Context): string | u
     if (kind !== "text" && says(name, "bookkeeping") && !(kind === "boolean" && /available/i.test(name)))
       return "bookkeeping and notes";
     if (/^column \d+$/.test(name)) return "without a heading";
-    if (counts.length > MAX_CATEGORIES && kind !== "number") return "too many different values";
+    if (counts.length > MAX_CATEGORIES && kind !== "number" && !says(name, "kind")) return "too many different values";
   }
   if (column.fault) return UNREADABLE;
   return describe(column) ? undefined : "free text";
 }
 
-function findPrice(columns: readonly Profile[]): Profile | undefined {
+export function findPrice(columns: readonly Profile[]): Profile | undefined {
   return best(columns, (column) => {
     if (column.kind !== "number" && !levelsOf(column)) return 0;
     const inMoney = /\p{Sc}/u.test(column.numbers?.unit?.symbol ?? column.counts[0][0]);
@@ -121,7 +151,7 @@ function findPrice(columns: readonly Profile[]): Profile | undefined {
 }
 
 /** The column that says which kind of thing an item is: by its heading, or because items are named after it. */
-function findKind(columns: readonly Profile[], { domain, names }: Context): Profile | undefined {
+export function findKind(columns: readonly Profile[], { domain, names }: Partial<Context>): Profile | undefined {
   return best(columns, (column) => {
     const { name, kind, cells, counts, filled } = column;
     if ((kind !== "category" && kind !== "list") || levelsOf(column) || filled < cells.length / 2) return 0;
@@ -154,6 +184,20 @@ function wordsFor(column: Profile, domain: Domain | undefined): { words: string[
   return { words: [core, ...(value?.match.filter((phrase) => phrase !== core).slice(0, 4) ?? [])] };
 }
 
+/** Written out, so that next month's prices cannot change what a 0 means. */
+function zeroIn(price: Profile, columns: readonly Profile[], domain: Domain | undefined) {
+  const prices = knownNumbers(price);
+  const zeros = prices.filter((amount) => amount === 0).length;
+  if (zeros === 0) return undefined;
+  const saysFree = ({ name, counts }: Profile) =>
+    /^(?:is.?)?(?:free|paid)$/i.test(name) || counts.some(([value]) => /^(?:free|gratis)$/i.test(value));
+  const zero = columns.some(saysFree) ? "free" : meaningOfZero(prices, domain);
+  return {
+    zero,
+    reason: `The 0 of ${counted(zeros, "sampled item")} is taken as ${zero === "free" ? "free, not as missing" : "missing, not as free"}.`,
+  };
+}
+
 export interface ColumnFeatures {
   verdicts: Verdict[];
   price?: Profile;
@@ -161,7 +205,7 @@ export interface ColumnFeatures {
 }
 
 export function judgeColumns(columns: readonly Profile[], context: Context): ColumnFeatures {
-  const objections = new Map(columns.map((column) => [column, objection(column, context)]));
+  const objections = new Map(columns.map((column) => [column, objection(column, context, columns)]));
   const fit = columns.filter((column) => !objections.get(column));
   const price = findPrice(fit);
   const kind = findKind(fit, context);
@@ -188,10 +232,12 @@ export function judgeColumns(columns: readonly Profile[], context: Context): Col
       const always = column === price || column === kind;
       const fixed = (column === kind && column.kind === "category") || (!always && says(column.name, "fixed"));
       const { type, ...rest } = described.definition;
+      const zero = column === price ? zeroIn(price, columns, context.domain) : undefined;
       const definition = {
         type,
         ...(name !== column.name && { column: column.name }),
         ...rest,
+        ...(zero && { zero: zero.zero }),
         ...(always && { always }),
         ...(fixed && { fixed }),
         ...(!known && !always && wordsFor(column, context.domain)),
@@ -201,7 +247,9 @@ export function judgeColumns(columns: readonly Profile[], context: Context): Col
       included++;
       if (meaning) meanings.set(meaning, column);
       const why = column === price ? "Everybody minds the price" : "It says which kind of thing an item is";
-      const reason = always ? `${described.reason} ${why}, so it always applies.` : described.reason;
+      const reason = always
+        ? `${described.reason} ${why}, so it always applies. ${zero?.reason ?? ""}`.trim()
+        : described.reason;
       return { column, feature, included: true, reason: fixed ? `${reason} An owner cannot change it.` : reason };
     });
   return { verdicts, price, kind };

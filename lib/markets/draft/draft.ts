@@ -1,155 +1,147 @@
 import { InputError } from "../../core/errors.ts";
-import { percent } from "../../core/wording.ts";
+import { listed } from "../../core/wording.ts";
+import { groupByProduct, namesAnOption } from "../indexing/product-names.ts";
 import { marketDefinitionSchema, marketNameSchema } from "../market-file/definition.ts";
-import { htmlToText, type TableSource } from "../tables/index.ts";
-import { withClosest } from "./closest.ts";
-import { judgeColumns, UNREADABLE, type Verdict } from "./column-features.ts";
+import type { PassedOver, Table, TableSource } from "../tables/index.ts";
+import { columnsIn, guessesAt, keysOf } from "./choice.ts";
+import { findCoordinates, withClosest } from "./closest.ts";
+import { judgeColumns, UNREADABLE } from "./column-features.ts";
+import { describeFound, describeReviews, describeTable } from "./describe.ts";
 import { marketNameFor } from "./headings.ts";
 import { chooseDomain, type DraftedFeature, withOpinions } from "./opinions.ts";
-import { knownNumbers, type Profile } from "./profile.ts";
+import { entryOf, openTables, sortTables } from "./pile.ts";
+import { type Profile, shareOf } from "./profile.ts";
 import { renderYaml } from "./render.ts";
-import { type Choice, findJoin, itemRoles, reviewRoles } from "./roles.ts";
-import { type Sample, sampleTable } from "./sample.ts";
-import type { Draft, DraftTable, Guess } from "./schema.ts";
-import { draftScope, namesVariants, VARIANTS_REASON } from "./scope.ts";
-import { exampleSegments, SEGMENTS_FILE, SEGMENTS_NOTE } from "./segments.ts";
+import { reviewsSection, textsOf } from "./review-files.ts";
+import type { Sample } from "./sample.ts";
+import type { Draft, FoundTable, Guess } from "./schema.ts";
+import { draftScope } from "./scope.ts";
+import { findSources } from "./sources.ts";
 
 export interface DraftInput {
-  /** A source's name becomes its `file` in the definition. */
-  items: TableSource;
-  reviews?: TableSource;
+  /** Any tables, in any order. A source's name becomes its `file` in the definition. */
+  files: readonly TableSource[];
   market?: string;
+  /** The folder that the names start from. It may give the market its name. */
+  folder?: string;
 }
 
-type Roles = Record<string, Choice | undefined>;
+const FILES_NAMED = 10;
+const VARIANTS_REASON =
+  "Several names differ only in colour, size or carrier. Such a product takes one place in a list.";
+const NO_REVIEWS =
+  "There are no reviews, so this market ranks rivals by how alike they are. Reviews would add what customers " +
+  "ask for, praise and fault, and whose customers each item can take: see `compset add-reviews`.";
 
-const chosen = (roles: Roles) =>
-  Object.entries(roles).filter((entry): entry is [string, Choice] => entry[1] !== undefined);
-const section = ({ table }: Sample, roles: Roles) => ({
-  file: table.file,
-  ...Object.fromEntries(chosen(roles).map(([role, { column }]) => [role, column.name])),
-});
-const guessesAt = (key: string, roles: Roles): Guess[] =>
-  chosen(roles).map(([role, { reason }]) => ({ path: [key, role], reason }));
+/** Whether the names are a shop's titles, and some name the same product. */
+function namesVariants({ columns }: Sample, names: Profile | undefined): boolean {
+  if (!names || findCoordinates(columns) || shareOf(names.cells, namesAnOption) < 0.3) return false;
+  const groups = groupByProduct([...new Set(names.cells)]);
+  return groups.length > 0 && groups.every(({ length }) => length <= Math.max(6, names.cells.length / 3));
+}
 
-function describeTable(
-  sample: Sample,
-  roles: Roles,
-  verdicts: readonly Verdict[] = [],
-  inScope: readonly Profile[] = [],
-): DraftTable {
-  const columns = sample.columns.map((column) => {
-    const role = chosen(roles).find(([, choice]) => choice.column === column)?.[1];
-    const verdict = verdicts.find((candidate) => candidate.column === column);
-    const scoped = inScope.includes(column) && !verdict?.included;
-    const numbers = column.personal ? [] : knownNumbers(column);
-    return {
-      name: column.name,
-      kind: column.kind,
-      filled: column.filled,
-      distinct: column.counts.length,
-      examples: column.personal ? [] : column.counts.slice(0, 3).map(([value]) => value.slice(0, 60)),
-      min: numbers.at(0),
-      max: numbers.at(-1),
-      unit: column.numbers?.unit?.symbol,
-      used: role !== undefined || scoped || verdict?.included === true,
-      reason:
-        role?.reason ??
-        (scoped ? "The scope or a factor uses it." : verdict?.reason) ??
-        (column.personal ? "personal details" : "not needed"),
-      feature: verdict?.feature,
-    };
+function leftOutNotes(passedOver: readonly PassedOver[]): string[] {
+  const reasons = [...new Set(passedOver.map(({ reason }) => reason))].slice(0, FILES_NAMED);
+  return reasons.map((why) => {
+    const files = passedOver.flatMap(({ file, reason }) => (reason === why ? file : []));
+    const more = files.length > FILES_NAMED ? [`${files.length - FILES_NAMED} more`] : [];
+    return `Left out: ${listed([...files.slice(0, FILES_NAMED), ...more])} (${why.replace(/\.$/, "")}).`;
   });
-  return { file: sample.table.file, rows: sample.rows, sampled: sample.sampled, columns };
 }
 
-async function readReviews(source: TableSource, items: Sample) {
-  const sample = await sampleTable(source);
-  const join = await findJoin(items, sample);
-  const roles = reviewRoles(sample, join);
-  const texts = roles.text.column.cells.map(htmlToText).filter(Boolean);
-  return { sample, join, roles, texts };
-}
+/** Guesses a market file from any tables: a catalogue, reviews, or both. */
+export async function draftMarket({ files, market: given, folder }: DraftInput): Promise<Draft> {
+  const misnamed = given === undefined ? undefined : marketNameSchema.safeParse(given).error;
+  if (misnamed) throw new InputError(`"${given?.slice(0, 100)}" cannot name a market: ${misnamed.issues[0].message}`);
+  const { tables, passedOver } = await openTables(files.toSorted((a, b) => (a.name < b.name ? -1 : 1)));
+  const pile = await sortTables(tables);
+  if (pile.reviews.length + pile.others.length === 0) {
+    throw new InputError("these are customers' needs. Give a table of items too.", { file: tables[0].file });
+  }
+  const { items, catalogues, reviews, notes: sourceNotes } = await findSources(pile);
+  const { sample, roles, names } = items;
+  const itemTables = catalogues.flatMap((catalogue) => catalogue.tables);
+  const reviewTables = reviews.flatMap((layout) => layout.sample.tables);
+  const roleOf = (table: Table): FoundTable["role"] =>
+    itemTables.includes(table)
+      ? "items"
+      : reviewTables.includes(table)
+        ? "reviews"
+        : table === pile.segments
+          ? "segments"
+          : "unused";
 
-/** Guesses a market file from a table of items and, if there is one, a table of their reviews. */
-export async function draftMarket(input: DraftInput): Promise<Draft> {
-  const market = input.market ?? marketNameFor(input.items.name);
-  const misnamed = marketNameSchema.safeParse(market).error;
-  if (misnamed) throw new InputError(`"${market.slice(0, 100)}" cannot name a market: ${misnamed.issues[0].message}`);
-
-  const items = await sampleTable(input.items);
-  const reviews = input.reviews && (await readReviews(input.reviews, items));
-  const roles = itemRoles(items, reviews?.join);
-  const guessed = chooseDomain(reviews?.texts ?? [], items.columns);
+  const texts = textsOf(reviews);
+  const guessed = chooseDomain(texts, sample.columns);
   const domain = guessed?.domain;
-
-  const spare = items.columns.filter((column) => !chosen(roles).some(([, choice]) => choice.column === column));
-  const judged = judgeColumns(spare, {
-    domain,
-    hasReviews: reviews !== undefined,
-
-    names: roles.name?.column,
-  });
+  const itemKey = catalogues.length === 0 ? reviews[0].roles.item?.columns : undefined;
+  const isKey = ({ at }: Profile) => itemKey?.some((column) => column.at === at);
+  const spare = sample.columns.filter((column) => !columnsIn(roles).includes(column) && !isKey(column));
+  const judged = judgeColumns(spare, { domain, hasReviews: reviews.length > 0, names });
   const fromColumns = judged.verdicts.flatMap(({ feature, included, reason }): DraftedFeature[] =>
     feature && included ? [{ ...feature, reason }] : [],
   );
-  const features = reviews ? withOpinions(fromColumns, domain, reviews.texts) : fromColumns;
-  if (features.length === 0) {
-    const missing = reviews ? "the reviews judge nothing often enough" : "there are no reviews to find opinions in";
-    const reason = `no column holds numbers, yes or no, or a few repeated values, and ${missing}, so there is nothing to compare items by`;
-    throw new InputError(reason, { file: items.table.file });
-  }
-  const { scope, reasons, columns: inScope } = draftScope(items);
+  const features = reviews.length > 0 ? withOpinions(fromColumns, domain, texts) : fromColumns;
+  const { scope, reasons, columns: inScope } = draftScope(sample);
+  const variantsByName = namesVariants(sample, names);
 
-  const variantsByName = namesVariants(roles.name?.column);
-
+  const itemKeys = { ...items.settings, ...keysOf(roles), ...(variantsByName && { variantsByName }) };
+  const named = (itemTables.length > 0 ? itemTables : reviewTables).map(({ source }) => source.name);
   const plain = marketDefinitionSchema.parse({
-    market,
+    market: given ?? marketNameFor(named, folder),
     ...(domain && { domain }),
-    items: { ...section(items, roles), ...(variantsByName && { variantsByName }) },
-    ...(reviews ? { reviews: section(reviews.sample, reviews.roles) } : { segments: { file: SEGMENTS_FILE } }),
+    ...(Object.keys(itemKeys).length > 0 && { items: itemKeys }),
+    ...(reviews.length > 0 && { reviews: reviewsSection(reviews) }),
+    ...(pile.segments && { segments: entryOf(pile.segments) }),
     features: Object.fromEntries(features.map((feature) => [feature.name, feature.definition])),
     ...(reasons.size > 0 && { scope }),
   });
-  const { definition, ...closest } = withClosest(plain, items.columns);
+  const { definition, ...closest } = withClosest(
+    plain,
+    sample.columns.filter((column) => !isKey(column)),
+  );
   const guesses: Guess[] = [
     ...(guessed ? [{ path: ["domain"], reason: guessed.reason }] : []),
+    ...(catalogues.length === 0 && definition.items
+      ? [{ path: ["items"], reason: "Columns of the reviews that are the same in all of an item's rows." }]
+      : []),
+    ...items.guesses,
     ...guessesAt("items", roles),
     ...(variantsByName ? [{ path: ["items", "variantsByName"], reason: VARIANTS_REASON }] : []),
-    ...(reviews
-      ? guessesAt("reviews", reviews.roles)
-      : [{ path: ["segments"], reason: "You supply this file: see above." }]),
+    ...guessesAt("reviews", reviews[0]?.roles ?? {}),
     ...features.map(({ name, reason }) => ({ path: ["features", name], reason })),
     ...closest.guesses,
     ...[...reasons].map(([rule, reason]) => ({ path: ["scope", rule], reason })),
   ];
 
-  const notes = judged.verdicts.flatMap(({ column, reason }) =>
-    reason === UNREADABLE ? [`The column "${column.name}" is left out until it is put right: ${column.fault}`] : [],
-  );
-  if (reviews && reviews.join.share < 0.8) {
-    notes.push(
-      `Only ${percent(reviews.join.share)} of the reviews find their item. Check that the files belong together.`,
-    );
-  }
-  const {
-    name: idName,
-    counts: [[commonestId, repeats]],
-  } = roles.id.column;
-  if (repeats > 1) {
-    const fault = `The id "${commonestId.slice(0, 60)}" is in "${idName}" more than once.`;
-    notes.push(`${fault} Rows that share an id must agree, so give each item its own.`);
-  }
-  if (!reviews) notes.push(SEGMENTS_NOTE);
+  const unused = pile.others.flatMap((other) => other.tables).filter((table) => roleOf(table) === "unused");
+  const notes = [
+    ...judged.verdicts.flatMap(({ column, reason }) =>
+      reason === UNREADABLE ? [`The column "${column.name}" is left out until it is put right: ${column.fault}`] : [],
+    ),
+    ...sourceNotes,
+    ...new Set(reviews.flatMap((layout) => layout.notes)),
+    ...leftOutNotes([
+      ...unused.map(({ file }) => ({ file, reason: "neither reviews nor these items" })),
+      ...pile.passedOver,
+      ...passedOver,
+    ]),
+    ...(reviews.length === 0 && !pile.segments ? [NO_REVIEWS] : []),
+  ];
 
+  const otherUse = (column: Profile) =>
+    isKey(column)
+      ? "It names the items."
+      : [...inScope, ...closest.columns].includes(column)
+        ? "The scope or a factor uses it."
+        : undefined;
   const draft = {
     definition,
     guesses,
     notes,
-    needsSegments: !reviews,
-    exampleSegments: reviews ? undefined : exampleSegments(judged.verdicts),
-    items: describeTable(items, roles, judged.verdicts, [...inScope, ...closest.columns]),
-    reviews: reviews && describeTable(reviews.sample, reviews.roles),
+    tables: tables.map((table) => describeFound(table, roleOf(table))),
+    items: describeTable(sample, roles, { verdicts: judged.verdicts, otherUse }),
+    reviews: reviews.length > 0 ? describeReviews(reviews[0]) : undefined,
   };
   return { yaml: renderYaml(draft), ...draft };
 }

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import headings from "./data/headings.json" with { type: "json" };
 
 export type Sense = keyof typeof headings;
@@ -14,9 +15,12 @@ export const wordsOf = (heading: string): string[] =>
     .toLowerCase()
     .match(/[\p{L}\p{N}]+/gu) ?? [];
 
+const unaccented = (text: string): string => text.normalize("NFKD").replace(/\p{M}/gu, "");
+const plainWords = (heading: string): string => (heading === "#" ? "no" : unaccented(wordsOf(heading).join(" ")));
+
 /** Whether a heading has a word of this sense. */
 export const says = (heading: string, sense: Sense): boolean =>
-  (PATTERNS.get(sense) as RegExp).test(wordsOf(heading).join(" "));
+  (PATTERNS.get(sense) as RegExp).test(plainWords(heading));
 
 /** `Weight (kg)` and `weight_kg` are both `weight`, in `kg`. */
 export function splitUnit(heading: string): { words: string[]; unit?: string } {
@@ -28,13 +32,18 @@ export function splitUnit(heading: string): { words: string[]; unit?: string } {
   return { words: words.slice(0, words.at(-2) === "in" && words.length > 2 ? -2 : -1), unit: last };
 }
 
-/** A market's name from its items file: the file's own name or, if that says nothing, its folder's. */
-export function marketNameFor(path: string): string {
-  const [file, folder = ""] = path.split(/[\\/]/).reverse();
-  const ascii = (name: string) =>
-    wordsOf(name.normalize("NFKD").replace(/\p{M}/gu, "")).filter((word) => /^[a-z\d]+$/.test(word));
-  const stem = ascii(file.replace(/(\.\w{1,6})?(\.gz)?$/i, ""));
+const asciiWords = (name: string): string[] => wordsOf(unaccented(name)).filter((word) => /^[a-z\d]+$/.test(word));
+
+/** A market's name from the words that its files' names share or, if those say nothing, from their folder's. */
+export function marketNameFor(paths: readonly string[], from = "/"): string {
+  const places = paths.map((path) => posix.resolve(from, path.replaceAll("\\", "/")).split("/").reverse());
+  const shared = (names: string[]) => {
+    const [first, ...others] = names.map(asciiWords);
+    return first.filter((word) => others.every((words) => words.includes(word)));
+  };
+  const stem = shared(places.map(([file]) => file.replace(/(\.\w{1,7})?(\.gz)?$/i, "")));
+  const folder = shared(places.map(([, name]) => name));
   const telling =
-    [stem, ascii(folder)].find((words) => words.some((word) => word.length > 1 && !says(word, "fileWord"))) ?? stem;
+    [stem, folder].find((words) => words.some((word) => word.length > 1 && !says(word, "fileWord"))) ?? stem;
   return telling.join("-").slice(0, 63) || "market";
 }

@@ -2,6 +2,8 @@ import { InputError } from "../../core/errors.ts";
 import { MAX_UNREADABLE_SHARE } from "../indexing/limits.ts";
 import {
   isMissing,
+  listsIn,
+  missingIn,
   NumberColumn,
   type Numbers,
   parseDate,
@@ -44,6 +46,12 @@ const PHONE = /^(\+\d[\d ().-]{7,18}|\(?\d{3,5}\)?[ .-]\d{3,4}[ -]\d{3,4})$/;
 export const shareOf = <Value>(values: readonly Value[], test: (value: Value) => unknown): number =>
   values.length === 0 ? 0 : values.filter(test).length / values.length;
 
+const spread = (cells: readonly string[]): string[] =>
+  cells.filter((_, at) => at % Math.ceil(cells.length / 500) === 0);
+
+/** Enough of a column's filled cells for a test that is slow. */
+export const someOf = ({ cells }: Profile): string[] => spread(cells.filter(Boolean));
+
 function tally(values: readonly string[]): [string, number][] {
   const counts = new Map<string, [string, number]>();
   for (const value of values) {
@@ -63,7 +71,7 @@ function isDates(name: string, known: readonly string[]): boolean {
 
 function kindOf(name: string, known: string[], meanLength: number): ColumnKind {
   if (known.length === 0) return "empty";
-  const some = known.filter((_, at) => at % Math.ceil(known.length / 500) === 0);
+  const some = spread(known);
   if (known.every((cell) => readBoolean(cell) !== undefined)) return "boolean";
   if (shareOf(some, (cell) => URL_START.test(cell)) >= 0.8) return "url";
   if (isDates(name, some)) return "date";
@@ -71,7 +79,9 @@ function kindOf(name: string, known: string[], meanLength: number): ColumnKind {
   const lists = some.map(readList);
   const values = lists.flat();
   const short = shareOf(values, (value) => value.length <= 40) >= 0.85;
-  const repeats = tally(values).length <= Math.max(values.length * 0.6, values.length <= 12 ? values.length - 1 : 0);
+  const most = Math.max(values.length * 0.6, values.length <= 12 ? values.length - 1 : 0);
+  // Among thousands of categories, few repeat in a sample.
+  const repeats = tally(values).length <= most || (says(name, "kind") && !says(name, "id"));
   const bracketed = shareOf(some, (cell) => cell[0] === "[" && cell.endsWith("]")) >= 0.9;
   if (bracketed || (short && repeats && shareOf(lists, (list) => list.length > 1) >= 0.1)) return "list";
   if (short && repeats) return "category";
@@ -95,21 +105,22 @@ function readNumbers(table: Table, at: number, rows: readonly Row[]): Pick<Profi
 
 export function profileColumn(table: Table, at: number, rows: readonly Row[]): Profile {
   const name = table.columns[at];
-  const cells = rows.map((row) => (isMissing(row.cells[at]) ? "" : row.cells[at]));
+  const nameless = table.columns.filter((column) => column === name).length > 1 || !name || name.length > 1000;
+  const [isBlank, toList] = nameless ? [isMissing, readList] : [missingIn(table, name), listsIn(table, name)];
+  const cells = rows.map((row) => (isBlank(row.cells[at]) ? "" : row.cells[at]));
   const known = cells.filter(Boolean);
   const meanLength = known.reduce((sum, cell) => sum + cell.length, 0) / (known.length || 1);
   const kind = kindOf(name, known, meanLength);
   const counts = tally(known);
   const namesPerson = says(name, "person") && says(name, "name") && !says(name, "reviewTitle");
   const isAudience = shareOf(known, (cell) => AUDIENCE.test(cell)) >= 0.8;
-  const nameless = table.columns.filter((column) => column === name).length > 1 || !name || name.length > 1000;
   return {
     name,
     at,
     kind,
     cells,
     filled: known.length,
-    counts: kind === "list" ? tally(known.flatMap(readList)) : counts,
+    counts: kind === "list" ? tally(known.flatMap(toList)) : counts,
     uniqueness: counts.length / rows.length,
     meanLength,
     ...(kind === "number" && readNumbers(table, at, rows)),

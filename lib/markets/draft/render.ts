@@ -1,4 +1,4 @@
-import { Document, isCollection, isMap, isScalar, visit } from "yaml";
+import { Document, isCollection, isMap, isPair, isScalar, isSeq, visit } from "yaml";
 import type { Draft } from "./schema.ts";
 
 const WIDTH = 110;
@@ -27,7 +27,11 @@ export function renderYaml(draft: Omit<Draft, "yaml">): string {
   const document = new Document(draft.definition, { aliasDuplicateObjects: false });
   visit(document, {
     Node(_, node, ancestors) {
-      if (isCollection(node) && ancestors.filter(isCollection).length >= FLOW_DEPTH) node.flow = true;
+      const depth = ancestors.filter(isCollection).length;
+      // A list of files reads best with one to a line.
+      const parent = ancestors.at(-1);
+      const listsFiles = depth === FLOW_DEPTH && isSeq(node) && isPair(parent) && String(parent.key) === "file";
+      if (isCollection(node) && depth >= FLOW_DEPTH && !listsFiles) node.flow = true;
     },
   });
   const keyAt = (path: string[]) => {
@@ -45,8 +49,6 @@ export function renderYaml(draft: Omit<Draft, "yaml">): string {
   }
   const intro = "A market file drafted by Compset. Each comment explains a guess: change what is wrong.";
   document.commentBefore = [intro, ...draft.notes].map(wrap).join("\n");
-  const example = draft.exampleSegments?.trimEnd().split("\n") ?? [];
-  if (example.length > 0) document.commentBefore += `\n${example.map((line) => `   ${line}`).join("\n")}`;
   document.comment = leftOut(draft).join("\n") || null;
   return document.toString({ lineWidth: 0 });
 }

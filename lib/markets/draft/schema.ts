@@ -29,6 +29,14 @@ const tableSchema = z.object({
   columns: z.array(columnSchema),
 });
 
+const foundTableSchema = z.object({
+  file: z.string(),
+  member: z.string().optional(),
+  sheet: z.string().optional(),
+  role: z.enum(["items", "reviews", "segments", "unused"]),
+  columns: z.array(z.string()),
+});
+
 const guessSchema = z.object({
   path: z.array(z.string()).describe('The key in the definition, such as ["features", "price"]'),
   reason: z.string(),
@@ -39,10 +47,11 @@ export const draftSchema = z.object({
   definition: marketDefinitionSchema,
   guesses: z.array(guessSchema),
   notes: z.array(z.string()).describe("What the user should know or do before uploading"),
-  needsSegments: z.boolean().describe("There are no reviews, so the definition names a segments file still to be made"),
-  exampleSegments: z.string().optional().describe("A CSV that shows that file's layout, with made-up counts"),
-  items: tableSchema,
-  reviews: tableSchema.optional(),
+  needsSegments: z.boolean().optional(),
+  exampleSegments: z.string().optional(),
+  tables: z.array(foundTableSchema).describe("Every table in the files"),
+  items: tableSchema.describe("The catalogue's columns or, without one, those of the reviews that are an item's own"),
+  reviews: tableSchema.optional().describe("The columns of the layout that has the most reviews"),
 });
 
 export type Draft = z.infer<typeof draftSchema>;
@@ -50,3 +59,4 @@ export type DraftColumn = z.infer<typeof columnSchema>;
 export type DraftTable = z.infer<typeof tableSchema>;
 export type Guess = z.infer<typeof guessSchema>;
 export type ColumnKind = DraftColumn["kind"];
+export type FoundTable = z.infer<typeof foundTableSchema>;

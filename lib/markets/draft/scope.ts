@@ -1,8 +1,7 @@
-import { groupByProduct, namesAnOption } from "../indexing/product-names.ts";
 import type { ScopeDefinition } from "../market-file/definition.ts";
 import { findCoordinates } from "./closest.ts";
 import { says } from "./headings.ts";
-import { best, type Profile, shareOf } from "./profile.ts";
+import { best, type Profile } from "./profile.ts";
 import type { Sample } from "./sample.ts";
 
 type Rule = (item: number, rival: number) => boolean;
@@ -65,14 +64,4 @@ export function draftScope({ columns: all, rows, sampled }: Sample): DraftedScop
     adopt("different", column, reason);
   }
   return drafted;
-}
-
-export const VARIANTS_REASON = "Several names start with the same maker and model: colours or kits of one product.";
-
-/** Whether the names are product titles with model codes, and some name the same model. */
-export function namesVariants(names: Profile | undefined): boolean {
-  if (!names) return false;
-  const coded = shareOf(names.cells, namesAnOption);
-  const groups = groupByProduct(names.cells);
-  return coded >= 0.5 && groups.length > 0 && groups.every(({ length }) => length <= names.cells.length / 3);
 }

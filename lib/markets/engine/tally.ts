@@ -30,17 +30,16 @@ export class SegmentTally {
     this.#keepsItems = Object.values(features).some(({ type, always }) => type === "categorical" && always);
   }
 
-  /** Adds one review of the item in this row. */
-  add(mentions: Iterable<Mention>, row: number = NO_ITEM): void {
+  /** Adds reviews of the item in this row that all mention the same. */
+  add(mentions: Iterable<Mention>, row: number = NO_ITEM, reviews = 1): void {
     const codes = new Set<number>();
     for (const { feature, value } of mentions) {
       codes.add(this.#code(value === undefined ? feature : `${feature}=${value}`));
     }
-    if (codes.size === 0) this.silent++;
-    else this.#count(row, [...codes], 1);
+    if (codes.size === 0) this.silent += reviews;
+    else this.#count(row, [...codes], reviews);
   }
 
-  /** Adds another tally. `rowOf` renumbers its items, for a market made of some of them. */
   toJSON(): StoredTally {
     return {
       silent: this.silent,

@@ -58,6 +58,9 @@ export function ordinalReader({ table, column }: Column, { levels }: FeatureOf<"
     const [number, flag] = [parseNumber(cell)?.value, readBoolean(cell)];
     const sameValue = levels.findIndex((level) => level === flag || Number(String(level)) === number);
     if (sameValue >= 0) return sameValue + 1;
+    // A site shows each visitor the signs of their own currency.
+    const sameSigns = names.findIndex((name) => name.length === cell.length && /^\p{Sc}+$/u.test(name + cell));
+    if (sameSigns >= 0) return sameSigns + 1;
     const hint = number === undefined ? didYouMean(cell, names) : "";
     const reason = `${quoted(cell)} is not one of the levels (${shorten(names.join(", "))}).${hint}`;
     throw new InputError(reason, { file: table.file, row, column });

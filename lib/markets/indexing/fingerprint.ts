@@ -7,19 +7,43 @@ function avalanche(value: number): number {
   return twice ^ (twice >>> 16);
 }
 
+function mixHigh(state: number, code: number): number {
+  const mixed = Math.imul(state ^ code, 0x9e3779b1);
+  return mixed ^ (mixed >>> 15);
+}
+
+function mixLow(state: number, code: number): number {
+  const mixed = Math.imul(state ^ code, 0x5bd1e995);
+  return mixed ^ (mixed >>> 13);
+}
+
+function finished(high: number, low: number): Fingerprint {
+  const first = avalanche(high + low);
+  return [first, avalanche(low + first)];
+}
+
+const START: Fingerprint = [1, 2];
+
 /** The fingerprint of a text, or of one more text after those that made `earlier`. */
-export function fingerprint(text: string, earlier: Fingerprint = [1, 2]): Fingerprint {
+export function fingerprint(text: string, earlier: Fingerprint = START): Fingerprint {
   let high = earlier[0] ^ text.length;
   let low = earlier[1];
   for (let at = 0; at < text.length; at++) {
-    const code = text.charCodeAt(at);
-    high = Math.imul(high ^ code, 0x9e3779b1);
-    high ^= high >>> 15;
-    low = Math.imul(low ^ code, 0x5bd1e995);
-    low ^= low >>> 13;
+    high = mixHigh(high, text.charCodeAt(at));
+    low = mixLow(low, text.charCodeAt(at));
   }
-  high = avalanche(high + low);
-  return [high, avalanche(low + high)];
+  return finished(high, low);
+}
+
+/** Of one number, and then a stretch of others. */
+export function fingerprintOfNumbers(first: number, numbers: Uint32Array, start: number, end: number): Fingerprint {
+  let high = mixHigh(end - start + 1, first);
+  let low = mixLow(START[1], first);
+  for (let at = start; at < end; at++) {
+    high = mixHigh(high, numbers[at]);
+    low = mixLow(low, numbers[at]);
+  }
+  return finished(high, low);
 }
 
 /** 52 bits of a fingerprint, as a number above 0. */
@@ -43,8 +67,8 @@ export class FingerprintMap {
     return this.#slots;
   }
 
-  get([high, low]: Fingerprint): number {
-    return this.#slots[this.#find(high, low) + 2] - 1;
+  get(print: Fingerprint): number {
+    return this.#slots[this.#find(print[0], print[1]) + 2] - 1;
   }
 
   set([high, low]: Fingerprint, value: number): void {

@@ -3,6 +3,7 @@ import { NO_ITEM, SegmentTally } from "../engine/tally.ts";
 import { type Need, needsOf } from "../reviews/index.ts";
 import { CUSTOMER, SECOND_HALF } from "./distinct-reviews.ts";
 import type { Findings } from "./findings.ts";
+import { NeedSets } from "./need-sets.ts";
 import { type MinedArrays, type MinedHeader, OUTCOMES, openMined } from "./parts.ts";
 import type { Plan } from "./plan.ts";
 import { ReviewWords } from "./review-words.ts";
@@ -97,8 +98,10 @@ export class MinedReviews {
     const zeros = () => new Uint32Array(count);
     const opinions = new Map(this.#opinions.map((name) => [name, { mentions: zeros(), positive: zeros() }]));
     const countsByNeed = this.#needs.map(({ feature }) => opinions.get(feature));
-    const positions = selection && new Map(selection.items.map((item, position) => [item, position]));
+    const positions = selection && new Int32Array(this.#plan.ids.length).fill(NO_ITEM);
+    if (positions) for (const [position, item] of selection.items.entries()) positions[item] = position;
     const tally = new SegmentTally(this.#plan.definition);
+    const customers = new NeedSets();
     const reviewCounts = zeros();
     const representative = representatives(this.#plan);
 
@@ -106,19 +109,25 @@ export class MinedReviews {
       for (let at = 0; at < outcomes.length; at++) {
         const flags = perReview.flags[first + at];
         if (selection && (flags & SECOND_HALF) !== selection.half) continue;
-        const item = positions ? (positions.get(perReview.items[first + at]) ?? NO_ITEM) : perReview.items[first + at];
+        const item = positions ? (positions[perReview.items[first + at]] ?? NO_ITEM) : perReview.items[first + at];
         if (item !== NO_ITEM) reviewCounts[item]++;
-        const mentioned: Need[] = [];
         for (let mention = starts[at]; mention < starts[at + 1]; mention++) {
-          mentioned.push(this.#needs[needs[mention]]);
           const counts = countsByNeed[needs[mention]];
           if (!counts || item === NO_ITEM) continue;
           counts.mentions[item]++;
           if (signs[mention] > 0) counts.positive[item]++;
         }
-        if (flags & CUSTOMER)
-          tally.add(mentioned, item === NO_ITEM ? item : representative(perReview.items[first + at], item));
+        if (!(flags & CUSTOMER)) continue;
+        const row = item === NO_ITEM ? item : representative(perReview.items[first + at], item);
+        customers.add(row, needs, starts[at], starts[at + 1]);
       }
+    }
+    for (const { row, needs, reviews } of customers.sets()) {
+      tally.add(
+        needs.map((need) => this.#needs[need]),
+        row,
+        reviews,
+      );
     }
     return { tally, opinions, reviewCounts };
   }

@@ -116,7 +116,10 @@ async function addedReviews(platform: Platform, { name, served }: MarketRecord, 
   const names = namesBeside(namedFiles(market.definition), upload.announced?.files ?? []);
   const added = await announcedFiles(platform, name, { upload: upload.id, names });
   const folders = [...(await keptFolders(platform, name, upload.keeps)), added];
-  const sources = names.map((file) => openStored(platform, folders, file));
+  const sources = names.map((file) => ({
+    ...openStored(platform, folders, file),
+    encoding: upload.announced?.encoding,
+  }));
   const definition = await withAddedReviews(market, sources, upload.announced?.itemId);
   return { ...inputsFrom(platform, folders, definition), earlier: await checkpointOf(platform, name, manifest) };
 }

@@ -29,7 +29,7 @@ export interface Upload {
   /** Becomes the version, once it is served. */
   id: string;
   /** The files that the caller announced. Without a market file they are reviews to add. A sync by hand has none. */
-  announced?: { marketFile?: string; files: string[]; itemId?: string };
+  announced?: { marketFile?: string; files: string[]; itemId?: string; encoding?: string };
   /** The stored files that it builds on. */
   keeps?: InputFiles[];
   /** Once the files have been read: what its manifest will say. */

@@ -24,6 +24,7 @@ export interface UploadRequest {
   keepFilesOf?: string;
   /** The item that all the added reviews are of. */
   itemId?: string;
+  encoding?: string;
   ifUpload?: string | null;
 }
 
@@ -75,10 +76,10 @@ function filesToKeep(
 
 /** Begins an upload with a folder of its own, and gives an address for each file. */
 export async function announceUpload(platform: Platform, market: string, request: UploadRequest) {
-  const { marketFile, files, itemId, ifUpload } = request;
+  const { marketFile, files, itemId, encoding, ifUpload } = request;
   await finishDeletion(platform, market);
   const id = newId(platform);
-  const announced = { marketFile: marketFile?.name, files: files.map(({ name }) => name), itemId };
+  const announced = { marketFile: marketFile?.name, files: files.map(({ name }) => name), itemId, encoding };
   const record = await platform.records.change(anyMarketKey(market), async (current) => {
     if (current?.upload?.id === id) return UNCHANGED;
     if (current?.deletion === "begun") throw new ConflictError(`"${market}" is being deleted. Try again in a moment.`);

@@ -36,3 +36,13 @@ export async function writeCity(source: string, folder: string, reviews = 0): Pr
   );
   return join(folder, "market.yaml");
 }
+
+/** Next month's file for what `writeCity` wrote: so many new reviews of the first copy's listings. */
+export async function writeMoreReviews(source: string, path: string, count: number): Promise<void> {
+  const comments = rowsOf(gunzipSync(await readFile(join(source, "reviews.csv.gz"))));
+  const rows = Array.from({ length: count }, (_, at) => {
+    const row = comments[Math.floor((at * comments.length) / count)];
+    return { ...row, id: `new ${at}`, listing_id: `${row.listing_id} 0` };
+  });
+  await writeFile(path, Papa.unparse(rows));
+}

@@ -69,8 +69,8 @@ export async function realMarket(market: RealMarket, dataFolder: string): Promis
 
 /** The market that `compset init` makes of these files, unedited. */
 export async function drafted(folder: string, files: string[]): Promise<LocalMarket> {
-  const [items, reviews] = files.map((name) => fileSource(resolve(folder, name), name));
-  return { folder, definition: (await draftMarket({ items, reviews, market: "drafted" })).definition };
+  const sources = files.map((name) => fileSource(resolve(folder, name), name));
+  return { folder, definition: (await draftMarket({ files: sources, market: "drafted" })).definition };
 }
 
 /** Removed when the process ends. */

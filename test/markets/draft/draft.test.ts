@@ -13,7 +13,9 @@ const folder = mkdtempSync(join(tmpdir(), "compset-draft-"));
 afterAll(() => rmSync(folder, { recursive: true }));
 
 const draftOf = (items, reviews = undefined) =>
-  draftMarket({ items: memorySource("items.csv", items), reviews: reviews && memorySource("reviews.csv", reviews) });
+  draftMarket({
+    files: [memorySource("items.csv", items), ...(reviews ? [memorySource("reviews.csv", reviews)] : [])],
+  });
 
 async function build(draft, files) {
   for (const [name, content] of Object.entries({ ...files, "market.yaml": draft.yaml })) {
@@ -36,6 +38,7 @@ describe("a draft of products in a domain with no vocabulary", async () => {
       date: "posted",
       title: "summary",
       rating: "score",
+      reviewer: "user_id",
     });
   });
 
@@ -96,12 +99,17 @@ it("drafts places: joined by name, with a domain, stars, and a place, and a scop
   expect(competitors(market, { item: "The Rose of Aton" }).competitors).toHaveLength(10);
 });
 
-it("says how to supply segments when there are no reviews, with an example that builds", async () => {
+it("drafts a catalogue alone, which builds, and says what reviews would add", async () => {
   const draft = await draftOf(laptops);
-  expect(draft.needsSegments).toBe(true);
-  expect(draft.yaml).toContain("save segments.csv");
-  const market = await build(draft, { "items.csv": laptops, "segments.csv": draft.exampleSegments });
-  expect(competitors(market, { item: "1" }).competitors.length).toBeGreaterThan(0);
+  expect(draft.yaml).toContain("Reviews would add");
+  expect(competitors(await build(draft, { "items.csv": laptops }), { item: "1" }).competitors).toHaveLength(10);
+});
+
+it("tells the files apart by what they hold, whatever they are called", async () => {
+  expect((await draftOf(innReviews, inns)).definition).toMatchObject({
+    items: { file: "reviews.csv" },
+    reviews: { file: "items.csv" },
+  });
 });
 
 it("marks what an owner cannot change, and listens for the place that a distance is to", async () => {
@@ -152,13 +160,11 @@ it("keeps awkward headings and cells as text", async () => {
   const draft = await draftOf(items);
   expect(parseMarketFile(Buffer.from(draft.yaml), "market.yaml")).toEqual(draft.definition);
   expect(Object.keys(draft.definition.features)).toHaveLength(8);
-  await build(draft, { "items.csv": items, "segments.csv": draft.exampleSegments });
+  await build(draft, { "items.csv": items });
 });
 
 it.each([
   ["files that do not belong together", inns, laptopReviews, "no column holds the ids or names of the items"],
-  ["files in the wrong order", innReviews, inns, "give the items first"],
-  ["a table with nothing to compare", "id,name\n1,Rose\n2,Star\n", undefined, "nothing to compare items by"],
   ["a header alone", "id,price\n", undefined, "no rows under the header"],
 ])("explains %s", async (_, items, reviews, message) => {
   await expect(draftOf(items, reviews)).rejects.toThrow(message);
@@ -170,5 +176,5 @@ it.each([
   ["items.csv", "items"],
   ["商品.csv", "market"],
 ])("names the market of %s", (path, name) => {
-  expect(marketNameFor(path)).toBe(name);
+  expect(marketNameFor([path])).toBe(name);
 });

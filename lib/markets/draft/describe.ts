@@ -1,0 +1,59 @@
+import type { Table } from "../tables/index.ts";
+import { chosen, type Roles } from "./choice.ts";
+import type { Verdict } from "./column-features.ts";
+import { says } from "./headings.ts";
+import { entryOf } from "./pile.ts";
+import { knownNumbers, type Profile } from "./profile.ts";
+import type { ReviewLayout } from "./review-files.ts";
+import type { Sample } from "./sample.ts";
+import type { DraftTable, FoundTable } from "./schema.ts";
+
+interface Uses {
+  verdicts?: readonly Verdict[];
+  /** Why a column is read, where it is for neither a role nor a feature. */
+  otherUse(column: Profile): string | undefined;
+  isPersonal?(column: Profile): boolean;
+}
+
+export function describeTable(sample: Sample, roles: Roles, uses: Uses): DraftTable {
+  const columns = sample.columns.map((column) => {
+    const role = chosen(roles).find(([, choice]) => choice.columns.includes(column))?.[1];
+    const verdict = uses.verdicts?.find((candidate) => candidate.column === column);
+    const otherUse = verdict?.included ? undefined : uses.otherUse(column);
+    const personal = column.personal || uses.isPersonal?.(column);
+    const numbers = personal ? [] : knownNumbers(column);
+    return {
+      name: column.name,
+      kind: column.kind,
+      filled: column.filled,
+      distinct: column.counts.length,
+      examples: personal ? [] : column.counts.slice(0, 3).map(([value]) => value.slice(0, 60)),
+      min: numbers.at(0),
+      max: numbers.at(-1),
+      unit: column.numbers?.unit?.symbol,
+      used: role !== undefined || otherUse !== undefined || verdict?.included === true,
+      reason: role?.reason ?? otherUse ?? verdict?.reason ?? (personal ? "personal details" : "not needed"),
+      feature: verdict?.feature,
+    };
+  });
+  return { file: sample.table.file, rows: sample.rows, sampled: sample.sampled, columns };
+}
+
+/** A column of a review that nothing explains may hold reviewers' names, so its values are not shown. */
+export function describeReviews({ sample, roles, own }: ReviewLayout): DraftTable {
+  const { reviewer, ...shown } = roles;
+  const isExplained = (column: Profile) =>
+    own.includes(column) || chosen(shown).some(([, { columns }]) => columns.includes(column));
+  const mayNamePeople = ({ name, kind }: Profile) =>
+    says(name, "person") || !["number", "boolean", "date", "empty"].includes(kind);
+  return describeTable(sample, roles, {
+    otherUse: () => undefined,
+    isPersonal: (column) => reviewer?.columns.includes(column) || (!isExplained(column) && mayNamePeople(column)),
+  });
+}
+
+export const describeFound = (table: Table, role: FoundTable["role"]): FoundTable => ({
+  ...entryOf(table),
+  role,
+  columns: [...table.columns],
+});

@@ -1,0 +1,191 @@
+import { isRounded } from "../indexing/item-ids.ts";
+import { bonus, type Choice, choose } from "./choice.ts";
+import cellWords from "./data/cells.json" with { type: "json" };
+import { says, wordsOf } from "./headings.ts";
+import { best, type Profile, shareOf, someOf } from "./profile.ts";
+import type { Sample } from "./sample.ts";
+import { headsWriting, isProse, isStars } from "./writing.ts";
+
+/* Which column of some reviews says what they are of, where no catalogue does, and which columns are that item's own. */
+
+const TRAIT = new RegExp(`^(?:${cellWords.trait})$`, "i");
+const REGIONS = new Intl.DisplayNames("en", { type: "region", fallback: "none" });
+const LETTERS = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"];
+const COUNTRIES = new Set(LETTERS.flatMap((one) => LETTERS.map((other) => REGIONS.of(one + other)?.toLowerCase())));
+
+const NAMED = 3;
+/** Below this the column is a guess, which the draft owns up to. */
+const SURE = 1.5;
+/** It takes this many pairs of rows of one item to show that a column is constant for it. */
+const FEWEST_PAIRS = 3;
+
+/** Whether `column` has one value for each key. Undefined where too few keys repeat to tell. */
+export function isConstantFor(keys: readonly string[], column: Profile): boolean | undefined {
+  const last = new Map<string, string>();
+  let [pairs, changes] = [0, 0];
+  for (const [at, key] of keys.entries()) {
+    const cell = column.cells[at];
+    if (!key || !cell) continue;
+    if (last.has(key)) pairs++;
+    if ((last.get(key) ?? cell) !== cell) changes++;
+    last.set(key, cell);
+  }
+  // A column that is "yes" nine times in ten seldom changes by chance either.
+  const byChance =
+    column.kind === "list" ? 1 : 1 - column.counts.reduce((sum, [, count]) => sum + (count / column.filled) ** 2, 0);
+  if (changes > 0.1 * Math.max(0, byChance) * pairs) return false;
+  return pairs >= FEWEST_PAIRS ? true : undefined;
+}
+
+const isOfPerson = ({ name, personal }: Profile): boolean => personal || says(name, "person");
+
+/** `hotel`, `Hotel_Name` and `placeId` say what is reviewed. `product_category` does not, and `name` only may. */
+function headingScore({ name }: Profile): number {
+  const words = wordsOf(name);
+  const isLabel = (word: string) =>
+    /^(?:url|link|domain|reviewed|display|page|unit|of|the)$/.test(word) || says(word, "id") || says(word, "name");
+  if (
+    says(name, "entity") &&
+    words.filter((word) => !isLabel(word) && !says(word, "entity")).length <= Number(words[0] === "location")
+  ) {
+    return NAMED;
+  }
+  if (says(name, "aboutReview") || says(name, "address") || says(name, "kind") || says(name, "review")) return -NAMED;
+  return words.every(isLabel) || says(name, "owner") ? 1 : 0;
+}
+
+function canNameItems(column: Profile): boolean {
+  const { kind, name, filled, cells, meanLength } = column;
+  const isCode = kind === "number" && headingScore(column) > 0 && !isStars(column) && !cells.some(isRounded);
+  if (
+    !isCode &&
+    !["category", "list", "label", "url"].includes(kind) &&
+    !(kind === "text" && headingScore(column) === NAMED)
+  )
+    return false;
+  if (filled < 0.8 * cells.length || meanLength > 300 || column.nameless || isOfPerson(column)) return false;
+  return !says(name, "media") && !says(name, "rowNumber") && !headsWriting(name) && !says(name, "date");
+}
+
+/** The share of the rows whose value no other row has. Reviewers are mostly so, and items mostly not. */
+function loneShare({ cells }: Profile): number {
+  const counts = new Map<string, number>();
+  for (const cell of cells) counts.set(cell, (counts.get(cell) ?? 0) + 1);
+  return shareOf(cells, (cell) => counts.get(cell) === 1);
+}
+
+const distinctIn = ({ cells }: Profile): number => new Set(cells.filter(Boolean)).size;
+
+/** Reviews name their own item more than they name the others. */
+function isSpokenOf({ cells }: Profile, writing: readonly Profile[]): boolean {
+  const keywords = new Map([...new Set(cells)].slice(0, 50).map((value) => [value, wordsOf(value)[0] ?? ""]));
+  let [own, others] = [0, 0];
+  for (const [at, cell] of cells.entries()) {
+    if (at % Math.ceil(cells.length / 1000) !== 0) continue;
+    const words = new Set(writing.flatMap((column) => wordsOf(column.cells[at])));
+    for (const [value, keyword] of keywords) {
+      if (words.has(keyword)) value === cell ? own++ : others++;
+    }
+  }
+  return own >= 3 && own > 3 * others;
+}
+
+function itemScore(column: Profile, { columns, drawn, tables }: Sample, writing: readonly Profile[]): number {
+  const { cells, kind } = column;
+  const heading = headingScore(column);
+  const values = distinctIn(column);
+  const plain = heading - (kind === "url" ? 0.5 : 0);
+  if (heading < NAMED) {
+    const isTrait = shareOf(someOf(column), (cell) => TRAIT.test(cell) || COUNTRIES.has(cell.toLowerCase())) > 0.7;
+    if (heading < 0 || isTrait || loneShare(column) > 0.5 || (heading === 0 && writing.includes(column))) return 0;
+  }
+  if (values === 1) return heading > 0 && (tables.length === 1 || heading === NAMED) ? plain + 0.5 : 0;
+  const changes = cells.filter((cell, at) => at > 0 && cell !== cells[at - 1]).length;
+  const signs = [
+    columns.some((other) => other !== column && other.counts.length > 1 && isConstantFor(cells, other)),
+    // Scrapers go item by item.
+    changes < Math.min(1.5 * values * tables.length, cells.length / 2),
+    tables.length > 1 &&
+      isConstantFor(
+        drawn.map(({ origin }) => `file ${origin}`),
+        column,
+      ),
+    isSpokenOf(column, writing),
+  ];
+  return plain + 0.5 + signs.filter(Boolean).length;
+}
+
+export interface ItemColumn {
+  item: Choice;
+  /** The column of names, which may be the same. */
+  name?: Profile;
+  isSure: boolean;
+}
+
+/** Of a brand and its products, or a chain's name and its branches' ids, the items are the finer. */
+function finest(first: Profile, scores: Map<Profile, number>): Profile {
+  const isFiner = (column: Profile) =>
+    headingScore(column) > 0 &&
+    column.kind !== "url" &&
+    distinctIn(column) > distinctIn(first) &&
+    isConstantFor(column.cells, first) !== false;
+  return best([...scores.keys()], (column) => isFiner(column) && (scores.get(column) as number)) ?? first;
+}
+
+/** With `byName` the items go by their names, which files from different sources may share as they cannot share ids. */
+export function findItemColumn(sample: Sample, byName: boolean): ItemColumn | undefined {
+  const writing = sample.columns.filter(isProse);
+  const scores = new Map(
+    sample.columns.filter(canNameItems).map((column) => [column, itemScore(column, sample, writing)]),
+  );
+  const first = best([...scores.keys()], (column) => scores.get(column) as number);
+  const isSure = first !== undefined && (scores.get(first) as number) >= SURE;
+  if (!first || (!isSure && sample.tables.length > 1)) return undefined;
+
+  const key = finest(first, scores);
+  const isOwn = (column: Profile) => isConstantFor(key.cells, column) ?? headingScore(column) === NAMED;
+  const alike = [...scores.keys()].filter(
+    (column) => column === key || (isOwn(column) && distinctIn(column) >= distinctIn(key) / 2),
+  );
+  const isCode = ({ name, kind }: Profile) => says(name, "id") || kind === "number" || kind === "url";
+  const name = best(
+    alike,
+    (column) =>
+      !isCode(column) &&
+      (column === key || headingScore(column) > 0) &&
+      5 + bonus(column, "name", 3) + headingScore(column) - bonus(column, "owner", 3),
+  );
+  const isId = (column: Profile) =>
+    says(column.name, "id") && !/slug/i.test(column.name) && distinctIn(column) >= distinctIn(key);
+  const id = best(alike, (column) => isId(column) && headingScore(column));
+  const isNameEnough = name && distinctIn(name) >= distinctIn(key);
+  const item = byName && isNameEnough ? name : (id ?? (isNameEnough ? name : key));
+
+  const splitsNames = (column: Profile) =>
+    says(column.name, "address") &&
+    !isOfPerson(column) &&
+    column.meanLength > 12 &&
+    column.filled === column.cells.length &&
+    distinctIn(column) > distinctIn(item) &&
+    loneShare(column) < 0.5 &&
+    isConstantFor(column.cells, item) &&
+    1;
+  const address = item === name ? best(sample.columns, (column) => splitsNames(column) || 0) : undefined;
+  const reason = address
+    ? "There is no table of items, so these name them. The second keeps namesakes apart."
+    : "There is no table of items, so each of its values is one.";
+  return { item: choose(address ? [item, address] : item, reason) as Choice, name, isSure };
+}
+
+const ITEM_TRAITS = ["address", "price", "kind", "entity", "owner"] as const;
+
+/** The columns that are the item's and not the review's. With one review for each item, only headings can tell. */
+export function ownColumns({ columns }: Sample, keys: readonly string[]): Profile[] {
+  return columns.filter((column) => {
+    const { name } = column;
+    if (column.filled === 0 || says(name, "person") || says(name, "reply")) return false;
+    const isHeadedSo =
+      ITEM_TRAITS.some((sense) => says(name, sense)) && !headsWriting(name) && !/room|trip|travel/i.test(name);
+    return isConstantFor(keys, column) ?? isHeadedSo;
+  });
+}

@@ -1,0 +1,23 @@
+import { isAbsolute, relative, resolve, sep } from "node:path";
+import { tableFiles } from "../market-file/local-files.ts";
+import { fileSource } from "../tables/index.ts";
+import { draftMarket } from "./draft.ts";
+import type { Draft } from "./schema.ts";
+
+export interface LocalDraftOptions {
+  market?: string;
+  /** Where the market file will be saved, which its paths start from. The default is the current folder. */
+  folder?: string;
+  /** Of files that are not UTF-8. */
+  encoding?: string;
+}
+
+/** Drafts a market file from files, folders or patterns on this machine. */
+export async function draftMarketFromFiles(paths: readonly string[], options: LocalDraftOptions = {}): Promise<Draft> {
+  const { market, folder = ".", encoding } = options;
+  const files = (await tableFiles(paths)).map((path) => ({
+    ...fileSource(path, (isAbsolute(path) ? path : relative(folder, path)).replaceAll(sep, "/")),
+    encoding,
+  }));
+  return draftMarket({ files, market, folder: resolve(folder).replaceAll(sep, "/") });
+}

@@ -1,0 +1,102 @@
+import { counted } from "../../core/wording.ts";
+import { ABSENT, FingerprintMap, fingerprint } from "../indexing/fingerprint.ts";
+import { detach, isMissing } from "../tables/index.ts";
+import { type Choice, choose } from "./choice.ts";
+import { findCoordinates } from "./closest.ts";
+import { says } from "./headings.ts";
+import { findName, findUrl } from "./item-roles.ts";
+import { SAMPLE_ROWS } from "./limits.ts";
+import type { Profile } from "./profile.ts";
+import type { Sample } from "./sample.ts";
+
+/** The rows that have one key. */
+type Group = string[][];
+
+const MOST_IN_A_GROUP = 20;
+
+/** A sample would miss most repeats, so this reads the whole table. */
+async function repeatedRows({ table }: Sample, key: Profile): Promise<Group[]> {
+  const seen = new FingerprintMap();
+  const groups = new Map<string, Group>();
+  for await (const rows of table.batches()) {
+    for (const { cells } of rows) {
+      const print = fingerprint(cells[key.at]);
+      if (seen.get(print) === ABSENT) seen.set(print, 0);
+      else if (cells[key.at] && groups.size < SAMPLE_ROWS) groups.set(detach(cells[key.at]), []);
+    }
+  }
+  if (groups.size === 0) return [];
+  for await (const rows of table.batches()) {
+    for (const { cells } of rows) {
+      const group = groups.get(cells[key.at]);
+      if (group && group.length < MOST_IN_A_GROUP) group.push(cells.map((cell) => detach(cell.slice(0, 300))));
+    }
+  }
+  return [...groups.values()];
+}
+
+/** What stays the same for an item from month to month, as a price or a rank does not. The most readable first. */
+function lastingTraits(columns: readonly Profile[], key: Profile): Profile[][] {
+  const usable = columns.filter(
+    (column) => column !== key && !column.personal && !column.nameless && column.filled > column.cells.length / 2,
+  );
+  const each = (test: (column: Profile) => unknown) => usable.filter(test).map((column) => [column]);
+  const place = findCoordinates(usable);
+  const url = findUrl(usable);
+  const where = [
+    ...each(
+      ({ name, kind }) =>
+        says(name, "address") &&
+        kind !== "boolean" &&
+        !(["measureOfPlace", "latitude", "longitude"] as const).some((sense) => says(name, sense)),
+    ),
+    ...(place ? [[place.lat, place.lon]] : []),
+    ...each(({ name }) => says(name, "owner")),
+    ...(url ? [[url]] : []),
+  ];
+  return where.length > 0
+    ? where
+    : each(({ name, kind }) => kind === "category" && !says(name, "bookkeeping") && !says(name, "price"));
+}
+
+/** A search adds its own query to each link. */
+const traitIn = (cells: string[], trait: Profile[]): string =>
+  trait
+    .map(({ at, kind }) =>
+      isMissing(cells[at]) ? "" : kind === "url" ? cells[at].replace(/(?:[?#]|\/ref=).*/, "") : cells[at],
+    )
+    .join("");
+
+/** A row that only lacks a cell is no sign of another item, though it becomes one once the cell is part of the id. */
+function splitBy(groups: Group[], trait: Profile[], isInId = false): Group[] {
+  return groups.flatMap((group) => {
+    const parts = new Map<string, Group>();
+    for (const cells of group) parts.set(traitIn(cells, trait), [...(parts.get(traitIn(cells, trait)) ?? []), cells]);
+    return isInId || parts.size - Number(parts.has("")) > 1 ? [...parts.values()] : [group];
+  });
+}
+
+/** The item's id: its key, with what it takes to keep namesakes apart. `repeats` says that rows of one item remain. */
+export async function settleId(sample: Sample, key: Profile, reason: string): Promise<{ id: Choice; repeats: number }> {
+  let groups = await repeatedRows(sample, key);
+  const repeated = groups.length;
+  const name = findName(sample.columns);
+  const isGiven = key !== name;
+  // Two exports may each number their items from 1. Otherwise an id is taken at its word.
+  const isRenumbered = isGiven && name && key.kind === "number" && splitBy(groups, [name]).length > 1.5 * repeated;
+  const traits = isRenumbered ? [[name]] : isGiven ? [] : lastingTraits(sample.columns, key);
+  const columns = [key];
+  for (;;) {
+    const [finest] = traits
+      .map((trait) => ({ trait, parts: splitBy(groups, trait) }))
+      .sort((a, b) => b.parts.length - a.parts.length);
+    if (!finest || finest.parts.length === groups.length) break;
+    columns.push(...finest.trait);
+    groups = splitBy(groups, finest.trait, true);
+  }
+  const apart = `${counted(repeated, "value of the first repeats", "values of the first repeat")}, and the rest keeps namesakes apart.`;
+  return {
+    id: choose(columns, columns.length > 1 ? `Together these identify an item: ${apart}` : reason) as Choice,
+    repeats: groups.filter((group) => group.length > 1).length,
+  };
+}

@@ -1,0 +1,107 @@
+import { counted, listed, quoted } from "../../core/wording.ts";
+import {
+  type DraftedItems,
+  draftCatalogue,
+  mainCatalogue,
+  noJoin,
+  reviewedCatalogue,
+  weakJoinNote,
+} from "./catalogue.ts";
+import { findItemColumn } from "./item-column.ts";
+import { findName, labelRoles } from "./item-roles.ts";
+import { findJoin } from "./join.ts";
+import type { Pile } from "./pile.ts";
+import { type ReviewLayout, readLayout } from "./review-files.ts";
+import { type Sample, sampleOf } from "./sample.ts";
+import { REVIEWS_FROM, reviewsScore } from "./writing.ts";
+
+/** Where a market's items and reviews come from. */
+export interface Sources {
+  items: DraftedItems;
+  /** The samples that hold the items. Empty where the reviews name them. */
+  catalogues: Sample[];
+  reviews: ReviewLayout[];
+  notes: string[];
+}
+
+/** A catalogue with a "comments" column scores little more than this. */
+const SURELY_REVIEWS = REVIEWS_FROM + 2;
+
+/** One row for each item, with the columns that are its own. */
+function itemsIn({ sample, keys, own, roles }: ReviewLayout): Sample {
+  const firstRows = new Map<string, number>();
+  for (const [at, key] of keys.entries()) if (key && !firstRows.has(key)) firstRows.set(key, at);
+  const drawn = [...firstRows.values()].map((at) => sample.drawn[at]);
+  const items = sampleOf(sample, drawn, drawn.length);
+  const { item, ...ofReview } = roles;
+  const taken = Object.values(ofReview).flatMap((choice) => choice?.columns ?? []);
+  const kept = [...own, ...(item?.columns ?? [])].filter((column) => !taken.includes(column));
+  return { ...items, columns: items.columns.filter(({ at }) => kept.some((column) => column.at === at)) };
+}
+
+function fromReviewsAlone(samples: readonly Sample[]): Sources {
+  const isOnly = samples.length === 1;
+  const columns = samples
+    .map((sample) => findItemColumn(sample, !isOnly))
+    .map((found) => (found?.isSure || isOnly ? found : undefined));
+  const reviews = samples.map((sample, at) => readLayout(sample, columns[at]?.item));
+  const sample = itemsIn(reviews[0]);
+  const [{ name: named, item } = { name: undefined, item: undefined }] = columns;
+  const own = (at?: number) => sample.columns.find((column) => column.at === at);
+  const isItsId = item?.columns.length === 1 && item.columns[0] === named;
+  const roles = labelRoles(sample.columns, own(named?.at));
+  if (isItsId) roles.name = undefined;
+
+  const notes = samples.flatMap(({ tables }, at) => {
+    const found = columns[at];
+    if (found?.isSure) return [];
+    if (found)
+      return [
+        `Items are told apart by ${quoted(found.item.columns[0].name)}. If that names no items, change \`reviews.item\` or remove it.`,
+      ];
+    const what = tables.length === 1 ? `${tables[0].file} is` : `each of ${counted(tables.length, "file")} is`;
+    return [
+      `No column says which item a review is of, so ${what} one item, named after it. If one does, set \`reviews.item\`.`,
+    ];
+  });
+  return { items: { sample, roles, settings: {}, guesses: [], names: own(named?.at) }, catalogues: [], reviews, notes };
+}
+
+/** Tells the tables' roles from their content, and finds how they fit together. */
+export async function findSources({ reviews: likely, others }: Pile): Promise<Sources> {
+  if (likely.length === 0) {
+    const items = await draftCatalogue(mainCatalogue(others), others);
+    return { items, catalogues: items.used, reviews: [], notes: [] };
+  }
+  const doubtful = likely
+    .slice(1)
+    .filter((sample) => reviewsScore(sample) < SURELY_REVIEWS && findName(sample.columns));
+  const found = await reviewedCatalogue([...others, ...doubtful], likely[0]);
+  if (!found) {
+    const alone = fromReviewsAlone(likely);
+    const main = others.length > 0 ? mainCatalogue(others) : undefined;
+    // Beside a real catalogue, reviews that match none of it are more likely a slip than a market.
+    if (main && findName(main.columns) && main.rows > 1 && !main.table.source.sheet && !main.table.source.member)
+      throw noJoin(main, likely[0]);
+    return alone;
+  }
+
+  const items = await draftCatalogue(found.main, others, found.join.key);
+  const { id, name, url } = items.roles;
+  const keys = [id, name, url].flatMap((choice) => choice?.columns[0] ?? []);
+  const sources: Sources = { items, catalogues: items.used, reviews: [], notes: [] };
+  const strays: string[] = [];
+  for (const sample of likely.filter((one) => one !== found.main)) {
+    const join =
+      sample === likely[0] && items.used.length === 1 ? found.join : await findJoin(items.sample, sample, keys);
+    if (!join) strays.push(sample.table.file);
+    else {
+      sources.reviews.push(readLayout(sample, join.item));
+      sources.notes.push(...weakJoinNote(join, sample));
+    }
+  }
+  if (sources.reviews.length === 0) throw noJoin(items.sample, likely[0]);
+  if (strays.length > 0)
+    sources.notes.push(`The reviews in ${listed(strays)} name none of the items, and are left out.`);
+  return sources;
+}

@@ -1,0 +1,88 @@
+import { bonus } from "./choice.ts";
+import cellWords from "./data/cells.json" with { type: "json" };
+import { says } from "./headings.ts";
+import { knownNumbers, type Profile, shareOf, someOf } from "./profile.ts";
+import type { Sample } from "./sample.ts";
+
+/* Which columns hold what customers wrote. Headings help, but the cells can settle it alone. */
+
+const VOICE = new RegExp(`(?<![\\p{L}'])(?:${cellWords.voice})(?![\\p{L}'])`, "iu");
+const [THANKS, NOTHING_WRONG, NOTHING_RIGHT] = [cellWords.thanks, cellWords.nothingWrong, cellWords.nothingRight].map(
+  (pattern) => new RegExp(pattern, "i"),
+);
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{8}/u;
+
+/** Names, titles and addresses capitalise most of their words. */
+function isSentence(cell: string): boolean {
+  const words = cell.slice(0, 300).match(/\p{L}[\p{L}'’]*/gu) ?? [];
+  return (words.length >= 3 && shareOf(words, (word) => !/^\p{Lu}/u.test(word)) >= 0.5) || UNSPACED.test(cell);
+}
+
+const isData = (cell: string): boolean => /^[[{].*[\]}]$/s.test(cell);
+
+export const headsWriting = (name: string): boolean =>
+  (["review", "reviewText", "liked", "disliked"] as const).some((sense) => says(name, sense));
+
+/** The share of the cells in which somebody speaks for themselves, or judges. */
+const voiceOf = (column: Profile): number =>
+  shareOf(someOf(column), (cell) => VOICE.test(cell.slice(0, 400).replaceAll("’", "'")));
+
+const canHoldWords = (column: Profile): boolean =>
+  ["category", "list", "label", "text"].includes(column.kind) && !column.personal && !column.nameless;
+
+/** Sentences that vary, unlike "3 people found this helpful", or words under a heading that promises them. */
+export function isProse(column: Profile): boolean {
+  if (!canHoldWords(column) || says(column.name, "id")) return false;
+  const cells = someOf(column);
+  const sentences = cells.filter((cell) => isSentence(cell) && !isData(cell));
+  const different = new Set(sentences.map((cell) => cell.replace(/\d+/g, ""))).size;
+  const isVoiced = voiceOf(column) >= 0.3;
+  if (headsWriting(column.name) && !says(column.name, "aboutReview") && !says(column.name, "date") && isVoiced)
+    return true;
+  const isVaried = different >= Math.min(20, sentences.length / 2) || isVoiced || column.meanLength > 40;
+  return sentences.length >= 0.2 * cells.length && (isVaried || /^(?:review|text|comments?)$/i.test(column.name));
+}
+
+export const isReply = (column: Profile): boolean =>
+  says(column.name, "reply") || shareOf(someOf(column), (cell) => THANKS.test(cell.slice(0, 300))) >= 0.5;
+
+export function polarityOf(column: Profile): "liked" | "disliked" | undefined {
+  const share = (filler: RegExp) => shareOf(someOf(column), (cell) => filler.test(cell));
+  if (says(column.name, "disliked")) return "disliked";
+  if (says(column.name, "liked") || share(NOTHING_RIGHT) >= 0.01) return "liked";
+  return share(NOTHING_WRONG) >= 0.05 ? "disliked" : undefined;
+}
+
+/** Whole numbers from 1 to 5, as one person gives them. An average has decimals. */
+export function isStars(column: Profile): boolean {
+  const numbers = knownNumbers(column).filter((number) => number > 0);
+  return numbers.length > column.filled / 2 && numbers.every(Number.isInteger) && numbers.at(-1) === 5;
+}
+
+function writingScore(column: Profile): number {
+  const { name } = column;
+  const isHeaded = says(name, "review") || says(name, "liked") || says(name, "disliked");
+  const heading = isHeaded ? 3 : says(name, "description") || says(name, "name") ? -2 : bonus(column, "reviewText", 2);
+  return heading + (voiceOf(column) >= 0.3 ? 2 : 0);
+}
+
+export const REVIEWS_FROM = 3;
+
+/** How much a table looks like reviews, and not like a catalogue with descriptions. */
+export function reviewsScore({ columns }: Sample): number {
+  const writing = columns.filter(isProse);
+  if (writing.length === 0) return 0;
+  const others = columns.filter((column) => !writing.includes(column) && column.filled > 0);
+  const has = (test: (column: Profile) => unknown) => others.some(test);
+  const isOfReviewer = ({ name }: Profile) => says(name, "person") && !/host|owner|seller|contact|manager/i.test(name);
+  const isOneToARow = ({ name, uniqueness }: Profile) => uniqueness > 0.9 && !says(name, "person");
+  const listsItems = has((column) => isOneToARow(column) && (says(column.name, "name") || says(column.name, "entity")));
+  return (
+    Math.max(...writing.map(writingScore)) +
+    (has(isStars) ? 1.5 : 0) +
+    (has(({ kind, name }) => kind === "date" && !says(name, "otherDate")) ? 1 : 0) +
+    (has((column) => isOfReviewer(column) || /review.?id/i.test(column.name)) ? 1.5 : 0) +
+    (listsItems ? 0 : 1) -
+    (listsItems && has(({ name }) => says(name, "price") || says(name, "popularity")) ? 2 : 0)
+  );
+}

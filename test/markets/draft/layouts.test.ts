@@ -1,0 +1,471 @@
+import { strToU8, zipSync } from "fflate";
+import { describe, expect, it } from "vitest";
+import { withAddedReviews } from "../../../lib/markets/draft/added-reviews.ts";
+import { draftMarket } from "../../../lib/markets/draft/index.ts";
+import { openPlan } from "../../../lib/markets/indexing/plan.ts";
+import { parseMarketFile } from "../../../lib/markets/market-file/index.ts";
+import { memorySource } from "../../../lib/markets/tables/index.ts";
+import { build, prepare } from "../indexing/support.ts";
+import { csv } from "./tables.ts";
+
+/* Made-up rows under the headings that scrapers and shops write. */
+
+const ROWS = 60;
+const SHOPS = ["Alder Bakery", "Birch Coffee", "Cedar Diner"];
+const OPENINGS = [
+  "I came on a weekday",
+  "We dropped in late",
+  "My second try",
+  "It was my sister's idea",
+  "I had high hopes",
+];
+const VERDICTS = [
+  "the staff were lovely",
+  "it was far too expensive",
+  "the service was slow",
+  "everything was very clean",
+];
+
+const of = (at) => Math.floor(at / (ROWS / SHOPS.length));
+const shop = (at) => SHOPS[of(at)];
+const said = (at) => `${OPENINGS[at % 5]}, visit ${at}, and ${VERDICTS[at % 4]}.`;
+const headline = (at) => `${["Would come again", "Not for me", "Worth it"][at % 3]} ${at}`;
+const stars = (at) => [5, 4, 1, 5, 3, 2, 5][at % 7];
+const day = (at) => `2025-0${1 + (at % 9)}-${10 + (at % 17)}`;
+const person = (at) => `Ann Secret${String.fromCharCode(97 + (at % 26), 97 + Math.floor(at / 26))}`;
+const reply = (at) =>
+  at % 2 ? `Thank you for your review, ${person(at)}. We hope to see you again very soon at our place.` : "";
+const average = (at) => 4.1 + of(at) / 4;
+const rows = (row, count = ROWS) => csv(count, row);
+const lines = (count, row) => Array.from({ length: count }, (_, at) => JSON.stringify(row(at))).join("\n");
+
+const sourcesOf = (files) => Object.entries(files).map(([name, content]) => memorySource(name, content));
+const asWritten = ({ items, reviews, domain, ...rest }, files) => ({ ...rest, items, reviews, domain, files });
+
+/** The draft, and what its YAML reads with no edit. */
+async function drafted(files) {
+  const draft = await draftMarket({ files: sourcesOf(files) });
+  const definition = parseMarketFile(Buffer.from(draft.yaml), "market.yaml");
+  const { plan: bytes } = await prepare(asWritten(definition, files));
+  const plan = openPlan(bytes);
+  expect(JSON.stringify(draft) + Buffer.from(bytes).toString("latin1")).not.toContain("Secret");
+  return {
+    ...definition,
+    notes: draft.notes.join("\n"),
+    names: plan.names ?? plan.ids,
+    counts: [...(plan.reviews?.counts ?? [])],
+    plan,
+  };
+}
+
+const playStore = (at) => ({
+  reviewId: `gp-${at}`,
+  userName: person(at),
+  userImage: `https://play.example/${at}`,
+  content: said(at),
+  score: stars(at),
+  thumbsUpCount: at % 4,
+  reviewCreatedVersion: `5.${at % 3}.0`,
+  at: `${day(at)} 10:11:12`,
+  replyContent: reply(at),
+  repliedAt: reply(at) && day(at),
+  appVersion: `5.${at % 3}.0`,
+});
+
+const LAYOUTS = {
+  "google-play-scraper": [
+    (at) => ({ ...playStore(at), appId: `com.example.app${of(at)}` }),
+    { item: "appId", text: "content", id: "reviewId", date: "at", rating: "score", reviewer: "userName" },
+  ],
+  "Play Console": [
+    (at) => ({
+      "Package Name": `com.example.app${of(at)}`,
+      "App Version Code": 50 + (at % 3),
+      "Reviewer Language": "en",
+      Device: `pixel${at % 4}`,
+      "Review Submit Date and Time": `${day(at)}T10:11:12Z`,
+      "Review Last Update Date and Time": `${day(at + 1)}T10:11:12Z`,
+      "Star Rating": stars(at),
+      "Review Title": "",
+      "Review Text": said(at),
+      "Developer Reply Text": reply(at),
+    }),
+    { item: "Package Name", text: "Review Text", date: "Review Submit Date and Time", rating: "Star Rating" },
+  ],
+  "App Store": [
+    (at) => ({
+      id: 9000 + 7 * at,
+      userName: person(at),
+      userUrl: `https://store.example/u${at}`,
+      version: `2.${at % 2}`,
+      score: stars(at),
+      title: headline(at),
+      text: said(at),
+      updated: day(at),
+      country: ["us", "gb"][at % 2],
+      app: shop(at),
+    }),
+    { item: "app", text: "text", title: "title", id: "id", date: "updated", rating: "score", reviewer: "userUrl" },
+  ],
+  Trustpilot: [
+    (at) => ({
+      reviewId: `t${at}`,
+      companyName: shop(at),
+      companyTrustScore: average(at),
+      authorName: person(at),
+      consumerCountryCode: ["GB", "DK"][at % 2],
+      numberOfReviews: 1 + (at % 5),
+      experienceDate: day(at + 3),
+      datePublished: day(at),
+      reviewHeadline: headline(at),
+      reviewBody: said(at),
+      ratingValue: stars(at),
+      reviewLanguage: "en",
+      replyMessage: reply(at),
+    }),
+    {
+      item: "companyName",
+      text: "reviewBody",
+      title: "reviewHeadline",
+      id: "reviewId",
+      date: "datePublished",
+      rating: "ratingValue",
+      reviewer: "authorName",
+    },
+  ],
+  Outscraper: [
+    (at) => ({
+      query: "cafes, Ely",
+      name: shop(at),
+      google_id: `0x47:0x${of(at)}`,
+      place_id: `ChIJ${of(at)}x`,
+      location_link: `https://maps.example/${of(at)}`,
+      reviews: 200 + of(at),
+      rating: average(at),
+      review_id: `r${at}`,
+      author_link: `https://maps.example/u${at}`,
+      author_title: person(at),
+      author_id: `10${at}`,
+      review_text: said(at),
+      owner_answer: reply(at),
+      review_rating: stars(at),
+      review_timestamp: 1_700_000_000 + 90_000 * at,
+      review_likes: at % 3,
+    }),
+    {
+      item: "place_id",
+      text: "review_text",
+      id: "review_id",
+      date: "review_timestamp",
+      rating: "review_rating",
+      reviewer: "author_id",
+    },
+  ],
+  "Apify's Google Maps": [
+    (at) => ({
+      title: shop(at),
+      placeId: `ChIJ${of(at)}x`,
+      totalScore: average(at),
+      categoryName: ["Bakery", "Cafe", "Cafe"][of(at)],
+      name: person(at),
+      text: said(at),
+      textTranslated: at % 5 ? "" : said(at + 1),
+      publishAt: `${1 + (at % 5)} months ago`,
+      publishedAtDate: day(at),
+      rating: "",
+      stars: stars(at),
+      responseFromOwnerText: reply(at),
+      scrapedAt: "2025-12-01T10:00:00Z",
+    }),
+    { item: "placeId", text: "text", date: "publishedAtDate", rating: "stars", reviewer: "name" },
+  ],
+  "Amazon's customer reviews": [
+    (at) => ({
+      marketplace: "US",
+      customer_id: 500 + at,
+      review_id: `R${at}`,
+      product_id: `B00${of(at)}`,
+      product_title: shop(at),
+      product_category: "Grocery",
+      star_rating: stars(at),
+      helpful_votes: at % 6,
+      verified_purchase: "Y",
+      review_headline: headline(at),
+      review_body: said(at),
+      review_date: day(at),
+    }),
+    {
+      item: "product_id",
+      text: "review_body",
+      title: "review_headline",
+      id: "review_id",
+      date: "review_date",
+      rating: "star_rating",
+      reviewer: "customer_id",
+    },
+  ],
+  "an Amazon scraper": [
+    (at) => ({
+      productAsin: `B00${of(at)}`,
+      variant: `Colour: ${["Red", "Blue"][at % 2]}`,
+      name: person(at),
+      ratingScore: `${stars(at)}.0 out of 5 stars`,
+      reviewTitle: headline(at),
+      reviewDescription: said(at),
+      reviewReaction: `${at % 9} people found this helpful`,
+      date: day(at),
+    }),
+    {
+      item: "productAsin",
+      text: "reviewDescription",
+      title: "reviewTitle",
+      date: "date",
+      rating: "ratingScore",
+      reviewer: "name",
+    },
+  ],
+  "a survey's questions": [
+    (at) => ({
+      Tool: shop(at),
+      "What do you like best?": said(at),
+      "What do you dislike?": said(at + 1),
+      "Anything else?": said(at + 2),
+      Score: 2 * stars(at),
+    }),
+    {
+      item: "Tool",
+      text: "Anything else?",
+      liked: "What do you like best?",
+      disliked: "What do you dislike?",
+      rating: "Score",
+    },
+  ],
+  "German headings": [
+    (at) => ({
+      Hotel: shop(at),
+      Gast: person(at),
+      Datum: day(at),
+      Note: stars(at),
+      Titel: headline(at),
+      Positiv: said(at),
+      Negativ: said(at + 1),
+    }),
+    {
+      item: "Hotel",
+      liked: "Positiv",
+      disliked: "Negativ",
+      title: "Titel",
+      date: "Datum",
+      rating: "Note",
+      reviewer: "Gast",
+    },
+  ],
+  "headings that say nothing": [
+    (at) => ({
+      a: person(at),
+      b: ["United Kingdom", "France"][at % 2],
+      c: shop(at),
+      d: day(at),
+      e: stars(at),
+      f: at % 9 ? said(at) : "No Positive",
+      g: at % 3 ? said(at + 1) : "Nothing",
+      h: reply(at),
+    }),
+    { item: "c", liked: "f", disliked: "g", date: "d", rating: "e" },
+  ],
+};
+
+describe("reviews alone", () => {
+  it.each(Object.entries(LAYOUTS))("are read in the layout of %s", async (_, [row, columns]) => {
+    const { reviews, counts } = await drafted({ "export.csv": rows(row) });
+    expect(reviews).toEqual({ file: "export.csv", ...columns });
+    expect(counts).toEqual([20, 20, 20]);
+  });
+
+  it("give items their own names and columns, and say what writing is not read", async () => {
+    const { names, features, notes } = await drafted({ "export.csv": rows(LAYOUTS["Apify's Google Maps"][0]) });
+    expect([names, features.category_name.always]).toEqual([SHOPS, true]);
+    expect(notes).toMatch(
+      /"textTranslated", as it repeats "text".*"responseFromOwnerText", as it holds the owner's replies/,
+    );
+  });
+
+  it("make an item of each file where no column names one, whatever the files' layouts and order", async () => {
+    const { app, ...columns } = LAYOUTS["App Store"][0](0);
+    const files = {
+      "owl-2025-01.csv": rows(playStore, 30),
+      "owl-2025-02.csv": rows((at) => playStore(at + 20), 30),
+      "fox.csv": rows((at) => playStore(at + 100), 12),
+      "elk.json": lines(10, (at) => ({
+        ...columns,
+        id: at + 70,
+        title: headline(at),
+        text: said(at),
+        score: stars(at),
+        userName: person(at),
+      })),
+    };
+    const { plan, counts, notes } = await drafted(files);
+    expect([plan.ids, counts]).toEqual([
+      ["fox", "owl", "elk"],
+      [12, 50, 10],
+    ]);
+    expect(notes).toContain("No column says which item");
+    const yaml = async (order) => (await draftMarket({ files: order(sourcesOf(files)) })).yaml;
+    expect(await yaml((list) => list.toReversed())).toBe(await yaml((list) => list));
+  });
+
+  it("never take a reviewer for an item, nor the branches of a chain for one", async () => {
+    const one = await drafted({
+      "inn.csv": rows((at) => ({ name: person(at % 50), source: "Google", text: said(at) })),
+    });
+    expect(one.names).toEqual(["inn"]);
+    const chain = await drafted({
+      "r.csv": rows((at) => ({
+        restaurant: at < 40 ? "Burger Barn" : "Pie Hut",
+        address: `${of(at)} Long Mill Lane, Ely`,
+        review: said(at),
+      })),
+    });
+    expect([chain.names, chain.counts]).toEqual([
+      ["Burger Barn", "Burger Barn", "Pie Hut"],
+      [20, 20, 20],
+    ]);
+  });
+});
+
+describe("a catalogue with reviews", () => {
+  it("is found among Yelp's tables, in a zip", async () => {
+    const tables = {
+      "business.json": lines(3, (at) => ({
+        business_id: `b${at}x`,
+        name: SHOPS[at],
+        stars: 4.5,
+        review_count: 20 + at,
+        categories: ["Cafes, Bakeries", "Cafes", "Diners, Cafes"][at],
+      })),
+      "review.json": lines(ROWS, (at) => ({
+        review_id: `r${at}`,
+        user_id: `u${at % 50}x`,
+        business_id: `b${of(at)}x`,
+        stars: stars(at),
+        useful: at % 6,
+        text: said(at),
+        date: day(at),
+      })),
+      "user.json": lines(50, (at) => ({
+        user_id: `u${at}x`,
+        name: person(at),
+        review_count: at,
+        yelping_since: day(at),
+      })),
+      "checkin.json": lines(3, (at) => ({ business_id: `b${at}x`, date: day(at) })),
+    };
+    const zip = zipSync(Object.fromEntries(Object.entries(tables).map(([name, text]) => [name, strToU8(text)])));
+    const { items, reviews, notes, counts } = await drafted({ "yelp.zip": zip });
+    expect(items).toEqual({ file: "yelp.zip", member: "business.json", id: "business_id", name: "name" });
+    expect(reviews).toMatchObject({ member: "review.json", item: "business_id", rating: "stars", reviewer: "user_id" });
+    expect([counts, /Left out: .*user.json/.test(notes)]).toEqual([[20, 20, 20], true]);
+  });
+
+  it("is found in JSON whose places hold their reviews", async () => {
+    const reviews = (place) =>
+      Array.from({ length: 20 }, (_, at) => ({ name: person(at), text: said(20 * place + at), stars: stars(at) }));
+    const places = SHOPS.map((title, at) => ({ title, price: `$${10 + at}`, totalScore: 4.2, reviews: reviews(at) }));
+    const { names, counts, features } = await drafted({ "places.json": JSON.stringify(places) });
+    expect([names, counts, features.price.type]).toEqual([SHOPS, [20, 20, 20], "numeric"]);
+  });
+
+  it("is joined to files that are named after its items, and to one that goes by name", async () => {
+    const { counts } = await drafted({
+      "shops.csv": rows((at) => ({ sku: `s-${at}`, name: SHOPS[at], price: 5 + at }), 3),
+      "s-0.csv": rows(playStore, 7),
+      "s-1.csv": rows((at) => playStore(at + 7), 8),
+      "survey.csv": rows((at) => ({ where: SHOPS[2], comment: said(at) }), 4),
+    });
+    expect(counts).toEqual([7, 8, 4]);
+  });
+});
+
+describe("a catalogue alone", () => {
+  const inn = (at) => ({
+    "": at,
+    name: at < 2 ? "The Swan" : `Inn ${at}`,
+    address: `${at} Mill Lane`,
+    price: 50 + at,
+    stars: 1 + (at % 5),
+    updated: day(at),
+    description: `We offer very good rooms near the river, ${at} minutes from the station.`,
+    reviews: 15 * at + 15,
+    muy_bueno: 5 * at + 5,
+    bueno: 4 * at + 4,
+    normal: 3 * at + 3,
+    malo: 2 * at + 2,
+    pesimo: at + 1,
+    rooms: 10 + ((at * 7) % 13),
+  });
+
+  it("keeps namesakes apart under ids that survive next month's file, and takes no count of reviews for a feature", async () => {
+    const { plan, features, items, reviews } = await drafted({
+      "inns.csv": rows((at) => ({ ...inn(at % 20), "": at, price: 50 + at }), 21),
+    });
+    expect([items, reviews]).toMatchObject([
+      { id: ["name", "address"], about: ["description"], repeats: "first" },
+      undefined,
+    ]);
+    expect([plan.ids.length, plan.ids[1]]).toEqual([20, "The Swan | 1 Mill Lane"]);
+    expect(Object.keys(features)).toEqual(["price", "stars", "rooms"]);
+  });
+
+  it("takes in a second file with other headings", async () => {
+    const { plan } = await drafted({
+      "a.csv": rows((at) => ({ name: `Inn ${at}`, price: `$${50 + at}` }), 5),
+      "b.csv": rows((at) => ({ "Hotel Name": `Lodge ${at}`, "Cost per night": `$${90 + at}` }), 2),
+    });
+    expect([...plan.cells[0][1].numbers]).toEqual([50, 51, 52, 53, 54, 90, 91]);
+  });
+
+  it("keeps a category however many values it has, and reads price signs of any currency alike", async () => {
+    const place = (at) => ({
+      id: `p${at}`,
+      category: `Trade ${at % 1400}`,
+      price: at === 1 ? "€€" : "$".repeat(1 + (at % 2)),
+    });
+    const { features, plan } = await drafted({ "places.csv": rows(place, 1500) });
+    expect(features).toMatchObject({ category: { always: true }, price: { levels: ["$$$$", "$$$", "$$", "$"] } });
+    expect([...plan.cells[0][1].positions.slice(0, 4)]).toEqual([4, 3, 4, 3]);
+  });
+});
+
+describe("added reviews", () => {
+  async function added(files, more, itemId = undefined) {
+    const { definition } = await draftMarket({ files: sourcesOf(files) });
+    const { market } = await build(asWritten(definition, files));
+    const grown = await withAddedReviews(market, sourcesOf(more), itemId);
+    const { ids, reviews } = openPlan((await prepare(asWritten(grown, { ...files, ...more }))).plan);
+    return { grown, counts: Object.fromEntries(ids.map((id, at) => [id, reviews.counts[at]])) };
+  }
+  const later = rows((at) => playStore(at + 200), 5);
+
+  it("may come from another source, which names the items in its own way", async () => {
+    const survey = rows((at) => ({ Shop: shop(at), Pros: said(at + 100), Cons: said(at + 101) }), 21);
+    const { grown, counts } = await added({ "a.csv": rows(LAYOUTS.Outscraper[0]) }, { "b.csv": survey });
+    expect(grown.reviews.file[1]).toEqual({ file: "b.csv", item: "Shop", liked: "Pros", disliked: "Cons" });
+    expect(counts).toEqual({ ChIJ0x: 40, ChIJ1x: 21, ChIJ2x: 20 });
+  });
+
+  it("go to the item that their file is named after, or to the one that is named", async () => {
+    const files = { "owl.csv": rows(playStore, 10), "fox.csv": rows((at) => playStore(at + 50), 10) };
+    expect((await added(files, { "owl_2025-06.csv": later })).counts).toEqual({ fox: 10, owl: 15 });
+    expect((await added(files, { "elk.csv": later })).counts).toEqual({ fox: 10, owl: 10, elk: 5 });
+    expect((await added(files, { "reviews.csv": later }, "fox")).counts).toEqual({ fox: 15, owl: 10 });
+    await expect(added(files, { "reviews.csv": later })).rejects.toThrow("Name it with --item");
+  });
+
+  it("bring opinions to a catalogue", async () => {
+    const catalogue = rows((at) => ({ name: SHOPS[at], price: 5 + at }), 3);
+    const { grown, counts } = await added({ "shops.csv": catalogue }, { "r.csv": rows(LAYOUTS.Trustpilot[0]) });
+    expect(Object.values(counts)).toEqual([20, 20, 20]);
+    expect(Object.values(grown.features).map(({ type }) => type)).toContain("opinion");
+  });
+});
