@@ -1,7 +1,6 @@
 import * as z from "zod";
 import { reportSchema } from "../../markets/indexing/report.ts";
-import { marketDefinitionSchema } from "../../markets/market-file/definition.ts";
-import { encodingSchema } from "../../markets/market-file/encoding.ts";
+import { encodingSchema, marketDefinitionSchema } from "../../markets/market-file/definition.ts";
 import { MAX_FILES } from "../../markets/market-file/limits.ts";
 import { failureSchema } from "../../platform/failure.ts";
 import { idSchema, nameSchema } from "../../platform/ids.ts";

@@ -6,6 +6,7 @@ import { LimitError } from "../../core/errors.ts";
 import { noSuchFile, withFilesListed } from "../../markets/market-file/files.ts";
 import { MAX_MARKET_FILE_BYTES, namedFiles, parseMarketFile } from "../../markets/market-file/index.ts";
 import { findFiles, tableFiles } from "../../markets/market-file/local-files.ts";
+import type { Encoding } from "../../markets/tables/encodings.ts";
 import type { Client } from "./client.ts";
 import { ServiceError } from "./service-error.ts";
 
@@ -114,7 +115,7 @@ export async function addReviews(
   client: Client,
   market: string,
   paths: readonly string[],
-  options: Following & { item?: string; encoding?: string } = {},
+  options: Following & { item?: string; encoding?: Encoding } = {},
 ): Promise<MarketStatus> {
   const files = await Promise.all((await tableFiles(paths)).map((name) => findFile(name, ".")));
   const addresses = await client.call("POST /v1/markets/{market}/reviews", {

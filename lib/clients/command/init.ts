@@ -2,12 +2,13 @@ import { writeFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import type { Command } from "commander";
 import { ConflictError, InputError } from "../../core/errors.ts";
-import { UsageError } from "./options.ts";
+import type { Encoding } from "../../markets/tables/encodings.ts";
+import { encodingOption, UsageError } from "./options.ts";
 import { printResult, say } from "./terminal.ts";
 
 interface InitOptions {
   market?: string;
-  encoding?: string;
+  encoding?: Encoding;
   output?: string;
   force?: boolean;
   json?: boolean;
@@ -49,7 +50,7 @@ export function addInitCommand(program: Command): void {
     .description("draft a market file from reviews, a catalogue or both, in any number of files")
     .argument("<files...>", "files or folders, in any order: CSV, JSON, JSON Lines, xlsx or Parquet, zipped or not")
     .option("--market <name>", "the market's name (default: from the files or their folder)")
-    .option("--encoding <name>", "how text that is not UTF-8 is encoded, such as windows-1252")
+    .addOption(encodingOption())
     .option("-o, --output <file>", "write the market file here, with paths that work from its folder")
     .option("--force", "replace the output file if it exists")
     .option("--json", "print the draft, its guesses and the columns' profiles as JSON")

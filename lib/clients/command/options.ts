@@ -1,4 +1,5 @@
-import { type Command, type CommandOptions, InvalidArgumentError } from "commander";
+import { type Command, type CommandOptions, InvalidArgumentError, Option } from "commander";
+import { ENCODINGS } from "../../markets/tables/encodings.ts";
 
 /** A wrong call: the command ends with status 2. */
 export class UsageError extends Error {
@@ -43,3 +44,6 @@ export function withEmbeddedOptions(command: Command): Command {
 export function serviceCommand(parent: Command, usage: string, description: string, options?: CommandOptions): Command {
   return withEmbeddedOptions(parent.command(usage, options).description(description).option("--json", "print JSON"));
 }
+
+export const encodingOption = (): Option =>
+  new Option("--encoding <name>", "how text files that are not UTF-8 are encoded").choices(ENCODINGS);

@@ -1,11 +1,12 @@
 import type { Command } from "commander";
 import type { MarketStatus } from "../../api/markets/schemas.ts";
 import { counted } from "../../core/wording.ts";
+import type { Encoding } from "../../markets/tables/encodings.ts";
 import type { Client } from "../api-client/client.ts";
 import { ServiceError } from "../api-client/service-error.ts";
 import type { Following } from "../api-client/upload.ts";
 import { describeVersion, renderStatus, stateLabel } from "./market-status.ts";
-import { type ServiceOptions, serviceCommand } from "./options.ts";
+import { encodingOption, type ServiceOptions, serviceCommand } from "./options.ts";
 import { withService } from "./service.ts";
 import { printResult, say, withProgress } from "./terminal.ts";
 
@@ -56,8 +57,8 @@ export function addUploadCommand(program: Command): void {
 
   serviceCommand(program, "add-reviews <market> <files...>", "add reviews to a market; those that it has count once")
     .option("--item <id>", "the item that they all review, for files with no column that says so")
-    .option("--encoding <name>", "how text that is not UTF-8 is encoded, such as windows-1252")
-    .action((market: string, files: string[], options: ServiceOptions & { item?: string; encoding?: string }) =>
+    .addOption(encodingOption())
+    .action((market: string, files: string[], options: ServiceOptions & { item?: string; encoding?: Encoding }) =>
       withService(options, async (client) => {
         const { addReviews } = await import("../api-client/upload.ts");
         const status = await following((follow) =>

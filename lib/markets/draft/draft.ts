@@ -81,7 +81,8 @@ export async function draftMarket({ files, market: given, folder }: DraftInput):
   const fromColumns = judged.verdicts.flatMap(({ feature, included, reason }): DraftedFeature[] =>
     feature && included ? [{ ...feature, reason }] : [],
   );
-  const features = reviews.length > 0 ? withOpinions(fromColumns, domain, texts) : fromColumns;
+  const itemNames = names?.cells ?? reviewTables.map(({ name }) => name);
+  const features = reviews.length > 0 ? withOpinions(fromColumns, domain, texts, itemNames) : fromColumns;
   const { scope, reasons, columns: inScope } = draftScope(sample);
   const variantsByName = namesVariants(sample, names);
 

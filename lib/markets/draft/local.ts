@@ -1,5 +1,6 @@
 import { isAbsolute, relative, resolve, sep } from "node:path";
 import { tableFiles } from "../market-file/local-files.ts";
+import type { Encoding } from "../tables/encodings.ts";
 import { fileSource } from "../tables/index.ts";
 import { draftMarket } from "./draft.ts";
 import type { Draft } from "./schema.ts";
@@ -9,7 +10,7 @@ export interface LocalDraftOptions {
   /** Where the market file will be saved, which its paths start from. The default is the current folder. */
   folder?: string;
   /** Of files that are not UTF-8. */
-  encoding?: string;
+  encoding?: Encoding;
 }
 
 /** Drafts a market file from files, folders or patterns on this machine. */

@@ -47,8 +47,6 @@ export const draftSchema = z.object({
   definition: marketDefinitionSchema,
   guesses: z.array(guessSchema),
   notes: z.array(z.string()).describe("What the user should know or do before uploading"),
-  needsSegments: z.boolean().optional(),
-  exampleSegments: z.string().optional(),
   tables: z.array(foundTableSchema).describe("Every table in the files"),
   items: tableSchema.describe("The catalogue's columns or, without one, those of the reviews that are an item's own"),
   reviews: tableSchema.optional().describe("The columns of the layout that has the most reviews"),

@@ -53,11 +53,11 @@ async function openFiles({ definition, open, onProgress }: PrepareOptions, earli
   });
 }
 
-function specFor({ definition, cells }: Items): ReviewSpec {
+function specFor({ definition, cells, ids, names }: Items): ReviewSpec {
   const present = new Map<string, string[]>();
   for (const [name, column] of cells) if (column.type === "categorical") present.set(name, column.values.toSorted());
   const kept = Object.entries(definition.features).filter(([name, { type }]) => type === "opinion" || cells.has(name));
-  return withMarketValues(resolveSpec({ ...definition, features: Object.fromEntries(kept) }), present);
+  return withMarketValues(resolveSpec({ ...definition, features: Object.fromEntries(kept) }), present, names ?? ids);
 }
 
 function variantsOf({ definition, ids, names }: Items, reviews?: SplitReviews): number[][] {

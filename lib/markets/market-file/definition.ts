@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { parseNumber } from "../../core/numbers.ts";
 import { MAX_FEATURES, MAX_SCOPE_RULES } from "../limits.ts";
+import { ENCODINGS } from "../tables/encodings.ts";
 import { checkClosest, closestSchema } from "./closest.ts";
 import { isOrdering, parseCondition } from "./conditions.ts";
 import { MAX_FILES, MAX_NAMES_FOR_A_KEY } from "./limits.ts";
@@ -167,17 +168,16 @@ const columns = z.union(
 );
 const path = text.describe("A path relative to the market file.");
 
-export const ENCODINGS = [
-  ...(["utf-8", "utf-16le", "utf-16be", "macintosh", "shift_jis", "euc-kr", "gb18030", "big5", "windows-874"] as const),
-  ...(["windows-1250", "windows-1251", "windows-1252", "windows-1253", "windows-1254"] as const),
-  ...(["windows-1255", "windows-1256", "windows-1257", "windows-1258"] as const),
-] as const;
+export const encodingSchema = z
+  .enum(ENCODINGS)
+  .optional()
+  .describe("Of a text file that is not UTF-8 and has no byte-order mark.");
 
 const tableChoice = {
   member: text.optional().describe("The file inside a zip. Without it, all that have the columns are read."),
   sheet: text.optional().describe("The sheet of a workbook, or the list in nested JSON, such as `data.reviews`."),
   decimal: z.enum(["comma", "point"]).optional().describe("The decimal mark, where the numbers leave it open."),
-  encoding: z.enum(ENCODINGS).optional().describe("Of a text file that is not UTF-8 and has no byte-order mark."),
+  encoding: encodingSchema,
 };
 
 const anyEntry = {
@@ -250,7 +250,6 @@ const reviewsSchema = z
       .enum(["day-first", "month-first"])
       .optional()
       .describe("How to read 01/02/2025 in a file whose own dates leave it open."),
-    encoding: z.enum(ENCODINGS).optional().describe("Of a text file that is not UTF-8 and has no byte-order mark."),
     since: z.iso.date("write a date as 2025-01-31").optional().describe("Leave out reviews from before this day."),
   })
   .refine(({ text, liked, disliked }) => text || liked || disliked, {

@@ -1,5 +1,6 @@
 import { InputError, LimitError } from "../../core/errors.ts";
 import { counted } from "../../core/wording.ts";
+import type { Encoding } from "../tables/encodings.ts";
 import { listOf, type MarketDefinition, type ReviewEntry, type ReviewsDefinition } from "./definition.ts";
 import { MAX_FILES } from "./limits.ts";
 
@@ -8,7 +9,7 @@ export interface FileEntry {
   member?: string;
   sheet?: string;
   decimal?: "comma" | "point";
-  encoding?: string;
+  encoding?: Encoding;
 }
 
 type Section<Entry> = Omit<FileEntry, "file"> & { file?: string | (string | Entry)[] };

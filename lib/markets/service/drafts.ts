@@ -1,13 +1,14 @@
 import { JOB_RETENTION_MS } from "../../platform/jobs/sweep-jobs.ts";
 import type { Platform } from "../../platform/platform.ts";
 import type { FileEntry } from "../market-file/files.ts";
+import type { Encoding } from "../tables/encodings.ts";
 import type { InputFiles } from "./market-record.ts";
 
 export const DRAFT_JOB = "draft";
 
 /** The files go by their own names, which the draft will use. They were sent for the draft, or a market has them. */
 export type DraftInput =
-  | { id: string; files?: string[]; items?: string; reviews?: string; market?: string; encoding?: string }
+  | { id: string; files?: string[]; items?: string; reviews?: string; market?: string; encoding?: Encoding }
   | { market: string; files: FileEntry[]; stored: InputFiles[] };
 
 export const draftFolder = (id: string): string => `drafts/${id}/`;

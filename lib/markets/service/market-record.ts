@@ -1,6 +1,7 @@
 import type { Failure } from "../../platform/failure.ts";
 import { failureOf, type IfUnreadable } from "../../platform/failure.ts";
 import type { Partition, RecordKey } from "../../platform/records.ts";
+import type { Encoding } from "../tables/encodings.ts";
 
 /*
  * One record holds all that can change about a market, so that each step is a single conditional write:
@@ -29,7 +30,7 @@ export interface Upload {
   /** Becomes the version, once it is served. */
   id: string;
   /** The files that the caller announced. Without a market file they are reviews to add. A sync by hand has none. */
-  announced?: { marketFile?: string; files: string[]; itemId?: string; encoding?: string };
+  announced?: { marketFile?: string; files: string[]; itemId?: string; encoding?: Encoding };
   /** The stored files that it builds on. */
   keeps?: InputFiles[];
   /** Once the files have been read: what its manifest will say. */

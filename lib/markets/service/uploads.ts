@@ -3,6 +3,7 @@ import { counted } from "../../core/wording.ts";
 import { newId } from "../../platform/ids.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { UNCHANGED } from "../../platform/records.ts";
+import type { Encoding } from "../tables/encodings.ts";
 import { finishDeletion } from "./delete-market.ts";
 import { announcedKey } from "./layout.ts";
 import { MAX_FILE_NAMES_BYTES, MISSING_NAMED } from "./limits.ts";
@@ -24,7 +25,7 @@ export interface UploadRequest {
   keepFilesOf?: string;
   /** The item that all the added reviews are of. */
   itemId?: string;
-  encoding?: string;
+  encoding?: Encoding;
   ifUpload?: string | null;
 }
 

@@ -1,4 +1,5 @@
 import type { DecimalMark } from "../../core/numbers.ts";
+import type { Encoding } from "./encodings.ts";
 import type { TableLimits } from "./limits.ts";
 
 /** Which table of a file to read, and how. Without a choice, the wanted columns pick the table. */
@@ -10,7 +11,7 @@ export interface TableChoice {
   /** Settles `1,300` and `1.300` in every column that does not show its own mark. */
   decimal?: "comma" | "point";
   /** Of text without a byte-order mark. UTF-8 unless given. */
-  encoding?: string;
+  encoding?: Encoding;
 }
 
 export interface TableSource extends TableChoice {

@@ -2,7 +2,7 @@ import { useState } from "react";
 import { counted } from "../../../core/wording.ts";
 import type { Draft, DraftTable } from "../../../markets/draft/schema.ts";
 import type { Domain, MarketDefinition } from "../../../markets/market-file/definition.ts";
-import { Button, Form, Input, type Option, Select, saveText } from "../parts/controls.tsx";
+import { Button, Form, Input, type Option, Select } from "../parts/controls.tsx";
 import { Card, Notes } from "../parts/page.tsx";
 import { MarketName, useBuild } from "./build.tsx";
 import { FeaturesForm } from "./features-form.tsx";
@@ -136,7 +136,6 @@ export function DraftForm({
   const editing = { draft, definition, edit, base };
   const finished = withFiles(definition, files);
   const tables = tablesOf(finished);
-  const { exampleSegments } = draft;
 
   function submit(): void {
     const marketFile = { name: MARKET_FILE, content: new Blob([marketFileText(finished)]) };
@@ -145,8 +144,7 @@ export function DraftForm({
 
   return (
     <Form onSubmit={submit}>
-      {/* The last note of a draft without reviews is written for a terminal. The files' card says it instead. */}
-      <Notes tone="warn" notes={draft.needsSegments ? draft.notes.slice(0, -1) : draft.notes} />
+      <Notes tone="warn" notes={draft.notes} />
       <Card title="Your market">
         <div className="fields">
           {!market && <MarketName name={definition.market} onChange={(name) => edit({ market: name })} />}
@@ -164,20 +162,7 @@ export function DraftForm({
       <FeaturesForm {...editing} />
       <ScopeForm {...editing} />
       <PortfolioForm {...editing} />
-      <Card
-        title="Your files"
-        lead={
-          !definition.reviews &&
-          "Without reviews, Compset needs a search log or a survey to say what customers ask for."
-        }
-        actions={
-          exampleSegments && (
-            <Button icon="download" onClick={() => saveText("segments.csv", exampleSegments)}>
-              An example, with made-up counts
-            </Button>
-          )
-        }
-      >
+      <Card title="Your files">
         <FileSlots
           roles={ROLES.filter((role) => role !== "reviews" || definition.reviews)}
           files={files}
