@@ -111,6 +111,8 @@ export async function evaluate(dataFolder: string, args: string[]): Promise<void
       mine: flink.url,
       rivals: [storm.url],
       delayMs: 0,
+      // The snapshots hold HTML alone, and a browser would ask the real hosts for the rest.
+      browser: "never",
       alerts: targets,
     });
     let before: { date: string; files: Set<unknown> } | undefined;

@@ -1,5 +1,6 @@
 import { FetchError, type FetchResponse } from "../../platform/network/fetcher.ts";
 import { pageDiffers, withChurn } from "../changes/churn.ts";
+import { LASTING_RUNS } from "../pages/crawl.ts";
 import { relinked, withoutQuery } from "../pages/files.ts";
 import { ruleNames } from "../pages/ignore.ts";
 import { type Page, READER } from "../pages/page.ts";
@@ -141,7 +142,9 @@ export class PageVisits {
     const former = this.baseline.get(page.url);
     if (!former || !["challenge", "outage", "gone"].includes(page.condition)) return page;
     this.template ??= new Template([...this.baseline.values()]);
-    return this.template.keepsContent(former, page) ? { ...page, condition: "ok" } : page;
+    // While the rest of the site is up, "back soon" that has lasted is what this page now says.
+    const hasLasted = page.condition === "outage" && (former.unreadRuns ?? 0) + 1 >= LASTING_RUNS;
+    return hasLasted || this.template.keepsContent(former, page) ? { ...page, condition: "ok" } : page;
   }
 
   redirect(task: PageTask, target: string): void {

@@ -38,7 +38,7 @@ export class Template {
   /** Whether a few words, in any language, stand where a page was: with neither its text nor its menus. */
   isBareNotice(former: Page, page: Page): boolean {
     const length = textLength(page.blocks);
-    if (former.condition !== "ok" || page.condition !== "ok" || !former.rendered !== !page.rendered) return false;
+    if (former.condition !== "ok" || page.condition !== "ok" || (page.rendered && !former.rendered)) return false;
     if (length >= NOTICE_LENGTH || page.offers.length > 0 || former.rules.join() !== page.rules.join()) return false;
     if (!sharesNothing(former, page)) return false;
     const menus = former.blocks.filter((block, at) => this.#parts.has(block) || !(former.roles[at] & (MAIN | PICTURE)));

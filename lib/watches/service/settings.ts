@@ -31,9 +31,12 @@ export type AlertKind = (typeof ALERT_KINDS)[number];
 export type NewsKind = AlertKind | "offers" | "shifts";
 
 /** In the one spelling under which a site's baseline is kept. */
-export const siteAddressSchema = webAddressSchema.overwrite(
-  (address) => URL.parse(address.split("#")[0])?.href ?? address,
-);
+export const siteAddressSchema = webAddressSchema
+  .refine(
+    (url) => !/[\s,;]https?:\/\/|\s[\w-]+\.[a-z]{2,}/i.test(url.split("?")[0]),
+    "This holds two URLs. Give each by itself.",
+  )
+  .overwrite((address) => URL.parse(address.split("#")[0])?.href ?? address);
 
 export const followSchema = z
   .strictObject({

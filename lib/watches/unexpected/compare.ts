@@ -26,7 +26,7 @@ const HALF_WEIGHT = { terms: 50, concepts: 10 };
 /** How far a score must rise between runs to be news. */
 const NEWS = { term: 0.5, page: 0.15 };
 /** What a use adds to a term's prominence, where one in the text adds 1. A page is recent for some weeks after it came. */
-const PROMINENCE = { title: 6, heading: 3, recent: 4, recentMs: 30 * 24 * 3600_000 };
+const PROMINENCE = { title: 4, heading: 2, recent: 4, recentMs: 30 * 24 * 3600_000 };
 const TERMS_PER_PAGE = 15;
 const EXAMPLES_PER_TERM = 3;
 const HOUSEKEEPING =

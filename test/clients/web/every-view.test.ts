@@ -32,7 +32,13 @@ const readViews = () => [
   ),
   "/reference?operation=whatIf",
 ];
-const EDIT_VIEWS = ["/new-market", "/markets/sample/upload", "/new-watch", "/watches/sample/settings"];
+const EDIT_VIEWS = [
+  "/new-market",
+  "/markets/sample/upload",
+  "/new-watch",
+  "/compare-sites",
+  "/watches/sample/settings",
+];
 
 async function faultsOf(page: Page) {
   await settled(page);

@@ -61,12 +61,15 @@ test.each([
   expect((await site.run()).news).toEqual({});
 });
 
-test("a bare notice that lasts is reported once", async () => {
-  const site = await watched();
-  const reports = [];
-  while (reports.length < 5) reports.push(paths((await site.run({ "/spa": CROWDED })).changes.changed));
-  expect(reports).toEqual([[], [], ["/spa"], [], []]);
-});
+test.each([CROWDED, framed("Back soon", "It reopens in May.")])(
+  "a notice that lasts is reported once (%#)",
+  async (notice) => {
+    const site = await watched();
+    const reports = [];
+    while (reports.length < 5) reports.push(paths((await site.run({ "/spa": notice })).changes.changed));
+    expect(reports).toEqual([[], [], ["/spa"], [], []]);
+  },
+);
 
 test("a page that is rewritten within the template is edited at once", async () => {
   const { changes } = await (await watched()).run({ "/spa": framed("Closed", "Shut for good.") });

@@ -258,6 +258,7 @@ describe("saving a watch", () => {
     await refusal({ name: "w" }).toThrow("already");
     await refusal({ rivals: [] }).toThrow("needs a rival");
     await refusal({ mine: rival.url.slice(0, -1) }).toThrow("both as our own site and as a rival");
+    await refusal({ rivals: [`${rival.url} ${rival.url}b`] }).toThrow("two URLs");
     await refusal({ every: "5s" }).toThrow("from a minute to a year");
     await refusal({ ignore: { text: ["(a"] } }).toThrow("not a usable pattern");
     await refusal({ follow: { market: "none" } }).toThrow('no market called "none"');
