@@ -8,7 +8,7 @@ export function folderLayout(folder: string) {
   const root = resolve(folder);
   return {
     root,
-    /** Stand in for the two buckets. */
+    /** The two buckets. */
     uploads: join(root, "uploads"),
     data: join(root, "data"),
     records: join(root, "records"),

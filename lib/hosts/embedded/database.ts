@@ -42,7 +42,7 @@ async function ensureTable(socketPath: string): Promise<void> {
   client.destroy();
 }
 
-/** DynamoDB's stand-in. It checks no signature, so it listens on a socket file that only this user can reach. */
+/** A local DynamoDB. It checks no signature, so it listens on a socket file that only this user can reach. */
 export async function startDatabase(folders: { records: string; socket: string }) {
   // dynalite would meet a fault in opening with an uncaught exception.
   await (await openDatabase(folders.records)).close();

@@ -29,7 +29,7 @@ export function repeat(milliseconds: number, log: Log, work: () => Promise<unkno
   };
 }
 
-/** EventBridge Scheduler's stand-in. */
+/** Does what EventBridge Scheduler does. */
 export function startSchedules(names: readonly FunctionName[], invoke: Invoke, log: Log): Stoppable[] {
   return names.flatMap((name) => {
     const { trigger } = FUNCTIONS[name];

@@ -1,3 +1,4 @@
+import { MAX_REQUEST_SECONDS } from "../../api/limits.ts";
 import type { FunctionSpec } from "./function-spec.ts";
 
 const MARKET_RECORD = { get: ["markets"], put: ["markets"] };
@@ -9,14 +10,14 @@ export const MARKET_FUNCTIONS = {
     description: "Answers questions from indexes held in memory",
     trigger: { http: true },
     memoryMb: 3008,
-    timeoutSeconds: 29,
+    timeoutSeconds: MAX_REQUEST_SECONDS,
     access: { records: { get: ["markets", "market#*"] }, data: { read: ["markets/"] } },
   },
   markets: {
     description: "Lists, uploads and deletes markets, and starts jobs",
     trigger: { http: true },
     memoryMb: 3008,
-    timeoutSeconds: 29,
+    timeoutSeconds: MAX_REQUEST_SECONDS,
     access: {
       records: {
         get: ["markets", "market#*", "jobs"],

@@ -1,3 +1,4 @@
+import { MAX_REQUEST_SECONDS } from "../../api/limits.ts";
 import type { FunctionSpec } from "./function-spec.ts";
 
 const FILES = ["watches/"];
@@ -9,7 +10,7 @@ export const WATCH_FUNCTIONS = {
     description: "Saves and deletes watches, starts runs, and serves their reports",
     trigger: { http: true },
     memoryMb: 3008,
-    timeoutSeconds: 29,
+    timeoutSeconds: MAX_REQUEST_SECONDS,
     access: {
       records: {
         get: ["watches", "watch#*", "deleted-watches", "alerts", "jobs", "markets", "market#*"],

@@ -3,8 +3,9 @@ import { UNCHANGED } from "../records.ts";
 import { MAX_RESTARTS, STALL_MS, STALLED } from "../stall.ts";
 import { isOpen, JOBS, type JobRecord, jobKey } from "./job-record.ts";
 import { deleteJob, sendWork } from "./jobs.ts";
+import { JOB_KEPT_HOURS } from "./limits.ts";
 
-export const JOB_RETENTION_MS = 24 * 3600_000;
+export const JOB_RETENTION_MS = JOB_KEPT_HOURS * 3600_000;
 
 async function restart(platform: Platform, seen: JobRecord): Promise<void> {
   const job = await platform.records.change(jobKey(seen.id), (current) => {

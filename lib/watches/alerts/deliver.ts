@@ -14,7 +14,7 @@ import { signatureHeaders } from "./signature.ts";
 import type { HookTarget } from "./targets.ts";
 
 /** Safe to store and show: a reason holds no secret, no path and nothing that the receiver wrote. */
-export type Delivery =
+export type SendResult =
   | { outcome: "delivered" }
   | { outcome: "retry"; reason: string; retryAfterMs?: number }
   | { outcome: "failed"; reason: string };
@@ -56,7 +56,12 @@ async function postAlert(alert: Alert, target: HookTarget, fetcher: Fetcher, now
 }
 
 /** Makes one attempt. The caller's queue makes the next, if the outcome is `retry`. */
-export async function deliverAlert(alert: Alert, target: HookTarget, fetcher: Fetcher, now: number): Promise<Delivery> {
+export async function deliverAlert(
+  alert: Alert,
+  target: HookTarget,
+  fetcher: Fetcher,
+  now: number,
+): Promise<SendResult> {
   try {
     const response = await postAlert(alert, target, fetcher, now);
     const { status } = response;
@@ -72,7 +77,7 @@ export async function deliverAlert(alert: Alert, target: HookTarget, fetcher: Fe
 }
 
 /** The same for an e-mail address. */
-export async function mailAlert(alert: Alert, address: string, email: Email): Promise<Delivery> {
+export async function mailAlert(alert: Alert, address: string, email: Email): Promise<SendResult> {
   try {
     // SNS takes a message for an unconfirmed address without a word, and drops it.
     await email.invite(address);

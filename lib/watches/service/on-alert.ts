@@ -3,7 +3,7 @@ import { AWS_LIMITS } from "../../platform/aws-limits.ts";
 import type { Consumer } from "../../platform/consumer.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { REMOVE, UNCHANGED } from "../../platform/records.ts";
-import type { Delivery } from "../alerts/index.ts";
+import type { SendResult } from "../alerts/index.ts";
 import { newsSubject, type Subject } from "./news-alert.ts";
 import { ATTEMPT_MS, findWatch, type OwedAlert, owedKey } from "./records.ts";
 import { mayClaim } from "./run-state.ts";
@@ -16,7 +16,7 @@ const LONGEST_RETRY_SECONDS = Math.max(...RETRY_SECONDS);
 /** Attempts that the scheduler may add for those that ended without a word. */
 const SPARE_ATTEMPTS = 3;
 
-async function attempt(platform: Platform, owed: OwedAlert, subject: Subject): Promise<Delivery> {
+async function attempt(platform: Platform, owed: OwedAlert, subject: Subject): Promise<SendResult> {
   const watch = await findWatch(platform, owed.watch);
   const saved = watch?.targets.find((target) => target.id === owed.target);
   if (!watch || !saved) return { outcome: "failed", reason: "The target was taken off the watch." };
@@ -26,7 +26,7 @@ async function attempt(platform: Platform, owed: OwedAlert, subject: Subject): P
   return sendAlert(platform, await subject.compose(watch), saved.target);
 }
 
-function asFailure(error: unknown): Delivery {
+function asFailure(error: unknown): SendResult {
   if (error instanceof CompsetError) return { outcome: "failed", reason: error.message };
   throw error;
 }

@@ -2,7 +2,7 @@ import { MailError } from "../../platform/email/email.ts";
 import { describeError } from "../../platform/invocation.ts";
 import { withFetcher } from "../../platform/network/network.ts";
 import type { Platform } from "../../platform/platform.ts";
-import { type Alert, type AlertTarget, type Delivery, deliverAlert, mailAlert } from "../alerts/index.ts";
+import { type Alert, type AlertTarget, deliverAlert, mailAlert, type SendResult } from "../alerts/index.ts";
 
 function carrierFault({ log }: Platform, error: unknown): string {
   log.write("warn", "E-mail could not be handed over", describeError(error));
@@ -18,7 +18,7 @@ export function emailObstacle(platform: Platform, address: string): Promise<stri
 }
 
 /** One attempt. */
-export function sendAlert(platform: Platform, alert: Alert, target: AlertTarget): Promise<Delivery> {
+export function sendAlert(platform: Platform, alert: Alert, target: AlertTarget): Promise<SendResult> {
   const { network, email, clock } = platform;
   if (target.type !== "email")
     return withFetcher(network, (fetcher) => deliverAlert(alert, target, fetcher, clock.now()));

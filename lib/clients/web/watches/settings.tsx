@@ -12,6 +12,7 @@ import { Failure } from "../parts/states.tsx";
 import { toast } from "../parts/toast.tsx";
 import { session } from "../session.ts";
 import { createStore } from "../store.ts";
+import { timeText } from "../words.ts";
 import { Deliveries } from "./changes.tsx";
 import { WatchForm } from "./watch-form.tsx";
 import { DeleteWatch } from "./watch-tiles.tsx";
@@ -116,6 +117,11 @@ export function Settings({ watch }: { watch: Watch }) {
       <Heading title="Settings" />
       <WatchForm watch={watch} action={save} submit="Save" />
       <ToldOnce watch={watch} />
+      {watch.lastBrief && (
+        <Card title={`The brief of ${timeText(watch.lastBrief.at)}`}>
+          <Deliveries alerts={watch.lastBrief.alerts} />
+        </Card>
+      )}
       {watch.alerts.length > 0 && <TestAlert watch={watch.name} />}
       <div className="actions apart">
         <DeleteWatch name={watch.name} />
