@@ -14,6 +14,7 @@ const SINGLE_QUESTION = /\/(definition|features|items?|segments|not-rivals|compe
 const READS_RECORDS_ALONE = /^GET \/v1\/(me|(jobs|markets|watches)(\/\{\w+\}(\/runs(\/\{run\})?)?)?)$/;
 /** An index that opens, and is searched from end to end, in milliseconds. */
 const SMALL_INDEX_BYTES = 8 * 2 ** 20;
+const SHORT_LIST = 100;
 
 /** A command's own service starts a worker for these alone. */
 export function takesManySearches({ routeKey, rawQueryString }: APIGatewayProxyEventV2): boolean {
@@ -23,8 +24,9 @@ export function takesManySearches({ routeKey, rawQueryString }: APIGatewayProxyE
 
 /** A service that stays hands all but these to its workers. */
 export async function isSurelyQuick(event: APIGatewayProxyEventV2, platform: ReadingPlatform): Promise<boolean> {
-  const { routeKey, pathParameters } = event;
+  const { routeKey, pathParameters, rawQueryString } = event;
   if (!routeKey.startsWith(QUESTION) || takesManySearches(event)) return READS_RECORDS_ALONE.test(routeKey);
+  if (Number(new URLSearchParams(rawQueryString).get("k")) > SHORT_LIST) return false;
   // If the record cannot be read, the function says so.
   const record = await readRecent(platform, marketKey(pathParameters?.market ?? "")).catch(() => undefined);
   return (record?.served?.bytes ?? 0) <= SMALL_INDEX_BYTES;
