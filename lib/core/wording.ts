@@ -1,6 +1,8 @@
 /* How every message, table and page writes a count, a share and a quotation. */
 
 const LOCALE = "en-GB";
+/* Making a format takes as long as a search, so it is made once. */
+let listFormat: Intl.ListFormat | undefined;
 const QUOTE_LENGTH = 80;
 
 /** At most `length` code units, ending in an ellipsis if it was cut, and never in half a character. */
@@ -38,7 +40,10 @@ export function stars(rating: number, outOf: number, digits = 1): string {
 
 export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
-export const listed = (parts: readonly string[]): string => new Intl.ListFormat(LOCALE).format(parts);
+export function listed(parts: readonly string[]): string {
+  listFormat ??= new Intl.ListFormat(LOCALE);
+  return listFormat.format(parts);
+}
 
 /** A column's or a feature's name as words. */
 export const spoken = (name: string): string => name.replaceAll("_", " ").trim() || name;

@@ -12,12 +12,12 @@ import type { Factor, Phrase } from "./factor.ts";
 /** The log-likeness lost between two items whose vectors have nothing in common. */
 const TALK_STRENGTH = 1.2;
 const ACTIVITY_STRENGTH = 1.5;
-/** Vectors are stored as whole numbers, in these parts of 1. */
+/** Vectors are stored as whole numbers, in these parts of 1, and rounded down so that none grows longer than 1. */
 const STEPS = 2 ** 14;
 const WORDS_NAMED = 2;
 
 export const storeVectors = (vectors: Float32Array): Sections => ({
-  vectors: new Int16Array(vectors.map((value) => value * STEPS)),
+  vectors: new Int16Array(vectors.map((value) => value * (STEPS - 1))),
 });
 
 export const storeTalk = ({ vectors, words, favourites }: Talk): Sections => ({
@@ -54,11 +54,19 @@ function vectorFactor(
         likeness: (rival) => likenessOf(productWith(rival)),
         bound(tree) {
           const boxes = tree.boxes(axes);
-          const sides = Array.from(own, (value, axis) => 2 * axis + Number(value >= 0));
+          const squares = productWith(row);
+          // Two bounds: the best corner of the box, and the nearest point of it, since no vector is longer than 1.
           return (node) => {
-            let sum = 0;
-            for (let axis = 0; axis < width; axis++) sum += own[axis] * boxes[2 * node * width + sides[axis]];
-            return likenessOf(sum) || 0;
+            let [corner, apart] = [0, 0];
+            for (let axis = 0, at = 2 * node * width; axis < width; axis++, at += 2) {
+              const value = own[axis];
+const low = boxes[at];
+const high = boxes[at + 1];
+              corner += value * (value < 0 ? low : high);
+              const gap = value < low ? low - value : value > high ? value - high : 0;
+              apart += gap * gap;
+            }
+            return likenessOf(Math.min(corner, (squares + 1 - apart) / 2)) || 0;
           };
         },
         phrase(rival) {

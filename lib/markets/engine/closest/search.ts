@@ -2,18 +2,20 @@ import { countUntil } from "../columns/sections.ts";
 import type { Tree } from "./tree.ts";
 
 /*
- * The exact top-k by a product of likenesses, best first. One heap holds nodes of the tree, each under a bound on its
- * items, and items that lack only the costly last factor. Nothing whose bound is below the k-th best is opened.
+ * The exact top-k by a product of likenesses. Nothing whose bound is below the k-th best so far is opened, so the
+ * order of the work is all about finding good items early:
  *
- *   kinds, the most alike first ─▶ heap ─▶ a node:  bound its two halves, or score a leaf's items ─▶ heap
- *                                      └─▶ an item: the last factor, eight at a time ─▶ list
+ *   kinds, in bands ─▶ each kind's tree, the best bound first ─▶ the better half first ─▶ a leaf's items
+ *                                                 list ◀─ the costly last factor, for the best few that wait ◀─┘
  */
 
 /** A bound rounds differently from a score, so it rules an item out only by this much. */
 const MARGIN = 1 + 1e-9;
-/** Groups join the heap in bands of kind, so most of those that are unlike the item never do. */
+/** By the time that a band of unlike kinds is reached, most of its groups need no look at all. */
 const BANDS = [0.6, 0.3, 0.15, 0.07, 0];
 const BATCH = 8;
+/** Items wait for the last factor until there are this many, since better ones may yet make it needless. */
+const MOST_WAITING = 48;
 
 /** A factor's weighted likeness of a row, or its bound for a node. */
 export type Multiplier = (at: number) => number;
@@ -67,6 +69,11 @@ class Heap {
     }
     keys[at] = key;
     entries[at] = entry;
+  }
+
+  dropBelow(least: number): void {
+    const [keys, entries] = [this.keys.splice(0), this.#entries.splice(0)];
+    for (let at = 0; at < keys.length; at++) if (keys[at] >= least) this.push(keys[at], entries[at]);
   }
 
   /** Takes the entry with the greatest key. */
@@ -132,58 +139,60 @@ export function searchClosest(tree: Tree, scoring: Scoring, query: ClosestQuery)
   const { admit, candidates } = query;
   const bounds = candidates ? [] : scoring.bounds(tree);
   const best = new Best(query);
-  const heap = new Heap();
-  const waiting: Close[] = [];
+  const waiting = new Heap();
   let scored = 0;
 
-  function meetItem(row: number): void {
+  /** Finishes a batch of the best that wait, and drops the rest if they can no longer join. */
+  function finishBatch(): void {
+    const [rows, partials]: number[][] = [[], []];
+    while (rows.length < BATCH && waiting.keys[0] >= best.bar) {
+      partials.push(waiting.keys[0]);
+      rows.push(waiting.pop());
+    }
+    last?.prepare(rows);
+    for (const [at, row] of rows.entries()) best.offer(row, partials[at] * (last?.likeness(row) ?? 1));
+    waiting.dropBelow(best.bar);
+  }
+  function meet(row: number): void {
     if (!admit(row)) return;
     scored++;
     const closeness = product(likenesses, row, constant, best.bar);
     if (closeness < best.bar) return;
-    if (last) heap.push(closeness, ~row);
-    else best.offer(row, closeness);
+    if (!last) best.offer(row, closeness);
+    else waiting.push(closeness, row);
+    if (waiting.keys.length >= (best.bar > 0 ? MOST_WAITING : 2 * BATCH)) finishBatch();
   }
-  function meetNode(node: number): void {
-    const bound = product(bounds, node, constant * MARGIN, best.bar);
-    if (bound >= best.bar) heap.push(bound, node);
-  }
-  function finishWaiting(): void {
-    last?.prepare(waiting.map(({ item }) => item));
-    for (const { item, closeness } of waiting.splice(0)) best.offer(item, closeness * (last?.likeness(item) ?? 1));
-  }
-  function openDownTo(least: number): void {
-    while (heap.keys.length > 0 && heap.keys[0] >= Math.max(least, best.bar)) {
-      const closeness = heap.keys[0];
-      const entry = heap.pop();
-      if (entry < 0) {
-        if (waiting.push({ item: ~entry, closeness }) === BATCH) finishWaiting();
-      } else if (children[entry] === 0) {
-        for (let at = starts[entry]; at < ends[entry]; at++) meetItem(order[at]);
-      } else {
-        meetNode(children[entry]);
-        meetNode(children[entry] + 1);
-      }
+  const boundOf = (node: number) => product(bounds, node, constant * MARGIN, best.bar);
+  function open(node: number): void {
+    const first = children[node];
+    if (first === 0) {
+      for (let at = starts[node]; at < ends[node]; at++) meet(order[at]);
+      return;
     }
+    const left = boundOf(first);
+    const right = boundOf(first + 1);
+    if (Math.max(left, right) >= best.bar) open(left >= right ? first : first + 1);
+    if (Math.min(left, right) >= best.bar) open(left >= right ? first + 1 : first);
   }
 
   if (candidates) {
-    for (let at = 0; at < candidates.length; at++) meetItem(candidates[at]);
+    for (let at = 0; at < candidates.length; at++) meet(candidates[at]);
   } else {
     const kinds = scoring.byGroup(tree);
+    const roots = new Heap();
     let above = Infinity;
     for (const band of BANDS) {
       const least = Math.max(band, best.bar / (constant * MARGIN) || 0);
       for (let group = 0; group < kinds.length; group++) {
-        if (kinds[group] >= least && kinds[group] < above) meetNode(group);
+        if (kinds[group] < least || kinds[group] >= above) continue;
+        const bound = boundOf(group);
+        if (bound >= best.bar) roots.push(bound, group);
       }
+      while (roots.keys[0] >= best.bar) open(roots.pop());
       if (least > band) break;
-      // Until the list is full, what the best kinds hold sets the bar for the rest.
-      openDownTo((constant * band) / 8);
       above = band;
     }
   }
-  openDownTo(0);
-  finishWaiting();
+  while (waiting.keys.length > 0) finishBatch();
   return { found: best.list, scored };
 }
