@@ -51,7 +51,7 @@ export const closestSchema = z
 export type ClosestDefinition = z.infer<typeof closestSchema>;
 export type FactorName = keyof ClosestDefinition;
 
-/** In the order in which they are multiplied and shown. */
+/** In the order in which they are shown. */
 export const FACTOR_NAMES = closestSchema.keyof().options;
 
 interface Definition {

@@ -33,6 +33,7 @@ export interface ClosestHeader {
 }
 
 const TYPICAL_SAMPLE = 32;
+const SLOW: FactorName[] = ["words", "extras"];
 const MOST_REASONS = 5;
 
 const givenWeight = ({ definition }: Catalogue, name: FactorName): number => definition.closest?.[name]?.weight ?? 1;
@@ -208,6 +209,8 @@ export class Closeness {
         return { weighed, comparison, likeness: comparison ? weighed.likeness(comparison) : () => weighed.typical };
       });
     const known = parts.flatMap(({ comparison, ...rest }) => (comparison ? { comparison, ...rest } : []));
+    // A product is given up as soon as it is too low, so the slowest to work out come last.
+    known.sort((a, b) => Number(SLOW.includes(a.weighed.name)) - Number(SLOW.includes(b.weighed.name)));
     const constant = parts.reduce(
       (value, { weighed, comparison }) => (comparison ? value : value * weighed.typical ** weighed.weight),
       1,
@@ -235,8 +238,9 @@ export class Closeness {
         const all = kind?.comparison.byGroup?.();
         if (!kind || !all) return new Float64Array(tree.groupCount).fill(1);
         const { hasGaps, typical, weight } = kind.weighed;
-        if (hasGaps) for (let group = 0; group < all.length; group++) all[group] ||= typical;
-        return weight === 1 ? all : all.map((likeness) => likeness ** weight);
+        const filled = hasGaps ? all.slice() : all;
+        if (hasGaps) for (let group = 0; group < all.length; group++) filled[group] ||= typical;
+        return weight === 1 ? filled : filled.map((likeness) => likeness ** weight);
       },
       likenessesOf: (row) => [...parts.map(({ likeness }) => likeness(row)), ...(needs ? [needs.likeness(row)] : [])],
       explain(row) {

@@ -180,14 +180,21 @@ export function kindFactor(feature: SetFeature, { first, floor }: KindHeader, se
         return Math.min(1, sum / lengths[group]);
       }
       const likenessOf = (group: number) => floor + (1 - floor) * cosineOf(group);
+      let all: Float64Array | undefined;
+      function byGroup(): Float64Array {
+        if (all) return all;
+        const likenesses = new Float64Array(lengths.length);
+        for (let group = 0; group < likenesses.length; group++) likenesses[group] = likenessOf(group);
+        all = likenesses;
+        return all;
+      }
       return {
-        likeness: (row) => likenessOf(groupOf[row]),
-        bound: (tree) => (node) => likenessOf(tree.groups[node]) || 0,
-        byGroup() {
-          const all = new Float64Array(lengths.length);
-          for (let group = 0; group < all.length; group++) all[group] = likenessOf(group);
-          return all;
+        likeness: (row) => (all ? all[groupOf[row]] : likenessOf(groupOf[row])),
+        bound(tree) {
+          const likenesses = byGroup();
+          return (node) => likenesses[tree.groups[node]] || 0;
         },
+        byGroup,
         phrase: (row) => kindPhrase(feature, own, Array.from(listAt(groups, groupOf[row])), cosineOf(groupOf[row])),
       };
     },

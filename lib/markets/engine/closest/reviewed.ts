@@ -37,7 +37,7 @@ function vectorFactor(
   const known = new Uint8Array(items.count);
   for (let at = 0; at < values.length; at++) if (values[at] !== 0) known[Math.floor(at / width)] = 1;
   for (let row = 0; row < known.length; row++) if (!known[row]) values.fill(Number.NaN, row * width, (row + 1) * width);
-  const axes = { values, width, loss: (spread: number) => (strength * spread * spread) / 2 };
+  const axes = { values, width, loss: (spread: number) => strength * spread };
   const likenessOf = (product: number) => Math.exp(strength * (Math.min(1, product) - 1));
   return {
     axes,

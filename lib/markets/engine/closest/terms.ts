@@ -167,9 +167,10 @@ export class Terms {
         let sum = 0;
         for (let mine = 0, at = starts[row], end = starts[row + 1]; mine < terms.length && at < end; ) {
           const difference = terms[mine] - entries[at];
-          if (difference === 0) sum += ownWeights[mine] * weights[at];
-          if (difference <= 0) mine++;
-          if (difference >= 0) at++;
+          // Without branches, which the processor could not foresee.
+          sum += Number(difference === 0) * ownWeights[mine] * weights[at];
+          mine += Number(difference <= 0);
+          at += Number(difference >= 0);
         }
         return likenessOf(sum / FULL_WEIGHT ** 2);
       },
