@@ -81,7 +81,7 @@ export function closestIn(
   algorithm?: Algorithm,
 ) {
   const { admit, candidates = algorithm === "naive" ? items.rowsById : undefined } = scope.filter();
-  return searchClosest(closeness.tree, to, {
+  return searchClosest(closeness.layout, to, {
     k,
     candidates,
     admit: (row) => row !== own && admit?.(row) !== false && test?.(row) !== false,

@@ -18,7 +18,7 @@ import type { Comparison, Factor, Phrase } from "./factor.ts";
 import { type KindHeader, kindFactor, storeKinds } from "./kind.ts";
 import { placeFactor } from "./place.ts";
 import { activityFactor, storeTalk, storeVectors, talkFactor } from "./reviewed.ts";
-import { type Multiplier, product, type Scoring } from "./search.ts";
+import { type Layout, type Multiplier, product, type Scoring } from "./search.ts";
 import { buildTree, Tree } from "./tree.ts";
 import { storeWords, wordsFactor } from "./words.ts";
 
@@ -34,6 +34,8 @@ export interface ClosestHeader {
 
 const TYPICAL_SAMPLE = 32;
 const SLOW: FactorName[] = ["words", "extras"];
+/** The most items in a leaf of the tree by kind, and of the tree by place alone. A change is a change of format. */
+const LEAF_ITEMS = { tree: 8, map: 64 };
 const MOST_REASONS = 5;
 
 const givenWeight = ({ definition }: Catalogue, name: FactorName): number => definition.closest?.[name]?.weight ?? 1;
@@ -101,10 +103,17 @@ export function storeCloseness(
     ...nest("activity", uses("activity") && input.activity ? storeVectors(input.activity) : {}),
     ...nest("extras", (wantsExtras && storeExtras(compared.extras, count)) || {}),
   };
-  const axes = [...openFactors(catalogue, header, sections).values()].flatMap((factor) => factor.axes ?? []);
-  const groups = (kinds?.sections.groupOf as Uint32Array | undefined) ?? new Uint32Array(count);
-  const tree = buildTree(groups, kinds?.sections.lengths.length ?? 1, axes);
-  return { header, sections: { ...sections, ...nest("tree", tree) } };
+  const factors = openFactors(catalogue, header, sections);
+  const axes = [...factors.values()].flatMap((factor) => factor.axes ?? []);
+  const oneGroup = new Uint32Array(count);
+  const groups = (kinds?.sections.groupOf as Uint32Array | undefined) ?? oneGroup;
+  const tree = buildTree(groups, kinds?.sections.lengths.length ?? 1, axes, LEAF_ITEMS.tree);
+  const places = factors.get("place")?.axes;
+  const map = kinds && places && buildTree(oneGroup, 1, [places], LEAF_ITEMS.map);
+  return {
+    header,
+    sections: { ...sections, ...nest("tree", tree), ...(map && nest("map", { ...map, kinds: map.order.map((row) => groups[row]) })) },
+  };
 }
 
 /** A factor in one market, with what a missing value counts as. */
@@ -115,7 +124,7 @@ class WeighedFactor {
   /** The geometric mean of the likenesses within a fixed sample of the items. */
   readonly typical: number;
   readonly hasGaps: boolean;
-  #gaps?: Int32Array;
+  readonly #gaps = new Map<Tree, Int32Array>();
 
   constructor(name: FactorName, factor: Factor, weight: number, rowsById: Uint32Array) {
     this.name = name;
@@ -146,10 +155,13 @@ class WeighedFactor {
   bound(comparison: Comparison, tree: Tree): Multiplier {
     const bound = comparison.bound(tree);
     if (!this.hasGaps) return bound;
-    this.#gaps ??= tree.bits(1, (row, bits, at) => {
-      if (!this.factor.knows(row)) bits[at] = 1;
-    });
-    const [gaps, typical] = [this.#gaps, this.typical];
+    const { typical } = this;
+    const gaps =
+      this.#gaps.get(tree) ??
+      tree.bits(1, (row, bits, at) => {
+        if (!this.factor.knows(row)) bits[at] = 1;
+      });
+    this.#gaps.set(tree, gaps);
     return (node) => Math.max(bound(node), gaps[node] * typical);
   }
 }
@@ -172,7 +184,7 @@ export class Closeness {
   readonly #catalogue: Catalogue;
   readonly #header: ClosestHeader;
   readonly #sections: Sections;
-  #tree?: Tree;
+  #layout?: Layout;
 
   constructor(catalogue: Catalogue, header: ClosestHeader, sections: Sections) {
     const weightOf = (name: FactorName) => header.fitted?.[name] ?? givenWeight(catalogue, name);
@@ -195,9 +207,14 @@ export class Closeness {
     return new Closeness(this.#catalogue, { ...this.#header, fitted }, { ...this.#sections, ...sections });
   }
 
-  get tree(): Tree {
-    this.#tree ??= new Tree(unnest("tree", this.#sections));
-    return this.#tree;
+  get layout(): Layout {
+    const sections = this.#sections;
+    const kinds = sections["map.kinds"] as Uint32Array | undefined;
+    this.#layout ??= {
+      tree: new Tree(unnest("tree", sections), LEAF_ITEMS.tree),
+      map: kinds && { tree: new Tree(unnest("map", sections), LEAF_ITEMS.map), kinds },
+    };
+    return this.#layout;
   }
 
   /** Without `customers`, needs are set aside. */
@@ -233,14 +250,16 @@ export class Closeness {
       last,
       of,
       bounds: (tree) => known.map(({ weighed, comparison }) => weighed.weigh(weighed.bound(comparison, tree))),
+      nearness(tree) {
+        const place = known.find(({ weighed }) => weighed.name === "place");
+        return place?.weighed.weigh(place.weighed.bound(place.comparison, tree));
+      },
       byGroup(tree) {
         const kind = known.find(({ comparison }) => comparison.byGroup);
-        const all = kind?.comparison.byGroup?.();
+        const all = kind?.comparison.byGroup?.(kind.weighed.typical);
         if (!kind || !all) return new Float64Array(tree.groupCount).fill(1);
-        const { hasGaps, typical, weight } = kind.weighed;
-        const filled = hasGaps ? all.slice() : all;
-        if (hasGaps) for (let group = 0; group < all.length; group++) filled[group] ||= typical;
-        return weight === 1 ? filled : filled.map((likeness) => likeness ** weight);
+        const { weight } = kind.weighed;
+        return weight === 1 ? all : all.map((likeness) => likeness ** weight);
       },
       likenessesOf: (row) => [...parts.map(({ likeness }) => likeness(row)), ...(needs ? [needs.likeness(row)] : [])],
       explain(row) {

@@ -17,8 +17,8 @@ export interface Comparison {
   /** For each node of the tree, a likeness that none of its items with a value exceeds. */
   bound(tree: Tree): (node: number) => number;
   phrase(row: number): Phrase;
-  /** Given by the factor that the tree is grouped by: the likeness of each group. */
-  byGroup?(): Float64Array;
+  /** Given by the factor that the tree is grouped by: each group's likeness, or `typical` for the group of no kind. */
+  byGroup?(typical: number): Float64Array;
 }
 
 /** One way in which two items can be alike. */

@@ -14,10 +14,11 @@ import type { Factor, Phrase } from "./factor.ts";
 
 /** People write the main category first, unless a program has sorted them. */
 const FIRST_CATEGORY = 2;
+const RARITY = 0.75;
 const MOST_RELATED = 12;
 /** Keeps the count of pairs linear in the cells, however long a list is. */
 const MOST_PAIRED = 16;
-/** The likeness of unrelated kinds is half the chance that two items are alike, since a rare match says more. */
+/** The likeness of unrelated kinds is the square of the chance that two items are alike, since a rare match says more. */
 const LEAST_FLOOR = 0.04;
 const RELATED_FROM = 0.15;
 const KINDS_NAMED = 2;
@@ -79,6 +80,7 @@ function firstValues(feature: SetFeature, { starts, codes, values }: Categorical
 function relate(groups: Lists, sizes: Uint32Array, { holders }: SetFeature["sections"], itemCount: number) {
   const groupsWith = invert(groups, holders.length);
   const together = new Float64Array(holders.length);
+  const variance = (count: number) => 1 + count * (1 - count / itemCount);
   const parts: number[] = [];
   const related = Array.from(holders, (count, code) => {
     const others: number[] = [];
@@ -89,10 +91,12 @@ function relate(groups: Lists, sizes: Uint32Array, { holders }: SetFeature["sect
         together[other] += sizes[group];
       }
     }
-    const tie = (other: number) => together[other] / Math.sqrt((count + 1) * (holders[other] + 1));
-    const nearest = others.sort((a, b) => tie(b) - tie(a) || a - b).slice(0, MOST_RELATED);
+    // Their correlation over the items: two common categories meet often by chance alone.
+    const tie = (other: number) =>
+      (together[other] - (count * holders[other]) / itemCount) / Math.sqrt(variance(count) * variance(holders[other]));
+    const nearest = others.filter((other) => tie(other) > 0).sort((a, b) => tie(b) - tie(a) || a - b).slice(0, MOST_RELATED);
     const ties = [1, ...nearest.map(tie)];
-    const scale = Math.sqrt(Math.log((itemCount + 1) / count)) / Math.hypot(...ties);
+    const scale = Math.log((itemCount + 1) / count) ** RARITY / Math.hypot(...ties);
     parts.push(...ties.map((value) => value * scale));
     for (const other of others) together[other] = 0;
     return [code, ...nearest];
@@ -125,7 +129,7 @@ export function storeKinds(feature: SetFeature, cells: CategoricalCells): { head
   });
   const chance = mean.reduce((sum, value) => sum + value * value, 0);
   return {
-    header: { first, floor: Math.max(LEAST_FLOOR, chance / 2) },
+    header: { first, floor: Math.max(LEAST_FLOOR, chance * chance) },
     sections: { groupOf, lengths, parts, ...nest("groups", groups), ...nest("related", related) },
   };
 }
@@ -140,62 +144,67 @@ function kindPhrase(feature: SetFeature, own: readonly number[], theirs: readonl
   return { text: `${cosine >= 0.7 ? "same" : "partly the same"} kind: ${names(shared)}`, telling: true };
 }
 
+/** Lists with a number on each entry, turned round: for each code, the lists that hold it, with those numbers. */
+function turned({ starts, entries }: Lists, count: number, numberAt: (list: number, entry: number) => number) {
+  const lists = new Uint32Array(entries.length);
+  for (let list = 0; list < starts.length - 1; list++) lists.fill(list, starts[list], starts[list + 1]);
+  const positions = positionsByCode(entries, count);
+  return {
+    starts: positions.starts,
+    lists: Uint32Array.from(positions.entries, (entry) => lists[entry]),
+    numbers: Float64Array.from(positions.entries, (entry) => numberAt(lists[entry], entry)),
+  };
+}
+
+function addAlong({ starts, lists, numbers }: ReturnType<typeof turned>, code: number, times: number, sums: Float64Array): void {
+  for (let at = starts[code]; at < starts[code + 1]; at++) sums[lists[at]] += times * numbers[at];
+}
+
 export function kindFactor(feature: SetFeature, { first, floor }: KindHeader, sections: Sections): Factor {
   const { groupOf, lengths, parts } = sections;
   const kinds = new Kinds(unnest("groups", sections), unnest("related", sections), parts as Float32Array, first);
   const { groups, related } = kinds;
-  const owners = new Uint32Array(parts.length);
-  for (let code = 0; code < feature.values.length; code++)
-    owners.fill(code, related.starts[code], related.starts[code + 1]);
-  const linksTo = positionsByCode(related.entries, feature.values.length);
+  const count = feature.values.length;
+  const spreadTo = turned(related, count, (_, link) => parts[link]);
+  const groupsWith = turned(groups, count, (group, entry) => (entry === groups.starts[group] ? first : 1) / lengths[group]);
+  const kindless = lengths.indexOf(0);
+  const adds = new Float64Array(count);
+  const ofRow = (row: number) => Array.from(listAt(groups, groupOf[row]));
 
   function categoriesOf(profile: ItemProfile): number[] {
-    const today = profile.row === undefined ? [] : Array.from(listAt(groups, groupOf[profile.row]));
+    const today = profile.row === undefined ? [] : ofRow(profile.row);
     if (!profile.sets?.has(feature)) return today;
     const codes = feature.codesOf(setOf(profile, feature));
     return [...new Set([...today.filter((code) => codes.includes(code)), ...codes])];
   }
 
+  /** It touches only the groups that have a category near the item's own. The rest stay at the floor. */
+  function likenessesTo(own: number[]): Float64Array {
+    const { at, values, length } = kinds.spread(own);
+    for (let index = 0; index < at.length; index++) addAlong(spreadTo, at[index], values[index] / length, adds);
+    const likenesses = new Float64Array(lengths.length).fill(floor);
+    for (let code = 0; code < count; code++) if (adds[code] > 0) addAlong(groupsWith, code, (1 - floor) * adds[code], likenesses);
+    adds.fill(0);
+    if (kindless >= 0) likenesses[kindless] = Number.NaN;
+    return likenesses;
+  }
+
   return {
     about: `Whether they are the same kind of thing, by ${spoken(feature.name)}. Rare kinds say more.`,
     unknown: "kinds cannot be compared",
-    knows: (row) => lengths[groupOf[row]] > 0,
+    knows: (row) => groupOf[row] !== kindless,
     compare(profile) {
       const own = categoriesOf(profile);
       if (own.length === 0) return undefined;
-      // What each category of a rival adds to the product of the two spread vectors.
-      const adds = new Float64Array(feature.values.length);
-      const { at, values, length } = kinds.spread(own);
-      for (let index = 0; index < at.length; index++) {
-        const value = values[index] / length;
-        for (let entry = linksTo.starts[at[index]]; entry < linksTo.starts[at[index] + 1]; entry++) {
-          adds[owners[linksTo.entries[entry]]] += value * parts[linksTo.entries[entry]];
-        }
-      }
-      const { starts, entries } = groups;
-      function cosineOf(group: number): number {
-        const [start, end] = [starts[group], starts[group + 1]];
-        let sum = start < end ? first * adds[entries[start]] : 0;
-        for (let entry = start + 1; entry < end; entry++) sum += adds[entries[entry]];
-        return Math.min(1, sum / lengths[group]);
-      }
-      const likenessOf = (group: number) => floor + (1 - floor) * cosineOf(group);
-      let all: Float64Array | undefined;
-      function byGroup(): Float64Array {
-        if (all) return all;
-        const likenesses = new Float64Array(lengths.length);
-        for (let group = 0; group < likenesses.length; group++) likenesses[group] = likenessOf(group);
-        all = likenesses;
-        return all;
-      }
+      const all = likenessesTo(own);
       return {
-        likeness: (row) => (all ? all[groupOf[row]] : likenessOf(groupOf[row])),
-        bound(tree) {
-          const likenesses = byGroup();
-          return (node) => likenesses[tree.groups[node]] || 0;
+        likeness: (row) => Math.min(1, all[groupOf[row]]),
+        bound: (tree) => (node) => all[tree.groups[node]] || 0,
+        byGroup(typical) {
+          if (kindless >= 0) all[kindless] = typical;
+          return all;
         },
-        byGroup,
-        phrase: (row) => kindPhrase(feature, own, Array.from(listAt(groups, groupOf[row])), cosineOf(groupOf[row])),
+        phrase: (row) => kindPhrase(feature, own, ofRow(row), (all[groupOf[row]] - floor) / (1 - floor)),
       };
     },
   };

@@ -5,14 +5,16 @@ import type { Tree } from "./tree.ts";
  * The exact top-k by a product of likenesses. Nothing whose bound is below the k-th best so far is opened, so the
  * order of the work is all about finding good items early:
  *
- *   kinds, in bands ─▶ each kind's tree, the best bound first ─▶ the better half first ─▶ a leaf's items
- *                                                 list ◀─ the costly last factor, for the best few that wait ◀─┘
+ *   the most alike kinds ─▶ each one's tree, the better half first ─┐
+ *   all other kinds, if many are left ─▶ the map, nearest first ────┴─▶ items ─▶ the costly last factor ─▶ list
  */
 
 /** A bound rounds differently from a score, so it rules an item out only by this much. */
 const MARGIN = 1 + 1e-9;
 /** By the time that a band of unlike kinds is reached, most of its groups need no look at all. */
 const BANDS = [0.6, 0.3, 0.15, 0.07, 0];
+/** With more kinds than this left to try, it is quicker to look at what lies near than to look for each. */
+const MANY_KINDS = 40;
 const BATCH = 8;
 /** Items wait for the last factor until there are this many, since better ones may yet make it needless. */
 const MOST_WAITING = 48;
@@ -20,11 +22,20 @@ const MOST_WAITING = 48;
 /** A factor's weighted likeness of a row, or its bound for a node. */
 export type Multiplier = (at: number) => number;
 
+export interface Layout {
+  /** Grouped by kind. */
+  tree: Tree;
+  /** By place alone, with each item's kind in its order. */
+  map?: { tree: Tree; kinds: Uint32Array };
+}
+
 export interface Scoring {
   /** The product of the factors that are the same for every rival. */
   constant: number;
   likenesses: Multiplier[];
   bounds(tree: Tree): Multiplier[];
+  /** The bound of the place factor alone. */
+  nearness(tree: Tree): Multiplier | undefined;
   /** For each group, a likeness that none of its items exceeds. */
   byGroup(tree: Tree): Float64Array;
   last?: { prepare(rows: readonly number[]): void; likeness: Multiplier };
@@ -133,17 +144,103 @@ class Best {
   }
 }
 
-export function searchClosest(tree: Tree, scoring: Scoring, query: ClosestQuery): { found: Close[]; scored: number } {
-  const { constant, likenesses, last } = scoring;
-  const { order, starts, ends, children } = tree;
-  const { admit, candidates } = query;
-  const bounds = candidates ? [] : scoring.bounds(tree);
-  const best = new Best(query);
-  const waiting = new Heap();
-  let scored = 0;
+class Search {
+  scored = 0;
+  readonly best: Best;
+  readonly #scoring: Scoring;
+  readonly #admit: ClosestQuery["admit"];
+  /** Items that lack only the last factor. */
+  readonly #waiting = new Heap();
 
-  /** Finishes a batch of the best that wait, and drops the rest if they can no longer join. */
-  function finishBatch(): void {
+  constructor(scoring: Scoring, query: ClosestQuery) {
+    this.best = new Best(query);
+    this.#scoring = scoring;
+    this.#admit = query.admit;
+  }
+
+  meet(row: number): void {
+    if (!this.#admit(row)) return;
+    const { best } = this;
+    const { constant, likenesses, last } = this.#scoring;
+    this.scored++;
+    const closeness = product(likenesses, row, constant, best.bar);
+    if (closeness < best.bar) return;
+    if (last) this.#waiting.push(closeness, row);
+    else best.offer(row, closeness);
+    if (this.#waiting.keys.length >= (best.bar > 0 ? MOST_WAITING : 2 * BATCH)) this.#finishBatch();
+  }
+
+  walk({ tree, map }: Layout): void {
+    const { best } = this;
+    const most = this.#scoring.constant * MARGIN;
+    const kinds = this.#scoring.byGroup(tree);
+    const bounds = this.#scoring.bounds(tree);
+    const boundOf = (node: number) => product(bounds, node, most, best.bar);
+    const meetLeaf = (start: number, end: number) => {
+      for (let at = start; at < end; at++) this.meet(tree.order[at]);
+    };
+    const roots = new Heap();
+    let above = Infinity;
+    for (const band of BANDS) {
+      const least = best.bar / most || 0;
+      const inBand: number[] = [];
+      let [left, likest] = [0, 0];
+      for (let group = 0; group < kinds.length; group++) {
+        const kind = kinds[group];
+        if (kind < least || kind >= above) continue;
+        if (kind >= band) inBand.push(group);
+        if (kind > likest) likest = kind;
+        left++;
+      }
+      const nearness = map && above < Infinity && left > MANY_KINDS && this.#scoring.nearness(map.tree);
+      if (nearness) {
+        this.#descend(map.tree, 0, (node) => most * likest * nearness(node), (start, end, bound) => {
+          for (let at = start; at < end; at++) {
+            const kind = kinds[map.kinds[at]];
+            if (kind <= likest && kind * bound >= best.bar * likest) this.meet(map.tree.order[at]);
+          }
+        });
+        return;
+      }
+      for (const group of inBand) {
+        const bound = boundOf(group);
+        if (bound >= best.bar) roots.push(bound, group);
+      }
+      while (roots.keys[0] >= best.bar) this.#descend(tree, roots.pop(), boundOf, meetLeaf);
+      if (left === inBand.length) return;
+      above = band;
+    }
+  }
+
+  finish(): Close[] {
+    while (this.#waiting.keys.length > 0) this.#finishBatch();
+    return this.best.list;
+  }
+
+  #descend(
+    tree: Tree,
+    node: number,
+    boundOf: Multiplier,
+    meetLeaf: (start: number, end: number, bound: number) => void,
+    bound = MARGIN,
+  ): void {
+    const first = tree.children[node];
+    if (first === 0) {
+      meetLeaf(tree.starts[node], tree.ends[node], bound);
+      return;
+    }
+    const left = boundOf(first);
+    const right = boundOf(first + 1);
+    const better = left >= right ? first : first + 1;
+    if (Math.max(left, right) >= this.best.bar) this.#descend(tree, better, boundOf, meetLeaf, Math.max(left, right));
+    if (Math.min(left, right) >= this.best.bar) {
+      this.#descend(tree, 2 * first + 1 - better, boundOf, meetLeaf, Math.min(left, right));
+    }
+  }
+
+  /** Finishes the best of those that wait, and drops any that can no longer join. */
+  #finishBatch(): void {
+    const [waiting, best, { last }] = [this.#waiting, this.best, this.#scoring];
     const [rows, partials]: number[][] = [[], []];
     while (rows.length < BATCH && waiting.keys[0] >= best.bar) {
       partials.push(waiting.keys[0]);
@@ -153,46 +250,12 @@ export function searchClosest(tree: Tree, scoring: Scoring, query: ClosestQuery)
     for (const [at, row] of rows.entries()) best.offer(row, partials[at] * (last?.likeness(row) ?? 1));
     waiting.dropBelow(best.bar);
   }
-  function meet(row: number): void {
-    if (!admit(row)) return;
-    scored++;
-    const closeness = product(likenesses, row, constant, best.bar);
-    if (closeness < best.bar) return;
-    if (!last) best.offer(row, closeness);
-    else waiting.push(closeness, row);
-    if (waiting.keys.length >= (best.bar > 0 ? MOST_WAITING : 2 * BATCH)) finishBatch();
-  }
-  const boundOf = (node: number) => product(bounds, node, constant * MARGIN, best.bar);
-  function open(node: number): void {
-    const first = children[node];
-    if (first === 0) {
-      for (let at = starts[node]; at < ends[node]; at++) meet(order[at]);
-      return;
-    }
-    const left = boundOf(first);
-    const right = boundOf(first + 1);
-    if (Math.max(left, right) >= best.bar) open(left >= right ? first : first + 1);
-    if (Math.min(left, right) >= best.bar) open(left >= right ? first + 1 : first);
-  }
+}
 
-  if (candidates) {
-    for (let at = 0; at < candidates.length; at++) meet(candidates[at]);
-  } else {
-    const kinds = scoring.byGroup(tree);
-    const roots = new Heap();
-    let above = Infinity;
-    for (const band of BANDS) {
-      const least = Math.max(band, best.bar / (constant * MARGIN) || 0);
-      for (let group = 0; group < kinds.length; group++) {
-        if (kinds[group] < least || kinds[group] >= above) continue;
-        const bound = boundOf(group);
-        if (bound >= best.bar) roots.push(bound, group);
-      }
-      while (roots.keys[0] >= best.bar) open(roots.pop());
-      if (least > band) break;
-      above = band;
-    }
-  }
-  while (waiting.keys.length > 0) finishBatch();
-  return { found: best.list, scored };
+export function searchClosest(layout: Layout, scoring: Scoring, query: ClosestQuery): { found: Close[]; scored: number } {
+  const search = new Search(scoring, query);
+  const { candidates } = query;
+  if (candidates) for (let at = 0; at < candidates.length; at++) search.meet(candidates[at]);
+  else search.walk(layout);
+  return { found: search.finish(), scored: search.scored };
 }

@@ -8,7 +8,6 @@ import { positionsByCode } from "../columns/sections.ts";
  *   groups  |           0           |                      1                      | …
  */
 
-const LEAF_ITEMS = 8;
 const SAMPLED_FOR_A_SPLIT = 24;
 
 export interface StoredTree {
@@ -68,12 +67,12 @@ function widestAxis(order: Uint32Array, start: number, end: number, all: readonl
   return widest;
 }
 
-export function buildTree(groups: Uint32Array, groupCount: number, all: readonly Axes[]): StoredTree {
+export function buildTree(groups: Uint32Array, groupCount: number, all: readonly Axes[], leafItems: number): StoredTree {
   const { starts: groupStarts, entries } = positionsByCode(groups, groupCount);
   const order = entries as Uint32Array;
   const keys = new Float32Array(order.length);
   function split(start: number, end: number): void {
-    const widest = end - start > LEAF_ITEMS && widestAxis(order, start, end, all);
+    const widest = end - start > leafItems && widestAxis(order, start, end, all);
     if (!widest) return;
     const { values, width } = widest.axes;
     for (let at = start; at < end; at++) {
@@ -99,14 +98,14 @@ export class Tree {
   readonly children: Uint32Array;
   readonly #boxes = new Map<Float32Array, Float32Array>();
 
-  constructor({ order, groupStarts }: StoredTree) {
+  constructor({ order, groupStarts }: StoredTree, leafItems: number) {
     const starts = Array.from(groupStarts.subarray(0, -1));
     const ends = Array.from(groupStarts.subarray(1));
     const groups = starts.map((_, group) => group);
     const children: number[] = [];
     this.groupCount = starts.length;
     for (let node = 0; node < starts.length; node++) {
-      const isLeaf = ends[node] - starts[node] <= LEAF_ITEMS;
+      const isLeaf = ends[node] - starts[node] <= leafItems;
       children.push(isLeaf ? 0 : starts.length);
       if (isLeaf) continue;
       const middle = middleOf(starts[node], ends[node]);
