@@ -112,7 +112,11 @@ export function storeCloseness(
   const map = kinds && places && buildTree(oneGroup, 1, [places], LEAF_ITEMS.map);
   return {
     header,
-    sections: { ...sections, ...nest("tree", tree), ...(map && nest("map", { ...map, kinds: map.order.map((row) => groups[row]) })) },
+    sections: {
+      ...sections,
+      ...nest("tree", tree),
+      ...(map && nest("map", { ...map, kinds: map.order.map((row) => groups[row]) })),
+    },
   };
 }
 

@@ -94,7 +94,10 @@ function relate(groups: Lists, sizes: Uint32Array, { holders }: SetFeature["sect
     // Their correlation over the items: two common categories meet often by chance alone.
     const tie = (other: number) =>
       (together[other] - (count * holders[other]) / itemCount) / Math.sqrt(variance(count) * variance(holders[other]));
-    const nearest = others.filter((other) => tie(other) > 0).sort((a, b) => tie(b) - tie(a) || a - b).slice(0, MOST_RELATED);
+    const nearest = others
+      .filter((other) => tie(other) > 0)
+      .sort((a, b) => tie(b) - tie(a) || a - b)
+      .slice(0, MOST_RELATED);
     const ties = [1, ...nearest.map(tie)];
     const scale = Math.log((itemCount + 1) / count) ** RARITY / Math.hypot(...ties);
     parts.push(...ties.map((value) => value * scale));
@@ -156,7 +159,12 @@ function turned({ starts, entries }: Lists, count: number, numberAt: (list: numb
   };
 }
 
-function addAlong({ starts, lists, numbers }: ReturnType<typeof turned>, code: number, times: number, sums: Float64Array): void {
+function addAlong(
+  { starts, lists, numbers }: ReturnType<typeof turned>,
+  code: number,
+  times: number,
+  sums: Float64Array,
+): void {
   for (let at = starts[code]; at < starts[code + 1]; at++) sums[lists[at]] += times * numbers[at];
 }
 
@@ -166,7 +174,11 @@ export function kindFactor(feature: SetFeature, { first, floor }: KindHeader, se
   const { groups, related } = kinds;
   const count = feature.values.length;
   const spreadTo = turned(related, count, (_, link) => parts[link]);
-  const groupsWith = turned(groups, count, (group, entry) => (entry === groups.starts[group] ? first : 1) / lengths[group]);
+  const groupsWith = turned(
+    groups,
+    count,
+    (group, entry) => (entry === groups.starts[group] ? first : 1) / lengths[group],
+  );
   const kindless = lengths.indexOf(0);
   const adds = new Float64Array(count);
   const ofRow = (row: number) => Array.from(listAt(groups, groupOf[row]));
@@ -183,7 +195,8 @@ export function kindFactor(feature: SetFeature, { first, floor }: KindHeader, se
     const { at, values, length } = kinds.spread(own);
     for (let index = 0; index < at.length; index++) addAlong(spreadTo, at[index], values[index] / length, adds);
     const likenesses = new Float64Array(lengths.length).fill(floor);
-    for (let code = 0; code < count; code++) if (adds[code] > 0) addAlong(groupsWith, code, (1 - floor) * adds[code], likenesses);
+    for (let code = 0; code < count; code++)
+      if (adds[code] > 0) addAlong(groupsWith, code, (1 - floor) * adds[code], likenesses);
     adds.fill(0);
     if (kindless >= 0) likenesses[kindless] = Number.NaN;
     return likenesses;

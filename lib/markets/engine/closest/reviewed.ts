@@ -60,8 +60,8 @@ function vectorFactor(
             let [corner, apart] = [0, 0];
             for (let axis = 0, at = 2 * node * width; axis < width; axis++, at += 2) {
               const value = own[axis];
-const low = boxes[at];
-const high = boxes[at + 1];
+              const low = boxes[at];
+              const high = boxes[at + 1];
               corner += value * (value < 0 ? low : high);
               const gap = value < low ? low - value : value > high ? value - high : 0;
               apart += gap * gap;

@@ -12,7 +12,7 @@ import type { Tree } from "./tree.ts";
 /** A bound rounds differently from a score, so it rules an item out only by this much. */
 const MARGIN = 1 + 1e-9;
 /** By the time that a band of unlike kinds is reached, most of its groups need no look at all. */
-const BANDS = [0.6, 0.3, 0.15, 0.07, 0];
+const BANDS = [0.9, 0.6, 0.3, 0.12, 0];
 /** With more kinds than this left to try, it is quicker to look at what lies near than to look for each. */
 const MANY_KINDS = 40;
 const BATCH = 8;
@@ -194,12 +194,17 @@ class Search {
       }
       const nearness = map && above < Infinity && left > MANY_KINDS && this.#scoring.nearness(map.tree);
       if (nearness) {
-        this.#descend(map.tree, 0, (node) => most * likest * nearness(node), (start, end, bound) => {
-          for (let at = start; at < end; at++) {
-            const kind = kinds[map.kinds[at]];
-            if (kind <= likest && kind * bound >= best.bar * likest) this.meet(map.tree.order[at]);
-          }
-        });
+        this.#descend(
+          map.tree,
+          0,
+          (node) => most * likest * nearness(node),
+          (start, end, bound) => {
+            for (let at = start; at < end; at++) {
+              const kind = kinds[map.kinds[at]];
+              if (kind <= likest && kind * bound >= best.bar * likest) this.meet(map.tree.order[at]);
+            }
+          },
+        );
         return;
       }
       for (const group of inBand) {
@@ -252,7 +257,11 @@ class Search {
   }
 }
 
-export function searchClosest(layout: Layout, scoring: Scoring, query: ClosestQuery): { found: Close[]; scored: number } {
+export function searchClosest(
+  layout: Layout,
+  scoring: Scoring,
+  query: ClosestQuery,
+): { found: Close[]; scored: number } {
   const search = new Search(scoring, query);
   const { candidates } = query;
   if (candidates) for (let at = 0; at < candidates.length; at++) search.meet(candidates[at]);

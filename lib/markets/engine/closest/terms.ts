@@ -161,17 +161,13 @@ export class Terms {
     const { starts, entries } = this.#lists;
     const { weights, blank } = this.#sections;
     const { terms, weights: ownWeights } = own;
+    const byTerm = new Uint8Array(this.#keys.length);
+    for (let at = 0; at < terms.length; at++) byTerm[terms[at]] = ownWeights[at];
     return {
       likeness(row) {
         if (blank[row]) return Number.NaN;
         let sum = 0;
-        for (let mine = 0, at = starts[row], end = starts[row + 1]; mine < terms.length && at < end; ) {
-          const difference = terms[mine] - entries[at];
-          // Without branches, which the processor could not foresee.
-          sum += Number(difference === 0) * ownWeights[mine] * weights[at];
-          mine += Number(difference <= 0);
-          at += Number(difference >= 0);
-        }
+        for (let at = starts[row]; at < starts[row + 1]; at++) sum += byTerm[entries[at]] * weights[at];
         return likenessOf(sum / FULL_WEIGHT ** 2);
       },
       bound: (tree) => {

@@ -67,7 +67,12 @@ function widestAxis(order: Uint32Array, start: number, end: number, all: readonl
   return widest;
 }
 
-export function buildTree(groups: Uint32Array, groupCount: number, all: readonly Axes[], leafItems: number): StoredTree {
+export function buildTree(
+  groups: Uint32Array,
+  groupCount: number,
+  all: readonly Axes[],
+  leafItems: number,
+): StoredTree {
   const { starts: groupStarts, entries } = positionsByCode(groups, groupCount);
   const order = entries as Uint32Array;
   const keys = new Float32Array(order.length);
