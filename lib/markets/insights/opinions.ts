@@ -3,7 +3,7 @@ import { type Counts, countsIn, spanOf } from "./counts.ts";
 import { countRows, totalsOf } from "./figures.ts";
 import type { Said, StarScale } from "./history.ts";
 import { ALL_TIME, spanBefore, spanEnds } from "./periods.ts";
-import { commonPhrases, phraseShares } from "./phrases.ts";
+import { commonPhrases, hasPhrase, phraseShares } from "./phrases.ts";
 import { clearest, isSure } from "./quotes.ts";
 import type { Against, Opinions, Topic, Verdict } from "./schemas.ts";
 import { type PeriodQuestion, sentenceOf, spanAsked, unreadNotes } from "./sentences.ts";
@@ -80,10 +80,11 @@ function sidesOf(source: Source, said: readonly Said[]): (topic: number, sign: n
       sides.some((side) => side.sign === sign && uses(side, phrase) > uses(own, phrase));
     // A word that both sides use says nothing about either.
     const usual = (phrase: string) => (phrase === name || isAnothers(phrase) ? 1 : opposite.shareOf(phrase));
-    return {
-      phrases: source.history.gaps.sentences ? [] : commonPhrases(own.sentences, { most: PHRASES, usual }),
-      quotes: clearest(own.sentences, QUOTES).map((one) => sentenceOf(source, one)),
-    };
+    const phrases = source.history.gaps.sentences ? [] : commonPhrases(own.sentences, { most: PHRASES, usual });
+    // The first quote stands for many, so it is one with the commonest phrase.
+    const typical = phrases.slice(0, 1).flatMap(({ phrase }) => clearest(own.sentences.filter(hasPhrase(phrase)), 1));
+    const others = clearest(own.sentences, QUOTES).filter(({ text }) => text !== typical[0]?.text);
+    return { phrases, quotes: [...typical, ...others].slice(0, QUOTES).map((one) => sentenceOf(source, one)) };
   };
 }
 

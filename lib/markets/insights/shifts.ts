@@ -11,6 +11,8 @@ export type BareShift = Omit<Shift, "words">;
 /** The smallest moves that are reported: of the scale of stars, of the mentions, and of all reviews. */
 const LEAST_MOVE = { rating: 0.05, positive: 0.1, complaints: 0.03 };
 const WORDS = 4;
+/** In the share of the sentences that have a phrase. */
+const LEAST_GROWTH = 0.04;
 
 /** In every series, more is better. */
 interface Tracked extends Series, Pick<Shift, "feature" | "measure"> {
@@ -99,9 +101,13 @@ async function wordsOf(history: History, rows: readonly number[], shift: BareShi
     }),
   );
   const shareBefore = phraseShares(before);
+  if (after.length === 0) return [];
   const growth = after.length / shift.after.count / (before.length / shift.before.count);
   // Phrases that only grew with the rest, such as the feature's own name, say nothing of the cause.
-  return commonPhrases(after, { most: WORDS, usual: (phrase) => shareBefore(phrase) / Math.min(1, growth) });
+  return commonPhrases(after, {
+    most: WORDS,
+    usual: (phrase) => shareBefore(phrase) / Math.min(1, growth) + LEAST_GROWTH,
+  });
 }
 
 export function withWords(history: History, rows: readonly number[], shifts: readonly BareShift[]): Promise<Shift[]> {

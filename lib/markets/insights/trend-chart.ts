@@ -44,6 +44,7 @@ const BARS = { top: 136, bottom: 154 };
 /** A point with less behind it is drawn hollow, and no line leads to it. */
 const SOLID = 5;
 const MOST_LABELS = 4;
+const LABEL_WIDTH = 48;
 
 const round = (number: number): number => Math.round(number * 10) / 10;
 
@@ -151,7 +152,11 @@ export function trendChart(trend: Trend, plotted: Plotted, options: ChartOptions
     ]),
     tag("text.end", { x: PLOT.left - 5, y: BARS.top + 8 }, whole(mostCount)),
     labelled.map((step) =>
-      tag("text", { x: x(step), y: HEIGHT - 5 }, periodText(periodOf(step * months, trend.per), "short")),
+      tag(
+        "text",
+        { x: Math.min(x(step), WIDTH - LABEL_WIDTH / 2), y: HEIGHT - 5 },
+        periodText(periodOf(step * months, trend.per), "short"),
+      ),
     ),
     own.map(({ step, range, count }) => [
       column("range", step, y(range[1]), y(range[0])),

@@ -1,7 +1,7 @@
 import { counted, percent, spoken, whole } from "../../../core/wording.ts";
 import { ENOUGH_REVIEWS } from "../opinions.ts";
 import { periodText } from "../periods.ts";
-import type { Opinions, Shift, Topic, Trend } from "../schemas.ts";
+import type { Opinions, Sentence, Shift, Topic, Trend } from "../schemas.ts";
 import { costText, phrasesText, shareText, shiftText } from "../wording.ts";
 import type { Action, WatchNews } from "./schema.ts";
 
@@ -13,12 +13,16 @@ export interface Findings {
   fixed: readonly string[];
 }
 
+type Candidate = Omit<Action, "quote"> & { quotes?: Sentence[] };
+
 const ACTIONS = 3;
-/** One or two complaints are anecdotes. */
-const FEWEST_COMPLAINTS = 3;
 const PHRASES = 3;
 /** What a complaint's weight is multiplied by. */
 const WEIGHTS = { worse: 2, level: 1, thin: 1, better: 0.5, fell: 2 };
+
+/** Fewer complaints than this are anecdotes. */
+const isPattern = (complaints: number, reviews: number): boolean =>
+  complaints >= Math.min(10, Math.max(3, reviews / 100));
 
 /** The falls that no later shift has undone. */
 export function standingFalls<Found extends Shift & { item?: { id: string } }>(shifts: readonly Found[]): Found[] {
@@ -41,14 +45,14 @@ export function standingText({ mentions, positive, negative, rivals }: Topic, { 
 const sentences = (...parts: (string | false | undefined)[]): string =>
   parts.flatMap((part) => (part ? [`${part}.`] : [])).join(" ");
 
-function fixes({ opinions, trend, fixed }: Findings): Action[] {
+function fixes({ opinions, trend, fixed }: Findings): Candidate[] {
   const { totals, scale, period } = opinions;
   const falls = standingFalls([...trend.shifts, ...trend.complaintShifts]);
   const fallOf = (topic: Topic) =>
     falls.find(({ feature, measure }) => feature === topic.feature && measure !== "rating");
   const faulted = opinions.topics.filter(
     ({ feature, negative, complaints }) =>
-      negative >= FEWEST_COMPLAINTS && complaints.quotes.length > 0 && !fixed.includes(feature),
+      isPattern(negative, totals.reviews) && complaints.quotes.length > 0 && !fixed.includes(feature),
   );
   const hasCosts = faulted.some(({ cost }) => cost);
   const weight = (topic: Topic) =>
@@ -73,14 +77,14 @@ function fixes({ opinions, trend, fixed }: Findings): Action[] {
           isCostly && `That takes ${costText(cost, scale)} off the rating`,
           complaints.phrases.length > 0 && `They say ${phrasesText(complaints.phrases.slice(0, PHRASES))}`,
         ),
-        quote: complaints.quotes[0],
+        quotes: complaints.quotes,
         evidence: { feature, polarity: "negative", ...period },
       };
     });
 }
 
 /** A fall in the stars with no fall in an opinion to explain it. */
-function unexplainedFall({ trend }: Findings): Action[] {
+function unexplainedFall({ trend }: Findings): Candidate[] {
   const falls = standingFalls([...trend.shifts, ...trend.complaintShifts]);
   if (falls.length === 0 || falls.some(({ measure }) => measure !== "rating")) return [];
   const [fall] = falls;
@@ -97,9 +101,9 @@ function unexplainedFall({ trend }: Findings): Action[] {
 }
 
 /** Where a rival has slipped to below us. */
-function openings({ opinions, trend }: Findings): Action[] {
+function openings({ opinions, trend }: Findings): Candidate[] {
   const ownFalls = standingFalls(trend.shifts).map(({ feature }) => feature);
-  return standingFalls(trend.rivalShifts ?? []).flatMap((fall): Action[] => {
+  return standingFalls(trend.rivalShifts ?? []).flatMap((fall): Candidate[] => {
     const { feature, measure, item, after } = fall;
     const topic = opinions.topics.find((one) => one.feature === feature);
     const isOurs =
@@ -113,7 +117,7 @@ function openings({ opinions, trend }: Findings): Action[] {
           `Theirs fell from ${percent(fall.from)} to ${percent(fall.to)} positive in ${periodText(fall.since)}`,
           ours,
         ),
-        quote: topic.praise.quotes[0],
+        quotes: topic.praise.quotes,
         evidence: { item: item.id, feature, polarity: "negative", from: after.from, to: after.to },
       },
     ];
@@ -121,7 +125,7 @@ function openings({ opinions, trend }: Findings): Action[] {
 }
 
 /** A lead is worth advertising only if customers mostly praise it. */
-function boasts({ opinions }: Findings): Action[] {
+function boasts({ opinions }: Findings): Candidate[] {
   return opinions.topics
     .filter(({ rivals, share = 0 }) => rivals.verdict === "better" && rivals.measure === "positive" && share >= 0.6)
     .sort((a, b) => (b.rivals.gap ?? 0) * b.positive - (a.rivals.gap ?? 0) * a.positive)
@@ -131,13 +135,13 @@ function boasts({ opinions }: Findings): Action[] {
         standingText(topic, opinions),
         topic.praise.phrases.length > 0 && `Customers say ${phrasesText(topic.praise.phrases.slice(0, PHRASES))}`,
       ),
-      quote: topic.praise.quotes[0],
+      quotes: topic.praise.quotes,
       evidence: { feature: topic.feature, polarity: "positive", ...opinions.period },
     }));
 }
 
 /** What is praised most, where nothing sets us apart. */
-function strengths({ opinions }: Findings): Action[] {
+function strengths({ opinions }: Findings): Candidate[] {
   return opinions.topics
     .filter(
       ({ rivals, share = 0, positive }) => rivals.verdict === "level" && share >= 0.8 && positive >= ENOUGH_REVIEWS / 3,
@@ -145,13 +149,29 @@ function strengths({ opinions }: Findings): Action[] {
     .slice(0, 1)
     .map((topic) => ({
       title: `Keep up the standard on ${spoken(topic.feature)}`,
-      why: sentences(`It is much talked of, and level with rivals: ${standingText(topic, opinions)}`),
-      quote: topic.praise.quotes[0],
+      why: sentences(`It is praised often, but so is theirs: ${standingText(topic, opinions)}`),
+      quotes: topic.praise.quotes,
       evidence: { feature: topic.feature, polarity: "positive", ...opinions.period },
     }));
 }
 
-function priceCheck({ news }: Findings): Action[] {
+/** For an item with next to no complaints, each is worth a look. */
+function anecdotes({ opinions: { topics, totals, period }, fixed }: Findings): Candidate[] {
+  return topics
+    .filter(
+      ({ feature, negative, complaints }) =>
+        !isPattern(negative, totals.reviews) && complaints.quotes.length > 0 && !fixed.includes(feature),
+    )
+    .sort((a, b) => b.negative - a.negative)
+    .map(({ feature, negative, complaints }) => ({
+      title: `Look into ${negative === 1 ? "a complaint" : "the complaints"} about ${spoken(feature)}`,
+      why: `It is faulted in ${whole(negative)} of ${counted(totals.reviews, "review")}, which is too few to be a pattern.`,
+      quotes: complaints.quotes,
+      evidence: { feature, polarity: "negative", ...period },
+    }));
+}
+
+function priceCheck({ news }: Findings): Candidate[] {
   if (!news?.prices.length) return [];
   return [
     {
@@ -161,7 +181,7 @@ function priceCheck({ news }: Findings): Action[] {
   ];
 }
 
-function moreReviews({ opinions: { totals } }: Findings): Action[] {
+function moreReviews({ opinions: { totals } }: Findings): Candidate[] {
   if (totals.reviews >= ENOUGH_REVIEWS) return [];
   return [
     {
@@ -171,19 +191,21 @@ function moreReviews({ opinions: { totals } }: Findings): Action[] {
   ];
 }
 
-/** The worst two troubles, then a chance if there is one. No two are about the same feature. */
+/** The worst two troubles, then a chance if there is one. No two are about the same feature, or quote the same words. */
 export function chooseActions(findings: Findings): Action[] {
   const troubles = [...unexplainedFall(findings), ...fixes(findings)];
   const chances = [openings, priceCheck, boasts, moreReviews].flatMap((find) => find(findings));
   const chosen: Action[] = [];
-  for (const action of [
+  for (const { quotes, ...action } of [
     ...troubles.slice(0, ACTIONS - 1),
     ...chances,
     ...troubles.slice(ACTIONS - 1),
     ...strengths(findings),
+    ...anecdotes(findings),
   ]) {
     const feature = action.evidence?.feature;
-    if (!feature || !chosen.some(({ evidence }) => evidence?.feature === feature)) chosen.push(action);
+    const quote = quotes?.find(({ text }) => !chosen.some((other) => other.quote?.text === text));
+    if (!feature || !chosen.some(({ evidence }) => evidence?.feature === feature)) chosen.push({ ...action, quote });
   }
   return chosen.slice(0, ACTIONS);
 }

@@ -30,8 +30,9 @@ async function usualPeriod({ history }: Source, rows: number[]): Promise<PeriodQ
   return span ? spanEnds(span) : {};
 }
 
-function starsSummary({ subject, totals, scale, rivals }: Opinions): string {
-  if (totals.rating === undefined) return `${subject.name} has ${counted(totals.reviews, "review")} to go by.`;
+function starsSummary({ subject, totals, scale, rivals, period }: Opinions): string {
+  if (totals.rating === undefined)
+    return `${subject.name} has ${counted(totals.reviews, "review")}${period ? " in this period" : ""}.`;
   const start = `${subject.name} is rated ${ratingText(totals, scale)} in ${counted(totals.rated, "review")}`;
   if (totals.rivals.rating === undefined) return `${start}.`;
   const theirs = `${rivals.length === 1 ? rivals[0].name : "its rivals"} at ${ratingText(totals.rivals, scale)}`;

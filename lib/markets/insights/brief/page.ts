@@ -1,7 +1,7 @@
 import { capital, counted, label, listed, spoken, whole } from "../../../core/wording.ts";
 import { type Markup, plainTag, type Tag, tag, toHtml } from "../markup.ts";
 import { spanText } from "../periods.ts";
-import type { Figures, Shift } from "../schemas.ts";
+import type { Figures, Shift, Topic } from "../schemas.ts";
 import { INSIGHTS_STYLE } from "../style.ts";
 import { type EvidenceLink, table, topicTable } from "../topic-table.ts";
 import { type Plotted, plottedOf, trendChart, trendKey } from "../trend-chart.ts";
@@ -14,6 +14,14 @@ const MOST = { topics: 10, shifts: 4, rivalShifts: 4, charts: 4, periods: 24, ri
 
 const section = (title: string, ...children: Markup[]): Tag => plainTag("section", plainTag("h2", title), children);
 const aside = (text: string): Tag => plainTag("p.aside", text);
+
+/** One review is too few to name a topic for, and so is praise that complaints outnumber. */
+function mostOn(side: "positive" | "negative", topics: Pick<Topic, "feature" | "positive" | "negative">[]) {
+  return topics
+    .filter((topic) => topic[side] > 1 && (side === "negative" || topic.positive > topic.negative))
+    .sort((a, b) => b[side] - a[side])
+    .at(0);
+}
 
 function header({ market, date, summary, opinions }: Brief): Tag {
   const { subject, period = opinions.dates } = opinions;
@@ -38,8 +46,8 @@ function keyFigures({ opinions: { totals, scale, topics, previousPeriod } }: Bri
   const beside = (name: string, other?: { rating?: number }) =>
     other?.rating !== undefined && `${name} ${ratingText(other, scale)}`;
   const most = (side: "positive" | "negative", name: string) => {
-    const [topic] = topics.toSorted((a, b) => b[side] - a[side]);
-    return topic?.[side] > 0 && figure(name, label(topic.feature), `in ${counted(topic[side], "review")}`);
+    const topic = mostOn(side, topics);
+    return topic && figure(name, label(topic.feature), `in ${counted(topic[side], "review")}`);
   };
   return (
     totals.reviews > 0 &&
@@ -114,7 +122,8 @@ const leading = <Found extends Shift>(shifts: Found[], most: number): Found[] =>
     .sort((a, b) => b.since.localeCompare(a.since));
 
 function moves({ trend, opinions, actions }: Brief, link?: EvidenceLink): Markup {
-  if (trend.periods.length === 0) return false;
+  const gaps = trend.notes.map((note) => aside(note.replaceAll("`", "")));
+  if (trend.periods.length === 0) return section("What moved", gaps);
   const all = [...trend.shifts, ...trend.complaintShifts];
   const [ours, theirs] = [leading(all, MOST.shifts), leading(trend.rivalShifts ?? [], MOST.rivalShifts)];
   const topics = [
@@ -151,6 +160,7 @@ function moves({ trend, opinions, actions }: Brief, link?: EvidenceLink): Markup
     ),
     trend.periods.length > 1 &&
       plainTag("div.pictures", plainTag("div.trend-charts", charts.slice(0, MOST.charts)), trendKey(trend)),
+    gaps,
   );
 }
 
@@ -160,10 +170,11 @@ function itemTable(
   { opinions: { scale } }: Brief,
 ): Tag {
   const most = ({ features, reviews }: Figures, side: "positive" | "negative") => {
-    const [feature, counts] = Object.entries(features).sort(([, a], [, b]) => b[side] - a[side])[0] ?? [];
-    return counts?.[side] > 1
-      ? [label(feature), plainTag("small", `${shareText(counts[side], reviews)} of reviews`)]
-      : "–";
+    const topic = mostOn(
+      side,
+      Object.entries(features).map(([feature, counts]) => ({ feature, ...counts })),
+    );
+    return topic ? [label(topic.feature), plainTag("small", `${shareText(topic[side], reviews)} of reviews`)] : "–";
   };
   return table(
     name,
@@ -214,11 +225,11 @@ export function briefPage(brief: Brief, link?: EvidenceLink): Tag {
   const { opinions, rivals, members } = brief;
   const topics = topicTable(opinions, { link, most: MOST.topics });
   const unlisted = opinions.topics.filter(({ mentions }) => mentions > 0).slice(MOST.topics);
-  const notes = [...new Set([...opinions.notes, ...brief.trend.notes])];
+  const notes = opinions.notes.filter((note) => !brief.trend.notes.includes(note));
   return plainTag(
     "article.brief",
     header(brief),
-    notes.length > 0 && plainTag("p.caution", notes.join(" ").replaceAll("`", "")),
+    notes.length > 0 && plainTag("p.caution", notes.join(" ")),
     keyFigures(brief),
     actions(brief, link),
     topics &&
