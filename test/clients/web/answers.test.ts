@@ -29,7 +29,7 @@ test("a keyboard alone finds an item, and opens a rival", async () => {
   await heading(page, "Harbour View Hotel").waitFor();
   await settled(page);
 
-  const [, second] = await top("by=head-to-head");
+  const [, second] = await top("by=closest");
   await tabTo(second);
   await page.keyboard.press("Enter");
   await heading(page, `Harbour View Hotel versus ${second}`).waitFor();
@@ -51,16 +51,18 @@ test("the search follows the arrow keys, and says when nothing matches", async (
 
 test("both lists are the service's, set against what is usual, and follow the scope across a reload", async () => {
   const page = await app.open(MINE);
-  await soon(() => rivalsIn(page, CLOSEST)).toEqual(await top("by=head-to-head"));
+  await soon(() => rivalsIn(page, CLOSEST)).toEqual(await top("by=closest"));
   await soon(() => rivalsIn(page, "Who can take your customers")).toEqual(await top("by=overlap"));
-  await textOf(card(page, CLOSEST)).toMatch(/closer than \d+% of hotels[\s\S]*A typical hotel is \d+% alike/);
+  const [{ why }] = (await ask("competitors?item=harbour-view&by=closest")).competitors;
+  await textOf(card(page, CLOSEST)).toContain(why.slice(1));
+  await textOf(card(page, "Who can take your customers")).toMatch(/more than \d+% of hotels[\s\S]*A typical hotel/);
 
   await page.getByRole("switch", { name: "Only comparable hotels" }).click();
   await button(page, "Narrow").click();
   await page.getByLabel("Customers", { exact: true }).selectOption("breakfast");
   await page.getByLabel("Price", { exact: true }).selectOption("Within 10% of yours");
-  const narrowed = await top("by=head-to-head&scope=off&needs=breakfast&within=price%3D10%25");
-  expect(narrowed).not.toEqual(await top("by=head-to-head"));
+  const narrowed = await top("by=closest&scope=off&needs=breakfast&within=price%3D10%25");
+  expect(narrowed).not.toEqual(await top("by=closest"));
   await soon(() => rivalsIn(page, CLOSEST)).toEqual(narrowed);
   await page.reload();
   await soon(() => rivalsIn(page, CLOSEST)).toEqual(narrowed);
@@ -68,7 +70,7 @@ test("both lists are the service's, set against what is usual, and follow the sc
 });
 
 test("an item marked as not a rival leaves the list, until that is undone", async () => {
-  const before = await top("by=head-to-head");
+  const before = await top("by=closest");
   const page = await app.open(MINE);
   await card(page, CLOSEST).getByLabel(`Not a rival: ${before[0]}`).click();
   await soon(async () => (await rivalsIn(page, CLOSEST))[0]).toBe(before[1]);
@@ -123,7 +125,7 @@ test("sliders and switches move the list, and a reload keeps them", async () => 
   await page.getByRole("switch", { name: "Breakfast" }).click();
   await page.getByRole("checkbox", { name: "Pool" }).click();
   const values = { price: 79, comfort: 0.7, breakfast: false, amenities: { add: ["pool"], remove: [] } };
-  const question = { item: "harbour-view", by: "head-to-head", values };
+  const question = { item: "harbour-view", by: "closest", values };
   const expected = names((await app.service.client.post(`/v1${MARKET}/competitors`, question)).competitors);
   await soon(() => rivalsIn(page, CLOSEST)).toEqual(expected);
   await soon(() => JSON.parse(new URL(page.url()).searchParams.get("set") ?? "{}")).toEqual(values);
@@ -139,7 +141,7 @@ test("a what-if can describe an item that does not exist", async () => {
   const page = await app.open(`${MARKET}/what-if`);
   await page.getByLabel("Stars").selectOption("5");
   await page.getByLabel("Price, exactly").fill("250");
-  const question = { by: "head-to-head", values: { stars: "5", price: 250 } };
+  const question = { by: "closest", values: { stars: "5", price: 250 } };
   const { competitors } = await app.service.client.post(`/v1${MARKET}/competitors`, question);
   await soon(() => rivalsIn(page, CLOSEST)).toEqual(names(competitors));
 });
@@ -156,10 +158,10 @@ test("the portfolio is one table, of the market file's items or of a list of one
 });
 
 test("the market's page gives demand, tiers and a verdict, and an export that outlives a reload", async () => {
-  const page = await app.open(`${MARKET}/overview`);
-  await textOf(card(page, "What customers ask for")).toMatch(/Parking\s+\d+%/);
+  const page = await app.open(`${MARKET}/overview?format=csv`);
+  await textOf(card(page, "What customers ask for")).toMatch(/Staff\s+\d+%/);
   await textOf(card(page, "The pecking order")).toMatch(/\d+% of hotels are in the top tier/);
-  await textOf(card(page, "Are there enough reviews?")).toMatch(/agree on \d+% of the 10 closest rivals/);
+  await textOf(card(page, "Are there enough reviews?")).toMatch(/agree on \d+% of the 10 rivals who serve/);
   await page.getByLabel("Rivals for each").selectOption("3");
   await button(page, "Prepare the file").click();
   await page.waitForURL(/job=/);
@@ -182,4 +184,34 @@ test("a wrong address and a service that is down are explained, and a retry reco
   await page.unrouteAll();
   await button(page, "Try again").click();
   await card(page, "Your 3 hotels").waitFor();
+});
+
+test("rivals are plotted around the item, and versus gives each factor", async () => {
+  const page = await app.open(MINE);
+  const { item, competitors } = await ask("competitors?item=harbour-view&by=closest&k=5");
+  const east = ({ place }) => place.lon - item.place.lon;
+  const [farthest] = competitors.toSorted((a, b) => Math.abs(east(b)) - Math.abs(east(a)));
+  const marker = card(page, "Where they are").getByLabel(`No. ${competitors.indexOf(farthest) + 1} on the plot`);
+  expect(Math.sign(await marker.locator("circle").getAttribute("cx"))).toBe(Math.sign(east(farthest)));
+  await marker.locator("text").click();
+  await heading(page, `Harbour View Hotel versus ${farthest.name}`).waitFor();
+  for (const { text } of farthest.likeness) await textOf(card(page, "How close you are")).toContain(text.slice(1));
+});
+
+test("a catalogue has closest rivals, invents no customers, and says what reviews would add", async () => {
+  await app.service.upload({
+    "market.yaml":
+      "market: shops\nitems: { file: shops.csv, id: name }\nfeatures: { kind: { type: categorical, always: true } }\n",
+    "shops.csv":
+      "name,kind\nBright Smile,Dentist\nClean Paws,Pet groomer\nGentle Dental,Dentist\nEngine 4,Fire station\n",
+  });
+  const page = await app.open("/markets/shops?item=Bright Smile");
+  await soon(async () => (await rivalsIn(page, CLOSEST))[0]).toBe("Gentle Dental");
+  await textOf(page.locator(".notice")).toMatch(/reviews/i);
+  for (const view of ["Competitors", "Versus", "What if", "The market"]) {
+    await link(page, view).click();
+    await settled(page);
+    expect(await page.locator("main").innerText()).not.toMatch(/you can serve|could serve|Customers heard/);
+    expect(await page.getByRole("alert").count()).toBe(0);
+  }
 });

@@ -62,12 +62,14 @@ test("a watch follows the list as it is narrowed", async () => {
 });
 
 test("an export and a count of admirers follow the narrowing, and go once the question changes", async () => {
-  const page = await app.open(`${MARKET}/overview?${NARROWED}&k=50`);
+  const page = await app.open(`${MARKET}/overview?format=csv&${NARROWED}&k=50`);
   await textOf(card(page, "Export")).toContain("Price within 10%");
   await button(page, "Prepare the file").click();
   const file = page.getByRole("link", { name: /\.csv/ });
   const rows = (await downloaded(file)).split("\n").filter((row) => row.startsWith("harbour-view,"));
-  expect(rows).toHaveLength((await ask(`competitors?item=harbour-view&k=50&${NARROWED}`)).competitors.length);
+  expect(rows).toHaveLength(
+    (await ask(`competitors?item=harbour-view&k=50&by=closest&${NARROWED}`)).competitors.length,
+  );
   await page.getByLabel("Rivals for each").selectOption("3");
   await file.waitFor({ state: "detached" });
 

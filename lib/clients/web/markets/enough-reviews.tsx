@@ -23,8 +23,8 @@ export function EnoughReviews({ report: { enoughReviews, reviews } }: { report: 
   return (
     <Card title={title} actions={<Badge tone={tone}>{word}</Badge>}>
       <p>
-        Split in two, the halves of the reviews agree on <strong>{percent(agreement)}</strong> of the {k} closest
-        rivals. {advice}
+        Split in two, the halves of the reviews agree on <strong>{percent(agreement)}</strong> of the {k} rivals who
+        serve the same customers. {advice}
       </p>
       <Meter value={agreement} usual={chance} />
       <small className="key">

@@ -7,31 +7,35 @@ import { Card } from "../parts/page.tsx";
 import { JobView } from "../parts/states.tsx";
 import { Downloads, JobButton, useAskedJob } from "./job-button.tsx";
 import { useMarket } from "./market.ts";
-import { RANKINGS } from "./rival-list.tsx";
+import { RankingSelect, useRanking } from "./rankings.tsx";
 import { ScopeBar } from "./scope-bar.tsx";
 import { useScope } from "./view-state.ts";
 
 export function Export() {
   const { market, noun } = useMarket();
   const params = useParams();
-  const by = params.get("by") === "overlap" ? ("overlap" as const) : ("head-to-head" as const);
-  const body = { by, k: Number(params.get("k")) || 10, ...useScope() };
+  const format = params.get("format") === "csv" ? ("csv" as const) : ("xlsx" as const);
+  const body = { by: useRanking(), k: Number(params.get("k")) || 10, format, ...useScope() };
   const { id: job, show } = useAskedJob(body);
   return (
     <Card title="Export" lead={`Every ${noun}’s rivals, as a file for a spreadsheet.`}>
       <ScopeBar />
       <div className="fields">
-        <Select
-          label="List"
-          value={by}
-          options={Object.entries(RANKINGS).map(([key, { title }]) => [key, title])}
-          onChange={(key) => setParams({ by: key })}
-        />
+        <RankingSelect />
         <Select
           label="Rivals for each"
           value={String(body.k)}
           options={["3", "5", "10", "25", "50"].map((n) => [n, n])}
           onChange={(k) => setParams({ k })}
+        />
+        <Select
+          label="Kind of file"
+          value={format}
+          options={[
+            ["xlsx", "Excel"],
+            ["csv", "CSV"],
+          ]}
+          onChange={(kind) => setParams({ format: kind })}
         />
       </div>
       <JobButton begin={() => client.call("POST /v1/markets/{market}/exports", { market, body })} onBegun={show}>

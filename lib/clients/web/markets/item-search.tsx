@@ -29,7 +29,10 @@ export function ItemSearch({ label, onPick, except = [] }: ItemSearchProps) {
       .slice(0, MATCHES)
       .map((item) => {
         const hasNamesake = items.some(({ id, name }) => name === item.name && id !== item.id);
-        return { ...item, detail: [hasNamesake && item.id, reviewCount(item, market)].filter(Boolean).join(" · ") };
+        return {
+          ...item,
+          detail: [item.brand, hasNamesake && item.id, reviewCount(item, market)].filter(Boolean).join(" · "),
+        };
       });
   }
   return (

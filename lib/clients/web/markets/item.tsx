@@ -1,7 +1,7 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import { Link } from "wouter";
 import type { CompetitorsReply } from "../../../api/answers/schemas.ts";
-import { counted, label, percent } from "../../../core/wording.ts";
+import { capital, counted, label, percent } from "../../../core/wording.ts";
 import type { RankingName } from "../../../markets/engine/schemas/answers.ts";
 import { setParams, useParams, webAddress } from "../address.ts";
 import { Button } from "../parts/controls.tsx";
@@ -14,7 +14,9 @@ import { Improvements } from "./improvements.tsx";
 import { ChooseItem, chooseItem, ItemSearch } from "./item-search.tsx";
 import { useAnswer, useMarket } from "./market.ts";
 import { NotRivalButton, NotRivals } from "./not-rivals.tsx";
-import { RANKINGS, RivalList } from "./rival-list.tsx";
+import { Places } from "./places.tsx";
+import { RANKINGS } from "./rankings.tsx";
+import { RivalList } from "./rival-list.tsx";
 import { RivalOf } from "./rival-of.tsx";
 import { ScopeBar } from "./scope-bar.tsx";
 import { StandingChart } from "./standing-chart.tsx";
@@ -28,8 +30,10 @@ const MOST_RIVALS = 100;
 /** The picture needs more rivals than the lists start with. */
 const FEWEST_ASKED = 10;
 
-export const useRivals = (item: string, by: RankingName, k = FEWEST_ASKED) =>
-  useAnswer("competitors", { item, by, k, with: ["standing", "values"], ...useScope() });
+export function useRivals(item: string, by: RankingName, k = FEWEST_ASKED) {
+  const enabled = useMarket().rankings.includes(by);
+  return useAnswer("competitors", { item, by, k, with: ["standing", "values"], ...useScope() }, { enabled });
+}
 
 function Summary({ answer: { item, standing, competitors } }: { answer: CompetitorsReply }) {
   const market = useMarket();
@@ -44,12 +48,15 @@ function Summary({ answer: { item, standing, competitors } }: { answer: Competit
           name="Your closest rival"
           value={<Link href={link("versus", { rival: closest.id })}>{closest.name}</Link>}
         >
-          Closer to you than {ofMarket(closest.closerThan ?? 0, market)}
+          {closest.why ? capital(closest.why) : `Closer to you than ${ofMarket(closest.closerThan ?? 0, market)}`}
         </Stat>
       )}
-      <Stat name="Customers you can serve" value={percent(item.reach ?? 0)}>
-        {standing && `More than ${ofMarket(standing.reachAbove, market)}. Typical is ${percent(standing.usual.reach)}`}
-      </Stat>
+      {item.reach !== undefined && (
+        <Stat name="Customers you can serve" value={percent(item.reach)}>
+          {standing &&
+            `More than ${ofMarket(standing.reachAbove, market)}. Typical is ${percent(standing.usual.reach)}`}
+        </Stat>
+      )}
       {price && (
         <Stat name={label(price.feature)} value={<ValueText value={price} />}>
           {price.estimate
@@ -86,6 +93,7 @@ function ItemHeading({ item }: Pick<CompetitorsReply, "item">) {
       title={item.name}
       lead={
         <span className="facts">
+          {item.brand && <span>{item.brand}</span>}
           <span>One of {counted(market.items, market.noun)}</span>
           {reviews && <span>{reviews}</span>}
           <Estimates item={item} />
@@ -105,9 +113,9 @@ function ItemHeading({ item }: Pick<CompetitorsReply, "item">) {
 function Competitors({ id }: { id: string }) {
   const shown = Math.min(Number(useParams().get("k")) || FIRST_RIVALS, MOST_RIVALS);
   const asked = Math.max(shown, FEWEST_ASKED);
-  const closest = useRivals(id, "head-to-head", asked);
+  const { noun, close, hasSegments, features, notes: lacking } = useMarket();
+  const closest = useRivals(id, close, asked);
   const takers = useRivals(id, "overlap", asked);
-  const { noun } = useMarket();
   if (closest.error && !closest.data) {
     return (
       <>
@@ -120,15 +128,20 @@ function Competitors({ id }: { id: string }) {
   if (!closest.data) return <Loading />;
   const { item, scope, notes, approximate, competitors } = closest.data;
   const hasMore = shown < MOST_RIVALS && (competitors.length > shown || competitors.length === asked);
+  const places = item.place && competitors.some(({ place }) => place) && (
+    <Places item={item} rivals={competitors.slice(0, shown)} />
+  );
+  const takersList = hasSegments && <Rivals by="overlap" query={takers} shown={shown} />;
+  const beside = places || takersList;
   return (
     <>
       <ItemHeading item={item} />
       <Summary answer={closest.data} />
       <ScopeBar applied={scope} />
-      <Notes notes={[...notes, approximate && APPROXIMATE]} />
-      <div className="pair">
-        <Rivals by="head-to-head" query={closest} shown={shown} />
-        <Rivals by="overlap" query={takers} shown={shown} />
+      <Notes notes={[...notes, ...lacking, approximate && APPROXIMATE]} />
+      <div className={beside ? "pair wide-first" : undefined}>
+        <Rivals by={close} query={closest} shown={shown} />
+        {beside}
       </div>
       {(hasMore || shown > FIRST_RIVALS) && (
         <div className="actions centred">
@@ -145,15 +158,12 @@ function Competitors({ id }: { id: string }) {
         </div>
       )}
       <NotRivals item={id} />
-      <div className="pair wide-last">
-        <Improvements item={id} />
+      <div className="cards">
+        {places && takersList}
+        {hasSegments && <Improvements item={id} />}
         <StandingChart closest={closest.data} takers={takers.data} />
-      </div>
-      <div className="pair wide-first">
-        <Strengths values={item.values ?? []} />
-        <div>
-          <RivalOf item={id} />
-        </div>
+        {features.length > 0 && <Strengths values={item.values ?? []} />}
+        <RivalOf item={id} />
       </div>
     </>
   );

@@ -11,6 +11,10 @@ export interface Market extends FeaturesReply {
   noun: string;
   /** The feature that is its price, if it has one. */
   price?: string;
+  /** The ranking behind "closest rivals". A market built before `closest` has head-to-head in its place. */
+  close: "closest" | "head-to-head";
+  /** Without them there is no reach, and no list of who can take your customers. */
+  hasSegments: boolean;
 }
 
 const NOUNS = {
@@ -35,7 +39,14 @@ export async function fetchMarket(name: string): Promise<Market> {
   const price =
     numbers.find(({ name }) => name.toLowerCase() === "price") ??
     numbers.find(({ name, unit = "" }) => /price|cost/i.test(name) || /\p{Sc}/u.test(unit));
-  return { ...about, definition, noun: definition.domain ? NOUNS[definition.domain] : "item", price: price?.name };
+  return {
+    ...about,
+    definition,
+    noun: definition.domain ? NOUNS[definition.domain] : "item",
+    price: price?.name,
+    close: about.rankings.includes("closest") ? "closest" : "head-to-head",
+    hasSegments: about.rankings.includes("overlap"),
+  };
 }
 
 export const MarketContext = createContext<Market | undefined>(undefined);
@@ -46,8 +57,12 @@ type AnswerRoute = RouteIn<Operation>;
 type AnswerKey<Route extends AnswerRoute> = Extract<Operation, `GET /v1/markets/{market}/${Route}`>;
 
 /** Asks the open market. A new version of it has new answers. */
-export function useAnswer<Route extends AnswerRoute>(route: Route, query: QueryOf<AnswerKey<Route>>) {
+export function useAnswer<Route extends AnswerRoute>(
+  route: Route,
+  query: QueryOf<AnswerKey<Route>>,
+  { enabled = true } = {},
+) {
   const { market, version } = useMarket();
   const key = `GET /v1/markets/{market}/${route}` as AnswerKey<Route>;
-  return useGet(key, { market, query } as unknown as Call<AnswerKey<Route>>, { stamp: version, ...STEADY });
+  return useGet(key, { market, query } as unknown as Call<AnswerKey<Route>>, { enabled, stamp: version, ...STEADY });
 }

@@ -1,12 +1,12 @@
 import type { ChartConfiguration } from "chart.js";
 import { useCallback } from "react";
 import type { SegmentsReply } from "../../../api/answers/schemas.ts";
-import { capital, counted, listed, percent, spoken, whole } from "../../../core/wording.ts";
+import { capital, counted, label, listed, percent, spoken, whole } from "../../../core/wording.ts";
 import type { MarketReport } from "../../../markets/indexing/report.ts";
 import { Chart } from "../parts/chart.tsx";
 import { Bars, Stat } from "../parts/figures.tsx";
 import { LongList } from "../parts/lists.tsx";
-import { Card, Heading, Notes } from "../parts/page.tsx";
+import { Badge, Card, Heading, Notes } from "../parts/page.tsx";
 import type { Palette } from "../parts/palette.ts";
 import { Loaded } from "../parts/states.tsx";
 import { EnoughReviews } from "./enough-reviews.tsx";
@@ -89,25 +89,49 @@ function Layers({ layers: { count, sizes } }: Pick<MarketReport, "layers">) {
   );
 }
 
+function Customers() {
+  return <Loaded query={useAnswer("segments", { limit: 200 })}>{(answer) => <Demand answer={answer} />}</Loaded>;
+}
+
+function Factors({ selfCheck }: Pick<MarketReport, "selfCheck">) {
+  const { factors } = useMarket();
+  if (factors.length === 0) return null;
+  return (
+    <Card title="How closest rivals are found" lead="Each can be weighed or dropped in the market’s settings.">
+      <ul className="rows">
+        {factors.map(({ factor, text, weight }) => (
+          <li key={factor}>
+            <div>
+              {label(factor)}
+              <small>{capital(text)}</small>
+            </div>
+            {weight !== 1 && <Badge>× {Number(weight.toFixed(2))}</Badge>}
+          </li>
+        ))}
+      </ul>
+      <Notes notes={[selfCheck?.message]} />
+    </Card>
+  );
+}
+
 export function Overview({ report }: { report: MarketReport }) {
-  const { noun, approximate } = useMarket();
+  const { noun, approximate, hasSegments, notes } = useMarket();
   return (
     <>
       <Heading title="The market" lead="What its customers want, and how its contenders stack up." />
       <div className="stats">
         <Stat name={`${capital(noun)}s`} value={whole(report.items)} />
         {report.reviews > 0 && <Stat name="Reviews read" value={whole(report.reviews)} />}
-        <Stat name="Customers heard from" value={whole(report.customers)} />
-        <Stat name="Groups with the same needs" value={whole(report.segments)} />
+        {hasSegments && <Stat name="Customers heard from" value={whole(report.customers)} />}
+        {hasSegments && <Stat name="Groups with the same needs" value={whole(report.segments)} />}
       </div>
-      <Notes notes={[approximate && APPROXIMATE]} />
-      <Loaded query={useAnswer("segments", { limit: 200 })}>{(answer) => <Demand answer={answer} />}</Loaded>
-      <div className="pair">
-        <Layers layers={report.layers} />
-        <div className="stack">
-          <EnoughReviews report={report} />
-          <Export />
-        </div>
+      <Notes notes={[...notes, approximate && APPROXIMATE]} />
+      {hasSegments && <Customers />}
+      <div className="cards">
+        <Factors selfCheck={report.selfCheck} />
+        {hasSegments && <Layers layers={report.layers} />}
+        <Export />
+        {hasSegments && <EnoughReviews report={report} />}
       </div>
     </>
   );

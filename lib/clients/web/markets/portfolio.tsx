@@ -52,6 +52,7 @@ function Row({ entry, feature, remove }: { entry: Entry; feature: PortfolioReply
       <th scope="row">
         <Link href={link("", { item: item.id })}>{item.name}</Link>
         <small className="facts">
+          {item.brand && <span>{item.brand}</span>}
           {market.definition.reviews && <span>{reviewCount(item, market)}</span>}
           <Estimates item={item} />
         </small>

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import type { CompetitorsReply, WhatIfReply } from "../../../api/answers/schemas.ts";
-import { percent, spoken } from "../../../core/wording.ts";
+import { capital, counted, percent, sampledPercent, spoken } from "../../../core/wording.ts";
 import type { Competitor } from "../../../markets/engine/schemas/answers.ts";
 import type { Value } from "../../../markets/engine/schemas/items.ts";
 import { Meter } from "../parts/figures.tsx";
@@ -12,12 +12,6 @@ import { Estimates, ofMarket, reviewCount, ValueText, valueFor } from "./wording
 
 /** A smaller lead, on the model's scale of 0 to 1, is not worth a mention. */
 const NOTABLE_LEAD = 0.05;
-
-export const RANKINGS = {
-  closest: { title: "Closest rivals", lead: "They are most like you." },
-  "head-to-head": { title: "Closest rivals", lead: "They appeal to nearly the same customers as you." },
-  overlap: { title: "Who can take your customers", lead: "They offer what your customers want, and often more." },
-};
 
 /** The two features on which a rival's lead matters to the most customers. */
 function leadsOf({ values }: Competitor, own: Value[] | undefined, { features }: Market): string[] {
@@ -37,21 +31,31 @@ type Answer = CompetitorsReply | WhatIfReply;
 
 function Measure({ rival, answer: { by, standing } }: { rival: Competitor; answer: Answer }) {
   const market = useMarket();
-  const isClosest = by === "head-to-head";
-  const measure = isClosest ? "headToHead" : "contested";
-  const above = isClosest ? rival.closerThan : rival.contestsMoreThan;
+  const isAlike = by !== "overlap";
+  const share = { closest: rival.alike, "head-to-head": rival.headToHead, overlap: rival.contested }[by] ?? 0;
+  const usual = { closest: undefined, "head-to-head": standing?.usual.headToHead, overlap: standing?.usual.contested }[
+    by
+  ];
+  const above = isAlike ? rival.closerThan : rival.contestsMoreThan;
   return (
     <div className="measure">
       <span>
-        <strong>{percent(rival[measure] ?? 0)}</strong> {isClosest ? "alike" : "of your customers"}
+        <strong>{isAlike ? sampledPercent(share) : percent(share)}</strong> {isAlike ? "alike" : "of your customers"}
       </span>
-      <Meter value={rival[measure] ?? 0} usual={standing?.usual[measure]} />
-      {above !== undefined && (
+      <Meter value={share} usual={usual} />
+      {above !== undefined && by !== "closest" && (
         <small>
-          {isClosest ? "closer" : "more"} than {ofMarket(above, market)}
+          {isAlike ? "closer" : "more"} than {ofMarket(above, market)}
         </small>
       )}
     </div>
+  );
+}
+
+function Variants({ variants }: Pick<Competitor, "variants">) {
+  if (!variants?.count) return null;
+  return (
+    <span title={variants.items.map(({ name }) => name).join("\n")}>and {counted(variants.count, "variant")}</span>
   );
 }
 
@@ -69,9 +73,11 @@ export function RivalList({ answer, extra }: RivalListProps) {
   if (competitors.length === 0) {
     return (
       <Empty title="No rivals found">
-        {item.reach !== 0
-          ? "Nothing that counts as a rival serves the same customers."
-          : "As it stands, it meets no customer’s needs."}
+        {by === "closest" && `No other ${market.noun} counts as a rival here.`}
+        {by !== "closest" &&
+          (item.reach === 0
+            ? "As it stands, it meets no customer’s needs."
+            : "Nothing that counts as a rival serves the same customers.")}
       </Empty>
     );
   }
@@ -90,6 +96,7 @@ export function RivalList({ answer, extra }: RivalListProps) {
               <div>
                 <Link href={href}>{rival.name}</Link>
                 <small className="facts">
+                  {rival.brand && <span>{rival.brand}</span>}
                   {price && (
                     <span>
                       {!hasUnit && `${spoken(price.feature)} `}
@@ -99,8 +106,10 @@ export function RivalList({ answer, extra }: RivalListProps) {
                   {reviews && <span>{reviews}</span>}
                   <Estimates item={rival} />
                   {original >= 0 && <span>a variant of no. {original + 1}</span>}
-                  {leads.length > 0 && <span>ahead on {leads.join(", ")}</span>}
+                  <Variants variants={rival.variants} />
+                  {!rival.why && leads.length > 0 && <span>ahead on {leads.join(", ")}</span>}
                 </small>
+                {rival.why && <small className="why">{capital(rival.why)}</small>}
               </div>
               <Measure rival={rival} answer={answer} />
               {extra?.(rival, at)}
@@ -108,7 +117,7 @@ export function RivalList({ answer, extra }: RivalListProps) {
           );
         })}
       </ol>
-      {standing && (
+      {standing && by !== "closest" && (
         <small className="key">
           <b aria-hidden="true" />A typical {market.noun}{" "}
           {by === "overlap"

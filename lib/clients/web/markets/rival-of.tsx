@@ -10,8 +10,8 @@ import { useMarket } from "./market.ts";
 import { useLinks, useScope } from "./view-state.ts";
 
 export function RivalOf({ item }: { item: string }) {
-  const { market, noun } = useMarket();
-  const body = { item, by: "head-to-head" as const, ...useScope() };
+  const { market, noun, close } = useMarket();
+  const body = { item, by: close, ...useScope() };
   const link = useLinks();
   const { id: job, show } = useAskedJob(body);
   return (

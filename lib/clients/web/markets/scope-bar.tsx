@@ -20,6 +20,7 @@ export function CustomerSelect({ hideLabel }: { hideLabel?: boolean }) {
     })
     .filter(({ share }) => share > 0)
     .sort((a, b) => b.share - a.share);
+  if (!market.hasSegments) return null;
   return (
     <Select
       label="Customers"
@@ -33,7 +34,7 @@ export function CustomerSelect({ hideLabel }: { hideLabel?: boolean }) {
 }
 
 function Narrowing() {
-  const { definition, price } = useMarket();
+  const { definition, price, hasPlaces } = useMarket();
   const { km, within, where } = useScope();
   const distances = [0.5, 1, 2, 5, 10, 25, 50].map((far): Option => [String(far), `Within ${far} km`]);
   const gaps = [10, 20, 30, 50].map((gap): Option => [`${price}=${gap}%`, `Within ${gap}% of yours`]);
@@ -50,7 +51,7 @@ function Narrowing() {
           onChange={(gap) => setParams({ within: gap })}
         />
       )}
-      {definition.scope?.near && (
+      {hasPlaces && (
         <Select
           label="Distance"
           none="No further limit"

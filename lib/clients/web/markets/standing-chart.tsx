@@ -41,7 +41,7 @@ const REACH: Axis = {
 };
 const REVIEWS: Axis = { key: "=reviews", title: "Number of reviews", of: ({ reviews }) => reviews, show: formatNumber };
 
-function axesOf({ features }: Market): Axis[] {
+function axesOf({ features, definition, hasSegments }: Market): Axis[] {
   const scaled = features.filter(({ type }) => type === "numeric" || type === "opinion");
   const axes = scaled.map(
     ({ name, type, unit }): Axis => ({
@@ -52,16 +52,26 @@ function axesOf({ features }: Market): Axis[] {
       show: (value) => (type === "opinion" ? `${Math.round(value * 100)}/100` : formatNumber(value, unit)),
     }),
   );
-  return [...axes, REVIEWS, REACH];
+  return [...axes, ...(definition.reviews ? [REVIEWS] : []), ...(hasSegments ? [REACH] : [])];
 }
 
-export function StandingChart({ closest, takers }: { closest: CompetitorsReply; takers?: CompetitorsReply }) {
+interface Lists {
+  closest: CompetitorsReply;
+  takers?: CompetitorsReply;
+}
+
+export function StandingChart(lists: Lists) {
+  const market = useMarket();
+  const axes = useMemo(() => axesOf(market), [market]);
+  return axes.length < 2 ? null : <Scatter {...lists} axes={axes} />;
+}
+
+function Scatter({ closest, takers, axes }: Lists & { axes: Axis[] }) {
   const market = useMarket();
   const params = useParams();
-  const axes = useMemo(() => axesOf(market), [market]);
   const x = axes.find(({ key }) => key === (params.get("x") ?? market.price)) ?? axes[0];
-  const y = axes.find(({ key }) => key === params.get("y")) ?? REACH;
-  const versus = useLinks()("versus");
+  const y = axes.find(({ key }) => key === params.get("y")) ?? axes.findLast((axis) => axis !== x) ?? x;
+  const versus = useLinks()("versus", { rival: undefined });
 
   const configure = useCallback(
     (palette: Palette): ChartConfiguration => {
@@ -152,7 +162,7 @@ export function StandingChart({ closest, takers }: { closest: CompetitorsReply; 
       <ul className="legend">
         <li className="you">You</li>
         <li className="closest">Closest rivals</li>
-        <li className="takers">Others who can take your customers</li>
+        {takers && <li className="takers">Others who can take your customers</li>}
         <li className="hollow">Estimate</li>
       </ul>
     </Card>

@@ -7,13 +7,13 @@ import { useMarket } from "./market.ts";
 import { ValueText, valueFor } from "./wording.tsx";
 
 export function Strengths({ values }: { values: Value[] }) {
-  const { features, noun } = useMarket();
+  const { features, noun, hasSegments } = useMarket();
   const rows = features.toSorted((a, b) => b.share - a.share);
   const hasOpinions = features.some(({ type }) => type === "opinion");
   return (
     <Card
       title="You against the whole market"
-      lead={`What customers care about most comes first.${hasOpinions ? " Marks out of 100 come from reviews." : ""}`}
+      lead={`${hasSegments ? "What customers care about most comes first." : ""}${hasOpinions ? " Marks out of 100 come from reviews." : ""}`}
     >
       <LongList entries={rows} first={12}>
         {(shown) => (

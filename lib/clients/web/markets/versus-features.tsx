@@ -36,15 +36,18 @@ function Side({ compared, side }: { compared: Compared; side: "item" | "rival" }
   );
 }
 
-export function Features({ answer: { item, rival, features } }: { answer: VersusReply }) {
+export function Features({ answer: { item, rival, features, only } }: { answer: VersusReply }) {
   return (
-    <Card title="Side by side" lead="A tick marks who is ahead. What customers care about most comes first.">
+    <Card
+      title="Side by side"
+      lead={`A tick marks who is ahead.${only ? " What customers care about most comes first." : ""}`}
+    >
       <Table name="Features side by side" head={["Feature", item.name, rival.name, "Typical"]}>
         {features.map((compared) => (
           <tr key={compared.feature}>
             <th scope="row">
               {label(compared.feature)}
-              <small>{compared.share > 0.9999 ? "all care" : `${percent(compared.share)} care`}</small>
+              {only && <small>{compared.share > 0.9999 ? "all care" : `${percent(compared.share)} care`}</small>}
             </th>
             <Side compared={compared} side="item" />
             <Side compared={compared} side="rival" />

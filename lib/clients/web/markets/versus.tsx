@@ -1,6 +1,6 @@
 import { Link } from "wouter";
 import type { VersusReply } from "../../../api/answers/schemas.ts";
-import { capital, listed, percent } from "../../../core/wording.ts";
+import { capital, listed, percent, sampledPercent } from "../../../core/wording.ts";
 import { setParams, useParams } from "../address.ts";
 import { Bars, Stat } from "../parts/figures.tsx";
 import { Icon } from "../parts/icon.tsx";
@@ -9,8 +9,10 @@ import { Card, Heading, Notes } from "../parts/page.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { useRivals } from "./item.tsx";
 import { ChooseItem, ItemSearch } from "./item-search.tsx";
+import { Likenesses } from "./likenesses.tsx";
 import { useAnswer, useMarket } from "./market.ts";
-import { RANKINGS, RivalList } from "./rival-list.tsx";
+import { RANKINGS } from "./rankings.tsx";
+import { RivalList } from "./rival-list.tsx";
 import { CustomerSelect } from "./scope-bar.tsx";
 import { Features, Reviews } from "./versus-features.tsx";
 import { useLinks, useScope } from "./view-state.ts";
@@ -23,8 +25,9 @@ function RivalSearch({ item }: { item: string }) {
 }
 
 function ChooseRival({ item }: { item: string }) {
+  const { close } = useMarket();
   return (
-    <Loaded query={useRivals(item, "head-to-head")}>
+    <Loaded query={useRivals(item, close)}>
       {(answer) => (
         <>
           <Heading
@@ -32,7 +35,7 @@ function ChooseRival({ item }: { item: string }) {
             lead="Choose a rival to see where each of you wins."
             actions={<RivalSearch item={item} />}
           />
-          <Card {...RANKINGS["head-to-head"]}>
+          <Card {...RANKINGS[close]}>
             <RivalList answer={answer} />
           </Card>
         </>
@@ -89,10 +92,27 @@ function Leads({ title, whose, reach, only }: LeadsProps) {
   );
 }
 
+function Contest({ answer: { item, rival, standing, contested = 0, rivalContested = 0 } }: { answer: VersusReply }) {
+  const { noun } = useMarket();
+  if (!standing || item.reach === undefined || rival.reach === undefined) return null;
+  return (
+    <>
+      <Stat name="Your customers they can serve" value={percent(contested)}>
+        A typical {noun} could serve {percent(standing.usual.contested)}
+      </Stat>
+      <Stat name="Their customers you can serve" value={percent(rivalContested)}>
+        {Math.abs(item.reach - rival.reach) < 0.02 * item.reach
+          ? "You are evenly matched"
+          : `${item.reach > rival.reach ? "You are" : "They are"} the greater threat`}
+      </Stat>
+    </>
+  );
+}
+
 function Comparison({ answer }: { answer: VersusReply }) {
   const market = useMarket();
   const link = useLinks();
-  const { item, rival, standing, only, outOfScope } = answer;
+  const { item, rival, only, outOfScope } = answer;
   const failed = listed(outOfScope.map((rule) => `“${ruleText(rule)}”`));
   return (
     <>
@@ -116,31 +136,29 @@ function Comparison({ answer }: { answer: VersusReply }) {
         ]}
       />
       <div className="stats">
-        <Stat name="How alike you are" value={percent(answer.headToHead ?? 0)}>
-          Closer to you than {ofMarket(answer.closerThan ?? 0, market)}
+        <Stat name="How alike you are" value={sampledPercent(answer.alike ?? answer.headToHead ?? 0)}>
+          Closer to you than {ofMarket(answer.closenessAbove ?? answer.closerThan ?? 0, market)}
         </Stat>
-        <Stat name="Your customers they can serve" value={percent(answer.contested ?? 0)}>
-          A typical {market.noun} could serve {percent(standing?.usual.contested ?? 0)}
-        </Stat>
-        <Stat name="Their customers you can serve" value={percent(answer.rivalContested ?? 0)}>
-          {Math.abs((item.reach ?? 0) - (rival.reach ?? 0)) < 0.02 * (item.reach ?? 0)
-            ? "You are evenly matched"
-            : `${(item.reach ?? 0) > (rival.reach ?? 0) ? "You are" : "They are"} the greater threat`}
-        </Stat>
+        <Contest answer={answer} />
       </div>
-      <div className="pair wide-first">
-        <Features answer={answer} />
-        <Groups
-          title="Customers you fight over"
-          lead="Those whom both of you can serve, by what they ask for."
-          groups={answer.segments.map(({ needs, overlap }) => ({ needs, share: overlap }))}
-          total={answer.overlap ?? 0}
-          first={Math.max(8, Math.round(1.6 * answer.features.length))}
-        />
-      </div>
-      <div className="pair">
-        {only && <Leads title="Only you can serve" whose="your" reach={item.reach ?? 0} only={only.item} />}
-        {only && <Leads title="Only they can serve" whose="their" reach={rival.reach ?? 0} only={only.rival} />}
+      <div className="cards">
+        <Likenesses answer={answer} />
+        {answer.features.length > 0 && <Features answer={answer} />}
+        {only && (
+          <>
+            <Groups
+              title="Customers you fight over"
+              lead="Those whom both of you can serve, by what they ask for."
+              groups={answer.segments.map(({ needs, overlap }) => ({ needs, share: overlap }))}
+              total={answer.overlap ?? 0}
+              first={10}
+            />
+            <div className="stack">
+              <Leads title="Only you can serve" whose="your" reach={item.reach ?? 0} only={only.item} />
+              <Leads title="Only they can serve" whose="their" reach={rival.reach ?? 0} only={only.rival} />
+            </div>
+          </>
+        )}
       </div>
       <Reviews answer={answer} />
     </>

@@ -3,12 +3,11 @@ import { useState } from "react";
 import type { WhatIfReply } from "../../../api/answers/schemas.ts";
 import { listed, percent, signedPercent } from "../../../core/wording.ts";
 import type { Change } from "../../../markets/engine/answers/changes.ts";
-import type { RankingName } from "../../../markets/engine/schemas/answers.ts";
 import type { FeatureInfo } from "../../../markets/engine/schemas/items.ts";
 import type { BodyOf } from "../../api-client/operations.ts";
-import { setParams, useKeptParam, useParams } from "../address.ts";
+import { useKeptParam, useParams } from "../address.ts";
 import { client } from "../client.ts";
-import { Button, Select } from "../parts/controls.tsx";
+import { Button } from "../parts/controls.tsx";
 import { Stat } from "../parts/figures.tsx";
 import { Badge, Card, Heading, Notes } from "../parts/page.tsx";
 import { STEADY } from "../parts/queries.ts";
@@ -16,7 +15,8 @@ import { Loaded } from "../parts/states.tsx";
 import { useThrottled } from "../parts/throttle.ts";
 import { chooseItem, ItemSearch } from "./item-search.tsx";
 import { useMarket } from "./market.ts";
-import { RANKINGS, RivalList } from "./rival-list.tsx";
+import { RANKINGS, RankingSelect, useRanking } from "./rankings.tsx";
+import { RivalList } from "./rival-list.tsx";
 import { ScopeBar } from "./scope-bar.tsx";
 import { useScope } from "./view-state.ts";
 import { type Changes, Controls } from "./what-if-controls.tsx";
@@ -59,13 +59,14 @@ function Move({ from, to }: { from: number | null; to: number }) {
 
 function Reach({ answer: { item, changes, standing }, isChanged }: { answer: WhatIfReply; isChanged: boolean }) {
   const market = useMarket();
+  if (item.reach === undefined) return null;
   const today = changes?.reach?.from;
-  const gain = today ? (item.reach ?? 0) / today - 1 : 0;
+  const gain = today ? item.reach / today - 1 : 0;
   return (
     <div className="stats live" role="status">
       <Stat
         name={item.id === null ? "Customers it could serve" : "Customers you could serve"}
-        value={percent(item.reach ?? 0)}
+        value={percent(item.reach)}
       >
         {standing && `More than ${ofMarket(standing.reachAbove, market)}`}
       </Stat>
@@ -94,7 +95,7 @@ function Reach({ answer: { item, changes, standing }, isChanged }: { answer: Wha
 function Scenario({ item }: { item?: string }) {
   const { noun, features } = useMarket();
   const params = useParams();
-  const by: RankingName = params.get("by") === "overlap" ? "overlap" : "head-to-head";
+  const by = useRanking();
   const start: Changes = new Map(item === undefined ? usualKinds(features) : []);
   const [changes, setChanges] = useState(() => changesIn(params.get("set")) ?? start);
   const asked = useThrottled(changes, ASK_EVERY_MS);
@@ -104,7 +105,7 @@ function Scenario({ item }: { item?: string }) {
   const saved = settled === changes ? changes : throttled;
   const settle = () => setSettled(changes);
   useKeptParam("set", saved.size > 0 ? JSON.stringify(Object.fromEntries(saved)) : "");
-  const today = useWhatIf({ item, k: 1, with: ["values"] });
+  const today = useWhatIf({ item, by, k: 1, with: ["values"] });
   const scenario = useWhatIf({ item, by, values: Object.fromEntries(asked), ...useScope() });
   const name = item === undefined ? `a new ${noun}` : today.data?.item.name;
   return (
@@ -148,18 +149,7 @@ function Scenario({ item }: { item?: string }) {
                 {(answer) => (
                   <>
                     <Reach answer={answer} isChanged={changes.size > 0} />
-                    <Card
-                      {...RANKINGS[answer.by]}
-                      actions={
-                        <Select
-                          label="List"
-                          hideLabel
-                          value={by}
-                          options={Object.entries(RANKINGS).map(([key, { title }]) => [key, title])}
-                          onChange={(key) => setParams({ by: key })}
-                        />
-                      }
-                    >
+                    <Card {...RANKINGS[answer.by]} actions={<RankingSelect hideLabel />}>
                       <RivalList
                         answer={answer}
                         extra={(_, at) => (

@@ -1,12 +1,12 @@
 import { Component, lazy, type ReactNode, Suspense, useEffect, useRef } from "react";
 import { Route, Switch, useLocation } from "wouter";
 import { useParams } from "../address.ts";
-import { MarketPages } from "../markets/market-pages.tsx";
 import { useGet } from "../parts/queries.ts";
 import { EditorsOnly, Failure, Loaded, Loading, NotFound } from "../parts/states.tsx";
 import { Toasts } from "../parts/toast.tsx";
 import { MayEdit, session } from "../session.ts";
 import { Home } from "./home.tsx";
+import { MarketPages } from "./market-pages.tsx";
 import { SignIn } from "./sign-in.tsx";
 import { TopBar } from "./top-bar.tsx";
 

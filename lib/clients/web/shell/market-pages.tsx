@@ -1,17 +1,17 @@
 import { useQuery } from "@tanstack/react-query";
 import { lazy, type ReactNode, useState } from "react";
 import type { MarketStatus } from "../../../api/markets/schemas.ts";
+import { MarketData } from "../markets/data.tsx";
+import { MyItem } from "../markets/item.tsx";
+import { fetchMarket, MarketContext } from "../markets/market.ts";
+import { Overview } from "../markets/overview.tsx";
+import { Portfolio } from "../markets/portfolio.tsx";
+import { Versus } from "../markets/versus.tsx";
+import { useViewAddress } from "../markets/view-state.ts";
+import { WhatIf } from "../markets/what-if.tsx";
 import { SectionBar } from "../parts/page.tsx";
 import { POLL_MS, SLOW_POLL_MS, useGet } from "../parts/queries.ts";
 import { EditorsOnly, Failure, Loaded, Loading, NotFound } from "../parts/states.tsx";
-import { MarketData } from "./data.tsx";
-import { MyItem } from "./item.tsx";
-import { fetchMarket, MarketContext } from "./market.ts";
-import { Overview } from "./overview.tsx";
-import { Portfolio } from "./portfolio.tsx";
-import { Versus } from "./versus.tsx";
-import { useViewAddress } from "./view-state.ts";
-import { WhatIf } from "./what-if.tsx";
 
 const Setup = lazy(() => import("../setup/setup.tsx"));
 const Reviews = lazy(() => import("../insights/reviews.tsx"));
