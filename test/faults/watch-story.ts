@@ -1,3 +1,4 @@
+import { gzipSync } from "node:zlib";
 import { expect } from "vitest";
 import { readReport } from "../../lib/clients/api-client/watch-runs.ts";
 import { article, product, shop } from "../watches/service/pages.ts";
@@ -6,7 +7,9 @@ import { DAY, HOUR, MINUTE, SECOND } from "./cloud.ts";
 const WATCH = "/v1/watches/w";
 const RIVALS = ["http://one.test/", "http://two.test/"];
 
-/** Two made-up shops whose price only rises, ours, and a webhook. */
+const SCRIPTED = `${RIVALS[1]}mug`;
+
+/** Two made-up shops whose price only rises, ours, and a webhook. One shop's product page is drawn by a script. */
 function madeUpWeb(sim) {
   const pages = new Map([...RIVALS, "http://ours.test/"].map((url) => [url, shop()]));
   const web = { prices: RIVALS.map(() => 14.5), added: RIVALS.map(() => []), alerts: [] };
@@ -15,13 +18,20 @@ function madeUpWeb(sim) {
     const answer = async () => {
       if (method === "POST") web.alerts.push(JSON.parse(body));
       const page = method === "POST" ? "" : pages.get(`${origin}/`)[pathname];
-      return { status: page === undefined ? 404 : 200, page };
+      const sent = url === SCRIPTED ? "<div id=root></div><script src=/shop.js></script>" : page;
+      return { status: page === undefined ? 404 : 200, page: sent };
     };
     const call = { what: `${method ?? "GET"} ${url}`, isWrite: method === "POST", takes: sim.between(50, 900) };
     return sim
       .around(call, answer)
       .catch(() => ({ status: 503 }))
       .then(({ status, page = "" }) => ({ status, headers: { "content-type": "text/html" }, body: Buffer.from(page) }));
+  };
+  sim.render = async ({ url, wantsPicture }) => {
+    if (!url) return null;
+    const html = pages.get(RIVALS[1])[new URL(url).pathname];
+    const picture = wantsPicture ? Buffer.from(html).toString("base64") : undefined;
+    return { document: gzipSync(html).toString("base64"), picture };
   };
   web.change = (site) => {
     const routes = pages.get(RIVALS[site]);
@@ -66,6 +76,15 @@ async function checkNews(sim, web) {
     expect(histories.find((history) => history.site === url).points.map(({ price }) => price)).toEqual(seen);
     expect(reports.flatMap(({ sites }) => sites[site].added.map((page) => page.url))).toEqual(web.added[site]);
     expect(reports.flatMap(({ sites }) => sites[site].removed)).toEqual([]);
+  }
+
+  // The made-up pictures are the page's HTML, and so show which price they were taken at.
+  for (const { prices, pictures } of reports.map(({ sites }) => sites[1]).filter(({ prices }) => prices.length > 0)) {
+    const shown = async (id) => atob((await sim.client.get(`${WATCH}/pictures/${id}`)).base64);
+    for (const { before, after } of pictures) {
+      expect(await shown(before), "A picture was lost or mixed up").toContain(String(prices[0].from));
+      expect(await shown(after)).not.toEqual(await shown(before));
+    }
   }
 
   for (const { run, sites } of reports.filter(({ run }) => run.counts.prices + run.counts.added > 0)) {

@@ -7,7 +7,7 @@ import { inPackage } from "../../platform/package-root.ts";
 
 /** Chromium for Lambda weighs 75 MB, which only those who deploy should have to download. So it is installed apart. */
 export function browserLayers(scope: Construct): ILayerVersion[] {
-  const folder = inPackage("functions", "browser-layer");
+  const folder = inPackage("browser-layer");
   const packages = join(folder, "nodejs");
   if (!existsSync(join(packages, "node_modules", "@sparticuz", "chromium"))) {
     const message = `Pages that need a browser will not be rendered. To deploy one, first run: npm ci --prefix "${packages}"`;

@@ -62,6 +62,7 @@ export async function deploy(onEnd: (close: () => unknown) => void) {
       const credentials = await assumeRole(minio.url, view.policy);
       recorder.callers.set(credentials.accessKeyId, { name: view.name, credentials });
       lambdas[view.name] = kept(await startLambda(view, { out, endpoint: recorder.url, credentials, output }));
+      recorder.functions.set(view.id, lambdas[view.name].invoke);
       if (view.queue) pollers[view.name] = await queuePoller(lambdas[view.name], recorder.url, owner.sqs);
     }),
   );

@@ -5,6 +5,7 @@ import { FUNCTION_NAMES } from "../../../lib/hosts/topology/functions.ts";
 import { type Deployment, deploy } from "./deployment.ts";
 import { beginSync, housekeeping, uploadJourney } from "./market-journeys.ts";
 import { allows, unusedGrants } from "./policy.ts";
+import { renderingJourney } from "./rendering-journey.ts";
 import { ownerOf } from "./tools.ts";
 import { watchJourney } from "./watch-journeys.ts";
 
@@ -31,6 +32,7 @@ afterEach(() => {
 
 describe("markets", () => uploadJourney(() => aws));
 describe("watches", () => watchJourney(() => aws));
+describe("rendering", () => renderingJourney(() => aws));
 describe("files synced by hand", () => {
   it("are waited for in any order, and built after a quiet minute", () => finishSync());
 });
@@ -88,8 +90,10 @@ describe("roles", () => {
     await expect(as("housekeeper").send(list)).rejects.toMatchObject(denied);
   });
 
-  it("made every call that was recorded", () => {
-    expect(new Set(aws.recorder.calls.map(({ caller }) => caller))).toEqual(new Set(FUNCTION_NAMES));
+  it("made every call that was recorded, and the render function none", () => {
+    expect(new Set(aws.recorder.calls.map(({ caller }) => caller))).toEqual(
+      new Set(FUNCTION_NAMES.filter((name) => name !== "render")),
+    );
   });
 
   it.each(FUNCTION_NAMES)("%s may make each of its calls", (name) => {

@@ -1,6 +1,6 @@
 import { fork } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { inPackage } from "../../../lib/platform/package-root.ts";
 import type { FunctionView } from "./template.ts";
@@ -21,6 +21,8 @@ export async function startLambda(view: FunctionView, { out, endpoint, credentia
       ...isolated(cwd),
       ...view.environment,
       AWS_LAMBDA_FUNCTION_NAME: name,
+      AWS_EXECUTION_ENV: `AWS_Lambda_${Runtime}`,
+      ...(view.layer && { NODE_PATH: join(out, view.layer, "nodejs", "node_modules"), TMPDIR: dirname(out) }),
       AWS_ENDPOINT_URL: endpoint,
       AWS_ACCESS_KEY_ID: credentials.accessKeyId,
       AWS_SECRET_ACCESS_KEY: credentials.secretAccessKey,

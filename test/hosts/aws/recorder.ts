@@ -33,6 +33,7 @@ function s3Needs(method: string, { pathname, searchParams }: URL, body: string):
 
 function needsOf(service: string, request: IncomingMessage, url: URL, body: Buffer): Need[] {
   if (service === "s3") return s3Needs(request.method, url, request.method === "POST" ? String(body) : "");
+  if (service === "lambda") return [{ action: "lambda:InvokeFunction", resource: url.pathname.split("/")[3] }];
   if (service === "sns") {
     const form = new URLSearchParams(String(body));
     const resource = form.get("TopicArn") ?? arn("sns", form.get("Name") ?? "*");
@@ -68,6 +69,8 @@ export async function startRecorder(servers: { minio: string; moto: string }) {
   const recorder = {
     calls: [] as Call[],
     callers: new Map<string, { name: string; credentials: typeof OWNER }>(),
+    /** Those that other functions can call, by ARN. */
+    functions: new Map<string, (event: unknown) => Promise<unknown>>(),
     /** Picks calls that fail without reaching their service. */
     breaks: undefined as ((call: Call) => boolean) | undefined,
   };
@@ -80,6 +83,14 @@ export async function startRecorder(servers: { minio: string; moto: string }) {
     const calls = needsOf(service, request, url, body).map((need) => ({ ...need, caller }));
     if (recorder.breaks && calls.some(recorder.breaks)) return response.writeHead(400).end();
     recorder.calls.push(...calls);
+    if (service === "lambda") {
+      const invoke = recorder.functions.get(calls[0].resource);
+      return invoke(JSON.parse(String(body))).then(
+        (result) => response.end(JSON.stringify(result ?? null)),
+        ({ message }) =>
+          response.writeHead(200, { "x-amz-function-error": "Unhandled" }).end(JSON.stringify({ message })),
+      );
+    }
 
     const { expect: _, ...headers } = request.headers;
     if (service === "s3" && isOutOfTime(headers)) await signAgain(request.method, url, headers, credentials);

@@ -38,26 +38,29 @@ describe("the template, against the embedded runtime", () => {
 
   it("has the same functions", () => expect(stack.functions().map(({ name }) => name)).toEqual(FUNCTION_NAMES));
 
-  it.each(FUNCTION_NAMES)("gives %s the same routes, trigger, time and variables", (name) => {
-    const { routes, queue, mapping, schedule, environment, Timeout } = functionCalled(name);
-    const { trigger, timeoutSeconds } = FUNCTIONS[name];
-    const declared = ROUTES.filter((route) => route.function === name).map(routeKey);
-    expect(routes.sort()).toEqual([...declared, ...(name === FALLBACK_FUNCTION ? ["$default"] : [])].sort());
-    expect(routes.length > 0).toBe("http" in trigger);
-    expect(Timeout).toBe(timeoutSeconds);
+  it.each(FUNCTION_NAMES.filter((name) => !FUNCTIONS[name].runsBrowser))(
+    "gives %s the same routes, trigger, time and variables",
+    (name) => {
+      const { routes, queue, mapping, schedule, environment, Timeout } = functionCalled(name);
+      const { trigger, timeoutSeconds } = FUNCTIONS[name];
+      const declared = ROUTES.filter((route) => route.function === name).map(routeKey);
+      expect(routes.sort()).toEqual([...declared, ...(name === FALLBACK_FUNCTION ? ["$default"] : [])].sort());
+      expect(routes.length > 0).toBe("http" in trigger);
+      expect(Timeout).toBe(timeoutSeconds);
 
-    expect(queue?.Ref).toBe(JSON.parse(environment.COMPSET_QUEUE_URLS)[trigger.queue]);
-    expect(queue?.RedrivePolicy.maxReceiveCount).toBe(QUEUES[trigger.queue]?.attempts);
-    expect(mapping?.FunctionResponseTypes).toEqual(trigger.queue && ["ReportBatchItemFailures"]);
-    const minutes = /^rate\((\d+) minutes?\)$/.exec(schedule?.ScheduleExpression)?.[1];
-    expect(minutes && Number(minutes)).toBe(trigger.everyMinutes);
+      expect(queue?.Ref).toBe(JSON.parse(environment.COMPSET_QUEUE_URLS)[trigger.queue]);
+      expect(queue?.RedrivePolicy.maxReceiveCount).toBe(QUEUES[trigger.queue]?.attempts);
+      expect(mapping?.FunctionResponseTypes).toEqual(trigger.queue && ["ReportBatchItemFailures"]);
+      const minutes = /^rate\((\d+) minutes?\)$/.exec(schedule?.ScheduleExpression)?.[1];
+      expect(minutes && Number(minutes)).toBe(trigger.everyMinutes);
 
-    const shapeOf = (variables: Record<string, string>) =>
-      Object.entries(variables).map(([key, value]) => [key, value[0] === "{" && Object.keys(JSON.parse(value))]);
-    const local = localEnvironment(folderLayout(folder), { url: "", allowHosts: [], quietSeconds: 0 });
-    const { POWERTOOLS_SERVICE_NAME: _, ...own } = environment;
-    expect(shapeOf(own)).toEqual(shapeOf(local));
-  });
+      const shapeOf = (variables: Record<string, string>) =>
+        Object.entries(variables).map(([key, value]) => [key, value[0] === "{" && Object.keys(JSON.parse(value))]);
+      const local = localEnvironment(folderLayout(folder), { url: "", allowHosts: [], quietSeconds: 0 });
+      const { POWERTOOLS_SERVICE_NAME: _, ...own } = environment;
+      expect(shapeOf(own)).toEqual(shapeOf(local));
+    },
+  );
 
   it("sends events for the same folders to the same queue", () => {
     const bucket = stack.all("S3::Bucket").find(({ Ref }) => Ref === stack.output("UploadsBucket"));
@@ -124,6 +127,14 @@ describe("the template, against AWS's rules", () => {
     expect(ResponseHeadersPolicyConfig.SecurityHeadersConfig.ContentSecurityPolicy.ContentSecurityPolicy).toContain(
       `connect-src 'self' ${new URL(address).origin};`,
     );
+  });
+
+  it("fits the render function and its browser into Lambda's 250 MB", async () => {
+    const { layer, Metadata } = stack.functions().find(({ name }) => name === "render");
+    expect(layer, "First run: npm run install-layer").toBeDefined();
+    const folders = [layer, Metadata["aws:asset:path"]].map((asset) => join(folder, "cdk.out", asset));
+    const { stdout } = await run("du", ["-skc", ...folders]);
+    expect(Number(/(\d+)\s+total/.exec(stdout)[1])).toBeLessThan(250 * 1024);
   });
 
   it("fits Lambda's 4 KB of variables and IAM's 10,240 characters, under the longest stack name", () => {

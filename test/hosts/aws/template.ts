@@ -90,6 +90,7 @@ export function readStack(template, { stackName = "Compset", queuesUrl = `https:
           policy: policyOf(lambda.Role),
           routes: routes.filter(({ Target }) => Target === `integrations/${integration?.id}`).map((r) => r.RouteKey),
           permissions: all("Lambda::Permission").filter(({ FunctionName }) => FunctionName === lambda.id),
+          layer: all("Lambda::LayerVersion").find(({ id }) => lambda.Layers?.includes(id))?.Metadata["aws:asset:path"],
           mapping,
           queue: all("SQS::Queue").find(({ Arn }) => Arn === mapping?.EventSourceArn),
           schedule: all("Scheduler::Schedule").find(({ Target }) => Target.Arn === lambda.id),

@@ -19,6 +19,7 @@ import { Empty } from "../parts/states.tsx";
 import { timeText } from "../words.ts";
 import { Following } from "./following.tsx";
 import { OurPrice } from "./our-price.tsx";
+import { BeforeAndAfter } from "./pictures.tsx";
 import { money, NEWS, pageName } from "./wording.ts";
 
 const STATES = {
@@ -141,7 +142,7 @@ function NewlySaid({ site, runPath }: { site: SiteReport; runPath: string }) {
   );
 }
 
-function Site({ site, runPath }: { site: SiteReport; runPath: string }) {
+function Site({ watch, site, runPath }: { watch: string; site: SiteReport; runPath: string }) {
   const { content, menus } = editsByImportance(site);
   return (
     <Card
@@ -194,6 +195,9 @@ function Site({ site, runPath }: { site: SiteReport; runPath: string }) {
       </Group>
       <Group title="Edits" entries={content}>
         {(edit) => <EditLine edit={edit} />}
+      </Group>
+      <Group title="Before and after" entries={site.pictures}>
+        {(page) => <BeforeAndAfter watch={watch} page={page} />}
       </Group>
       <NewlySaid site={site} runPath={runPath} />
       <Group title={NEWS.moved[1]} entries={site.moved}>
@@ -292,7 +296,7 @@ export function Changes({
         </section>
       )}
       {sitesByImportance(sites.filter(hasNews)).map((site) => (
-        <Site key={site.url} site={site} runPath={`/watches/${watch}/runs/${run.id}`} />
+        <Site key={site.url} watch={watch} site={site} runPath={`/watches/${watch}/runs/${run.id}`} />
       ))}
       {following && <Following following={following} />}
       {unread.length > 0 && (

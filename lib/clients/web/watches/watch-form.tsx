@@ -17,6 +17,12 @@ const lines = (text: string): string[] => text.split("\n").flatMap((line) => lin
 /** What a field that is left empty means, as its placeholder shows. */
 const IF_EMPTY = { maxPages: "10000", delay: "1" };
 
+const BROWSER_CHOICES: [Watch["browser"], string][] = [
+  ["auto", "When they need it"],
+  ["always", "Always, which is slower"],
+  ["never", "Never"],
+];
+
 const nameFrom = (text: string): string => slug(text).replace(/-$/, "");
 
 /** The settings as they are typed. */
@@ -30,6 +36,8 @@ function typedFrom(watch?: Watch) {
     exclude: watch?.exclude.join("\n") ?? "",
     selectors: watch?.ignore.selectors.join("\n") ?? "",
     text: watch?.ignore.text.join("\n") ?? "",
+    priceSelectors: watch?.priceSelectors.join("\n") ?? "",
+    browser: watch?.browser ?? "auto",
     maxPages: String(watch?.maxPages ?? ""),
     delay: watch ? String(watch.delayMs / 1000) : "",
     onlyBelow: watch?.onlyBelow ?? false,
@@ -48,6 +56,7 @@ function settingsOf({
   exclude,
   selectors,
   text,
+  priceSelectors,
   maxPages,
   delay,
   ...rest
@@ -59,6 +68,7 @@ function settingsOf({
     include: lines(include),
     exclude: lines(exclude),
     ignore: { selectors: lines(selectors), text: lines(text) },
+    priceSelectors: lines(priceSelectors),
     maxPages: Number(maxPages || IF_EMPTY.maxPages),
     delayMs: Math.round(Number(delay || IF_EMPTY.delay) * 1000),
   };
@@ -70,7 +80,7 @@ interface Part {
 }
 
 type LinesProps = Part & {
-  name: "rivals" | "include" | "exclude" | "selectors" | "text";
+  name: "rivals" | "include" | "exclude" | "selectors" | "text" | "priceSelectors";
   label: string;
   hint: string;
   required?: boolean;
@@ -108,6 +118,18 @@ function Crawling(part: Part) {
             name="text"
             label="Text to ignore"
             hint="Regular expressions, such as \d+ people are looking."
+          />
+          <Lines
+            {...part}
+            name="priceSelectors"
+            label="Where prices stand"
+            hint="CSS selectors, such as .day-rate. Only for prices that are not found."
+          />
+          <Select
+            label="Open pages in a browser"
+            value={typed.browser}
+            options={BROWSER_CHOICES}
+            onChange={(browser) => set({ browser: browser as Typed["browser"] })}
           />
           <Input
             label="Most pages of one site"
