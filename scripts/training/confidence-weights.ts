@@ -2,6 +2,7 @@ import type { ConfidenceWeights } from "../../lib/markets/reviews/confidence.ts"
 import type { CueWeights } from "../../lib/markets/reviews/cues.ts";
 import { Reader } from "../../lib/markets/reviews/reader.ts";
 import { SIGNALS, Signals } from "../../lib/markets/reviews/signals.ts";
+import { Surroundings } from "../../lib/markets/reviews/surroundings.ts";
 import { sameThing } from "./labelled-sets.ts";
 import { CHECKED_THINGS, type Lesson } from "./lessons.ts";
 import { type Example, fitWeights } from "./regression.ts";
@@ -17,7 +18,8 @@ export interface Remark extends Example {
 /** Each mention in a lesson, with whether its label agrees with the reader. `cues` must not have seen the lesson. */
 export function remarksIn({ kind, spec, reviews }: Lesson, cues: CueWeights): Remark[] {
   const reader = new Reader(kind === "product" ? CHECKED_THINGS : spec, cues);
-  const signals = new Signals(reader);
+  const around = new Surroundings(reader);
+  const signals = new Signals(reader, around);
   const { mentions, tokens } = reader;
   return reviews.flatMap((sentences) => {
     if (!reader.read({ text: sentences.map(({ text }) => text).join("\n") }).read) return [];
@@ -25,14 +27,13 @@ export function remarksIn({ kind, spec, reviews }: Lesson, cues: CueWeights): Re
     const remarks = new Map<number, Remark>();
     for (let mention = 0; mention < mentions.count; mention++) {
       const start = mentions.starts[mention];
-      if (!reader.stands(mention) || remarks.has(start)) continue;
+      if (!around.survey(mention) || remarks.has(start)) continue;
       const { gold } = sentences[tokens.text.slice(0, tokens.starts[start]).split("\n").length - 1];
       const feature = reader.opinionFeatures[mentions.targets[mention]]?.name ?? "";
       const label = gold.get(feature) ?? [...gold].find(([term]) => sameThing(term, feature))?.[1];
       if (label === undefined && kind !== "product") continue;
-      const score = reader.judge(mention);
-      const sign = score < 0 ? -1 : 1;
-      signals.measure(mention, sign, score);
+      const sign = around.score < 0 ? -1 : 1;
+      signals.measure(sign);
       remarks.set(start, {
         sign,
         cues: [...SIGNALS.keys(), UNDER_LABELLED],

@@ -1,4 +1,5 @@
 import { Reader } from "../../lib/markets/reviews/reader.ts";
+import { Surroundings } from "../../lib/markets/reviews/surroundings.ts";
 import type { Lesson } from "./lessons.ts";
 import { type Example, fitWeights } from "./regression.ts";
 
@@ -55,6 +56,7 @@ export function snippetExamples(texts: string[], target: number): Example[] {
 /** In a sentence, a cue counts as much as it will when mining: by how near it is to the feature. */
 export function sentenceExamples({ spec, sentences, importance }: Lesson): Example[] {
   const reader = new Reader(spec, []);
+  const around = new Surroundings(reader);
   return sentences.flatMap(({ text, gold }) =>
     [...gold].flatMap(([feature, polarity]) => {
       // As a title, the feature gives an example even where the sentence doesn't name it.
@@ -64,16 +66,24 @@ export function sentenceExamples({ spec, sentences, importance }: Lesson): Examp
       const targets = [...reader.mentions.targets.subarray(0, reader.mentions.count)];
       const all = [...targets.keys()].filter((at) => reader.opinionFeatures[targets[at]]?.name === feature);
       const inText = all.filter((at) => reader.grammar.sentences[reader.mentions.starts[at]] > 0);
-      const mentions = inText.length > 0 ? inText : all;
-      if (mentions.length === 0) return [];
-      const mean = (of: (mention: number) => number) => mentions.reduce((sum, at) => sum + of(at), 0) / mentions.length;
+      const views = (inText.length > 0 ? inText : all).flatMap((mention) => {
+        if (!around.survey(mention)) return [];
+        const reached = (token: number) => token >= around.first && token <= around.last;
+        return {
+          score: around.score,
+          closeness: heard.map(([token]) => (reached(token) ? around.closeness(token) : 0)),
+        };
+      });
+      if (views.length === 0) return [];
+      const mean = (of: (view: (typeof views)[0]) => number) =>
+        views.reduce((sum, view) => sum + of(view), 0) / views.length;
       const near = heard
-        .map(([token, cue, factor]) => [cue, factor * mean((mention) => reader.closeness(mention, token))])
+        .map(([, cue, factor], at) => [cue, factor * mean(({ closeness }) => closeness[at])])
         .filter(([, amount]) => Math.abs(amount) > 0.05);
       return {
         cues: near.map(([cue]) => cue),
         amounts: near.map(([, amount]) => amount),
-        offset: mean((mention) => reader.judge(mention)),
+        offset: mean(({ score }) => score),
         target,
         importance: polarity === "neutral" ? IMPORTANCE.neutral : importance,
       };

@@ -1,7 +1,7 @@
 import { ELSEWHERE, type Grammar, NEGATED, STATED, SUPPOSED, WISHED } from "./grammar.ts";
 import { doubled, SPACE, type Tokeniser } from "./tokeniser.ts";
 import * as Role from "./word-roles.ts";
-import { UNKNOWN, WordTable } from "./word-table.ts";
+import { hashOfPair, PairFilter, UNKNOWN, WordTable } from "./word-table.ts";
 
 /** Weights by the cue's name: "word", "!word" when negated, "two words" in a row, or "long~wait" for a near pair. */
 export type CueWeights = Iterable<readonly [cue: string, weight: number]>;
@@ -40,6 +40,9 @@ export class Cues {
   private readonly grammar: Grammar;
   private readonly table = new WordTable();
   private weights = new Float32Array(256);
+  /** By word: its own cue. */
+  private wordCues = new Int32Array(256);
+  private readonly pairs = new PairFilter();
 
   constructor(tokens: Tokeniser, grammar: Grammar) {
     this.tokens = tokens;
@@ -50,22 +53,22 @@ export class Cues {
     return this.table.spellings[cue];
   }
 
-  weightOf(cue: number): number {
-    return this.weights[cue];
-  }
-
   addWeights(weights: CueWeights): void {
     for (const [name, weight] of weights) {
       const [word, other = UNKNOWN] = this.tokens.intern(name);
       const single = name.startsWith("!") ? NEGATED_WORD : WORD;
       const cue = this.find(other === UNKNOWN ? single : name.includes("~") ? NEAR_PAIR : BIGRAM, word, other, true);
       this.weights[cue] += weight;
+      if (word >= this.wordCues.length) this.wordCues = doubled(this.wordCues, word);
+      if (other !== UNKNOWN) this.pairs.add(word, other);
+      else if (single === WORD) this.wordCues[word] = cue;
     }
   }
 
   score(): void {
     const { count, words, gaps } = this.tokens;
     const { roles, moods } = this.grammar;
+    const learning = this.listener !== undefined;
     if (count > this.scores.length) {
       this.scores = doubled(this.scores, count);
       this.ruled = doubled(this.ruled, count);
@@ -79,13 +82,20 @@ export class Cues {
       if (words[at] === UNKNOWN || role & Role.IN_IDIOM || excessive || mood === ELSEWHERE) continue;
 
       const factor = mood === STATED ? 1 : factorFor(role, mood);
-      this.add(at, WORD, words[at], UNKNOWN, factor);
+      if (learning) this.add(at, WORD, words[at], UNKNOWN, factor);
+      else if (words[at] < this.wordCues.length) this.scores[at] += this.weights[this.wordCues[words[at]]] * factor;
       if (mood === NEGATED) this.add(at, NEGATED_WORD, words[at], UNKNOWN, 1);
-      if (gaps[at] === SPACE && words[at - 1] !== UNKNOWN && !(roles[at - 1] & Role.IN_IDIOM)) {
+      if (gaps[at] === SPACE && this.mayPair(words[at - 1], words[at]) && !(roles[at - 1] & Role.IN_IDIOM)) {
         this.add(at, BIGRAM, words[at - 1], words[at], moods[at - 1] === STATED ? 1 : factor);
       }
       if (role & Role.RELATIVE) this.addNearPairs(at, -inMood(-1, mood));
     }
+  }
+
+  private mayPair(word: number, other: number): boolean {
+    return (
+      (this.pairs.mayHold(word, other) === 1 || this.listener !== undefined) && word !== UNKNOWN && other !== UNKNOWN
+    );
   }
 
   private polarityAt(at: number): number {
@@ -100,7 +110,7 @@ export class Cues {
     for (let step = -1; step <= 1; step += 2) {
       for (let other = at + step; other >= 0 && other < count && Math.abs(other - at) <= PAIR_REACH; other += step) {
         if (gaps[step > 0 ? other : other + 1] !== SPACE || roles[other] & (Role.JOINER | Role.CONTRAST)) break;
-        if (words[other] !== UNKNOWN && !(roles[other] & NOT_A_THING)) {
+        if (this.mayPair(words[at], words[other]) && !(roles[other] & NOT_A_THING)) {
           this.add(at, NEAR_PAIR, words[at], words[other], factor);
         }
       }
@@ -115,7 +125,7 @@ export class Cues {
 
   private find(kind: number, word: number, other: number, addCue: boolean): number {
     const second = word * 4 + kind;
-    const first = (Math.imul(second, 0x9e3779b1) + Math.imul(other, 0x85ebca6b)) | 0;
+    const first = hashOfPair(second, other);
     const known = this.table.find(first, second);
     if (known !== UNKNOWN || !addCue) return known;
     const { spellings } = this.tokens.table;

@@ -1,5 +1,6 @@
 import { MAX_EVIDENCE_LENGTH } from "./limits.ts";
 import type { Reader } from "./reader.ts";
+import type { Remark } from "./remarks.ts";
 
 const CLOSING_MARKS = '.!?)"”';
 const FULL_SENTENCE_WORDS = 6;
@@ -12,13 +13,12 @@ export interface Evidence {
 }
 
 /** The sentence around a mention, as evidence of an opinion whose sign is given. */
-export function evidenceFor(reader: Reader, mention: number, sign: number): Evidence {
+export function evidenceFor(reader: Reader, remark: Remark, sign: number): Evidence {
   const { text, starts, ends, count } = reader.tokens;
   const { sentences } = reader.grammar;
-  const middle = reader.mentions.starts[mention];
+  const middle = reader.mentions.starts[remark.mention];
   const room = MAX_EVIDENCE_LENGTH - 4;
-  let first = reader.firstNear(mention);
-  let last = reader.lastNear(mention);
+  let { first, last } = remark;
   while (ends[last] - starts[first] > room && first < last) {
     if (starts[middle] - starts[first] > ends[last] - ends[middle]) first++;
     else last--;

@@ -102,7 +102,7 @@ export class Glossary {
 
   /** The share of some words that are this language's. */
   shareKnown(words: readonly string[]): number {
-    const parts = words.flatMap((word) => this.separate(word).split(" "));
+    const parts = this.separate(words.join(" ")).split(" ");
     return parts.filter((word) => this.find(word) ?? this.findByParts(word)).length / parts.length;
   }
 

@@ -26,6 +26,12 @@ const [IDIOM, DENIAL, OTHER_THING, DIGRESSION] = [0, 1, 2, 3];
 const isTurnable = (role: number): boolean =>
   (role & Role.OPINION) !== 0 || (role & (Role.RELATIVE | Role.FUNCTION_WORD)) === Role.RELATIVE;
 
+/** 1 for "dirty bathroom", -1 for "bathroom dirty", and 0 for any other two words. */
+function verdictForm(first: number, second: number): number {
+  const judging = Role.OPINION | Role.RELATIVE;
+  return first & judging && Role.isThing(second) ? 1 : second & judging && Role.isThing(first) ? -1 : 0;
+}
+
 /**
  * Works out the shape of the tokeniser's latest text: its sentences, how far apart its words are in sense, and which
  * of them are negated, wished for or part of an idiom. Its arrays have one entry for each token, and are reused.
@@ -90,8 +96,10 @@ export class Grammar {
       // "Far from clean" denies, and "far from town" doesn't.
       const beforeOpinion = end < count && gaps[end] === SPACE && (this.roles[end] & Role.OPINION) !== 0;
       if (this.roles[start] & Role.IN_IDIOM || (denies && !beforeOpinion)) continue;
-      this.idioms.fill(matcher.polarities[match], start, end)[start] *= 2;
-      for (let at = start; at < end; at++) this.roles[at] = (this.roles[at] & Role.FUNCTION_WORD) | Role.IN_IDIOM;
+      for (let at = start; at < end; at++) {
+        this.idioms[at] = matcher.polarities[match] * (at === start ? 2 : 1);
+        this.roles[at] = (this.roles[at] & Role.FUNCTION_WORD) | Role.IN_IDIOM;
+      }
       if (denies) this.roles[end - 1] |= Role.NEGATOR;
     }
   }
@@ -102,6 +110,7 @@ export class Grammar {
     let sentence = -1;
     let side = 0;
     let clause = -1;
+    let clauseStart = 0;
     let position = 0;
     let conceding = false;
     let linked = false;
@@ -120,13 +129,18 @@ export class Grammar {
         position += STEP.contrast;
         conceding = false;
       } else if (gap !== SPACE) position += STEP.punctuation;
+      else if (at - clauseStart >= 2 && at - clauseStart <= 3 && this.startsVerdict(at, clauseStart))
+        position += STEP.punctuation;
       else opens = false;
       if (role & Role.JOINER) {
         const joinsStatements: boolean = nextGap === SPACE && this.startsStatement(at + 1, linked);
         position += joinsStatements ? STEP.newClause : STEP.joiner;
         opens ||= joinsStatements && !(role & Role.PREPOSITION);
       }
-      if (opens) clause++;
+      if (opens) {
+        clause++;
+        clauseStart = at;
+      }
       linked = (linked && !opens) || (role & Role.LINKING_VERB) !== 0;
       position += role & Role.FUNCTION_WORD ? STEP.functionWord : STEP.word;
       sentences[at] = sentence;
@@ -134,6 +148,15 @@ export class Grammar {
       clauses[at] = clause;
       positions[at] = position;
     }
+  }
+
+  /** Whether a second verdict follows a first in the same form: "dirty bathroom great location", "bed hard staff kind". */
+  private startsVerdict(at: number, clauseStart: number): boolean {
+    const { roles, tokens } = this;
+    const first = verdictForm(roles[at - 2], roles[at - 1]);
+    if (first === 0 || at + 1 >= tokens.count || tokens.gaps[at + 1] !== SPACE) return false;
+    const opensClause = at - clauseStart === 2 || (roles[clauseStart] & Role.ADVERB) !== 0;
+    return opensClause && verdictForm(roles[at], roles[at + 1]) === first;
   }
 
   /** Whether what follows a joiner stands by itself: "…and the bed", "…was good and service was", "…bed and rude staff". */
@@ -147,8 +170,8 @@ export class Grammar {
 
   /** A title often runs into the text with no full stop: "Great location The room was small". */
   private startsUnmarkedSentence(at: number): boolean {
-    const { text, starts, ends, glossed } = this.tokens;
-    const first = text.charCodeAt(starts[at]);
+    const { text, ends, glossed } = this.tokens;
+    const first = this.tokens.initialOf(at);
     const capital = first >= 65 && first <= 90 && text.charCodeAt(ends[at] - 1) > 90;
     return capital && !glossed && (this.roles[at - 1] & Role.FUNCTION_WORD) === 0;
   }
@@ -163,7 +186,7 @@ export class Grammar {
       const role = roles[at];
       if (mood !== STATED && (gaps[at] !== SPACE || sides[at] !== sides[at - 1] || positions[at] > until))
         mood = STATED;
-      if (mood !== STATED && role & Role.JOINER && !(roles[at - 1] & (Role.NEGATOR | Role.FUNCTION_WORD)))
+      if (mood !== STATED && role & Role.JOINER && (at - 1 === negator || !(roles[at - 1] & Role.FUNCTION_WORD)))
         mood = STATED;
       // A denial is spent on the first opinion that it meets, unless "or" carries it on.
       if (

@@ -1,9 +1,15 @@
+import english from "./data/english.json" with { type: "json" };
+import { expand } from "./forms.ts";
 import type { Grammar } from "./grammar.ts";
 import type { ReviewText } from "./review-text.ts";
-import { DASH, doubled, FULL_STOP, type Tokeniser } from "./tokeniser.ts";
+import { DASH, doubled, FULL_STOP, SPACE, type Tokeniser } from "./tokeniser.ts";
 import * as Role from "./word-roles.ts";
 
 const MOST_LINES_IN_A_LIST = 8;
+const OPENING = 7;
+const DISCLAIMER = new RegExp(
+  `^(?:(?:i|we|there|really|honestly|absolutely|have|had) ){0,3}(?:nothing ,|${expand(english.disclaimers).join("|")}) `,
+);
 const BLANK_LINE = /\n\s*\n/;
 
 /** Finds what stands under "Pros:" or "Cons:", or in a column of likes or dislikes. */
@@ -22,12 +28,37 @@ export class Headings {
     const { count } = this.tokens;
     const { roles } = this.grammar;
     if (count > this.signs.length) this.signs = doubled(this.signs, count);
-    const [liked, disliked] = [this.tokens.firstFrom(likedFrom), this.tokens.firstFrom(dislikedFrom)];
-    this.signs.fill(0, 0, liked);
-    for (let at = 0; at + 1 < liked; at++) {
-      if (this.isHeading(at)) this.signs.fill(roles[at] & Role.PROS ? 1 : -1, at, this.endOfList(at, liked));
+    const liked = this.tokens.firstFrom(likedFrom);
+    let sign = 0;
+    let until = 0;
+    for (let at = 0; at < liked; at++) {
+      if (roles[at] & (Role.PROS | Role.CONS) && this.isHeading(at)) {
+        sign = roles[at] & Role.PROS ? 1 : -1;
+        until = this.endOfList(at, liked);
+      }
+      this.signs[at] = at < until ? sign : 0;
     }
-    if (liked < count) this.signs.fill(1, liked, disliked).fill(-1, disliked, count);
+    if (liked < count) {
+      const disliked = this.tokens.firstFrom(dislikedFrom);
+      this.markAnswer(1, liked, disliked);
+      this.markAnswer(-1, disliked, count);
+    }
+  }
+
+  /** What follows "Nothing, …" is plain prose, until a "but" or an "except". */
+  private markAnswer(sign: number, from: number, to: number): void {
+    let start = from;
+    if (this.opensWithDisclaimer(from, to)) while (start < to && !(this.grammar.roles[start] & Role.CONTRAST)) start++;
+    this.signs.fill(0, from, start).fill(sign, start, to);
+  }
+
+  private opensWithDisclaimer(from: number, to: number): boolean {
+    const { words, gaps, table } = this.tokens;
+    let opening = "";
+    for (let at = from; at < Math.min(to, from + OPENING); at++) {
+      opening += `${at > from && gaps[at] !== SPACE ? ", " : ""}${table.spellings[words[at]]} `;
+    }
+    return DISCLAIMER.test(opening);
   }
 
   isHeading(at: number): boolean {

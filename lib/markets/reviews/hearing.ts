@@ -39,8 +39,8 @@ export function hear(
     if (!reader.read({ text }).read) continue;
     read++;
     const byNeed = remarks.byNeed(0);
-    if (byNeed.size > 0) mentioning++;
-    for (const [need, made] of byNeed) {
+    if (byNeed.length > 0) mentioning++;
+    for (const { need, remarks: made } of byNeed) {
       const hearing = hearings[need];
       hearing.reviews++;
       if (made.some(({ score, chance }) => score !== 0 && chance >= SURE)) hearing.judged++;

@@ -19,8 +19,11 @@ const ENGLISH: Language = { code: "en", read: true };
 const WORDLESS: Language = { code: "und", read: true };
 const UNTOLD: Language = { code: "und", read: false };
 
-/** A text is English beyond doubt if this share of its words are English, or the second are English grammar. */
-const PLAINLY_ENGLISH = 0.85;
+/** "Service" and "hotel" are no sign of any language. */
+const [FOREIGN, INTERNATIONAL, WORD, GRAMMAR] = [0, 1, 2, 3];
+
+/** A text is plainly in a language that knows this share of its words, and English if the second are its grammar. */
+const PLAINLY_KNOWN = 0.66;
 const ENGLISH_GRAMMAR = 0.2;
 /** The detector errs on a few words, so its runners-up count too, by how many of the words each one knows. */
 const RUNNER_UP = 0.6;
@@ -29,7 +32,7 @@ const KNOWN_WORDS = 0.6;
 const PRESUMED_KNOWN = 0.4;
 /** With fewer of its words, a text only looks like a language: Amharic in Latin letters is told as French. */
 const LEAST_KNOWN = 0.3;
-const MOST_WORDS_TOLD = 60;
+const MOST_WORDS_TOLD = 14;
 
 /**
  * Fills a tokeniser with a text's English: its own words, or a gloss of them. So one grammar, one lexicon and one set
@@ -37,7 +40,7 @@ const MOST_WORDS_TOLD = 60;
  */
 export class Interpreter {
   private readonly tokens: Tokeniser;
-  /** For each word that the tokeniser knew before any market's: 2 for English grammar, and 1 for other English. */
+  /** For each word that the tokeniser knew before any market's, what sign of English it is. */
   private readonly englishness: Uint8Array;
   /** The market's own words, which may be in any language. */
   private readonly ownWords: PhraseMatcher;
@@ -49,11 +52,13 @@ export class Interpreter {
     this.tokens = tokens;
     this.scratch = new Tokeniser(tokens.table);
     const foreign = english.foreignWords.flatMap((word) => tokens.intern(word));
-    this.englishness = new Uint8Array(tokens.table.size).fill(1);
-    for (const id of [UNKNOWN, ...foreign]) this.englishness[id] = 0;
+    const international = english.internationalWords.flatMap((word) => tokens.intern(word));
+    this.englishness = new Uint8Array(tokens.table.size).fill(WORD);
+    for (const id of [UNKNOWN, ...foreign]) this.englishness[id] = FOREIGN;
     for (const word of english.functionWords) {
-      if (!english.sharedWords.includes(word)) this.englishness[tokens.intern(word)[0]] = 2;
+      if (!english.sharedWords.includes(word)) this.englishness[tokens.intern(word)[0]] = GRAMMAR;
     }
+    for (const id of international) this.englishness[id] = INTERNATIONAL;
     this.ownWords = new PhraseMatcher(tokens);
     for (const { own, values } of spec.features) {
       const phrases = [...own, ...values.flatMap(({ source, match }) => (source === "vocabulary" ? [] : match))];
@@ -70,32 +75,39 @@ export class Interpreter {
   }
 
   private tell(): Language {
-    const { words, count, text, starts } = this.tokens;
-    const { englishness } = this;
+    const { englishness, tokens } = this;
+    const { words, count } = tokens;
+    let anyWord = false;
     let all = 0;
     let known = 0;
     let grammar = 0;
     for (let at = 0; at < count; at++) {
-      const vote = words[at] < englishness.length ? englishness[words[at]] : 0;
-      if (vote < 2 && !isLetter(text.charCodeAt(starts[at]))) continue;
-      all++;
-      if (vote > 0) known++;
-      if (vote === 2) grammar++;
+      const sign = words[at] < englishness.length ? englishness[words[at]] : FOREIGN;
+      if (sign === GRAMMAR) grammar++;
+      else if (!isLetter(tokens.initialOf(at))) continue;
+      anyWord = true;
+      if (sign !== INTERNATIONAL) all++;
+      if (sign >= WORD) known++;
     }
-    if (all === 0) return WORDLESS;
-    const plain = known >= all * PLAINLY_ENGLISH || (grammar >= 2 && grammar >= all * ENGLISH_GRAMMAR);
+    if (!anyWord) return WORDLESS;
+    const plain = known >= all * PLAINLY_KNOWN || (grammar > 0 && grammar >= all * ENGLISH_GRAMMAR && known * 2 >= all);
     return plain ? ENGLISH : this.detect(known / all);
   }
 
   private detect(englishShare: number): Language {
-    const { text } = this.tokens;
-    const result = eld.detect(text);
+    const { text, ends, count } = this.tokens;
+    const result = eld.detect(text.slice(0, ends[Math.min(count, MOST_WORDS_TOLD) - 1]));
+    const words = writtenWords(this.tokens, MOST_WORDS_TOLD).filter((word) => isLetter(word.charCodeAt(0)));
+    if ((glossaryOf(result.language)?.shareKnown(words) ?? 0) >= PLAINLY_KNOWN)
+      return { code: result.language, read: true };
     const scores = result.getScores();
     const top = scores[result.language] ?? 1;
-    const words = writtenWords(this.tokens, MOST_WORDS_TOLD).filter((word) => isLetter(word.charCodeAt(0)));
     let best = { code: "en", merit: (scores.en ?? 0) / top + KNOWN_WORDS * englishShare, known: englishShare };
-    for (const [code, score] of Object.entries(scores)) {
-      if (code === "en" || score < top * RUNNER_UP || score / top + KNOWN_WORDS <= best.merit) continue;
+    // The scores come in falling order.
+    for (const code in scores) {
+      const score = scores[code];
+      if (score < top * RUNNER_UP || score / top + KNOWN_WORDS <= best.merit) break;
+      if (code === "en") continue;
       const glossary = glossaryOf(code);
       const known = glossary ? glossary.shareKnown(words) : PRESUMED_KNOWN;
       const merit = score / top + KNOWN_WORDS * known;
@@ -138,10 +150,10 @@ export class Interpreter {
 
   /** A word that the glossary lacks may be a loan or have a cognate. With an accent it is no loan: "passé", "hâte". */
   private unlisted(written: string, id: number, glossary: Glossary): number {
-    if (this.englishness[id] > 0) return isLetter(written.charCodeAt(0)) && /[^ -~]/.test(written) ? UNKNOWN : id;
+    if (this.englishness[id] > FOREIGN) return isLetter(written.charCodeAt(0)) && /[^ -~]/.test(written) ? UNKNOWN : id;
     for (const cognate of glossary.cognatesOf(written.toLowerCase())) {
       this.scratch.read(cognate);
-      if (this.englishness[this.scratch.words[0]] > 0) return this.scratch.words[0];
+      if (this.englishness[this.scratch.words[0]] > FOREIGN) return this.scratch.words[0];
     }
     return id;
   }

@@ -1,7 +1,9 @@
-import { isDigit, type Tokeniser } from "./tokeniser.ts";
+import type { Reader } from "./reader.ts";
+import { isDigit } from "./tokeniser.ts";
+import * as Role from "./word-roles.ts";
 
 const NUMBER = String.raw`(\d\d?(?:[.,]\d)?)`;
-const OUT_OF = String.raw`${NUMBER} ?(?:/|out of|\p{L}{2,3}) ?(5|10)(?![\d/]| ?\p{L}*(?:min|hour|day|time))`;
+const OUT_OF = String.raw`${NUMBER} ?(?:/|out of|(?!or|to|and)\p{L}{2,3}) ?(5|10)(?![\d/]| ?\p{L}*(?:min|hour|day|time))`;
 /** "Food: 4/5", "service a 2 out of 10", "Rooms: 3" on a line or in a list, and "Staff ★★☆☆☆". */
 const AFTER = new RegExp(
   String.raw`(?:[\s:=(–—-]{0,4}(?:\p{L}{1,4} ){0,2}${OUT_OF}| ?: ?([1-5])(?: stars?)?(?= ?(?:[\n|;]|[,.](?!\d)|$| \p{Lu}))|[\s:–—-]{0,4}([★⭐][★⭐☆\ufe0f]*))`,
@@ -20,9 +22,10 @@ function shareOf([, points, scale, bare, stars]: RegExpExecArray): number | unde
 }
 
 /** The mark that a reviewer gives to the tokens from `start` to just before `end`, as a share of full marks. */
-export function markGiven({ text, starts, ends, count }: Tokeniser, start: number, end: number): number | undefined {
-  for (let at = end; at < count && at < end + REACH; at++) {
-    const code = text.charCodeAt(starts[at]);
+export function markGiven({ tokens, grammar: { roles } }: Reader, start: number, end: number): number | undefined {
+  const { text, starts, ends, count } = tokens;
+  for (let at = end; at < count && at < end + REACH && !(roles[at] & Role.JOINER); at++) {
+    const code = tokens.initialOf(at);
     if (!isDigit(code) && code !== 0x2605 && code !== 0x2b50) continue;
     AFTER.lastIndex = ends[end - 1];
     const found = AFTER.exec(text);
@@ -30,7 +33,7 @@ export function markGiven({ text, starts, ends, count }: Tokeniser, start: numbe
     break;
   }
   for (let at = start - 2; at >= 0 && at >= start - REACH; at--) {
-    if (!isDigit(text.charCodeAt(starts[at]))) continue;
+    if (!(roles[at + 1] & Role.PREPOSITION) || !isDigit(tokens.initialOf(at))) continue;
     const found = BEFORE.exec(text.slice(Math.max(0, starts[start] - LONGEST_BEFORE), starts[start]));
     return found ? shareOf(found) : undefined;
   }

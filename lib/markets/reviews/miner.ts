@@ -2,7 +2,7 @@ import { type ConfidenceWeights, TRAINED_CONFIDENCE } from "./confidence.ts";
 import type { CueWeights } from "./cues.ts";
 import { evidenceFor } from "./evidence.ts";
 import { Reader, squash } from "./reader.ts";
-import { type Remark, Remarks, SURE } from "./remarks.ts";
+import { type Mentioned, type Remark, Remarks, SURE } from "./remarks.ts";
 import { type Need, needsOf, type ReviewSpec } from "./spec.ts";
 import type { MinedReview, Opinion, Review } from "./types.ts";
 import { TRAINED_WEIGHTS } from "./weights.ts";
@@ -35,13 +35,17 @@ export interface Model {
   confidence: ConfidenceWeights;
 }
 
+/** The chance that a remark shows an opinion on one side. */
+const chanceOf = ({ score, chance, kind }: Remark, sign: number): number =>
+  score * sign > 0 && kind !== "incidental" ? chance : 0;
+
 /** `model` is for training, which must try weights that have not seen the sentences. */
 export function createMiner(
   spec: ReviewSpec,
   model: Model = { cues: TRAINED_WEIGHTS, confidence: TRAINED_CONFIDENCE },
 ): Miner {
   const reader = new Reader(spec, model.cues);
-  const { mentions, opinionFeatures, grammar } = reader;
+  const { mentions, grammar } = reader;
   const finder = new Remarks(reader, model.confidence);
   const needs = needsOf(spec);
 
@@ -57,34 +61,39 @@ export function createMiner(
   }
 
   function deciding(remarks: Remark[]): Remark[] {
-    if (remarks.length === 1) return remarks;
+    let mixed = false;
+    for (const { mention, score } of remarks) mixed ||= score * remarks[0].score < 0 || reader.isTopic(mention);
+    if (!mixed) return remarks;
     // A topic stands in for a name that the text leaves out, so it gives way to any other mention.
-    const named = remarks.filter(({ mention, declared }) => declared || !reader.isTopic(mention));
+    const named = remarks.filter(({ mention, kind }) => kind === "declared" || !reader.isTopic(mention));
     return (named.length > 0 ? named : remarks).filter(
       (remark, at, all) => !isConceded(remark, all[at + 1]) && !isConceded(remark, all[at - 1]),
     );
   }
 
-  function opinionOf(need: number, all: Remark[], stars: number): Opinion {
+  function opinionOf({ need, remarks: all }: Mentioned, stars: number): Opinion {
     const remarks = deciding(all);
-    const underTopic = all.some(({ mention }) => reader.isTopic(mention));
+    let underTopic = false;
+    for (const { mention } of all) underTopic ||= reader.isTopic(mention);
     let heard = TONE * reader.tone() + RATING * stars;
-    for (const { mention, score: said, chance } of remarks) {
-      const score = squash((said + NEIGHBOURS * reader.neighbours(mention)) / MOST_PER_MENTION) * MOST_PER_MENTION;
-      heard += (score < 0 ? score * COMPLAINT : score) * (1 - DOUBT + 2 * DOUBT * chance);
+    let loudest = 0;
+    let incidental = !underTopic;
+    for (const remark of remarks) {
+      const said = remark.score + NEIGHBOURS * reader.neighbours(remark.mention);
+      const score = squash(said / MOST_PER_MENTION) * MOST_PER_MENTION;
+      heard += (score < 0 ? score * COMPLAINT : score) * (1 - DOUBT + 2 * DOUBT * remark.chance);
+      loudest = Math.max(loudest, remark.loudest);
+      incidental &&= remark.kind === "incidental";
     }
     const sign = heard + BENEFIT_OF_DOUBT > 0 ? 1 : -1;
-    const chanceOf = ({ score, chance, incidental }: Remark) => (score * sign > 0 && !incidental ? chance : 0);
-    const clearest = remarks.reduce((best, remark) => (chanceOf(remark) > chanceOf(best) ? remark : best));
-    const chance = chanceOf(clearest);
+    let clearest = remarks[0];
+    for (const remark of remarks) if (chanceOf(remark, sign) > chanceOf(clearest, sign)) clearest = remark;
+    const chance = chanceOf(clearest, sign);
 
-    const faint =
-      Math.abs(heard) < (heard < 0 ? COMPLAINT : 1) * (underTopic ? FAINTEST_UNDER_TOPIC : FAINTEST_OPINION);
-    const silent = clearest.declared
-      ? clearest.score === 0
-      : (sign < 0 && !underTopic && remarks.every(({ incidental }) => incidental)) ||
-        (faint && remarks.every(({ mention }) => reader.loudest(mention) < FAINTEST_WORD));
-    const { sentence, clarity } = evidenceFor(reader, clearest.mention, sign);
+    const faintest = (heard < 0 ? COMPLAINT : 1) * (underTopic ? FAINTEST_UNDER_TOPIC : FAINTEST_OPINION);
+    const faint = Math.abs(heard) < faintest && loudest < FAINTEST_WORD;
+    const silent = clearest.kind === "declared" ? clearest.score === 0 : faint || (sign < 0 && incidental);
+    const { sentence, clarity } = evidenceFor(reader, clearest, sign);
     return {
       feature: needs[need].feature,
       need,
@@ -97,15 +106,14 @@ export function createMiner(
 
   function mine(review: Review): MinedReview {
     const { code: language, read } = reader.read(review);
-    if (!read) return { language, read, needs: [], opinions: [] };
+    const mined: MinedReview = { language, read, needs: [], opinions: [] };
+    if (!read) return mined;
     const stars = review.rating === undefined || Number.isNaN(review.rating) ? 0 : 2 * review.rating - 1;
-    const remarks = finder.byNeed(stars);
-    const mentioned = [...remarks.keys()].sort((a, b) => a - b);
-    const opinions: Opinion[] = [];
-    for (const need of mentioned) {
-      if (opinionFeatures[need]) opinions.push(opinionOf(need, remarks.get(need) as Remark[], stars));
+    for (const mentioned of finder.byNeed(stars)) {
+      mined.needs.push(mentioned.need);
+      if (mentioned.remarks.length > 0) mined.opinions.push(opinionOf(mentioned, stars));
     }
-    return { language, read, needs: mentioned, opinions };
+    return mined;
   }
 
   return { needs, mine };

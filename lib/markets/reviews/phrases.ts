@@ -1,4 +1,5 @@
 import { doubled, SPACE, type Tokeniser } from "./tokeniser.ts";
+import { hashOfPair, PairFilter, WordTable } from "./word-table.ts";
 
 /** What a phrase stands for. */
 export interface Meaning {
@@ -13,13 +14,9 @@ export interface Meaning {
   hint?: boolean;
 }
 
-interface Node {
-  next: Map<number, Node> | undefined;
-  meanings: Required<Meaning>[];
-  /** Whether punctuation may stand before this word, because some does in the phrase as it was given. */
-  afterMark: boolean;
-}
-
+/** Phrases form a tree. A node is a number, and 0 stands for none. */
+const ROOT = 0;
+const ALONE = -1;
 const NO_GROUP = -1;
 
 /** Finds every known phrase in a tokenised text. Its arrays are reused, so they hold only the latest matches. */
@@ -33,8 +30,15 @@ export class PhraseMatcher {
   hints = new Uint8Array(64);
 
   private readonly tokens: Tokeniser;
-  private readonly roots: (Node | undefined)[] = [];
-  private readonly path: Node[] = [];
+  private readonly edges = new WordTable();
+  /** By word: the node of the phrases that it starts. */
+  private roots = new Int32Array(256);
+  /** Each phrase's first two words, or its only one. */
+  private readonly openings = new PairFilter();
+  /** By node: what ends there, and whether punctuation may stand before its word, as some does in the given phrase. */
+  private readonly meanings: (Required<Meaning>[] | undefined)[] = [undefined];
+  private readonly afterMark = [false];
+  private readonly path: number[] = [];
   /** These count tokens from the first text ever read, so that nothing needs clearing between texts. */
   private readonly hiddenUntil: number[] = [];
   private readonly groupUntil: number[] = [];
@@ -46,47 +50,63 @@ export class PhraseMatcher {
   }
 
   add(phrase: string, { target, group = NO_GROUP, cancels = false, polarity = 0, hint = false }: Meaning): void {
-    let node: Node | undefined;
-    for (const [index, word] of this.tokens.intern(phrase).entries()) {
-      while (this.roots.length <= word) this.roots.push(undefined);
-      const child = (node ? node.next?.get(word) : this.roots[word]) ?? {
-        next: undefined,
-        meanings: [],
-        afterMark: false,
-      };
-      child.afterMark ||= this.tokens.gaps[index] !== SPACE;
-      if (node) node.next = (node.next ?? new Map()).set(word, child);
-      else this.roots[word] = child;
-      node = child;
-    }
-    if (!node) return;
+    const node = this.addPath(phrase);
+    if (node === ROOT) return;
+    const meanings = this.meanings[node] ?? [];
+    this.meanings[node] = meanings;
     while (this.hiddenUntil.length <= target) this.hiddenUntil.push(0);
     while (this.groupUntil.length <= group) this.groupFrom[this.groupUntil.push(0) - 1] = 0;
-    const same = node.meanings.find((meaning) => meaning.target === target && meaning.cancels === cancels);
+    const same = meanings.find((meaning) => meaning.target === target && meaning.cancels === cancels);
     if (same) {
       same.polarity ||= polarity;
       same.hint &&= hint;
-    } else node.meanings[cancels ? "unshift" : "push"]({ target, group, cancels, polarity, hint });
+    } else meanings[cancels ? "unshift" : "push"]({ target, group, cancels, polarity, hint });
   }
 
   match(): void {
-    const { words, gaps, count } = this.tokens;
-    const { roots, path } = this;
+    const { words, count } = this.tokens;
+    const { openings } = this;
     this.count = 0;
     for (let start = 0; start < count; start++) {
-      let node = words[start] < roots.length ? roots[words[start]] : undefined;
-      let length = 0;
-      while (node) {
-        path[length++] = node;
-        const at = start + length;
-        node = at < count ? node.next?.get(words[at]) : undefined;
-        if (node && gaps[at] !== SPACE && !node.afterMark) break;
-      }
-      for (; length > 0; length--) {
-        for (const meaning of path[length - 1].meanings) this.take(meaning, start, start + length);
-      }
+      const next = start + 1 < count ? words[start + 1] : ALONE;
+      if (openings.mayHold(words[start], ALONE) | openings.mayHold(words[start], next)) this.matchFrom(start);
     }
     this.tokensRead += count;
+  }
+
+  private matchFrom(start: number): void {
+    const { words, gaps, count } = this.tokens;
+    const { roots, path } = this;
+    let node = words[start] < roots.length ? roots[words[start]] : ROOT;
+    let length = 0;
+    while (node !== ROOT) {
+      path[length++] = node;
+      const at = start + length;
+      if (at === count) break;
+      node = this.edges.find(hashOfPair(node, words[at]), words[at]);
+      if (gaps[at] !== SPACE && !this.afterMark[node]) break;
+    }
+    for (; length > 0; length--) {
+      const meanings = this.meanings[path[length - 1]];
+      if (meanings) for (const meaning of meanings) this.take(meaning, start, start + length);
+    }
+  }
+
+  private addPath(phrase: string): number {
+    const { tokens, edges } = this;
+    tokens.read(phrase, true);
+    let node = ROOT;
+    for (let at = 0; at < tokens.count; at++) {
+      const word = tokens.words[at];
+      if (word >= this.roots.length) this.roots = doubled(this.roots, word);
+      const hash = hashOfPair(node, word);
+      node = edges.find(hash, word) || edges.add(hash, word, "");
+      if (node === this.meanings.length) this.meanings.push(undefined);
+      this.afterMark[node] ||= tokens.gaps[at] !== SPACE;
+      if (at === 0) this.roots[word] = node;
+    }
+    this.openings.add(tokens.words[0], tokens.count > 1 ? tokens.words[1] : ALONE);
+    return node;
   }
 
   private take({ target, group, cancels, polarity, hint }: Required<Meaning>, start: number, end: number): void {

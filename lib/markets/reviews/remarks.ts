@@ -2,83 +2,108 @@ import { createOdds, TRAINED_CONFIDENCE } from "./confidence.ts";
 import { markGiven } from "./marks.ts";
 import type { Reader } from "./reader.ts";
 import { Signals } from "./signals.ts";
+import { Surroundings } from "./surroundings.ts";
 
 /** A sentence is quoted from this chance up. */
 export const SURE = 0.55;
 /** The score of a remark whose side the reviewer has declared. */
 const DECLARED = 3;
+/** A score from which a remark clearly takes a side. */
+const CLEARLY = 1;
 /** Marks from the first share of full marks up are praise, and those up to the second are complaints. */
 const [GOOD_MARK, BAD_MARK] = [0.7, 0.5];
 /** What a mark, a heading and the best or worst rating add to the log odds that a sentence means what it seems to. */
 const ODDS = { mark: 3, heading: 2, rating: 0.7 };
 
-const logistic = (odds: number): number => 1 / (1 + Math.exp(-odds));
-
 /** What is said at one mention of an opinion feature. */
 export interface Remark {
   mention: number;
+  /** The first and the last token of its sentence, or of the part that is in reach. */
+  first: number;
+  last: number;
   /** Above 0 is favourable. */
   score: number;
+  /** The most that any one word says of it, either way. */
+  loudest: number;
   /** The chance that its sentence does judge the feature in that way. */
   chance: number;
-  /** The reviewer gave a mark, or put it among the pros or the cons. */
-  declared?: boolean;
-  /** The sentence only names the feature, and so is no complaint about it. */
-  incidental?: boolean;
+  /**
+   * `declared` if the reviewer gave a mark, or put it among the pros or the cons. `incidental` if the sentence only
+   * names the feature, and so is no complaint about it.
+   */
+  kind: "said" | "declared" | "incidental";
+}
+
+/** A need that a review mentions. Only an opinion has remarks. */
+export interface Mentioned {
+  need: number;
+  remarks: Remark[];
 }
 
 /** Tells what a reader's latest review says at each mention, and how surely. */
 export class Remarks {
   private readonly reader: Reader;
+  private readonly around: Surroundings;
   private readonly signals: Signals;
   private readonly oddsOf: ReturnType<typeof createOdds>;
 
   constructor(reader: Reader, weights = TRAINED_CONFIDENCE) {
     this.reader = reader;
-    this.signals = new Signals(reader);
+    this.around = new Surroundings(reader);
+    this.signals = new Signals(reader, this.around);
     this.oddsOf = createOdds(weights);
   }
 
-  /** Every need that is mentioned, with its remarks if it is an opinion. `stars` runs from -1 to 1: 0 without a rating. */
-  byNeed(stars: number): Map<number, Remark[]> {
+  /** In rising order. `stars` runs from -1 to 1, and is 0 without a rating. */
+  byNeed(stars: number): Mentioned[] {
     const { reader } = this;
     const { mentions, opinionFeatures } = reader;
-    const remarks = new Map<number, Remark[]>();
+    const all: Mentioned[] = [];
     let weighed = false;
     for (let mention = 0; mention < mentions.count; mention++) {
       const need = mentions.targets[mention];
-      const made = remarks.get(need) ?? [];
-      if (opinionFeatures[need]) {
-        if (!weighed) reader.weigh();
-        weighed = true;
-        if (!reader.stands(mention)) continue;
-        made.push(this.remarkAt(mention, stars));
+      const isOpinion = opinionFeatures[need] !== undefined;
+      if (isOpinion && !weighed) reader.weigh();
+      weighed ||= isOpinion;
+      if (isOpinion && !this.around.survey(mention)) continue;
+      let place = 0;
+      while (place < all.length && all[place].need < need) place++;
+      if (place < all.length && all[place].need === need) {
+        if (isOpinion) all[place].remarks.push(this.remark(stars));
+        continue;
       }
-      remarks.set(need, made);
+      for (let at = all.length; at > place; at--) all[at] = all[at - 1];
+      all[place] = { need, remarks: isOpinion ? [this.remark(stars)] : [] };
     }
-    return remarks;
+    return all;
   }
 
-  private remarkAt(mention: number, stars: number): Remark {
+  private remark(stars: number): Remark {
     const { reader, signals } = this;
+    const { mention, score } = this.around;
     const start = reader.mentions.starts[mention];
-    const mark = markGiven(reader.tokens, start, reader.mentions.ends[mention]);
+    const mark = markGiven(reader, start, reader.mentions.ends[mention]);
     if (mark !== undefined) {
-      const sign = mark >= GOOD_MARK ? 1 : mark <= BAD_MARK ? -1 : 0;
-      return { mention, score: sign * DECLARED, chance: logistic(ODDS.mark), declared: true };
+      return this.made("declared", mark >= GOOD_MARK ? DECLARED : mark <= BAD_MARK ? -DECLARED : 0, ODDS.mark);
     }
-    const said = reader.judge(mention);
     const heading = reader.headings.signs[start];
     if (heading !== 0) {
-      signals.measure(mention, heading, heading * Math.max(0, heading * said));
-      if (heading * said >= 0 || !signals.contradicted) {
-        const chance = logistic(this.oddsOf(signals.values, heading) + ODDS.heading);
-        return { mention, score: heading * DECLARED, chance, declared: true };
+      signals.measure(heading);
+      const opposed = heading * score < -CLEARLY && signals.tiedAgainst;
+      // Among dislikes, praise may be a wish: "better pillows". Among likes, a complaint is never one.
+      if (!opposed || (heading < 0 && !signals.contradicted)) {
+        const odds = this.oddsOf(signals.values, heading) + (opposed ? 0 : ODDS.heading);
+        return this.made("declared", heading * DECLARED, odds);
       }
     }
-    const sign = said < 0 ? -1 : 1;
-    signals.measure(mention, sign, said);
-    const chance = logistic(this.oddsOf(signals.values, sign) + sign * (stars * ODDS.rating + heading));
-    return { mention, score: said, chance, incidental: signals.incidental };
+    const sign = score < 0 ? -1 : 1;
+    signals.measure(sign);
+    const odds = this.oddsOf(signals.values, sign) + sign * (stars * ODDS.rating + heading);
+    return this.made(signals.incidental ? "incidental" : "said", score, odds);
+  }
+
+  private made(kind: Remark["kind"], score: number, odds: number): Remark {
+    const { mention, first, last, loudest } = this.around;
+    return { mention, first, last, score, loudest, chance: 1 / (1 + Math.exp(-odds)), kind };
   }
 }

@@ -18,20 +18,21 @@ const bare = (text: string): string =>
 const fillers = new Set(["", ...FILLERS.map(bare)]);
 
 const anyReply = REPLY_HEADINGS.map((heading) => heading.replaceAll("'", "['’]")).join("|");
-/** A heading opens a line or a sentence, and ends in a colon or with its line, perhaps after a name or a date. */
+/** A name or a date may follow, but no verb: "Response from the host was quick: …" is the guest's. */
+const SIGNATURE = String.raw`(?! ?[^\n.:]{0,20}\b(?:was|is|were|came|took)\b)[^\n.:,!]{0,40}`;
+/** A heading opens a line or a sentence, and ends in a colon or with its line. */
 const REPLY = new RegExp(
-  `(?:^|[\\n.!?|(\\[-] {0,3})(?=(?:${anyReply})(?:[^\\n.:,!]{0,40}:|\\s?[\\n)\\]–—-]| \\(?\\d))`,
+  String.raw`(?:^|[\n.!?|(\[-] {0,3})(?=(?:${anyReply})(?:${SIGNATURE}:|\s?[\n)\]–—-]| \(?\d))`,
   "i",
 );
 /** Exports that lose line breaks keep the capital: "…never again Response from the owner: …". */
-const RUN_ON_REPLY = new RegExp(
-  ` (?=(?:${anyReply.replace(/(?<=^|\|)./g, (first) => first.toUpperCase())})[^\\n.:,!]{0,20}:)`,
-);
-const MAY_HOLD_HEADING = /[:\n)\]–—]| - /;
+const capitalised = anyReply.replace(/(?<=^|\|)./g, (first) => first.toUpperCase());
+const RUN_ON_REPLY = new RegExp(` (?=(?:${capitalised})${SIGNATURE}:)`);
 
 function withoutReply(text: string): string {
-  if (!MAY_HOLD_HEADING.test(text)) return text;
-  const reply = REPLY.exec(text) ?? RUN_ON_REPLY.exec(text);
+  const hasColon = text.includes(":");
+  const reply =
+    (hasColon || text.includes("\n") ? REPLY.exec(text) : null) ?? (hasColon ? RUN_ON_REPLY.exec(text) : null);
   return reply ? text.slice(0, reply.index + reply[0].length) : text;
 }
 

@@ -1,5 +1,6 @@
 import { NEGATED, SUPPOSED, WISHED } from "./grammar.ts";
 import { type Reader, squash } from "./reader.ts";
+import type { Surroundings } from "./surroundings.ts";
 import { SPACE } from "./tokeniser.ts";
 import * as Role from "./word-roles.ts";
 
@@ -56,60 +57,77 @@ const CIRCUMSTANCES = [
 export const SIGNALS: readonly string[] = [...TIES, ...TIES.map((tie) => `${tie}Against`), ...CIRCUMSTANCES];
 
 const positionsOf = <Name extends string>(names: readonly Name[], first: number) =>
-  Object.fromEntries(names.map((name, at) => [name, first + at])) as Record<Name, number>;
+  // The copy is quicker to read than an object that was built key by key.
+  ({ ...Object.fromEntries(names.map((name, at) => [name, first + at])) }) as Record<Name, number>;
 const Tie = positionsOf(TIES, 0);
 const Is = positionsOf(CIRCUMSTANCES, 2 * TIES.length);
 
+/** The roles of a token beyond the clause: it is no thing, and has no other. */
+const OUTSIDE = Role.IN_IDIOM | Role.WISH;
 const PLAIN_SCORE = 0.3;
 const SHORT_CLAUSE = 7;
+const LENGTHS = Float32Array.from({ length: 64 }, (_, tokens) => Math.log(1 + tokens / 10));
 
 /** Describes one mention at a time. */
 export class Signals {
   readonly values = new Float32Array(SIGNALS.length);
   private readonly reader: Reader;
-  private mention = 0;
+  private readonly around: Surroundings;
   private sign = 0;
 
-  constructor(reader: Reader) {
+  constructor(reader: Reader, around: Surroundings) {
     this.reader = reader;
+    this.around = around;
   }
 
-  /** Measures the case that a mention is praise (a `sign` of 1) or a complaint (-1). `score` is the reader's judgement. */
-  measure(mention: number, sign: number, score: number): void {
-    const { reader, values } = this;
+  /** Measures the case that the mention just surveyed is praise (a `sign` of 1) or a complaint (-1). */
+  measure(sign: number): void {
+    const { reader, values, around } = this;
+    const { mention, first, last, opinions } = around;
     const { starts, ends, polarities, hints } = reader.mentions;
-    this.mention = mention;
     this.sign = sign;
-    values.fill(0);
-    const [first, last] = [reader.firstNear(mention), reader.lastNear(mention)];
+    for (let at = 0; at < values.length; at++) values[at] = 0;
     if (reader.isTopic(mention)) {
-      for (let at = first; at <= last; at++) this.note(Tie.throughPronoun, this.opinionAt(at));
+      for (let at = first; at <= last; at++) this.note(Tie.throughPronoun, opinions[at]);
     } else {
-      this.note(Tie.implied, reader.implied(mention));
+      this.note(Tie.implied, around.implied);
       for (let at = starts[mention]; at < ends[mention] && polarities[mention] === 0; at++) {
-        if (reader.cues.ruled[at] !== 0) this.note(Tie.attribute, this.opinionAt(at));
+        this.note(Tie.attribute, opinions[at]);
       }
-      this.placeMention(first, last);
-      this.lookBack(first);
-      this.lookAhead(last);
+      this.placeMention();
+      this.describeSentence();
+      this.lookBack();
+      this.lookAhead();
     }
-    this.weighWords(first, last);
     let tied = 0;
     for (let tie = 0; tie <= Tie.shortlyAfter; tie++) tied += values[tie];
+    const score = Math.max(0, sign * around.score);
     values[Is.bias] = 1;
     values[Is.untied] = Number(tied === 0);
-    values[Is.score] = squash((sign * score) / 1.5);
-    values[Is.strongScore] = squash((sign * score) / 5);
+    values[Is.score] = squash(score / 1.5);
+    values[Is.strongScore] = squash(score / 5);
+    // Learnt weights find opinions that the lexicon lacks, but also lean on plain words, so they are kept apart.
+    values[Is.ruledScore] = squash((sign * (around.ruledScore + around.implied)) / 2);
+    values[Is.learntWord] = sign > 0 ? around.bestLearnt : -around.worstLearnt;
+    values[Is.noRule] = Number(values[Tie.implied] + (sign > 0 ? around.praising : around.faulting) === 0);
+    values[Is.sentence] = squash((sign * around.sentenceScore) / 4);
     values[Is.tone] = sign * reader.tone();
     values[Is.neighbours] = (sign * reader.neighbours(mention)) / 2;
-    values[Is.length] = Math.log(1 + (last - first) / 10);
+    values[Is.length] = LENGTHS[Math.min(last - first, LENGTHS.length - 1)];
     values[Is.hint] = hints[mention];
   }
 
-  /** Whether the mention just measured is the subject of a plain statement of the opposite: "the staff were lovely". */
+  /** Whether an opinion of the other side is tied to the mention just measured. */
+  get tiedAgainst(): boolean {
+    return this.values.subarray(TIES.length, TIES.length + Tie.shortlyAfter + 1).some((value) => value > 0);
+  }
+
+  /** Whether the opposite is plainly stated of the mention just measured: "staff were lovely", "lovely staff, but". */
   get contradicted(): boolean {
-    const against = (tie: number) => this.values[tie + TIES.length] > 0 && this.values[tie] === 0;
-    return against(Tie.predicate) || (against(Tie.implied) && this.values[Tie.attribute] === 0 && this.isPredicate());
+    const { values } = this;
+    if (values[Is.wished] + values[Is.denied] > 0) return false;
+    const against = (tie: number) => values[tie + TIES.length] > 0 && values[tie] === 0;
+    return against(Tie.predicate) || values[Is.contrastAfter] === 1 || (against(Tie.implied) && this.isPredicate());
   }
 
   /** Whether the mention just measured stands in a plain statement, or in one about something else. */
@@ -117,46 +135,18 @@ export class Signals {
     const { values } = this;
     if (values[Is.untied] === 0 || values[Is.denied] + values[Is.deniedAfter] + values[Is.wished] > 0) return false;
     if (values[Is.noRule] === 1 && values[Is.score] < PLAIN_SCORE) return true;
-    // Whoever tells of dealing with something may well be faulting it: "I told the waiter twice".
-    return values[Is.objectOfVerb] + values[Is.afterPreposition] > 0 && values[Is.personActs] === 0;
-  }
-
-  /** Learnt weights find opinions that the lexicon lacks, but also lean on plain words, so they are kept apart. */
-  private weighWords(first: number, last: number): void {
-    const { reader, values, mention, sign } = this;
-    let ruled = 2 * values[Tie.implied];
-    let sentence = 0;
-    let rules = ruled;
-    for (let at = first; at <= last; at++) {
-      const opinion = sign * this.opinionAt(at);
-      const score = sign * reader.cues.scores[at];
-      sentence += score;
-      if (opinion !== 0) {
-        ruled += opinion * reader.closeness(mention, at);
-        if (opinion > 0) rules++;
-      } else if (score > values[Is.learntWord] && !(reader.grammar.roles[at] & Role.FUNCTION_WORD)) {
-        values[Is.learntWord] = Math.max(values[Is.learntWord], score * reader.closeness(mention, at));
-      }
-    }
-    values[Is.ruledScore] = squash(ruled / 2);
-    values[Is.sentence] = squash(sentence / 4);
-    values[Is.noRule] = Number(rules === 0);
+    const { opinionFeatures, mentions } = this.reader;
+    const governed = values[Is.objectOfVerb] + values[Is.afterPreposition] > 0;
+    return governed && !opinionFeatures[mentions.targets[this.around.mention]]?.people;
   }
 
   private isPredicate(): boolean {
     const { roles, clauses } = this.reader.grammar;
-    const start = this.reader.mentions.starts[this.mention];
+    const start = this.reader.mentions.starts[this.around.mention];
     for (let at = start - 1; at >= 0 && start - at <= 4 && clauses[at] === clauses[start]; at--) {
       if (roles[at] & Role.LINKING_VERB) return true;
     }
     return false;
-  }
-
-  private opinionAt(token: number): number {
-    const { reader } = this;
-    const given = reader.forFeature(this.mention, token);
-    if (given !== undefined) return given;
-    return reader.cues.ruled[token] === 0 ? 0 : reader.cues.scores[token];
   }
 
   private note(tie: number, opinion: number): void {
@@ -171,40 +161,54 @@ export class Signals {
     return token + 1 < count && gaps[token + 1] === SPACE && Role.isThing(this.reader.grammar.roles[token + 1]);
   }
 
-  /** What part the mention plays in its clause, and what kind of sentence that is. */
-  private placeMention(first: number, last: number): void {
-    const { values, mention } = this;
+  /** A token's roles if it is in a clause, and otherwise none. */
+  private roleIn(clause: number, token: number): number {
+    const { roles, clauses } = this.reader.grammar;
+    return token >= this.around.first && token <= this.around.last && clauses[token] === clause
+      ? roles[token]
+      : OUTSIDE;
+  }
+
+  /** What part the mention plays in its clause. */
+  private placeMention(): void {
+    const { values } = this;
+    const { mention } = this.around;
+    const { mentions, grammar } = this.reader;
+    const start = mentions.starts[mention];
+    const end = mentions.ends[mention];
+    const clause = grammar.clauses[start];
+    let after = end;
+    while (this.roleIn(clause, after) & Role.ABSTRACT_HEAD) after++;
+    let before = start - 1;
+    while (this.roleIn(clause, before) & (Role.OPINION | Role.RELATIVE | Role.ADVERB)) before--;
+    const determined = (this.roleIn(clause, before) & Role.DETERMINER) !== 0;
+    const governor = this.roleIn(clause, determined ? before - 1 : before);
+    values[Is.opensClause] = Number(governor === OUTSIDE || (governor & (Role.JOINER | Role.CONTRAST)) !== 0);
+    if (mentions.polarities[mention] !== 0) {
+      values[Is.impliedOfThing] = Number(this.beforeThing(after - 1));
+      return;
+    }
+    const subject = (this.roleIn(clause, after) & Role.LINKING_VERB) !== 0;
+    const asVerb =
+      (this.roleIn(clause, start - 1) & Role.PERSON) | (this.roleIn(clause, end) & (Role.DETERMINER | Role.PRONOUN));
+    values[Is.modifiesThing] = Number(this.beforeThing(after - 1));
+    values[Is.subject] = Number(subject);
+    values[Is.afterPreposition] = Number((governor & Role.PREPOSITION) !== 0);
+    values[Is.objectOfVerb] = Number(determined && Role.isThing(governor) && !subject);
+    values[Is.usedAsVerb] = Number(asVerb !== 0);
+    values[Is.bare] = Number(!determined);
+    values[Is.denied] = Number(grammar.moods[start] === NEGATED);
+  }
+
+  private describeSentence(): void {
+    const { values } = this;
+    const { mention, first, last } = this.around;
     const { tokens, mentions, grammar } = this.reader;
     const { roles, moods, clauses, sides } = grammar;
-    const [start, end] = [mentions.starts[mention], mentions.ends[mention]];
-    const roleAt = (at: number) => (at >= first && at <= last && clauses[at] === clauses[start] ? roles[at] : -1);
-    const has = (at: number, role: number) => roleAt(at) !== -1 && (roles[at] & role) !== 0;
-
-    let after = end;
-    while (has(after, Role.ABSTRACT_HEAD)) after++;
-    let before = start - 1;
-    while (has(before, Role.OPINION | Role.RELATIVE | Role.ADVERB)) before--;
-    const determined = has(before, Role.DETERMINER);
-    if (determined) before--;
-    const implied = mentions.polarities[mention] !== 0;
-    const modifies = this.beforeThing(after - 1);
-    values[implied ? Is.impliedOfThing : Is.modifiesThing] = Number(modifies);
-    if (!implied) {
-      values[Is.subject] = Number(has(after, Role.LINKING_VERB));
-      values[Is.afterPreposition] = Number(has(before, Role.PREPOSITION));
-      values[Is.objectOfVerb] = Number(determined && Role.isThing(roleAt(before)) && values[Is.subject] === 0);
-      values[Is.usedAsVerb] = Number(has(start - 1, Role.PERSON) || has(end, Role.DETERMINER | Role.PRONOUN));
-    }
-    values[Is.opensClause] = Number(roleAt(before) === -1 || has(before, Role.JOINER | Role.CONTRAST));
-    values[Is.bare] = Number(!determined && !implied);
-    values[Is.denied] = Number(moods[start] === NEGATED && !implied);
-    values[Is.question] = Number(tokens.text[tokens.ends[last]] === "?" || tokens.text[tokens.ends[last] + 1] === "?");
-    values[Is.contrastBefore] = Number(sides[first] !== sides[start]);
-    values[Is.contrastAfter] = Number(sides[last] !== sides[start]);
-
+    const start = mentions.starts[mention];
     let length = 0;
     for (let at = first; at <= last; at++) {
-      if (roles[at] & Role.SUPPOSITION || moods[at] === SUPPOSED) values[Is.supposed] = 1;
+      if (moods[at] === SUPPOSED) values[Is.supposed] = 1;
       if (clauses[at] !== clauses[start]) continue;
       length++;
       if (moods[at] === WISHED) values[Is.wished] = 1;
@@ -212,15 +216,19 @@ export class Signals {
       if (roles[at] & Role.PERSON && at < start) values[Is.personActs] = 1;
     }
     values[Is.shortClause] = Number(length <= SHORT_CLAUSE);
+    values[Is.question] = Number(tokens.endsQuestion(last));
+    values[Is.contrastBefore] = Number(sides[first] !== sides[start]);
+    values[Is.contrastAfter] = Number(sides[last] !== sides[start]);
   }
 
-  private lookBack(first: number): void {
+  private lookBack(): void {
+    const { first, opinions } = this.around;
     const { roles, clauses } = this.reader.grammar;
-    const start = this.reader.mentions.starts[this.mention];
+    const start = this.reader.mentions.starts[this.around.mention];
     let things = 0;
     let adjacent = true;
     for (let at = start - 1; at >= first; at--) {
-      const opinion = this.opinionAt(at);
+      const opinion = opinions[at];
       const role = roles[at];
       if (opinion === 0) {
         if (Role.isThing(role)) things++;
@@ -233,9 +241,10 @@ export class Signals {
     }
   }
 
-  private lookAhead(last: number): void {
+  private lookAhead(): void {
+    const { last, opinions } = this.around;
     const { roles, clauses } = this.reader.grammar;
-    const end = this.reader.mentions.ends[this.mention];
+    const end = this.reader.mentions.ends[this.around.mention];
     const own = clauses[end - 1];
     let things = 0;
     let linked = false;
@@ -247,7 +256,7 @@ export class Signals {
         pronoun = clauses[at] === own + 1;
         things = 0;
       }
-      const opinion = this.opinionAt(at);
+      const opinion = opinions[at];
       if (clauses[at] !== own) {
         if (opinion !== 0) {
           this.note(pronoun && things === 0 && !this.beforeThing(at) ? Tie.throughPronoun : Tie.otherClause, opinion);

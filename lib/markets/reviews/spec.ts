@@ -86,6 +86,7 @@ function resolveFeature(
     })),
     good: known?.good ?? [],
     bad: known?.bad ?? [],
+    people: heard?.people ?? false,
     values: valuesOf(name, feature, domain),
   };
 }

@@ -43,7 +43,7 @@ export const isDigit = (code: number): boolean => code >= 48 && code <= 57;
 const TYPED_FACE = /(?:[:;]['-]?(?:\)+|D+)|(:['-]?\(+))(?![\p{L}\p{N}])/uy;
 const [SMILE, FROWN] = ["🙂", "😞"].map((face) => face.charCodeAt(1));
 const hashOfSymbol = (code: number): number => Math.imul(code, 0x9e3779b1);
-const SPLIT_NEGATION = / (?:n|(?<=n ))'t\b/y;
+const QUESTION_MARK = "?".charCodeAt(0);
 const QUOTE = "'".charCodeAt(0);
 const I = "i".charCodeAt(0);
 const L = "l".charCodeAt(0);
@@ -68,6 +68,16 @@ export class Tokeniser {
     this.table = table;
   }
 
+  /** The character that a token starts with. */
+  initialOf(token: number): number {
+    return this.codes[this.starts[token]];
+  }
+
+  endsQuestion(token: number): boolean {
+    const end = this.ends[token];
+    return this.codes[end] === QUESTION_MARK || (this.codes[end] === 32 && this.codes[end + 1] === QUESTION_MARK);
+  }
+
   /** Forgets the tokens, so that a gloss of the text can be pushed in their place. */
   startGloss(text: string): void {
     this.text = text;
@@ -90,6 +100,10 @@ export class Tokeniser {
     const { codes } = this;
     this.codeBytes.write(text, "utf16le");
     codes[length] = 0;
+    // Some exports write "did n't", which is one word as "did'n't" would be.
+    for (let at = text.indexOf("n't"); at >= 0; at = text.indexOf("n't", at + 3)) {
+      if (at > 0 && codes[at - 1] === 32) codes[at - 1] = QUOTE;
+    }
     this.text = text;
     this.count = 0;
     this.glossed = false;
@@ -99,9 +113,12 @@ export class Tokeniser {
     while (at < length) {
       let kind = KINDS[codes[at]];
       if (kind < LETTER && kind !== SYMBOL) {
-        const faceEnd = kind === DASH ? this.readFace(at) : at;
-        if (faceEnd === at && kind !== SPACE) gap = Math.max(gap, this.gapAt(text, at, kind));
-        at = Math.max(at + 1, faceEnd);
+        if (kind !== SPACE) {
+          const faceEnd = kind === DASH ? this.readFace(at) : at;
+          gap = Math.max(gap, faceEnd === at ? this.gapAt(text, at, kind) : COMMA);
+          at = Math.max(at, faceEnd - 1);
+        }
+        at++;
         continue;
       }
       const start = at;
@@ -112,30 +129,23 @@ export class Tokeniser {
         first = hashOfSymbol(second);
       } else {
         let previous = 0;
-        let repeats = 0;
-        do {
+        let beforePrevious = 0;
+        for (;;) {
           // "Goooood" is "good", but 1000 is not 100, and III is not II.
-          repeats = kind === previous ? repeats + 1 : 0;
-          if (repeats < 2 || isDigit(kind) || kind === I) {
+          if (((kind ^ previous) | (kind ^ beforePrevious)) !== 0 || isDigit(kind) || kind === I) {
             first = Math.imul(first ^ kind, 0x01000193);
             second = (Math.imul(second, 0x2f0b4c47) + kind) | 0;
           }
+          beforePrevious = previous;
           previous = kind;
-          kind = ++at < limit ? KINDS[codes[at]] : SPACE;
-          // Some exports write "did n't" and "didn 't".
-          if (kind === SPACE && at + 2 < limit && (codes[at + 1] === QUOTE || codes[at + 2] === QUOTE)) {
-            SPLIT_NEGATION.lastIndex = at;
-            if (SPLIT_NEGATION.test(text)) kind = KINDS[codes[++at]];
-          }
-          if (kind === APOSTROPHE && at + 1 < limit) {
-            // "Didn't" and "didnt" are one word, but "we'll" is not "well".
-            const next = KINDS[codes[at + 1]];
-            if (next >= LETTER && next !== L) {
-              kind = next;
-              at++;
-            }
-          }
-        } while (kind >= LETTER);
+          kind = KINDS[codes[++at]];
+          if (kind >= LETTER && at < limit) continue;
+          if (kind !== APOSTROPHE || at + 1 >= limit) break;
+          // "Didn't" and "didnt" are one word, but "we'll" is not "well".
+          kind = KINDS[codes[at + 1]];
+          if (kind < LETTER || kind === L) break;
+          at++;
+        }
       }
       let word = this.table.find(first, second);
       if (word === UNKNOWN && addWords) word = this.table.add(first, second, spellingOf(text, start, at));
@@ -148,6 +158,7 @@ export class Tokeniser {
       this.push(word, gap, start, at);
       gap = limit === length ? SPACE : FULL_STOP;
       limit = length;
+      if (codes[at] === 32) at++;
     }
   }
 

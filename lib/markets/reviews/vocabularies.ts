@@ -31,6 +31,8 @@ export interface Wording {
   /** These judge it when they stand near it: "long" for a battery, "high" for a price. */
   good: string[];
   bad: string[];
+  /** It is about people, so a bad time with them is a complaint: "I had to ask the waiter twice". */
+  people: boolean;
 }
 
 export interface VocabularyFeature extends Wording {
@@ -84,7 +86,9 @@ const FILES: Record<Domain | "general", VocabularyFile[]> = {
 };
 
 function merge(name: string, parts: WrittenFeature[], values: ValueRule[] = []): VocabularyFeature {
-  const all = (key: Exclude<keyof Wording, "unless">) => [...new Set(parts.flatMap((part) => expand(part[key])))];
+  const all = (key: Exclude<keyof Wording, "unless" | "people">) => [
+    ...new Set(parts.flatMap((part) => expand(part[key]))),
+  ];
   return {
     name,
     type: (parts[0].type ?? "opinion") as FeatureType,
@@ -100,6 +104,7 @@ function merge(name: string, parts: WrittenFeature[], values: ValueRule[] = []):
       .map((rule) => ({ ...rule, words: expand(rule.words), near: expand(rule.near) })),
     good: all("good"),
     bad: all("bad"),
+    people: parts.some((part) => part.people),
     values,
   };
 }

@@ -48,3 +48,24 @@ export class WordTable {
     }
   }
 }
+
+export const hashOfPair = (first: number, second: number): number =>
+  (Math.imul(first, 0x9e3779b1) + Math.imul(second, 0x85ebca6b)) | 0;
+
+const FILTER_BITS = 18;
+
+/** A bit for each of some pairs of numbers. It stays in the processor's cache, and spares most look-ups in a table. */
+export class PairFilter {
+  private readonly bits = new Uint8Array(2 ** (FILTER_BITS - 3));
+
+  add(first: number, second: number): void {
+    const bit = hashOfPair(first, second) >>> (32 - FILTER_BITS);
+    this.bits[bit >> 3] |= 1 << (bit & 7);
+  }
+
+  /** 1 if the pair may have been added, and otherwise 0. */
+  mayHold(first: number, second: number): number {
+    const bit = hashOfPair(first, second) >>> (32 - FILTER_BITS);
+    return (this.bits[bit >> 3] >> (bit & 7)) & 1;
+  }
+}
