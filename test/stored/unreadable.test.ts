@@ -70,8 +70,9 @@ describe.each(Object.keys(HARM))("%s", (code) => {
       await world.drain();
       routes.push(`/v1/jobs/${id}`);
     });
-    const checked = keys.filter((key) => !key.endsWith(".csv"));
-    expect(checked).toHaveLength(6);
+    // Only a build that adds reviews reads a checkpoint or a mined part.
+    const checked = keys.filter((key) => !/\.csv$|\/checkpoint$|\/mined\//.test(key));
+    expect(checked).toHaveLength(8);
 
     await withEachHarmed(world, checked, code, async (harmed) => {
       expect(await complaints(harmed, routes)).toEqual([code]);

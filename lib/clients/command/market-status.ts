@@ -6,6 +6,7 @@ import { shorten, table } from "./terminal.ts";
 const STAGES = { reading: "Reading the files", mining: "Reading the reviews", indexing: "Building the index" };
 const EXAMPLES_SHOWN = 2;
 const EXAMPLE_WIDTH = 70;
+const FILES_SHOWN = 10;
 const NEEDS_SHOWN = 10;
 
 export function stateLabel({ state, stage, missing }: MarketSummary): string {
@@ -33,12 +34,15 @@ function renderReport(report: MarketReport): string[] {
     `- ${message}`,
     ...examples.slice(0, EXAMPLES_SHOWN).map(renderExample),
   ]);
+  const files = report.files.slice(0, FILES_SHOWN).map(({ file, rows }) => `${whole(rows)} in ${file}`);
+  if (report.files.length > FILES_SHOWN)
+    files.push(`and those of ${counted(report.files.length - FILES_SHOWN, "more file")}`);
   return [
     [
-      `${whole(report.items)} items, ${whole(report.reviews)} reviews, ${whole(report.segments)} customer segments.`,
-      `Rows read: ${report.files.map(({ file, rows }) => `${whole(rows)} in ${file}`).join(", ")}.`,
+      `${counted(report.items, "item")}, ${counted(report.reviews, "review")}, ${counted(report.segments, "customer segment")}.`,
+      `Rows read: ${files.join(", ")}.`,
     ].join("\n"),
-    needs,
+    report.topNeeds.length > 0 ? needs : "",
     findings.join("\n"),
     report.selfCheck?.message ?? "",
     report.enoughReviews?.message ?? "",

@@ -1,18 +1,19 @@
 import { InputError } from "../../core/errors.ts";
 import type { Market } from "../engine/index.ts";
 import { firstPartOf, looseId } from "../indexing/item-ids.ts";
+import { columnsFromReviews } from "../indexing/items.ts";
 import { holdsReviews, type ReviewColumns } from "../indexing/review-tables.ts";
 import { MAX_FEATURES } from "../limits.ts";
 import { listOf, type MarketDefinition, type ReviewEntry } from "../market-file/definition.ts";
 import { entriesOf, writingColumns } from "../market-file/files.ts";
 import type { Table, TableSource } from "../tables/index.ts";
-import { type Choice, keysOf } from "./choice.ts";
+import type { Choice } from "./choice.ts";
 import { findItemColumn } from "./item-column.ts";
 import { headingFit, joinCandidates, joinedBy } from "./join.ts";
 import { chooseDomain, withOpinions } from "./opinions.ts";
 import { entryOf, openTables, sortTables } from "./pile.ts";
 import { best, type Profile, shareOf } from "./profile.ts";
-import { type ReviewLayout, readLayout, textsOf, withoutEdition } from "./review-files.ts";
+import { entryKeys, type ReviewLayout, readLayout, textsOf, withoutEdition } from "./review-files.ts";
 import type { Sample } from "./sample.ts";
 
 const COLUMN_KEYS = ["item", "text", "liked", "disliked", "id", "date", "title", "rating", "reviewer"] as const;
@@ -98,11 +99,17 @@ export async function withAddedReviews(
   const added = tables.flatMap((table): ReviewEntry[] => {
     const drafted = layouts.find(({ sample }) => sample.tables.includes(table));
     const partly = section && holdsReviews(table, usable(section)) ? section : undefined;
-    const columns = layoutOf.get(table) ?? (drafted ? keysOf(drafted.roles) : partly);
+    const columns = layoutOf.get(table) ?? (drafted ? entryKeys(drafted, columnsFromReviews(definition)) : partly);
     if (!columns) return [];
     const own = usable(onlyColumns(columns));
     const item = own.item ? undefined : (itemId ?? itemOfFile(table, market));
-    return [{ ...entryOf(table), ...(item && { itemId: item }), ...(columns !== section && onlyColumns(own)) }];
+    return [
+      {
+        ...entryOf(table),
+        ...(item && { itemId: item }),
+        ...(columns !== section && { ...onlyColumns(own), ...("columns" in columns && { columns: columns.columns }) }),
+      },
+    ];
   });
   const unread = sources.find(({ name }) => !added.some(({ file }) => file === name));
   if (unread) {

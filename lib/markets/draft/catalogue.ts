@@ -89,14 +89,14 @@ export async function draftCatalogue(main: Sample, others: readonly Sample[], ke
   };
 }
 
-/** A table of people is no catalogue, however large. */
+/** A table of people is none, however large. */
+export function isCatalogue({ columns, rows }: Sample): boolean {
+  const key = findKey(columns);
+  return rows > 1 && key !== undefined && !says(key.name, "person") && findName(columns) !== undefined;
+}
+
 export function mainCatalogue(others: readonly Sample[]): Sample {
-  const promise = (sample: Sample) => {
-    const key = findKey(sample.columns);
-    return key && !says(key.name, "person")
-      ? landmarks(sample).filter(Boolean).length + (findName(sample.columns) ? 2 : 0)
-      : -1;
-  };
+  const promise = (sample: Sample) => landmarks(sample).filter(Boolean).length + (isCatalogue(sample) ? 3 : 0);
   return others.toSorted((a, b) => promise(b) - promise(a))[0];
 }
 

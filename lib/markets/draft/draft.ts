@@ -1,5 +1,6 @@
 import { InputError } from "../../core/errors.ts";
 import { listed } from "../../core/wording.ts";
+import { columnsFromReviews } from "../indexing/items.ts";
 import { groupByProduct, namesAnOption } from "../indexing/product-names.ts";
 import { marketDefinitionSchema, marketNameSchema } from "../market-file/definition.ts";
 import type { PassedOver, Table, TableSource } from "../tables/index.ts";
@@ -101,6 +102,7 @@ export async function draftMarket({ files, market: given, folder }: DraftInput):
     plain,
     sample.columns.filter((column) => !isKey(column)),
   );
+  if (reviews.length > 1) definition.reviews = reviewsSection(reviews, columnsFromReviews(definition));
   const guesses: Guess[] = [
     ...(guessed ? [{ path: ["domain"], reason: guessed.reason }] : []),
     ...(catalogues.length === 0 && definition.items

@@ -43,15 +43,18 @@ const isOfPerson = ({ name, personal }: Profile): boolean => personal || says(na
 function headingScore({ name }: Profile): number {
   const words = wordsOf(name);
   const isLabel = (word: string) =>
-    /^(?:url|link|domain|reviewed|display|page|unit|of|the)$/.test(word) || says(word, "id") || says(word, "name");
+    /^(?:url|link|domain|reviewed|display|page|unit|info|details|of|the)$/.test(word) ||
+    says(word, "id") ||
+    says(word, "name");
   if (
     says(name, "entity") &&
-    words.filter((word) => !isLabel(word) && !says(word, "entity")).length <= Number(words[0] === "location")
+    words.filter((word) => !isLabel(word) && !says(word, "entity") && !(word === "review" && words[0] === word))
+      .length <= Number(words[0] === "location")
   ) {
     return NAMED;
   }
   if (says(name, "aboutReview") || says(name, "address") || says(name, "kind") || says(name, "review")) return -NAMED;
-  return words.every(isLabel) || says(name, "owner") ? 1 : 0;
+  return says(name, "id") || says(name, "name") || words.every(isLabel) || says(name, "owner") ? 1 : 0;
 }
 
 function canNameItems(column: Profile): boolean {
@@ -64,7 +67,12 @@ function canNameItems(column: Profile): boolean {
   )
     return false;
   if (filled < 0.8 * cells.length || meanLength > 300 || column.nameless || isOfPerson(column)) return false;
-  return !says(name, "media") && !says(name, "rowNumber") && !headsWriting(name) && !says(name, "date");
+  return (
+    !says(name, "media") &&
+    !says(name, "rowNumber") &&
+    (!headsWriting(name) || says(name, "entity")) &&
+    !says(name, "date")
+  );
 }
 
 /** The share of the rows whose value no other row has. Reviewers are mostly so, and items mostly not. */
@@ -177,15 +185,18 @@ export function findItemColumn(sample: Sample, byName: boolean): ItemColumn | un
   return { item: choose(address ? [item, address] : item, reason) as Choice, name, isSure };
 }
 
-const ITEM_TRAITS = ["address", "price", "kind", "entity", "owner"] as const;
+const OF_A_REVIEW = ["reviewRating", "reviewTitle", "reviewId", "rowNumber", "date"] as const;
+
+function seemsOwn(column: Profile): boolean {
+  const { name, kind } = column;
+  if (headsWriting(name) || kind === "date" || isStars(column)) return false;
+  if (says(name, "entity") || says(name, "description")) return true;
+  const isOfTheVisit = says(name, "aboutReview") && !/^(?:category|categories|type|country)$/i.test(name);
+  return !isOfTheVisit && !isProse(column) && !says(name, "name") && !OF_A_REVIEW.some((sense) => says(name, sense));
+}
 
 /** The columns that are the item's and not the review's. With one review for each item, only headings can tell. */
 export function ownColumns({ columns }: Sample, keys: readonly string[]): Profile[] {
-  return columns.filter((column) => {
-    const { name } = column;
-    if (column.filled === 0 || says(name, "person") || says(name, "reply")) return false;
-    const isHeadedSo =
-      ITEM_TRAITS.some((sense) => says(name, sense)) && !headsWriting(name) && !/room|trip|travel/i.test(name);
-    return isConstantFor(keys, column) ?? isHeadedSo;
-  });
+  const isOthers = ({ name, filled }: Profile) => filled === 0 || says(name, "person") || says(name, "reply");
+  return columns.filter((column) => !isOthers(column) && (isConstantFor(keys, column) ?? seemsOwn(column)));
 }

@@ -66,7 +66,7 @@ function isDates(name: string, known: readonly string[]): boolean {
   const dated = (cell: string) => Object.values(parseDate(cell)).some(Boolean);
   // A bare number is a date only under a heading that says so.
   if (shareOf(known, (cell) => /^[\d.,]+$/.test(cell) && parseNumber(cell)) > 0.5 && !says(name, "date")) return false;
-  return shareOf(known, (cell) => cell.length <= 45 && dated(cell)) >= 0.9;
+  return shareOf(known, (cell) => cell.length <= (says(name, "date") ? 80 : 45) && dated(cell)) >= 0.9;
 }
 
 function kindOf(name: string, known: string[], meanLength: number): ColumnKind {

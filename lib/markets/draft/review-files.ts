@@ -1,5 +1,5 @@
 import type { ReviewEntry, ReviewsDefinition } from "../market-file/definition.ts";
-import { htmlToText, type Table } from "../tables/index.ts";
+import { columnKey, htmlToText, type Table } from "../tables/index.ts";
 import { type Choice, keysOf } from "./choice.ts";
 import { ownColumns } from "./item-column.ts";
 import { entryOf, fileKeys } from "./pile.ts";
@@ -62,14 +62,25 @@ export function textsOf(layouts: readonly ReviewLayout[]): string[] {
   });
 }
 
+/** What an entry says of a file that has columns of its own. A `name` there is an item's only if it behaves so. */
+export function entryKeys({ roles, own }: ReviewLayout, itemColumns: readonly string[]): Omit<ReviewEntry, "file"> {
+  const matching = itemColumns.flatMap((ours) =>
+    own.flatMap(({ name }) => (columnKey(name) === columnKey(ours) ? [[ours, name]] : [])),
+  );
+  return { ...keysOf(roles), ...(matching.length > 0 && { columns: Object.fromEntries(matching) }) };
+}
+
 /** The first layout's columns are the section's own. A file with other columns names them itself. */
-export function reviewsSection(layouts: readonly ReviewLayout[]): ReviewsDefinition {
+export function reviewsSection(
+  layouts: readonly ReviewLayout[],
+  itemColumns: readonly string[] = [],
+): ReviewsDefinition {
   const shared = keysOf(layouts[0].roles);
   const unnamed = layouts.flatMap(({ sample, roles }) => (roles.item ? [] : sample.tables));
   const itemIds = itemsOfFiles(unnamed);
-  const entries = layouts.flatMap(({ sample, roles }) => {
-    const own = JSON.stringify(keysOf(roles)) === JSON.stringify(shared) ? {} : keysOf(roles);
-    return sample.tables.map((table): ReviewEntry => {
+  const entries = layouts.flatMap((layout, at) => {
+    const own = at === 0 ? {} : entryKeys(layout, itemColumns);
+    return layout.sample.tables.map((table): ReviewEntry => {
       const itemId = itemIds.get(table);
       const isImplied = itemId === table.name && !unnamed.some((other) => other !== table && other.name === itemId);
       return { ...entryOf(table), ...(itemId && !isImplied && { itemId }), ...own };

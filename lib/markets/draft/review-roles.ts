@@ -83,7 +83,9 @@ export function reviewRoles(
   };
 
   // Reviews that happen to agree are still reviews.
-  const prose = free.filter((column) => isProse(column) && (!own.includes(column) || headsWriting(column.name)));
+  const written = free.filter(isProse);
+  const varying = written.filter((column) => !own.includes(column) || headsWriting(column.name));
+  const prose = varying.length > 0 ? varying : written;
   const isTitle = (column: Profile) =>
     says(column.name, "reviewTitle") &&
     !says(column.name, "entity") &&

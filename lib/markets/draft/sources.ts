@@ -2,6 +2,7 @@ import { counted, listed, quoted } from "../../core/wording.ts";
 import {
   type DraftedItems,
   draftCatalogue,
+  isCatalogue,
   mainCatalogue,
   noJoin,
   reviewedCatalogue,
@@ -41,16 +42,14 @@ function itemsIn({ sample, keys, own, roles }: ReviewLayout): Sample {
 
 function fromReviewsAlone(samples: readonly Sample[]): Sources {
   const isOnly = samples.length === 1;
-  const columns = samples
-    .map((sample) => findItemColumn(sample, !isOnly))
-    .map((found) => (found?.isSure || isOnly ? found : undefined));
+  const guessed = samples.map((sample) => findItemColumn(sample, !isOnly));
+  const columns = guessed.map((found) => (found?.isSure || isOnly ? found : undefined));
   const reviews = samples.map((sample, at) => readLayout(sample, columns[at]?.item));
   const sample = itemsIn(reviews[0]);
-  const [{ name: named, item } = { name: undefined, item: undefined }] = columns;
-  const own = (at?: number) => sample.columns.find((column) => column.at === at);
-  const isItsId = item?.columns.length === 1 && item.columns[0] === named;
-  const roles = labelRoles(sample.columns, own(named?.at));
-  if (isItsId) roles.name = undefined;
+  const [main] = columns;
+  const names = sample.columns.find(({ at }) => at === main?.name?.at);
+  const isItsId = main?.item.columns.every((column) => column === main.name);
+  const roles = { ...labelRoles(sample.columns, names), ...(isItsId && { name: undefined }) };
 
   const notes = samples.flatMap(({ tables }, at) => {
     const found = columns[at];
@@ -64,7 +63,7 @@ function fromReviewsAlone(samples: readonly Sample[]): Sources {
       `No column says which item a review is of, so ${what} one item, named after it. If one does, set \`reviews.item\`.`,
     ];
   });
-  return { items: { sample, roles, settings: {}, guesses: [], names: own(named?.at) }, catalogues: [], reviews, notes };
+  return { items: { sample, roles, settings: {}, guesses: [], names }, catalogues: [], reviews, notes };
 }
 
 /** Tells the tables' roles from their content, and finds how they fit together. */
@@ -78,12 +77,12 @@ export async function findSources({ reviews: likely, others }: Pile): Promise<So
     .filter((sample) => reviewsScore(sample) < SURELY_REVIEWS && findName(sample.columns));
   const found = await reviewedCatalogue([...others, ...doubtful], likely[0]);
   if (!found) {
-    const alone = fromReviewsAlone(likely);
-    const main = others.length > 0 ? mainCatalogue(others) : undefined;
-    // Beside a real catalogue, reviews that match none of it are more likely a slip than a market.
-    if (main && findName(main.columns) && main.rows > 1 && !main.table.source.sheet && !main.table.source.member)
-      throw noJoin(main, likely[0]);
-    return alone;
+    // Beside a file that is a catalogue, reviews that match none of it are more likely a slip than a market.
+    const meant = others.find(
+      (sample) => isCatalogue(sample) && !sample.table.source.sheet && !sample.table.source.member,
+    );
+    if (meant) throw noJoin(meant, likely[0]);
+    return fromReviewsAlone(likely);
   }
 
   const items = await draftCatalogue(found.main, others, found.join.key);

@@ -37,8 +37,9 @@ export function isProse(column: Profile): boolean {
   const sentences = cells.filter((cell) => isSentence(cell) && !isData(cell));
   const different = new Set(sentences.map((cell) => cell.replace(/\d+/g, ""))).size;
   const isVoiced = voiceOf(column) >= 0.3;
-  if (headsWriting(column.name) && !says(column.name, "aboutReview") && !says(column.name, "date") && isVoiced)
-    return true;
+  const isLabel = (["aboutReview", "address", "hours", "date"] as const).some((sense) => says(column.name, sense));
+  if (isVoiced && headsWriting(column.name) && !isLabel) return true;
+  if (!isVoiced && !headsWriting(column.name) && isLabel && !says(column.name, "description")) return false;
   const isVaried = different >= Math.min(20, sentences.length / 2) || isVoiced || column.meanLength > 40;
   return sentences.length >= 0.2 * cells.length && (isVaried || /^(?:review|text|comments?)$/i.test(column.name));
 }
@@ -67,10 +68,14 @@ function writingScore(column: Profile): number {
 }
 
 export const REVIEWS_FROM = 3;
+const GRADES = 12;
 
 /** How much a table looks like reviews, and not like a catalogue with descriptions. */
 export function reviewsScore({ columns }: Sample): number {
-  const writing = columns.filter(isProse);
+  // A search result's "Very good" sums up the reviews, and is none.
+  const isGrade = ({ counts, meanLength }: Profile) => counts.length <= GRADES && meanLength < 15;
+  const isPriced = columns.some(({ name }) => says(name, "price"));
+  const writing = columns.filter((column) => isProse(column) && !(isPriced && isGrade(column)));
   if (writing.length === 0) return 0;
   const others = columns.filter((column) => !writing.includes(column) && column.filled > 0);
   const has = (test: (column: Profile) => unknown) => others.some(test);

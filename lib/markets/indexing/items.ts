@@ -38,6 +38,12 @@ export function itemColumnsOf(definition: MarketDefinition): { columns: string[]
   return { columns: [...columns], optionalColumns };
 }
 
+/** The item columns that reviews must supply, as they do in a market with no file of items. */
+export function columnsFromReviews(definition: MarketDefinition): string[] {
+  const { columns, optionalColumns } = itemColumnsOf(definition);
+  return definition.items?.file ? [] : [...new Set([...columns, ...optionalColumns])];
+}
+
 /** Collects one text for each item from these columns, a line for each. */
 function textsOf(table: Table, columns: string | string[] | undefined, clean = (cell: string) => cell) {
   const positions = listOf(columns).map((column) => table.indexOf(column));

@@ -20,6 +20,8 @@ const SPELT = ["one", "two", "three", "four", "five"];
 
 /** `4`, `8,8`, `★★★★`, `FOUR`, `Rated 4 out of 5 stars`, or a yes or a no. NaN for anything else. */
 export function parseRating(cell: string): number {
+  // A thumb down, beside 1 for a thumb up.
+  if (cell === "-1") return 0;
   const leading = /^\D{0,20}?(\d+(?:[.,]\d\d?)?)/.exec(cell)?.[1];
   if (leading) return parseNumber(leading)?.value ?? Number.NaN;
   const spelt = SPELT.indexOf(cell.toLowerCase()) + 1;
@@ -41,8 +43,8 @@ export class RatingColumn {
       if (this.#known.size < MOST_REMEMBERED) this.#known.set(detach(cell), rating);
     }
     const at = SCALES.findIndex(({ high }) => rating <= high && (high !== 50 || rating % 5 === 0));
-    // A 1 is as likely to be one star as a thumb up, so only a 0 speaks for thumbs.
-    if (at >= 0 && rating !== 1) this.counts[at]++;
+    // A 1 is as likely to be one star as a thumb up, so only a 0 or a word speaks for thumbs.
+    if (at >= 0 && (rating !== 1 || /^(?:true|yes)$/i.test(cell))) this.counts[at]++;
     return rating;
   }
 }

@@ -4,7 +4,7 @@ import { entriesOf } from "../market-file/files.ts";
 import { columnKey, readBestTables, stacked, type Table, withHeadings } from "../tables/index.ts";
 import type { Checkpoint } from "./checkpoint.ts";
 import { Findings } from "./findings.ts";
-import { type Items, itemColumnsOf, readItems } from "./items.ts";
+import { columnsFromReviews, type Items, itemColumnsOf, readItems } from "./items.ts";
 import { Join } from "./join.ts";
 import type { MarketReport } from "./report.ts";
 import { openReviewTables, refuseNamesakeFiles, requireColumns } from "./review-tables.ts";
@@ -74,8 +74,7 @@ export async function readMarket(
   const listed = definition.items?.file ? await readItemFiles(definition, open, findings) : undefined;
   if (!section) return listed as ReadMarket;
 
-  const { columns, optionalColumns } = itemColumnsOf(definition);
-  const own = listed ? [] : [...new Set([...columns, ...optionalColumns])];
+  const own = columnsFromReviews(definition);
   const entries = entriesOf(section);
   const tables = await openReviewTables(entries.slice(earlier?.entries), section, open, own);
   if (!earlier) {
@@ -97,7 +96,7 @@ export async function readMarket(
     if (finder.ids.length === 0) throw new InputError("every cell is empty, so no review names an item", place);
     const table = finder.table({ ...first, file: place.file });
     const found = new Set(table.columns.map(columnKey));
-    for (const name of columns) if (!found.has(columnKey(name))) first.indexOf(name);
+    for (const name of itemColumnsOf(definition).columns) if (!found.has(columnKey(name))) first.indexOf(name);
     items = await readItems(table, [OWN_ID], definition, findings);
   }
   findings.merge(ofReviews.toJSON());

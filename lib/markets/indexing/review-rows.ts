@@ -1,4 +1,5 @@
 import { InputError } from "../../core/errors.ts";
+import { NO_ITEM } from "../engine/tally.ts";
 import { listOf, type ReviewsDefinition } from "../market-file/definition.ts";
 import { dateReader, htmlToText, isMissing, type Table } from "../tables/index.ts";
 import type { ReviewIdentity } from "./distinct-reviews.ts";
@@ -67,7 +68,7 @@ export class ReviewRows {
         const date = dateOf(cells);
         const days = this.days.read(date);
         if (since && !since.keeps(date, number)) continue;
-        batch.push({
+        const review = {
           row: number,
           item,
           itemAsWritten,
@@ -80,7 +81,13 @@ export class ReviewRows {
           rating: this.ratings.read(ratingOf(cells)),
           date,
           days,
-        });
+        };
+        const isPadding =
+          item === NO_ITEM &&
+          isMissing(itemAsWritten) &&
+          !(review.text || review.title || review.liked || review.disliked);
+        if (isPadding) this.#findings.note("skipped-rows", { file, row: number, text: itemAsWritten });
+        else batch.push(review);
       }
       yield batch;
     }

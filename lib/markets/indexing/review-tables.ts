@@ -9,6 +9,8 @@ export type ReviewColumns = Omit<ReviewEntry, "file">;
 export interface ReviewTable {
   table: Table;
   columns: ReviewColumns;
+  /** Its entry names all its columns, so a heading that the market knows may mean something else here. */
+  isSelfContained: boolean;
 }
 
 /** Gives the position of the item that a row names with `id`, or NO_ITEM. */
@@ -45,7 +47,7 @@ export async function openReviewTables(
     const tables = await readBestTables(open(entry), { columns: named, optionalColumns });
     const fitting = tables.filter((table) => holdsReviews(table, columns));
     if (fitting.length === 0) for (const name of named) tables[0].indexOf(name);
-    for (const table of fitting) opened.push({ table, columns });
+    for (const table of fitting) opened.push({ table, columns, isSelfContained: columns === entry });
   }
   return opened;
 }

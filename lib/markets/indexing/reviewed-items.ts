@@ -46,23 +46,26 @@ export class ReviewedItems implements ItemFinder {
     for (const [id] of this.#stored.rows) this.#loose.set(keyOf(id), this.ids.push(id) - 1);
   }
 
-  joinFor({ table, columns }: ReviewTable): TableJoin {
+  joinFor({ table, columns, isSelfContained }: ReviewTable): TableJoin {
     const { file } = table;
     const { rows, found, decimalMarks } = this.#stored;
+    const theirs = new Map(Object.entries(columns.columns ?? {}));
     const own = this.#columns.flatMap((name, at) => {
-      const from = table.find(Object.entries(columns.columns ?? {}).find(([ours]) => ours === name)?.[1] ?? name);
+      const heading = theirs.get(name) ?? (isSelfContained ? undefined : name);
+      const from = heading === undefined ? undefined : table.find(heading);
       return from === undefined ? [] : [{ name, from, to: at + 1, isBlank: missingIn(table, table.columns[from]) }];
     });
     for (const { name } of own) if (!found.includes(name)) found.push(name);
     if (own.length > 0 && table.decimalMark) decimalMarks.push(table.decimalMark);
     this.#learnNames(own.some(({ from, to }) => to === this.#nameAt && table.columns[from] !== columns.item));
     const [column] = listOf(columns.item);
+    const namesNone = column ? missingIn(table, column) : () => false;
     // A later file is taken for the newer, so its cells replace an earlier one's. Within a file the first counts.
     const filled = own.map(() => new Set<number>());
     const differing = own.map(() => new Set<number>());
 
     return (id, { number: row, cells }) => {
-      if (id === "") return NO_ITEM;
+      if (namesNone(id)) return NO_ITEM;
       const item = this.#exact.get(id) ?? this.#findOrAdd(detach(id), { file, row, column });
       for (let at = 0; at < own.length; at++) {
         const { name, from, to, isBlank } = own[at];

@@ -240,6 +240,28 @@ const LAYOUTS = {
       rating: "Score",
     },
   ],
+  "Booking.com": [
+    (at) => ({
+      "placeInfo/name": shop(at),
+      roomInfo: `Double room with a view of bay ${at}`,
+      stayDate: day(at + 2),
+      reviewDate: `Reviewed in the United Kingdom on September ${10 + (at % 9)}, 2025`,
+      rating: 2 * stars(at),
+      likedText: said(at),
+      dislikedText: said(at + 1),
+    }),
+    { item: "placeInfo/name", liked: "likedText", disliked: "dislikedText", date: "reviewDate", rating: "rating" },
+  ],
+  "a shop that shuffles its rows": [
+    (at) => ({
+      "Clothing ID": 700 + (at % 3),
+      Age: 20 + (at % 31),
+      "Review Text": said(at),
+      Rating: stars(at),
+      "Department Name": ["Tops", "Tops", "Skirts"][at % 3],
+    }),
+    { item: "Clothing ID", text: "Review Text", rating: "Rating" },
+  ],
   "German headings": [
     (at) => ({
       Hotel: shop(at),
@@ -417,6 +439,13 @@ describe("a catalogue alone", () => {
     expect(Object.keys(features)).toEqual(["price", "stars", "rooms"]);
   });
 
+  it("is not taken for reviews because it has a grade in words", async () => {
+    const { reviews } = await drafted({
+      "a.csv": rows((at) => ({ name: `Inn ${at}`, price: 50 + at, review: ["Good", "Very good"][at % 2] })),
+    });
+    expect(reviews).toBeUndefined();
+  });
+
   it("takes in a second file with other headings", async () => {
     const { plan } = await drafted({
       "a.csv": rows((at) => ({ name: `Inn ${at}`, price: `$${50 + at}` }), 5),
@@ -442,8 +471,8 @@ describe("added reviews", () => {
     const { definition } = await draftMarket({ files: sourcesOf(files) });
     const { market } = await build(asWritten(definition, files));
     const grown = await withAddedReviews(market, sourcesOf(more), itemId);
-    const { ids, reviews } = openPlan((await prepare(asWritten(grown, { ...files, ...more }))).plan);
-    return { grown, counts: Object.fromEntries(ids.map((id, at) => [id, reviews.counts[at]])) };
+    const { ids, names, reviews } = openPlan((await prepare(asWritten(grown, { ...files, ...more }))).plan);
+    return { grown, names, counts: Object.fromEntries(ids.map((id, at) => [id, reviews.counts[at]])) };
   }
   const later = rows((at) => playStore(at + 200), 5);
 
@@ -452,6 +481,12 @@ describe("added reviews", () => {
     const { grown, counts } = await added({ "a.csv": rows(LAYOUTS.Outscraper[0]) }, { "b.csv": survey });
     expect(grown.reviews.file[1]).toEqual({ file: "b.csv", item: "Shop", liked: "Pros", disliked: "Cons" });
     expect(counts).toEqual({ ChIJ0x: 40, ChIJ1x: 21, ChIJ2x: 20 });
+  });
+
+  it("never lend an item a reviewer's name, though it stands under the heading of the items' names", async () => {
+    const other = rows((at) => ({ cafe: shop(at), name: person(at), comment: said(at + 100) }));
+    const { names, counts } = await added({ "a.csv": rows(LAYOUTS.Outscraper[0]) }, { "b.csv": other });
+    expect([names, Object.values(counts)]).toEqual([SHOPS, [40, 40, 40]]);
   });
 
   it("go to the item that their file is named after, or to the one that is named", async () => {

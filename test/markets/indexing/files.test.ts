@@ -29,6 +29,7 @@ describe("reviews alone", () => {
       ["Swan", KIND, "120", ""],
       ["Swan", KIND, "125", ""],
       ["", KIND, "1", ""],
+      ["NA", "NA", "NA", "NA"],
     ];
     const files = { "r.csv": csv(["inn", "text", "price", "site"], ...rows) };
     const plan = await planOf(alone(files, {}, { items: { url: "site" }, features: FEATURES }));
@@ -37,6 +38,7 @@ describe("reviews alone", () => {
       [80, 120],
       ["https://lion.example", ""],
     ]);
+    expect(plan.reviews.perReview.items).toHaveLength(5);
     expect(found(plan, "differing-cells").examples).toMatchObject([{ row: 5, text: "Swan: 125" }]);
   });
 
