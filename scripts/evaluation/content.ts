@@ -1,7 +1,7 @@
 import { Readability } from "@mozilla/readability";
 import { parseHTML } from "linkedom";
 import { readPage } from "../../lib/watches/crawler/read-page.ts";
-import { MAIN } from "../../lib/watches/pages/page.ts";
+import { mainBlocks } from "../../lib/watches/pages/page.ts";
 import { countOf, groupBy } from "../../lib/watches/pages/text.ts";
 import { loadPages } from "../../test/watches/pages/labelled-pages.ts";
 
@@ -29,7 +29,7 @@ export async function evaluate(dataFolder: string): Promise<void> {
   const ours = pages.map(({ url, bytes }) =>
     timed(() => {
       const page = readPage({ url, bytes, contentType: "text/html; charset=utf-8" });
-      return page.blocks.filter((_, at) => page.roles[at] & MAIN).join("\n");
+      return mainBlocks(page).join("\n");
     }),
   );
   const theirs = pages.map(({ bytes }) =>

@@ -10,6 +10,15 @@ export const OURS = `http://127.0.0.1:${PORT}/ours/`;
 export const THEIRS = `http://127.0.0.1:${PORT}/theirs/`;
 export const FIXTURES = new URL("fixtures/", import.meta.url);
 
+export async function listenAt(server, port) {
+  // Another run of the tests may have the port for a moment.
+  for (let attempt = 1; !server.listening; attempt++) {
+    await once(server.listen(port, "127.0.0.1"), "listening").catch((error) =>
+      attempt < 60 ? sleep(1000) : Promise.reject(error),
+    );
+  }
+}
+
 /** Two made-up potteries. */
 export async function servePotteries() {
   const state = { price: 14.5 };
@@ -22,12 +31,7 @@ export async function servePotteries() {
     const page = pages()[url];
     response.writeHead(page ? 200 : 404, { "content-type": "text/html" }).end(page);
   });
-  // Another run of the tests may have the port for a moment.
-  for (let attempt = 1; !server.listening; attempt++) {
-    await once(server.listen(PORT, "127.0.0.1"), "listening").catch((error) =>
-      attempt < 60 ? sleep(1000) : Promise.reject(error),
-    );
-  }
+  await listenAt(server, PORT);
   return Object.assign(state, { close: () => server.close().closeAllConnections() });
 }
 

@@ -1,5 +1,5 @@
-import { once } from "node:events";
 import { createServer } from "node:http";
+import { listenAt } from "./frozen.ts";
 
 // The made-up sites behind old-watch.zip, which holds their URLs: a data folder in which release 0.1.0 ran this twice.
 //   compset watch add inns --mine ORIGIN/ours/ --rival ORIGIN/theirs/ ORIGIN/shut/ --delay 0 --paused --webhook ORIGIN/hook
@@ -35,6 +35,6 @@ export async function serveInns() {
     const status = url.startsWith("/shut/") ? 403 : page || method === "POST" ? found : 404;
     response.writeHead(status, { "content-type": type, ...etag }).end(page);
   });
-  await once(server.listen(PORT, "127.0.0.1"), "listening");
+  await listenAt(server, PORT);
   return Object.assign(state, { close: () => server.close().closeAllConnections() });
 }

@@ -106,7 +106,12 @@ test("a watch is created, run, paused, edited and deleted", async () => {
   await page.getByLabel("How often").selectOption("Every week");
   await button(page, "Save").click();
   await page.getByText("Saved.").waitFor();
-  expect(await ask("seafront")).toEqual({ ...before, every: "1w", lastRun: expect.anything() });
+  expect(await ask("seafront")).toEqual({
+    ...before,
+    every: "1w",
+    revision: expect.any(String),
+    lastRun: expect.anything(),
+  });
 
   await button(page, "Delete this watch").click();
   await button(page, "Delete for good").click();

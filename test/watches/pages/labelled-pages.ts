@@ -13,7 +13,7 @@ export function loadPages(dataFolder: string) {
       const { url, file_id, _internal, ground_truth } = JSON.parse(line);
       const half = at % 2 === 0 ? "tuning half" : "held-out half";
       return {
-        url,
+        url: url || "https://unnamed.test/",
         half,
         type: _internal.page_type.primary,
         truth: ground_truth.main_content ?? "",
