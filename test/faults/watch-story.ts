@@ -13,20 +13,12 @@ const SCRIPTED = `${RIVALS[1]}mug`;
 function madeUpWeb(sim) {
   const pages = new Map([...RIVALS, "http://ours.test/"].map((url) => [url, shop()]));
   const web = { prices: RIVALS.map(() => 14.5), added: RIVALS.map(() => []), alerts: [] };
-  sim.web = ({ url, method, body }) => {
-    const { origin, pathname } = new URL(url);
-    const answer = async () => {
-      if (method === "POST") web.alerts.push(JSON.parse(body));
-      const page = method === "POST" ? "" : pages.get(`${origin}/`)[pathname];
-      const sent = url === SCRIPTED ? "<div id=root></div><script src=/shop.js></script>" : page;
-      return { status: page === undefined ? 404 : 200, page: sent };
-    };
-    const call = { what: `${method ?? "GET"} ${url}`, isWrite: method === "POST", takes: sim.between(50, 900) };
-    return sim
-      .around(call, answer)
-      .catch(() => ({ status: 503 }))
-      .then(({ status, page = "" }) => ({ status, headers: { "content-type": "text/html" }, body: Buffer.from(page) }));
-  };
+  sim.web = ({ url, body }) =>
+    sim.answer(url, body, () => {
+      if (body) return web.alerts.push(JSON.parse(body)) && "";
+      const { origin, pathname } = new URL(url);
+      return url === SCRIPTED ? "<div id=root></div><script src=/shop.js></script>" : pages.get(`${origin}/`)[pathname];
+    });
   sim.render = async ({ url, wantsPicture }) => {
     if (!url) return null;
     const html = pages.get(RIVALS[1])[new URL(url).pathname];
