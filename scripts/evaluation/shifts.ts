@@ -1,8 +1,11 @@
+import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { seededRandom } from "../../lib/core/random.ts";
+import { draftMarket } from "../../lib/markets/draft/index.ts";
 import { type LocalMarket, readMarketFile } from "../../lib/markets/indexing/local.ts";
 import { findShifts } from "../../lib/markets/insights/shifts.ts";
 import { openStoredHistory } from "../../lib/markets/insights/stored-history.ts";
+import { fileSource } from "../../lib/markets/tables/index.ts";
 import { type Stretch, shiftRates } from "./made-up-series.ts";
 import { minedMarket } from "./markets/mined-market.ts";
 import { realMarket } from "./markets/real-markets.ts";
@@ -57,7 +60,9 @@ async function shuffledDates(local: LocalMarket, shuffles: number) {
 }
 
 async function realMarkets(dataFolder: string): Promise<LocalMarket[]> {
-  return [await realMarket("albany", dataFolder), await realMarket("hyderabad", dataFolder)];
+  const [folder, name] = [join(dataFolder, "exports"), "google-play-banks.csv.gz"];
+  const { definition } = await draftMarket({ files: [fileSource(join(folder, name), name)], market: "banks" });
+  return [await realMarket("albany", dataFolder), await realMarket("hyderabad", dataFolder), { folder, definition }];
 }
 
 /** How often a planted shift is found, and how often one is found where there is none. Market files may be named. */

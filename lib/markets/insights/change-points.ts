@@ -24,6 +24,8 @@ export interface Level {
 
 /** The chance that any of an item's series shows a shift when none has one. */
 const FALSE_ALARMS = 0.045;
+/** Once a series is known to have moved, the test of a further cut need be no stricter than this. */
+const FURTHER_CUTS = 0.01;
 const FEWEST_ON_A_SIDE = 8;
 /** A longer series than this has no greater claim on FALSE_ALARMS. */
 const AMPLE = 100;
@@ -136,9 +138,10 @@ function splitLevels(values: Float64Array, sizes: readonly number[], first: numb
     return [{ first, end: first + sizes.length, count: values.length, mean }];
   }
   const before = sum(sizes.slice(0, cut));
+  const further = Math.max(chance, FURTHER_CUTS);
   return [
-    ...splitLevels(values.subarray(0, before), sizes.slice(0, cut), first, chance),
-    ...splitLevels(values.subarray(before), sizes.slice(cut), first + cut, chance),
+    ...splitLevels(values.subarray(0, before), sizes.slice(0, cut), first, further),
+    ...splitLevels(values.subarray(before), sizes.slice(cut), first + cut, further),
   ];
 }
 

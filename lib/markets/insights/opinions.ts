@@ -79,7 +79,8 @@ function sidesOf(source: Source, said: readonly Said[]): (topic: number, sign: n
     const isAnothers = (phrase: string) =>
       sides.some((side) => side.sign === sign && uses(side, phrase) > uses(own, phrase));
     // A word that both sides use says nothing about either.
-    const usual = (phrase: string) => (phrase === name || isAnothers(phrase) ? 1 : opposite.shareOf(phrase));
+    const usual = (phrase: string) =>
+      [phrase, `${phrase}s`].includes(name) || isAnothers(phrase) ? 1 : opposite.shareOf(phrase);
     const phrases = source.history.gaps.sentences ? [] : commonPhrases(own.sentences, { most: PHRASES, usual });
     // The first quote stands for many, so it is one with the commonest phrase.
     const typical = phrases.slice(0, 1).flatMap(({ phrase }) => clearest(own.sentences.filter(hasPhrase(phrase)), 1));

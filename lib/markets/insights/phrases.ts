@@ -110,9 +110,8 @@ export function commonPhrases(said: readonly Said[], { most, usual }: PhraseOpti
   const chosen: string[] = [];
   for (const { phrase, holders } of ranked) {
     if (chosen.length === most) break;
-    const isNested = chosen.some(
-      (other) => ` ${other} `.includes(` ${phrase} `) || ` ${phrase} `.includes(` ${other} `),
-    );
+    // By the starts of words, so that "load" is in "loading".
+    const isNested = chosen.some((other) => ` ${other}`.includes(` ${phrase}`) || ` ${phrase}`.includes(` ${other}`));
     if (isNested || holders.filter((one) => covered.has(one)).length > MOST_REPEATED * holders.length) continue;
     chosen.push(phrase);
     for (const one of holders) covered.add(one);

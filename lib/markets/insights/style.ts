@@ -30,7 +30,7 @@ circle.faint { fill: var(--surface); stroke: var(--accent); opacity: .6; }
 
 .sheet { overflow-x: auto; }
 .sheet table { width: 100%; border-collapse: collapse; font-size: .92em; }
-.sheet :is(th, td) { padding: 5px 14px 5px 0; line-height: 1.3; text-align: left; }
+.sheet :is(th, td) { padding: .3em 1em .3em 0; line-height: 1.3; text-align: left; }
 .sheet tr > :last-child { padding-right: 0; }
 .sheet thead th { color: var(--muted); font-size: .88em; font-weight: 500; vertical-align: bottom; }
 .sheet tbody tr { border-top: 1px solid var(--line); break-inside: avoid; }
@@ -76,6 +76,7 @@ circle.faint { fill: var(--surface); stroke: var(--accent); opacity: .6; }
 @page { margin: 14mm 15mm; }
 @media print {
   .brief { max-width: none; padding: 0; font-size: 12px; }
-  .brief .sheet { overflow: visible; break-inside: avoid; }
+  .brief .sheet { overflow: visible; }
+  .brief :is(.sheet, .sides, section:has(> .sheet)) { break-inside: avoid; }
 }
 `;

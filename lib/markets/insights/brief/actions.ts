@@ -25,7 +25,7 @@ const isPattern = (complaints: number, reviews: number): boolean =>
   complaints >= Math.min(10, Math.max(3, reviews / 100));
 
 /** The falls that no later shift has undone. */
-export function standingFalls<Found extends Shift & { item?: { id: string } }>(shifts: readonly Found[]): Found[] {
+function standingFalls<Found extends Shift & { item?: { id: string } }>(shifts: readonly Found[]): Found[] {
   const isUndone = (fall: Found) =>
     shifts.some(
       ({ feature, item, since, better }) =>
@@ -35,7 +35,7 @@ export function standingFalls<Found extends Shift & { item?: { id: string } }>(s
 }
 
 /** "55% of mentions are positive, against 88% for rivals" */
-export function standingText({ mentions, positive, negative, rivals }: Topic, { totals }: Opinions): string {
+function standingText({ mentions, positive, negative, rivals }: Topic, { totals }: Opinions): string {
   if (rivals.measure === "complaints") {
     return `${shareText(negative, totals.reviews)} of reviews fault it, against ${shareText(rivals.negative, totals.rivals.reviews)} for rivals`;
   }
@@ -70,7 +70,10 @@ function fixes({ opinions, trend, fixed }: Findings): Candidate[] {
       const what = spoken(feature);
       const plainTitle = rivals.verdict === "worse" ? `Close the gap on ${what}` : `Cut the complaints about ${what}`;
       return {
-        title: fall ? `Find out what happened to ${what} in ${periodText(fall.since)}` : plainTitle,
+        title:
+          fall && fall.since >= (period?.from ?? "")
+            ? `Find out what happened to ${what} in ${periodText(fall.since)}`
+            : plainTitle,
         why: sentences(
           fall && shiftText(fall, scale),
           `${whole(negative)} of ${counted(totals.reviews, "review")} fault it: ${percent(negative / totals.reviews)}${theirs}`,
@@ -194,7 +197,12 @@ function moreReviews({ opinions: { totals } }: Findings): Candidate[] {
 /** The worst two troubles, then a chance if there is one. No two are about the same feature, or quote the same words. */
 export function chooseActions(findings: Findings): Action[] {
   const troubles = [...unexplainedFall(findings), ...fixes(findings)];
-  const chances = [openings, priceCheck, boasts, moreReviews].flatMap((find) => find(findings));
+  const chances = [
+    openings(findings).slice(0, 1),
+    priceCheck(findings),
+    boasts(findings),
+    moreReviews(findings),
+  ].flat();
   const chosen: Action[] = [];
   for (const { quotes, ...action } of [
     ...troubles.slice(0, ACTIONS - 1),

@@ -3,13 +3,13 @@ import { rowOf } from "../../engine/market.ts";
 import { countsIn, spanOf } from "../counts.ts";
 import { countRows, figuresOf } from "../figures.ts";
 import { ENOUGH_REVIEWS, type OpinionsQuestion, opinions } from "../opinions.ts";
-import { periodOf, spanEnds } from "../periods.ts";
+import { parsePeriod, periodOf, spanEnds } from "../periods.ts";
 import type { Opinions, Shift, Trend, Verdict } from "../schemas.ts";
 import { type PeriodQuestion, spanAsked } from "../sentences.ts";
 import { mostReviewed, type Source, subjectOf } from "../subject.ts";
 import { trend } from "../trend.ts";
 import { ratingText, shiftText } from "../wording.ts";
-import { chooseActions, standingFalls } from "./actions.ts";
+import { chooseActions } from "./actions.ts";
 import type { Brief } from "./schema.ts";
 
 export type BriefQuestion = OpinionsQuestion;
@@ -18,6 +18,7 @@ export type BriefQuestion = OpinionsQuestion;
 const USUAL_LENGTHS = [12, 24];
 /** A shift before this many months back is no longer news. */
 const RECENT_MONTHS = 24;
+const ONE_TURN_MONTHS = 3;
 const MOST_MEMBERS = 12;
 const MOST_TOPICS_NAMED = 3;
 
@@ -57,11 +58,14 @@ function topicsSummary({ topics }: Opinions): string | undefined {
   return named("level") ? "No topic clearly sets us apart from rivals." : undefined;
 }
 
+/** Of the shifts at the latest turn of events, that of the stars, or else the one that rests on most. */
 function movesSummary({ shifts, complaintShifts, scale }: Trend): string | undefined {
   const all = [...shifts, ...complaintShifts];
-  const fall = standingFalls(all).at(0);
-  const newest = fall && fall.since >= all[0].since ? fall : all.at(0);
-  return newest && `${shiftText(newest, scale)}.`;
+  const monthOf = ({ since }: Shift) => parsePeriod(since).first;
+  const latest = all.filter((shift) => monthOf(shift) >= Math.max(...all.map(monthOf)) - ONE_TURN_MONTHS);
+  const leading =
+    latest.find(({ measure }) => measure === "rating") ?? latest.sort((a, b) => b.after.count - a.after.count).at(0);
+  return leading && `${shiftText(leading, scale)}.`;
 }
 
 /** All of a brief that the market knows. */
