@@ -5,7 +5,11 @@ const APART = { browser: "test/{clients/web,watches/rendering}", aws: "test/host
 
 export default defineConfig({
   test: {
-    env: { AWS_EC2_METADATA_DISABLED: "true", AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: "true" },
+    env: {
+      COMPSET_LOOPBACK_ONLY: "true",
+      AWS_EC2_METADATA_DISABLED: "true",
+      AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: "true",
+    },
     // By default one core is left idle, which on a small machine doubles the time.
     maxWorkers: "100%",
     testTimeout: 120_000,

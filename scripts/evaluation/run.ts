@@ -16,5 +16,6 @@ if (!names.includes(name) || !folder || !existsSync(folder)) {
   console.error(`Usage: npm run evaluate -- NAME DATA_FOLDER\nNAME is one of: ${names.join(", ")}`);
   process.exit(2);
 }
+process.env.COMPSET_LOOPBACK_ONLY = "true";
 const { evaluate } = await import(new URL(`${name}.ts`, here).href);
 await evaluate(resolve(folder), args);

@@ -17,7 +17,7 @@ function start(args: string[], { cwd, env, command = BUILT }: CommandOptions) {
   const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("COMPSET_")));
   const child = spawn(command[0], [...command.slice(1), ...args], {
     cwd,
-    env: { ...inherited, ...env },
+    env: { ...inherited, COMPSET_LOOPBACK_ONLY: "true", ...env },
     stdio: ["ignore", "pipe", "pipe"],
   });
   return { child, stderr: text(child.stderr), status: once(child, "close").then(([code]) => code) };

@@ -32,18 +32,31 @@ const CAUSES = new Map([
 ]);
 
 function explain(error: unknown, host: string): FetchError {
+  if (error instanceof FetchError) return error;
   if (error instanceof AddressRefusedError) return new FetchError(error.message, true);
   const { code, name } = error as NodeJS.ErrnoException;
   return new FetchError(`${host} ${CAUSES.get(code ?? "") ?? `could not be read (${code ?? name})`}.`);
 }
 
+const LOOPBACK = /^(?:localhost|127\.[\d.]+|::1)$/;
+
+/** Tests and evaluations set COMPSET_LOOPBACK_ONLY, since the saved pages that they serve name real hosts. */
+function withinReach(host: string): string {
+  if (!process.env.COMPSET_LOOPBACK_ONLY || LOOPBACK.test(host)) return host;
+  throw new FetchError(`${host} is not on this machine, and COMPSET_LOOPBACK_ONLY is set.`, true);
+}
+
 const resolveByDns: Resolver = async (hostname) =>
-  (await lookup(hostname, { all: true })).map(({ address }) => address);
+  (await lookup(withinReach(hostname), { all: true })).map(({ address }) => address);
 
 function socketConnector(): Connector {
   const connect = buildConnector({ timeout: NETWORK_LIMITS.connectMs });
   return (target) =>
-    new Promise((resolve, reject) => connect(target, (error, socket) => (error ? reject(error) : resolve(socket))));
+    new Promise((resolve, reject) =>
+      connect({ ...target, hostname: withinReach(target.hostname) }, (error, socket) =>
+        error ? reject(error) : resolve(socket),
+      ),
+    );
 }
 
 function decompressor(encoding = ""): Transform | undefined {

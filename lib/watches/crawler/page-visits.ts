@@ -271,7 +271,10 @@ export class PageVisits {
     for (const [link, other] of relinked(page, again))
       if (withoutQuery(link.url) !== withoutQuery(other.url)) link.rotates = true;
     // In place, since the index holds this object.
-    Object.assign(page, withChurn(page, this.unlessStillItself(again)), again.picture && { picture: again.picture });
+    Object.assign(page, withChurn(page, this.unlessStillItself(again)));
+    // A price can move between the two looks, and the picture would then belie the report.
+    if (page.rotatesOffers || JSON.stringify(page.offers) === JSON.stringify(again.offers))
+      page.picture = again.picture;
   }
 
   /** After several failures in a row, the start page tells a broken corner of the site from an outage or a ban. */

@@ -1,4 +1,5 @@
-import { textContent } from "domutils";
+import type { Element } from "domhandler";
+import { prevElementSibling, textContent } from "domutils";
 import { CHALLENGE, CHALLENGE_SCRIPT, GONE, OUTAGE, type Wording } from "./notices.ts";
 import type { Block, Outline } from "./outline.ts";
 import { CODE, type Condition, HEADING } from "./page.ts";
@@ -21,6 +22,7 @@ const SHELL_LENGTH = 150;
 /** On a page with more to say, an empty mount is a chat box or a map. */
 const THIN_LENGTH = 1_500;
 const PRICE_BOX = /(?:^|\s)(?:product[-_]*)?price(?:\s|$)/i;
+const CONTENT_BOX = /^(?:products?|items|catalog(?:ue)?|shop|plans|pric(?:es|ing)|rooms|listings?|content)(?![a-z])/;
 const PLACEHOLDER = /\{\{ ?[\w.]+ ?\}\}/;
 
 const lengthOf = (blocks: Block[]): number => blocks.reduce((sum, { text }) => sum + text.length, 0);
@@ -53,6 +55,12 @@ function noticeIn(outline: Outline, main: Block[], hasOffers: boolean): Conditio
   return says(OUTAGE) ? "outage" : undefined;
 }
 
+/** An empty box right under the headline, or one named for goods. Those for search results and pop-ups are on every page. */
+function awaitsContent(box: Element): boolean {
+  const { id } = box.attribs;
+  return id !== undefined && box.name !== "span" && (CONTENT_BOX.test(id) || prevElementSibling(box)?.name === "h1");
+}
+
 /** Whether a page that reads well enough without its scripts has left a gap for them to fill. */
 export function awaitsScripts(outline: Outline, own: Block[], hasOffers: boolean): boolean {
   if (!outline.scripts.some(({ attribs }) => !/json/i.test(attribs.type ?? ""))) return false;
@@ -61,8 +69,7 @@ export function awaitsScripts(outline: Outline, own: Block[], hasOffers: boolean
   if (!hasOffers && isBlank(PRICE_BOX)) return true;
   if (length >= THIN_LENGTH) return false;
   const isUnfilled = ({ text, role }: Block) => !(role & CODE) && (LOADING.test(text) || PLACEHOLDER.test(text));
-  const isBare =
-    length < NOTICE_LENGTH && !hasOffers && outline.blanks.some(({ name, attribs }) => attribs.id && name !== "span");
+  const isBare = length < NOTICE_LENGTH && !hasOffers && outline.blanks.some(awaitsContent);
   return outline.hasEmptyMount || isBare || own.some(isUnfilled);
 }
 

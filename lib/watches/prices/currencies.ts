@@ -49,7 +49,7 @@ const SHARED_SIGNS: [RegExp, string | undefined, Record<string, string>][] = [
 
 /** The country and language of a site, as far as its name and its page's `lang` tell. */
 export function placesOf(url: string, language = ""): string[] {
-  const ending = new URL(url).hostname.split(".").at(-1) ?? "";
+  const ending = URL.parse(url)?.hostname.split(".").at(-1) ?? "";
   const [tongue, region] = language.toLowerCase().split(/[-_]/);
   // .co is sold to everyone, ca and ar are languages too, and templates come with en-US.
   return [ending === "co" ? "" : ending, region, /^(?:ca|ar)$/.test(tongue) ? "" : tongue];

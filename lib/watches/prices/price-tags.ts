@@ -162,8 +162,8 @@ export function priceBlocks({ blocks, title }: Outline, url: string): PriceBlock
   const isList =
     unsigned.length >= FEWEST_UNSIGNED &&
     !isContents(unsigned) &&
-    [title, new URL(url).pathname, ...[blocks[0], ...blocks.filter(isHead)].map(({ text }) => text)].some((text) =>
-      PRICE_LIST.test(text),
+    [title, URL.parse(url)?.pathname ?? "", ...[blocks[0], ...blocks.filter(isHead)].map(({ text }) => text)].some(
+      (text) => PRICE_LIST.test(text),
     );
   return isList ? found : found.filter(({ isUnsigned }) => !isUnsigned);
 }

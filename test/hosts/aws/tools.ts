@@ -11,6 +11,7 @@ export const OWNER = { accessKeyId: "owner", secretAccessKey: "made-up-for-tests
 export const isolated = (home: string) => ({
   PATH: process.env.PATH,
   HOME: home,
+  COMPSET_LOOPBACK_ONLY: "true",
   AWS_REGION: REGION,
   AWS_EC2_METADATA_DISABLED: "true",
   CDK_DISABLE_CLI_TELEMETRY: "true",

@@ -145,3 +145,11 @@ test("an allowed host is open to the scripts of allowed hosts alone", async () =
   expect(await fetchFor("http://127.0.0.1:1/")).toMatchObject({ status: 200 });
   await expect(fetchFor("https://rival.test/")).rejects.toMatchObject({ refused: true });
 });
+
+test("under test, no name is looked up but localhost", async () => {
+  const site = await serve({ "/": "hello" });
+  const connect = () => Promise.reject(new Error("Nothing is to be dialled."));
+  const fetcher = createGuardedFetcher({ allowHosts: ["shop.localhost"], connect });
+  await expect(fetcher.fetch({ url: `http://shop.localhost:${site.port}/` })).rejects.toThrow("COMPSET_LOOPBACK_ONLY");
+  await fetcher.close();
+});

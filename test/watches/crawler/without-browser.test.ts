@@ -15,6 +15,7 @@ test.each([
   ["a price that is yet to be filled", `<h1>Mug</h1><span class=price></span>${PROSE}${SCRIPT}`, true],
   ["a template's braces", `<h1>Mug</h1><p>Only {{ price }}</p>${SCRIPT}`, true],
   ["an article with a chat box", `<h1>Glazes</h1>${PROSE}${SHELL}`, undefined],
+  ["little text and a box for search results", `<input><ul id=search-results></ul><h1>Docs</h1>${SCRIPT}`, undefined],
   ["an empty list and no script", "<h1>Our pots</h1><ul id=pots></ul>", undefined],
 ])("a page with %s wants a browser: %s", (_, html, wanted) => {
   expect(read(html).wantsBrowser).toBe(wanted);
