@@ -37,5 +37,6 @@ export function slug(text: string): string {
   return plain
     .replace(/[^a-z0-9]+/g, "-")
     .replace(/^-/, "")
-    .slice(0, 63);
+    .slice(0, 63)
+    .replace(/-$/, "");
 }

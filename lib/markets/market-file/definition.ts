@@ -321,5 +321,4 @@ export type ItemsDefinition = z.infer<typeof itemsSchema>;
 export type ReviewEntry = z.infer<typeof reviewEntrySchema>;
 export type ReviewsDefinition = z.infer<typeof reviewsSchema>;
 
-/** The value of a key that takes one name or several. */
-export const listOf = (names: string | readonly string[] | undefined): string[] => [names ?? []].flat();
+export { listOf } from "../../core/list-of.ts";

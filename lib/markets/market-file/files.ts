@@ -1,7 +1,8 @@
 import { InputError, LimitError } from "../../core/errors.ts";
+import { listOf } from "../../core/list-of.ts";
 import { counted } from "../../core/wording.ts";
 import type { Encoding } from "../tables/encodings.ts";
-import { listOf, type MarketDefinition, type ReviewEntry, type ReviewsDefinition } from "./definition.ts";
+import type { MarketDefinition, ReviewEntry, ReviewsDefinition } from "./definition.ts";
 import { MAX_FILES } from "./limits.ts";
 
 export interface FileEntry {

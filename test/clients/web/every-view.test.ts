@@ -35,6 +35,8 @@ const readViews = () => [
 const EDIT_VIEWS = [
   "/new-market",
   "/markets/sample/upload",
+  "/markets/sample/settings",
+  "/markets/sample/add-reviews",
   "/new-watch",
   "/compare-sites",
   "/watches/sample/settings",
@@ -69,7 +71,6 @@ test.each([
     }
     await page.goto("/new-market");
     await page.getByLabel("Choose files").setInputFiles(["hotels.csv", "reviews.csv"].map(sampleFile));
-    await button(page, "Continue").click();
     await button(page, "Adjust Price").click();
     faults.push(...(await faultsOf(page)));
 
@@ -83,7 +84,7 @@ test.each([
 
 test("a read-only token sees every answer, and no control that edits", async () => {
   const EDITS =
-    /^(Start a market|Upload|Delete|Watch these|Not a rival|Create|Check now|Resume|Pause|Mark as known|Settings$)/;
+    /^(Start a market|Upload|Add reviews|Change the settings|Bring back|Delete|Watch these|Not a rival|Create|Check now|Resume|Pause|Mark as known|Settings$)/;
   async function editsSeenWith(token: string) {
     const page = await app.open("/", { token });
     const seen = new Set<string>();

@@ -5,7 +5,7 @@ import type { Page } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
 import { parseMarketFile } from "../../../lib/markets/market-file/index.ts";
 import { contentSecurityPolicy } from "../../../lib/platform/web-headers.ts";
-import { appForTests, downloaded, textOf } from "./suite.ts";
+import { appForTests, downloaded, soon, textOf } from "./suite.ts";
 import { button, card, heading, link, sampleFile } from "./support.ts";
 
 const app = appForTests(({ loadSampleMarket }) => loadSampleMarket());
@@ -19,12 +19,16 @@ const choose = (page: Page, files: Parameters<Page["setInputFiles"]>[1]) =>
 const ready = (page: Page) => heading(page, "Your market is ready").waitFor();
 const ask = (route: string) => app.service.client.get(`/v1/markets/${route}`);
 
-test("two dropped files become a form, whose edits outlive a reload and reach the market", async () => {
+const definitionOf = async (market) => (await ask(`${market}/definition`)).definition;
+const reviews = await readFile(TABLES[1], "utf8");
+const build = (page) => button(page, "Upload and build").click();
+
+test("dropped files become a form, whose edits outlive a reload and reach the market", async () => {
   const page = await app.open("/");
   await link(page, "Start a market").click();
   const contents = [
-    ["b.csv", await readFile(TABLES[1], "utf8")],
-    ["a.csv", hotels],
+    ["b.csv", reviews],
+    ["market research.csv", hotels],
   ];
   const dataTransfer = await page.evaluateHandle((files) => {
     const transfer = new DataTransfer();
@@ -32,71 +36,148 @@ test("two dropped files become a form, whose edits outlive a reload and reach th
     return transfer;
   }, contents);
   await card(page, "Drop your files here").dispatchEvent("drop", { dataTransfer });
-  await button(page, "Continue").click();
+  await textOf(card(page, "Your files")).toMatch(/b\.csv\s+Reviews[\s\S]*market research\.csv\s+Items/);
 
-  await page.getByLabel("Name of the market").fill("My Town");
+  const name = page.getByLabel("Name of the market");
+  await name.fill("My Town ");
+  expect(await name.inputValue()).toBe("My Town ");
   await page.getByRole("checkbox", { name: /^Staff/ }).uncheck();
   await button(page, "Adjust Price").click();
-  await page.getByLabel("An owner cannot change it").check();
+  await page.getByLabel("Customers prefer").selectOption("More");
+  await page.getByLabel("Other words for it in reviews").fill("tariff");
+  await page.keyboard.press("Enter");
+  await page.getByRole("checkbox", { name: /^Price/ }).uncheck();
+  await page.getByLabel("Weight of place").selectOption("Counts double");
   await page.getByLabel("Mine are those whose").selectOption("owner");
-  await page.getByLabel("Is", { exact: true }).fill("Tidewater Inns");
+  await page.getByLabel("Is", { exact: true }).fill("Tidewater");
   await page.reload();
+  await page.getByRole("checkbox", { name: /^Price/ }).check();
   const saved = parseMarketFile(Buffer.from(await downloaded(button(page, "Download the market file"))), "market.yaml");
-  expect(saved).toMatchObject({ market: "my-town", features: { price: { fixed: true } } });
+  expect(saved).toMatchObject({ market: "my-town", features: { price: { better: "higher", words: ["tariff"] } } });
+  await expect(ask("my-town")).rejects.toThrow("my-town");
 
-  await button(page, "Upload and build").click();
-  await textOf(page.getByRole("alert")).toBe("Choose a.csv and b.csv first.");
-  await page.getByLabel("Choose: Items").setInputFiles(TABLES[0]);
-  await page.getByLabel("Choose: Reviews").setInputFiles(TABLES[1]);
-  await button(page, "Upload and build").click();
-  await page.getByRole("progressbar").waitFor();
+  await build(page);
+  await textOf(page.getByRole("alert")).toBe("Choose market research.csv and b.csv first.");
+  await choose(
+    page,
+    contents.map(([file, text]) => csv(file, text)),
+  );
+  const topic = page.getByLabel("Something else that reviews talk about");
+  await topic.fill("CLEANLINESS");
+  await topic.press("Enter");
+  await topic.fill("gulls");
+  await build(page);
+  await textOf(page.getByRole("alert")).toContain('No item has owner "Tidewater"');
+  await page.getByLabel("Is", { exact: true }).fill("Tidewater Inns");
+  await build(page);
   await ready(page);
-  await textOf(page.getByRole("main")).toMatch(/30 rows[\s\S]*221 rows/);
-  const { features, portfolio } = await ask("my-town/features");
-  expect(features.map(({ name }) => name)).toContain("cleanliness");
-  expect(features.map(({ name }) => name)).not.toContain("staff");
+  const { features, portfolio, factors } = await ask("my-town/features");
+  const names = features.map((feature) => feature.name);
+  expect(names.filter((one) => /cleanliness|gulls|staff/i.test(one))).toEqual(["cleanliness", "gulls"]);
+  expect(factors).toContainEqual(expect.objectContaining({ factor: "place", weight: 2 }));
   expect(portfolio).toBe(3);
 });
 
-test("a fault in new data points to its row and column, and a corrected file replaces the old data", async () => {
+test("a column that was left out for a bad cell returns with the corrected file, and the edits stay", async () => {
+  const page = await app.open("/new-market");
+  await choose(page, csv("inns.csv", hotels.replace("£124", "£124 a week or £30 a night")));
+  await page.getByLabel("Name of the market").fill("catalogue");
+  await page.getByRole("checkbox", { name: /^Stars/ }).uncheck();
+  expect(await page.getByRole("checkbox", { name: /^Price/, checked: true }).count()).toBe(0);
+  await page.getByLabel("Replace inns.csv").setInputFiles(csv("inns, corrected.csv", hotels));
+  await page.getByRole("checkbox", { name: /^Price/, checked: true }).waitFor();
+  await build(page);
+  await ready(page);
+  const { features } = await definitionOf("catalogue");
+  expect([features.price.type, features.stars]).toEqual(["numeric", undefined]);
+
+  await link(page, "Add reviews").click();
+  await choose(page, [csv("spring.csv", reviews), csv("again.csv", reviews)]);
+  await button(page, "Add the reviews").click();
+  await ready(page);
+  expect((await ask("catalogue")).reviews).toBe((await ask("sample")).reviews);
+});
+
+test("a first upload that failed keeps its settings, wherever the user goes", async () => {
+  const page = await app.open("/new-market");
+  await choose(page, TABLES[1]);
+  await page.getByLabel("Name of the market").fill("alone");
+  await page.getByRole("checkbox", { name: /^Staff/ }).uncheck();
+  await page.getByLabel("Leave out reviews before").fill("2999-01-01");
+  await build(page);
+  await textOf(page.getByRole("alert")).toContain("since");
+  await link(page, "Markets").click();
+  await link(page, "alone").click();
+  await link(page, "Upload new data").click();
+  await page.getByLabel("Leave out reviews before").fill("");
+  await build(page);
+  await ready(page);
+  expect(Object.keys((await definitionOf("alone")).features)).not.toContain("staff");
+});
+
+test("a fault in new data points to its cell and can be dismissed, and a replaced version comes back", async () => {
+  const before = await definitionOf("sample");
   const page = await app.open("/markets/sample/data");
   await link(page, "Upload new data").click();
-  await choose(page, [TABLES[1], sampleFile("searches.csv")]);
-  await page.getByLabel("Choose: Items").setInputFiles(csv("june.csv", hotels.replace("£124", "ask at the desk")));
-  await button(page, "Upload and build").click();
+  await choose(page, csv("june.csv", hotels.replace("£124", "ask at the desk")));
+  await build(page);
   const row = hotels.split("\n").findIndex((line) => line.includes("£124")) + 1;
   await textOf(page.getByRole("alert")).toMatch(new RegExp(`File\\s+june.csv\\s+Row\\s+${row}\\s+Column\\s+price`));
 
-  await page.getByLabel("Replace: Items").setInputFiles(csv("june.csv", hotels.replace("£124", "£131")));
-  await button(page, "Upload and build").click();
+  await page.getByLabel("Replace june.csv").setInputFiles(csv("june.csv", hotels.replace("£124", "£131")));
+  await page.getByRole("alert").waitFor({ state: "detached" });
+  await build(page);
   await ready(page);
-  await link(page, "See your competitors").click();
-  await link(page, "Harbour View Hotel").click();
-  await textOf(page.locator(".stats")).toContain("£131");
+  expect(await definitionOf("sample")).toEqual({ ...before, items: { ...before.items, file: "june.csv" } });
+  const price = async () =>
+    (await ask("sample/item?item=harbour-view")).values.find(({ feature }) => feature === "price").text;
+  expect(await price()).toBe("£131");
+
+  await app.service.client.post("/v1/markets/sample/uploads", {
+    marketFile: { name: "market.yaml", size: 1 },
+    files: [],
+  });
+  await page.reload();
+  await button(page, "Cancel the upload").click();
+  await ready(page);
+  await button(page, "Bring back").first().click();
+  await soon(price).toBe("£124");
 });
 
-test("a market's settings can be changed with its data, and the rest of them stay", async () => {
-  const before = (await ask("sample/definition")).definition;
-  const page = await app.open("/markets/sample/upload");
-  await choose(page, [...TABLES, sampleFile("searches.csv")]);
-  await button(page, "Change the settings first").click();
-  await page.getByLabel("No further away than, in km").fill("2.5");
-  await button(page, "Upload and build").click();
-  await ready(page);
-  const { scope, features, portfolio } = (await ask("sample/definition")).definition;
-  expect(scope).toEqual({ ...before.scope, near: { ...before.scope.near, km: 2.5 } });
-  expect([features, portfolio]).toEqual([before.features, before.portfolio]);
+test("settings change without the files, and never over someone else's change", async () => {
+  const before = await definitionOf("sample");
+  const [mine, theirs] = await Promise.all([1, 2].map(() => app.open("/markets/sample/settings")));
+  await button(mine, "Adjust Stars").click();
+  await mine.getByLabel("An owner cannot change it").setChecked(!before.features.stars.fixed);
+  await button(theirs, "Adjust Price").click();
+  await theirs.getByLabel("Read from the column").selectOption("stars");
+  await button(theirs, "Save and build").click();
+  await ready(theirs);
+
+  await button(mine, "Save and build").click();
+  await button(mine, "Put my changes on today’s settings").click();
+  await button(mine, "Save and build").click();
+  await ready(mine);
+  const { price, stars } = before.features;
+  const features = {
+    ...before.features,
+    price: { ...price, column: "stars" },
+    stars: { ...stars, fixed: !stars.fixed || undefined },
+  };
+  expect(await definitionOf("sample")).toEqual({ ...before, features });
 });
 
-test("without reviews, the form asks for a survey and shows its layout", async () => {
+test("a file in an old encoding is refused until the encoding is named", async () => {
   const page = await app.open("/new-market");
-  await choose(page, TABLES[0]);
-  await button(page, "Continue").click();
-  const example = await downloaded(button(page, "An example, with made-up counts"));
-  await page.getByLabel("Choose: Searches or survey").setInputFiles(csv("survey.csv", example));
-  await button(page, "Upload and build").click();
+  await choose(page, { name: "inns.csv", mimeType: "text/csv", buffer: Buffer.from(hotels, "latin1") });
+  await textOf(page.getByRole("alert")).toContain("not UTF-8");
+  await page.getByLabel("Encoding").selectOption("windows-1252");
+  await page.getByLabel("Name of the market").fill("western");
+  await build(page);
   await ready(page);
-  await textOf(page.getByRole("main")).toContain("survey.csv");
+  expect((await ask("western/features")).features).toContainEqual(
+    expect.objectContaining({ name: "price", unit: "£" }),
+  );
 });
 
 test("a market file of one's own replaces no market unasked, and what it builds can be deleted", async () => {
@@ -106,7 +187,7 @@ test("a market file of one's own replaces no market unasked, and what it builds 
 
   const { upload } = await ask("sample");
   await choose(page, [...TABLES, sampleFile("searches.csv"), sampleFile("market.yaml")]);
-  await page.getByText("There is already a market called “sample”").waitFor();
+  await page.getByText('There is already a market called "sample"').waitFor();
   await button(page, "Upload and build").click();
   await page.getByLabel("Name of the market").fill("copy");
   await button(page, "Upload and build").click();

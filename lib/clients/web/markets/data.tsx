@@ -1,7 +1,7 @@
 import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
 import type { MarketStatus } from "../../../api/markets/schemas.ts";
-import { capital, counted, listed, whole } from "../../../core/wording.ts";
+import { counted, listed, whole } from "../../../core/wording.ts";
 import type { Finding, MarketReport } from "../../../markets/indexing/report.ts";
 import type { MarketDefinition } from "../../../markets/market-file/definition.ts";
 import { ServiceError } from "../../api-client/service-error.ts";
@@ -16,6 +16,9 @@ import { useMayEdit } from "../session.ts";
 import { buildProgress } from "../setup/transfer.ts";
 import { timeText } from "../words.ts";
 import { EnoughReviews } from "./enough-reviews.tsx";
+
+const ROLES = { items: "Items", reviews: "Reviews", segments: "Searches or survey", rivals: "Known rivals" };
+const FILES_NAMED = 3;
 
 function FindingRow({ message, examples }: Finding) {
   if (examples.length === 0) return <p>{message}</p>;
@@ -40,15 +43,17 @@ function Report({ report }: { report: MarketReport }) {
   return (
     <>
       <div className="stats">
-        {report.files.map(({ role, file, rows }) => (
-          <Stat
-            key={role}
-            name={role === "segments" ? "Searches or survey" : capital(role)}
-            value={counted(rows, "row")}
-          >
-            {file}
-          </Stat>
-        ))}
+        {Object.entries(ROLES).map(([role, name]) => {
+          const files = report.files.filter((file) => file.role === role);
+          const rows = files.reduce((sum, file) => sum + file.rows, 0);
+          return (
+            files.length > 0 && (
+              <Stat key={role} name={name} value={counted(rows, "row")}>
+                {files.length > FILES_NAMED ? counted(files.length, "file") : listed(files.map(({ file }) => file))}
+              </Stat>
+            )
+          );
+        })}
       </div>
       <div className="pair wide-first">
         <Card title="What we noticed" lead="Everything that was left out, merged or estimated.">
@@ -61,20 +66,63 @@ function Report({ report }: { report: MarketReport }) {
             ))}
           </ul>
         </Card>
-        <div>
-          <EnoughReviews report={report} />
+        <div className="stack">
+          {report.selfCheck && <Card title="How well the closest rivals check out" lead={report.selfCheck.message} />}
+          {report.segments > 0 && <EnoughReviews report={report} />}
         </div>
       </div>
     </>
   );
 }
 
+const useRestore = ({ market, upload }: MarketStatus) =>
+  useAction((version: string) =>
+    client.call("POST /v1/markets/{market}/restore", { market, body: { version, ifUpload: upload } }),
+  );
+
+function Earlier({ status }: { status: MarketStatus }) {
+  const restore = useRestore(status);
+  if (status.earlier.length === 0) return null;
+  return (
+    <Card title="Earlier versions">
+      <ul className="rows">
+        {status.earlier.map(({ version, publishedAt, items, reviews }) => (
+          <li key={version}>
+            <div>
+              {timeText(publishedAt)}
+              <small>
+                {counted(items, "item")} and {counted(reviews, "review")}
+              </small>
+            </div>
+            <Button disabled={restore.isPending} onClick={() => restore.mutate(version)}>
+              Bring back
+            </Button>
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );
+}
+
 function Upload({ status }: { status: MarketStatus }) {
   const { state, error, version, missing = [] } = status;
+  const restore = useRestore(status);
+  const mayEdit = useMayEdit();
   if (state === "ready") return null;
   const lead = version && "Until a new upload is ready, answers come from the last one that was.";
   return (
-    <Card title={state === "failed" ? "The last upload failed" : "An upload is under way"} lead={lead}>
+    <Card
+      title={state === "failed" ? "The last upload failed" : "An upload is under way"}
+      lead={lead}
+      actions={
+        mayEdit &&
+        version && (
+          <Button onClick={() => restore.mutate(version)}>
+            {state === "failed" ? "Dismiss" : "Cancel the upload"}
+          </Button>
+        )
+      }
+    >
       {error && <Failure error={ServiceError.of(error)} />}
       {state === "building" && <Progress {...buildProgress(status)} />}
       {state === "waiting" && (
@@ -98,6 +146,16 @@ export function MarketData({ status, definition }: { status: MarketStatus; defin
         lead={publishedAt && `Built on ${timeText(publishedAt)}.`}
         actions={
           <>
+            {mayEdit && report && (
+              <>
+                <Link href={`/markets/${market}/add-reviews`} className="button">
+                  Add reviews
+                </Link>
+                <Link href={`/markets/${market}/settings`} className="button">
+                  Change the settings
+                </Link>
+              </>
+            )}
             {mayEdit && (
               <Link href={`/markets/${market}/upload`} className="button">
                 <Icon name="upload" />
@@ -115,6 +173,7 @@ export function MarketData({ status, definition }: { status: MarketStatus; defin
       />
       <Upload status={status} />
       {report && <Report report={report} />}
+      {mayEdit && <Earlier status={status} />}
       <div className="actions apart">
         {definition && (
           <Button icon="download" onClick={() => download.mutate(definition)}>

@@ -127,12 +127,23 @@ export function DeleteButton({ what, loses, onDelete }: { what: string; loses: s
   );
 }
 
-export function Form({ onSubmit, children }: { onSubmit(): void; children: ReactNode }) {
+interface FormProps {
+  onSubmit(): void;
+  /** For a long form, which Enter in one of its fields must not send. */
+  ignoresEnter?: boolean;
+  children: ReactNode;
+}
+
+export function Form({ onSubmit, ignoresEnter, children }: FormProps) {
   return (
     <form
       className="stack"
       // The browser cannot point at a fault in a part that is folded away.
       onInvalid={({ target }) => (target as Element).closest("details")?.setAttribute("open", "")}
+      onKeyDown={(event) => {
+        const isField = event.target instanceof HTMLInputElement && event.target.type !== "file";
+        if (ignoresEnter && isField && event.key === "Enter") event.preventDefault();
+      }}
       onSubmit={(event) => {
         event.preventDefault();
         onSubmit();

@@ -1,9 +1,11 @@
 import { useState } from "react";
+import { columnKey } from "../../../core/column-key.ts";
 import { capital, counted, label } from "../../../core/wording.ts";
 import type { FeatureDefinition } from "../../../markets/market-file/definition.ts";
 import { Button, Checkbox, Input, Select } from "../parts/controls.tsx";
 import { Card } from "../parts/page.tsx";
-import type { Editing } from "./scope-form.tsx";
+import type { Editing } from "./editing.ts";
+import { columnNames, reasonFor } from "./editing.ts";
 
 const TYPES = {
   numeric: "A number",
@@ -24,13 +26,22 @@ interface RowProps {
   feature: FeatureDefinition;
   reason?: string;
   isOn: boolean;
+  columns: string[];
   onChange(feature: FeatureDefinition | undefined): void;
 }
 
-function Settings({ feature, onChange }: Pick<RowProps, "feature" | "onChange">) {
+function Settings({ name, feature, columns, onChange }: Omit<RowProps, "isOn">) {
   const set = (part: object) => onChange({ ...feature, ...part });
   return (
     <div className="fields">
+      {feature.type !== "opinion" && (
+        <Select
+          label="Read from the column"
+          value={feature.column ?? columns.find((column) => columnKey(column) === columnKey(name)) ?? name}
+          options={columns.map((column) => [column, column])}
+          onChange={(column) => set({ column })}
+        />
+      )}
       {feature.type === "numeric" && !feature.demand && (
         <Select
           label="Customers prefer"
@@ -77,7 +88,7 @@ function Settings({ feature, onChange }: Pick<RowProps, "feature" | "onChange">)
   );
 }
 
-function Row({ name, feature, reason, isOn, onChange }: RowProps) {
+function Row({ name, feature, reason, isOn, columns, onChange }: RowProps) {
   const [isOpen, setOpen] = useState(false);
   const facts = [
     TYPES[feature.type],
@@ -103,7 +114,7 @@ function Row({ name, feature, reason, isOn, onChange }: RowProps) {
           Adjust
         </Button>
       )}
-      {isOn && isOpen && <Settings feature={feature} onChange={onChange} />}
+      {isOn && isOpen && <Settings {...{ name, feature, columns, onChange }} />}
     </li>
   );
 }
@@ -121,6 +132,7 @@ function NewTopic({ onAdd }: { onAdd(name: string): void }) {
         placeholder="Such as view"
         value={typed}
         onChange={setTyped}
+        onBlur={add}
         onKeyDown={(event) => {
           if (event.key !== "Enter") return;
           event.preventDefault();
@@ -132,49 +144,65 @@ function NewTopic({ onAdd }: { onAdd(name: string): void }) {
   );
 }
 
-export function FeaturesForm({ draft, base, definition, edit }: Editing) {
+interface FeaturesFormProps extends Editing {
+  setAside: Record<string, FeatureDefinition>;
+  onSetAside(features: Record<string, FeatureDefinition>): void;
+}
+
+export function FeaturesForm({ setAside, onSetAside, ...editing }: FeaturesFormProps) {
+  const { draft, items, proposed, definition, edit } = editing;
   const chosen = new Map(Object.entries(definition.features));
-  const proposed = new Map([...Object.entries((base ?? draft.definition).features), ...chosen]);
-  const first = new Set(Object.keys((base ?? draft.definition).features));
-  const usedColumns = [...proposed]
-    .filter(([name]) => first.has(name))
-    .map(([name, feature]) => ("column" in feature && feature.column) || name);
-  const spare = draft.items.columns.flatMap(({ name, feature, reason }) =>
-    feature && !first.has(feature.name) && !usedColumns.includes(name) ? [{ ...feature, reason }] : [],
+  const usedColumns = Object.entries(proposed.features).map(([name, feature]) =>
+    columnKey(("column" in feature && feature.column) || name),
   );
+  const spare = (items?.columns ?? []).flatMap(({ name, feature, reason }) =>
+    feature && !(feature.name in proposed.features) && !usedColumns.includes(columnKey(name))
+      ? [{ ...feature, reason }]
+      : [],
+  );
+  const known = new Map([
+    ...Object.entries(proposed.features),
+    ...spare.map(({ name, definition: feature }) => [name, feature] as const),
+    ...Object.entries(setAside),
+    ...chosen,
+  ]);
   function set(name: string, feature: FeatureDefinition | undefined): void {
     const next = new Map(chosen);
     if (feature) next.set(name, feature);
-    else next.delete(name);
+    else {
+      onSetAside({ ...setAside, [name]: chosen.get(name) as FeatureDefinition });
+      next.delete(name);
+    }
     edit({ features: Object.fromEntries(next) });
   }
-  const row = (name: string, feature: FeatureDefinition, reason?: string) => (
+  function addTopic(typed: string): void {
+    const name = [...known.keys()].find((other) => columnKey(other) === columnKey(typed)) ?? typed;
+    set(name, known.get(name) ?? { type: "opinion", words: [typed] });
+  }
+  const columns = columnNames(editing, "items");
+  const row = (name: string, reason?: string) => (
     <Row
       key={name}
-      {...{ name, reason }}
-      feature={chosen.get(name) ?? feature}
+      {...{ name, reason, columns }}
+      feature={known.get(name) as FeatureDefinition}
       isOn={chosen.has(name)}
       onChange={(next) => set(name, next)}
     />
   );
-  const reasonFor = (name: string) =>
-    draft.guesses.find(({ path }) => path[0] === "features" && path[1] === name)?.reason;
   return (
     <Card title="What customers care about" lead="Items are compared on everything that is ticked.">
       <ul className="rows">
-        {[...proposed]
-          .filter(([name]) => !spare.some((other) => other.name === name))
-          .map(([name, feature]) => row(name, feature, base ? undefined : reasonFor(name)))}
+        {[...known.keys()]
+          .filter((name) => !spare.some((other) => other.name === name))
+          .map((name) => row(name, reasonFor(draft, "features", name)))}
       </ul>
       {spare.length > 0 && (
         <details>
           <summary>{counted(spare.length, "more column")} that you could add</summary>
-          <ul className="rows">{spare.map(({ name, definition: feature, reason }) => row(name, feature, reason))}</ul>
+          <ul className="rows">{spare.map(({ name, reason }) => row(name, reason))}</ul>
         </details>
       )}
-      {definition.reviews && (
-        <NewTopic onAdd={(name) => chosen.has(name) || set(name, { type: "opinion", words: [name] })} />
-      )}
+      {definition.reviews && <NewTopic onAdd={addTopic} />}
     </Card>
   );
 }

@@ -1,21 +1,14 @@
 import { useState } from "react";
 import { capital, label, spoken } from "../../../core/wording.ts";
-import type { ColumnKind, Draft } from "../../../markets/draft/schema.ts";
-import type { MarketDefinition, ScopeDefinition } from "../../../markets/market-file/definition.ts";
+import type { ColumnKind, DraftTable } from "../../../markets/draft/schema.ts";
+import type { ScopeDefinition } from "../../../markets/market-file/definition.ts";
 import { Input, type Option, RemoveButton, Select, toggled } from "../parts/controls.tsx";
 import { Card } from "../parts/page.tsx";
 import { conditionText } from "../words.ts";
+import type { Editing } from "./editing.ts";
 
-export interface Editing {
-  draft: Draft;
-  /** The settings that the market is served with, if it is. */
-  base?: MarketDefinition;
-  definition: MarketDefinition;
-  edit(part: Partial<MarketDefinition>): void;
-}
-
-const columnsOf = ({ items }: Draft, ...kinds: ColumnKind[]): Option[] =>
-  items.columns.filter(({ kind }) => kinds.includes(kind)).map(({ name }) => [name, name]);
+const columnsOf = (items: DraftTable | undefined, ...kinds: ColumnKind[]): Option[] =>
+  (items?.columns ?? []).filter(({ kind }) => kinds.includes(kind)).map(({ name }) => [name, name]);
 
 interface RuleProps {
   text: string;
@@ -48,16 +41,16 @@ function Rule({ text, amount, onRemove }: RuleProps) {
   );
 }
 
-export function ScopeForm({ draft, definition: { scope = {} }, edit }: Editing) {
+export function ScopeForm({ items, definition: { scope = {} }, edit }: Editing) {
   const set = (part: ScopeDefinition) => edit({ scope: { ...scope, ...part } });
   const setIn = (key: "same" | "different" | "where", entry: string, isOn: boolean) =>
     set({ [key]: toggled(scope[key] ?? [], entry, isOn) });
   const { near, within = {} } = scope;
-  const comparable = columnsOf(draft, "category", "label", "boolean", "number");
+  const comparable = columnsOf(items, "category", "label", "boolean", "number");
   return (
     <Card
       title="Who counts as a rival"
-      lead="What goes without saying, such as the same town or a like price. You can switch these off later."
+      lead="Only for what rules a rival out, such as having the same owner. You can switch these off later."
     >
       <ul className="rows">
         {(["same", "different"] as const).flatMap((key) =>
@@ -117,7 +110,7 @@ export function ScopeForm({ draft, definition: { scope = {} }, edit }: Editing) 
           label="Add: has a similar"
           none="Choose a column"
           value=""
-          options={columnsOf(draft, "number")}
+          options={columnsOf(items, "number")}
           onChange={(column) => set({ within: { ...within, [column]: "50%" } })}
         />
       </div>
@@ -125,7 +118,7 @@ export function ScopeForm({ draft, definition: { scope = {} }, edit }: Editing) 
   );
 }
 
-export function PortfolioForm({ draft, definition: { portfolio = {} }, edit }: Editing) {
+export function PortfolioForm({ items, definition: { portfolio = {} }, edit }: Editing) {
   const [saved, ...others] = Object.entries(portfolio);
   const [column, setColumn] = useState(saved?.[0] ?? "");
   const [typed, setTyped] = useState([saved?.[1] ?? []].flat().join("; "));
@@ -137,7 +130,7 @@ export function PortfolioForm({ draft, definition: { portfolio = {} }, edit }: E
       portfolio: nextColumn && values.length > 0 ? Object.fromEntries([[nextColumn, values], ...others]) : undefined,
     });
   }
-  const example = draft.items.columns.find(({ name }) => name === column)?.examples[0];
+  const example = items?.columns.find(({ name }) => name === column)?.examples[0];
   return (
     <Card title="Which items are yours" lead="Optional. With several of your own, you get one table of them all.">
       <div className="fields">
@@ -145,7 +138,7 @@ export function PortfolioForm({ draft, definition: { portfolio = {} }, edit }: E
           label="Mine are those whose"
           none="None are mine"
           value={column}
-          options={columnsOf(draft, "category", "label", "number")}
+          options={columnsOf(items, "category", "label", "number")}
           onChange={(chosen) => set(chosen, typed)}
         />
         {column && (

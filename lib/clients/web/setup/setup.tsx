@@ -1,134 +1,150 @@
-import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
+import type { MarketStatus } from "../../../api/markets/schemas.ts";
+import { capital, listed } from "../../../core/wording.ts";
 import type { Draft } from "../../../markets/draft/schema.ts";
-import { setParams, useParams } from "../address.ts";
-import { Button, Form, RemoveButton } from "../parts/controls.tsx";
-import { Heading } from "../parts/page.tsx";
-import { Failure, JobView } from "../parts/states.tsx";
-import { MarketName, useBuild, useTransfer } from "./build.tsx";
+import { statusOf } from "../../api-client/service-error.ts";
+import { Button, Form } from "../parts/controls.tsx";
+import { Card, Heading } from "../parts/page.tsx";
+import { STEADY, useGet } from "../parts/queries.ts";
+import { Failure, Loading } from "../parts/states.tsx";
+import { slug } from "../words.ts";
 import { DraftForm } from "./draft-form.tsx";
-import { ChosenFile, DropZone, FileSlots } from "./file-slots.tsx";
-import {
-  type ByRole,
-  MARKET_FILE,
-  marketFileText,
-  type OwnFile,
-  placeFiles,
-  ROLES,
-  readOwnFile,
-  tablesOf,
-  withFiles,
-} from "./market-file.ts";
-import type { Chosen, SetupProps } from "./props.ts";
-import { startDraft } from "./transfer.ts";
+import { DropZone } from "./drop-zone.tsx";
+import { saveMarketFile } from "./market-file.ts";
+import { MarketName } from "./market-name.tsx";
+import { EncodingSelect, Pile, withDropped } from "./pile.tsx";
+import { withoutLooseEnds } from "./settings.ts";
+import { useBuild } from "./use-build.ts";
+import { type Served, useDrafting, useOwnFile } from "./use-drafting.ts";
+import { useWork, workUnder } from "./work.ts";
 
-function FilesStep({ market, base, files, setFiles }: SetupProps & Chosen) {
-  const [own, setOwn] = useState<OwnFile>();
-  const build = useBuild();
-  const draft = useTransfer((items: File, onStep) => startDraft(items, files.reviews, onStep));
-  const expected = own?.tables ?? tablesOf(base ?? {});
-  const drop = useMutation({
-    async mutationFn(dropped: File[]) {
-      const read = await Promise.all(dropped.map(readOwnFile));
-      const brought = read.find(Boolean) ?? own;
-      setOwn(brought);
-      const tables = dropped.filter((_, at) => !read[at]);
-      setFiles(placeFiles(tables, files, brought?.tables ?? expected));
-    },
-  });
-  const review = () =>
-    files.items && draft.start(files.items, { onSuccess: (id) => setParams({ draft: id }, { step: true }) });
+const NEW_MARKET = "";
+const ROLES = { items: "items", reviews: "reviews", segments: "searches or survey", unused: "not used" };
 
-  function submit(): void {
-    if (own) {
-      const marketFile = { name: own.file.name, content: own.file };
-      build.start({ market: market ?? own.market, marketFile, tables: own.tables, files });
-    } else if (base && market && !gainsReviews) {
-      const definition = withFiles(base, files);
-      const marketFile = { name: MARKET_FILE, content: new Blob([marketFileText(definition)]) };
-      build.start({ market, marketFile, tables: tablesOf(definition), files });
-    } else review();
+const HEADINGS = {
+  new: {
+    title: "Start a market",
+    lead: "Bring the exports that you have: items, reviews or both. Compset works out the rest.",
+  },
+  upload: {
+    title: "Upload new data",
+    lead: "New items replace the old items, and new reviews the old reviews. The settings stay.",
+  },
+  settings: { title: "Change the settings", lead: "The market is built again from the files that it has." },
+};
+
+function contentsOf(draft: Draft | undefined, name: string): string {
+  const roles = draft?.tables.filter(({ file }) => file === name).map(({ role }) => ROLES[role]);
+  return capital(listed([...new Set(roles)]));
+}
+
+interface SetupFormProps {
+  workKey: string;
+  market?: string;
+  served?: Served;
+  hasDropZone: boolean;
+}
+
+function SetupForm({ workKey, market, served, hasDropZone }: SetupFormProps) {
+  const handle = useWork(workKey);
+  const { work, latest, update, discard } = handle;
+  const { pile, encoding, draft, edited } = work;
+  const drafting = useDrafting(handle, served, hasDropZone);
+  const build = useBuild(handle, served);
+  const { data: own, error: ownError } = useOwnFile(pile);
+  const [restarts, setRestarts] = useState(0);
+  const typedName = work.name ?? own?.market ?? edited?.market ?? "";
+  const name = market ?? slug(typedName);
+  const naming = !market && (
+    <MarketName ownUpload={work.knownUpload} typed={typedName} onChange={(typed) => update({ name: typed })} />
+  );
+  const finished = () => withoutLooseEnds({ ...(latest().edited as NonNullable<typeof edited>), market: name });
+  const hasForm = !own && !ownError && draft && edited && (pile.length > 0 || !hasDropZone);
+
+  function change(part: Parameters<typeof drafting.change>[0]): void {
+    build.reset();
+    drafting.change(part);
+  }
+  function startOver(): void {
+    discard();
+    setRestarts(restarts + 1);
+    change({});
   }
 
-  const gainsReviews = files.reviews && !base?.reviews;
-  const keepsSettings = base && !gainsReviews && !own;
-  const isHeld = build.isPending || draft.isPending || !files.items;
   return (
-    <Form onSubmit={submit}>
-      <DropZone onFiles={drop.mutate} />
-      {drop.error && <Failure error={drop.error} />}
-      <div className="card">
-        <FileSlots
-          roles={ROLES.filter((role) => !own || own.tables[role])}
-          {...{ files, expected }}
-          onChange={setFiles}
-        >
-          {own && (
-            <ChosenFile title="Market file" file={own.file}>
-              <RemoveButton label={`Remove ${own.file.name}`} onClick={() => setOwn(undefined)} />
-            </ChosenFile>
-          )}
-        </FileSlots>
-        {own && !market && <MarketName name={own.market} onChange={(name) => setOwn({ ...own, market: name })} />}
-      </div>
-      {build.state}
-      {draft.state}
-      <div className="actions">
-        <Button type="submit" kind="primary" disabled={isHeld}>
-          {own || keepsSettings ? "Upload and build" : "Continue"}
-        </Button>
-        {keepsSettings && (
-          <Button disabled={isHeld} onClick={review}>
-            Change the settings first
-          </Button>
-        )}
-        {files.items && files.reviews && (
-          <Button
-            kind="quiet"
-            icon="swap"
-            onClick={() => setFiles({ ...files, items: files.reviews, reviews: files.items })}
-          >
-            Swap items and reviews
-          </Button>
-        )}
-      </div>
+    <Form onSubmit={() => build.start(name, own ? { own } : { definition: finished() })} ignoresEnter>
+      {hasDropZone && (
+        <DropZone onFiles={(dropped) => change({ pile: withDropped(pile, dropped) })}>
+          CSV, Excel, JSON, Parquet or a zip of them. If you have a market file, drop that in too.
+        </DropZone>
+      )}
+      {pile.length > 0 && (
+        <Card title="Your files">
+          <Pile
+            pile={pile}
+            describe={(file) => (file === own?.file.name ? "Market file" : contentsOf(draft, file))}
+            onChange={(changed) => change({ pile: changed })}
+          />
+          <EncodingSelect value={encoding} error={drafting.error} onChange={(named) => change({ encoding: named })} />
+          {own && naming}
+        </Card>
+      )}
+      {ownError && <Failure error={ownError} />}
+      {drafting.state}
+      {hasForm && <DraftForm key={restarts} {...handle} naming={naming} />}
+      {(own || hasForm) && (
+        <div className="card submit-bar">
+          {build.state}
+          <div className="actions">
+            {served && statusOf(build.error) === 409 ? (
+              <Button kind="primary" onClick={() => change({ knownUpload: served.upload })}>
+                Put my changes on today’s settings
+              </Button>
+            ) : (
+              <Button type="submit" kind="primary" disabled={build.isPending || drafting.isPending}>
+                {pile.length > 0 ? "Upload and build" : "Save and build"}
+              </Button>
+            )}
+            {!own && (
+              <Button kind="quiet" icon="download" onClick={() => saveMarketFile(finished())}>
+                Download the market file
+              </Button>
+            )}
+            <Button kind="quiet" disabled={build.isPending} onClick={startOver}>
+              Start over
+            </Button>
+          </div>
+        </div>
+      )}
     </Form>
   );
 }
 
-export default function Setup(props: SetupProps) {
-  const [files, setFiles] = useState<ByRole<File>>({});
-  const job = useParams().get("draft");
-  const shared = { ...props, files, setFiles };
-  if (!job) {
-    return (
-      <div className="narrow stack">
-        <Heading
-          title={props.market ? "Upload new data" : "Start a market"}
-          lead={
-            props.base
-              ? "The new files replace the old ones. Until they are built, answers come from the old."
-              : "Bring a table of your market’s items and a table of their reviews. Compset works out the rest."
-          }
-        />
-        <FilesStep {...shared} />
-      </div>
-    );
-  }
+/** Starts a market or, given its status, gives it new files or new settings. */
+export default function Setup({ status, view = "new" }: { status?: MarketStatus; view?: keyof typeof HEADINGS }) {
+  const { market = NEW_MARKET, version, upload = "" } = status ?? {};
+  const settings = useGet(
+    "GET /v1/markets/{market}/settings",
+    { market },
+    { enabled: !!version, stamp: version, ...STEADY },
+  );
+  // A market whose first upload failed goes on from the page that started it.
+  const [workKey] = useState(() => {
+    const begun = workUnder(NEW_MARKET);
+    return !status || (!version && begun.knownUpload === upload) ? NEW_MARKET : `${market}/${view}`;
+  });
+  // So that a first build, once it is served, does not take the form away from under its user.
+  const [wasServed] = useState(!!version);
+  const served = wasServed && settings.data ? { ...settings.data, market, upload } : undefined;
   return (
     <div className="narrow stack">
-      <Heading
-        title="Check the settings"
-        lead={
-          props.base
-            ? "These are the market’s settings today."
-            : "This is how Compset reads your files. Change anything that is wrong."
-        }
-        actions={<Button onClick={() => setParams({ draft: undefined }, { step: true })}>Back to the files</Button>}
-      />
-      <JobView<Draft> id={job} doing="Looking through your files…">
-        {(draft) => <DraftForm key={job} job={job} draft={draft} {...shared} />}
-      </JobView>
+      <Heading {...HEADINGS[view]} />
+      {settings.error && <Failure error={settings.error} />}
+      {wasServed && settings.isLoading ? (
+        <Loading />
+      ) : (
+        <SetupForm workKey={workKey} market={status?.market} served={served} hasDropZone={view !== "settings"} />
+      )}
     </div>
   );
 }

@@ -1,14 +1,20 @@
 import type { MarketStatus } from "../../../api/markets/schemas.ts";
+import type { Draft } from "../../../markets/draft/schema.ts";
+import type { Encoding } from "../../../markets/tables/encodings.ts";
+import type { Job } from "../../../platform/jobs/schema.ts";
 import { pause } from "../../api-client/client.ts";
+import type { BodyOf } from "../../api-client/operations.ts";
 import { ServiceError } from "../../api-client/service-error.ts";
 import { client } from "../client.ts";
-import { POLL_MS, queryClient } from "../parts/queries.ts";
+import { POLL_MS } from "../parts/queries.ts";
 import { sizeText } from "../words.ts";
 
 export interface Step {
   text: string;
   value: number;
 }
+
+export type OnStep = (step: Step) => void;
 
 /** A file, under the name that the market file gives it. */
 export interface Named {
@@ -57,7 +63,7 @@ async function put(url: string, { name, content }: Named, onSent: (bytes: number
 
 const warnOfLeaving = (event: Event): void => event.preventDefault();
 
-async function putAll(files: Named[], urls: string[], onStep: (step: Step) => void): Promise<void> {
+async function putAll(files: Named[], urls: string[], onStep: OnStep): Promise<void> {
   const total = files.reduce((sum, { content }) => sum + content.size, 0);
   let done = 0;
   addEventListener("beforeunload", warnOfLeaving);
@@ -73,51 +79,64 @@ async function putAll(files: Named[], urls: string[], onStep: (step: Step) => vo
   }
 }
 
-/** Gives the id of the job that drafts a market from these tables. */
-export async function startDraft(
-  items: File,
-  reviews: File | undefined,
-  onStep: (step: Step) => void,
-): Promise<string> {
-  const files = [items, reviews].flatMap((file) => (file ? [{ name: file.name, content: file }] : []));
-  const sizes = files.map(announced);
-  const draft = await client.call("POST /v1/drafts", { body: { items: sizes[0], reviews: sizes[1] } });
-  await putAll(files, [draft.items?.url ?? "", draft.reviews?.url ?? ""], onStep);
-  return (
-    await client.call("POST /v1/drafts/{draft}", {
-      draft: draft.id,
-      body: { items: items.name, reviews: reviews?.name },
-    })
-  ).id;
+const asNamed = (file: File): Named => ({ name: file.name, content: file });
+const urlsOf = (files: { url: string }[]): string[] => files.map(({ url }) => url);
+
+async function draftOf(job: Job, onStep: OnStep): Promise<Draft> {
+  return (await client.finish<Draft>(job, (value) => onStep({ text: "Looking through your files…", value }))).result;
+}
+
+export async function draftFiles(files: File[], encoding: Encoding | undefined, onStep: OnStep): Promise<Draft> {
+  const named = files.map(asNamed);
+  const draft = await client.call("POST /v1/drafts", { body: { files: named.map(announced) } });
+  await putAll(named, urlsOf(draft.files), onStep);
+  const body = { files: files.map(({ name }) => name), encoding };
+  return draftOf(await client.call("POST /v1/drafts/{draft}", { draft: draft.id, body }), onStep);
+}
+
+export const draftStoredFiles = async (market: string, onStep: OnStep): Promise<Draft> =>
+  draftOf(await client.call("POST /v1/markets/{market}/drafts", { market }), onStep);
+
+async function untilServed(market: string, upload: string, onStep: OnStep): Promise<void> {
+  const status = await client.until("GET /v1/markets/{market}", { market }, (now) => {
+    onStep(buildProgress(now));
+    return now.upload !== upload || now.state === "ready" || now.state === "failed";
+  });
+  if (status.upload !== upload)
+    throw new ServiceError({ detail: "A newer upload of this market has replaced this one." });
+  if (status.error) throw ServiceError.of(status.error);
+}
+
+export interface Upload extends Pick<BodyOf<"POST /v1/markets/{market}/uploads">, "keepFilesOf" | "ifUpload"> {
+  market: string;
+  marketFile: Named;
+  files: Named[];
+  onBegun(id: string): void;
 }
 
 /** Resolves when the market is served from these files. */
 export async function uploadMarket(
-  market: string,
-  marketFile: Named,
-  files: Named[],
-  onStep: (step: Step) => void,
+  { market, marketFile, files, onBegun, ...rest }: Upload,
+  onStep: OnStep,
 ): Promise<void> {
-  const upload = await client.call("POST /v1/markets/{market}/uploads", {
-    market,
-    body: { marketFile: announced(marketFile), files: files.map(announced) },
-  });
-  await putAll(
-    [...files, marketFile],
-    [...upload.files, upload.marketFile].map(({ url }) => url),
-    onStep,
-  );
-  for (;;) {
-    const status = await queryClient.fetchQuery({
-      queryKey: ["GET /v1/markets/{market}", { market }, undefined],
-      queryFn: () => client.call("GET /v1/markets/{market}", { market }),
-      staleTime: 0,
-    });
-    if (status.upload !== upload.id)
-      throw new ServiceError({ detail: "A newer upload of this market has replaced this one." });
-    if (status.error) throw ServiceError.of(status.error);
-    if (status.state === "ready") return;
-    onStep(buildProgress(status));
-    await pause(POLL_MS);
-  }
+  const body = { marketFile: announced(marketFile), files: files.map(announced), ...rest };
+  const upload = await client.call("POST /v1/markets/{market}/uploads", { market, body });
+  onBegun(upload.id);
+  await putAll([...files, marketFile], urlsOf([...upload.files, upload.marketFile]), onStep);
+  await untilServed(market, upload.id, onStep);
+}
+
+export interface AddedReviews {
+  market: string;
+  files: File[];
+  item?: string;
+  encoding?: Encoding;
+}
+
+export async function addReviews({ market, files, ...rest }: AddedReviews, onStep: OnStep): Promise<void> {
+  const named = files.map(asNamed);
+  const body = { files: named.map(announced), ...rest };
+  const upload = await client.call("POST /v1/markets/{market}/reviews", { market, body });
+  await putAll(named, urlsOf(upload.files), onStep);
+  await untilServed(market, upload.id, onStep);
 }

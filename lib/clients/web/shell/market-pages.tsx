@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { lazy, type ReactNode, useState } from "react";
+import { lazy, type ReactNode } from "react";
 import type { MarketStatus } from "../../../api/markets/schemas.ts";
 import { MarketData } from "../markets/data.tsx";
 import { MyItem } from "../markets/item.tsx";
@@ -11,11 +11,15 @@ import { useViewAddress } from "../markets/view-state.ts";
 import { WhatIf } from "../markets/what-if.tsx";
 import { SectionBar } from "../parts/page.tsx";
 import { POLL_MS, SLOW_POLL_MS, useGet } from "../parts/queries.ts";
-import { EditorsOnly, Failure, Loaded, Loading, NotFound } from "../parts/states.tsx";
+import { EditorsOnly, Loaded, NotFound } from "../parts/states.tsx";
 
 const Setup = lazy(() => import("../setup/setup.tsx"));
+const AddReviews = lazy(() => import("../setup/add-reviews.tsx"));
 const Reviews = lazy(() => import("../insights/reviews.tsx"));
 const Brief = lazy(() => import("../insights/brief.tsx"));
+
+/** These are reached from the Data tab. */
+const EDITING = ["upload", "settings", "add-reviews"];
 
 const TABS = [
   ["", "Competitors"],
@@ -47,21 +51,19 @@ function useServed({ market, version }: MarketStatus) {
   });
 }
 
-/** The form stays with the version that it began on, since it must outlive that version. */
-function Upload({ status }: { status: MarketStatus }) {
-  const served = useServed(useState(status)[0]);
-  if (served.isLoading) return <Loading />;
-  return (
-    <EditorsOnly>
-      {served.error && <Failure error={served.error} />}
-      <Setup market={status.market} base={served.data?.definition} />
-    </EditorsOnly>
-  );
-}
-
 function View({ view, status }: { view: string; status: MarketStatus }) {
   const served = useServed(status);
-  if (view === "upload") return <Upload status={status} />;
+  if (EDITING.includes(view)) {
+    return (
+      <EditorsOnly>
+        {view === "add-reviews" ? (
+          <AddReviews market={status.market} />
+        ) : (
+          <Setup key={view} status={status} view={view === "settings" ? view : "upload"} />
+        )}
+      </EditorsOnly>
+    );
+  }
   if (view === "data" || status.version === null)
     return <MarketData status={status} definition={served.data?.definition} />;
   return (
@@ -84,7 +86,7 @@ export function MarketPages({ name, view = "" }: { name: string; view?: string }
     },
   );
   const link = useViewAddress(name);
-  const current = view === "upload" ? "data" : view;
+  const current = EDITING.includes(view) ? "data" : view;
   const tabs = TABS.map(([tab, text]) => ({ href: link(tab), text, isCurrent: tab === current }));
   return (
     <>
