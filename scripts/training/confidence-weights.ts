@@ -50,7 +50,7 @@ export function remarksIn({ kind, spec, reviews }: Lesson, cues: CueWeights): Re
 export function fitConfidence(remarks: Remark[]): ConfidenceWeights {
   const side = (wanted: number) => {
     const examples = remarks.filter(({ sign }) => sign === wanted);
-    const weights = fitWeights(examples, { passes: 30, fewestExamples: 1, ridge: 2, lasso: 0 });
+    const weights = fitWeights(examples, { passes: 20, fewestExamples: 1, ridge: 10, lasso: 0 });
     return Object.fromEntries(SIGNALS.map((name, at) => [name, weights.get(at) ?? 0]));
   };
   return { praise: side(1), complaint: side(-1) };

@@ -1,6 +1,7 @@
 import type { MarketStatus, MarketSummary, MarketVersion } from "../../api/markets/schemas.ts";
 import { counted, percent, whole } from "../../core/wording.ts";
 import type { Example, MarketReport } from "../../markets/indexing/report.ts";
+import { languagesText } from "../../markets/insights/wording.ts";
 import { shorten, table } from "./terminal.ts";
 
 const STAGES = { reading: "Reading the files", mining: "Reading the reviews", indexing: "Building the index" };
@@ -41,7 +42,10 @@ function renderReport(report: MarketReport): string[] {
     [
       `${counted(report.items, "item")}, ${counted(report.reviews, "review")}, ${counted(report.segments, "customer segment")}.`,
       `Rows read: ${files.join(", ")}.`,
-    ].join("\n"),
+      languagesText(report.languages),
+    ]
+      .filter(Boolean)
+      .join("\n"),
     report.topNeeds.length > 0 ? needs : "",
     findings.join("\n"),
     report.selfCheck?.message ?? "",

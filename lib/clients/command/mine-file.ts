@@ -13,13 +13,23 @@ export interface MinedLine {
   opinions: Record<string, Polarity>;
   error?: string;
   language?: string;
+  english?: boolean;
   needs?: string[];
+  confidence?: Record<string, number>;
   sentences?: Record<string, string>;
 }
 
+export interface MineSettings {
+  explain?: boolean;
+  /** The top of the scale that `rating` is on. The bottom is 1. */
+  bestRating?: number;
+}
+
+const TEXTS = ["text", "title", "liked", "disliked"] as const;
+
 type Line = Review | { error: string };
 
-function parseLine(line: string, number: number): Line {
+function parseLine(line: string, number: number, bestRating: number): Line {
   let record: unknown;
   try {
     record = JSON.parse(line);
@@ -27,18 +37,21 @@ function parseLine(line: string, number: number): Line {
     return { error: `line ${number}: this is not JSON. Write each review on one line, as {"text": "…"}` };
   }
   const fields = new Map(Object.entries(record ?? {}).map(([key, value]) => [columnKey(key), value]));
-  const [text, title, rating] = ["text", "title", "rating"].map((key) => fields.get(key));
-  if (text === undefined) return { error: `line ${number}: there is no "text"` };
-  if (text !== null && typeof text !== "string") return { error: `line ${number}: "text" is not a string` };
-  const stars = Number.parseFloat(String(rating));
-  return {
-    text: htmlToText(text ?? ""),
-    title: typeof title === "string" ? htmlToText(title) : undefined,
-    rating: Number.isFinite(stars) ? stars : undefined,
-  };
+  if (!["text", "liked", "disliked"].some((key) => fields.has(key))) {
+    return { error: `line ${number}: there is no "text"` };
+  }
+  const review: Review = {};
+  for (const key of TEXTS) {
+    const value = fields.get(key) ?? "";
+    if (typeof value === "string") review[key] = htmlToText(value);
+    else if (key !== "title") return { error: `line ${number}: "${key}" is not a string` };
+  }
+  const stars = Number.parseFloat(String(fields.get("rating")));
+  if (stars >= 1 && stars <= bestRating) review.rating = (stars - 1) / (bestRating - 1);
+  return review;
 }
 
-async function* readLines(source: TableSource): AsyncGenerator<Line[]> {
+async function* readLines(source: TableSource, bestRating: number): AsyncGenerator<Line[]> {
   const file = source.name;
   const reading = { file, wanted: [], optional: [], limits: TABLE_LIMITS };
   let number = 0;
@@ -46,7 +59,7 @@ async function* readLines(source: TableSource): AsyncGenerator<Line[]> {
   const parseAll = (lines: string[]): Line[] =>
     lines.flatMap((line) => {
       number++;
-      return line.trim() === "" ? [] : parseLine(line, number);
+      return line.trim() === "" ? [] : parseLine(line, number, bestRating);
     });
   for await (const text of readText(readBytes(source, reading), file)) {
     const lines = text.split("\n");
@@ -63,13 +76,15 @@ async function* readLines(source: TableSource): AsyncGenerator<Line[]> {
 
 function mineLine(miner: Miner, line: Line, explain: boolean): MinedLine {
   if ("error" in line) return { opinions: {}, error: line.error };
-  const { language, needs, opinions } = miner.mine(line);
+  const { language, read, needs, opinions } = miner.mine(line);
   const polarities = Object.fromEntries(opinions.map(({ feature, polarity }) => [feature, polarity]));
   if (!explain) return { opinions: polarities };
   return {
     opinions: polarities,
     language,
+    english: read && (language === "en" || language === "und"),
     needs: needs.map((at) => miner.needs[at]).map(({ feature, value }) => (value ? `${feature}=${value}` : feature)),
+    confidence: Object.fromEntries(opinions.map(({ feature, confidence }) => [feature, Number(confidence.toFixed(2))])),
     sentences: Object.fromEntries(
       opinions.filter(({ sure }) => sure).map(({ feature, sentence }) => [feature, sentence]),
     ),
@@ -77,17 +92,21 @@ function mineLine(miner: Miner, line: Line, explain: boolean): MinedLine {
 }
 
 /** One result for each line of a JSON Lines file, in batches. */
-export async function* mineLines(spec: ReviewSpec, source: TableSource, explain = false): AsyncGenerator<MinedLine[]> {
+export async function* mineLines(
+  spec: ReviewSpec,
+  source: TableSource,
+  { explain = false, bestRating = 5 }: MineSettings = {},
+): AsyncGenerator<MinedLine[]> {
   const miner = createMiner(spec);
-  for await (const lines of readLines(source)) yield lines.map((line) => mineLine(miner, line, explain));
+  for await (const lines of readLines(source, bestRating)) yield lines.map((line) => mineLine(miner, line, explain));
 }
 
 /** Prints a line for each line of the file. A bad line doesn't stop the rest, but the command then fails. */
-export async function mineFile(spec: ReviewSpec, file: string, explain: boolean): Promise<void> {
+export async function mineFile(spec: ReviewSpec, file: string, settings: MineSettings): Promise<void> {
   const source = file === "-" ? { name: "standard input", open: () => process.stdin } : fileSource(file);
   let bad = 0;
   async function* output(): AsyncGenerator<string> {
-    for await (const results of mineLines(spec, source, explain)) {
+    for await (const results of mineLines(spec, source, settings)) {
       for (const { error } of results) if (error && ++bad <= MOST_ERRORS_SHOWN) say(`${source.name}: ${error}`);
       yield results.map((result) => `${JSON.stringify(result)}\n`).join("");
     }

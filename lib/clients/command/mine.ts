@@ -7,6 +7,7 @@ interface MineOptions {
   domain?: Domain;
   market?: string;
   explain?: boolean;
+  bestRating: string;
 }
 
 async function specFor({ domain, market }: MineOptions): Promise<ReviewSpec> {
@@ -27,12 +28,23 @@ export function addMineCommand(program: Command): void {
     .description("print the opinions in each review of a JSON Lines file (- reads standard input)")
     .addOption(new Option("--domain <name>", "look for a built-in vocabulary's features").choices(DOMAINS))
     .addOption(new Option("--market <market-file>", "look for a market's features").conflicts("domain"))
-    .option("--explain", "add the needs mentioned, and the sentence behind each opinion")
+    .option(
+      "--explain",
+      "add the language, the needs mentioned, each opinion's confidence, and the sentences sure enough to quote",
+    )
+    .addOption(
+      new Option("--best-rating <number>", "the top of the scale of `rating`")
+        .choices(["5", "7", "10", "100"])
+        .default("5"),
+    )
     .addOption(new Option("--json", "the output is JSON either way").hideHelp())
-    .addHelpText("after", "\nEach line is an object with `text`, and perhaps `title` and `rating`.")
+    .addHelpText(
+      "after",
+      "\nEach line is an object with `text`, or `liked` and `disliked`, and perhaps `title` and `rating`.",
+    )
     .action(async (file: string, options: MineOptions) => {
       const spec = await specFor(options);
       const { mineFile } = await import("./mine-file.ts");
-      await mineFile(spec, file, options.explain ?? false);
+      await mineFile(spec, file, { explain: options.explain, bestRating: Number(options.bestRating) });
     });
 }

@@ -44,6 +44,7 @@ export async function assembleMarket(
     files: plan.files,
     items: facts.items,
     reviews,
+    languages: mined?.languages(),
     segments: facts.segments,
     customers: facts.customers,
     findings: findings.list(),

@@ -1,11 +1,13 @@
 import { CorruptDataError } from "../../core/errors.ts";
 import { NO_ITEM, SegmentTally } from "../engine/tally.ts";
-import { type Need, needsOf } from "../reviews/index.ts";
+import { unpackLanguage } from "../insights/history-files.ts";
+import { LANGUAGES, type Need, needsOf } from "../reviews/index.ts";
 import { CUSTOMER, SECOND_HALF } from "./distinct-reviews.ts";
 import type { Findings } from "./findings.ts";
 import { NeedSets } from "./need-sets.ts";
 import { type MinedArrays, type MinedHeader, OUTCOMES, openMined } from "./parts.ts";
 import type { Plan } from "./plan.ts";
+import type { MarketReport } from "./report.ts";
 import { ReviewWords } from "./review-words.ts";
 import { type HistoryFile, opinionNames, writeHistory } from "./write-history.ts";
 
@@ -90,6 +92,23 @@ export class MinedReviews {
       if (outcome !== "read") findings.add(outcome, counts[at], examples);
     }
     return counts.reduce((sum, count) => sum + count);
+  }
+
+  /** A review without words has no language, and one whose language can't be told is "und". */
+  languages(): MarketReport["languages"] {
+    const { flags } = this.#reviews.perReview;
+    const unread = OUTCOMES.indexOf("reviews-not-in-english");
+    const counts = new Map<number, number>();
+    for (const { first, outcomes, languages } of this.#parts) {
+      for (let at = 0; at < outcomes.length; at++) {
+        if (!(flags[first + at] & CUSTOMER) || (languages[at] === 0 && outcomes[at] !== unread)) continue;
+        counts.set(languages[at], (counts.get(languages[at]) ?? 0) + 1);
+      }
+    }
+    return [...counts]
+      .sort((a, b) => b[1] - a[1] || a[0] - b[0])
+      .map(([packed, reviews]) => ({ language: unpackLanguage(packed) ?? "und", reviews }))
+      .map((counted) => ({ ...counted, read: LANGUAGES.includes(counted.language) }));
   }
 
   read(selection?: Selection): Reading {

@@ -80,6 +80,12 @@ export const reportSchema = z.object({
   files: z.array(z.object({ role: z.enum(["items", "reviews", "segments", "rivals"]), file: z.string(), rows: count })),
   items: count,
   reviews: count.describe("Distinct reviews that were mined"),
+  languages: z
+    .array(
+      z.object({ language: z.string().describe("An ISO 639-1 code, or `und`"), reviews: count, read: z.boolean() }),
+    )
+    .optional()
+    .describe("The reviews that have words, by language, the commonest first. One that is not `read` gives no opinion"),
   segments: count,
   customers: z.number().describe("Reviews that mention something, plus the counts in the segments file"),
   findings: z.array(findingSchema).describe("All that was left out, merged or estimated. No finding has a count of 0"),

@@ -11,6 +11,21 @@ const LANGUAGES = new Intl.DisplayNames("en", { type: "language" });
 export const languageName = (code = "und"): string | undefined =>
   code === "en" || code === "und" ? undefined : LANGUAGES.of(code);
 
+const LANGUAGES_NAMED = 8;
+
+/** Nothing if every review is in English. */
+export function languagesText(
+  counts: readonly { language: string; reviews: number; read: boolean }[] = [],
+): string | undefined {
+  if (counts.every(({ language }) => language === "en")) return undefined;
+  const named = counts.filter(({ language }) => language !== "und").slice(0, LANGUAGES_NAMED);
+  const others = counts.reduce((sum, count) => sum + (named.includes(count) ? 0 : count.reviews), 0);
+  const parts = named.map(
+    ({ language, reviews, read }) => `${whole(reviews)} in ${LANGUAGES.of(language)}${read ? "" : " (not read)"}`,
+  );
+  return `Reviews by language: ${listed(others > 0 ? [...parts, `${whole(others)} in other or unknown languages`] : parts)}.`;
+}
+
 export const ratingText = ({ rating }: Pick<Totals, "rating">, scale: StarScale | undefined): string =>
   rating === undefined || !scale ? "–" : stars(rating, scale.high);
 

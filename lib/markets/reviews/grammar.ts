@@ -21,6 +21,8 @@ const STEP = { functionWord: 1, word: 2, joiner: 2, newClause: 8, punctuation: 8
 const NEGATION_REACH = 9;
 const WISH_REACH = 14;
 const LOOK_AHEAD = 7;
+/** So many tokens before another thing's name may belong to it: "the poor battery on" my old phone. */
+const OWNED_PHRASE = 4;
 const [IDIOM, DENIAL, OTHER_THING, DIGRESSION] = [0, 1, 2, 3];
 
 const isTurnable = (role: number): boolean =>
@@ -228,14 +230,18 @@ export class Grammar {
     for (let match = 0; match < matches; match++) {
       const start = starts[match];
       if (targets[match] <= DENIAL || start < at || roles[start] & Role.IN_IDIOM) continue;
-      if (targets[match] === OTHER_THING && this.verbFollows(ends[match])) {
-        for (let before = start - 1; before >= at && clauses[before] === clauses[start]; before--) {
+      if (targets[match] === OTHER_THING) {
+        const owned = start > 0 && roles[start - 1] & Role.PREPOSITION ? OWNED_PHRASE : 0;
+        const from = this.verbFollows(ends[match]) ? at : Math.max(at, start - owned);
+        for (let before = start - 1; before >= from && clauses[before] === clauses[start]; before--) {
           moods[before] = ELSEWHERE;
         }
       }
+      let clause = clauses[start];
       for (at = start; at < count && sides[at] === sides[start]; at++) {
-        if (at >= ends[match] && (gaps[at] !== SPACE || roles[at] & Role.POINTER)) break;
-        const newClause = clauses[at] !== clauses[start];
+        if (roles[at] & Role.RELATIVE_PRONOUN) clause = clauses[at];
+        else if (at >= ends[match] && (gaps[at] !== SPACE || roles[at] & Role.POINTER)) break;
+        const newClause = clauses[at] !== clause;
         if (newClause && (targets[match] === DIGRESSION || clauses[start - 1] === clauses[start])) break;
         moods[at] = ELSEWHERE;
       }

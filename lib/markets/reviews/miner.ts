@@ -18,7 +18,7 @@ const COMPLAINT = 1.8;
 /** Up to this share of a remark is taken off if it is doubtful, or added if it is sure. */
 const DOUBT = 0.5;
 /** Most opinions in reviews are favourable. */
-const BENEFIT_OF_DOUBT = 0.25;
+const BENEFIT_OF_DOUBT = 0.15;
 /** A mention is neutral if it is fainter than the first in all, and has no word as loud as the second. */
 const FAINTEST_OPINION = 0.8;
 const FAINTEST_WORD = 0.5;

@@ -12,8 +12,8 @@ const DECLARED = 3;
 const CLEARLY = 1;
 /** Marks from the first share of full marks up are praise, and those up to the second are complaints. */
 const [GOOD_MARK, BAD_MARK] = [0.7, 0.5];
-/** What a mark, a heading and the best or worst rating add to the log odds that a sentence means what it seems to. */
-const ODDS = { mark: 3, heading: 2, rating: 0.7 };
+/** What a mark, a heading and the best or worst rating add to the log odds that a sentence means what it seems to. A heading adds less in a story, which names many things that it doesn't judge. */
+const ODDS = { mark: 3, heading: 2, inStory: 0.8, rating: 0.7 };
 
 /** What is said at one mention of an opinion feature. */
 export interface Remark {
@@ -92,13 +92,17 @@ export class Remarks {
       const opposed = heading * score < -CLEARLY && signals.tiedAgainst;
       // Among dislikes, praise may be a wish: "better pillows". Among likes, a complaint is never one.
       if (!opposed || (heading < 0 && !signals.contradicted)) {
-        const odds = this.oddsOf(signals.values, heading) + (opposed ? 0 : ODDS.heading);
+        const odds =
+          this.oddsOf(signals.values, heading) +
+          (opposed ? 0 : signals.tied || signals.brief ? ODDS.heading : ODDS.inStory);
         return this.made("declared", heading * DECLARED, odds);
       }
     }
     const sign = score < 0 ? -1 : 1;
     signals.measure(sign);
-    const odds = this.oddsOf(signals.values, sign) + sign * (stars * ODDS.rating + heading);
+    // One star makes a complaint likelier, but doesn't make one of a feature that is only named.
+    const agreement = signals.tied ? sign * stars : Math.min(0, sign * stars);
+    const odds = this.oddsOf(signals.values, sign) + agreement * ODDS.rating + sign * heading;
     return this.made(signals.incidental ? "incidental" : "said", score, odds);
   }
 

@@ -37,12 +37,14 @@ const CIRCUMSTANCES = [
   "afterPreposition",
   "objectOfVerb",
   "modifiesThing",
+  "modifiesObject",
   "impliedOfThing",
   "usedAsVerb",
   "denied",
   "deniedAfter",
   "wished",
   "supposed",
+  "forecast",
   "question",
   "compared",
   "personActs",
@@ -115,6 +117,15 @@ export class Signals {
     values[Is.neighbours] = (sign * reader.neighbours(mention)) / 2;
     values[Is.length] = LENGTHS[Math.min(last - first, LENGTHS.length - 1)];
     values[Is.hint] = hints[mention];
+  }
+
+  /** Whether an opinion of its own side is tied to the mention just measured. */
+  get tied(): boolean {
+    return this.values[Is.untied] === 0;
+  }
+
+  get brief(): boolean {
+    return this.values[Is.shortClause] === 1;
   }
 
   /** Whether an opinion of the other side is tied to the mention just measured. */
@@ -192,6 +203,7 @@ export class Signals {
     const asVerb =
       (this.roleIn(clause, start - 1) & Role.PERSON) | (this.roleIn(clause, end) & (Role.DETERMINER | Role.PRONOUN));
     values[Is.modifiesThing] = Number(this.beforeThing(after - 1));
+    values[Is.modifiesObject] = values[Is.modifiesThing] * (1 - values[Is.opensClause]);
     values[Is.subject] = Number(subject);
     values[Is.afterPreposition] = Number((governor & Role.PREPOSITION) !== 0);
     values[Is.objectOfVerb] = Number(determined && Role.isThing(governor) && !subject);
@@ -212,6 +224,7 @@ export class Signals {
       if (clauses[at] !== clauses[start]) continue;
       length++;
       if (moods[at] === WISHED) values[Is.wished] = 1;
+      if (roles[at] & Role.FORECAST) values[Is.forecast] = 1;
       if (roles[at] & Role.COMPARATIVE) values[Is.compared] = 1;
       if (roles[at] & Role.PERSON && at < start) values[Is.personActs] = 1;
     }

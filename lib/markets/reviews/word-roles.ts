@@ -35,6 +35,10 @@ export const PRONOUN = 1 << 22;
 export const PERSON = 1 << 23;
 /** Points at what is being reviewed: "this". */
 export const POINTER = 1 << 24;
+/** Speaks of what may come, and not of what was: "would", "expect". */
+export const FORECAST = 1 << 25;
+/** Opens a clause about what was just named: "which". */
+export const RELATIVE_PRONOUN = 1 << 26;
 /** Set by the grammar, beside a token's own roles, where it is part of an idiom. */
 export const IN_IDIOM = 1 << 30;
 
@@ -65,6 +69,8 @@ const LISTS: [role: number, words: readonly string[]][] = [
   [ABSTRACT_HEAD, english.abstractHeads],
   [PRONOUN, ["it", "its", "they", "theyre", "which", "that"]],
   [PERSON, ["i", "we", "ive", "im", "you", "he", "she"]],
+  [FORECAST, english.forecasts],
+  [RELATIVE_PRONOUN, ["which", "whose"]],
   [POINTER, ["this", "these", "here", "now"]],
   [ALTERNATIVE, ["or", "nor"]],
   [TOO, ["too", "overly", "excessively"]],

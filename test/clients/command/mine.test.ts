@@ -11,9 +11,10 @@ const REVIEWS =
   '{"text": "Rude staff.<br/>A lovely caf&eacute; and a great location"}\n{"text": "We came by train."}\n';
 const RESULTS = [{ opinions: { location: "positive", staff: "negative" } }, { opinions: {} }];
 
-async function mined(content) {
+async function mined(content, settings = {}) {
   const results = [];
-  for await (const batch of mineLines(domainSpec("hotels"), memorySource("in", content))) results.push(...batch);
+  for await (const batch of mineLines(domainSpec("hotels"), memorySource("in", content), settings))
+    results.push(...batch);
   return results;
 }
 
@@ -26,6 +27,20 @@ describe("mining a file", () => {
     ["keys in another case", REVIEWS.replaceAll('"text"', '"Text"')],
   ])("gives the clean file's result with %s", async (_, content) => {
     expect(await mined(content)).toEqual(RESULTS);
+  });
+
+  it("explains with the language, and with only the sentences that are sure", async () => {
+    const text = "Le personnel est adorable. Le petit déjeuner est à huit heures.";
+    const [line] = await mined(JSON.stringify({ text }), { explain: true });
+    expect(line).toMatchObject({ language: "fr", english: false, needs: ["staff", "food"] });
+    expect(line.sentences).toEqual({ staff: "Le personnel est adorable." });
+  });
+
+  it("reads likes and dislikes, and ratings on the given scale", async () => {
+    expect(await mined('{"liked": "Location", "disliked": "n/a"}')).toEqual([{ opinions: { location: "positive" } }]);
+    const sureness = async (bestRating) =>
+      (await mined('{"text": "Poor location", "rating": 4}', { explain: true, bestRating }))[0].confidence.location;
+    expect(await sureness(10)).toBeGreaterThan(await sureness(5));
   });
 
   it("keeps every line in its place, over many chunks", async () => {

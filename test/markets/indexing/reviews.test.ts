@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { measures } from "../../../lib/markets/engine/index.ts";
+import { languagesText } from "../../../lib/markets/insights/wording.ts";
 import { firstTopicOf } from "../insights/support.ts";
 import { build, csv, REVIEW_COLUMNS } from "./support.ts";
 
@@ -135,8 +136,23 @@ describe("since", () => {
 });
 
 describe("what reviews say", () => {
+  it("counts reviews by language, and reads those that it can into the same features", async () => {
+    const texts = [
+      KIND,
+      "El personal fue muy amable.",
+      "Personal muy borde.",
+      "Персонал очень вежливый, номер чистый.",
+      "👍",
+    ];
+    const { report } = await withReviews(texts.map((text, at) => [at, "a", text]));
+    expect(report.customers).toBe(3);
+    expect(languagesText(report.languages)).toBe(
+      "Reviews by language: 2 in Spanish, 1 in English and 1 in Russian (not read).",
+    );
+  });
+
   it("accounts for every review that is no customer", async () => {
-    const texts = [KIND, "", "We came on a Tuesday.", "El personal fue muy amable y la habitación estaba muy limpia."];
+    const texts = [KIND, "", "We came on a Tuesday.", "Personel był bardzo miły, a pokój czysty i wygodny."];
     const { report, finding } = await withReviews(texts.map((text, at) => [at, "a", text]));
     expect(report).toMatchObject({ reviews: 4, customers: 1 });
     const silent = ["empty-reviews", "reviews-without-mentions", "reviews-not-in-english"].map(finding);

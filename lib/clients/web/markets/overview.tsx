@@ -3,6 +3,7 @@ import { useCallback } from "react";
 import type { SegmentsReply } from "../../../api/answers/schemas.ts";
 import { capital, counted, label, listed, percent, spoken, whole } from "../../../core/wording.ts";
 import type { MarketReport } from "../../../markets/indexing/report.ts";
+import { languagesText } from "../../../markets/insights/wording.ts";
 import { Chart } from "../parts/chart.tsx";
 import { Bars, Stat } from "../parts/figures.tsx";
 import { LongList } from "../parts/lists.tsx";
@@ -125,7 +126,7 @@ export function Overview({ report }: { report: MarketReport }) {
         {hasSegments && <Stat name="Customers heard from" value={whole(report.customers)} />}
         {hasSegments && <Stat name="Groups with the same needs" value={whole(report.segments)} />}
       </div>
-      <Notes notes={[...notes, approximate && APPROXIMATE]} />
+      <Notes notes={[...notes, approximate && APPROXIMATE, languagesText(report.languages)]} />
       {hasSegments && <Customers />}
       <div className="cards">
         <Factors selfCheck={report.selfCheck} />
