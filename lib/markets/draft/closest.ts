@@ -8,6 +8,7 @@ import type { Guess } from "./schema.ts";
 const BRAND = /^(?:brand|manufacturer|maker|make|chain|vendor|publisher|developer|company)(?: name)?$/;
 const REVIEW_COUNT =
   /^(?:(?:total|num|n|no|number|count|user|of) )*(?:reviews?|ratings?|opinions?|votes?)(?: (?:count|total|num|number))?$/;
+const SURROUNDINGS = /\b(?:nearby|distance|dist)\b/;
 const FEATURES_NAMED = 6;
 
 const INTRODUCTION =
@@ -41,6 +42,13 @@ function findReviewCount(columns: readonly Profile[]): Profile | undefined {
   });
 }
 
+/** A mark out of 100 is a verdict, and what lies nearby is the place again. Neither says what an item is. */
+function isSpec(columns: readonly Profile[], { features }: MarketDefinition, name: string): boolean {
+  const feature = features[name];
+  const column = columns.find((one) => one.name === (("column" in feature && feature.column) || name));
+  return !column || !(column.numbers?.unit?.symbol.startsWith("/") || SURROUNDINGS.test(heading(column)));
+}
+
 function named(names: string[]): string {
   const more = names.length - FEATURES_NAMED;
   return listed([...names.slice(0, FEATURES_NAMED).map(spoken), ...(more > 0 ? [`${more} more`] : [])]);
@@ -59,7 +67,8 @@ export function withClosest(
   const place = findCoordinates(usable);
   const fame = findReviewCount(usable);
   const { scope, ...rest } = { ...draft, ...(brand && { items: { ...draft.items, brand: brand.name } }) };
-  const { kind, price, specs, extras } = factorFeatures(rest);
+  const { kind, price, specs: numbers, extras } = factorFeatures(rest);
+  const specs = numbers.filter((name) => isSpec(usable, draft, name));
   const { reviews, segments, items } = draft;
   const hasNeeds = Boolean(reviews ?? segments);
 
@@ -68,7 +77,10 @@ export function withClosest(
     place: place && "Near each other. Add `km: 2.5` to say at what distance the likeness is a half.",
     price: price.length > 0 && "A like price: the smaller over the larger.",
     words: `Words that their names${items?.about?.length ? " and descriptions" : ""} share, brands aside.`,
-    specs: specs.length > 0 && `Alike in ${named(specs)}. Add \`features: [a, b]\` to choose others.`,
+    specs:
+      specs.length > 0
+        ? `Alike in ${named(specs)}. \`features: [a, b]\` chooses others.`
+        : items?.variantsByName && "Alike in the sizes that their names give, such as 64GB.",
     talk: reviews && "Their reviewers talk of the same things.",
     activity: reviews?.date && "In business at the same time, by the dates of their reviews.",
     fame: (fame ?? reviews) && "The rival is about as well known, by its number of reviews.",
@@ -77,10 +89,12 @@ export function withClosest(
   };
   const settings: ClosestDefinition = {
     place: place && { lat: place.lat.name, lon: place.lon.name },
+    specs: specs.length < numbers.length ? { features: specs } : undefined,
     fame: fame && { column: fame.name },
   };
   const factors = FACTOR_NAMES.filter((name) => reasons[name]);
   const closest = Object.fromEntries(factors.map((name) => [name, { ...settings[name], weight: 1 }]));
+  if (settings.specs) closest.specs ??= { ...settings.specs, weight: 1 };
   return {
     definition: { ...rest, closest, ...(scope && { scope }) },
     guesses: [

@@ -4,6 +4,9 @@ import { createMiner, findTopics, guessDomain, type ReviewSpec, resolveSpec, voc
 import { knownAs } from "./column-features.ts";
 import type { Profile } from "./profile.ts";
 
+/** What reviewers judge and no owner can change. */
+const GIVEN = /^(?:location|neighbou?rhood|area|views?|space)$/;
+
 export interface DraftedFeature {
   name: string;
   definition: FeatureDefinition;
@@ -74,9 +77,10 @@ export function withOpinions(
     ),
     ...topics.map(({ name, words, share, heardAs }): DraftedFeature => {
       const mentions = `${percent(share)} of the sampled reviews mention it`;
+      const fixed = GIVEN.test(name) && { fixed: true };
       return words
-        ? { name, definition: { type: "opinion", words }, reason: `Found in the reviews. ${mentions}.` }
-        : { name, definition: { type: "opinion" }, reason: `${mentions}: ${heardAs.join(", ")}.` };
+        ? { name, definition: { type: "opinion", words, ...fixed }, reason: `Found in the reviews. ${mentions}.` }
+        : { name, definition: { type: "opinion", ...fixed }, reason: `${mentions}: ${heardAs.join(", ")}.` };
     }),
   ];
 }

@@ -1,5 +1,6 @@
 import type { Sections } from "../../core/snapshot.ts";
 import { storeTalk, storeVectors } from "../engine/closest/reviewed.ts";
+import { keysIn, wordKey } from "../engine/closest/words.ts";
 import { nest } from "../engine/columns/sections.ts";
 import type { MarketInput } from "../engine/index.ts";
 import { activityOf } from "./activity.ts";
@@ -16,7 +17,7 @@ export interface ReviewFactors {
 
 /** The factors of the closest ranking that come from reviews. */
 export function reviewFactors(
-  { ids }: Plan,
+  { ids, names = ids }: Plan,
   reviews: NonNullable<Plan["reviews"]>,
   mined: MinedReviews,
 ): ReviewFactors {
@@ -24,7 +25,14 @@ export function reviewFactors(
   return {
     input: {
       talk(brandWords) {
-        model = TalkModel.learn(mined.words(), drawItems(ids, reviews.counts, TALK_SAMPLE), brandWords);
+        const words = mined.words();
+        const sample = drawItems(ids, reviews.counts, TALK_SAMPLE);
+        const inNames = new Set(sample.flatMap((item) => keysIn(names[item])));
+        // Reviewers write "vanilla", but "Acme": a word of a name that keeps its capital says which item, not what.
+        model = TalkModel.learn(words, sample, (word) => {
+          const key = wordKey(words.spellings[word]);
+          return brandWords.has(key) || (inNames.has(key) && words.capitals[word] > 0);
+        });
         return model?.talk(ids.length);
       },
       activity: activityOf(reviews.perReview, ids.length),

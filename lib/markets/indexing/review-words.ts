@@ -9,6 +9,7 @@ import { Growing } from "./growing.ts";
 const WORD = /[\u0e00-\u0e7f\u3040-\u9fff]{2}|[A-Za-z\u00c0-\u0dff\u1000-\u1fff\uac00-\ud7af]{3,}(?:['’][a-z]+)?/g;
 const MOST_CHARACTERS = 1500;
 const NO_WORD = -1;
+const UNKNOWN_LANGUAGE = 0;
 
 export type WordArrays = {
   /** Review r's words run from `wordStarts[r]` up to `wordStarts[r + 1]`, as lines of the vocabulary. */
@@ -74,16 +75,27 @@ export interface WordCounts {
   reviews: number;
 }
 
+type MinedWords = WordArrays & { first: number; languages: Uint16Array };
+
+function commonestLanguage(parts: readonly MinedWords[]): number {
+  const counts = new Uint32Array(2 ** 16);
+  for (const { languages } of parts)
+    for (const language of languages) if (language !== UNKNOWN_LANGUAGE) counts[language]++;
+  return counts.indexOf(counts.reduce((most, count) => Math.max(most, count)));
+}
+
+/** Of the reviews in the market's main language only: the others would make items alike by their reviewers' tongue. */
 export class ReviewWords {
   /** By word. */
   readonly spellings: string[] = [];
   readonly capitals: number[] = [];
-  readonly #parts: (WordArrays & { first: number; numbers: Uint32Array })[];
+  readonly #parts: (MinedWords & { numbers: Uint32Array })[];
   readonly #partOf: Uint32Array;
   readonly #byItem: { starts: Uint32Array; entries: Codes };
   readonly #counts: Uint32Array;
+  readonly #language: number;
 
-  constructor(parts: readonly (WordArrays & { first: number })[], items: Int32Array, itemCount: number) {
+  constructor(parts: readonly MinedWords[], items: Int32Array, itemCount: number) {
     const bySpelling = new Map<string, number>();
     this.#partOf = new Uint32Array(items.length);
     this.#parts = parts.map((part, number) => {
@@ -103,6 +115,7 @@ export class ReviewWords {
     });
     const known = new Uint32Array(items.length).map((_, at) => (items[at] === NO_ITEM ? itemCount : items[at]));
     this.#byItem = positionsByCode(known, itemCount + 1);
+    this.#language = commonestLanguage(parts);
     this.#counts = new Uint32Array(this.spellings.length);
   }
 
@@ -114,8 +127,9 @@ export class ReviewWords {
     let reviews = 0;
     for (let entry = starts[item]; entry < starts[item + 1]; entry++) {
       const review = entries[entry];
-      if (skipped?.[review]) continue;
-      const { first, wordStarts, words, numbers } = this.#parts[this.#partOf[review]];
+      const { first, wordStarts, words, numbers, languages } = this.#parts[this.#partOf[review]];
+      const language = languages[review - first];
+      if (skipped?.[review] || (language !== this.#language && language !== UNKNOWN_LANGUAGE)) continue;
       const [start, end] = [wordStarts[review - first], wordStarts[review - first + 1]];
       if (end > start) reviews++;
       for (let at = start; at < end; at++) if (tally[numbers[words[at]]]++ === 0) found.push(numbers[words[at]]);

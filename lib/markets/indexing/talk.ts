@@ -1,4 +1,3 @@
-import { wordKey } from "../engine/closest/words.ts";
 import { packLists } from "../engine/columns/sections.ts";
 import { byCodeUnit } from "../engine/columns/strings.ts";
 import type { Talk } from "../engine/input.ts";
@@ -37,13 +36,13 @@ export class TalkModel {
   readonly #directions: Float64Array[];
 
   /** Undefined where too few items have words in common. */
-  static learn(source: ReviewWords, sample: number[], ignored: ReadonlySet<string>): TalkModel | undefined {
+  static learn(source: ReviewWords, sample: number[], isName: (word: number) => boolean): TalkModel | undefined {
     const items = sample.map((item) => source.of(item)).filter(({ reviews }) => reviews > 0);
     const users = new Uint32Array(source.spellings.length);
     for (const { words } of items) for (const word of words) users[word]++;
     const fewest = Math.max(2, Math.min(4, items.length / 20));
     const words = [...users.keys()]
-      .filter((word) => users[word] >= fewest && !ignored.has(wordKey(source.spellings[word])))
+      .filter((word) => users[word] >= fewest && !isName(word))
       .sort((a, b) => users[b] - users[a] || byCodeUnit(source.spellings[a], source.spellings[b]))
       .slice(0, VOCABULARY);
     return items.length < FEWEST_ITEMS || words.length < 2 ? undefined : new TalkModel(source, words, items);

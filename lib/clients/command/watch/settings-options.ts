@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { withScheme } from "../../../core/urls.ts";
+import { type RankingName, rankingSchema } from "../../../markets/engine/schemas/answers.ts";
 import type { Narrowing } from "../../../markets/engine/schemas/narrowing.ts";
 import { CRAWLER_LIMITS } from "../../../watches/crawler/limits.ts";
 import { BROWSER_MODES } from "../../../watches/crawler/settings.ts";
@@ -98,7 +99,7 @@ export interface WatchFlags extends AlertFlags, CrawlFlags, Narrowing {
   follow?: string;
   item?: string[];
   k?: number;
-  by?: "overlap" | "head-to-head";
+  by?: RankingName;
   crawl?: boolean;
   alertOn?: AlertKind[];
   minPriceMove?: number;
@@ -115,9 +116,7 @@ export function withWatchFlags(command: Command): Command {
     .option("--follow <market>", "follow the top rivals of --item, or of the market's portfolio")
     .option("--item <item>", "an item to follow, by id or name (repeatable)", repeatable)
     .option("-k <n>", "how many rivals of each item (default: 10)", wholeNumber(1, WATCH_LIMITS.followedRanks))
-    .addOption(
-      new Option("--by <ranking>", "how they rank (default: head-to-head)").choices(["overlap", "head-to-head"]),
-    )
+    .addOption(new Option("--by <ranking>", "how they rank (default: closest)").choices(rankingSchema.options))
     .option("--crawl", "crawl the followed rivals' sites (the default)")
     .option("--no-crawl", "follow only their ranks and values")
     .option("--alert-on <kinds>", `alert on these only: ${ALERT_KINDS.join(", ")}`, alertKinds)

@@ -17,6 +17,7 @@ const LEVEL_SHARE = 3;
 /** The mean gap between the ranks of two items drawn at random. */
 const TYPICAL_GAP = 1 / 3;
 const SPECS_NAMED = 2;
+const MANY_SPECS = 10;
 /** Fewer reviews than this are named wherever the rival is, since they say little. */
 export const FEW_REVIEWS = 10;
 
@@ -70,19 +71,29 @@ function positionOf({ column, levels }: ScalarFeature, cell: number): number {
   return Math.fround((column.countBelow(cell) + column.countAtMost(cell)) / (2 * column.known));
 }
 
+/** One that was read from the names, and has no name but its unit. */
+const isMeasure = ({ name, unit }: ScalarFeature): boolean => name === unit;
+
+/** Names what is the same and seldom is, and the widest difference. A level goes before any number. */
 function specsPhrase(specs: { feature: ScalarFeature; own: number; theirs: number; loss: number }[]): Phrase {
   const known = specs.filter(({ own, theirs }) => !Number.isNaN(own + theirs));
-  const same = known.filter(({ own, theirs }) => own === theirs).slice(0, SPECS_NAMED);
+  const commonness = ({ feature: { column, levels }, own }: (typeof specs)[number]) =>
+    levels.length > 0 ? 0 : (column.countAtMost(own) - column.countBelow(own)) / column.known;
+  const same = known
+    .filter(({ own, theirs }) => own === theirs)
+    .sort((a, b) => commonness(a) - commonness(b))
+    .slice(0, SPECS_NAMED);
   const furthest = known.filter(({ own, theirs }) => own !== theirs).sort((a, b) => b.loss - a.loss)[0];
   const differs = ({ feature, own, theirs }: (typeof specs)[number]) =>
-    `${spoken(feature.name)} ${feature.text(theirs)} against ${feature.text(own)}`;
-  const parts = [
-    same.length > 0 && `same ${listed(same.map(({ feature }) => spoken(feature.name)))}`,
-    furthest && differs(furthest),
-  ];
+    `${isMeasure(feature) ? "" : `${spoken(feature.name)} `}${feature.text(theirs)} against ${feature.text(own)}`;
+  const sameText = same.every(({ feature }) => isMeasure(feature))
+    ? `also ${listed(same.map(({ feature, own }) => feature.text(own)))}`
+    : `same ${listed(same.map(({ feature }) => spoken(feature.name)))}`;
+  const parts = [same.length > 0 && sameText, furthest && differs(furthest)];
   return {
     text: parts.filter(Boolean).join(", but ") || "no number is known for both",
-    telling: same.length > 0,
+    // Among dozens of numbers, two are the same by chance.
+    telling: specs.length <= MANY_SPECS && (same.length > 0 || furthest?.feature.levels.length > 0),
     estimate: known.length < specs.length,
   };
 }
@@ -95,7 +106,9 @@ export function specsFactor(features: readonly ScalarFeature[], strength: number
     LEVEL_SHARE,
     shares.reduce((sum, share) => sum + share, 0),
   );
-  const slopes = Float64Array.from(shares, (share) => (strength * share) / total);
+  // A mean over many gaps hardly varies, though together they say more than a few do.
+  const scale = (strength * Math.sqrt(Math.max(1, width / MANY_SPECS))) / total;
+  const slopes = Float64Array.from(shares, (share) => scale * share);
   const columns = features.map((feature) => feature.column.map((cell) => positionOf(feature, cell)));
   const values = new Float32Array(columns[0].length * width).map(
     (_, at) => columns[at % width][Math.floor(at / width)],

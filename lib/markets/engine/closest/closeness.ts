@@ -12,10 +12,11 @@ import type { ItemProfile } from "../profile.ts";
 import type { Explained } from "../schemas/answers.ts";
 import type { FactorInfo } from "../schemas/items.ts";
 import { fameFactor, priceFactor, specsFactor } from "./amounts.ts";
-import { NEEDS_ABOUT, type SharedCustomers } from "./customers.ts";
+import { NEEDS_ABOUT, type SharedCustomers, WELL_SHARED } from "./customers.ts";
 import { extrasFactor, storeExtras } from "./extras.ts";
 import type { Comparison, Factor, Phrase } from "./factor.ts";
 import { type KindHeader, kindFactor, storeKinds } from "./kind.ts";
+import { MEASURES_STRENGTH, openMeasures, storeMeasures } from "./measures.ts";
 import { placeFactor } from "./place.ts";
 import { activityFactor, storeTalk, storeVectors, talkFactor } from "./reviewed.ts";
 import { type Layout, type Multiplier, product, type Scoring } from "./search.ts";
@@ -27,6 +28,8 @@ export type Weights = Partial<Record<FactorName, number>>;
 export interface ClosestHeader {
   kind?: KindHeader;
   wordsAreHints: boolean;
+  /** The quantities read from names, in a market with no specs of its own. */
+  measures: string[];
   hasNeeds: boolean;
   /** Weights that were fitted to this market's known pairs. */
   fitted?: Weights;
@@ -58,6 +61,7 @@ export function comparedFeatures({ definition, features, items }: Catalogue) {
 
 function openFactors(catalogue: Catalogue, header: ClosestHeader, sections: Sections): Map<FactorName, Factor> {
   const { kind, price, specs, extras } = comparedFeatures(catalogue);
+  const measures = openMeasures(header.measures, unnest("measures", sections));
   const stored = (name: FactorName, open: (own: Sections) => Factor | undefined) => {
     const own = unnest<Sections>(name, sections);
     return Object.keys(own).length > 0 ? open(own) : undefined;
@@ -67,7 +71,12 @@ function openFactors(catalogue: Catalogue, header: ClosestHeader, sections: Sect
     place: () => placeFactor(catalogue),
     price: () => price && priceFactor(price),
     words: () => stored("words", (own) => wordsFactor(catalogue, header.kind && kind, own, header.wordsAreHints)),
-    specs: () => (specs.length > 0 ? specsFactor(specs) : undefined),
+    specs: () =>
+      specs.length > 0
+        ? specsFactor(specs)
+        : measures.length > 0
+          ? specsFactor(measures, MEASURES_STRENGTH)
+          : undefined,
     talk: () => stored("talk", (own) => talkFactor(catalogue.items, own)),
     activity: () => stored("activity", (own) => activityFactor(catalogue.items, own)),
     fame: () => fameFactor(catalogue),
@@ -95,10 +104,18 @@ export function storeCloseness(
   const words = storeWords(catalogue, input.about, kind);
   const talk = uses("talk") && input.talk?.(words.brandWords);
   const wantsExtras = uses("extras") && (!hasSegments || catalogue.definition.closest?.extras?.features !== undefined);
-  const header = { kind: kinds?.header, wordsAreHints: words.areHints, hasNeeds: hasSegments && uses("needs") };
+  const measures =
+    uses("specs") && compared.specs.length === 0 && !words.areHints ? storeMeasures(catalogue.items) : undefined;
+  const header = {
+    measures: measures?.quantities ?? [],
+    kind: kinds?.header,
+    wordsAreHints: words.areHints,
+    hasNeeds: hasSegments && uses("needs"),
+  };
   const sections = {
     ...nest("kind", kinds?.sections ?? {}),
     ...nest("words", (uses("words") && words.sections) || {}),
+    ...nest("measures", measures?.sections ?? {}),
     ...nest("talk", talk ? storeTalk(talk) : {}),
     ...nest("activity", uses("activity") && input.activity ? storeVectors(input.activity) : {}),
     ...nest("extras", (wantsExtras && storeExtras(compared.extras, count)) || {}),
@@ -267,12 +284,19 @@ export class Closeness {
       },
       likenessesOf: (row) => [...parts.map(({ likeness }) => likeness(row)), ...(needs ? [needs.likeness(row)] : [])],
       explain(row) {
-        const said = parts.map(({ weighed: { name, factor, weight }, comparison, likeness }) => {
+        const said = parts.map(({ weighed: { name, factor, weight, typical }, comparison, likeness }) => {
           const phrase: Phrase =
             comparison && factor.knows(row) ? comparison.phrase(row) : { text: factor.unknown, estimate: true };
-          return { factor: name, value: likeness(row), weight, ...phrase };
+          return { factor: name, value: likeness(row), typical, weight, ...phrase };
         });
-        if (needs) said.push({ factor: "needs", value: needs.likeness(row), weight, ...needs.phrase(row) });
+        if (needs)
+          said.push({
+            factor: "needs",
+            value: needs.likeness(row),
+            typical: WELL_SHARED,
+            weight,
+            ...needs.phrase(row),
+          });
         const closeness = of(row);
         return {
           closeness,
@@ -291,14 +315,21 @@ export class Closeness {
   }
 }
 
-/** The telling phrases, or failing those the best that there are. A warning of thin evidence is never cut. */
-function whyLine(said: (Phrase & { factor: FactorName; value: number })[]): string {
+/** The telling phrases, or failing those the factors in which the two are more alike than most. A warning of thin evidence is never cut. */
+function whyLine(said: (Phrase & { factor: FactorName; value: number; typical: number })[]): string {
   const warnings = said.filter(({ factor, telling }) => telling && (factor === "fame" || factor === "activity"));
   const telling = said.filter((phrase) => phrase.telling && !warnings.includes(phrase));
   const others = said
-    .filter((phrase) => !phrase.telling && !phrase.estimate && phrase.factor !== "fame")
-    .sort((a, b) => b.value - a.value);
+    .filter(
+      (phrase) =>
+        !phrase.telling &&
+        !phrase.against &&
+        !phrase.estimate &&
+        phrase.factor !== "fame" &&
+        phrase.value > phrase.typical,
+    )
+    .sort((a, b) => b.value / b.typical - a.value / a.typical);
   const reasons = [...telling, ...others.slice(0, Math.max(0, 2 - telling.length))];
   const shown = [...reasons.slice(0, MOST_REASONS - warnings.length), ...warnings];
-  return capital(shown.map(({ text }) => text).join("; ") || "too little is known to compare them");
+  return capital(shown.map(({ text }) => text).join("; ") || "nothing that is known makes them more alike than most");
 }

@@ -10,6 +10,8 @@ export const NEEDS_ABOUT =
 /** Needs say little of whom customers look at, so they mostly settle near ties. */
 const STRENGTH = 0.1;
 const FLOOR = 0.02;
+/** The likeness of two items with half their customers in common. */
+export const WELL_SHARED = 0.5 ** STRENGTH;
 /** Past this share of estimated values, a head-to-head figure is more the market's than the two items'. */
 const MOSTLY_GUESSED = 0.25;
 

@@ -53,7 +53,7 @@ export function extrasFactor(features: readonly Feature[], sections: Sections): 
         phrase(rival) {
           const shared = terms.shared(own, rival).slice(0, EXTRAS_NAMED);
           const names = listed(shared.map(({ spelling }) => spelling));
-          return { text: shared.length > 0 ? `both have ${names}` : "nothing else in common" };
+          return shared.length > 0 ? { text: `both have ${names}` } : { text: "nothing else in common", against: true };
         },
       };
     },

@@ -85,7 +85,7 @@ export function talkFactor(items: Items, sections: Sections): Factor {
     about: "Whether their reviewers talk of the same things.",
     unknown: "too few reviews to compare what they say",
     ...vectorFactor(items, sections, TALK_STRENGTH, (product, row, rival) => {
-      if (product < 0.1) return { text: "their reviewers talk of different things" };
+      if (product < 0.1) return { text: "their reviewers talk of different things", against: true };
       const theirs = listAt(favourites, rival);
       const shared = Array.from(listAt(favourites, row)).filter((word) => theirs.includes(word));
       if (shared.length === 0) {

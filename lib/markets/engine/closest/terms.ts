@@ -58,7 +58,7 @@ export class TermNumbers {
   }
 }
 
-/** Undefined if no two items share a term. `ignored` holds numbers of terms that count for nothing. */
+/** Undefined if no two items share a term. `ignored` holds the numbers of terms that must match nothing. */
 export function storeTerms(
   items: readonly { main: number[]; passing?: number[] }[],
   { keys, spellings }: TermNumbers,
@@ -73,14 +73,14 @@ export function storeTerms(
     }
   }
   const isShared = (term: number) => holders[term] > 1 && holders[term] < items.length && !ignored.has(term);
-  // A term of one item alone matches nothing and is not stored, but it still makes that item less like the others.
+  // A term that matches nothing is not stored. It still takes its share of a vector, or scraps would count as wholes.
   const sorted = [...keys.keys()].sort((a, b) => +isShared(b) - +isShared(a) || byCodeUnit(keys[a], keys[b]));
   const shared = sorted.filter(isShared);
   if (shared.length === 0) return undefined;
   const codes = new Uint32Array(keys.length);
   for (const [code, term] of sorted.entries()) codes[term] = code;
   const rarities = Float32Array.from(sorted, (term) =>
-    ignored.has(term) || holders[term] === items.length ? 0 : Math.log((1 + items.length) / holders[term]),
+    holders[term] === items.length ? 0 : Math.log((1 + items.length) / holders[term]),
   );
 
   const starts = new Uint32Array(items.length + 1);

@@ -19,6 +19,8 @@ const WORDS_NAMED = 3;
 /** A word that more than this share of the items use is no reason to name. */
 const COMMON = 0.2;
 const FAMILIES_FOR_AN_OPTION = 3;
+/** Where one variant has an option's word, fewer than this share of the others have it too. */
+const OPTION_AGREEMENT = 0.55;
 /** A word is a brand's own if chance would rarely give all its uses to that one brand. */
 const BY_CHANCE = 0.01;
 
@@ -32,7 +34,7 @@ export function wordKey(word: string): string {
 }
 
 const wordsIn = (text: string): string[] => text.slice(0, MOST_CHARACTERS).toLowerCase().match(WORD) ?? [];
-const keysIn = (text: string): string[] => wordsIn(text).map(wordKey).filter(Boolean);
+export const keysIn = (text: string): string[] => wordsIn(text).map(wordKey).filter(Boolean);
 
 /** A product's title starts with its maker. */
 function makerOf(catalogue: Catalogue, row: number): string {
@@ -64,19 +66,19 @@ function brandTerms(makers: string[], items: { main: number[] }[], termsIn: (tex
 
 /** Colours, sizes and carriers: words that, in several products, only some of the variants have. */
 function optionTerms({ families }: Items, items: { main: number[] }[]): number[] {
-  const seen = new Map<number, { families: number; shares: number }>();
+  const seen = new Map<number, { families: number; agreement: number }>();
   for (let family = 0; families && family < items.length; family++) {
     const rows = listAt(families.members, family);
     if (rows.length < 2) continue;
     const uses = new Map<number, number>();
     for (const row of rows) for (const term of new Set(items[row].main)) uses.set(term, (uses.get(term) ?? 0) + 1);
     for (const [term, count] of uses) {
-      const before = seen.get(term) ?? { families: 0, shares: 0 };
-      seen.set(term, { families: before.families + 1, shares: before.shares + count / rows.length });
+      const before = seen.get(term) ?? { families: 0, agreement: 0 };
+      seen.set(term, { families: before.families + 1, agreement: before.agreement + (count - 1) / (rows.length - 1) });
     }
   }
-  return [...seen].flatMap(([term, { families: count, shares }]) =>
-    count >= FAMILIES_FOR_AN_OPTION && shares < 0.55 * count ? term : [],
+  return [...seen].flatMap(([term, { families: count, agreement }]) =>
+    count >= FAMILIES_FOR_AN_OPTION && agreement < OPTION_AGREEMENT * count ? term : [],
   );
 }
 
@@ -158,7 +160,7 @@ export function wordsFactor(
             ({ key, rarity }) => rarity > -Math.log(COMMON) && !saidOfKind?.has(key) && /\p{L}/u.test(key),
           );
           const shown = (fresh.length > 0 ? fresh : all).slice(0, WORDS_NAMED).map(({ spelling }) => quoted(spelling));
-          if (shown.length === 0) return { text: "no words in common" };
+          if (shown.length === 0) return { text: "no words in common", against: true };
           const telling = fresh.length > 0 && comparison.likeness(rival) >= likenessOf(0.1);
           return { text: `both say ${listed(shown)}`, telling };
         },
