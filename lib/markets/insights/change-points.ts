@@ -29,6 +29,8 @@ const FURTHER_CUTS = 0.01;
 const FEWEST_ON_A_SIDE = 8;
 /** A longer series than this has no greater claim on FALSE_ALARMS. */
 const AMPLE = 100;
+/** Nor has a steadier one a smaller claim. */
+const LEAST_VARIANCE = 0.04;
 /** The size of move that the score expects, in standard deviations of one value. */
 const USUAL_MOVE = 0.7;
 /** To miss a fall costs more than to miss a rise. */
@@ -39,6 +41,8 @@ const RIVAL_SHUFFLES = 20;
 const EARLY = 0.25;
 /** Past about this many values, a month is dealt a sample, scaled up to its size. */
 const DEALT = 400;
+/** No shuffle is needed for a move whose chance is below this share of what is allowed. */
+const BEYOND_DOUBT = 0.1;
 const SEED = 1;
 
 interface Cut {
@@ -114,6 +118,17 @@ function beatsShuffles(observed: number, values: Float64Array, sizes: readonly n
   return true;
 }
 
+/** At most about this is the chance that two sides differ so much. Values between 0 and 1 differ less readily than those two. */
+function chernoffBound(values: Float64Array, before: number): number {
+  const mean = sum(values) / values.length;
+  const term = (share: number, usual: number) => (share > 0 ? share * Math.log(share / usual) : 0);
+  const surprises = [values.subarray(0, before), values.subarray(before)].map((side) => {
+    const level = sum(side) / side.length;
+    return side.length * (term(level, mean) + term(1 - level, 1 - mean));
+  });
+  return 2 * Math.exp(-sum(surprises));
+}
+
 /** The month that begins a new level, if there is one. */
 function findCut(raw: Float64Array, sizes: readonly number[], chance: number): number | undefined {
   const cuts = cutsOf(sizes);
@@ -125,10 +140,11 @@ function findCut(raw: Float64Array, sizes: readonly number[], chance: number): n
   for (let month = 0, at = 0; month < sizes.length; at += sizes[month++]) {
     running[month + 1] = running[month] + sum(values.subarray(at, at + sizes[month]));
   }
-  // Sorted, so that the answer does not depend on the order of the reviews within a month.
-  if (!beatsShuffles(score(cuts, running, raw.length), values.sort(), sizes, cuts, chance)) return undefined;
   const fit = ({ month, information }: Cut) => running[month] ** 2 / information;
-  return cuts.reduce((best, cut) => (fit(cut) > fit(best) ? cut : best)).month;
+  const best = cuts.reduce((fittest, cut) => (fit(cut) > fit(fittest) ? cut : fittest));
+  if (cuts.length * chernoffBound(raw, best.before) < BEYOND_DOUBT * chance) return best.month;
+  // Sorted, so that the answer does not depend on the order of the reviews within a month.
+  return beatsShuffles(score(cuts, running, raw.length), values.sort(), sizes, cuts, chance) ? best.month : undefined;
 }
 
 function splitLevels(values: Float64Array, sizes: readonly number[], first: number, chance: number): Level[] {
@@ -160,7 +176,7 @@ function joinCloseLevels(levels: Level[], leastMove: number): Level[] {
  * Shuffling changes neither, so choosing by them costs nothing.
  */
 function claimOf({ values, sizes }: Series): number {
-  return cutsOf(sizes).length > 0 ? Math.min(values.length, AMPLE) * varianceOf(values) : 0;
+  return cutsOf(sizes).length > 0 ? Math.min(values.length, AMPLE) * Math.max(LEAST_VARIANCE, varianceOf(values)) : 0;
 }
 
 /** The levels of each series of one item: a single one where nothing moved, and none where there is too little to tell. */

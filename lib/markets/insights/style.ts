@@ -35,6 +35,7 @@ circle.faint { fill: var(--surface); stroke: var(--accent); opacity: .6; }
 .sheet thead th { color: var(--muted); font-size: .88em; font-weight: 500; vertical-align: bottom; }
 .sheet tbody tr { border-top: 1px solid var(--line); break-inside: avoid; }
 .sheet tbody th { min-width: 6em; font-weight: 600; }
+.sheet tbody th:has(small) { min-width: 13em; }
 .sheet td { white-space: nowrap; }
 .sheet .numeric { font-variant-numeric: tabular-nums; text-align: right; }
 .sheet small, .shifts small { font-size: .85em; }
@@ -57,7 +58,7 @@ circle.faint { fill: var(--surface); stroke: var(--accent); opacity: .6; }
 .brief h3 { font-size: 1em; font-weight: 650; break-after: avoid; }
 .brief small { font-size: .85em; }
 .brief .aside { margin-top: 4px; color: var(--muted); font-size: .9em; }
-.brief .summary { margin-top: .8em; font-size: 1.2em; line-height: 1.45; }
+.brief .gist { margin-top: .8em; font-size: 1.2em; line-height: 1.45; }
 .brief .caution { margin-top: 1em; padding: 6px 12px; border-radius: 6px; background: var(--warn-soft); color: var(--warn); font-size: .9em; }
 .key-figures { display: grid; grid-template-columns: repeat(auto-fit, minmax(130px, 1fr)); gap: 8px; margin-top: 1.2em; }
 .key-figures > div { padding: 9px 12px; border-radius: 8px; background: var(--sunken); line-height: 1.3; }
@@ -69,10 +70,11 @@ circle.faint { fill: var(--surface); stroke: var(--accent); opacity: .6; }
 .to-do h3 { font-size: 1.07em; }
 .to-do blockquote { margin-top: 4px; padding: 0 0 0 10px; border-left: 2px solid var(--edge); }
 .to-do q { font-style: italic; quotes: '"' '"'; unicode-bidi: isolate; }
-.to-do small { display: inline-block; margin-left: 8px; }
+:is(.to-do, .pieces) small { display: inline; margin-left: 8px; white-space: nowrap; }
+.to-do small { white-space: normal; }
 .brief .pictures { margin-top: 1.2em; break-inside: avoid; }
 .pieces li { margin-top: 6px; line-height: 1.4; break-inside: avoid; }
-.brief footer { margin-top: 2em; padding-top: 8px; border-top: 1px solid var(--line); color: var(--muted); font-size: .78em; break-inside: avoid; }
+.brief footer { margin-top: 1.5em; padding-top: 8px; break-before: avoid; border-top: 1px solid var(--line); color: var(--muted); font-size: .78em; break-inside: avoid; }
 @page { margin: 14mm 15mm; }
 @media print {
   .brief { max-width: none; padding: 0; font-size: 12px; }

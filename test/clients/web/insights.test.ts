@@ -28,7 +28,7 @@ test("a period, an owner and its rivals carry over to the brief, which downloads
   await page.getByLabel("From", { exact: true }).selectOption("2026");
   await textOf(card(page, "Praise and complaints")).toContain("The period before is September 2025 to December 2025");
   await link(page, "Make the brief").click();
-  await textOf(page.locator(".brief .summary")).toContain("Quayside Hotel");
+  await textOf(page.locator(".brief .gist")).toContain("Quayside Hotel");
   const file = await downloaded(button(page, "Page"));
   expect(file).toContain("<h1>Tidewater Inns</h1>");
   expect(file).toContain("January 2026 to April 2026");

@@ -1,4 +1,4 @@
-import { capital, counted, label, listed, spoken, whole } from "../../../core/wording.ts";
+import { capital, counted, label, listed, quoted, spoken, whole } from "../../../core/wording.ts";
 import { type Markup, plainTag, type Tag, tag, toHtml } from "../markup.ts";
 import { spanText } from "../periods.ts";
 import type { Figures, Shift, Topic } from "../schemas.ts";
@@ -31,7 +31,7 @@ function header({ market, date, summary, opinions }: Brief): Tag {
     plainTag("p.eyebrow", plainTag("span", `Competitor brief · ${market}`), plainTag("span", dateText(date))),
     plainTag("h1", subject.name),
     aside(facts.filter(Boolean).join(" · ")),
-    plainTag("p.summary", summary.join(" ")),
+    plainTag("p.gist", summary.join(" ")),
   );
 }
 
@@ -206,7 +206,9 @@ function news({ news }: Brief): Markup {
   return section(
     "Their prices and sites",
     plainTag("div.sides", side("Price moves", news.prices), side("Site news", news.sites)),
-    aside(`As seen since ${dateText(news.since)} by the watch ${listed(news.watches)}.${more}`),
+    aside(
+      `As seen since ${dateText(news.since)} by the watch ${listed(news.watches.map((name) => quoted(name)))}.${more}`,
+    ),
   );
 }
 
