@@ -113,7 +113,7 @@ export function uploadJourney(deployed: () => Deployment) {
     const { result, files } = await aws.client.finish(job);
     expect(result).toMatchObject({ version, rows: 6 });
     const download = await fetch(files[0].url);
-    expect(download.headers.get("content-disposition")).toBe('attachment; filename="exported-top-10.csv"');
+    expect(download.headers.get("content-disposition")).toBe('attachment; filename="exported-top-10-by-overlap.csv"');
     expect(await download.text()).toContain("Marriot");
   });
 
@@ -213,12 +213,17 @@ export function housekeeping(deployed: () => Deployment) {
     expect(await storedOf(aws, job.id)).toEqual([]);
   });
 
-  it("leaves only what is being served, two days on", async () => {
+  it("leaves only what is being served or can be brought back, two days on", async () => {
     const aws = deployed();
-    await aws.tick("housekeeper", 2 * DAY);
-    const { markets } = await aws.client.get("/v1/markets");
+    for (const name of ["housekeeper", "scheduler"]) await aws.tick(name, 2 * DAY);
+    const listed = (await aws.client.get("/v1/markets")).markets;
+    const markets = await Promise.all(listed.map(({ market }) => aws.client.get(`/v1/markets/${market}`)));
     const isServed = (key: string) =>
-      markets.some(({ market, version }) => key === `markets ${market}` || key.includes(`/${version}/`));
+      markets.some(
+        (status) =>
+          key === `markets ${status.market}` ||
+          [status, ...status.earlier].some(({ version }) => key.includes(`/${version}`)),
+      );
     const rest = (await aws.stored()).filter((key) => !isServed(key) && !key.startsWith("markets/synced/"));
     expect(rest).toEqual([]);
     expect(await top(aws, "exported", "a0")).toHaveLength(5);

@@ -81,8 +81,10 @@ export function watchJourney(deployed: () => Deployment) {
 
     await aws.tick("scheduler", DAY);
     const states = async () => (await aws.client.get(`${route}/runs/2`)).alerts.map(({ state }) => state);
-    await aws.deliverUntil(async () => String(await states()) === "delivered,delivered,pending");
-    expect((await aws.client.get(`${route}/runs/2`)).alerts[2].reason).toContain("has not confirmed");
+    await aws.deliverUntil(async () => !(await states()).includes("pending"));
+    // The address that left is invited again, and moto confirms by itself.
+    const delivered = [2, 1, 2].map((attempts) => ({ state: "delivered", attempts }));
+    expect((await aws.client.get(`${route}/runs/2`)).alerts).toMatchObject(delivered);
     expect((await readReport(aws.client, "daily")).run).toMatchObject({ trigger: "schedule", counts: { prices: 1 } });
     expect((await aws.client.get(`${route}/prices`)).prices[0].points).toHaveLength(2);
 
@@ -95,10 +97,6 @@ export function watchJourney(deployed: () => Deployment) {
     expect(await pricing()).toMatchObject([
       { Subject: expect.stringMatching(/^Compset: daily/), Message: expect.stringContaining(link) },
     ]);
-    expect(await gone()).toEqual([]);
-
-    // moto confirms an invitation by itself, so the next attempt arrives.
-    await aws.deliverUntil(async () => !(await states()).includes("pending"));
     expect(await gone()).toHaveLength(1);
 
     await aws.client.post(`${route}/test-alert`);
