@@ -184,6 +184,7 @@ test("a market file of one's own replaces no market unasked, and what it builds 
   const page = await app.open("/new-market");
   await choose(page, { name: "broken.yaml", mimeType: "text/yaml", buffer: Buffer.from("items: [") });
   await textOf(page.getByRole("alert")).toContain("broken.yaml");
+  await button(page, "Remove broken.yaml").click();
 
   const { upload } = await ask("sample");
   await choose(page, [...TABLES, sampleFile("searches.csv"), sampleFile("market.yaml")]);
