@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { seededRandom } from "../../lib/core/random.ts";
-import type { GradedNeed, SearchInput, Segment } from "../../lib/markets/engine/search/types.ts";
+import type { GradedNeed, PairwiseNeed, SearchInput, Segment } from "../../lib/markets/engine/search/types.ts";
 
 /** A made-up market of the size of one of the paper's. */
 export interface Shape {
@@ -23,6 +23,7 @@ export const SHAPES: Record<string, Shape> = {
 
 /** Draws customers until there are enough distinct segments. Earlier features are needed more often. */
 function drawSegments({ features, segments, meanNeeds }: Shape, random: () => number): Segment[] {
+  if (segments >= 2 ** features) throw new RangeError(`${features} features can't make ${segments} segments.`);
   const appeal = Array.from({ length: features }, (_, feature) => 1 / (1 + feature / 4));
   const scale = meanNeeds / appeal.reduce((sum, value) => sum + value);
   const drawn = new Map<string, Segment>();
@@ -51,6 +52,33 @@ export function generateShape(shape: Shape, seed = 1): SearchInput & { needs: Gr
     needs: columns.map((values) => ({ kind: "graded", values })),
     segments,
     idRanks: new Uint32Array(items).map((_, item) => item),
+  };
+}
+
+/** A shape's items and segments with pairwise needs alone: each cell is a set of a feature's values. */
+export interface SetShape extends Shape {
+  values: number;
+  meanValues: number;
+}
+
+export const SET_SHAPES: Record<string, SetShape> = {
+  pairwise: { ...SHAPES.recipes, values: 20, meanValues: 4 },
+  tags: { ...SHAPES.recipes, features: 3, segments: 7, meanNeeds: 1.5, values: 1000, meanValues: 3 },
+};
+
+/** The better an item's value in the graded shape, the more values it draws. Earlier values are drawn more often. */
+export function generateSetShape(shape: SetShape, seed = 1): SearchInput {
+  const { values: valueCount, meanValues } = shape;
+  const { needs, ...rest } = generateShape(shape, seed);
+  const random = seededRandom(seed + 1);
+  // The chance of value v falls as 1 / (1 + v/4), as that of a need does.
+  const anyValue = () => Math.floor(4 * ((1 + valueCount / 4) ** random() - 1));
+  const setOf = (quality: number) => [...new Set(Array.from({ length: 1 + quality * (2 * meanValues - 1) }, anyValue))];
+  return {
+    ...rest,
+    needs: needs.map(
+      ({ values }): PairwiseNeed => ({ kind: "pairwise", weight: 1, valueCount, sets: Array.from(values, setOf) }),
+    ),
   };
 }
 

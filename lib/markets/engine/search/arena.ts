@@ -5,6 +5,18 @@ export interface Kernels {
   applyCaps(rows: number, caps: number, count: number): void;
   sumTier(first: number, end: number, sums: number): void;
   weighNeeds(first: number, end: number, shift: number, scratch: number): void;
+  estimate(
+    plan: number,
+    first: number,
+    end: number,
+    rows: number,
+    bounds: number,
+    count: number,
+    allowance: number,
+    offset: number,
+    base: number,
+    slope: number,
+  ): number;
   sift(plan: number, steps: number, stripe: number, mostLoss: number, out: number): number;
   appendToBlock(block: number, item: number, signatures: number, signatureBytes: number, scratch: number): number;
   findDominators(

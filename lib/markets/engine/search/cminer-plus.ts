@@ -42,7 +42,7 @@ export function cminerPlus(search: Search): void {
     for (const row of scope) search.consider(row, search.reach);
     return;
   }
-  market.sieve.aim(target.values, market.scorer);
+  market.sieve.aim(target, market.scorer);
   if (search.by === "headToHead") {
     const largerFirst = skyline.end * 2 > market.itemCount ? [skyline, below] : [below, skyline];
     for (const run of largerFirst) sweepOutwards(search, run);

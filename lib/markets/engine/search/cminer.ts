@@ -45,7 +45,7 @@ export function cminer(search: Search): void {
   const { market, target, shortlist, openRows, openBounds } = search;
   const { childStarts, children, shares } = market.arrays;
   if (search.by === "overlap") {
-    market.sieve.aim(target.values, market.scorer);
+    market.sieve.aim(target, market.scorer);
     if (takeMasters(search)) return;
   }
   const parts = segmentParts(market, target.values);

@@ -2,6 +2,7 @@ import type { IndexArrays } from "./format.ts";
 import type { ItemTable } from "./items.ts";
 import type { RowMarks } from "./row-marks.ts";
 import type { Scorer } from "./scorer.ts";
+import type { Screen } from "./screen.ts";
 import type { Sieve } from "./sieve.ts";
 
 /** An open index, as the algorithms see it. Under a focus, the rows are only roughly in order of reach. */
@@ -12,6 +13,8 @@ export interface IndexedMarket {
   table: ItemTable;
   scorer: Scorer;
   sieve: Sieve;
+  /** Made by the first search that has many candidates. */
+  screen?: Screen;
   /** The lowest and the highest reach in each stripe of the sketch. */
   lowestReaches: Float64Array;
   highestReaches: Float64Array;

@@ -47,10 +47,15 @@ export class ItemTable {
   readonly binary: number[] = [];
   readonly pairwise: number[] = [];
   readonly bitWords: number;
+  /** By need. */
+  readonly valueCounts: Float64Array;
   /** Keeps the compiler from dropping the reads of `prefetch`. */
   private readonly sink = new Float64Array(1);
   private readonly weights: Float64Array;
-  private readonly valueCounts: Float64Array;
+  /** 1 for each value that the last target has, at its slot's start plus its number. */
+  private readonly marks: Uint8Array;
+  private readonly markStarts: Uint32Array;
+  private marked: PreparedItem | undefined;
 
   constructor(needs: readonly StoredNeed[], arrays: ItemArrays) {
     this.needs = needs;
@@ -59,6 +64,11 @@ export class ItemTable {
     this.bitWords = Math.ceil(this.binary.length / 32);
     this.weights = Float64Array.from(needs, (need) => (need.kind === "graded" ? 1 : need.weight));
     this.valueCounts = Float64Array.from(needs, (need) => (need.kind === "pairwise" ? need.valueCount || 1 : 1));
+    this.markStarts = new Uint32Array(this.pairwise.length + 1);
+    this.pairwise.forEach((need, slot) => {
+      this.markStarts[slot + 1] = this.markStarts[slot] + this.valueCounts[need];
+    });
+    this.marks = new Uint8Array(this.markStarts[this.pairwise.length]);
   }
 
   bit(row: number, slot: number): number {
@@ -141,18 +151,38 @@ export class ItemTable {
    * members of sets, and skips the binary needs that the target lacks.
    */
   writeAgainst(target: PreparedItem, row: number, out: Float64Array, offset: number, stride: number): void {
-    const { binary, pairwise, arrays } = this;
+    const { binary } = this;
     const { heldSlots } = target;
     this.writeGraded(row, out, offset, stride);
     for (let index = 0; index < heldSlots.length; index++) {
       const need = binary[heldSlots[index]];
       out[need * stride + offset] = this.bit(row, heldSlots[index]) * this.weights[need];
     }
-    for (let slot = 0, cell = row * pairwise.length; slot < pairwise.length; slot++, cell++) {
-      const { setMembers, setStarts } = arrays;
-      const count = countCommon(target.sets[slot], setMembers, setStarts[cell], setStarts[cell + 1]);
-      out[pairwise[slot] * stride + offset] = this.setCoverage(pairwise[slot], count);
+    if (this.pairwise.length > 0) this.writeShared(target, row, out, offset, stride);
+  }
+
+  /** The part of `writeAgainst` for the pairwise needs. */
+  writeShared(target: PreparedItem, row: number, out: Float64Array, offset: number, stride: number): void {
+    const { marks, markStarts, pairwise } = this;
+    const { setMembers, setStarts } = this.arrays;
+    const slots = pairwise.length;
+    if (target !== this.marked) this.mark(target);
+    for (let slot = 0, at = setStarts[row * slots]; slot < slots; slot++) {
+      const first = markStarts[slot];
+      let shared = 0;
+      for (const end = setStarts[row * slots + slot + 1]; at < end; at++) shared += marks[first + setMembers[at]];
+      out[pairwise[slot] * stride + offset] = this.setCoverage(pairwise[slot], shared);
     }
+  }
+
+  private mark(target: PreparedItem): void {
+    const { marks, markStarts } = this;
+    this.marked = target;
+    marks.fill(0);
+    target.sets.forEach((set, slot) => {
+      const own = marks.subarray(markStarts[slot], markStarts[slot + 1]);
+      for (const member of set) if (member < own.length) own[member] = 1;
+    });
   }
 
   private writeGraded(row: number, out: Float64Array, offset: number, stride: number): void {

@@ -86,7 +86,13 @@ function indexOver(market: IndexedMarket, layerSizes: readonly number[], bytes: 
       const focused = new Scorer({ ...arrays, shares }, table.needs.length);
       const reaches = focused.reaches(table, itemCount);
       return indexOver(
-        { ...market, ...reachRanges(reaches), scorer: focused, arrays: { ...arrays, shares, reaches } },
+        {
+          ...market,
+          ...reachRanges(reaches),
+          scorer: focused,
+          screen: undefined,
+          arrays: { ...arrays, shares, reaches },
+        },
         layerSizes,
         focused.bytes + shares.byteLength + reaches.byteLength,
       );
@@ -97,13 +103,14 @@ function indexOver(market: IndexedMarket, layerSizes: readonly number[], bytes: 
 export function openSearchIndex({ header, sections }: StoredSearchIndex): SearchIndex {
   const arrays = fromSections(sections);
   const { itemCount, needs, layerSizes } = header;
+  const table = new ItemTable(needs, arrays);
   const market: IndexedMarket = {
     itemCount,
     skylineSize: layerSizes[0] ?? 0,
     arrays,
-    table: new ItemTable(needs, arrays),
+    table,
     scorer: new Scorer(arrays, needs.length),
-    sieve: new Sieve(arrays),
+    sieve: new Sieve(arrays, table, itemCount),
     ...reachRanges(arrays.reaches),
     seen: new RowMarks(itemCount),
     inScope: new RowMarks(itemCount),

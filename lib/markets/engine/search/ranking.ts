@@ -21,6 +21,9 @@ export class Shortlist {
   private size = 0;
   /** The k-th score of the final list is at least this. */
   private bar = 0;
+  /** Masters apart, `needed` is `base` + `slope` × reach. */
+  base: number;
+  slope = 0;
 
   constructor(k: number, by: Ranking, reach: number, idRanks: Uint32Array) {
     this.k = k;
@@ -29,6 +32,7 @@ export class Shortlist {
     this.idRanks = idRanks;
     this.heap = new Float64Array(k * 3);
     this.margin = reach * RELATIVE_MARGIN + ABSOLUTE_MARGIN;
+    this.base = -this.margin;
   }
 
   /** Whether every place is taken by an item with the highest overlap that there can be. */
@@ -43,9 +47,8 @@ export class Shortlist {
 
   /** An item of this reach or more can't join if a bound on its overlap is below the result. */
   needed(reach: number): number {
-    if (!this.byOverlap) return (this.bar * (this.reach + reach)) / (1 + this.bar) - this.margin;
     if (this.fullOfMasters && headToHead(this.reach, this.reach, reach) < this.heap[1]) return Infinity;
-    return this.bar - this.margin;
+    return this.base + this.slope * reach;
   }
 
   score(overlap: number, reach: number): number {
@@ -54,7 +57,7 @@ export class Shortlist {
 
   /** Takes lower bounds on the scores of different items that may be listed. It sorts them in place. */
   raiseBar(scores: Float64Array): void {
-    if (scores.length >= this.k) this.bar = Math.max(this.bar, scores.sort()[scores.length - this.k]);
+    if (scores.length >= this.k) this.raiseTo(scores.sort()[scores.length - this.k]);
   }
 
   offer(row: number, overlap: number, reach: number): void {
@@ -70,7 +73,7 @@ export class Shortlist {
       this.write(0, score, other, row);
       this.sinkFrom(0, 0);
     }
-    this.bar = Math.max(this.bar, this.heap[0]);
+    this.raiseTo(this.heap[0]);
   }
 
   /** Empties the list into `make`, and returns the results best first. */
@@ -83,6 +86,13 @@ export class Shortlist {
       this.sinkFrom(0, this.size);
     }
     return entries;
+  }
+
+  private raiseTo(score: number): void {
+    if (score <= this.bar) return;
+    this.bar = score;
+    this.slope = this.byOverlap ? 0 : score / (1 + score);
+    this.base = (this.byOverlap ? score : this.slope * this.reach) - this.margin;
   }
 
   private isWorse(at: number, score: number, other: number, row: number): boolean {

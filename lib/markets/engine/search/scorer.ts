@@ -1,22 +1,10 @@
 import { Arena } from "./arena.ts";
 import type { ItemTable } from "./items.ts";
-import { type SegmentArrays, sharesByNode } from "./prefix-tree.ts";
+import type { SegmentArrays } from "./prefix-tree.ts";
+import { NODE_BYTES, ROW_BYTES, TreeProgram } from "./tree-program.ts";
 
 /** The items scored at once. */
 export const LANES = 8;
-const ROW_BYTES = LANES * 8;
-const NODE_BYTES = 16;
-
-/** The nodes with a share, or with one below them. A focus leaves most of the tree without. */
-function nodesThatCount(depths: Uint32Array, shares: Float64Array): number[] {
-  const nodes: number[] = [];
-  for (let node = depths.length - 1, depthOfNext = 0; node >= 0; node--) {
-    if (shares[node] === 0 && depths[node] >= depthOfNext) continue;
-    nodes.push(node);
-    depthOfNext = depths[node];
-  }
-  return nodes.reverse();
-}
 
 /**
  * The one routine behind every reported overlap and reach: in double precision, through the prefix tree, tier by tier.
@@ -43,34 +31,26 @@ export class Scorer {
 
   constructor(segments: SegmentArrays, needCount: number) {
     const { arena } = this;
-    const { nodeNeeds, nodeDepths, tierStarts, segmentTiers, shares } = segments;
-    const nodeShares = sharesByNode(segments);
-    const kept = nodesThatCount(nodeDepths, nodeShares);
+    const { tierStarts, segmentTiers, shares } = segments;
+    const program = new TreeProgram(segments);
     this.tierCount = tierStarts.length - 1;
     const values = arena.allocate((needCount + 1) * ROW_BYTES);
     const products = arena.allocate((needCount + 2) * ROW_BYTES);
     const weighing = arena.allocate((needCount * 2 + 3) * ROW_BYTES);
-    this.scratch = arena.allocate(kept.length * NODE_BYTES);
+    this.scratch = arena.allocate(program.nodeCount * NODE_BYTES);
     const caps = arena.allocate(needCount * 8);
     const sums = arena.allocate(this.tierCount * ROW_BYTES);
-    const nodes = arena.allocate(kept.length * NODE_BYTES);
-    this.tierAddresses = Array.from(
-      tierStarts,
-      (start) => nodes + (kept.findLastIndex((node) => node < start) + 1) * NODE_BYTES,
-    );
+    const nodes = arena.allocate(program.nodeCount * NODE_BYTES);
+    const doubles = new Float64Array(arena.buffer);
+    this.tierAddresses = program.write(arena.buffer, { nodes, values, products }, (address, share) => {
+      doubles[address / 8] = share;
+    });
     this.sums = new Float64Array(arena.buffer, sums, this.tierCount * LANES);
     this.values = new Float64Array(arena.buffer, values, (needCount + 1) * LANES).fill(1).subarray(0, -LANES);
     new Float64Array(arena.buffer, products, LANES).fill(1);
     this.caps = new Float64Array(arena.buffer, caps, needCount);
     this.weighing = new Float64Array(arena.buffer, weighing, (needCount + 2) * LANES);
 
-    const nodeWords = new Uint32Array(arena.buffer, nodes);
-    const nodeDoubles = new Float64Array(arena.buffer, nodes);
-    kept.forEach((node, at) => {
-      nodeWords[at * 4] = values + nodeNeeds[node] * ROW_BYTES;
-      nodeWords[at * 4 + 1] = products + nodeDepths[node] * ROW_BYTES;
-      nodeDoubles[at * 2 + 1] = nodeShares[node];
-    });
     this.tierSizes = new Uint32Array(this.tierCount);
     this.tierShares = new Float64Array(this.tierCount);
     for (let segment = 0; segment < shares.length; segment++) {

@@ -2,7 +2,11 @@ import type { IndexedMarket } from "./indexed-market.ts";
 import type { PreparedItem } from "./items.ts";
 import { Shortlist } from "./ranking.ts";
 import { LANES } from "./scorer.ts";
+import { Screen, type Tier } from "./screen.ts";
 import type { Counters, Ordering, Query, Ranking, SearchResult } from "./types.ts";
+
+/** Until it has met this many candidates, a search scores them directly: most by overlap end sooner. */
+const CANDIDATES_BEFORE_SCREENING = 48;
 
 /** Orders segments, or tiers of them, given what the target covers of each and its share. */
 export function inOrder(ordering: Ordering, covered: ArrayLike<number>, shares: ArrayLike<number>): number[] {
@@ -20,21 +24,24 @@ export class Search {
   readonly by: Ranking;
   readonly ordering: Ordering;
   readonly shortlist: Shortlist;
+  readonly tiers: Tier[];
   /** The rows of the query's candidates, if it names any. */
   readonly scope: number[] | undefined;
   readonly counters: Counters = { scored: 0, postPruned: 0, prePruned: 0, coverages: 0 };
   /** Rows met so far whose overlap may be on the list's floor or above it, each with a bound on that overlap. */
   readonly openRows: number[] = [];
   readonly openBounds: number[] = [];
+  /** The rows that `consider` let through, and whether the sieve has been sharpened for this search. */
+  candidateCount = 0;
+  sharpened = false;
   private readonly admit: Query["admit"];
   private readonly postPrunes: boolean;
-  private readonly targetItem: number;
-  private readonly leaveOut: number;
-  private readonly tierParts: number[];
-  private readonly tierOrder: number[];
+  private readonly targetRow: number;
+  private readonly leftOutRow: number;
   private readonly waiting = new Uint32Array(LANES);
   private readonly bounds = new Float64Array(LANES);
   private waitingCount = 0;
+  private screen: Screen | undefined;
 
   constructor(market: IndexedMarket, target: PreparedItem, query: Query, postPrunes: boolean) {
     const { scorer, arrays } = market;
@@ -45,15 +52,16 @@ export class Search {
     this.ordering = query.ordering ?? "cov";
     this.admit = query.admit;
     this.postPrunes = postPrunes;
-    this.targetItem = typeof query.target === "number" ? query.target : -1;
-    this.leaveOut = query.leaveOut ?? -1;
+    this.targetRow = typeof query.target === "number" ? arrays.rows[query.target] : -1;
+    this.leftOutRow = arrays.rows[query.leaveOut ?? -1] ?? -1;
 
     scorer.caps.set(target.values);
     this.reach = scorer.score(target.values);
     this.shortlist = new Shortlist(this.k, this.by, this.reach, arrays.idRanks);
-    this.tierParts = Array.from(scorer.tierSizes, (_, tier) => scorer.part(tier, 0));
+    const parts = Array.from(scorer.tierSizes, (_, tier) => scorer.part(tier, 0));
     const perSegment = (sum: number, tier: number): number => sum / scorer.tierSizes[tier];
-    this.tierOrder = inOrder(this.ordering, this.tierParts.map(perSegment), scorer.tierShares.map(perSegment));
+    const order = inOrder(this.ordering, parts.map(perSegment), scorer.tierShares.map(perSegment));
+    this.tiers = order.map((tier) => ({ tier, size: scorer.tierSizes[tier], covered: parts[tier] }));
 
     market.seen.clear();
     market.inScope.clear();
@@ -63,8 +71,8 @@ export class Search {
 
   mayList(row: number): boolean {
     if (this.scope && !this.market.inScope.has(row)) return false;
-    const item = this.market.arrays.items[row];
-    return item !== this.targetItem && item !== this.leaveOut && (this.admit === undefined || this.admit(item));
+    if (row === this.targetRow || row === this.leftOutRow) return false;
+    return this.admit === undefined || this.admit(this.market.arrays.items[row]);
   }
 
   /** Scores a row, unless it was met before, or its reach or the given bound on its overlap rules it out. */
@@ -74,17 +82,36 @@ export class Search {
     const most = Math.min(bound, reach);
     if (most < this.shortlist.needed(reach) || seen.has(row)) return;
     seen.add(row);
-    if (this.mayList(row)) this.enqueue(row);
-    else this.keepOpen(row, most);
+    if (!this.mayList(row)) {
+      this.keepOpen(row, most);
+      return;
+    }
+    if (this.screen) this.screen.add(row);
+    else this.enqueue(row);
+    if (++this.candidateCount >= CANDIDATES_BEFORE_SCREENING && !this.screen && this.shortlist.floor > 0) {
+      this.startScreening();
+    }
   }
 
   /** Scores a row that may be listed, once there is a full batch or `flush` is called. */
   enqueue(row: number): void {
     this.waiting[this.waitingCount++] = row;
-    if (this.waitingCount === LANES) this.flush();
+    if (this.waitingCount === LANES) this.scoreWaiting();
   }
 
   flush(): void {
+    this.screen?.flush();
+    this.scoreWaiting();
+  }
+
+  private startScreening(): void {
+    const { market } = this;
+    market.screen ??= new Screen(market.arrays, market.table, market.scorer.totalShare);
+    this.screen = market.screen;
+    this.screen.aim(this);
+  }
+
+  private scoreWaiting(): void {
     const { waiting, shortlist, market } = this;
     const count = this.waitingCount;
     if (count === 0) return;
@@ -129,16 +156,16 @@ export class Search {
 
   /** Returns false if it stopped early, because no waiting row could make the list even with all that is left. */
   private sumTiers(count: number): boolean {
-    const { bounds, tierOrder, waiting } = this;
+    const { bounds, tiers, waiting } = this;
     const { scorer, arrays } = this.market;
-    for (let step = 0; step < tierOrder.length; step++) {
-      const tier = tierOrder[step];
+    for (let step = 0; step < tiers.length; step++) {
+      const { tier, size, covered } = tiers[step];
       scorer.sumTier(tier);
-      this.counters.coverages += count * scorer.tierSizes[tier];
-      if (!this.postPrunes || step === tierOrder.length - 1) continue;
+      this.counters.coverages += count * size;
+      if (!this.postPrunes || step === tiers.length - 1) continue;
       let alive = false;
       for (let lane = 0; lane < count; lane++) {
-        bounds[lane] = (step === 0 ? this.reach : bounds[lane]) - this.tierParts[tier] + scorer.part(tier, lane);
+        bounds[lane] = (step === 0 ? this.reach : bounds[lane]) - covered + scorer.part(tier, lane);
         alive ||= bounds[lane] >= this.shortlist.needed(arrays.reaches[waiting[lane]]);
       }
       if (!alive) return false;

@@ -1,6 +1,10 @@
+import { segmentParts } from "./indexed-market.ts";
 import { LANES } from "./scorer.ts";
 import type { Search } from "./search.ts";
 import { STRIPE_ITEMS } from "./sketch.ts";
+
+/** Sharpening the sieve costs about as much as screening this many. */
+const CANDIDATES_BEFORE_SHARPENING = 300;
 
 /** A run of rows in order of falling reach: the skyline, or all that lies under it. */
 export interface Run {
@@ -23,6 +27,10 @@ function siftStripe(search: Search, run: Run, stripe: number, mostLoss: number):
   const { sieve } = market;
   const needed = Math.max(shortlist.needed(market.lowestReaches[stripe]), reach - mostLoss);
   if (needed > Math.min(reach, market.highestReaches[stripe])) return;
+  if (search.candidateCount > CANDIDATES_BEFORE_SHARPENING && !search.sharpened) {
+    search.sharpened = true;
+    sieve.sharpen(market.arrays, segmentParts(market, search.target.values));
+  }
   const count = sieve.sift(stripe, reach - needed, Math.min(mostLoss, reach - shortlist.floor));
   // The most promising go first, so that they raise the bar for the others. Where scoring is cheap and there is
   // a bar already, sorting costs more than it saves.

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { seededRandom } from "../../../../lib/core/random.ts";
 import { ALGORITHMS, type Query, type SearchIndex } from "../../../../lib/markets/engine/search/types.ts";
-import { generateShape, SHAPES } from "../../../../scripts/bench/shapes.ts";
+import { generateSetShape, generateShape, SET_SHAPES, SHAPES } from "../../../../scripts/bench/shapes.ts";
 import { indexOf, marketOf, range, recipes, whatIf } from "./markets.ts";
 import { overlapOf, vectorOf } from "./oracle.ts";
 
@@ -62,8 +62,15 @@ describe("pruning", () => {
 
   it("lets CMiner++ score a small part of the market", () => {
     expect(meanCount(recipesShape, "scored", {})).toBeLessThan(200);
-    expect(meanCount(recipesShape, "scored", { by: "headToHead" })).toBeLessThan(4000);
+    expect(meanCount(recipesShape, "scored", { by: "headToHead" })).toBeLessThan(200);
     expect(meanCount(recipesShape, "scored", { algorithm: "naive" })).toBe(19_999);
+  });
+
+  it.each(Object.keys(SET_SHAPES))("lets it look at a small part of the pairwise needs of %s", (name) => {
+    const index = indexOf(generateSetShape({ ...SET_SHAPES[name], items: 8000 }));
+    for (const by of ["overlap", "headToHead"] as const) {
+      expect(meanCount(index, "prePruned", { by })).toBeGreaterThan(6000);
+    }
   });
 
   it.each(["cminer", "cminer++"] as const)(

@@ -40,9 +40,12 @@ export interface Recipe {
   correlation: number;
   /** The chance that an item is a copy of an earlier one. */
   copies: number;
+  /** How many values of a pairwise need occur: 4 unless given. */
+  setValues?: number;
 }
 
-export function marketOf({ seed, itemCount, kinds, segmentCount, scale, correlation, copies }: Recipe): SearchInput {
+export function marketOf(recipe: Recipe): SearchInput {
+  const { seed, itemCount, kinds, segmentCount, scale, correlation, copies, setValues = 4 } = recipe;
   const random = seededRandom(seed);
   const below = (limit: number) => Math.floor(random() * limit);
   const items = range(itemCount);
@@ -56,9 +59,10 @@ export function marketOf({ seed, itemCount, kinds, segmentCount, scale, correlat
     const weight = [1, 1, 0.5][below(3)];
     if (kind === "graded") return { kind, values: column((draw) => SCALES[scale](draw())) };
     if (kind === "pairwise") {
-      const step = [1, 64][below(2)];
-      const sets = column((draw) => [3, 0, 2, 1, 0].filter(() => draw() > 0.4).map((value) => value * step));
-      return { kind, weight, valueCount: 4 * step, sets };
+      const step = [1, 256 / Math.min(setValues, 128)][below(2)];
+      const values = [...range(setValues).reverse(), 0];
+      const sets = column((draw) => values.filter(() => draw() > 0.4).map((value) => value * step));
+      return { kind, weight, valueCount: setValues * step, sets };
     }
     const threshold = random();
     const held = column((draw) => draw() > threshold);
@@ -80,7 +84,9 @@ export function marketOf({ seed, itemCount, kinds, segmentCount, scale, correlat
 
 export function whatIf({ needs }: SearchInput, scale: Recipe["scale"], random: () => number): Vector {
   return needs.map((need) =>
-    need.kind === "pairwise" ? [2, 0, 1, 2].filter(() => random() < 0.6) : SCALES[scale](random()),
+    need.kind === "pairwise"
+      ? [2, need.valueCount, ...range(need.valueCount - 1)].filter(() => random() < 0.6)
+      : SCALES[scale](random()),
   );
 }
 

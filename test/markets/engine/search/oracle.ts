@@ -13,7 +13,8 @@ export function vectorOf(needs: readonly NeedValues[], item: number): Vector {
 export function overlapOf(needs: readonly NeedValues[], segments: readonly Segment[], a: Vector, b: Vector): number {
   const covered = needs.map((need, index) => {
     if (need.kind !== "pairwise") return Math.min(a[index] as number, b[index] as number);
-    const both = [...new Set(a[index] as number[])].filter((value) => (b[index] as number[]).includes(value));
+    const ofB = new Set(b[index] as number[]);
+    const both = [...new Set(a[index] as number[])].filter((value) => ofB.has(value));
     return need.weight * (both.length / need.valueCount);
   });
   let served = 0;

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { seededRandom } from "../../../../lib/core/random.ts";
-import { ALGORITHMS, ORDERINGS } from "../../../../lib/markets/engine/search/types.ts";
+import { ALGORITHMS, type Algorithm, ORDERINGS } from "../../../../lib/markets/engine/search/types.ts";
 import { indexOf, marketOf, type Recipe, range, recipes, whatIf } from "./markets.ts";
 import { overlapOf, rank, vectorOf } from "./oracle.ts";
 
@@ -14,7 +14,7 @@ const MANY_NEEDS = { items: { min: 20, max: 200 }, needs: { min: 100, max: 220 }
  * Asks random questions of every algorithm. Where the arithmetic is exact, the oracle computes its own scores. Where it
  * rounds, the order of near ties depends on the order of operations, so the oracle ranks the index's own overlaps.
  */
-function checkQueries(recipe: Recipe, queries: number) {
+function checkQueries(recipe: Recipe, queries: number, algorithms: readonly Algorithm[] = ALGORITHMS) {
   const input = marketOf(recipe);
   const whole = indexOf(input);
   const random = seededRandom(recipe.seed + 1);
@@ -53,13 +53,23 @@ function checkQueries(recipe: Recipe, queries: number) {
       idRanks: input.idRanks,
     });
     const line = (entry) => `${entry.item} ${entry.overlap} ${entry.headToHead} ${entry.reach}`;
-    for (const algorithm of ALGORITHMS) {
+    for (const algorithm of algorithms) {
       const { competitors, counters } = index.search({ ...query, algorithm });
       expect(competitors.map(line).join("\n"), `${algorithm} by ${query.by}`).toBe(expected.map(line).join("\n"));
       expect(counters.prePruned).toBeGreaterThanOrEqual(0);
     }
   }
 }
+
+const CROWDED = { items: { min: 2500, max: 4000 }, needs: { min: 14, max: 24 }, segments: { min: 30, max: 900 } };
+const FEW_NEEDS = { items: { min: 130, max: 400 }, needs: { min: 1, max: 3 }, segments: { min: 1, max: 6 } };
+
+/** Unlike items that are all about as good: thousands pass the sieve, so it is sharpened and they are screened. */
+const crowded = recipes(CROWDED, ["smooth", "tenths"]).map((recipe) => ({ ...recipe, correlation: 0, copies: 0 }));
+/** Sets with more values than a code can count, than there are bitsets, and than a byte can count. */
+const largeSets = fc
+  .tuple(recipes(FEW_NEEDS), fc.constantFrom(16, 32, 128, 512))
+  .map(([recipe, setValues]) => ({ ...recipe, kinds: ["pairwise", ...recipe.kinds], setValues }));
 
 const SEED = Number(process.env.SEED ?? 1);
 
@@ -70,10 +80,18 @@ describe("every algorithm returns the brute-force list", () => {
     ["markets of many items", recipes(MANY_ITEMS), 25],
     ["markets of many segments", recipes(MANY_SEGMENTS), 20],
     ["markets of more needs than the sketch holds", recipes(MANY_NEEDS), 8],
+    ["markets of large sets", largeSets, 16],
   ])("in %s", (_, arbitrary, numRuns) => {
     fc.assert(
       fc.property(arbitrary, (recipe) => checkQueries(recipe, 6)),
       { seed: SEED, numRuns, endOnFailure: true },
+    );
+  });
+
+  it("in crowded markets, where CMiner++ takes all its steps", () => {
+    fc.assert(
+      fc.property(crowded, (recipe) => checkQueries(recipe, 8, ["cminer++"])),
+      { seed: SEED, numRuns: 5, endOnFailure: true },
     );
   });
 });

@@ -25,15 +25,47 @@ function listWithin(losses: v128, limit: v128, firstItem: u32, out: usize, scrat
 }
 
 /**
+ * Writes a stripe's codes for a pairwise need to `out`: how many of some values each item has, shifted right and rounded
+ * up. A value's bitset has 16 bytes for each stripe, in which item 16 × b + i is bit b of byte i.
+ */
+function countValues(bitsets: usize, valueCount: u32, shift: i32, stripe: u32, out: usize): void {
+  const one = i8x16.splat(1);
+  const nibble = i8x16.splat(15);
+  for (let half = 0; half < 8; half += 4) {
+    let count0 = i8x16.splat(<i8>(((<i32>1) << shift) - 1));
+    let count1 = count0;
+    let count2 = count0;
+    let count3 = count0;
+    for (let at = bitsets; at < bitsets + valueCount * 4; at += 4) {
+      const bits = i16x8.shr_u(v128.load(load<u32>(at) + stripe * 16), half);
+      count0 = i8x16.add(count0, v128.and(bits, one));
+      count1 = i8x16.add(count1, v128.and(i16x8.shr_u(bits, 1), one));
+      count2 = i8x16.add(count2, v128.and(i16x8.shr_u(bits, 2), one));
+      count3 = i8x16.add(count3, v128.and(i16x8.shr_u(bits, 3), one));
+    }
+    pushCodes(out, v128.and(i16x8.shr_u(count0, shift), nibble), nibble);
+    pushCodes(out + 16, v128.and(i16x8.shr_u(count1, shift), nibble), nibble);
+    pushCodes(out + 32, v128.and(i16x8.shr_u(count2, shift), nibble), nibble);
+    pushCodes(out + 48, v128.and(i16x8.shr_u(count3, shift), nibble), nibble);
+  }
+}
+
+/** Moves the high half of each byte down, and puts a code in its place. */
+function pushCodes(out: usize, codes: v128, nibble: v128): void {
+  v128.store(out, v128.or(v128.and(i16x8.shr_u(v128.load(out), 4), nibble), i16x8.shl(codes, 4)));
+}
+
+/**
  * Adds up the losses of a stripe's 128 items, and lists those within the limit as (loss << 8 | item).
  *
- * A step of the plan is a table of the loss for each of 16 codes, then the address of a column. A column has 64 bytes
- * for each stripe: item i is the low half of byte i, and item 64 + i is its high half. `out` has room for 128 entries
- * and 16 bytes more.
+ * A step of the plan is: the loss for each of 16 codes | an address | a count of values | a shift. With a count of 0, the
+ * address is that of a column, which has 64 bytes for each stripe: item i is the low half of byte i, and item 64 + i is
+ * its high half. Otherwise it is that of a list of the values' bitsets. `out` has room for 128 entries and 64 bytes more.
  */
 export function sift(plan: usize, steps: i32, stripe: u32, mostLoss: u32, out: usize): i32 {
   const limit = i8x16.splat(<i8>mostLoss);
   const nibble = i8x16.splat(15);
+  const scratch = out + 256;
   let low0 = i8x16.splat(0);
   let low1 = low0;
   let low2 = low0;
@@ -44,8 +76,11 @@ export function sift(plan: usize, steps: i32, stripe: u32, mostLoss: u32, out: u
   let high3 = low0;
   for (let step = 1; step <= steps; step++) {
     const entry = plan + <usize>(step - 1) * STEP_BYTES;
+    const address = <usize>load<u32>(entry, 16);
+    const valueCount = load<u32>(entry, 20);
+    if (valueCount > 0) inline.always(countValues(address, valueCount, load<i32>(entry, 24), stripe, scratch));
+    const codes = valueCount > 0 ? scratch : address + stripe * 64;
     const table = v128.load(entry);
-    const codes = <usize>load<u32>(entry, 16) + stripe * 64;
     const codes0 = v128.load(codes);
     low0 = addLow(low0, table, codes0, nibble);
     high0 = addHigh(high0, table, codes0, nibble);
@@ -64,7 +99,6 @@ export function sift(plan: usize, steps: i32, stripe: u32, mostLoss: u32, out: u
       if (!v128.any_true(within(i8x16.min_u(leastLow, leastHigh), limit))) return 0;
     }
   }
-  const scratch = out + 256;
   let next = listWithin(low0, limit, 0, out, scratch);
   next = listWithin(low1, limit, 16, next, scratch);
   next = listWithin(low2, limit, 32, next, scratch);
