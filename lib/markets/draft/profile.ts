@@ -75,7 +75,7 @@ function kindOf(name: string, known: string[], meanLength: number): ColumnKind {
   if (known.every((cell) => readBoolean(cell) !== undefined)) return "boolean";
   if (shareOf(some, (cell) => URL_START.test(cell)) >= 0.8) return "url";
   if (isDates(name, some)) return "date";
-  if (shareOf(some, parseNumber) >= 0.8) return "number";
+  if (shareOf(some, parseNumber) >= (says(name, "price") ? 0.5 : 0.8)) return "number";
   const lists = some.map(readList);
   const values = lists.flat();
   const short = shareOf(values, (value) => value.length <= 40) >= 0.85;

@@ -125,6 +125,13 @@ function remembering(read: (text: string, row: number) => number[]): typeof read
   };
 }
 
+/** One value, however its accents and letters are encoded, and with or without a full stop after it. */
+const plainValue = (written: string): string =>
+  written
+    .normalize()
+    .replace(/[\uff01-\uff5e]/g, (wide) => wide.normalize("NFKC"))
+    .replace(/^([^.]*\p{L}{4})\.$/u, "$1");
+
 export function categoricalReader(
   { table, column }: Column,
   namesOf: (written: string) => string[],
@@ -143,7 +150,7 @@ export function categoricalReader(
     return values.get(name) as number;
   }
 
-  const valueCodes = remembering((written, row) => namesOf(written).map((name) => codeOf(name, row)));
+  const valueCodes = remembering((written, row) => namesOf(plainValue(written)).map((name) => codeOf(name, row)));
   const valuesIn = listsIn(table, column);
   const cellCodes = remembering((cell, row) => [...new Set(valuesIn(cell).flatMap((value) => valueCodes(value, row)))]);
 

@@ -1,12 +1,14 @@
+/** @limit Items in a market. */
 export const MAX_ITEMS = 2_000_000;
+/** @limit Characters in an item's id. */
 export const MAX_ID_LENGTH = 1_000;
-/** Characters in all ids, names and addresses together. */
+/** @limit Characters in all ids, names, URLs and descriptions of items together. */
 export const MAX_ITEM_TEXT = 300_000_000;
 /** @limit Characters of an item's `about` text that are read; the rest is ignored. */
 export const MAX_ABOUT_LENGTH = 2_000;
-/** Distinct values of one categorical feature. */
+/** @limit Distinct values of one categorical feature. */
 export const MAX_VALUES = 100_000;
-/** Distinct rows of a segments file. */
+/** @limit Distinct rows of a segments file. */
 export const MAX_SEGMENT_ROWS = 500_000;
 
 /** Stray words in a column of numbers ("call us") count as empty cells. Past this share, the column is at fault. */

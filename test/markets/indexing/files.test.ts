@@ -188,6 +188,12 @@ describe("items", () => {
     expect(countsOf(plan)).toEqual({ "Swan | Ely": 0, "Swan | Rye": 0, "Lion | Ely": 1 });
   });
 
+  it("have one value for a category that is typed in several ways", async () => {
+    const kinds = ["Café", "Cafe\u0301", "Café.", "Ｃａｆé"];
+    const files = { "items.csv": csv(["id", "name", "kind"], ...kinds.map((kind, at) => ["abcd"[at], "", kind])) };
+    expect((await planOf({ files, features: { kind: { type: "categorical" } } })).cells[0][1].values).toEqual(["Café"]);
+  });
+
   it("are found by an id that gained a decimal or by name, and a rounded id is named as such", async () => {
     const reviews = [
       ["101.0", KIND],
