@@ -180,7 +180,9 @@ export class Simulation extends Cloud {
   /** Whether the faults were enough for work to fail in this way. */
   excuses({ code }) {
     const silences = this.#deaths + this.injected.filter((fault) => fault === "lost" || fault === "late").length;
-    return code === "stalled" ? silences + this.deadLetters.length >= 4 : code === "internal" && this.#hadLastAttempt;
+    // A build cannot tell, at its last attempt, whether those before it died or threw.
+    if (this.#hadLastAttempt && ["stalled", "internal"].includes(code)) return true;
+    return code === "stalled" && silences + this.deadLetters.length >= 4;
   }
 
   /** Asks again after a failure of the service, as a user would. */

@@ -41,7 +41,11 @@ async function tidy({ records, data, clock }: Platform, watch: RunningWatch): Pr
 }
 
 /** Moves an ended run into the history, hands its alerts over, and frees the watch. Every part can be repeated. */
-export async function closeRun(platform: Platform, watch: RunningWatch): Promise<WatchRecord | undefined> {
+export async function closeRun(
+  platform: Platform,
+  watch: RunningWatch,
+  { tidies = true } = {},
+): Promise<WatchRecord | undefined> {
   const { records, log } = platform;
   const result = watch.run.result as RunRecord;
   const { run } = result;
@@ -51,9 +55,10 @@ export async function closeRun(platform: Platform, watch: RunningWatch): Promise
   await oweAlerts(platform, watch, run);
 
   // The next run tidies too, so a fault here must not hold the watch up.
-  await tidy(platform, watch).catch((error) =>
-    log.write("warn", "Old files were not removed", { watch: watch.name, ...describeError(error) }),
-  );
+  if (tidies)
+    await tidy(platform, watch).catch((error) =>
+      log.write("warn", "Old files were not removed", { watch: watch.name, ...describeError(error) }),
+    );
   let isClosedHere = false;
   const closed = await changeRun(platform, place, (current) => {
     isClosedHere = true;

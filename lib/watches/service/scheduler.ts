@@ -58,7 +58,8 @@ async function tend(platform: Platform, seen: WatchRecord): Promise<void> {
   );
   if (!isRunning(watch, run.id)) return;
   // Closing is done here, so that a run ends even if the function that should end it is what is broken.
-  if (watch.run.stage === "closing") await closeRun(platform, watch);
+  // Tidying reads files, which this function may not, and so is left to the next run.
+  if (watch.run.stage === "closing") await closeRun(platform, watch, { tidies: false });
   else await sendReady(platform, watch);
 }
 
