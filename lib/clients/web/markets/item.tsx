@@ -23,7 +23,7 @@ import { StandingChart } from "./standing-chart.tsx";
 import { Strengths } from "./strengths.tsx";
 import { useLinks, useScope } from "./view-state.ts";
 import { WatchButton } from "./watch-button.tsx";
-import { APPROXIMATE, Estimates, ofMarket, reviewCount, ValueText, valueFor } from "./wording.tsx";
+import { APPROXIMATE, Estimates, ofMarket, reviewCount, shortName, ValueText, valueFor } from "./wording.tsx";
 
 const FIRST_RIVALS = 5;
 const MOST_RIVALS = 100;
@@ -46,7 +46,11 @@ function Summary({ answer: { item, standing, competitors } }: { answer: Competit
       {closest && (
         <Stat
           name="Your closest rival"
-          value={<Link href={link("versus", { rival: closest.id })}>{closest.name}</Link>}
+          value={
+            <Link href={link("versus", { rival: closest.id })} title={closest.name}>
+              {shortName(closest)}
+            </Link>
+          }
         >
           {closest.why ? capital(closest.why) : `Closer to you than ${ofMarket(closest.closerThan ?? 0, market)}`}
         </Stat>
@@ -132,16 +136,15 @@ function Competitors({ id }: { id: string }) {
     <Places item={item} rivals={competitors.slice(0, shown)} />
   );
   const takersList = hasSegments && <Rivals by="overlap" query={takers} shown={shown} />;
-  const beside = places || takersList;
   return (
     <>
       <ItemHeading item={item} />
       <Summary answer={closest.data} />
       <ScopeBar applied={scope} />
       <Notes notes={[...notes, ...lacking, approximate && APPROXIMATE]} />
-      <div className={beside ? "pair wide-first" : undefined}>
+      <div className={places ? "pair wide-first" : "cards"}>
         <Rivals by={close} query={closest} shown={shown} />
-        {beside}
+        {places || takersList}
       </div>
       {(hasMore || shown > FIRST_RIVALS) && (
         <div className="actions centred">

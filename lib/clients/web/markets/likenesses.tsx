@@ -2,6 +2,7 @@ import type { VersusReply } from "../../../api/answers/schemas.ts";
 import { capital, label, percent } from "../../../core/wording.ts";
 import { Meter } from "../parts/figures.tsx";
 import { Card, Table } from "../parts/page.tsx";
+import { shortName } from "./wording.tsx";
 
 export function Likenesses({ answer: { likeness, rival } }: { answer: VersusReply }) {
   if (!likeness?.length) return null;
@@ -10,7 +11,7 @@ export function Likenesses({ answer: { likeness, rival } }: { answer: VersusRepl
       title="How close you are"
       lead="A rival must be close on every count: one large gap outweighs many small likenesses."
     >
-      <Table name="Likeness, factor by factor" head={["Factor", rival.name, "Alike"]}>
+      <Table name="Likeness, factor by factor" head={["Factor", shortName(rival), "Alike"]}>
         {likeness.map(({ factor, value, weight, text, estimate }) => (
           <tr key={`${factor} ${text}`}>
             <th scope="row">

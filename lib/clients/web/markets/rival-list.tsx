@@ -94,7 +94,9 @@ export function RivalList({ answer, extra }: RivalListProps) {
             <li key={rival.id}>
               <span className="rank">{at + 1}</span>
               <div>
-                <Link href={href}>{rival.name}</Link>
+                <Link href={href} className="clamped" title={rival.name}>
+                  {rival.name}
+                </Link>
                 <small className="facts">
                   {rival.brand && <span>{rival.brand}</span>}
                   {price && (

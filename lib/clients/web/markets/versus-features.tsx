@@ -4,12 +4,14 @@ import type { Sentences } from "../../../markets/engine/schemas/answers.ts";
 import type { Value } from "../../../markets/engine/schemas/items.ts";
 import { languageName } from "../../../markets/insights/wording.ts";
 import { Icon } from "../parts/icon.tsx";
+import { LongList } from "../parts/lists.tsx";
 import { Card, numbered, Table } from "../parts/page.tsx";
-import { ValueText } from "./wording.tsx";
+import { shortName, ValueText } from "./wording.tsx";
 
 type Compared = VersusReply["features"][number];
 
 const LISTED_VALUES = 8;
+const TOPICS_SHOWN = 6;
 
 function Side({ compared, side }: { compared: Compared; side: "item" | "rival" }) {
   const value = compared[side];
@@ -42,7 +44,7 @@ export function Features({ answer: { item, rival, features, only } }: { answer: 
       title="Side by side"
       lead={`A tick marks who is ahead.${only ? " What customers care about most comes first." : ""}`}
     >
-      <Table name="Features side by side" head={["Feature", item.name, rival.name, "Typical"]}>
+      <Table name="Features side by side" head={["Feature", shortName(item), shortName(rival), "Typical"]}>
         {features.map((compared) => (
           <tr key={compared.feature}>
             <th scope="row">
@@ -94,16 +96,20 @@ export function Reviews({ answer: { item, rival, features } }: { answer: VersusR
   if (discussed.length === 0) return null;
   return (
     <Card title="What reviewers say" lead="Their own words, behind each mark out of 100.">
-      {discussed.map(
-        ({ feature, sentences, ...values }) =>
-          sentences && (
-            <div key={feature} className="topic">
-              <h3>{label(feature)}</h3>
-              <Quotes name={item.name} value={values.item} sentences={sentences.item} />
-              <Quotes name={rival.name} value={values.rival} sentences={sentences.rival} />
-            </div>
-          ),
-      )}
+      <LongList entries={discussed} first={TOPICS_SHOWN}>
+        {(shown) =>
+          shown.map(
+            ({ feature, sentences, ...values }) =>
+              sentences && (
+                <div key={feature} className="topic">
+                  <h3>{label(feature)}</h3>
+                  <Quotes name={shortName(item)} value={values.item} sentences={sentences.item} />
+                  <Quotes name={shortName(rival)} value={values.rival} sentences={sentences.rival} />
+                </div>
+              ),
+          )
+        }
+      </LongList>
     </Card>
   );
 }

@@ -16,7 +16,7 @@ import { RivalList } from "./rival-list.tsx";
 import { CustomerSelect } from "./scope-bar.tsx";
 import { Features, Reviews } from "./versus-features.tsx";
 import { useLinks, useScope } from "./view-state.ts";
-import { APPROXIMATE, groupNames, needText, ofMarket, ruleText } from "./wording.tsx";
+import { APPROXIMATE, groupNames, needText, ofMarket, ruleText, shortName } from "./wording.tsx";
 
 function RivalSearch({ item }: { item: string }) {
   return (
@@ -117,7 +117,7 @@ function Comparison({ answer }: { answer: VersusReply }) {
   return (
     <>
       <Heading
-        title={`${item.name} versus ${rival.name}`}
+        title={`${shortName(item)} versus ${shortName(rival)}`}
         actions={
           <>
             <RivalSearch item={item.id} />

@@ -1,4 +1,4 @@
-import { capital, counted, listed, sampledPercent, spoken, stars } from "../../../core/wording.ts";
+import { capital, counted, listed, sampledPercent, shorten, spoken, stars } from "../../../core/wording.ts";
 import { formatNumber } from "../../../markets/engine/format.ts";
 import type { Item, ScopeRule, Value } from "../../../markets/engine/schemas/items.ts";
 import { parseCondition, parseLimit } from "../../../markets/market-file/conditions.ts";
@@ -72,3 +72,8 @@ export function groupNames(groups: readonly { needs: string[] }[], market: Marke
 export function ruleText({ kind, text }: ScopeRule): string {
   return capital(kind === "where" ? conditionText(text) : spoken(text).replace(/ id$/i, ""));
 }
+
+const NAME_LENGTH = 48;
+
+/** Shops' titles run to 200 characters, and the start says which product it is. */
+export const shortName = ({ name }: { name: string }): string => shorten(name, NAME_LENGTH);

@@ -1,7 +1,7 @@
 import { capital, label } from "../../../core/wording.ts";
 import type { FactorName } from "../../../markets/market-file/closest.ts";
 import { type Option, Select } from "../parts/controls.tsx";
-import { Card } from "../parts/page.tsx";
+import { Card, Prose } from "../parts/page.tsx";
 import { type Editing, reasonFor } from "./editing.ts";
 
 const WEIGHTS: Option[] = [
@@ -24,7 +24,9 @@ export function FactorsForm({ draft, definition: { closest = {} }, edit }: Editi
           <li key={name}>
             <div>
               <strong>{label(name)}</strong>
-              <small>{capital(reasonFor(draft, "closest", name) ?? "")}</small>
+              <small>
+                <Prose text={capital(reasonFor(draft, "closest", name) ?? "")} />
+              </small>
             </div>
             <Select
               label={`Weight of ${name}`}

@@ -3,7 +3,7 @@ import { columnKey } from "../../../core/column-key.ts";
 import { capital, counted, label } from "../../../core/wording.ts";
 import type { FeatureDefinition } from "../../../markets/market-file/definition.ts";
 import { Button, Checkbox, Input, Select } from "../parts/controls.tsx";
-import { Card } from "../parts/page.tsx";
+import { Card, Prose } from "../parts/page.tsx";
 import type { Editing } from "./editing.ts";
 import { columnNames, reasonFor } from "./editing.ts";
 
@@ -102,7 +102,11 @@ function Row({ name, feature, reason, isOn, columns, onChange }: RowProps) {
         <Checkbox checked={isOn} onChange={(on) => onChange(on ? feature : undefined)}>
           <strong>{label(name)}</strong> <small>{facts.filter(Boolean).join(" · ")}</small>
         </Checkbox>
-        {reason && (isOpen || !isOn) && <small>{capital(reason)}</small>}
+        {reason && (isOpen || !isOn) && (
+          <small>
+            <Prose text={capital(reason)} />
+          </small>
+        )}
       </div>
       {isOn && (
         <Button
