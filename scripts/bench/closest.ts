@@ -25,6 +25,7 @@ const { values, positionals } = parseArgs({
     places: { type: "string", default: "100000,1000000" },
     listings: { type: "string", default: "5000,50000" },
     layouts: { type: "string", default: "dense,tiled" },
+    scan: { type: "string", default: "100000" },
     targets: { type: "string", default: "2000" },
   },
 });
@@ -63,8 +64,6 @@ function built(input: MarketInput, count: number, layout: Layout): Market {
 
 async function places(): Promise<void> {
   const input = await original("vermont", ["places.csv"]);
-  const scanMs = recipesScanMs(sizes(values.places)[0], meanMs);
-  console.log(`A scan of recipes takes ${figure(scanMs)} ms.`);
   for (const layout of values.layouts.split(",") as Layout[]) {
     let firstMs: number | undefined;
     for (const count of sizes(values.places)) {
@@ -102,10 +101,12 @@ async function listings(): Promise<void> {
     console.log(
       `${whole(count)} listings: a top-10 answer takes ${figure(closestMs)} ms by closest and ${figure(overlapMs)} ms by overlap, ` +
         `before any HTTP. A portfolio page of ${own.length} takes ${figure(pageMs)} ms, as much as ${figure(pageMs / closestMs)} ` +
-        `of the first. An export would take ${figure((itemMs * count) / 1000)} s.`,
+        `of the first. An export would take ${figure((itemMs * count) / 1000)} s, or ${figure((itemMs * count) / scanMs)} scans.`,
     );
   }
 }
 
+const scanMs = recipesScanMs(Number(values.scan), meanMs);
+console.log(`A scan of recipes takes ${figure(scanMs)} ms.`);
 if (sizes(values.places).length > 0) await places();
 if (sizes(values.listings).length > 0) await listings();

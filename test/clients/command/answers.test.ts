@@ -1,4 +1,5 @@
-import { readFile } from "node:fs/promises";
+import { inertJson, plain } from "../../../lib/clients/command/terminal.ts";
+import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
 import { run } from "../../../lib/clients/command/program.ts";
@@ -26,12 +27,29 @@ async function compset(line) {
 }
 
 describe("the answer commands", () => {
-  it("show the closest rivals under a plain top, and give the API's answer as JSON", async () => {
-    expect((await compset("top inns anchor")).out).toMatch(/Who can take its customers\n.*Its closest rivals\n/s);
+  it("lead a plain top with the closest rivals, and give the API's answer as JSON", async () => {
+    expect((await compset("top inns anchor")).out).toMatch(/Its closest rivals\n.*Who can take its customers\n/s);
     expect((await compset("top inns anchor --by overlap")).out).not.toContain("Its closest rivals");
     const answer = await service.client.get("/v1/markets/inns/competitors", { item: "a/1", k: 2 });
     const printed = JSON.parse((await compset("top inns a/1 -k 2 --json")).out);
     expect(printed).toEqual({ ...answer, stats: { ...answer.stats, searchMs: expect.any(Number) } });
+  });
+
+  it("overwrite an earlier export, but no other file unasked", async () => {
+    const [input, book] = ["items.csv", "top.xlsx"].map((name) => join(service.layout.root, name));
+    await writeFile(input, "id,name\n1,mine\n");
+    expect(await compset(`export inns --out ${input}`)).toMatchObject({ status: 2, err: expect.stringContaining("--force") });
+    expect(await readFile(input, "utf8")).toBe("id,name\n1,mine\n");
+    for (const line of [`${input} --force`, input, book, book]) {
+      expect((await compset(`export inns -k 1 --out ${line}`)).out).toMatch(/^Saved \d+ rows in .*, by overlap/);
+    }
+  });
+
+  it("print no character that steers a terminal", () => {
+    const name = "a\u202eb\u009bc\u001bd\u200fe\u007f";
+    expect(inertJson({ name }, 2)).toMatch(/^[ -~\n]+$/);
+    expect(JSON.parse(inertJson({ name }))).toEqual({ name });
+    expect(plain(name)).toBe("a b c d e ");
   });
 
   it("list the matches of an ambiguous name", async () => {

@@ -51,6 +51,15 @@ describe("following", () => {
     expect(newsIn(await world.run())).toEqual({});
   });
 
+  it("takes the closest rivals unless told otherwise, and keeps a saved ranking through an edit", async () => {
+    const world = new World();
+    await world.upload(inns({ m1: 100, a: 105, b: 110 }));
+    const follow = { market: "inns", items: ["m1"] };
+    expect((await world.add({ follow })).follow.by).toBe("closest");
+    await world.edit({ follow: { ...follow, by: "head-to-head" } });
+    expect((await world.edit({ follow: { ...follow, k: 1 } })).follow).toMatchObject({ by: "head-to-head", k: 1 });
+  });
+
   it("follows a portfolio with nothing to crawl, and fails plainly once the market is gone", async () => {
     const world = new World();
     const prices = { m1: 100, m2: 101, a: 105, b: 110, c: 120 };
