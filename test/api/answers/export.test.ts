@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, it } from "vitest";
-import { exportCsv, rivalOf } from "../../../lib/markets/engine/index.ts";
+import { exportCsv, type Market, rivalOf } from "../../../lib/markets/engine/index.ts";
 import { openServed } from "../../../lib/markets/service/served.ts";
 import { memorySource, readTable } from "../../../lib/markets/tables/index.ts";
 import { startTestService } from "../../support/service.ts";
@@ -7,7 +7,7 @@ import { startTestService } from "../../support/service.ts";
 const COUNT = 2100;
 const idOf = (at) => `9123456789012${String(at).padStart(5, "0")}`;
 let service: Awaited<ReturnType<typeof startTestService>>;
-let market;
+let market: Market;
 beforeAll(async () => {
   service = await startTestService();
   await service.upload({

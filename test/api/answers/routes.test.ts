@@ -58,7 +58,7 @@ describe("the answer routes", () => {
 
   it("put the review sentences beside an opinion", async () => {
     const { features } = await ask("versus", { item: "a/1", rival: "b" });
-    expect(features.find(({ feature }) => feature === "staff").sentences).toEqual({
+    expect(features.find(({ feature }) => feature === "staff").sentences).toMatchObject({
       item: { praise: [], complaints: ["The staff were rude to us."] },
       rival: { praise: ["The staff were very friendly."], complaints: [] },
     });

@@ -1,8 +1,8 @@
-import { inertJson, plain } from "../../../lib/clients/command/terminal.ts";
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
 import { run } from "../../../lib/clients/command/program.ts";
+import { inertJson, plain } from "../../../lib/clients/command/terminal.ts";
 import { FILES } from "../../api/answers/market.ts";
 import { startTestService, TOKENS } from "../../support/service.ts";
 
@@ -38,7 +38,10 @@ describe("the answer commands", () => {
   it("overwrite an earlier export, but no other file unasked", async () => {
     const [input, book] = ["items.csv", "top.xlsx"].map((name) => join(service.layout.root, name));
     await writeFile(input, "id,name\n1,mine\n");
-    expect(await compset(`export inns --out ${input}`)).toMatchObject({ status: 2, err: expect.stringContaining("--force") });
+    expect(await compset(`export inns --out ${input}`)).toMatchObject({
+      status: 2,
+      err: expect.stringContaining("--force"),
+    });
     expect(await readFile(input, "utf8")).toBe("id,name\n1,mine\n");
     for (const line of [`${input} --force`, input, book, book]) {
       expect((await compset(`export inns -k 1 --out ${line}`)).out).toMatch(/^Saved \d+ rows in .*, by overlap/);

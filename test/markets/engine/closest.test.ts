@@ -29,7 +29,9 @@ function randomMarket(seed) {
   const random = seededRandom(seed);
   const below = (count) => Math.floor(random() * count);
   const maybe = (value) => (random() < gaps ? null : value);
-  const some = (prefix, count, most) => [...new Set(Array.from({ length: below(most + 1) }, () => prefix + below(count)))];
+  const some = (prefix, count, most) => [
+    ...new Set(Array.from({ length: below(most + 1) }, () => prefix + below(count))),
+  ];
   const gaps = [0, 0.1, 0.6][below(3)];
   const [count, kinds, degrees] = [[2, 30, 400][below(3)], [2, 8, 60][below(3)], [0.05, 3, 170][below(3)]];
   const items = Array.from({ length: count }, (_, at) => ({
@@ -46,12 +48,27 @@ function randomMarket(seed) {
     sold: maybe(below(100)),
   }));
   const weights = Object.fromEntries(FACTOR_NAMES.map((name) => [name, { weight: [1, 1, 1, 0, 0.3, 3][below(6)] }]));
-  const variants = Array.from({ length: below(2) * (count >> 2) }, () => [items[below(count)].id, items[below(count)].id]);
+  const variants = Array.from({ length: below(2) * (count >> 2) }, () => [
+    items[below(count)].id,
+    items[below(count)].id,
+  ]);
   const input = inputOf({
-    features: { kind: KIND, tags: { type: "categorical" }, price: PRICE, size: { type: "numeric" }, stars: { type: "ordinal", levels: [1, 2, 3] } },
+    features: {
+      kind: KIND,
+      tags: { type: "categorical" },
+      price: PRICE,
+      size: { type: "numeric" },
+      stars: { type: "ordinal", levels: [1, 2, 3] },
+    },
     closest: { ...weights, place: { ...PLACE, ...weights.place }, fame: { column: "sold", ...weights.fame } },
     scope: [{}, { different: ["owner"] }, { where: ["sold>=97"] }][below(3)],
-    segments: below(2) ? [["tags=t1 + size", 3], ["stars", 2], ["tags", 1]] : [],
+    segments: below(2)
+      ? [
+          ["tags=t1 + size", 3],
+          ["stars", 2],
+          ["tags", 1],
+        ]
+      : [],
     items,
     variants,
   });
@@ -150,7 +167,11 @@ describe("a catalogue", () => {
   });
 
   it("lets a pizzeria meet an Italian restaurant before the barber next door", () => {
-    expect(closest(town, "pizza", { k: 2 }).competitors.map(({ why }) => why).join()).toContain("A related kind: Italian");
+    expect(
+      closest(town, "pizza", { k: 2 })
+        .competitors.map(({ why }) => why)
+        .join(),
+    ).toContain("A related kind: Italian");
   });
 
   it("drops a factor of weight 0, and narrows by distance without a scope", () => {
@@ -193,7 +214,9 @@ describe("products", () => {
   const input = inputOf({ features: { price: PRICE }, items, variants: [["small", "pint"]] });
   input.definition.items.brand = "brand";
   const brands = ["Moo", "Frost", "Polar"];
-  input.columns.set("brand", { text: { values: brands, codes: Int32Array.from(items, ({ brand }) => brands.indexOf(brand)) } });
+  input.columns.set("brand", {
+    text: { values: brands, codes: Int32Array.from(items, ({ brand }) => brands.indexOf(brand)) },
+  });
   const market = openMarket(buildIndex(input));
 
   it("go by flavour and not by brand, and their sizes take one place", () => {
@@ -208,7 +231,11 @@ describe("products", () => {
 
 it("never takes two items without reviews for wholly alike, and says how thin the evidence is", () => {
   const reviews = Array.from({ length: 30 }, () => ({ item: "known", needs: ["staff"], positive: ["staff"] }));
-  const market = marketOf({ features: { staff: { type: "opinion" } }, items: [{ id: "known" }, { id: "a" }, { id: "b" }], reviews });
+  const market = marketOf({
+    features: { staff: { type: "opinion" } },
+    items: [{ id: "known" }, { id: "a" }, { id: "b" }],
+    reviews,
+  });
   const answer = versus(market, { item: "a", rival: "b" });
   expect(answer).toMatchObject({ headToHead: 1, why: "No reviews" });
   expect(answer.alike).toBeLessThan(0.99);

@@ -4,7 +4,8 @@ import { competitors, describeFeatures, versus } from "../../../lib/markets/engi
 import { build, csv, REVIEW_COLUMNS } from "./support.ts";
 
 const range = (count) => Array.from({ length: count }, (_, at) => at);
-const likenessOf = (market, item, rival, name) => versus(market, { item, rival }).likeness.find(({ factor }) => factor === name);
+const likenessOf = (market, item, rival, name) =>
+  versus(market, { item, rival }).likeness.find(({ factor }) => factor === name);
 
 describe("reviews", () => {
   const TOPICS = ["hospital and the nurses", "wedding and the dancing", "campus and the graduation"];
@@ -44,7 +45,10 @@ describe("the self-check", () => {
     features: { price: { type: "numeric", better: "lower" } },
     closest: { place: { lat: "lat", lon: "lon" } },
   };
-  const items = csv(["id", "name", "price", "lat", "lon"], ...places.map(({ id, price, km }) => [id, id, price, 44 + km / 111.2, 5]));
+  const items = csv(
+    ["id", "name", "price", "lat", "lon"],
+    ...places.map(({ id, price, km }) => [id, id, price, 44 + km / 111.2, 5]),
+  );
   const withPairs = (pairs, more = {}) =>
     build({
       ...market,
@@ -53,8 +57,14 @@ describe("the self-check", () => {
       files: { "items.csv": items, "pairs.csv": csv(["id", "other"], ...pairs) },
       ...more,
     });
-  const pairsBy = (gap) => places.flatMap((own) => nearest(own, gap).slice(0, 5).map(({ id }) => [own.id, id]));
-  const weightsOf = (built) => Object.fromEntries(describeFeatures(built).factors.map(({ factor, weight }) => [factor, weight]));
+  const pairsBy = (gap) =>
+    places.flatMap((own) =>
+      nearest(own, gap)
+        .slice(0, 5)
+        .map(({ id }) => [own.id, id]),
+    );
+  const weightsOf = (built) =>
+    Object.fromEntries(describeFeatures(built).factors.map(({ factor, weight }) => [factor, weight]));
 
   it("fits weights that win on pairs that it did not learn from, and serves them", async () => {
     const { report, market: served } = await withPairs(pairsBy(byPlace));
@@ -87,19 +97,28 @@ describe("the self-check", () => {
     return build({
       ...market,
       reviews: { ...REVIEW_COLUMNS, reviewer: "by" },
-      files: { "items.csv": items, "reviews.csv": csv(["id", "item", "text", "by"], ...rows.map((row, at) => [at, ...row])) },
+      files: {
+        "items.csv": items,
+        "reviews.csv": csv(["id", "item", "text", "by"], ...rows.map((row, at) => [at, ...row])),
+      },
     });
   };
 
   it("goes by shared reviewers, but not by a name that everybody has", async () => {
-    const { report } = await withReviewers((own) => nearest(own, byBoth)[0], () => "The price was fair.");
+    const { report } = await withReviewers(
+      (own) => nearest(own, byBoth)[0],
+      () => "The price was fair.",
+    );
     expect(report.selfCheck.source).toBe("shared-reviewers");
     expect(report.selfCheck.score).toBeGreaterThan(0.9);
   });
 
   it("takes no credit for the words that one reviewer used of both items", async () => {
     const word = (at) => `zq${"abcdefghij"[at % 10]}`;
-    const { report } = await withReviewers(() => places[150 + Math.floor(random() * 150)], (at) => `The ${word(at)} and the ${word(at)}s were fine.`);
+    const { report } = await withReviewers(
+      () => places[150 + Math.floor(random() * 150)],
+      (at) => `The ${word(at)} and the ${word(at)}s were fine.`,
+    );
     expect(report.selfCheck.score).toBeLessThan(0.6);
   });
 });
