@@ -7,7 +7,7 @@ import { isPdfUrl, pathOf, tidyAddress } from "./addresses.ts";
 import { conclude } from "./conclude.ts";
 import { Frontier } from "./frontier.ts";
 import { CRAWLER_LIMITS } from "./limits.ts";
-import { type Answer, ask, failureOf, isOutage, pause } from "./pacing.ts";
+import { type Answer, ask, isOutage, pause, setbackOf } from "./pacing.ts";
 import { PageReader } from "./page-reader.ts";
 import { PageVisits } from "./page-visits.ts";
 import type { Browser } from "./renderer.ts";
@@ -133,7 +133,7 @@ export class Crawler {
 
   private receiveRobots({ url, origin }: RobotsTask, answer: Answer): void {
     const { state } = this;
-    const failure = failureOf(answer, url);
+    const failure = setbackOf(answer, url);
     // RFC 9309: a file that cannot be had allows nothing.
     if (failure && isOutage(answer)) {
       const consequence = answer instanceof FetchError ? "" : " Without its rules, nothing may be fetched.";
@@ -148,7 +148,7 @@ export class Crawler {
   }
 
   private receiveSitemap({ url, declared }: SitemapTask, answer: Answer): void {
-    const failure = failureOf(answer, url);
+    const failure = setbackOf(answer, url);
     const sitemap = failure ? undefined : parseSitemap((answer as FetchResponse).body);
     if (sitemap) {
       const pages = sitemap.pages.flatMap((page) => URL.parse(page, url)?.href ?? []);
@@ -168,7 +168,7 @@ export class Crawler {
 
   private async receiveProbe({ url, folder }: ProbeTask, answer: Answer): Promise<void> {
     const missing = this.state.missing.get(folder);
-    if (!missing || failureOf(answer, url)) return;
+    if (!missing || setbackOf(answer, url)) return;
     if (!MADE_UP_NAMES.some((name) => new URL(url).pathname.includes(name))) {
       missing.target = tidyAddress(url);
       return;

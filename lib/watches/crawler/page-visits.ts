@@ -8,24 +8,24 @@ import { Template } from "../pages/template.ts";
 import { folderOf, isBelow, isPdfUrl, isSignIn, mayBePage, siteOf, stemOf, tidyAddress } from "./addresses.ts";
 import type { Frontier } from "./frontier.ts";
 import { CRAWLER_LIMITS } from "./limits.ts";
-import { type Answer, challengeAt, failureOf } from "./pacing.ts";
+import { type Answer, challengeAt, setbackOf } from "./pacing.ts";
 import { PageIndex } from "./page-index.ts";
 import type { PageReader } from "./page-reader.ts";
-import { validatorsFor } from "./responses.ts";
+import { digestOf, validatorsFor, validatorsIn } from "./responses.ts";
 import type { CrawlSettings } from "./settings.ts";
 import {
   type CheckTask,
   type CrawlState,
-  type Failure,
   fallShort,
   type PageTask,
   redirected,
+  type Setback,
   trailOf,
   type VisitedPage,
 } from "./state.ts";
 import { countCopy, isBarren, yieldOf } from "./traps.ts";
 
-const unusable = (url: string, what: string): Failure => ({ state: "unreachable", reason: `${url} ${what}.` });
+const unusable = (url: string, what: string): Setback => ({ state: "unreachable", reason: `${url} ${what}.` });
 
 /** The URL under which a task's page is kept. A PDF stays under its link, since file hosts sign the URLs that they serve. */
 const homeOf = ({ url, via, isFile }: PageTask): string => tidyAddress((isFile && via?.[0]) || url);
@@ -113,13 +113,15 @@ export class PageVisits {
     return ![this.settings.url, ...this.baseline.keys()].some((known) => siteOf(new URL(known)) === site);
   }
 
-  private async interpret(task: PageTask, answer: Answer): Promise<VisitedPage | Failure | "gone" | "file"> {
+  private async interpret(task: PageTask, answer: Answer): Promise<VisitedPage | Setback | "gone" | "file"> {
     const response = answer as FetchResponse;
     const former = this.reusable(task);
     if (response.status === 304 && former) return { ...former, aliases: undefined };
     if (response.status === 404 || response.status === 410) return "gone";
-    const failure = failureOf(answer, task.url);
+    const failure = setbackOf(answer, task.url);
     if (failure) return failure;
+    const digest = digestOf(response);
+    if (former?.digest === digest) return { ...former, ...validatorsIn(response), aliases: undefined };
 
     const read = await this.reader.read(task.url, response, this.baseline.get(homeOf(task)));
     if ("fault" in read) {
@@ -128,7 +130,7 @@ export class PageVisits {
         this.state.notes.set("file", unread.reason);
       return read.isOtherFile ? "file" : unread;
     }
-    const page = this.unlessStillItself(read);
+    const page = this.unlessStillItself({ ...read, digest });
     if (page.condition === "challenge") return challengeAt(task.url);
     if (page.condition === "outage") return unusable(task.url, "says that the site is down");
     // A site that has lost a PDF may show some page in its place.
@@ -201,7 +203,7 @@ export class PageVisits {
   }
 
   /** `ordinary` failures, such as a members' area, are no fault of the crawl unless a watched page has become one. */
-  fail(task: PageTask, failure: Failure, ordinary = false): void {
+  fail(task: PageTask, failure: Setback, ordinary = false): void {
     const { state } = this;
     const addresses = trailOf(task);
     const matters = !ordinary || addresses.some((url) => this.baseline.has(url));
@@ -265,7 +267,8 @@ export class PageVisits {
   /** The second look at a new or changed page, at which its picture is taken. */
   async receiveAgain({ url, page: keptAt }: CheckTask, answer: Answer): Promise<void> {
     const page = this.state.pages.get(keptAt ?? tidyAddress(url));
-    if (!page || failureOf(answer, url) || (!page.rendered && this.reader.renders(page))) return;
+    if (!page || setbackOf(answer, url) || (!page.rendered && this.reader.renders(page))) return;
+    if (!page.rendered && page.digest === digestOf(answer as FetchResponse)) return;
     const again = await this.reader.read(url, answer as FetchResponse, page, true);
     if ("fault" in again || again.rendered !== page.rendered) return;
     for (const [link, other] of relinked(page, again))

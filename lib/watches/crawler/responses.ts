@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { FetchError, type FetchResponse, ROBOT_NAME } from "../../platform/network/fetcher.ts";
 import type { CrawledPage } from "../pages/crawl.ts";
 import { resolveAddress, tidyAddress } from "./addresses.ts";
@@ -48,10 +49,21 @@ export function read(url: string, response: FetchResponse, { ignore, priceSelect
     url: tidyAddress(url),
     noindex: page.noindex || directives.has("noindex") || directives.has("none"),
     nofollow: page.nofollow || directives.has("nofollow") || directives.has("none"),
-    etag: headers.etag,
-    lastModified: isTelling(response) ? headers["last-modified"] : undefined,
+    ...validatorsIn(response),
   };
 }
+
+export const validatorsIn = (response: FetchResponse): Pick<CrawledPage, "etag" | "lastModified"> => ({
+  etag: response.headers.etag,
+  lastModified: isTelling(response) ? response.headers["last-modified"] : undefined,
+});
+
+/** Covers all that reading a page looks at. */
+export const digestOf = ({ headers, body }: FetchResponse): string =>
+  createHash("sha1")
+    .update(`${headers["content-type"]}\n${headers["x-robots-tag"]}\n`)
+    .update(body)
+    .digest("base64url");
 
 export function validatorsFor(page?: CrawledPage): Record<string, string> {
   if (page?.etag) return { "if-none-match": page.etag };

@@ -62,7 +62,7 @@ export function redirected<Kind extends Task>(task: Kind, target: string): Kind 
 /** Every address that a task has been at, in its one spelling. */
 export const trailOf = ({ via = [], url }: Task): string[] => [...via, url].map(tidyAddress);
 
-export interface Failure {
+export interface Setback {
   /** `blocked` if we were turned away, by the site or by our own guard. */
   state: "unreachable" | "blocked";
   reason: string;
@@ -106,7 +106,7 @@ export interface CrawlState {
   failuresInARow: number;
   complete: boolean;
   /** Set when the crawl ends before its queue does. */
-  stopped?: Failure;
+  stopped?: Setback;
   pages: Map<string, VisitedPage>;
   seen: Set<string>;
   gone: Set<string>;
@@ -116,7 +116,7 @@ export interface CrawlState {
   failed: Map<string, string | null>;
   redirects: Map<string, string>;
   /** By origin. */
-  robots: Map<string, Robots | Failure>;
+  robots: Map<string, Robots | Setback>;
   /** By folder: what the site shows for an address that does not exist. */
   missing: Map<string, MissingPage>;
   /** By shape of address. */

@@ -20,6 +20,8 @@ export interface LapsedOffer extends Offer {
 
 export interface CrawledPage extends Page {
   etag?: string;
+  /** Of the answer that it was read from. The same answer need not be read again. */
+  digest?: string;
   lastModified?: string;
   /** Other addresses that serve this same page. */
   aliases?: string[];

@@ -1,17 +1,21 @@
-/** @limit Selectors, and patterns, that one watch ignores. */
+/** @limit Selectors, and patterns, that one watch ignores, and its price selectors. */
 export const MAX_IGNORE_RULES = 50;
 /** @limit Characters in one ignore rule. */
 export const MAX_RULE_LENGTH = 500;
 /** Instructions in one compiled text pattern. Matching takes time in proportion to this and to the text's length. */
 export const MAX_PATTERN_SIZE = 2_000;
+/** @limit Milliseconds that ignore rules may take on one page, past which the crawl ends. */
 export const MAX_IGNORE_MS = 5_000;
 
-/** As in browsers, elements nested deeper than this become siblings. */
+/** @limit Levels of nested elements, past which they become siblings, as in browsers. */
 export const MAX_DEPTH = 256;
 export const MAX_TITLE_LENGTH = 300;
 export const MAX_ADDRESS_LENGTH = 2_048;
+/** @limit Links that are read of one page. */
 export const MAX_LINKS_PER_PAGE = 10_000;
+/** @limit Links to documents that are read of one page. */
 export const MAX_FILES_PER_PAGE = 500;
+/** @limit Offers that are read of one page. */
 export const MAX_OFFERS_PER_PAGE = 1_000;
 
 /** @limit Marks of each kind that one watch keeps as known. */

@@ -2,11 +2,13 @@ import { type Element, isTag } from "domhandler";
 import { textContent } from "domutils";
 import { firstNamed } from "../pages/document.ts";
 import { tidy } from "../pages/text.ts";
+import { hasSign } from "./currencies.ts";
 import { closest } from "./lines.ts";
 import { type Mention, mentionsIn } from "./mentions.ts";
 import { BILLING, BUY_BUTTON, FILLER, NO_NAME, PRICE_LIST, RUNS_ON, STATES_PRICE } from "./vocabulary.ts";
 
 const MAX_LABEL = 120;
+const MAX_COLUMNS = 20;
 const EDGES = /^[^\p{L}\d("“]+|(?:[^\p{L}\d)"”%+]|\(\))+$/gu;
 
 const trimmed = (text: string): string => tidy(text.slice(0, 2 * MAX_LABEL)).replace(EDGES, "");
@@ -16,7 +18,7 @@ export const saysSomething = (text: string): boolean =>
   /\p{L}{2}|\d ?\p{L}|\p{Lo}/u.test(text.replace(BILLING, "").replace(FILLER, ""));
 
 export const mayBeName = (text: string): boolean =>
-  text.length <= MAX_LABEL && saysSomething(text) && !NO_NAME.test(text) && !BUY_BUTTON.test(text);
+  text.length <= MAX_LABEL && !hasSign(text) && saysSomething(text) && !NO_NAME.test(text) && !BUY_BUTTON.test(text);
 
 function withoutFinalFiller(text: string): string {
   let rest = trimmed(text);
@@ -53,12 +55,19 @@ export function labelInLine(text: string, mention: Mention, from: number, to: nu
   return name.length <= MAX_LABEL && (NO_NAME.test(name) ? "" : name);
 }
 
-const cellsOf = (row?: Element | null): Element[] => row?.children.filter(isTag) ?? [];
-const textOf = (cell?: Element): string => (cell ? tidy(textContent(cell).slice(0, 1_000)) : "");
+const cellsOf = (row?: Element | null): Element[] => row?.children.slice(0, 2 * MAX_COLUMNS).filter(isTag) ?? [];
+/** Each cell of a table asks for the same heads. */
+const texts = new WeakMap<Element, string>();
+
+function textOf(cell?: Element): string {
+  if (!cell) return "";
+  if (!texts.has(cell)) texts.set(cell, tidy(textContent(cell).slice(0, 2 * MAX_LABEL)));
+  return texts.get(cell) as string;
+}
 
 /** A cell's first words, since a plan's cell may go on with a description and a button. */
 function headOf(cell?: Element): string {
-  const first = cell?.children.find((child) => textContent(child).trim());
+  const first = cell?.children.find((child) => (isTag(child) ? textOf(child) : textContent(child).trim()));
   return first && isTag(first) && first.name !== "sup" && cell?.children.length !== 1 ? textOf(first) : textOf(cell);
 }
 

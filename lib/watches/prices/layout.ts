@@ -101,7 +101,11 @@ export class Layout {
     const isShort = (at: number) => blocks[at].text.length < 70 && !/[.!?]$/.test(blocks[at].text);
 
     const cards = this.regionsAround(element).filter(({ start, end }) => start >= free.start && end <= free.end);
-    const inCards = cards.map(within).filter((names) => names.length > 0);
+    const isWider = ({ start, end }: Span, at: number) => start !== cards[at - 1]?.start || end !== cards[at - 1].end;
+    const inCards = cards
+      .filter(isWider)
+      .map(within)
+      .filter((names) => names.length > 0);
     for (const names of inCards) {
       const above = names.filter((at) => at < price.start);
       const found = above.findLast(isHeading) ?? above.findLast(isTitled);

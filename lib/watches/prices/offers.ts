@@ -36,7 +36,7 @@ export function readOffers(outline: Outline, meta: Map<string, string>, url: str
     );
   }
 
-  const { offers, isProductPage } = readTextOffers(outline, url);
+  const { offers, isProductPage } = readTextOffers(outline, meta, url);
   const others = fillGaps(marked, offers);
   if (isProductPage && marked.length > 0) {
     const isUnpriced = marked.length === 1 && marked[0].price === undefined && others.length > 0;

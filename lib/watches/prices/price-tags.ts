@@ -30,10 +30,11 @@ export interface NamedTag extends PriceTag {
 }
 
 /** Lists that leave the currency out write "9.50", "9,–" or "Soup ..... 9". */
-const UNSIGNED = /(?:^|[ |])\d{1,4}[.,](?:\d[059]|5|[-–])$|(?:\.\.|…|\|) ?\d{1,4}$/;
+const UNSIGNED = /(?:^|[ |])\d{1,4}[.,](?:\d[059]|5|[-–])$|(?:\.\.|…|\|) ?(?!20[23]\d)\d{1,4}$/;
 const FEWEST_UNSIGNED = 3;
 /** A longer block is prose. */
 const MAX_LINE = 400;
+const MAX_PRICE_BLOCKS = 3 * MAX_OFFERS_PER_PAGE;
 /** "All prices in EUR" */
 const CURRENCY_NOTE = new RegExp(`\\b(?:in|en|em) (${CURRENCY_SIGN})(?! ?\\d)`, "u");
 
@@ -151,7 +152,7 @@ function isContents(lines: string[]): boolean {
 /** The blocks that may hold prices. Numbers without a currency count on a page that calls itself a menu or price list. */
 export function priceBlocks({ blocks, title }: Outline, url: string): PriceBlock[] {
   const found: PriceBlock[] = [];
-  for (let at = 0; at < blocks.length; at++) {
+  for (let at = 0; at < blocks.length && found.length < MAX_PRICE_BLOCKS; at++) {
     const { text } = blocks[at];
     if (text.length <= MAX_LINE && (hasSign(text) || isFree(blocks[at]))) found.push({ at, isUnsigned: false });
     else if (endsLikeAmount(text) && UNSIGNED.test(text)) found.push({ at, isUnsigned: true });
@@ -160,7 +161,7 @@ export function priceBlocks({ blocks, title }: Outline, url: string): PriceBlock
   const isHead = ({ text, role, linked }: Block) =>
     text.length < 80 && linked === 0 && (role & HEADING || text.includes(" | "));
   const isList =
-    unsigned.length >= FEWEST_UNSIGNED &&
+    unsigned.length >= Math.max(FEWEST_UNSIGNED, found.length / 2) &&
     !isContents(unsigned) &&
     [title, URL.parse(url)?.pathname ?? "", ...[blocks[0], ...blocks.filter(isHead)].map(({ text }) => text)].some(
       (text) => PRICE_LIST.test(text),

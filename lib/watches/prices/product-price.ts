@@ -8,6 +8,8 @@ import { BUY_BUTTON, PRICE_LIST, PURCHASE_OPTION } from "./vocabulary.ts";
 const HEADLINE_REACH = 60;
 /** And between its price and its button. */
 const BUTTON_REACH = 20;
+const LONG_ROW = 5;
+const TILE_BLOCKS = 12;
 const CALL_TO_BUY = /^(?:buy|get|order|play) /;
 
 const plain = (text: string): string =>
@@ -27,16 +29,33 @@ function headlineOf({ blocks, title }: Outline, { headlines }: Layout): number {
   );
 }
 
+/** Whether a button stands between a price and the next. */
+const isSold = (buttons: number[], tag: NamedTag, next?: NamedTag): boolean =>
+  buttons.some((at) => at >= tag.start && at < (next?.start ?? Infinity));
+
 /** Plans and dishes come in a row of like prices, each with a name. A product's price stands alone or among its options. */
 function isOneOfSeveral([first, second, third]: NamedTag[], buttons: number[], layout: Layout): boolean {
   if (!second || !first.name || first.name === second.name || !layout.areBoxedAlike(first.element, second.element))
     return false;
   if (PURCHASE_OPTION.test(first.name)) return false;
-  const isSold = (tag: NamedTag, next?: NamedTag) =>
-    buttons.some((at) => at >= tag.start && at < (next?.start ?? Infinity));
-  return isSold(first, second)
-    ? isSold(second, third)
+  return isSold(buttons, first, second)
+    ? isSold(buttons, second, third)
     : third !== undefined && layout.areBoxedAlike(first.element, third.element);
+}
+
+/** The first tile of a long listing can seem to be named by the headline above it. */
+function headsRow(first: NamedTag, tags: NamedTag[], buttons: number[], layout: Layout): boolean {
+  const row = tags.slice(tags.indexOf(first)).slice(0, LONG_ROW);
+  const goesOn = (tag: NamedTag, at: number) =>
+    tag.start - row[at].end < TILE_BLOCKS &&
+    tag.name !== "" &&
+    !tag.label &&
+    layout.areBoxedAlike(first.element, tag.element);
+  return (
+    row.length === LONG_ROW &&
+    row.slice(1).every(goesOn) &&
+    isSold(buttons, first, row[1]) === isSold(buttons, row[1], row[2])
+  );
 }
 
 /**
@@ -66,6 +85,7 @@ export function productPrices(tags: NamedTag[], outline: Outline, layout: Layout
       [tags[at - 1], tags[at + 1]].some((other) => other && layout.areBoxedAlike(tag.element, other.element)));
   const below = tags.filter((tag, at) => namesPage(tag) || (tag.start >= headline - 3 && !isTile(tag, at)));
   const [first] = below;
+  if (first && !CALL_TO_BUY.test(plain(first.name)) && headsRow(first, tags, buttons, layout)) return undefined;
   if (buttons.length === 0) {
     const rest = below.slice(1).filter(({ period }) => period || below.length > 2);
     return first && namesPage(first) ? [{ ...first, name }, ...rest] : undefined;

@@ -1,3 +1,5 @@
+import type { Element } from "domhandler";
+import { textContent } from "domutils";
 import { shorten } from "../../core/wording.ts";
 import type { Outline } from "../pages/outline.ts";
 import type { Offer } from "../pages/page.ts";
@@ -17,6 +19,12 @@ const MAX_NAME = 200;
 /* An offer is known by its name, so what moves by itself cannot be part of that. */
 const TIME = /\d:\d\d/;
 const TALLY = /[ ,·–-]*\(?(?:only )?\d[\d,.]* (?:reviews?|ratings?|left|sold|in stock)\)?/gi;
+
+const POST_URL = /[^/]\/(?:blogs?|news|articles?|forums?|threads?)\/[^/?]/;
+const POST_TYPE = /"@type" ?: ?"(?:BlogPosting|NewsArticle|DiscussionForumPosting)"/;
+/** A home page, a product, or a page under one or two words. */
+const SELLING_URL =
+  /^https?:\/\/[^/]+\/(?:\w\w\/)?(?:\w+(?:-\w+)?\/?)?(?:$|\?)|\/(?:products?|shop|pricing|prices|plans|rooms|menu)\//;
 
 export function nameTags(tags: PriceTag[], { blocks }: Outline, layout: Layout): NamedTag[] {
   let shared: number | undefined;
@@ -59,16 +67,28 @@ export function offerOfTag({ name, price, was, currency, period }: NamedTag, sou
   };
 }
 
+/** The prices in an article or a forum are mostly other people's, and of their day. */
+function isArticle({ scripts }: Outline, meta: Map<string, string>, url: string): boolean {
+  const isPost = (script: Element) => /ld\+json/.test(script.attribs.type ?? "") && POST_TYPE.test(textContent(script));
+  // Some sites mark every page as an article, their price list too.
+  return POST_URL.test(url) || ((meta.has("article:published_time") || scripts.some(isPost)) && !SELLING_URL.test(url));
+}
+
 /** The offers in a page's visible text. What cannot be named, or might not be a price, is left out. */
-export function readTextOffers(outline: Outline, url: string): ShownOffers {
-  const found = priceBlocks(outline, url);
+export function readTextOffers(outline: Outline, meta: Map<string, string>, url: string): ShownOffers {
+  const found = isArticle(outline, meta, url) ? [] : priceBlocks(outline, url);
   if (found.length === 0) return { offers: [], isProductPage: false };
 
   const layout = new Layout(outline);
   const all = priceTags(outline.blocks, found, layout, placesOf(url, outline.language));
   const tags = nameTags(all, outline, layout).filter(({ price }) => price !== undefined);
   const own = productPrices(tags, outline, layout);
-  const sure = (own ?? tags).filter(({ name, isDoubtful }) => name && !isDoubtful && !TIME.test(name));
+  // A free plan stands beside paid ones. A lone nought is an empty cart.
+  const isNought = (tag: NamedTag) =>
+    tag.price === 0 &&
+    !own &&
+    !tags.slice(0, 50).some((paid) => paid.price !== 0 && layout.areBoxedAlike(tag.element, paid.element));
+  const sure = (own ?? tags).filter((tag) => tag.name && !tag.isDoubtful && !TIME.test(tag.name) && !isNought(tag));
   const offers = distinct(sure, outline, layout).map((tag) => offerOfTag(tag, "text"));
   return { offers, isProductPage: own !== undefined };
 }

@@ -96,7 +96,7 @@ export const PURCHASE_OPTION = pattern(words("one.time purchase|subscribe|single
 export const NO_NAME = pattern(
   `^(?:${words(`
     (?:most )?popular|best ?(?:value|seller)|recommended|new|sale|featured|quick \\p{L}+|compare|wishlist|save.*|rated.*
-    (?:learn|read|see|view|show) \\p{L}+|choose.*|select.*|sign up|subscribe|try .*|start .*|contact .*|quantity|qty|details
+    (?:learn|read|see|view|show) \\p{L}+|choose.*|select.*|sign up|subscribe|try .*|start .*|contact .*|skip to.*|refine by.*|quantity|qty|details
     .*\\d (?:customer )?(?:reviews?|ratings?|stars?)|(?:sku|item|model) ?[#:].*|free shipping.*|neu|nouveau|nuevo|nieuw`)})\\P{L}*$`,
 );
 

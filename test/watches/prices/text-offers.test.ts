@@ -164,9 +164,17 @@ it.each([
   "<h1>Price list</h1><p>Chairs ..... 2</p><p>Tables ..... 5</p><p>Lamps ..... 9</p>",
   "<h1>Opening hours and menu</h1><p>Monday 9.00 - 17.00</p><p>Tuesday 9.00 - 17.30</p><p>Friday 9.00 - 20.00</p>",
   "<h2>Shell</h2><pre>echo $1</pre><p>Argument <code>$2</code></p>",
+  "<div><a href=/cart>Your things</a><span>$0.00</span></div>",
+  "<h1>Lunch events</h1><table><tr><td>Easter<td>2026<tr><td>May Day<td>2026<tr><td>Harvest<td>2027</table>",
   "<h2>Basket</h2><p>Subtotal: $0.00</p>",
 ])("finds no offer in %s", (html) => {
   expect(offersIn(html)).toEqual([]);
+});
+
+it("leaves the prices in an article as text, but not those of a price list that is marked as one", () => {
+  const html = "<meta property=article:published_time content=2026-01-01><h2>Pro</h2><p>$9/month</p>";
+  const at = (path) => offersIn(html, { url: `https://shop.test${path}` });
+  expect(["/blog/rivals", "/the-ten-best-tools", "/our-plans/"].map(at)).toEqual([[], [], ["Pro: 9 USD/month"]]);
 });
 
 describe("beside structured data", () => {
