@@ -1,15 +1,31 @@
 import { isStopWord } from "../engine/closest/words.ts";
 import { type Codes, codesUpTo, positionsByCode } from "../engine/columns/sections.ts";
 import { NO_ITEM } from "../engine/tally.ts";
+import { UNKNOWN, WordTable } from "../reviews/word-table.ts";
 import { Growing } from "./growing.ts";
 
 /* The different words of each review: listed while a part is mined, and counted by item when the parts are joined. */
 
-/** Two letters of a script without spaces, or a word of any other. Ranges are far quicker here than Unicode's classes. */
-const WORD = /[\u0e00-\u0e7f\u3040-\u9fff]{2}|[A-Za-z\u00c0-\u0dff\u1000-\u1fff\uac00-\ud7af]{3,}(?:['’][a-z]+)?/g;
+const FEWEST_LETTERS = 3;
 const MOST_CHARACTERS = 1500;
 const NO_WORD = -1;
 const UNKNOWN_LANGUAGE = 0;
+
+const [OTHER, LETTER, UNSPACED, APOSTROPHE] = [0, 1, 2, 3];
+/** By code unit. A table is far quicker here than a pattern with Unicode's classes. */
+const CLASSES = new Uint8Array(2 ** 16);
+for (const [kind, first, last] of [
+  [LETTER, 0x41, 0x5a],
+  [LETTER, 0x61, 0x7a],
+  [LETTER, 0xc0, 0xdff],
+  [LETTER, 0x1000, 0x1fff],
+  [LETTER, 0xac00, 0xd7af],
+  [UNSPACED, 0xe00, 0xe7f],
+  [UNSPACED, 0x3040, 0x9fff],
+  [APOSTROPHE, 0x27, 0x27],
+  [APOSTROPHE, 0x2019, 0x2019],
+])
+  CLASSES.fill(kind, first, last + 1);
 
 export type WordArrays = {
   /** Review r's words run from `wordStarts[r]` up to `wordStarts[r + 1]`, as lines of the vocabulary. */
@@ -22,8 +38,9 @@ export type WordArrays = {
 };
 
 export class WordWriter {
-  /** Twice a word's number, and 1 more if it is written with a capital. */
-  readonly #byWriting = new Map<string, number>();
+  readonly #writings = new WordTable();
+  /** For each writing, twice its word's number, and 1 more if it has a capital. */
+  readonly #codes: number[] = [NO_WORD];
   readonly #numbers = new Map<string, number>();
   readonly #capitals: number[] = [];
   readonly #lastReview: number[] = [];
@@ -31,16 +48,7 @@ export class WordWriter {
   readonly #words = new Growing(Uint32Array);
 
   add(texts: readonly string[]): void {
-    const review = this.#starts.length;
-    for (const text of texts) {
-      for (const written of text.slice(0, MOST_CHARACTERS).match(WORD) ?? []) {
-        const code = this.#byWriting.get(written) ?? this.#learn(written);
-        if (code === NO_WORD || this.#lastReview[code >> 1] === review) continue;
-        this.#lastReview[code >> 1] = review;
-        this.#capitals[code >> 1] += code & 1 ? 1 : -1;
-        this.#words.push(code >> 1);
-      }
-    }
+    for (const text of texts) this.#read(text, this.#starts.length);
     this.#starts.push(this.#words.length);
   }
 
@@ -55,6 +63,42 @@ export class WordWriter {
     };
   }
 
+  /** A word is two letters of a script without spaces, or three or more of any other, with an ending such as 's. */
+  #read(text: string, review: number): void {
+    const length = Math.min(text.length, MOST_CHARACTERS);
+    for (let at = 0; at < length; ) {
+      const start = at;
+      const kind = CLASSES[text.charCodeAt(at)];
+      if (kind === OTHER || kind === APOSTROPHE) {
+        at++;
+        continue;
+      }
+      const limit = kind === UNSPACED ? Math.min(length, start + 2) : length;
+      let first = 0;
+      let second = 0;
+      for (; at < limit; at++) {
+        const unit = text.charCodeAt(at);
+        if (CLASSES[unit] !== kind) {
+          const joins = CLASSES[unit] === APOSTROPHE && at - start >= FEWEST_LETTERS && at + 1 < limit;
+          if (!joins || CLASSES[text.charCodeAt(at + 1)] !== LETTER) break;
+        }
+        first = Math.imul(first ^ unit, 0x9e3779b1);
+        second = Math.imul(second + unit, 0x85ebca6b) ^ (second >>> 15);
+      }
+      if (at - start < (kind === UNSPACED ? 2 : FEWEST_LETTERS)) continue;
+      let writing = this.#writings.find(first, second);
+      if (writing === UNKNOWN) {
+        writing = this.#writings.add(first, second, "");
+        this.#codes.push(this.#learn(text.slice(start, at)));
+      }
+      const code = this.#codes[writing];
+      if (code === NO_WORD || this.#lastReview[code >> 1] === review) continue;
+      this.#lastReview[code >> 1] = review;
+      this.#capitals[code >> 1] += code & 1 ? 1 : -1;
+      this.#words.push(code >> 1);
+    }
+  }
+
   #learn(written: string): number {
     const word = written.toLowerCase().replace("’", "'");
     if (!this.#numbers.has(word) && !isStopWord(word)) {
@@ -62,9 +106,7 @@ export class WordWriter {
       this.#lastReview.push(0);
     }
     const number = this.#numbers.get(word);
-    const code = number === undefined ? NO_WORD : 2 * number + Number(word[0] !== written[0]);
-    this.#byWriting.set(written, code);
-    return code;
+    return number === undefined ? NO_WORD : 2 * number + Number(word[0] !== written[0]);
   }
 }
 
