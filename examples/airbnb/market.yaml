@@ -18,7 +18,7 @@ features:
   bathrooms: { type: numeric, fixed: true, optional: true }
   amenities: { type: categorical, optional: true }
 
-  # What guests say, in the reviews that are in English.
+  # What guests say.
   location: { type: opinion, fixed: true }
   cleanliness: { type: opinion }
   host: { type: opinion }

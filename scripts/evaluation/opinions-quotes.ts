@@ -1,35 +1,44 @@
-import type { Miner } from "../../lib/markets/reviews/index.ts";
-import { type Labelled, sameThing } from "../training/labelled-sets.ts";
+import { createMiner, type Miner } from "../../lib/markets/reviews/index.ts";
+import { type Labelled, type Product, readProducts, sameThing } from "../training/labelled-sets.ts";
+import { CHECKED_THINGS, withAddedLabels } from "../training/lessons.ts";
 
-export interface QuoteCounts {
-  quoted: number;
-  right: number;
-  /** Of the quoted ones, those that the labels call praise of the feature. */
-  reversed: number;
-  /** Pairs of a review and a term that it is labelled as faulting, and how many of them got a right quote. */
-  labelled: number;
-  found: number;
-}
+export type Result = [measure: string, baseline: number | undefined, compset: number];
 
-/** Reads whole reviews, and checks each complaint that would be shown against the labels of its own sentence. */
-export function countQuotes(miner: Miner, reviews: Labelled[][]): QuoteCounts {
-  const counts = { quoted: 0, right: 0, reversed: 0, labelled: 0, found: 0 };
-  const termsOf = ({ gold }: Labelled, wanted: string) => [...gold.keys()].filter((term) => gold.get(term) === wanted);
-  for (const sentences of reviews) {
-    const found = new Set<string>();
+const THINGS = new Set(CHECKED_THINGS.features.map(({ name }) => name));
+
+const faulted = ({ gold }: Labelled): string[] => [...gold.keys()].filter((term) => gold.get(term) === "negative");
+
+/** Reads whole reviews, and checks each quoted complaint against the labels of its own sentence. */
+function checkQuotes(miner: Miner, products: Product[], onlySure: boolean): { precision: number; recall: number } {
+  const counts = { quoted: 0, right: 0, labelled: 0, found: 0 };
+  for (const sentences of products.flatMap(({ reviews }) => reviews)) {
+    const labelled = new Set(sentences.flatMap(faulted).filter((term) => THINGS.has(term)));
+    counts.labelled += labelled.size;
     const { opinions } = miner.mine({ text: sentences.map(({ text }) => text).join("\n") });
     for (const { feature, polarity, sure, sentence } of opinions) {
-      if (!sure || polarity !== "negative") continue;
+      if (polarity !== "negative" || (onlySure && !sure)) continue;
       const sources = sentences.filter(({ text }) => text.includes(sentence.replace(/^…|…$/g, "")));
-      const labelled = (side: string) =>
-        sources.flatMap((source) => termsOf(source, side)).filter((term) => sameThing(term, feature));
-      for (const term of labelled("negative")) found.add(term);
       counts.quoted++;
-      if (labelled("negative").length > 0) counts.right++;
-      else if (labelled("positive").length > 0) counts.reversed++;
+      if (!sources.flatMap(faulted).some((term) => sameThing(term, feature))) continue;
+      counts.right++;
+      if (labelled.has(feature)) counts.found++;
     }
-    counts.labelled += new Set(sentences.flatMap((sentence) => termsOf(sentence, "negative"))).size;
-    counts.found += found.size;
   }
-  return counts;
+  return { precision: counts.right / counts.quoted, recall: counts.found / counts.labelled };
+}
+
+/** The baseline quotes a sentence for every complaint, however unsure. */
+export function quotes(dataFolder: string): Result[] {
+  const miner = createMiner(CHECKED_THINGS);
+  const sets: [string, Product[]][] = [
+    ["the set's labels", readProducts(dataFolder, "cameras")],
+    ["added labels too", readProducts(dataFolder, "cameras").map(withAddedLabels)],
+  ];
+  return sets.flatMap(([labels, products]): Result[] => {
+    const [all, sure] = [checkQuotes(miner, products, false), checkQuotes(miner, products, true)];
+    return [
+      [`Four cameras, ${labels}: quoted complaints that are right`, all.precision, sure.precision],
+      [`Four cameras, ${labels}: complaints that are quoted`, all.recall, sure.recall],
+    ];
+  });
 }

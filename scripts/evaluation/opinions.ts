@@ -4,6 +4,7 @@ import model from "wink-eng-lite-web-model";
 import winkNLP from "wink-nlp";
 import { mineLines } from "../../lib/clients/command/mine-file.ts";
 import { table } from "../../lib/clients/command/terminal.ts";
+import { draftMarketFromFiles } from "../../lib/markets/draft/local.ts";
 import { featureNamed } from "../../lib/markets/engine/features/feature.ts";
 import type { ScalarFeature } from "../../lib/markets/engine/features/scalar.ts";
 import { smoothedOpinion } from "../../lib/markets/engine/features/scales.ts";
@@ -11,21 +12,34 @@ import { openMarket, rowOf } from "../../lib/markets/engine/market.ts";
 import { buildMarketFromFile, readMarketFile } from "../../lib/markets/indexing/local.ts";
 import * as reviews from "../../lib/markets/reviews/index.ts";
 import { fileSource, htmlToText, memorySource, readList, readTable } from "../../lib/markets/tables/index.ts";
-import { featuresOf, type Labelled, readHotels, readMams, readProducts } from "../training/labelled-sets.ts";
+import {
+  featuresOf,
+  type Labelled,
+  readHotels,
+  readMams,
+  readProducts,
+  readTranslations,
+} from "../training/labelled-sets.ts";
 import { createBaseline, HOTEL_KEYWORDS, holds, RESTAURANT_KEYWORDS, splitKeywords } from "./opinions-baseline.ts";
+import { quotes, type Result } from "./opinions-quotes.ts";
 
-const TUNING_LINES = 1000;
+const TUNING_LINES = { hotels: 1000, translations: 1150 };
+const TRANSLATIONS = ["en", "es", "fr", "de", "pt", "nl"];
+const LONG_REVIEW_WORDS = 8;
 const FEWEST_REVIEWS = 20;
 
-type Answered = Labelled & { got: Record<string, string> };
-type Result = [measure: string, baseline: number, compset: number];
+type Answered = Labelled & { got: Record<string, string>; quoted?: string[] };
 
 /** Goes through what `compset mine` runs. */
 async function mined(spec: reviews.ReviewSpec, rows: Labelled[]): Promise<Answered[]> {
   const file = memorySource("reviews.jsonl", rows.map(({ text, title }) => JSON.stringify({ text, title })).join("\n"));
   const lines = [];
-  for await (const batch of mineLines(spec, file)) lines.push(...batch);
-  return lines.map(({ opinions }, at) => ({ ...rows[at], got: opinions }));
+  for await (const batch of mineLines(spec, file, { explain: true })) lines.push(...batch);
+  return lines.map(({ opinions, sentences = {} }, at) => ({
+    ...rows[at],
+    got: opinions,
+    quoted: Object.keys(sentences),
+  }));
 }
 
 function guessed(keywords: Record<string, string[]>, rows: Labelled[]): Answered[] {
@@ -52,7 +66,7 @@ function balancedRecall(rows: Answered[], features: string[]): number {
 }
 
 async function hotels(dataFolder: string): Promise<Result[]> {
-  const rows = readHotels(dataFolder).slice(TUNING_LINES);
+  const rows = readHotels(dataFolder).slice(TUNING_LINES.hotels);
   const features = Object.keys(HOTEL_KEYWORDS);
   const [plain, ours] = [guessed(splitKeywords(HOTEL_KEYWORDS), rows), await mined(reviews.domainSpec("hotels"), rows)];
   return [
@@ -65,14 +79,48 @@ async function restaurants(dataFolder: string): Promise<Result[]> {
   const rows = readMams(dataFolder, "test");
   const macroF1 = (answers: Answered[]) =>
     mean(Object.keys(RESTAURANT_KEYWORDS).map((one) => mentionF1(answers, [one])));
-  const plain = macroF1(guessed(splitKeywords(RESTAURANT_KEYWORDS), rows));
+  const features = Object.keys(RESTAURANT_KEYWORDS);
+  const plain = guessed(splitKeywords(RESTAURANT_KEYWORDS), rows);
   const spec = reviews.domainSpec("restaurants");
-  // MAMS labels a feature only where a noun names it, so "pricey" counts against a reader that understands it.
-  const literal = { ...spec, features: spec.features.map((feature) => ({ ...feature, praise: [], complaints: [] })) };
+  const ours = await mined(spec, rows);
   return [
-    ["MAMS test: macro-F1 of mentions", plain, macroF1(await mined(spec, rows))],
-    ["MAMS test: the same with implicit features off", plain, macroF1(await mined(literal, rows))],
+    ["MAMS test: macro-F1 of mentions", macroF1(plain), macroF1(ours)],
+    ["MAMS test: mean recall of both polarities", balancedRecall(plain, features), balancedRecall(ours, features)],
   ];
+}
+
+async function languages(dataFolder: string): Promise<Result[]> {
+  const features = Object.keys(RESTAURANT_KEYWORDS);
+  const results: Result[] = [];
+  for (const language of TRANSLATIONS) {
+    const rows = readTranslations(dataFolder, language).slice(TUNING_LINES.translations);
+    const ours = await mined(reviews.domainSpec("restaurants"), rows);
+    const complaints = ours.flatMap(({ gold, got, quoted = [] }) =>
+      features
+        .filter((feature) => got[feature] === "negative" && quoted.includes(feature))
+        .map((feature) => Number(gold.get(feature) === "negative")),
+    );
+    const labelled = pairs(ours, features).filter(({ gold }) => gold === "negative").length;
+    results.push(
+      [`M-ABSA ${language}: micro-F1 of mentions`, undefined, mentionF1(ours, features)],
+      [`M-ABSA ${language}: mean recall of both polarities`, undefined, balancedRecall(ours, features)],
+      [`M-ABSA ${language}: quoted complaints that are right`, undefined, mean(complaints)],
+      [`M-ABSA ${language}: complaints that are quoted`, undefined, complaints.filter(Boolean).length / labelled],
+    );
+  }
+  return results;
+}
+
+/** With the topics that `init` drafts. */
+async function topics(dataFolder: string): Promise<Result[]> {
+  const path = join(dataFolder, "exports", "google-play-banks.csv.gz");
+  const { definition } = await draftMarketFromFiles([path]);
+  const miner = reviews.createMiner(reviews.resolveSpec(definition));
+  const long = (await readColumns(path, ["review"])).filter(
+    ([text]) => text.trim().split(/\s+/).length >= LONG_REVIEW_WORDS,
+  );
+  const share = mean(long.map(([text]) => Number(miner.mine({ text }).opinions.length > 0)));
+  return [[`Banking apps: reviews of ${LONG_REVIEW_WORDS} words or more with a topic`, undefined, share]];
 }
 
 async function cameras(dataFolder: string): Promise<Result[]> {
@@ -172,19 +220,24 @@ async function albany(dataFolder: string): Promise<Result[]> {
   const amenities = listings.flatMap(([, , cell]) => readList(cell).flatMap(valuesOf));
   const spec = reviews.withMarketValues(general, new Map([["amenities", amenities]]));
   const miner = reviews.createMiner(spec);
+  const english = texts.filter((text) => miner.mine({ text }).language === "en");
   const wink = winkNLP(model, ["sbd", "pos"]);
-  const [tagging, mining] = reviewsASecond(texts, [(text) => wink.readDoc(text), (text) => miner.mine({ text })]);
+  const [tagging, mining] = reviewsASecond(english, [(text) => wink.readDoc(text), (text) => miner.mine({ text })]);
   return [
     [
       `Albany: Spearman with cleanliness stars, ${rated.length} listings`,
       spearman(plain, stars),
       spearman(ours, stars),
     ],
-    [`Albany: reviews a second, against wink-nlp's tagging (${(mining / tagging).toFixed(1)}×)`, tagging, mining],
+    [
+      `Albany: English reviews a second, against wink-nlp's tagging (${(mining / tagging).toFixed(1)}×)`,
+      tagging,
+      mining,
+    ],
   ];
 }
 
-const PARTS = { hotels, restaurants, cameras, albany };
+const PARTS = { hotels, restaurants, cameras, quotes, languages, topics, albany };
 
 /** Runs the parts that `args` names, or all of them. */
 export async function evaluate(dataFolder: string, args: string[]): Promise<void> {
@@ -192,7 +245,8 @@ export async function evaluate(dataFolder: string, args: string[]): Promise<void
   for (const [name, run] of Object.entries(PARTS)) {
     if (args.length === 0 || args.includes(name)) results.push(...(await run(dataFolder)));
   }
-  const shown = (figure: number) => (figure > 1 ? Math.round(figure).toLocaleString("en") : figure.toFixed(3));
+  const shown = (figure?: number) =>
+    figure === undefined ? "" : figure > 1 ? Math.round(figure).toLocaleString("en") : figure.toFixed(3);
   console.log(
     table(results, [
       { title: "Measure", cell: ([measure]) => measure },

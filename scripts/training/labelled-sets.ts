@@ -19,8 +19,13 @@ export interface Product {
 
 const read = (dataFolder: string, ...path: string[]) => readFileSync(join(dataFolder, "opinions", ...path), "utf8");
 
-export function readHotels(dataFolder: string): Labelled[] {
-  return read(dataFolder, "hotels.jsonl")
+export const readHotels = (dataFolder: string): Labelled[] => readLines(dataFolder, "hotels.jsonl");
+
+export const readTranslations = (dataFolder: string, language: string): Labelled[] =>
+  readLines(dataFolder, "m-absa-restaurants", `${language}.jsonl`);
+
+function readLines(dataFolder: string, ...path: string[]): Labelled[] {
+  return read(dataFolder, ...path)
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line))

@@ -14,7 +14,7 @@ export interface Lesson {
 
 const ADDED_COMPLAINTS: Record<string, Record<string, number[]>> = added.complaints;
 
-function withAddedLabels(product: Product): Product {
+export function withAddedLabels(product: Product): Product {
   for (const [thing, positions] of Object.entries(ADDED_COMPLAINTS[product.name] ?? {})) {
     for (const position of positions) product.sentences[position]?.gold.set(thing, "negative");
   }
@@ -35,7 +35,7 @@ export function literalSpec(terms: Iterable<string>): ReviewSpec {
   };
 }
 
-/** The things whose every complaint has a label in the training products. */
+/** The things whose every complaint has a label, once the added ones are in. */
 export const CHECKED_THINGS = literalSpec(added.things);
 
 /** All that may be learnt from, in two halves that share no product. The four cameras are kept for the evaluation. */

@@ -126,7 +126,7 @@ export class Grammar {
         sentence++;
         side++;
         conceding = (role & Role.CONCESSION) !== 0;
-      } else if ((role & Role.CONTRAST && nextGap !== FULL_STOP) || (conceding && gap === COMMA)) {
+      } else if ((role & Role.CONTRAST && nextGap !== FULL_STOP && !this.isAside(at)) || (conceding && gap === COMMA)) {
         side++;
         position += STEP.contrast;
         conceding = false;
@@ -150,6 +150,15 @@ export class Grammar {
       clauses[at] = clause;
       positions[at] = position;
     }
+  }
+
+  /** In "the staff were however kind", the contrast is with what went before, and parts nothing. */
+  private isAside(at: number): boolean {
+    return (
+      this.tokens.gaps[at] === SPACE &&
+      (this.roles[at - 1] & Role.LINKING_VERB) !== 0 &&
+      !(this.roles[at + 1] & (Role.DETERMINER | Role.PERSON | Role.PRONOUN))
+    );
   }
 
   /** Whether a second verdict follows a first in the same form: "dirty bathroom great location", "bed hard staff kind". */

@@ -15,15 +15,13 @@ const RATING = 0.6;
 const MOST_PER_MENTION = 3;
 /** Reviewers soften complaints and repeat praise. */
 const COMPLAINT = 1.8;
-/** Up to this share of a remark is taken off if it is doubtful, or added if it is sure. */
-const DOUBT = 0.5;
 /** Most opinions in reviews are favourable. */
 const BENEFIT_OF_DOUBT = 0.15;
 /** A mention is neutral if it is fainter than the first in all, and has no word as loud as the second. */
-const FAINTEST_OPINION = 0.8;
+const FAINTEST_OPINION = 0.55;
 const FAINTEST_WORD = 0.5;
-/** Whoever writes under a topic means to judge it, so there a fainter leaning counts. */
-const FAINTEST_UNDER_TOPIC = 0.1;
+/** A fainter leaning counts under a topic, which is there to be judged, and where an opinion may have gone unread. */
+const FAINTEST_LEANING = 0.1;
 
 export interface Miner {
   readonly needs: readonly Need[];
@@ -81,7 +79,7 @@ export function createMiner(
     for (const remark of remarks) {
       const said = remark.score + NEIGHBOURS * reader.neighbours(remark.mention);
       const score = squash(said / MOST_PER_MENTION) * MOST_PER_MENTION;
-      heard += (score < 0 ? score * COMPLAINT : score) * (1 - DOUBT + 2 * DOUBT * remark.chance);
+      heard += score < 0 ? score * COMPLAINT : score;
       loudest = Math.max(loudest, remark.loudest);
       incidental &&= remark.kind === "incidental";
     }
@@ -90,7 +88,8 @@ export function createMiner(
     for (const remark of remarks) if (chanceOf(remark, sign) > chanceOf(clearest, sign)) clearest = remark;
     const chance = chanceOf(clearest, sign);
 
-    const faintest = (heard < 0 ? COMPLAINT : 1) * (underTopic ? FAINTEST_UNDER_TOPIC : FAINTEST_OPINION);
+    const faintest =
+      (heard < 0 ? COMPLAINT : 1) * (underTopic || clearest.partlyRead ? FAINTEST_LEANING : FAINTEST_OPINION);
     const faint = Math.abs(heard) < faintest && loudest < FAINTEST_WORD;
     const silent = clearest.kind === "declared" ? clearest.score === 0 : faint || (sign < 0 && incidental);
     const { sentence, clarity } = evidenceFor(reader, clearest, sign);

@@ -25,6 +25,7 @@ export interface Remark {
   score: number;
   /** The most that any one word says of it, either way. */
   loudest: number;
+  partlyRead: boolean;
   /** The chance that its sentence does judge the feature in that way. */
   chance: number;
   /**
@@ -107,7 +108,7 @@ export class Remarks {
   }
 
   private made(kind: Remark["kind"], score: number, odds: number): Remark {
-    const { mention, first, last, loudest } = this.around;
-    return { mention, first, last, score, loudest, chance: 1 / (1 + Math.exp(-odds)), kind };
+    const { mention, first, last, loudest, partlyRead } = this.around;
+    return { mention, first, last, score, loudest, partlyRead, chance: 1 / (1 + Math.exp(-odds)), kind };
   }
 }

@@ -3,6 +3,7 @@ import { ELSEWHERE } from "./grammar.ts";
 import { type Reader, squash } from "./reader.ts";
 import { doubled } from "./tokeniser.ts";
 import * as Role from "./word-roles.ts";
+import { UNKNOWN } from "./word-table.ts";
 
 /** Opinion words further than this many tokens from a mention are not about it. */
 const REACH = 30;
@@ -37,6 +38,8 @@ export class Surroundings {
   sentenceScore = 0;
   /** The most that any one word says of the mention, either way. */
   loudest = 0;
+  /** Whether the sentence is a gloss that lacks some of its words. */
+  partlyRead = false;
   /** By token, from `first` to `last`: its score for this feature if it is a listed opinion, and otherwise 0. */
   opinions = new Float32Array(256);
 
@@ -69,6 +72,8 @@ export class Surroundings {
     this.mention = mention;
     this.findReach();
     this.sum();
+    const { glossed, words } = this.reader.tokens;
+    this.partlyRead = glossed && words.subarray(this.first, this.last + 1).includes(UNKNOWN);
     const needsOpinion = sense === "only if judged" || (mentions.hints[mention] === 1 && headings.signs[start] === 0);
     return !needsOpinion || this.strongestRule >= FAINTEST_HINT;
   }
@@ -115,7 +120,8 @@ export class Surroundings {
     const overruled = stated * grammar.idioms[start] === -1;
     this.implied = inMood((overruled ? -stated : stated) * FEATURE_WORD, grammar.moods[start]);
     this.ruledScore = this.praising = this.faulting = this.bestLearnt = this.worstLearnt = 0;
-    this.sentenceScore = this.loudest = this.strongestRule = 0;
+    this.sentenceScore = this.strongestRule = 0;
+    this.loudest = Math.abs(this.implied);
     let score = this.implied;
     let otherSide = 0;
     for (let at = this.first; at <= this.last; at++) {

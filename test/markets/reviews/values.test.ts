@@ -73,3 +73,17 @@ describe("reviews", () => {
     expect(namedIn("A great stay for 2 at the place, like no other. XL", specOf(undefined, "kind"), cells)).toEqual([]);
   });
 });
+
+describe("a value's word inside a longer phrase", () => {
+  const spec = reviews.resolveSpec({ features: { ingredients: { type: "categorical" } } });
+  const present = new Map([["ingredients", ["CREAM", "Caramel"]]]);
+  const miner = reviews.createMiner(
+    reviews.withMarketValues(spec, present, ["Salted Caramel Core", "Cookies & Cream"]),
+  );
+
+  it.each([
+    ["The best ice cream, and I have had many ice creams.", []],
+    ["I love the Salted Caramel Core, and cookies & cream.", []],
+    ["This ice cream needs more cream and caramel.", ["CREAM", "Caramel"]],
+  ])("%s", (text, values) => expect(miner.mine({ text }).needs.map((need) => miner.needs[need].value)).toEqual(values));
+});
