@@ -104,6 +104,7 @@ export class Simulation extends Cloud {
         if (fault === "hang") return invocation.waits++;
         if (fault === "crash before") return invocation.die();
         if (fault === "throttled") return reject(new Error("Injected: throttled"));
+        invocation.lastWrite = isWrite ? what : invocation.lastWrite;
         const outcome = act();
         outcome.catch(() => {});
         if (fault === "crash after") invocation.die();
@@ -134,7 +135,12 @@ export class Simulation extends Cloud {
         invocation.isOver = true;
         this.#note(invocation, invocation.isDead ? "dies" : `ends ${reply?.statusCode ?? ""}`);
         const hasFailed = reply?.statusCode >= 500 || reply?.batchItemFailures?.length > 0;
-        if (hasFailed && !invocation.metFault) this.unprovoked.push([invocation.label, this.log.at(-1)]);
+        // A build gives up at its last attempt, for the faults that the others met.
+        const givesUp = event.Records?.[0].attributes.ApproximateReceiveCount === String(QUEUES.uploads.attempts);
+        if (hasFailed && !invocation.metFault && !givesUp) this.unprovoked.push([invocation.label, this.log.at(-1)]);
+        // A restart that was counted, and then not sent, is as good as a lost message.
+        if (SCHEDULED.includes(name) && invocation.metFault && invocation.lastWrite?.startsWith("PutItem"))
+          this.#deaths++;
         this.#events = this.#events.filter(({ act }) => act !== invocation.die);
         resolve(reply);
       };

@@ -1,6 +1,7 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Client } from "../../../lib/clients/api-client/client.ts";
+import { statusOf } from "../../../lib/clients/api-client/service-error.ts";
 import { addReviews, uploadMarket } from "../../../lib/clients/api-client/upload.ts";
 import { runWatch } from "../../../lib/clients/api-client/watch-runs.ts";
 import type { SampleSites } from "../../../lib/clients/command/sample-sites.ts";
@@ -119,6 +120,12 @@ const watchSites: User = async ({ client, sites }, round) => {
   await client.call("PATCH /v1/watches/{watch}/known", { watch, body: { add: { terms: ["spa"] } } });
   await client.call("POST /v1/watches/{watch}/test-alert", { watch });
   await client.call("GET /v1/watches", {});
+  // The sample sites need no browser, and so have no pictures.
+  await client
+    .call("GET /v1/watches/{watch}/pictures/{picture}", { watch, picture: `1-${"0".repeat(20)}` })
+    .catch((error) => {
+      if (statusOf(error) !== 404) throw error;
+    });
   for (const part of ["", "/runs", "/prices", "/pages", "/known"] as const)
     await client.call(`GET /v1/watches/{watch}${part}`, { watch });
   await client.finish(await client.call("POST /v1/watches/{watch}/comparisons", { watch, body: { ours } }));
