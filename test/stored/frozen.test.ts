@@ -1,7 +1,9 @@
 import { readdirSync } from "node:fs";
 import { readFile, rm } from "node:fs/promises";
+import { join } from "node:path";
 import { unzipSync } from "fflate";
 import { expect, it, onTestFinished } from "vitest";
+import { addReviews } from "../../lib/clients/api-client/upload.ts";
 import { runWatch } from "../../lib/clients/api-client/watch-runs.ts";
 import { ensureSecrets } from "../../lib/hosts/embedded/secrets.ts";
 import manifest from "../../package.json" with { type: "json" };
@@ -45,6 +47,11 @@ it.each(releases)("the data folder of release %s gives the same answers, and wor
   expect(run.id).toBe(3);
   expect(reported).toMatchObject([{ first: false, prices: [{ from: 12, to: 10 }], added: [], changed: [] }]);
   expect(JSON.stringify(reported[0].unexpected)).not.toContain('"raku"');
+
+  const before = await client.get("/v1/markets/inns");
+  await writeFiles(folder, { "more.csv": "id,inn,text\nnew,a0,The staff were lovely.\n" });
+  expect((await addReviews(client, "inns", [join(folder, "more.csv")])).reviews).toBe(before.reviews + 1);
+  expect((await client.post("/v1/markets/inns/restore", {})).version).toBe(before.version);
 
   await service.upload(reviewedMarket({ items: 4 }));
   const { competitors } = await client.get("/v1/markets/inns/competitors", { item: "a0" });
