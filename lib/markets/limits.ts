@@ -14,3 +14,5 @@ export const MAX_PORTFOLIO_PAGE = 200;
 export const MAX_LISTED_SEGMENTS = 10_000;
 /** @limit Items that `rival-of` names in its answer. Its file has them all. */
 export const MAX_LISTED_RIVAL_OF = 1_000;
+/** @limit Rivals at the head of a list that come with their reasons, which keeps the longest list within one reply. */
+export const MAX_EXPLAINED = 1_000;

@@ -1,5 +1,5 @@
 import { packSnapshot, type Sections } from "../../core/snapshot.ts";
-import { storeCloseness } from "./closest/closeness.ts";
+import { storeCloseness } from "./closest/store.ts";
 import { Column, storeColumn } from "./columns/scope-columns.ts";
 import { nest } from "./columns/sections.ts";
 import { openFeature } from "./features/feature.ts";

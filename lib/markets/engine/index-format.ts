@@ -1,6 +1,6 @@
 import { openSnapshot, packSnapshot, type SnapshotFormat } from "../../core/snapshot.ts";
 import type { MarketDefinition } from "../market-file/definition.ts";
-import type { ClosestHeader, Weights } from "./closest/closeness.ts";
+import type { ClosestHeader, Weights } from "./closest/store.ts";
 import type { FeatureHeader } from "./features/feature.ts";
 import type { SearchHeader } from "./search/types.ts";
 import type { Need } from "./segments/needs.ts";

@@ -1,6 +1,7 @@
 import { counted, percent } from "../../core/wording.ts";
 import { closestIn, servedBy, sharedCustomers } from "../engine/answers/ranking.ts";
-import type { Closeness, Weights } from "../engine/closest/closeness.ts";
+import type { Closeness } from "../engine/closest/closeness.ts";
+import type { Weights } from "../engine/closest/store.ts";
 import type { Market } from "../engine/index.ts";
 import { Scope } from "../engine/scope/scope.ts";
 import { drawItems } from "./draw-items.ts";

@@ -1,4 +1,5 @@
 import { counted, percent } from "../../../core/wording.ts";
+import { MAX_EXPLAINED } from "../../limits.ts";
 import { listAt } from "../columns/sections.ts";
 import { formatNumber } from "../format.ts";
 import { type Market, rowOf } from "../market.ts";
@@ -82,8 +83,8 @@ export function listCompetitors<Own extends object>(
   return {
     by,
     item: { ...item, ...values(profile) },
-    competitors: ranked.competitors.map((found) => {
-      const competitor = competitorOf(market, ranked, found);
+    competitors: ranked.competitors.map((found, at) => {
+      const competitor = competitorOf(market, ranked, found, { explained: at < MAX_EXPLAINED });
       return Object.assign(
         competitor,
         asVariant(found.item),

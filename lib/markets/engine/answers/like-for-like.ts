@@ -1,4 +1,4 @@
-import { comparedFeatures } from "../closest/closeness.ts";
+import { comparedFeatures } from "../closest/store.ts";
 import type { ScalarFeature } from "../features/scalar.ts";
 import type { Market } from "../market.ts";
 import { closestIn, measuresOf, type Ranked } from "./ranking.ts";
