@@ -1,7 +1,7 @@
 import { CorruptDataError } from "../../core/errors.ts";
 import { NO_ITEM, SegmentTally } from "../engine/tally.ts";
 import { unpackLanguage } from "../insights/history-files.ts";
-import { LANGUAGES, type Need, needsOf } from "../reviews/index.ts";
+import { type Need, needsOf } from "../reviews/spec.ts";
 import { CUSTOMER, SECOND_HALF } from "./distinct-reviews.ts";
 import type { Findings } from "./findings.ts";
 import { NeedSets } from "./need-sets.ts";
@@ -99,16 +99,17 @@ export class MinedReviews {
     const { flags } = this.#reviews.perReview;
     const unread = OUTCOMES.indexOf("reviews-not-in-english");
     const counts = new Map<number, number>();
+    const notRead = new Set<number>();
     for (const { first, outcomes, languages } of this.#parts) {
       for (let at = 0; at < outcomes.length; at++) {
         if (!(flags[first + at] & CUSTOMER) || (languages[at] === 0 && outcomes[at] !== unread)) continue;
         counts.set(languages[at], (counts.get(languages[at]) ?? 0) + 1);
+        if (outcomes[at] === unread) notRead.add(languages[at]);
       }
     }
     return [...counts]
       .sort((a, b) => b[1] - a[1] || a[0] - b[0])
-      .map(([packed, reviews]) => ({ language: unpackLanguage(packed) ?? "und", reviews }))
-      .map((counted) => ({ ...counted, read: LANGUAGES.includes(counted.language) }));
+      .map(([packed, reviews]) => ({ language: unpackLanguage(packed) ?? "und", reviews, read: !notRead.has(packed) }));
   }
 
   read(selection?: Selection): Reading {

@@ -12,7 +12,7 @@ import {
   type ReviewShard,
   type SentenceShard,
 } from "../insights/history-files.ts";
-import { needsOf, type ReviewSpec } from "../reviews/index.ts";
+import { needsOf, type ReviewSpec } from "../reviews/spec.ts";
 import { CUSTOMER, NO_DAY } from "./distinct-reviews.ts";
 import { Growing } from "./growing.ts";
 import { REVIEWS_IN_A_SHARD } from "./limits.ts";

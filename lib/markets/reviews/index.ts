@@ -1,5 +1,4 @@
 export { type DomainGuess, guessDomain } from "./guess-domain.ts";
-export { LANGUAGES } from "./languages.ts";
 export { withMarketValues } from "./market-values.ts";
 export { createMiner, type Miner } from "./miner.ts";
 export { domainSpec, type FeatureSpec, type Need, needsOf, type ReviewSpec, resolveSpec } from "./spec.ts";

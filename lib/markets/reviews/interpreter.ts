@@ -1,5 +1,6 @@
 import { eld } from "eld/extrasmall";
 import english from "./data/english.json" with { type: "json" };
+import functionWords from "./data/function-words.json" with { type: "json" };
 import { inflections } from "./forms.ts";
 import { gloss, writtenWords } from "./gloss.ts";
 import type { Glossary } from "./glossary.ts";
@@ -55,7 +56,7 @@ export class Interpreter {
     const international = english.internationalWords.flatMap((word) => tokens.intern(word));
     this.englishness = new Uint8Array(tokens.table.size).fill(WORD);
     for (const id of [UNKNOWN, ...foreign]) this.englishness[id] = FOREIGN;
-    for (const word of english.functionWords) {
+    for (const word of functionWords) {
       if (!english.sharedWords.includes(word)) this.englishness[tokens.intern(word)[0]] = GRAMMAR;
     }
     for (const id of international) this.englishness[id] = INTERNATIONAL;

@@ -4,9 +4,6 @@ import { Glossary, type LanguageFile, listed } from "./glossary.ts";
 
 const FILES = new Map<string, LanguageFile>(Object.entries(files));
 
-/** The ISO 639-1 codes of the languages that are read. */
-export const LANGUAGES: readonly string[] = ["en", ...FILES.keys()];
-
 const inEveryLanguage = (key: "fillers" | "replies"): string[] => [
   ...english[key],
   ...[...FILES.values()].flatMap((file) => listed(file[key])),

@@ -1,13 +1,14 @@
 import type { ValueSpec } from "./categories.ts";
 import english from "./data/english.json" with { type: "json" };
+import functionWords from "./data/function-words.json" with { type: "json" };
 import { singular } from "./forms.ts";
 import type { ReviewSpec } from "./spec.ts";
 
 const MOST_WORDS_IN_A_NAME = 5;
 const FEWEST_LETTERS_IN_A_NAME = 3;
 const MOST_LONGER_PHRASES = 100;
-const FUNCTION_WORDS = new Set(english.functionWords);
-const TOO_COMMON = new Set([...english.functionWords, ...english.vagueWords]);
+const FUNCTION_WORDS = new Set(functionWords);
+const TOO_COMMON = new Set([...functionWords, ...english.vagueWords]);
 
 const wordsOf = (text: string): string[] =>
   text

@@ -73,7 +73,7 @@ export function createMiner(
     const remarks = deciding(all);
     let underTopic = false;
     for (const { mention } of all) underTopic ||= reader.isTopic(mention);
-    let heard = TONE * reader.tone() + RATING * stars;
+    let heard = TONE * reader.tone();
     let loudest = 0;
     let incidental = !underTopic;
     for (const remark of remarks) {
@@ -83,7 +83,7 @@ export function createMiner(
       loudest = Math.max(loudest, remark.loudest);
       incidental &&= remark.kind === "incidental";
     }
-    const sign = heard + BENEFIT_OF_DOUBT > 0 ? 1 : -1;
+    const sign = heard + RATING * stars + BENEFIT_OF_DOUBT > 0 ? 1 : -1;
     let clearest = remarks[0];
     for (const remark of remarks) if (chanceOf(remark, sign) > chanceOf(clearest, sign)) clearest = remark;
     const chance = chanceOf(clearest, sign);

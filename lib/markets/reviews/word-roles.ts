@@ -1,4 +1,5 @@
 import english from "./data/english.json" with { type: "json" };
+import functionWords from "./data/function-words.json" with { type: "json" };
 import lexicon from "./data/lexicon.json" with { type: "json" };
 import opinionWords from "./data/opinion-words.json" with { type: "json" };
 import type { Tokeniser } from "./tokeniser.ts";
@@ -49,7 +50,7 @@ const NO_THING = FUNCTION_WORD | NEGATOR | OPINION | RELATIVE | LINKING_VERB | A
 export const isThing = (role: number): boolean => (role & NO_THING) === 0;
 
 const LISTS: [role: number, words: readonly string[]][] = [
-  [FUNCTION_WORD, english.functionWords],
+  [FUNCTION_WORD, functionWords],
   [NEGATOR, english.negators],
   [CONTRAST, english.contrasts],
   [CONCESSION, english.concessions],

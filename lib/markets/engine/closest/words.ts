@@ -1,6 +1,6 @@
 import type { Sections } from "../../../core/snapshot.ts";
 import { listed, quoted } from "../../../core/wording.ts";
-import english from "../../reviews/data/english.json" with { type: "json" };
+import functionWords from "../../reviews/data/function-words.json" with { type: "json" };
 import { brandOf, type Catalogue } from "../catalogue.ts";
 import { listAt } from "../columns/sections.ts";
 import type { SetFeature } from "../features/set.ts";
@@ -10,7 +10,7 @@ import type { Factor } from "./factor.ts";
 import { hasPlaces } from "./place.ts";
 import { storeTerms, TermNumbers, Terms } from "./terms.ts";
 
-const STOP_WORDS: ReadonlySet<string> = new Set(english.functionWords);
+const STOP_WORDS: ReadonlySet<string> = new Set(functionWords);
 /** Scripts without spaces give two letters at a time. Chef's, 2.5, Wi-Fi and K-30 are one word each. */
 const WORD =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{1,2}|[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:(?:['’]|(?<=\d)\.(?=\d)|(?<=\b\p{L}{1,2})-)[\p{L}\p{N}]+)*/gu;
