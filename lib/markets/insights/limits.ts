@@ -8,4 +8,7 @@ export const MAX_COMPARED_RIVALS = 20;
 export const MAX_SENTENCES_IN_WORKBOOK = 50_000;
 
 /** @limit Review sentences that one answer searches or takes phrases from, the newest first; its counts cover them all. */
-export const MAX_SENTENCES_READ = 300_000;
+export const MAX_SENTENCES_READ = 100_000;
+
+/** @limit Shifts of one subject, the newest first, that come with their words. */
+export const MAX_SHIFTS_WITH_WORDS = 20;

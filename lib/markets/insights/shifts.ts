@@ -1,7 +1,8 @@
 import { findLevels, type Level, type Series } from "./change-points.ts";
 import { type Counts, countsIn, datedMonths, isSeldomPraised, type Timeline } from "./counts.ts";
-import type { History } from "./history.ts";
-import { ALL_TIME, parseSpan, periodOf } from "./periods.ts";
+import type { History, Said } from "./history.ts";
+import { MAX_SHIFTS_WITH_WORDS } from "./limits.ts";
+import { ALL_TIME, isIn, monthOfDay, parseSpan, periodOf } from "./periods.ts";
 import { commonPhrases, phraseShares } from "./phrases.ts";
 import { isSure, oncePerSentence } from "./quotes.ts";
 import type { Phrase, Shift } from "./schemas.ts";
@@ -92,16 +93,17 @@ export async function findShifts(history: History, rows: readonly number[]): Pro
 }
 
 /** The phrases that more reviews have after the shift than before it. */
-async function wordsOf(history: History, rows: readonly number[], shift: BareShift): Promise<Phrase[]> {
-  const topic = shift.measure === "rating" ? undefined : history.topics.indexOf(shift.feature);
-  const [before, after] = await Promise.all(
-    [shift.before, shift.after].map(async (ends) => {
-      const said = await history.said(rows, { span: parseSpan(ends, ALL_TIME), topic, sign: shift.better ? 1 : -1 });
-      return oncePerSentence(said.filter(isSure));
-    }),
-  );
+function wordsOf({ topics }: History, sure: readonly Said[], shift: BareShift): Phrase[] {
+  const topic = shift.measure === "rating" ? undefined : topics.indexOf(shift.feature);
+  const side = sure.filter((one) => one.sign === (shift.better ? 1 : -1) && one.topic === (topic ?? one.topic));
+  const [before, after] = [shift.before, shift.after].map((ends) => {
+    const span = parseSpan(ends, ALL_TIME);
+    return oncePerSentence(side.filter(({ day }) => day !== undefined && isIn(monthOfDay(day), span)));
+  });
+  // Of a great many sentences only the newest are read, and they may not reach back so far.
+  const reachesBack = sure.some(({ day }) => day !== undefined && periodOf(monthOfDay(day)) < shift.since);
+  if (after.length === 0 || !reachesBack) return [];
   const shareBefore = phraseShares(before);
-  if (after.length === 0) return [];
   const growth = after.length / shift.after.count / (before.length / shift.before.count);
   // Phrases that only grew with the rest, such as the feature's own name, say nothing of the cause.
   return commonPhrases(after, {
@@ -110,12 +112,14 @@ async function wordsOf(history: History, rows: readonly number[], shift: BareShi
   });
 }
 
-export function withWords(history: History, rows: readonly number[], shifts: readonly BareShift[]): Promise<Shift[]> {
-  return Promise.all(
-    shifts.map(async (shift) => {
-      const words = wordsFound.get(shift) ?? (await wordsOf(history, rows, shift));
-      wordsFound.set(shift, words);
-      return { ...shift, words };
-    }),
-  );
+/** `shifts` has the newest first. */
+export async function withWords(
+  history: History,
+  rows: readonly number[],
+  shifts: readonly BareShift[],
+): Promise<Shift[]> {
+  const wanting = shifts.slice(0, MAX_SHIFTS_WITH_WORDS).filter((shift) => !wordsFound.has(shift));
+  const sure = wanting.length > 0 ? (await history.said(rows)).filter(isSure) : [];
+  for (const shift of wanting) wordsFound.set(shift, wordsOf(history, sure, shift));
+  return shifts.map((shift) => ({ ...shift, words: wordsFound.get(shift) ?? [] }));
 }

@@ -86,15 +86,19 @@ export async function openStoredHistory(
 ): Promise<History> {
   const { firstRows, whole, ...summary } = openSummary(await read("history/summary"));
   const files = new LRUCache<string, object>({ maxSize: CACHE_BYTES });
+  const arriving = new Map<string, Promise<object>>();
   const timelines = new LRUCache<string, Timeline>({ max: TIMELINES_KEPT });
 
   async function load<Shard extends object>(file: HistoryFileName, open: (bytes: Uint8Array) => Shard): Promise<Shard> {
-    const cached = files.get(file);
-    if (cached) return cached as Shard;
-    const bytes = await read(file);
-    const shard = open(bytes);
-    files.set(file, shard, { size: Math.min(bytes.length, CACHE_BYTES) });
-    return shard;
+    const cached = files.get(file) ?? arriving.get(file);
+    if (cached) return cached as Shard | Promise<Shard>;
+    const opening = read(file).then((bytes) => {
+      const shard = open(bytes);
+      files.set(file, shard, { size: Math.min(bytes.length, CACHE_BYTES) });
+      return shard;
+    });
+    arriving.set(file, opening);
+    return opening.finally(() => arriving.delete(file));
   }
 
   /** Calls `visit` for each review of the rows, with what `alongside` gives for its shard. */

@@ -43,12 +43,13 @@ function periodsOf(history: History, timeline: Timeline | undefined, per: Per, s
 }
 
 async function shiftsOfRivals({ market, history }: Source, rivals: Rival[]): Promise<Trend["rivalShifts"]> {
-  const each = rivals.map(async ({ id, name }) => {
+  const all: Trend["rivalShifts"] = [];
+  for (const { id, name } of rivals) {
     const rows = [rowOf(market, id)];
-    const shifts = await withWords(history, rows, await findShifts(history, rows));
-    return shifts.map((shift) => ({ ...shift, item: { id, name } }));
-  });
-  return (await Promise.all(each)).flat().sort(newestShiftFirst);
+    for (const shift of await withWords(history, rows, await findShifts(history, rows)))
+      all.push({ ...shift, item: { id, name } });
+  }
+  return all.sort(newestShiftFirst);
 }
 
 /** Reviews, stars and opinions over time, beside the rivals and the market. */
