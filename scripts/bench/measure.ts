@@ -1,5 +1,12 @@
 import { seededRandom } from "../../lib/core/random.ts";
-import type { Algorithm, Query, Ranking, SearchIndex, StoredNeed } from "../../lib/markets/engine/search/types.ts";
+import type {
+  Algorithm,
+  Query,
+  Ranking,
+  SearchIndex,
+  SearchResult,
+  StoredNeed,
+} from "../../lib/markets/engine/search/types.ts";
 import { prepareScan } from "./scan.ts";
 
 export interface BenchMarket {
@@ -18,10 +25,11 @@ export interface Settings {
   algorithms: Algorithm[];
   targets: number;
   scans: number;
+  warmUpMs: number;
   sweep: boolean;
+  narrowed: boolean;
 }
 
-const WARM_UP_MS = 400;
 const TOLERANCE = 1e-9;
 
 export function timed<Result>(clock: () => number, work: () => Result): [Result, number] {
@@ -48,6 +56,24 @@ function questions(itemCount: number, sweep: boolean): [Ranking, number][] {
   return (["overlap", "headToHead"] as const).flatMap((by) => ks.map((k): [Ranking, number] => [by, k]));
 }
 
+/** Head-to-head top-10 queries as users narrow them. */
+function narrowedSearches(index: SearchIndex): Record<string, (target: number, algorithm: Algorithm) => SearchResult> {
+  const top = { k: 10, by: "headToHead" } as const;
+  const candidates = Array.from({ length: Math.ceil(index.itemCount / 200) }, (_, at) => at * 200);
+  const [need] = index.segment(0).needs;
+  const weights = Array.from({ length: index.segmentCount }, (_, at) => Number(index.segment(at).needs.includes(need)));
+  const audience = index.focus(weights);
+  const improved = (item: number) =>
+    index.values(item).map((value, at) => (typeof value === "number" && at % 3 === 0 ? (1 + value) / 2 : value));
+  return {
+    "  a 20th in scope": (target, algorithm) =>
+      index.search({ ...top, target, algorithm, admit: (item) => item % 20 === 0 }),
+    "  a 200th in scope": (target, algorithm) => index.search({ ...top, target, algorithm, candidates }),
+    "  among those of a need": (target, algorithm) => audience.search({ ...top, target, algorithm }),
+    "  what if": (item, algorithm) => index.search({ ...top, target: improved(item), algorithm, leaveOut: item }),
+  };
+}
+
 /** The scan adds in another order, so near ties may swap places. The scores at each place must still match. */
 function matchesScan(index: SearchIndex, query: Query & { target: number }, overlaps: Float64Array): boolean {
   const { target, by = "overlap", k } = query;
@@ -65,13 +91,14 @@ function matchesScan(index: SearchIndex, query: Query & { target: number }, over
 }
 
 /** Prints a market's timings, and returns how many answers disagreed with another algorithm's or with the scan. */
-export function measure(market: BenchMarket, { clock, algorithms, targets, scans, sweep }: Settings): number {
+export function measure(market: BenchMarket, settings: Settings): number {
+  const { clock, algorithms, targets, scans, warmUpMs, sweep, narrowed } = settings;
   const { index, buildMs, openMs = 0, indexBytes = 0 } = market;
   const random = seededRandom(7);
   const anyItem = () => Math.floor(random() * index.itemCount);
   const items = Array.from({ length: targets }, anyItem);
   const warmUp = (work: (item: number) => unknown) => {
-    for (const end = clock() + WARM_UP_MS; clock() < end; ) work(anyItem());
+    for (const end = clock() + warmUpMs; clock() < end; ) work(anyItem());
   };
 
   const scan = prepareScan(index, market.needs);
@@ -93,28 +120,34 @@ export function measure(market: BenchMarket, { clock, algorithms, targets, scans
   printRow(["query", "algorithm", "mean ms", "p99 ms", "× scan", "scored"]);
 
   let disagreements = 0;
-  for (const [by, k] of questions(index.itemCount, sweep)) {
+  const time = (label: string, ask: (target: number, algorithm: Algorithm) => SearchResult) => {
     const firstAnswers: Float64Array[] = [];
     for (const algorithm of algorithms) {
-      const search = (target: number) => index.search({ target, k, by, algorithm });
+      const search = (target: number) => ask(target, algorithm);
       warmUp(search);
       let scored = 0;
       const times = items.map((item, at) => {
         const [{ competitors, counters }, ms] = timed(clock, () => search(item));
         scored += counters.scored;
         if (algorithms.length === 1) return ms;
-        const answer = Float64Array.from(competitors.flatMap((entry) => [entry.item, entry[by]]));
+        const answer = Float64Array.from(competitors.flatMap((entry) => [entry.item, entry.overlap, entry.headToHead]));
         firstAnswers[at] ??= answer;
         if (!Buffer.from(answer.buffer).equals(Buffer.from(firstAnswers[at].buffer))) disagreements++;
         return ms;
       });
       const p99 = times.toSorted((a, b) => a - b)[Math.ceil(times.length * 0.99) - 1];
       const figures = [mean(times), p99, scanMs / mean(times), scored / items.length].map(figure);
-      printRow([`${by === "overlap" ? "" : "head-to-head "}top-${k}`, algorithm, ...figures]);
+      printRow([label, algorithm, ...figures]);
     }
+  };
+  for (const [by, k] of questions(index.itemCount, sweep)) {
+    time(`${by === "overlap" ? "" : "head-to-head "}top-${k}`, (target, algorithm) =>
+      index.search({ target, k, by, algorithm }),
+    );
     for (const { item, overlaps } of scanned) {
       if (!matchesScan(index, { target: item, k, by, algorithm: algorithms[0] }, overlaps)) disagreements++;
     }
   }
+  for (const [label, ask] of Object.entries(narrowed ? narrowedSearches(index) : {})) time(label, ask);
   return disagreements;
 }

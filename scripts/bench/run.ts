@@ -1,16 +1,16 @@
 import { resolve } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
-import { openSnapshot } from "../../lib/core/snapshot.ts";
-import { INDEX_FORMAT, type IndexHeader } from "../../lib/markets/engine/index-format.ts";
 import { buildSearchIndex } from "../../lib/markets/engine/search/build.ts";
 import { openSearchIndex } from "../../lib/markets/engine/search/open.ts";
 import { ALGORITHMS } from "../../lib/markets/engine/search/types.ts";
 import { buildMarketFromFile } from "../../lib/markets/indexing/local.ts";
 import { REAL_MARKETS, type RealMarket, realMarket } from "../evaluation/markets/real-markets.ts";
 import { type BenchMarket, measure, timed } from "./measure.ts";
-import { generateShape, SHAPES, type Shape } from "./shapes.ts";
+import { searchIndexOf } from "./scan.ts";
+import { generateSetShape, generateShape, SET_SHAPES, SHAPES } from "./shapes.ts";
 
 const WARM_UP_ITEMS = 20_000;
+const ALL_SHAPES = { ...SHAPES, ...SET_SHAPES };
 
 function count(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number above 0.");
@@ -21,11 +21,13 @@ const program = new Command("npm run bench --")
   .description("Times top-k searches against a brute-force scan, and checks that all their answers agree.")
   .argument("[DATA_FOLDER]", "a folder with the real markets under markets/")
   .addOption(new Option("--markets <names...>", "real markets (default: cameras foods)").choices(REAL_MARKETS))
-  .addOption(new Option("--shapes <names...>", "the made-up markets to run").choices(Object.keys(SHAPES)))
+  .addOption(new Option("--shapes <names...>", "the made-up markets to run").choices(Object.keys(ALL_SHAPES)))
   .addOption(new Option("--algorithms <names...>", "the algorithms to run").choices(ALGORITHMS))
   .option("--items <counts...>", "run each shape at these sizes", (text, all: number[] = []) => [...all, count(text)])
   .option("--targets <count>", "random items to ask about", count, 200)
   .option("--scans <count>", "how many of them to scan as well", count, 20)
+  .option("--warm-up <ms>", "how long to run each kind of query before timing it", count, 400)
+  .option("--narrowed", "add head-to-head queries with a scope, an audience and a what-if item")
   .option("--sweep", "try k from 1 to half the market, under both rankings")
   .option("--cpu", "measure processor time, for a busy machine")
   .parse();
@@ -40,9 +42,11 @@ function processorMs(): number {
 }
 const clock = options.cpu ? processorMs : () => performance.now();
 
-function shapeMarket(name: string, shape: Shape): BenchMarket {
-  buildSearchIndex(generateShape({ ...shape, items: Math.min(shape.items, WARM_UP_ITEMS) }));
-  const input = generateShape(shape);
+function shapeMarket(name: string, items: number): BenchMarket {
+  const generate = (items: number) =>
+    name in SET_SHAPES ? generateSetShape({ ...SET_SHAPES[name], items }) : generateShape({ ...SHAPES[name], items });
+  buildSearchIndex(generate(Math.min(items, WARM_UP_ITEMS)));
+  const input = generate(items);
   const [stored, buildMs] = timed(clock, () => buildSearchIndex(input));
   const [index, openMs] = timed(clock, () => openSearchIndex(stored));
   const indexBytes = Object.values(stored.sections).reduce((sum, section) => sum + section.byteLength, 0);
@@ -51,17 +55,15 @@ function shapeMarket(name: string, shape: Shape): BenchMarket {
 
 async function minedMarket(name: RealMarket): Promise<BenchMarket> {
   const built = await buildMarketFromFile(await realMarket(name, dataFolder));
-  const { header, sections } = openSnapshot<IndexHeader>(INDEX_FORMAT, built.index);
-  const index = openSearchIndex({ header: header.search, sections });
-  return { name: `real ${name}`, index, needs: header.search.needs };
+  return { name: `real ${name}`, ...searchIndexOf(built.index) };
 }
 
-const { targets, scans, sweep = false, algorithms = [...ALGORITHMS] } = options;
-const settings = { clock, algorithms, targets, scans, sweep };
+const { targets, scans, warmUp, sweep = false, narrowed = false, algorithms = [...ALGORITHMS] } = options;
+const settings = { clock, algorithms, targets, scans, warmUpMs: warmUp, sweep, narrowed };
 let disagreements = 0;
-for (const name of options.shapes ?? (options.markets ? [] : Object.keys(SHAPES))) {
-  for (const items of options.items ?? [SHAPES[name].items]) {
-    disagreements += measure(shapeMarket(name, { ...SHAPES[name], items }), settings);
+for (const name of options.shapes ?? (options.markets ? [] : Object.keys(ALL_SHAPES))) {
+  for (const items of options.items ?? [ALL_SHAPES[name].items]) {
+    disagreements += measure(shapeMarket(name, items), settings);
   }
 }
 for (const name of options.markets ?? (dataFolder && !options.shapes ? ["cameras", "foods"] : [])) {

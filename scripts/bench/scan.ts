@@ -1,4 +1,14 @@
+import { openSnapshot } from "../../lib/core/snapshot.ts";
+import { INDEX_FORMAT, type IndexHeader } from "../../lib/markets/engine/index-format.ts";
+import { openSearchIndex } from "../../lib/markets/engine/search/open.ts";
 import type { SearchIndex, StoredNeed } from "../../lib/markets/engine/search/types.ts";
+
+/** What a scan needs of a market's stored index. */
+export function searchIndexOf(bytes: Uint8Array): { index: SearchIndex; needs: StoredNeed[] } {
+  const { header, sections } = openSnapshot<IndexHeader>(INDEX_FORMAT, bytes);
+  if (!header.search) throw new Error("The market has no segments to scan.");
+  return { index: openSearchIndex({ header: header.search, sections }), needs: header.search.needs };
+}
 
 /**
  * The benchmarks' unit: a brute-force query. For each item, the minima by need go into a Float64Array, and a plain loop

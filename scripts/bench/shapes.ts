@@ -34,7 +34,7 @@ function drawSegments({ features, segments, meanNeeds }: Shape, random: () => nu
   return [...drawn.values()];
 }
 
-export function generateShape(shape: Shape, seed = 1): SearchInput & { needs: GradedNeed[] } {
+export function generateShape(shape: Shape, seed = 1): Omit<SearchInput, "needs"> & { needs: GradedNeed[] } {
   const { items, features, correlation, steps } = shape;
   const random = seededRandom(seed);
   const normal = () => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());

@@ -40,8 +40,8 @@ async function startAwsEndpoint(layout: FolderLayout) {
   return { server, url: `http://127.0.0.1:${(server.address() as AddressInfo).port}` };
 }
 
-/** From starting Node on the deployed bundle, with the real AWS clients, to its first answer. The median of five. */
-export async function coldStart(layout: FolderLayout, market: string, item: string) {
+/** From starting Node on the deployed bundle, with the real AWS clients, to its first answer. The median. */
+export async function coldStart(layout: FolderLayout, market: string, item: string, count: number) {
   const { server, url } = await startAwsEndpoint(layout);
   const address = new URL(`${url}/v1/markets/${market}/competitors?item=${item}`);
   const match = { routeKey: "GET /v1/markets/{market}/competitors", pathParameters: { market } };
@@ -59,7 +59,7 @@ export async function coldStart(layout: FolderLayout, market: string, item: stri
   const args = ["--input-type=module", "--eval", FIRST_CALL, pathToFileURL(TOP_K_BUNDLE).href, JSON.stringify(event)];
   const starts = [];
   try {
-    while (starts.length < 5) {
+    while (starts.length < count) {
       const startedAt = Date.now();
       const [answeredAt, memoryMb] = (await promisify(execFile)(process.execPath, args, { env })).stderr
         .split(" ")
@@ -69,5 +69,5 @@ export async function coldStart(layout: FolderLayout, market: string, item: stri
   } finally {
     server.close();
   }
-  return starts.sort((a, b) => a.ms - b.ms)[2];
+  return starts.sort((a, b) => a.ms - b.ms)[count >> 1];
 }

@@ -1,22 +1,20 @@
-import { readFile, rm, stat } from "node:fs/promises";
+import { mkdtemp, readFile, rm, stat } from "node:fs/promises";
+import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { Command, Option } from "commander";
-import { type Client, remoteConnection } from "../../../lib/clients/api-client/client.ts";
+import { Client, remoteConnection } from "../../../lib/clients/api-client/client.ts";
 import { uploadMarket } from "../../../lib/clients/api-client/upload.ts";
 import { wholeNumber } from "../../../lib/clients/command/options.ts";
 import { seededRandom } from "../../../lib/core/random.ts";
-import { openSnapshot } from "../../../lib/core/snapshot.ts";
 import { type FolderLayout, folderLayout } from "../../../lib/hosts/embedded/data-folder.ts";
-import { INDEX_FORMAT, type IndexHeader } from "../../../lib/markets/engine/index-format.ts";
-import { openSearchIndex } from "../../../lib/markets/engine/search/open.ts";
 import { versionKey } from "../../../lib/markets/service/layout.ts";
-import { TestClient } from "../../../test/support/client.ts";
 import { serve } from "../../../test/support/command.ts";
-import { TOKENS, temporaryFolder } from "../../../test/support/service.ts";
-import { prepareScan } from "../scan.ts";
+import { prepareScan, searchIndexOf } from "../scan.ts";
 import { SHAPES, shapeItemId, writeShape } from "../shapes.ts";
 import { writeCity } from "./city.ts";
 import { coldStart, TOP_K_BUNDLE } from "./cold-start.ts";
+
+const TOKEN = "token-for-the-benchmark";
 
 const program = new Command("npm run bench:service --")
   .description("Times whole uploads and whole requests through the service as built.")
@@ -29,6 +27,8 @@ const program = new Command("npm run bench:service --")
   .option("--no-shapes", "run none of them")
   .option("--items <count>", "run each shape at this size", wholeNumber(1, 10_000_000))
   .option("--reviews <count>", "repeat Albany until it has this many reviews", wholeNumber(1, 10_000_000))
+  .option("--requests <count>", "warm requests to time", wholeNumber(1, 1_000_000), 500)
+  .option("--starts <count>", "cold starts to take the median of", wholeNumber(1, 100), 5)
   .parse();
 const options = program.opts();
 
@@ -49,21 +49,21 @@ async function peakMemory({ log }: FolderLayout): Promise<string> {
 
 async function timeRequests(client: Client, layout: FolderLayout, version: string): Promise<void> {
   const bytes = await readFile(join(layout.data, versionKey("bench", version, "index")));
-  const { header, sections } = openSnapshot<IndexHeader>(INDEX_FORMAT, bytes);
-  const index = openSearchIndex({ header: header.search, sections });
+  const { index, needs } = searchIndexOf(bytes);
   const random = seededRandom(1);
   const anyItem = () => Math.floor(random() * index.itemCount);
-  const scan = prepareScan(index, header.search.needs);
-  const ask = () => client.get("/v1/markets/bench/competitors", { item: shapeItemId(anyItem()) });
+  const scan = prepareScan(index, needs);
+  const ask = () =>
+    client.call("GET /v1/markets/{market}/competitors", { market: "bench", query: { item: shapeItemId(anyItem()) } });
 
   await meanMs(3, () => scan(anyItem()));
   const scanMs = await meanMs(10, () => scan(anyItem()));
-  await meanMs(300, ask);
-  const requestMs = await meanMs(500, ask);
+  await meanMs(options.requests, ask);
+  const requestMs = await meanMs(options.requests, ask);
   console.log(
     `  warm top-10 over HTTP: ${requestMs.toFixed(2)} ms, 1/${(scanMs / requestMs).toFixed(0)} of a scan (${scanMs.toFixed(0)} ms)`,
   );
-  const cold = await coldStart(layout, "bench", shapeItemId(anyItem()));
+  const cold = await coldStart(layout, "bench", shapeItemId(anyItem()), options.starts);
   console.log(
     `  cold start to first answer: ${cold.ms} ms, ${cold.memoryMb} MB, with an index of ${(bytes.length / 2 ** 20).toFixed(0)} MB`,
   );
@@ -71,12 +71,12 @@ async function timeRequests(client: Client, layout: FolderLayout, version: strin
 
 /** Each market gets a new service, so that its times include starting the workers. */
 async function benchmark(name: string, write: (folder: string) => Promise<string>, thenAsk: boolean): Promise<void> {
-  const scratch = await temporaryFolder();
+  const scratch = await mkdtemp(join(tmpdir(), "compset-bench-"));
   const marketFile = await write(join(scratch, "files"));
   const layout = folderLayout(join(scratch, "data"));
-  const server = await serve(["--data", layout.root], { env: { COMPSET_TOKEN: TOKENS.admin } });
+  const server = await serve(["--data", layout.root], { env: { COMPSET_TOKEN: TOKEN } });
   try {
-    const client = new TestClient(remoteConnection({ url: server.url, token: TOKENS.admin }));
+    const client = new Client(remoteConnection({ url: server.url, token: TOKEN }));
     const startedAt = performance.now();
     const { error, version, items, reviews } = await uploadMarket(client, marketFile, { market: "bench" });
     if (error || !version) throw new Error(error?.message);

@@ -1,6 +1,8 @@
 import { resolve } from "node:path";
 import type { LocalMarket } from "../../../lib/markets/indexing/local.ts";
+import type { ReviewEntry } from "../../../lib/markets/market-file/definition.ts";
 import { listOf } from "../../../lib/markets/market-file/definition.ts";
+import { columnsOf, entriesOf, writingColumns } from "../../../lib/markets/market-file/files.ts";
 import { fileSource, htmlToText, readTable } from "../../../lib/markets/tables/index.ts";
 import type { MinedMarket } from "./mined-market.ts";
 import type { Point } from "./plots.ts";
@@ -64,7 +66,10 @@ export async function comparisons(
   { plan }: MinedMarket,
 ): Promise<Comparisons | undefined> {
   if (!definition.reviews) return undefined;
-  const [file, item, text] = (["file", "item", "text"] as const).map((key) => listOf(definition.reviews?.[key])[0]);
+  const [entry] = entriesOf<ReviewEntry>(definition.reviews);
+  const columns = columnsOf(entry, definition.reviews);
+  const [[item], [text]] = [listOf(columns.item), writingColumns(columns)];
+  if (!item || !text) return undefined;
   const nameById = new Map(plan.ids.map((id, row) => [id, shortName(plan.names?.[row] || id).join(" ")]));
   const names = new Set([...nameById.values()].filter(Boolean));
   const firstWords = new Set([...names].map((name) => name.split(" ")[0]));
@@ -81,7 +86,7 @@ export async function comparisons(
     }
   }
 
-  const table = await readTable(fileSource(resolve(folder, file)), { columns: [item, text] });
+  const table = await readTable(fileSource(resolve(folder, entry.file)), { columns: [item, text] });
   const [itemAt, textAt] = [table.indexOf(item), table.indexOf(text)];
   const counts = { reviews: 0, naming: 0, comparing: 0 };
   const seen = new Set<string>();

@@ -82,12 +82,12 @@ export function orderings(subject: Subject): Result[] {
 }
 
 export function pruning(subject: Subject): Result[] {
-  const fates = { prePruned: "never looked at", postPruned: "dropped part-way", scored: "scored in full" };
+  const outcomes = { prePruned: "never looked at", postPruned: "dropped part-way", scored: "scored in full" };
   const points = byK(
     subject,
     ["prePruned", "postPruned", "scored"] as const,
-    (fate) => fates[fate],
-    (fate, k) => mean(ask(subject, { k }).map(({ counters }) => counters[fate])) / subject.market.index.itemCount,
+    (outcome) => outcomes[outcome],
+    (outcome, k) => mean(ask(subject, { k }).map(({ counters }) => counters[outcome])) / subject.market.index.itemCount,
   );
   const title = "What CMiner++ does with the candidates";
   return [{ chart: { name: "pruning", title, x: "k", y: "share of items", stacked: true }, points }];

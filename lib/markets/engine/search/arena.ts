@@ -17,6 +17,7 @@ export interface Kernels {
     base: number,
     slope: number,
   ): number;
+  countAllValues(plan: number, steps: number, stripe: number): void;
   sift(plan: number, steps: number, stripe: number, mostLoss: number, out: number): number;
   appendToBlock(block: number, item: number, signatures: number, signatureBytes: number, scratch: number): number;
   findDominators(
@@ -30,7 +31,8 @@ export interface Kernels {
 }
 
 const PAGE_BYTES = 65_536;
-const CACHE_LINE_BYTES = 64;
+const MOST_SPARE_BYTES = 2 ** 27;
+export const CACHE_LINE_BYTES = 64;
 const compiled = new WebAssembly.Module(Buffer.from(KERNELS_BASE64, "base64"));
 
 /** The kernels with a memory of their own, which the garbage collector frees along with its owner. */
@@ -55,7 +57,9 @@ export class Arena {
     const address = this.used;
     this.used += Math.ceil(bytes / CACHE_LINE_BYTES) * CACHE_LINE_BYTES;
     if (this.used > this.size) {
-      const pages = Math.ceil(Math.max(this.used - this.size, this.size / 4) / PAGE_BYTES);
+      // Each growth may set off a full garbage collection, and pages cost nothing until they are touched.
+      const spare = Math.min(this.size, MOST_SPARE_BYTES);
+      const pages = Math.ceil(Math.max(this.used - this.size, spare) / PAGE_BYTES);
       this.memory.grow(pages);
       this.size += pages * PAGE_BYTES;
     }

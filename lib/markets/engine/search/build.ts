@@ -16,14 +16,58 @@ function invert(order: Uint32Array): Uint32Array {
   return places;
 }
 
-function linkChildren(parents: Int32Array): Pick<IndexArrays, "childStarts" | "children"> {
+/** Fills `to` with the entries of `from` at the given places. */
+function pick<Cells extends Uint32Array | Float64Array>(
+  from: ArrayLike<number>,
+  places: Uint32Array,
+  to: Cells,
+): Cells {
+  for (let at = 0; at < places.length; at++) to[at] = from[places[at]];
+  return to;
+}
+
+/** `parents` and `rowOfPlace` go by an item's place in order of reach. */
+function linkChildren(parents: Int32Array, rowOfPlace: Uint32Array): Pick<IndexArrays, "childStarts" | "children"> {
   const childStarts = new Uint32Array(parents.length + 1);
-  for (const parent of parents) if (parent >= 0) childStarts[parent + 1]++;
+  for (let place = 0; place < parents.length; place++)
+    if (parents[place] >= 0) childStarts[rowOfPlace[parents[place]] + 1]++;
   for (let row = 0; row < parents.length; row++) childStarts[row + 1] += childStarts[row];
   const children = new Uint32Array(childStarts[parents.length]);
   const next = childStarts.slice();
-  for (let row = 0; row < parents.length; row++) if (parents[row] >= 0) children[next[parents[row]]++] = row;
+  for (let place = 0; place < parents.length; place++) {
+    if (parents[place] >= 0) children[next[rowOfPlace[parents[place]]]++] = rowOfPlace[place];
+  }
   return { childStarts, children };
+}
+
+function sizesOf(layers: Uint32Array): number[] {
+  const sizes: number[] = [];
+  for (let place = 0; place < layers.length; place++) sizes[layers[place]] = (sizes[layers[place]] ?? 0) + 1;
+  return sizes;
+}
+
+function skylineFirst(layers: Uint32Array, skylineSize: number): Uint32Array {
+  const order = new Uint32Array(layers.length);
+  for (let place = 0, onSkyline = 0, below = skylineSize; place < layers.length; place++) {
+    order[layers[place] === 0 ? onSkyline++ : below++] = place;
+  }
+  return order;
+}
+
+/** The items by falling reach. A dominator's reach is never lower, but it can be equal. */
+function dominatorsFirst(reaches: Float64Array, dominance: Dominance): Uint32Array {
+  // Plain numbers sort far faster than a comparison can, so each is a rounded reach with the item in its last digits.
+  const itemSpan = 2 ** Math.ceil(Math.log2(reaches.length + 1));
+  const steps = 2 ** 52 / itemSpan;
+  const highest = reaches.reduce((most, reach) => Math.max(most, reach), 0) || 1;
+  const keys = reaches.map((reach, item) => Math.floor((1 - reach / highest) * steps) * itemSpan + item).sort();
+  const order = new Uint32Array(keys.length);
+  for (let start = 0, end = 0; start < keys.length; start = end) {
+    const rounded = Math.floor(keys[start] / itemSpan) * itemSpan;
+    for (; end < keys.length && keys[end] < rounded + itemSpan; end++) order[end] = keys[end] - rounded;
+    if (end - start > 1) order.subarray(start, end).sort((a, b) => reaches[b] - reaches[a] || dominance.compare(a, b));
+  }
+  return order;
 }
 
 export function buildSearchIndex({ itemCount, needs, segments, idRanks }: SearchInput): StoredSearchIndex {
@@ -33,22 +77,13 @@ export function buildSearchIndex({ itemCount, needs, segments, idRanks }: Search
   const tree = buildPrefixTree(segments, typicalValues);
   const reaches = new Scorer(tree, needs.length).reaches(table, itemCount);
 
-  // A dominator's reach is never lower, but it can be equal.
-  let dominance = new Dominance(table, demand);
-  const byReach = new Uint32Array(itemCount).map((_, item) => item);
-  byReach.sort((a, b) => reaches[b] - reaches[a] || dominance.compare(a, b));
+  const byReach = dominatorsFirst(reaches, new Dominance(table, demand));
   table = reorderItems(table, byReach);
-  dominance = new Dominance(table, demand);
-  const { layers, parents } = buildPyramid(dominance, itemCount);
+  const { layers, parents } = buildPyramid(new Dominance(table, demand), itemCount);
 
-  const layerSizes: number[] = [];
-  for (const layer of layers) layerSizes[layer] = (layerSizes[layer] ?? 0) + 1;
-  const order = new Uint32Array(itemCount);
-  for (let place = 0, onSkyline = 0, below = layerSizes[0]; place < itemCount; place++) {
-    order[layers[place] === 0 ? onSkyline++ : below++] = place;
-  }
-  const rowOfPlace = invert(order);
-  const items = order.map((place) => byReach[place]);
+  const layerSizes = sizesOf(layers);
+  const order = skylineFirst(layers, layerSizes[0]);
+  const items = pick(byReach, order, new Uint32Array(itemCount));
   table = reorderItems(table, order);
 
   return {
@@ -57,12 +92,12 @@ export function buildSearchIndex({ itemCount, needs, segments, idRanks }: Search
       ...table.arrays,
       ...tree,
       ...buildSketch(table, itemCount, demand),
-      ...linkChildren(new Int32Array(order).map((place) => (parents[place] < 0 ? -1 : rowOfPlace[parents[place]]))),
+      ...linkChildren(parents, invert(order)),
       items,
       rows: invert(items),
-      idRanks: items.map((item) => idRanks[item]),
-      reaches: new Float64Array(items).map((item) => reaches[item]),
-      layers: order.map((place) => layers[place]),
+      idRanks: pick(idRanks, items, new Uint32Array(itemCount)),
+      reaches: pick(reaches, items, new Float64Array(itemCount)),
+      layers: pick(layers, order, new Uint32Array(itemCount)),
     }),
   };
 }

@@ -44,8 +44,9 @@ export function cminerPlus(search: Search): void {
   }
   market.sieve.aim(target, market.scorer);
   if (search.by === "headToHead") {
+    search.followsLinks = false;
     const largerFirst = skyline.end * 2 > market.itemCount ? [skyline, below] : [below, skyline];
-    for (const run of largerFirst) sweepOutwards(search, run);
+    sweepOutwards(search, largerFirst);
     return;
   }
   if (takeMasters(search)) return;

@@ -1,3 +1,4 @@
+import type { DeferredRows } from "./deferred-rows.ts";
 import type { IndexArrays } from "./format.ts";
 import type { ItemTable } from "./items.ts";
 import type { RowMarks } from "./row-marks.ts";
@@ -21,6 +22,7 @@ export interface IndexedMarket {
   /** Working space, kept from one search to the next. */
   seen: RowMarks;
   inScope: RowMarks;
+  deferred: DeferredRows;
 }
 
 /** The share of the market that is served in each segment, given what is covered of each need. */

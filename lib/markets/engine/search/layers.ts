@@ -1,9 +1,10 @@
-import { Arena } from "./arena.ts";
+import { Arena, CACHE_LINE_BYTES } from "./arena.ts";
 import type { Dominance } from "./dominance.ts";
 import { hasTrait, Signatures } from "./signatures.ts";
 
 export const BATCH_ITEMS = 4096;
 const QUESTION_WORDS = 2 + 32;
+const SCRATCH_BYTES = 512;
 const HEADER_BYTES = 16;
 const SMALLEST_BLOCK = 8;
 const SMALLEST_BLOCK_WITH_BITSETS = 128;
@@ -20,7 +21,9 @@ const ITEMS_BEFORE_SUBLISTS = 4096;
 export class Layers {
   /** For each layer, the newest block of the list with all its items, and of each sublist. */
   private readonly lists: number[][] = [];
-  private readonly members: number[][] = [];
+  /** For each layer, the items that are not yet in its sublists. */
+  private readonly unsorted: number[][] = [];
+  private readonly grown = new Set<number>();
   private readonly arena: Arena;
   private readonly signatures: Signatures;
   private readonly signaturesAddress: number;
@@ -29,7 +32,6 @@ export class Layers {
   private readonly scratchAddress: number;
   /** By item of the batch: the narrowest list that holds all its dominators. */
   private readonly narrowestLists = new Uint8Array(BATCH_ITEMS);
-  private bytes = new Uint8Array();
   private words = new Int32Array();
 
   constructor(dominance: Dominance, itemCount: number) {
@@ -37,7 +39,7 @@ export class Layers {
     this.signatures = new Signatures(dominance, itemCount);
     this.questionsAddress = this.allocate(BATCH_ITEMS * QUESTION_WORDS * 4);
     this.askedAddress = this.allocate(BATCH_ITEMS * 4);
-    this.scratchAddress = this.allocate(this.signatures.bytes * 16);
+    this.scratchAddress = this.allocate(SCRATCH_BYTES);
     this.signaturesAddress = this.allocate(this.signatures.bytes * itemCount);
   }
 
@@ -50,11 +52,11 @@ export class Layers {
     const { sublistTraits } = this.signatures;
     const signature = this.signatureOf(item);
     const question = this.questionOf(item) / 4;
-    this.signatures.write(item, this.bytes, signature);
+    this.signatures.write(item, this.words, signature);
     this.words[question] = item;
     this.signatures.listAsked(this.words, question + 2, question + QUESTION_WORDS);
     let list = 0;
-    while (list < sublistTraits.length && !hasTrait(this.bytes, signature, sublistTraits[list])) list++;
+    while (list < sublistTraits.length && !hasTrait(this.words, signature, sublistTraits[list])) list++;
     this.narrowestLists[item % BATCH_ITEMS] = list < sublistTraits.length ? list + 1 : 0;
   }
 
@@ -76,7 +78,7 @@ export class Layers {
   /** Looks for a dominator of one item among the items of its own batch that are in the layer. */
   askInBatch(item: number, layer: number): void {
     this.words[this.askedAddress / 4] = this.questionOf(item);
-    this.ask(this.listFor(item, layer), 1, item - (item % BATCH_ITEMS));
+    this.ask(this.lists[layer][0], 1, item - (item % BATCH_ITEMS));
   }
 
   /** One of the last items added to the layer that dominates the item, or -1. */
@@ -87,16 +89,28 @@ export class Layers {
   add(item: number, layer: number): void {
     if (layer === this.count) {
       this.lists.push([this.newBlock(0)]);
-      this.members.push([]);
+      this.unsorted.push([]);
     }
-    const lists = this.lists[layer];
-    this.append(lists, 0, item);
-    if (lists.length > 1) {
-      this.addToSublists(lists, item);
-    } else if (this.members[layer].push(item) === ITEMS_BEFORE_SUBLISTS) {
-      lists.push(...this.signatures.sublistTraits.map(() => this.newBlock(0)));
-      for (const member of this.members[layer]) this.addToSublists(lists, member);
+    this.append(this.lists[layer], 0, item);
+    this.unsorted[layer].push(item);
+    this.grown.add(layer);
+  }
+
+  /** Brings the sublists up to date between batches: one at a time, so that its newest block stays in the cache. */
+  sortIntoSublists(): void {
+    const { sublistTraits } = this.signatures;
+    for (const layer of this.grown) {
+      const lists = this.lists[layer];
+      const items = this.unsorted[layer];
+      if (lists.length === 1 && items.length < ITEMS_BEFORE_SUBLISTS) continue;
+      sublistTraits.forEach((trait, index) => {
+        lists[index + 1] ??= this.newBlock(0);
+        for (const item of items)
+          if (hasTrait(this.words, this.signatureOf(item), trait)) this.append(lists, index + 1, item);
+      });
+      items.length = 0;
     }
+    this.grown.clear();
   }
 
   private ask(list: number, count: number, since: number): void {
@@ -113,15 +127,9 @@ export class Layers {
     return this.questionsAddress + (item % BATCH_ITEMS) * QUESTION_WORDS * 4;
   }
 
+  /** In words. */
   private signatureOf(item: number): number {
-    return this.signaturesAddress + item * this.signatures.bytes;
-  }
-
-  private addToSublists(lists: number[], item: number): void {
-    const { sublistTraits } = this.signatures;
-    for (let index = 0; index < sublistTraits.length; index++) {
-      if (hasTrait(this.bytes, this.signatureOf(item), sublistTraits[index])) this.append(lists, index + 1, item);
-    }
+    return (this.signaturesAddress + item * this.signatures.bytes) >>> 2;
   }
 
   private append(lists: number[], list: number, item: number): void {
@@ -134,20 +142,20 @@ export class Layers {
   /** Blocks are laid out as assembly/item-list.ts describes. They grow, so that a deep pyramid of thin layers stays small. */
   private newBlock(older: number): number {
     const capacity = older === 0 ? SMALLEST_BLOCK : Math.min(LARGEST_BLOCK, this.words[older / 4 + 1] * 4);
-    const bytesPerItem = 4 + (capacity < SMALLEST_BLOCK_WITH_BITSETS ? 0 : this.signatures.bytes);
-    const block = this.allocate(HEADER_BYTES + capacity * bytesPerItem);
+    // Bitsets that lay a large power of two apart would all compete for the same few places in the cache.
+    const bitsetBytes = capacity / 8 + (capacity > 1024 ? CACHE_LINE_BYTES : 0);
+    const bitsets = capacity < SMALLEST_BLOCK_WITH_BITSETS ? 0 : this.signatures.bytes * 8;
+    const block = this.allocate(HEADER_BYTES + capacity * 4 + bitsets * bitsetBytes);
     this.words[block / 4] = older;
     this.words[block / 4 + 1] = capacity;
+    this.words[block / 4 + 3] = bitsetBytes;
     return block;
   }
 
   private allocate(bytes: number): number {
     const address = this.arena.allocate(bytes);
     // Growing the memory empties the views on it.
-    if (this.bytes.length === 0) {
-      this.bytes = new Uint8Array(this.arena.buffer);
-      this.words = new Int32Array(this.arena.buffer);
-    }
+    if (this.words.length === 0) this.words = new Int32Array(this.arena.buffer);
     return address;
   }
 }

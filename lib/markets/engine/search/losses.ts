@@ -28,11 +28,13 @@ export class Losses {
   readonly terms: Float64Array;
   readonly certain: Float64Array;
   private readonly sketch: SketchArrays;
+  private readonly logsOfMatched: Float64Array;
   private stakes: Float64Array = new Float64Array();
 
   constructor(sketch: SketchArrays, columnCount: number, needCount: number) {
     this.sketch = sketch;
     this.matched = new Float64Array(sketch.ceilings.length);
+    this.logsOfMatched = new Float64Array(sketch.ceilings.length);
     this.shortfalls = new Float64Array(needCount);
     this.terms = new Float64Array(columnCount * CODES);
     this.certain = new Float64Array(columnCount * CODES);
@@ -46,13 +48,16 @@ export class Losses {
     this.stakes = stakes;
     this.terms.fill(0);
     certain.fill(0);
+    this.logsOfMatched.fill(0);
     for (let index = 0; index < sketchedNeeds.length; index++) {
       const need = sketchedNeeds[index];
       if (stakes[need] === 0 || shortfalls[need] === 0) continue;
-      this.addTerms(index, stakes[need], spreads[need] / shortfalls[need]);
       for (let code = 0, cell = sketchColumns[index] * CODES; code < CODES; code++, cell++) {
-        certain[cell] = Math.max(certain[cell], stakes[need] * (1 - matched[index * CODES + code]));
+        const part = matched[index * CODES + code];
+        this.logsOfMatched[index * CODES + code] = part < 1 ? Math.log(part) : 0;
+        certain[cell] = Math.max(certain[cell], stakes[need] * (1 - part));
       }
+      this.addTerms(index, stakes[need], spreads[need] / shortfalls[need]);
     }
   }
 
@@ -86,8 +91,8 @@ export class Losses {
   private addTerms(index: number, stake: number, meanPower: number): void {
     const power = Math.max(1, meanPower);
     for (let code = 0, cell = this.sketch.sketchColumns[index] * CODES; code < CODES; code++, cell++) {
-      const part = this.matched[index * CODES + code];
-      if (part < 1) this.terms[cell] += (stake * (1 - part ** power)) / power;
+      const log = this.logsOfMatched[index * CODES + code];
+      if (log < 0) this.terms[cell] += (stake * (1 - Math.exp(log * power))) / power;
     }
   }
 }

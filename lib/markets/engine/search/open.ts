@@ -1,5 +1,6 @@
 import { cminer } from "./cminer.ts";
 import { cminerPlus } from "./cminer-plus.ts";
+import { DeferredRows } from "./deferred-rows.ts";
 import { fromSections } from "./format.ts";
 import { gminer } from "./gminer.ts";
 import { type IndexedMarket, segmentParts } from "./indexed-market.ts";
@@ -114,6 +115,7 @@ export function openSearchIndex({ header, sections }: StoredSearchIndex): Search
     ...reachRanges(arrays.reaches),
     seen: new RowMarks(itemCount),
     inScope: new RowMarks(itemCount),
+    deferred: new DeferredRows(itemCount),
   };
   const { scorer, sieve, seen, inScope } = market;
   return indexOver(market, layerSizes, scorer.bytes + sieve.bytes + seen.bytes + inScope.bytes);

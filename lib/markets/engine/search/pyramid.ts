@@ -10,7 +10,7 @@ export interface Pyramid {
 
 /** The search for one item's layer: steps that widen from a guess, and then halving. */
 class Bisection {
-  readonly row: number;
+  row = 0;
   /** The layer is at least this, and `parent` is a dominator in the layer above. */
   low = 0;
   parent = -1;
@@ -18,8 +18,12 @@ class Bisection {
   private high = 0;
   private step = 1;
 
-  constructor(row: number) {
+  /** Starts over for another row. */
+  take(row: number): this {
     this.row = row;
+    this.low = 0;
+    this.parent = -1;
+    return this;
   }
 
   get open(): boolean {
@@ -66,26 +70,28 @@ export function buildPyramid(dominance: Dominance, itemCount: number): Pyramid {
   const layers = new Uint32Array(itemCount);
   const parents = new Int32Array(itemCount).fill(-1);
   const built = new Layers(dominance, itemCount);
+  const pool = Array.from({ length: Math.min(BATCH_ITEMS, itemCount) }, () => new Bisection());
   for (let first = 0; first < itemCount; first += BATCH_ITEMS) {
+    const end = Math.min(itemCount, first + BATCH_ITEMS);
     // A row that equals the one before it takes the same place, and needs no search.
-    const searches = Array.from({ length: Math.min(BATCH_ITEMS, itemCount - first) }, (_, offset) => {
-      const row = first + offset;
-      return row > 0 && dominance.compare(row - 1, row) === 0 ? undefined : new Bisection(row);
-    });
-    const distinct = searches.filter((search) => search !== undefined);
+    const searches: Bisection[] = [];
+    for (let row = first; row < end; row++) {
+      if (row === 0 || dominance.compare(row - 1, row) !== 0) searches.push(pool[searches.length].take(row));
+    }
     const usualLayer = layers.slice(Math.max(0, first - 63), first).sort()[31] ?? 0;
-    placeAgainstEarlier(built, distinct, usualLayer);
-    searches.forEach((search, offset) => {
-      const row = first + offset;
+    placeAgainstEarlier(built, searches, usualLayer);
+    for (let row = first, next = 0; row < end; row++) {
+      const search = searches.at(next)?.row === row ? searches[next++] : undefined;
       if (search) placeInBatch(built, search);
       layers[row] = search ? search.low : layers[row - 1];
       parents[row] = search ? search.parent : parents[row - 1];
-    });
+    }
   }
   return { layers, parents };
 }
 
 function placeAgainstEarlier(built: Layers, searches: Bisection[], guess: number): void {
+  built.sortIntoSublists();
   for (const search of searches) {
     built.prepare(search.row);
     search.start(guess, built.count);

@@ -34,6 +34,9 @@ export class Search {
   /** The rows that `consider` let through, and whether the sieve has been sharpened for this search. */
   candidateCount = 0;
   sharpened = false;
+  screen: Screen | undefined;
+  /** Whether open rows are worth keeping. */
+  followsLinks = true;
   private readonly admit: Query["admit"];
   private readonly postPrunes: boolean;
   private readonly targetRow: number;
@@ -41,7 +44,6 @@ export class Search {
   private readonly waiting = new Uint32Array(LANES);
   private readonly bounds = new Float64Array(LANES);
   private waitingCount = 0;
-  private screen: Screen | undefined;
 
   constructor(market: IndexedMarket, target: PreparedItem, query: Query, postPrunes: boolean) {
     const { scorer, arrays } = market;
@@ -77,13 +79,18 @@ export class Search {
 
   /** Scores a row, unless it was met before, or its reach or the given bound on its overlap rules it out. */
   consider(row: number, bound: number): void {
-    const { seen, arrays } = this.market;
-    const reach = arrays.reaches[row];
+    const reach = this.market.arrays.reaches[row];
     const most = Math.min(bound, reach);
-    if (most < this.shortlist.needed(reach) || seen.has(row)) return;
+    if (most >= this.shortlist.needed(reach)) this.take(row, most);
+  }
+
+  /** As `consider`, without the wait for the row's reach. */
+  take(row: number, bound: number): void {
+    const { seen } = this.market;
+    if (seen.has(row)) return;
     seen.add(row);
     if (!this.mayList(row)) {
-      this.keepOpen(row, most);
+      this.keepOpen(row, bound);
       return;
     }
     if (this.screen) this.screen.add(row);
@@ -135,7 +142,7 @@ export class Search {
 
   keepOpen(row: number, bound: number): void {
     const { childStarts } = this.market.arrays;
-    if (bound < this.shortlist.floor || childStarts[row] === childStarts[row + 1]) return;
+    if (!this.followsLinks || bound < this.shortlist.floor || childStarts[row] === childStarts[row + 1]) return;
     this.openRows.push(row);
     this.openBounds.push(bound);
   }

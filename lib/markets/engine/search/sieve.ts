@@ -3,7 +3,7 @@ import type { ItemTable, PreparedItem } from "./items.ts";
 import { Losses } from "./losses.ts";
 import type { SegmentArrays } from "./prefix-tree.ts";
 import type { Scorer } from "./scorer.ts";
-import { CODES, type SketchArrays, STRIPE_ITEMS } from "./sketch.ts";
+import { CODES, type SketchArrays, STRIPE_BYTES, STRIPE_ITEMS } from "./sketch.ts";
 import { ValueBitsets } from "./value-bitsets.ts";
 
 const STEP_BYTES = 32;
@@ -54,12 +54,14 @@ export class Sieve {
     const { arena } = this;
     const columns = (sketch.sketchColumns.at(-1) ?? -1) + 1;
     const plan = arena.allocate(columns * STEP_BYTES);
-    const survivors = arena.allocate(STRIPE_ITEMS * 2 + 64);
+    const survivors = arena.allocate(STRIPE_ITEMS * 2 + 16);
     const codes = arena.allocate(sketch.codes.length);
     this.sources = Array.from({ length: columns }, (_, column) => {
       const need = sketch.sketchedNeeds[sketch.sketchColumns.indexOf(column)];
       const isPairwise = table.needs[need].kind === "pairwise";
-      const address = isPairwise ? arena.allocate(MOST_COUNTED * 4) : codes + (column * sketch.codes.length) / columns;
+      const address = isPairwise
+        ? arena.allocate(STRIPE_BYTES + MOST_COUNTED * 4)
+        : codes + (column * sketch.codes.length) / columns;
       return { address, valueCount: 0, shift: 0 };
     });
     this.bitsets = new ValueBitsets(arena, table, itemCount);
@@ -109,7 +111,10 @@ export class Sieve {
    */
   sift(stripe: number, allowed: number, widest: number): number {
     if (widest > this.range || widest < this.range * LEAST_RANGE_USED) this.tabulate(widest);
-    if (this.counts) this.bitsets.prepare(stripe);
+    if (this.counts) {
+      this.bitsets.prepare(stripe);
+      this.arena.kernels.countAllValues(this.plan.byteOffset, this.steps, stripe);
+    }
     const mostUnits = Math.min(MOST_UNITS, Math.floor(allowed / this.unit));
     return this.arena.kernels.sift(this.plan.byteOffset, this.steps, stripe, mostUnits, this.survivors.byteOffset);
   }
@@ -123,7 +128,7 @@ export class Sieve {
     source.valueCount = counted.length;
     source.shift = Math.max(0, Math.ceil(Math.log2(counted.length / (CODES - 1))));
     counted.forEach((value, at) => {
-      this.words[source.address / 4 + at] = this.bitsets.addressOf(table.slots[need], value);
+      this.words[(source.address + STRIPE_BYTES) / 4 + at] = this.bitsets.addressOf(table.slots[need], value);
     });
     for (let code = 0; code < CODES; code++) {
       const lacking = counted.length - (code << source.shift);
@@ -153,8 +158,9 @@ export class Sieve {
       for (let code = 0; code < CODES; code++) plan[step * STEP_BYTES + code] = tables[column * CODES + code];
       const at = (plan.byteOffset + step * STEP_BYTES + CODES) / 4;
       words[at] = sources[column].address;
-      words[at + 1] = sources[column].valueCount;
-      words[at + 2] = sources[column].shift;
+      words[at + 1] = sources[column].valueCount > 0 ? 0 : STRIPE_BYTES;
+      words[at + 2] = sources[column].valueCount;
+      words[at + 3] = sources[column].shift;
     });
   }
 }

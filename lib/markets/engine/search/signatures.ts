@@ -1,5 +1,5 @@
 import type { Dominance } from "./dominance.ts";
-import { levelCeilings, levelOf, sampleValues } from "./quantise.ts";
+import { Levels, sampleValues } from "./quantise.ts";
 
 /** Graded needs share about this many traits, so that a market with few needs gets finer levels. */
 const GRADED_TRAITS = 768;
@@ -27,7 +27,7 @@ export class Signatures {
   readonly sublistTraits: number[] = [];
   private readonly dominance: Dominance;
   private readonly levels: number;
-  private readonly ceilings: Float64Array[];
+  private readonly scales: Levels[];
   private readonly firstSetTrait: number;
   private readonly firstBinaryTrait: number;
   /** The last trait, which every item has. */
@@ -42,10 +42,10 @@ export class Signatures {
     this.dominance = dominance;
     const fairLevels = 2 ** Math.floor(Math.log2(GRADED_TRAITS / gradedSlots.length));
     this.levels = Math.min(MOST_LEVELS, Math.max(FEWEST_LEVELS, fairLevels));
-    this.ceilings = gradedSlots
+    this.scales = gradedSlots
       .slice(0, MOST_GRADED_NEEDS)
-      .map((slot) => levelCeilings(sampleValues(table, itemCount, table.graded[slot]), this.levels));
-    this.firstSetTrait = this.ceilings.length * this.levels;
+      .map((slot) => new Levels(sampleValues(table, itemCount, table.graded[slot]), this.levels));
+    this.firstSetTrait = this.scales.length * this.levels;
     this.firstBinaryTrait = this.firstSetTrait + Math.min(MOST_SET_TRAITS, pairwiseSlots.length * TRAITS_PER_SET);
     this.commonTrait = this.firstBinaryTrait + Math.min(MOST_BINARY_TRAITS, binarySlots.length);
     this.bytes = Math.ceil((this.commonTrait + 1) / 128) * 16;
@@ -60,17 +60,19 @@ export class Signatures {
     this.chooseSublists(shares);
   }
 
-  /** Writes a row's signature over zeros. */
-  write(row: number, out: Uint8Array, start: number): void {
+  /** Writes a row's signature over zeros, from the word `start` on. */
+  write(row: number, out: Int32Array, start: number): void {
     const { table, gradedSlots, pairwiseSlots, binarySlots } = this.dominance;
     const cells = table.arrays.graded;
-    this.askedRanks.fill(0);
-    for (let index = 0; index < this.ceilings.length; index++) {
-      const level = levelOf(this.ceilings[index], cells[row * table.graded.length + gradedSlots[index]]);
-      const first = start + ((index * this.levels) >> 3);
-      for (let byte = 0; byte < level >> 3; byte++) out[first + byte] = 255;
-      out[first + (level >> 3)] = (2 << (level & 7)) - 1;
-      this.ask(index * this.levels + level);
+    const { scales, levels, askedRanks } = this;
+    const firstCell = row * table.graded.length;
+    for (let word = 0; word < askedRanks.length; word++) askedRanks[word] = 0;
+    for (let index = 0; index < scales.length; index++) {
+      const lowest = index * levels;
+      const highest = lowest + scales[index].of(cells[firstCell + gradedSlots[index]]);
+      for (let word = lowest >> 5; word < highest >> 5; word++) out[start + word] = -1;
+      out[start + (highest >> 5)] |= ~(-2 << highest) & (-1 << lowest);
+      this.ask(highest);
     }
     for (let index = 0; index < pairwiseSlots.length; index++) {
       for (const member of table.set(row, pairwiseSlots[index])) {
@@ -99,8 +101,8 @@ export class Signatures {
     while (next < end) out[next++] = this.commonTrait;
   }
 
-  private put(trait: number, out: Uint8Array, start: number): void {
-    out[start + (trait >> 3)] |= 1 << (trait & 7);
+  private put(trait: number, out: Int32Array, start: number): void {
+    out[start + (trait >> 5)] |= 1 << trait;
     this.ask(trait);
   }
 
@@ -111,13 +113,13 @@ export class Signatures {
 
   private traitShares(itemCount: number): Float64Array {
     const shares = new Float64Array(this.commonTrait + 1);
-    const signature = new Uint8Array(this.bytes);
+    const signature = new Int32Array(this.bytes / 4);
     const size = Math.min(itemCount, SAMPLE_SIZE);
     for (let index = 0; index < size; index++) {
       this.write(Math.floor((index * itemCount) / size), signature.fill(0), 0);
-      for (let trait = 0; trait < shares.length; trait++) shares[trait] += hasTrait(signature, 0, trait) / size;
+      for (let trait = 0; trait < shares.length; trait++) shares[trait] += hasTrait(signature, 0, trait);
     }
-    return shares;
+    return shares.map((count) => count / (size || 1));
   }
 
   private chooseSublists(shares: Float64Array): void {
@@ -134,6 +136,6 @@ export class Signatures {
   }
 }
 
-export function hasTrait(signatures: Uint8Array, start: number, trait: number): number {
-  return (signatures[start + (trait >> 3)] >> (trait & 7)) & 1;
+export function hasTrait(signatures: Int32Array, start: number, trait: number): number {
+  return (signatures[start + (trait >> 5)] >>> trait) & 1;
 }

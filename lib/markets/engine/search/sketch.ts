@@ -1,5 +1,5 @@
 import type { ItemTable } from "./items.ts";
-import { levelCeilings, levelOf, sampleValues } from "./quantise.ts";
+import { Levels, sampleValues } from "./quantise.ts";
 
 export const STRIPE_ITEMS = 128;
 export const STRIPE_BYTES = STRIPE_ITEMS / 2;
@@ -21,12 +21,25 @@ export type SketchArrays = {
 interface Column {
   needs: number[];
   ceilings: Float64Array[];
-  code(row: number): number;
+  /** Writes the codes of `out.length` rows from `first` on. */
+  writeCodes(first: number, out: Uint8Array): void;
 }
 
 function levelColumn(table: ItemTable, itemCount: number, need: number): Column {
-  const ceilings = levelCeilings(sampleValues(table, itemCount, need), CODES);
-  return { needs: [need], ceilings: [ceilings], code: (row) => levelOf(ceilings, table.value(row, need)) };
+  const levels = new Levels(sampleValues(table, itemCount, need), CODES);
+  const { graded } = table.arrays;
+  const width = table.graded.length;
+  const writeCodes: Column["writeCodes"] =
+    table.needs[need].kind === "graded"
+      ? (first, out) => {
+          for (let at = 0, cell = first * width + table.slots[need]; at < out.length; at++, cell += width) {
+            out[at] = levels.of(graded[cell]);
+          }
+        }
+      : (first, out) => {
+          for (let at = 0; at < out.length; at++) out[at] = levels.of(table.value(first + at, need));
+        };
+  return { needs: [need], ceilings: [levels.ceilings], writeCodes };
 }
 
 function bitColumn(table: ItemTable, needs: number[]): Column {
@@ -34,7 +47,11 @@ function bitColumn(table: ItemTable, needs: number[]): Column {
   return {
     needs,
     ceilings: needs.map((_, bit) => Float64Array.from({ length: CODES }, (_, code) => (code >> bit) & 1)),
-    code: (row) => slots.reduce((code, slot, bit) => code | (table.bit(row, slot) << bit), 0),
+    writeCodes(first, out) {
+      slots.forEach((slot, bit) => {
+        for (let at = 0; at < out.length; at++) out[at] |= table.bit(first + at, slot) << bit;
+      });
+    },
   };
 }
 
@@ -48,14 +65,15 @@ export function buildSketch(table: ItemTable, itemCount: number, demand: Float64
 
   const stripes = Math.ceil(itemCount / STRIPE_ITEMS);
   const codes = new Uint8Array(columns.length * stripes * STRIPE_BYTES);
+  const unpacked = new Uint8Array(STRIPE_ITEMS);
   for (let stripe = 0; stripe < stripes; stripe++) {
     const first = stripe * STRIPE_ITEMS;
-    const count = Math.min(STRIPE_ITEMS, itemCount - first);
-    columns.forEach(({ code }, column) => {
+    const present = unpacked.subarray(0, itemCount - first);
+    columns.forEach(({ writeCodes }, column) => {
       const start = (column * stripes + stripe) * STRIPE_BYTES;
-      for (let item = 0; item < count; item++) {
-        codes[start + (item % STRIPE_BYTES)] |= code(first + item) << (item < STRIPE_BYTES ? 0 : 4);
-      }
+      unpacked.fill(0);
+      writeCodes(first, present);
+      for (let at = 0; at < STRIPE_BYTES; at++) codes[start + at] = unpacked[at] | (unpacked[STRIPE_BYTES + at] << 4);
     });
   }
   return {

@@ -1,3 +1,5 @@
+import { countUntil } from "../columns/sections.ts";
+import type { DeferredRows } from "./deferred-rows.ts";
 import { segmentParts } from "./indexed-market.ts";
 import { LANES } from "./scorer.ts";
 import type { Search } from "./search.ts";
@@ -5,6 +7,9 @@ import { STRIPE_ITEMS } from "./sketch.ts";
 
 /** Sharpening the sieve costs about as much as screening this many. */
 const CANDIDATES_BEFORE_SHARPENING = 300;
+
+/** A row is deferred if it may lose more than this part of what is allowed. */
+const DEFERRED_FROM = 0.85;
 
 /** A run of rows in order of falling reach: the skyline, or all that lies under it. */
 export interface Run {
@@ -22,7 +27,7 @@ export function runsOf({ market }: Search): { skyline: Run; below: Run } {
 const stripeOf = (row: number): number => Math.floor(row / STRIPE_ITEMS);
 
 /** Considers the rows of a stripe and a run that may make the list and lose no more than `mostLoss`. */
-function siftStripe(search: Search, run: Run, stripe: number, mostLoss: number): void {
+function siftStripe(search: Search, run: Run, stripe: number, mostLoss: number, deferred?: DeferredRows): void {
   const { market, shortlist, reach } = search;
   const { sieve } = market;
   const needed = Math.max(shortlist.needed(market.lowestReaches[stripe]), reach - mostLoss);
@@ -34,10 +39,15 @@ function siftStripe(search: Search, run: Run, stripe: number, mostLoss: number):
   const count = sieve.sift(stripe, reach - needed, Math.min(mostLoss, reach - shortlist.floor));
   // The most promising go first, so that they raise the bar for the others. Where scoring is cheap and there is
   // a bar already, sorting costs more than it saves.
-  if (count > LANES && (shortlist.floor < 0 || market.scorer.tierCount > 1)) sieve.survivors.subarray(0, count).sort();
+  const { survivors, unit } = sieve;
+  if (count > LANES && (shortlist.floor < 0 || market.scorer.tierCount > 1)) survivors.subarray(0, count).sort();
+  const marginal = reach - (reach - needed) * DEFERRED_FROM;
   for (let index = 0; index < count; index++) {
-    const row = stripe * STRIPE_ITEMS + (sieve.survivors[index] & 255);
-    if (row >= run.start && row < run.end) search.consider(row, reach - (sieve.survivors[index] >> 8) * sieve.unit);
+    const row = stripe * STRIPE_ITEMS + (survivors[index] & 255);
+    if (row < run.start || row >= run.end) continue;
+    const bound = reach - (survivors[index] >> 8) * unit;
+    if (!deferred || !search.screen) search.consider(row, bound);
+    else if (bound >= marginal || !deferred.add(row, bound)) search.take(row, bound);
   }
 }
 
@@ -50,16 +60,25 @@ export function sweepDown(search: Search, run: Run): void {
 }
 
 /** From the target's reach both ways: head to head, items of like reach are the likeliest. */
-export function sweepOutwards(search: Search, run: Run): void {
-  const first = stripeOf(run.start);
-  const last = stripeOf(run.end - 1);
-  let middle = first;
-  while (middle < last && search.market.arrays.reaches[(middle + 1) * STRIPE_ITEMS] > search.reach) middle++;
-  for (let up = middle - 1, down = middle; up >= first || down <= last; up--, down++) {
-    if (down <= last) siftStripe(search, run, down, Infinity);
-    if (up >= first) siftStripe(search, run, up, Infinity);
+export function sweepOutwards(search: Search, runs: Run[]): void {
+  const { market, shortlist } = search;
+  const { deferred } = market;
+  deferred.count = 0;
+  for (const run of runs) {
+    const first = stripeOf(run.start);
+    const last = stripeOf(run.end - 1);
+    const isPast = (step: number): boolean => market.arrays.reaches[(first + step + 1) * STRIPE_ITEMS] <= search.reach;
+    const middle = first + countUntil(last - first, isPast);
+    for (let up = middle - 1, down = middle; up >= first || down <= last; up--, down++) {
+      if (down <= last) siftStripe(search, run, down, Infinity, deferred);
+      if (up >= first) siftStripe(search, run, up, Infinity, deferred);
+    }
+    search.flush();
   }
-  search.flush();
+  const { rows, bounds } = deferred;
+  for (let at = 0; at < deferred.count; at++) {
+    if (bounds[at] >= shortlist.needed(market.lowestReaches[stripeOf(rows[at])])) search.take(rows[at], bounds[at]);
+  }
 }
 
 /**

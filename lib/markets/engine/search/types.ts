@@ -95,7 +95,7 @@ export interface Competitor {
 export interface Counters {
   /** Items whose overlap was worked out over every segment. */
   scored: number;
-  /** Items dropped part-way through the segments. */
+  /** Items dropped part-way through the segments, or after a rough pass through them. */
   postPruned: number;
   /** Items for which no segment was looked at: cut by the pyramid, a bound or a filter. */
   prePruned: number;

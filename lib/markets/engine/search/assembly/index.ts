@@ -1,4 +1,4 @@
 export { estimate } from "./estimate";
 export { appendToBlock, findDominators } from "./item-list";
 export { applyCaps, sumTier, weighNeeds } from "./prefix-tree";
-export { sift } from "./sift";
+export { countAllValues, sift } from "./sift";

@@ -3,7 +3,7 @@ import { dominates } from "./host";
 /*
  * A list is a chain of blocks, newest first. A block is:
  *
- *   older block | capacity | count | unused | item numbers | for each bit of the signature, a bitset of capacity bits
+ *   older block | capacity | count | bytes in a bitset | item numbers | for each bit of the signature, a bitset of capacity bits
  *
  * Bitsets are filled in 16 items at a time and read 128 at a time, and a block smaller than that has none. The items
  * that are not in the bitsets are checked by their signatures.
@@ -17,21 +17,34 @@ function itemAt(block: usize, index: u32): u32 {
   return load<u32>(block + index * 4, HEADER_BYTES);
 }
 
-function fillBitsets(block: usize, first: u32, signatures: usize, signatureBytes: u32, scratch: usize): void {
-  const capacity = load<u32>(block, 4);
-  const bitsetBytes = capacity >> 3;
-  for (let lane: u32 = 0; lane < FILLED_AT_ONCE; lane++) {
-    const signature = signatures + itemAt(block, first + lane) * signatureBytes;
-    for (let byte: u32 = 0; byte < signatureBytes; byte++) {
-      store<u8>(scratch + byte * 16 + lane, load<u8>(signature + byte));
-    }
+/** Interleaves the bytes of each of 8 vectors with those of the one 8 further on. Four rounds transpose all 16. */
+function interleave(from: usize, to: usize): void {
+  for (let at: usize = 0; at < 128; at += 16) {
+    const a = v128.load(from + at);
+    const b = v128.load(from + at, 128);
+    v128.store(to + at * 2, i8x16.shuffle(a, b, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23));
+    v128.store(to + at * 2, i8x16.shuffle(a, b, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31), 16);
   }
-  const bitsets = block + HEADER_BYTES + capacity * 4 + (first >> 3);
-  for (let byte: u32 = 0; byte < signatureBytes; byte++) {
-    let bits = v128.load(scratch + byte * 16);
-    for (let bit = 7; bit >= 0; bit--) {
-      store<u16>(bitsets + (byte * 8 + bit) * bitsetBytes, i8x16.bitmask(bits));
-      bits = i8x16.add(bits, bits);
+}
+
+function fillBitsets(block: usize, first: u32, signatures: usize, signatureBytes: u32, scratch: usize): void {
+  const bitsetBytes = load<u32>(block, 12);
+  const bitsets = block + HEADER_BYTES + load<u32>(block, 4) * 4 + (first >> 3);
+  for (let start: u32 = 0; start < signatureBytes; start += 16) {
+    for (let lane: u32 = 0; lane < FILLED_AT_ONCE; lane++) {
+      v128.store(scratch + lane * 16, v128.load(signatures + itemAt(block, first + lane) * signatureBytes + start));
+    }
+    for (let round = 0; round < 2; round++) {
+      interleave(scratch, scratch + 256);
+      interleave(scratch + 256, scratch);
+    }
+    for (let byte: u32 = 0; byte < 16; byte++) {
+      let bits = v128.load(scratch + byte * 16);
+      let out = bitsets + ((start + byte) * 8 + 7) * bitsetBytes;
+      for (let bit = 7; bit >= 0; bit--, out -= bitsetBytes) {
+        store<u16>(out, i8x16.bitmask(bits));
+        bits = i8x16.add(bits, bits);
+      }
     }
   }
 }
@@ -42,7 +55,7 @@ function filledCount(block: usize): u32 {
   return load<u32>(block, 4) < GROUP ? 0 : count - (count % FILLED_AT_ONCE);
 }
 
-/** Returns whether the block is now full. `scratch` has 16 bytes for each byte of a signature. */
+/** Returns whether the block is now full. `scratch` has 512 bytes. */
 export function appendToBlock(block: usize, item: u32, signatures: usize, signatureBytes: u32, scratch: usize): bool {
   const count = load<u32>(block, 8) + 1;
   store<u32>(block + (count - 1) * 4, item, HEADER_BYTES);
@@ -77,7 +90,7 @@ function andFour(bits: v128, bitsets: usize, bitsetBytes: u32, asked: usize): v1
 
 function searchBitsets(block: usize, item: u32, asked: usize, oldest: u32): i32 {
   const capacity = load<u32>(block, 4);
-  const bitsetBytes = capacity >> 3;
+  const bitsetBytes = load<u32>(block, 12);
   const bitsets = block + HEADER_BYTES + capacity * 4;
   const bitset0 = bitsets + load<u32>(asked) * bitsetBytes;
   const bitset1 = bitsets + load<u32>(asked, 4) * bitsetBytes;

@@ -55,17 +55,25 @@ function pushCodes(out: usize, codes: v128, nibble: v128): void {
   v128.store(out, v128.or(v128.and(i16x8.shr_u(v128.load(out), 4), nibble), i16x8.shl(codes, 4)));
 }
 
+/** Makes a stripe's codes for each step that has values to count. Its column is followed by their bitsets' addresses. */
+export function countAllValues(plan: usize, steps: u32, stripe: u32): void {
+  for (let entry = plan; entry < plan + steps * STEP_BYTES; entry += STEP_BYTES) {
+    const column = <usize>load<u32>(entry, 16);
+    const valueCount = load<u32>(entry, 24);
+    if (valueCount > 0) countValues(column + 64, valueCount, load<i32>(entry, 28), stripe, column);
+  }
+}
+
 /**
  * Adds up the losses of a stripe's 128 items, and lists those within the limit as (loss << 8 | item).
  *
- * A step of the plan is: the loss for each of 16 codes | an address | a count of values | a shift. With a count of 0, the
- * address is that of a column, which has 64 bytes for each stripe: item i is the low half of byte i, and item 64 + i is
- * its high half. Otherwise it is that of a list of the values' bitsets. `out` has room for 128 entries and 64 bytes more.
+ * A step of the plan is: the loss for each of 16 codes | the address of a column | its bytes for each stripe | a count of
+ * values | a shift. A stripe's codes take 64 bytes: item i is the low half of byte i, and item 64 + i is its high half.
+ * `out` has room for 128 entries and 16 bytes more.
  */
 export function sift(plan: usize, steps: i32, stripe: u32, mostLoss: u32, out: usize): i32 {
   const limit = i8x16.splat(<i8>mostLoss);
   const nibble = i8x16.splat(15);
-  const scratch = out + 256;
   let low0 = i8x16.splat(0);
   let low1 = low0;
   let low2 = low0;
@@ -76,10 +84,7 @@ export function sift(plan: usize, steps: i32, stripe: u32, mostLoss: u32, out: u
   let high3 = low0;
   for (let step = 1; step <= steps; step++) {
     const entry = plan + <usize>(step - 1) * STEP_BYTES;
-    const address = <usize>load<u32>(entry, 16);
-    const valueCount = load<u32>(entry, 20);
-    if (valueCount > 0) inline.always(countValues(address, valueCount, load<i32>(entry, 24), stripe, scratch));
-    const codes = valueCount > 0 ? scratch : address + stripe * 64;
+    const codes = <usize>load<u32>(entry, 16) + stripe * load<u32>(entry, 20);
     const table = v128.load(entry);
     const codes0 = v128.load(codes);
     low0 = addLow(low0, table, codes0, nibble);
@@ -99,6 +104,7 @@ export function sift(plan: usize, steps: i32, stripe: u32, mostLoss: u32, out: u
       if (!v128.any_true(within(i8x16.min_u(leastLow, leastHigh), limit))) return 0;
     }
   }
+  const scratch = out + 256;
   let next = listWithin(low0, limit, 0, out, scratch);
   next = listWithin(low1, limit, 16, next, scratch);
   next = listWithin(low2, limit, 32, next, scratch);
