@@ -91,7 +91,8 @@ export function createMiner(
     const faintest =
       (heard < 0 ? COMPLAINT : 1) * (underTopic || clearest.partlyRead ? FAINTEST_LEANING : FAINTEST_OPINION);
     const faint = Math.abs(heard) < faintest && loudest < FAINTEST_WORD;
-    const silent = clearest.kind === "declared" ? clearest.score === 0 : faint || (sign < 0 && incidental);
+    const silent =
+      clearest.kind === "declared" ? clearest.score === 0 : faint || (incidental && (sign < 0 || stars < 0));
     const { sentence, clarity } = evidenceFor(reader, clearest, sign);
     return {
       feature: needs[need].feature,

@@ -15,7 +15,7 @@ const OTHER_CLAUSE = 0.3;
 const CONTRAST = 0.3;
 /** How much each word of the sentence under a topic counts towards it. */
 const UNDER_TOPIC = 0.7;
-const FAINTEST_HINT = 1.1;
+const FAINTEST_HINT = 1.25;
 
 /** What its sentence says of one mention, gathered in one pass. In every score, above 0 is favourable. */
 export class Surroundings {

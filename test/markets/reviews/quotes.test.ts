@@ -64,13 +64,6 @@ describe.each([
     ],
   ],
   [
-    "a plain statement",
-    [
-      ["hotels", { text: "Breakfast is at eight.", rating: 0 }, "food0"],
-      [undefined, { text: "We had it as a treat after supper", rating: 0 }, "treat0"],
-    ],
-  ],
-  [
     "likes and dislikes",
     [
       ["hotels", { liked: "Location", disliked: "the bed and the breakfast" }, "comfort- food- location+"],
@@ -86,6 +79,16 @@ describe.each([
   ],
 ])("reading %s", (_, cases) => {
   it.each(cases)("%s: %j", (domain, review, expected) => expect(verdicts(domain, review)).toBe(expected));
+});
+
+describe("a plain statement", () => {
+  it.each([
+    [undefined, "We had it as a treat after supper"],
+    ["hotels", "Breakfast is at eight."],
+  ])("is no complaint, even with one star: %s: %s", (domain, text) => {
+    const { opinions } = mined(domain, { text, rating: 0 });
+    expect(opinions).toMatchObject([{ polarity: expect.not.stringMatching("negative"), sure: false }]);
+  });
 });
 
 describe("fillers", () => {
