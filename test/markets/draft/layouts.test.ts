@@ -6,6 +6,7 @@ import { openPlan } from "../../../lib/markets/indexing/plan.ts";
 import { parseMarketFile } from "../../../lib/markets/market-file/index.ts";
 import { memorySource } from "../../../lib/markets/tables/index.ts";
 import { build, prepare } from "../indexing/support.ts";
+import { inlineRow, workbook } from "../tables/support.ts";
 import { csv } from "./tables.ts";
 
 /* Made-up rows under the headings that scrapers and shops write. */
@@ -56,6 +57,14 @@ async function drafted(files) {
     counts: [...(plan.reviews?.counts ?? [])],
     plan,
   };
+}
+
+async function added(files, more, itemId = undefined) {
+  const { definition } = await draftMarket({ files: sourcesOf(files) });
+  const { market } = await build(asWritten(definition, files));
+  const grown = await withAddedReviews(market, sourcesOf(more), itemId);
+  const { ids, names, reviews } = openPlan((await prepare(asWritten(grown, { ...files, ...more }))).plan);
+  return { grown, names, counts: Object.fromEntries(ids.map((id, at) => [id, reviews.counts[at]])) };
 }
 
 const playStore = (at) => ({
@@ -390,6 +399,32 @@ describe("a catalogue with reviews", () => {
     expect([counts, /Left out: .*user.json/.test(notes)]).toEqual([[20, 20, 20], true]);
   });
 
+  it("is found in a workbook with a sheet for each table, and takes next month's CSV", async () => {
+    const sheet = (count, row) =>
+      [Object.keys(row(0)), ...Array.from({ length: count }, (_, at) => Object.values(row(at)))]
+        .map((cells) => inlineRow(...cells.map(String)))
+        .join("");
+    const review = (at) => ({ Shop: shop(at), Review: said(at), Stars: stars(at) });
+    const sheets = {
+      Notes: inlineRow("Exported on Monday"),
+      January: sheet(30, review),
+      Shops: sheet(3, (at) => ({ Shop: SHOPS[at], Price: 5 + at })),
+      February: sheet(30, (at) => review(at + 30)),
+    };
+    const book = workbook(Object.values(sheets), {}, { names: Object.keys(sheets) });
+    const { items, reviews, counts } = await drafted({ "book.xlsx": book });
+    expect([items.sheet, reviews.file.map(({ sheet }) => sheet), counts]).toEqual([
+      "Shops",
+      ["January", "February"],
+      [20, 20, 20],
+    ]);
+    const more = await added(
+      { "book.xlsx": book },
+      { "march.csv": rows((at) => ({ ...review(at), Review: said(at + 100) }), 5) },
+    );
+    expect(Object.values(more.counts)).toEqual([25, 20, 20]);
+  });
+
   it("is found in JSON whose places hold their reviews", async () => {
     const reviews = (place) =>
       Array.from({ length: 20 }, (_, at) => ({ name: person(at), text: said(20 * place + at), stars: stars(at) }));
@@ -467,13 +502,6 @@ describe("a catalogue alone", () => {
 });
 
 describe("added reviews", () => {
-  async function added(files, more, itemId = undefined) {
-    const { definition } = await draftMarket({ files: sourcesOf(files) });
-    const { market } = await build(asWritten(definition, files));
-    const grown = await withAddedReviews(market, sourcesOf(more), itemId);
-    const { ids, names, reviews } = openPlan((await prepare(asWritten(grown, { ...files, ...more }))).plan);
-    return { grown, names, counts: Object.fromEntries(ids.map((id, at) => [id, reviews.counts[at]])) };
-  }
   const later = rows((at) => playStore(at + 200), 5);
 
   it("may come from another source, which names the items in its own way", async () => {
