@@ -27,12 +27,14 @@ function byNeeds(market: Market, row: number, feature: ScalarFeature, { served, 
 }
 
 /** The factor that compares the feature is set aside, and so are the needs, of which it is one. */
-function byCloseness(market: Market, row: number, feature: ScalarFeature, { scope, k }: Ranked): number[] {
+function byCloseness(market: Market, row: number, feature: ScalarFeature, { scope, k, competitors }: Ranked): number[] {
   const { price, specs } = comparedFeatures(market);
   const setAside = feature === price ? "price" : specs.includes(feature) ? "specs" : undefined;
   const test = (rival: number) => !Number.isNaN(feature.cell(rival));
   const closeness = market.closeness.to({ row }, undefined, setAside);
-  return closestIn(market, closeness, { k, scope, own: row, test }).found.map(({ item }) => item);
+  const known = competitors.map(({ item }) => item).filter(test);
+  const least = known.length === k ? Math.min(...known.map(closeness.of)) : 0;
+  return closestIn(market, closeness, { k, least, scope, own: row, test }).found.map(({ item }) => item);
 }
 
 /**

@@ -5,7 +5,7 @@ import { brandOf } from "../catalogue.ts";
 import type { ClosenessTo } from "../closest/closeness.ts";
 import { SharedCustomers } from "../closest/customers.ts";
 import { placeOf } from "../closest/place.ts";
-import { searchClosest } from "../closest/search.ts";
+import { type ClosestQuery, searchClosest } from "../closest/search.ts";
 import type { ScalarFeature } from "../features/scalar.ts";
 import type { Market } from "../market.ts";
 import { estimatesOf, type ItemProfile, subjectOf } from "../profile.ts";
@@ -77,12 +77,17 @@ export function sharedCustomers(market: Market, profile: ItemProfile, { index, t
 export function closestIn(
   { items, closeness }: Pick<Market, "items" | "closeness">,
   to: ClosenessTo,
-  { k, scope, own, test }: { k: number; scope: Scope; own?: number; test?: (row: number) => boolean },
+  {
+    scope,
+    own,
+    test,
+    ...query
+  }: { scope: Scope; own?: number; test?: (row: number) => boolean } & Pick<ClosestQuery, "k" | "least">,
   algorithm?: Algorithm,
 ) {
   const { admit, candidates = algorithm === "naive" ? items.rowsById : undefined } = scope.filter();
   return searchClosest(closeness.layout, to, {
-    k,
+    ...query,
     candidates,
     admit: (row) => row !== own && admit?.(row) !== false && test?.(row) !== false,
     idRanks: items.idRanks,

@@ -18,8 +18,11 @@ const RARITY = 0.75;
 const MOST_RELATED = 12;
 /** Keeps the count of pairs linear in the cells, however long a list is. */
 const MOST_PAIRED = 16;
-/** The likeness of unrelated kinds is the square of the chance that two items are alike, since a rare match says more. */
-const LEAST_FLOOR = 0.04;
+/**
+ * The likeness of unrelated kinds is the square of the chance that two items are alike, since a rare match says more.
+ * At the least it is this, which puts the shop next door below one of the right kind that is hours away.
+ */
+const LEAST_FLOOR = 0.004;
 const RELATED_FROM = 0.15;
 const KINDS_NAMED = 2;
 

@@ -46,6 +46,8 @@ export interface ClosestQuery {
   admit(row: number): boolean;
   /** Scores these rows, and leaves the tree alone. */
   candidates?: ArrayLike<number>;
+  /** A closeness that k items which may be listed are known to reach. */
+  least?: number;
   /** The smaller wins a tie. */
   idRanks: Uint32Array;
   /** Rows with one number here take one place in the list. */
@@ -112,12 +114,13 @@ class Heap {
 class Best {
   readonly list: Close[] = [];
   /** No item with a lower closeness can join. */
-  bar = 0;
+  bar: number;
   readonly #query: ClosestQuery;
   readonly #byFamily = new Map<number, Close>();
 
   constructor(query: ClosestQuery) {
     this.#query = query;
+    this.bar = query.least ?? 0;
   }
 
   offer(item: number, closeness: number): void {
