@@ -103,10 +103,15 @@ export class Layers {
       const lists = this.lists[layer];
       const items = this.unsorted[layer];
       if (lists.length === 1 && items.length < ITEMS_BEFORE_SUBLISTS) continue;
+      const holders = new Int32Array(items.length);
       sublistTraits.forEach((trait, index) => {
+        let count = 0;
+        for (let at = 0; at < items.length; at++) {
+          holders[count] = items[at];
+          count += hasTrait(this.words, this.signatureOf(items[at]), trait);
+        }
         lists[index + 1] ??= this.newBlock(0);
-        for (const item of items)
-          if (hasTrait(this.words, this.signatureOf(item), trait)) this.append(lists, index + 1, item);
+        for (let at = 0; at < count; at++) this.append(lists, index + 1, holders[at]);
       });
       items.length = 0;
     }

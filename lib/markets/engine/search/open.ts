@@ -49,7 +49,7 @@ function overlapsOf(
   return overlaps;
 }
 
-function indexOver(market: IndexedMarket, layerSizes: readonly number[], bytes: number): SearchIndex {
+function indexOver(market: IndexedMarket, layerSizes: readonly number[]): SearchIndex {
   const { arrays, table, scorer, itemCount } = market;
   const values = (item: number): Vector => table.vector(arrays.rows[item]);
   const prepare = (subject: Subject): PreparedItem =>
@@ -59,7 +59,6 @@ function indexOver(market: IndexedMarket, layerSizes: readonly number[], bytes: 
     itemCount,
     segmentCount: arrays.shares.length,
     layerSizes,
-    bytes,
     layer: (item) => arrays.layers[arrays.rows[item]],
     values,
     segment: (segment) => ({
@@ -95,7 +94,6 @@ function indexOver(market: IndexedMarket, layerSizes: readonly number[], bytes: 
           arrays: { ...arrays, shares, reaches },
         },
         layerSizes,
-        focused.bytes + shares.byteLength + reaches.byteLength,
       );
     },
   };
@@ -117,6 +115,5 @@ export function openSearchIndex({ header, sections }: StoredSearchIndex): Search
     inScope: new RowMarks(itemCount),
     deferred: new DeferredRows(itemCount),
   };
-  const { scorer, sieve, seen, inScope } = market;
-  return indexOver(market, layerSizes, scorer.bytes + sieve.bytes + seen.bytes + inScope.bytes);
+  return indexOver(market, layerSizes);
 }

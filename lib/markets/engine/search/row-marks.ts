@@ -7,10 +7,6 @@ export class RowMarks {
     this.marks = new Uint8Array(rowCount);
   }
 
-  get bytes(): number {
-    return this.marks.length;
-  }
-
   clear(): void {
     if (++this.current < 256) return;
     this.marks.fill(0);

@@ -62,10 +62,6 @@ export class Scorer {
     this.totalShare = this.total(0) || 1;
   }
 
-  get bytes(): number {
-    return this.arena.buffer.byteLength;
-  }
-
   applyCaps(): void {
     this.arena.kernels.applyCaps(this.values.byteOffset, this.caps.byteOffset, this.caps.length);
   }

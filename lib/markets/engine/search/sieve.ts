@@ -75,10 +75,6 @@ export class Sieve {
     this.tables = new Uint8Array(columns * CODES);
   }
 
-  get bytes(): number {
-    return this.arena.buffer.byteLength;
-  }
-
   aim(target: PreparedItem, scorer: Scorer): void {
     const { sketchedNeeds, ceilings } = this.sketch;
     const { matched, shortfalls } = this.losses;

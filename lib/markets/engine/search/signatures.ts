@@ -17,6 +17,8 @@ const LARGEST_SUBLIST = 1 / 7;
 const SUBLIST_COPIES = 4;
 const MOST_SUBLISTS = 64;
 
+const lowestBit = (bits: number): number => 31 - Math.clz32(bits & -bits);
+
 /**
  * Sums up an item as the traits that it has, one bit each: "level 9 or more on price", "has a pool". An item has
  * every trait of an item that it dominates.
@@ -40,8 +42,8 @@ export class Signatures {
   constructor(dominance: Dominance, itemCount: number) {
     const { table, gradedSlots, pairwiseSlots, binarySlots } = dominance;
     this.dominance = dominance;
-    const fairLevels = 2 ** Math.floor(Math.log2(GRADED_TRAITS / gradedSlots.length));
-    this.levels = Math.min(MOST_LEVELS, Math.max(FEWEST_LEVELS, fairLevels));
+    const fairLevels = 1 << Math.log2(GRADED_TRAITS / Math.max(1, Math.min(gradedSlots.length, MOST_GRADED_NEEDS)));
+    this.levels = Math.min(MOST_LEVELS, fairLevels);
     this.scales = gradedSlots
       .slice(0, MOST_GRADED_NEEDS)
       .map((slot) => new Levels(sampleValues(table, itemCount, table.graded[slot]), this.levels));
@@ -64,7 +66,7 @@ export class Signatures {
   write(row: number, out: Int32Array, start: number): void {
     const { table, gradedSlots, pairwiseSlots, binarySlots } = this.dominance;
     const cells = table.arrays.graded;
-    const { scales, levels, askedRanks } = this;
+    const { scales, levels, askedRanks, rarityRanks } = this;
     const firstCell = row * table.graded.length;
     for (let word = 0; word < askedRanks.length; word++) askedRanks[word] = 0;
     for (let index = 0; index < scales.length; index++) {
@@ -72,7 +74,8 @@ export class Signatures {
       const highest = lowest + scales[index].of(cells[firstCell + gradedSlots[index]]);
       for (let word = lowest >> 5; word < highest >> 5; word++) out[start + word] = -1;
       out[start + (highest >> 5)] |= ~(-2 << highest) & (-1 << lowest);
-      this.ask(highest);
+      const rank = rarityRanks[highest];
+      askedRanks[rank >> 5] |= 1 << rank;
     }
     for (let index = 0; index < pairwiseSlots.length; index++) {
       for (const member of table.set(row, pairwiseSlots[index])) {
@@ -93,20 +96,17 @@ export class Signatures {
   /** Fills `out` from `start` up to `end` with the rarest traits that a dominator of the last row written must have. */
   listAsked(out: Int32Array, start: number, end: number): void {
     let next = start;
-    for (let word = 0; word < this.askedRanks.length; word++) {
-      for (let bits = this.askedRanks[word]; bits !== 0 && next < end; bits &= bits - 1) {
-        out[next++] = this.byRarity[word * 32 + 31 - Math.clz32(bits & -bits)];
+    const { askedRanks, byRarity, commonTrait } = this;
+    for (let word = 0; word < askedRanks.length; word++) {
+      for (let bits = askedRanks[word]; bits !== 0 && next < end; bits &= bits - 1) {
+        out[next++] = byRarity[word * 32 + lowestBit(bits)];
       }
     }
-    while (next < end) out[next++] = this.commonTrait;
+    while (next < end) out[next++] = commonTrait;
   }
 
   private put(trait: number, out: Int32Array, start: number): void {
     out[start + (trait >> 5)] |= 1 << trait;
-    this.ask(trait);
-  }
-
-  private ask(trait: number): void {
     const rank = this.rarityRanks[trait];
     this.askedRanks[rank >> 5] |= 1 << rank;
   }
@@ -117,7 +117,9 @@ export class Signatures {
     const size = Math.min(itemCount, SAMPLE_SIZE);
     for (let index = 0; index < size; index++) {
       this.write(Math.floor((index * itemCount) / size), signature.fill(0), 0);
-      for (let trait = 0; trait < shares.length; trait++) shares[trait] += hasTrait(signature, 0, trait);
+      for (let word = 0; word < signature.length; word++) {
+        for (let bits = signature[word]; bits !== 0; bits &= bits - 1) shares[word * 32 + lowestBit(bits)]++;
+      }
     }
     return shares.map((count) => count / (size || 1));
   }

@@ -5,11 +5,13 @@ import { LANES } from "./scorer.ts";
 import type { Search } from "./search.ts";
 import { STRIPE_ITEMS } from "./sketch.ts";
 
-/** Sharpening the sieve costs about as much as screening this many. */
+/** Sharpening the sieve costs about as much as screening this many, and one more for every few segments. */
 const CANDIDATES_BEFORE_SHARPENING = 300;
+const SEGMENTS_PER_CANDIDATE = 8;
 
 /** A row is deferred if it may lose more than this part of what is allowed. */
 const DEFERRED_FROM = 0.85;
+const EVEN_REACHES = 0.03;
 
 /** A run of rows in order of falling reach: the skyline, or all that lies under it. */
 export interface Run {
@@ -32,7 +34,8 @@ function siftStripe(search: Search, run: Run, stripe: number, mostLoss: number, 
   const { sieve } = market;
   const needed = Math.max(shortlist.needed(market.lowestReaches[stripe]), reach - mostLoss);
   if (needed > Math.min(reach, market.highestReaches[stripe])) return;
-  if (search.candidateCount > CANDIDATES_BEFORE_SHARPENING && !search.sharpened) {
+  const worthSharpening = CANDIDATES_BEFORE_SHARPENING + market.arrays.shares.length / SEGMENTS_PER_CANDIDATE;
+  if (search.candidateCount > worthSharpening && !search.sharpened) {
     search.sharpened = true;
     sieve.sharpen(market.arrays, segmentParts(market, search.target.values));
   }
@@ -42,11 +45,13 @@ function siftStripe(search: Search, run: Run, stripe: number, mostLoss: number, 
   const { survivors, unit } = sieve;
   if (count > LANES && (shortlist.floor < 0 || market.scorer.tierCount > 1)) survivors.subarray(0, count).sort();
   const marginal = reach - (reach - needed) * DEFERRED_FROM;
+  // Where all the reaches are much alike, a row's own would say little more.
+  const isEven = market.highestReaches[stripe] - market.lowestReaches[stripe] < reach * EVEN_REACHES;
   for (let index = 0; index < count; index++) {
     const row = stripe * STRIPE_ITEMS + (survivors[index] & 255);
     if (row < run.start || row >= run.end) continue;
     const bound = reach - (survivors[index] >> 8) * unit;
-    if (!deferred || !search.screen) search.consider(row, bound);
+    if (!deferred || !search.screen || !isEven) search.consider(row, bound);
     else if (bound >= marginal || !deferred.add(row, bound)) search.take(row, bound);
   }
 }

@@ -115,8 +115,6 @@ export interface SearchIndex {
   readonly segmentCount: number;
   /** The number of items in each layer of the pyramid, skyline first. */
   readonly layerSizes: readonly number[];
-  /** The memory that the open index holds, beyond the sections or the index that it was made from. */
-  readonly bytes: number;
   /** 0 is the skyline. */
   layer(item: number): number;
   values(item: number): Vector;

@@ -64,6 +64,10 @@ export function appendToBlock(block: usize, item: u32, signatures: usize, signat
   return count === load<u32>(block, 4);
 }
 
+function hasTrait(signature: usize, trait: u32): u32 {
+  return (<u32>load<u8>(signature + (trait >> 3)) >> (trait & 7)) & 1;
+}
+
 function covers(candidate: usize, signature: usize, signatureBytes: u32): bool {
   let missing = i8x16.splat(0);
   for (let byte: u32 = 0; byte < signatureBytes; byte += 16) {
@@ -105,6 +109,7 @@ function searchBitsets(block: usize, item: u32, asked: usize, oldest: u32): i32 
     let bits = v128.and(v128.load(bitset0 + offset), v128.load(bitset1 + offset));
     bits = v128.and(bits, v128.and(v128.load(bitset2 + offset), v128.load(bitset3 + offset)));
     bits = v128.and(bits, v128.and(v128.load(bitset4 + offset), v128.load(bitset5 + offset)));
+    if (!v128.any_true(bits)) continue;
     bits = v128.and(bits, v128.and(v128.load(bitset6 + offset), v128.load(bitset7 + offset)));
     if (!v128.any_true(bits)) continue;
     for (let next = asked + 32; next < asked + ASKED_BYTES && v128.any_true(bits); next += 32) {
@@ -122,11 +127,13 @@ function searchBlock(block: usize, question: usize, oldest: u32, signatures: usi
   const item = load<u32>(question);
   const signature = signatures + item * signatureBytes;
   const filled = filledCount(block);
+  const rarest = load<u32>(question, 8);
+  const secondRarest = load<u32>(question, 12);
   for (let index = load<u32>(block, 8); index > max(oldest, filled); index--) {
     const candidate = itemAt(block, index - 1);
-    if (covers(signatures + candidate * signatureBytes, signature, signatureBytes) && dominates(candidate, item)) {
-      return candidate;
-    }
+    const own = signatures + candidate * signatureBytes;
+    if (!(hasTrait(own, rarest) & hasTrait(own, secondRarest))) continue;
+    if (covers(own, signature, signatureBytes) && dominates(candidate, item)) return candidate;
   }
   return filled > oldest ? searchBitsets(block, item, question + 8, oldest) : -1;
 }
@@ -135,8 +142,9 @@ function firstIndexFrom(block: usize, item: u32): u32 {
   let low: u32 = 0;
   for (let high = load<u32>(block, 8); low < high; ) {
     const middle = (low + high) >> 1;
-    if (itemAt(block, middle) < item) low = middle + 1;
-    else high = middle;
+    const isBefore = itemAt(block, middle) < item;
+    low = select(middle + 1, low, isBefore);
+    high = select(high, middle, isBefore);
   }
   return low;
 }
