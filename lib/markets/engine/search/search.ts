@@ -7,6 +7,8 @@ import type { Counters, Ordering, Query, Ranking, SearchResult } from "./types.t
 
 /** Until it has met this many candidates, a search scores them directly: most by overlap end sooner. */
 const CANDIDATES_BEFORE_SCREENING = 48;
+/** Making the screen reads every segment, so the first search to need it waits for one more for each of so many. */
+const SEGMENTS_PER_CANDIDATE = 16;
 
 /** Orders segments, or tiers of them, given what the target covers of each and its share. */
 export function inOrder(ordering: Ordering, covered: ArrayLike<number>, shares: ArrayLike<number>): number[] {
@@ -39,6 +41,7 @@ export class Search {
   followsLinks = true;
   private readonly admit: Query["admit"];
   private readonly postPrunes: boolean;
+  private readonly screensFrom: number;
   private readonly targetRow: number;
   private readonly leftOutRow: number;
   private readonly waiting = new Uint32Array(LANES);
@@ -54,6 +57,8 @@ export class Search {
     this.ordering = query.ordering ?? "cov";
     this.admit = query.admit;
     this.postPrunes = postPrunes;
+    this.screensFrom =
+      CANDIDATES_BEFORE_SCREENING + (market.screen ? 0 : arrays.shares.length / SEGMENTS_PER_CANDIDATE);
     this.targetRow = typeof query.target === "number" ? arrays.rows[query.target] : -1;
     this.leftOutRow = arrays.rows[query.leaveOut ?? -1] ?? -1;
 
@@ -95,7 +100,7 @@ export class Search {
     }
     if (this.screen) this.screen.add(row);
     else this.enqueue(row);
-    if (++this.candidateCount >= CANDIDATES_BEFORE_SCREENING && !this.screen && this.shortlist.floor > 0) {
+    if (++this.candidateCount >= this.screensFrom && !this.screen && this.shortlist.floor > 0) {
       this.startScreening();
     }
   }

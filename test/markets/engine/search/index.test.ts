@@ -82,6 +82,16 @@ describe("pruning", () => {
     },
   );
 
+  it("keeps the list exact when items that only just passed the sieve belong on it", () => {
+    // With few distinct values and one need to a segment, the sieve's bound is the overlap itself.
+    const input = generateShape({ ...SHAPES.flat, items: 20_000, steps: 12 });
+    const index = indexOf({ ...input, segments: input.needs.map((_, need) => ({ needs: [need], share: 1 + need })) });
+    for (const target of range(5)) {
+      const list = (algorithm) => index.search({ target, k: 50, by: "headToHead", algorithm }).competitors;
+      expect(list("cminer++")).toEqual(list("naive"));
+    }
+  });
+
   it("keeps the list exact when it follows the pyramid's links, through items that may not be listed", () => {
     const admit = (item: number) => item % 3 > 0;
     for (const target of range(2000)
