@@ -1,5 +1,5 @@
-const ROW_BYTES: usize = 64;
-const NODE_BYTES: usize = 16;
+import { ROW_BYTES, sumNodes } from "./prefix-tree";
+
 const FIELD_BYTES: usize = 32;
 const LANES: u32 = 16;
 
@@ -48,35 +48,6 @@ function unpack(field: usize): void {
   v128.store(values, unpackFour(words + 48, shift, mask, scale, cap), 48);
 }
 
-/** As `sumTier`, in single precision and so for 16 items at once. */
-function sumRoughly(first: usize, end: usize, sums: usize): void {
-  let sum0 = f32x4.splat(0);
-  let sum1 = sum0;
-  let sum2 = sum0;
-  let sum3 = sum0;
-  for (let node = first; node < end; node += NODE_BYTES) {
-    const values = <usize>load<u32>(node);
-    const parent = <usize>load<u32>(node, 4);
-    const share = v128.load32_splat(node, 8);
-    const product0 = f32x4.mul(v128.load(parent), v128.load(values));
-    const product1 = f32x4.mul(v128.load(parent, 16), v128.load(values, 16));
-    const product2 = f32x4.mul(v128.load(parent, 32), v128.load(values, 32));
-    const product3 = f32x4.mul(v128.load(parent, 48), v128.load(values, 48));
-    v128.store(parent, product0, ROW_BYTES);
-    v128.store(parent, product1, ROW_BYTES + 16);
-    v128.store(parent, product2, ROW_BYTES + 32);
-    v128.store(parent, product3, ROW_BYTES + 48);
-    sum0 = f32x4.add(sum0, f32x4.mul(share, product0));
-    sum1 = f32x4.add(sum1, f32x4.mul(share, product1));
-    sum2 = f32x4.add(sum2, f32x4.mul(share, product2));
-    sum3 = f32x4.add(sum3, f32x4.mul(share, product3));
-  }
-  v128.store(sums, sum0);
-  v128.store(sums, sum1, 16);
-  v128.store(sums, sum2, 32);
-  v128.store(sums, sum3, 48);
-}
-
 /**
  * Adds `allowance` × the sum over one tier, and `offset`, to the bound of each row. It keeps, at the front of both
  * lists, the rows whose bound is at least `base` + `slope` × reach, and returns their number. The list of rows is read
@@ -103,7 +74,7 @@ export function estimate(
       gatherFour(rows + (batch + lane) * 4, load<u32>(plan), load<u32>(plan, 4), words + lane * 4);
     }
     for (let field = <usize>load<u32>(plan, 12); field < fieldsEnd; field += FIELD_BYTES) unpack(field);
-    sumRoughly(first, end, sums);
+    sumNodes<f32>(first, end, sums);
     for (let lane: u32 = 0, lanes = min(LANES, count - batch); lane < lanes; lane++) {
       const bound = load<f64>(bounds + (batch + lane) * 8) + offset + allowance * <f64>load<f32>(sums + lane * 4);
       store<u32>(rows + kept * 4, load<u32>(rows + (batch + lane) * 4));

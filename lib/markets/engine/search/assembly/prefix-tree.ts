@@ -1,4 +1,4 @@
-const ROW_BYTES: usize = 64;
+export const ROW_BYTES: usize = 64;
 const NODE_BYTES: usize = 16;
 
 /** Lowers the values in each row to that row's cap. */
@@ -14,12 +14,12 @@ export function applyCaps(rows: usize, caps: usize, count: u32): void {
 }
 
 /**
- * Sums share × product of values over one tier of the prefix tree, for eight items at once.
+ * Sums share × product of values over one tier of the prefix tree, for a row of items at once.
  *
- * A row is eight doubles, one for each item. A node holds the address of its need's row, the address of the row
+ * A row is eight doubles or 16 singles. A node holds the address of its need's row, the address of the row
  * with its parent's product, and its share. Nodes come parent first, and each writes its product to the next row.
  */
-export function sumTier(first: usize, end: usize, sums: usize): void {
+export function sumNodes<Float>(first: usize, end: usize, sums: usize): void {
   let sum0 = f64x2.splat(0);
   let sum1 = sum0;
   let sum2 = sum0;
@@ -27,24 +27,28 @@ export function sumTier(first: usize, end: usize, sums: usize): void {
   for (let node = first; node < end; node += NODE_BYTES) {
     const values = <usize>load<u32>(node);
     const parent = <usize>load<u32>(node, 4);
-    const share = v128.load64_splat(node, 8);
-    const product0 = f64x2.mul(v128.load(parent), v128.load(values));
-    const product1 = f64x2.mul(v128.load(parent, 16), v128.load(values, 16));
-    const product2 = f64x2.mul(v128.load(parent, 32), v128.load(values, 32));
-    const product3 = f64x2.mul(v128.load(parent, 48), v128.load(values, 48));
+    const share = v128.load_splat<Float>(node, 8);
+    const product0 = v128.mul<Float>(v128.load(parent), v128.load(values));
+    const product1 = v128.mul<Float>(v128.load(parent, 16), v128.load(values, 16));
+    const product2 = v128.mul<Float>(v128.load(parent, 32), v128.load(values, 32));
+    const product3 = v128.mul<Float>(v128.load(parent, 48), v128.load(values, 48));
     v128.store(parent, product0, ROW_BYTES);
     v128.store(parent, product1, ROW_BYTES + 16);
     v128.store(parent, product2, ROW_BYTES + 32);
     v128.store(parent, product3, ROW_BYTES + 48);
-    sum0 = f64x2.add(sum0, f64x2.mul(share, product0));
-    sum1 = f64x2.add(sum1, f64x2.mul(share, product1));
-    sum2 = f64x2.add(sum2, f64x2.mul(share, product2));
-    sum3 = f64x2.add(sum3, f64x2.mul(share, product3));
+    sum0 = v128.add<Float>(sum0, v128.mul<Float>(share, product0));
+    sum1 = v128.add<Float>(sum1, v128.mul<Float>(share, product1));
+    sum2 = v128.add<Float>(sum2, v128.mul<Float>(share, product2));
+    sum3 = v128.add<Float>(sum3, v128.mul<Float>(share, product3));
   }
   v128.store(sums, sum0);
   v128.store(sums, sum1, 16);
   v128.store(sums, sum2, 32);
   v128.store(sums, sum3, 48);
+}
+
+export function sumTier(first: usize, end: usize, sums: usize): void {
+  sumNodes<f64>(first, end, sums);
 }
 
 /**
