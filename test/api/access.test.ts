@@ -48,9 +48,11 @@ describe("every route in the OpenAPI document", () => {
   });
 
   it("lets the read-only token ask, and change nothing", async () => {
-    const asksByPost = /\/(competitors|versus|improve\w*|portfolio|exports?|rival-of|comparisons?)$/;
+    const asksByPost = /\/(competitors|versus|improve\w*|portfolio|exports?|rival-of|comparisons?|briefs|cancel)$/;
     for (const { method, path, access } of operations) {
-      const mayRead = method === "GET" || (method === "POST" && path.includes("{") && asksByPost.test(path));
+      // A job's id is the key to its result, so only an admin may list them.
+      const mayRead =
+        (method === "GET" && path !== "/v1/jobs") || (method === "POST" && path.includes("{") && asksByPost.test(path));
       const { status } = await call(method, path, TOKENS.read);
       expect([method, path, access, status === 403]).toEqual([method, path, mayRead ? "read" : "admin", !mayRead]);
       expect(status).toBeLessThan(500);

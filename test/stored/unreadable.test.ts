@@ -102,14 +102,12 @@ describe.each(Object.keys(HARM))("%s", (code) => {
     rival.routes["/mug"] = product("mug", 9);
     const routes = ["", "/runs/1/report", "/prices", "/pages", `/pages?site=${rival.url}`];
 
-    // Our own prices are kept, and shown nowhere.
-    const ourPrices = (await world.records.get({ partition: "watches", id: "w", format: 1 })).baselines[0].prices;
-    await withEachHarmed(world, keys, code, async (harmed, key) => {
+    await withEachHarmed(world, keys, code, async (harmed) => {
       const named = await complaints(
         harmed,
         routes.map((route) => `/v1/watches/w${route}`),
       );
-      expect(named).toEqual(key === `data:${ourPrices}` ? [] : [code]);
+      expect(named).toEqual([code]);
       await harmed.client.post("/v1/watches/w/runs").catch(({ problem }) => expect(problem.code).toBe(code));
       await harmed.tick();
       await harmed.drain();

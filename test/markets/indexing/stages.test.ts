@@ -71,7 +71,7 @@ describe("the three stages", () => {
     ));
 
   it("write the same bytes on a second run", async () => {
-    const rows = TEXTS.map((text, at) => [at, IDS[at], text]);
+    const rows = TEXTS.map((text, at) => [at, IDS[at % IDS.length], text]);
     const bytes = ({ plan, minerSetup, saved, mine }) => Buffer.concat([plan, minerSetup, ...saved, ...mine()]);
     const [first, second] = [await prepare(market(rows, 3)), await prepare(market(rows, 3))];
     expect(first.parts).toBe(3);
