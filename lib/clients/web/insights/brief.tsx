@@ -4,7 +4,7 @@ import { client } from "../client.ts";
 import { useAnswer, useMarket } from "../markets/market.ts";
 import { Button } from "../parts/controls.tsx";
 import { useTitle } from "../parts/page.tsx";
-import { Failure, Loaded } from "../parts/states.tsx";
+import { ErrorNotice, Loaded } from "../parts/states.tsx";
 import { ChooseSubject, OtherSubjects, PeriodChoice, StartAgain } from "./choices.tsx";
 import { Drawn } from "./drawn.tsx";
 import { useComparison, useEvidenceLink, usePeriod, useSubject } from "./question.ts";
@@ -51,7 +51,7 @@ function OfSubject() {
                 <Button onClick={() => print()}>Print</Button>
               </div>
             </div>
-            {download.error && <Failure error={download.error} />}
+            {download.error && <ErrorNotice error={download.error} />}
             <Drawn markup={briefPage(brief, link)} />
             <Sentences />
           </>

@@ -11,7 +11,7 @@ import { Stat } from "../parts/figures.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { Card, Heading, Notes, numbered } from "../parts/page.tsx";
 import { useAction } from "../parts/queries.ts";
-import { Empty, Failure, Progress } from "../parts/states.tsx";
+import { Empty, ErrorNotice, Progress } from "../parts/states.tsx";
 import { useMayEdit } from "../session.ts";
 import { buildProgress } from "../setup/transfer.ts";
 import { timeText } from "../words.ts";
@@ -123,7 +123,7 @@ function Upload({ status }: { status: MarketStatus }) {
         )
       }
     >
-      {error && <Failure error={ServiceError.of(error)} />}
+      {error && <ErrorNotice error={ServiceError.of(error)} />}
       {state === "building" && <Progress {...buildProgress(status)} />}
       {state === "waiting" && (
         <Notes notes={[`Still to arrive: ${listed(missing)}. If the upload was cut short, start it again.`]} />

@@ -8,7 +8,7 @@ import { Button } from "../parts/controls.tsx";
 import { Stat } from "../parts/figures.tsx";
 import { OutsideLink } from "../parts/lists.tsx";
 import { Card, Heading, Notes } from "../parts/page.tsx";
-import { Failure, Loaded, Loading } from "../parts/states.tsx";
+import { ErrorNotice, Loaded, Loading } from "../parts/states.tsx";
 import { useMayEdit } from "../session.ts";
 import { Improvements } from "./improvements.tsx";
 import { ChooseItem, chooseItem, ItemSearch } from "./item-search.tsx";
@@ -125,7 +125,7 @@ function Competitors({ id }: { id: string }) {
       <>
         <Heading title="Competitors" actions={<ItemSearch label={`Find another ${noun}`} onPick={chooseItem} />} />
         <ScopeBar />
-        <Failure error={closest.error} retry={() => closest.refetch()} />
+        <ErrorNotice error={closest.error} retry={() => closest.refetch()} />
       </>
     );
   }

@@ -4,7 +4,7 @@ import type { Job } from "../../../platform/jobs/schema.ts";
 import { setParams, useParams } from "../address.ts";
 import { Button } from "../parts/controls.tsx";
 import { Icon } from "../parts/icon.tsx";
-import { Failure } from "../parts/states.tsx";
+import { ErrorNotice } from "../parts/states.tsx";
 import { sizeText } from "../words.ts";
 import { useAnswer, useMarket } from "./market.ts";
 
@@ -37,7 +37,7 @@ export function JobButton({
           {children}
         </Button>
       </div>
-      {start.error && <Failure error={start.error} />}
+      {start.error && <ErrorNotice error={start.error} />}
     </>
   );
 }

@@ -5,7 +5,7 @@ import type { Call, Operation, QueryOf } from "../../api-client/operations.ts";
 import { client } from "../client.ts";
 import { STEADY, useGet } from "../parts/queries.ts";
 
-export interface Market extends FeaturesReply {
+export interface OpenedMarket extends FeaturesReply {
   definition: MarketDefinition;
   /** What its items are called. */
   noun: string;
@@ -30,7 +30,7 @@ const NOUNS = {
   services: "business",
 };
 
-export async function fetchMarket(name: string): Promise<Market> {
+export async function fetchMarket(name: string): Promise<OpenedMarket> {
   const [about, { definition }] = await Promise.all([
     client.call("GET /v1/markets/{market}/features", { market: name }),
     client.call("GET /v1/markets/{market}/definition", { market: name }),
@@ -49,8 +49,8 @@ export async function fetchMarket(name: string): Promise<Market> {
   };
 }
 
-export const MarketContext = createContext<Market | undefined>(undefined);
-export const useMarket = (): Market => use(MarketContext) as Market;
+export const MarketContext = createContext<OpenedMarket | undefined>(undefined);
+export const useMarket = (): OpenedMarket => use(MarketContext) as OpenedMarket;
 
 type RouteIn<Key> = Key extends `GET /v1/markets/{market}/${infer Route}` ? Route : never;
 type AnswerRoute = RouteIn<Operation>;

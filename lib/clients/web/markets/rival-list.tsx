@@ -6,7 +6,7 @@ import type { Competitor } from "../../../markets/engine/schemas/answers.ts";
 import type { Value } from "../../../markets/engine/schemas/items.ts";
 import { Meter } from "../parts/figures.tsx";
 import { Empty } from "../parts/states.tsx";
-import { type Market, useMarket } from "./market.ts";
+import { type OpenedMarket, useMarket } from "./market.ts";
 import { useLinks } from "./view-state.ts";
 import { Estimates, ofMarket, reviewCount, ValueText, valueFor } from "./wording.tsx";
 
@@ -14,7 +14,7 @@ import { Estimates, ofMarket, reviewCount, ValueText, valueFor } from "./wording
 const NOTABLE_LEAD = 0.05;
 
 /** The two features on which a rival's lead matters to the most customers. */
-function leadsOf({ values }: Competitor, own: Value[] | undefined, { features }: Market): string[] {
+function leadsOf({ values }: Competitor, own: Value[] | undefined, { features }: OpenedMarket): string[] {
   return features
     .flatMap(({ name, type, share }) => {
       const [theirs, ours] = [valueFor(values, name), valueFor(own, name)];

@@ -9,7 +9,7 @@ import { Chart } from "../parts/chart.tsx";
 import { type Option, Select } from "../parts/controls.tsx";
 import { Card } from "../parts/page.tsx";
 import type { Palette } from "../parts/palette.ts";
-import { type Market, useMarket } from "./market.ts";
+import { type OpenedMarket, useMarket } from "./market.ts";
 import { pointNames } from "./point-names.ts";
 import { useLinks } from "./view-state.ts";
 import { valueFor } from "./wording.tsx";
@@ -41,7 +41,7 @@ const REACH: Axis = {
 };
 const REVIEWS: Axis = { key: "=reviews", title: "Number of reviews", of: ({ reviews }) => reviews, show: formatNumber };
 
-function axesOf({ features, definition, hasSegments }: Market): Axis[] {
+function axesOf({ features, definition, hasSegments }: OpenedMarket): Axis[] {
   const scaled = features.filter(({ type }) => type === "numeric" || type === "opinion");
   const axes = scaled.map(
     ({ name, type, unit }): Axis => ({

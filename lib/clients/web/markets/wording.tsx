@@ -3,7 +3,7 @@ import { formatNumber } from "../../../markets/engine/format.ts";
 import type { Item, ScopeRule, Value } from "../../../markets/engine/schemas/items.ts";
 import { parseCondition, parseLimit } from "../../../markets/market-file/conditions.ts";
 import { conditionText } from "../words.ts";
-import type { Market } from "./market.ts";
+import type { OpenedMarket } from "./market.ts";
 
 export const APPROXIMATE = "These figures are approximate: the market file leaves out the rarest groups of customers.";
 
@@ -34,12 +34,12 @@ export function Estimates({ item: { estimates } }: { item: Pick<Item, "estimates
 }
 
 /** "97% of hotels". Of a large market only a sample is compared, so "all" is never claimed. */
-export const ofMarket = (share: number, { noun }: Market): string => `${sampledPercent(share)} of ${noun}s`;
+export const ofMarket = (share: number, { noun }: OpenedMarket): string => `${sampledPercent(share)} of ${noun}s`;
 
 /** "4.3 ★ · 120 reviews" */
 export function reviewCount(
   item: Pick<Item, "reviews" | "rating" | "ratingOutOf">,
-  { definition }: Market,
+  { definition }: OpenedMarket,
 ): string | undefined {
   const { reviews, rating, ratingOutOf = 5 } = item;
   if (!definition.reviews) return undefined;
@@ -47,7 +47,7 @@ export function reviewCount(
   return `${rating === undefined ? "" : `${stars(rating, ratingOutOf)} · `}${counted(reviews, "review")}`;
 }
 
-export function needText(need: string, { features }: Market): string {
+export function needText(need: string, { features }: OpenedMarket): string {
   const condition = parseCondition(need);
   const feature = features.find(({ name }) => name === condition?.name);
   if (condition?.operator === "=" && feature?.type === "categorical") return condition.value;
@@ -55,7 +55,7 @@ export function needText(need: string, { features }: Market): string {
 }
 
 /** The needs that nearly every group in a list has are said once, apart. */
-export function groupNames(groups: readonly { needs: string[] }[], market: Market) {
+export function groupNames(groups: readonly { needs: string[] }[], market: OpenedMarket) {
   const lists = groups.map(({ needs }) => needs).filter((needs) => needs.length > 0);
   const always = market.features.filter((feature) => feature.always).map(({ name }) => name);
   const isInNearlyAll = (need: string) => lists.filter((needs) => needs.includes(need)).length >= 0.95 * lists.length;

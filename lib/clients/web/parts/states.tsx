@@ -39,7 +39,7 @@ export function Progress({ text, value }: { text: string; value?: number }) {
   );
 }
 
-export function Failure({ error, retry }: { error: Error; retry?(): void }) {
+export function ErrorNotice({ error, retry }: { error: Error; retry?(): void }) {
   const { file, row, column } = error instanceof ServiceError ? error.problem : ({} as Place);
   const place = Object.entries({ File: file, Row: row && whole(row), Column: column }).filter(([, value]) => value);
   const said = [file, row && `row ${row}`, column && `column "${column}"`].filter(Boolean).join(", ");
@@ -75,7 +75,7 @@ export function Loaded<Reply>({ query, children }: { query: Asked<Reply>; childr
   const { data, error } = query;
   const status = statusOf(error) ?? 0;
   const isFinal = status >= 400 && status < 429;
-  const failure = error && <Failure error={error} retry={isFinal ? undefined : () => query.refetch()} />;
+  const failure = error && <ErrorNotice error={error} retry={isFinal ? undefined : () => query.refetch()} />;
   if (data === undefined || isFinal) return failure || <Loading />;
   // A refresh that fails must not take away a form that is half filled in.
   return (
@@ -98,7 +98,7 @@ export function JobView<Result>({ id, doing, children }: JobViewProps<Result>) {
     <Loaded query={useJob(id)}>
       {(job) => {
         if (job.error?.code === "cancelled") return <p role="status">Cancelled.</p>;
-        if (job.error) return <Failure error={ServiceError.of(job.error)} />;
+        if (job.error) return <ErrorNotice error={ServiceError.of(job.error)} />;
         return job.state === "done" ? (
           children(job.result as Result, job)
         ) : (

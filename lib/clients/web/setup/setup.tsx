@@ -6,7 +6,7 @@ import { statusOf } from "../../api-client/service-error.ts";
 import { Button, Form } from "../parts/controls.tsx";
 import { Card, Heading } from "../parts/page.tsx";
 import { STEADY, useGet } from "../parts/queries.ts";
-import { Failure, Loading } from "../parts/states.tsx";
+import { ErrorNotice, Loading } from "../parts/states.tsx";
 import { slug } from "../words.ts";
 import { DraftForm } from "./draft-form.tsx";
 import { DropZone } from "./drop-zone.tsx";
@@ -89,7 +89,7 @@ function SetupForm({ workKey, market, served, hasDropZone }: SetupFormProps) {
           {own && naming}
         </Card>
       )}
-      {ownError && <Failure error={ownError} />}
+      {ownError && <ErrorNotice error={ownError} />}
       {drafting.state}
       {hasForm && <DraftForm key={restarts} {...handle} naming={naming} />}
       {(own || hasForm) && (
@@ -139,7 +139,7 @@ export default function Setup({ status, view = "new" }: { status?: MarketStatus;
   return (
     <div className="narrow stack">
       <Heading {...HEADINGS[view]} />
-      {settings.error && <Failure error={settings.error} />}
+      {settings.error && <ErrorNotice error={settings.error} />}
       {wasServed && settings.isLoading ? (
         <Loading />
       ) : (

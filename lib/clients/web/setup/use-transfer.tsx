@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { Failure, Progress } from "../parts/states.tsx";
+import { ErrorNotice, Progress } from "../parts/states.tsx";
 import type { OnStep, Step } from "./transfer.ts";
 
 /** Work that sends files, with its progress or its failure ready to show. */
@@ -12,6 +12,6 @@ export function useTransfer<Input = void>(send: (input: Input, onStep: OnStep) =
       return send(input, setStep);
     },
   });
-  const state: ReactNode = isPending && step ? <Progress {...step} /> : error && <Failure error={error} />;
+  const state: ReactNode = isPending && step ? <Progress {...step} /> : error && <ErrorNotice error={error} />;
   return { start: mutate, isPending, error, reset, state };
 }

@@ -2,7 +2,7 @@ import { Component, lazy, type ReactNode, Suspense, useEffect, useRef } from "re
 import { Route, Switch, useLocation } from "wouter";
 import { useParams } from "../address.ts";
 import { useGet } from "../parts/queries.ts";
-import { EditorsOnly, Failure, Loaded, Loading, NotFound } from "../parts/states.tsx";
+import { EditorsOnly, ErrorNotice, Loaded, Loading, NotFound } from "../parts/states.tsx";
 import { Toasts } from "../parts/toast.tsx";
 import { MayEdit, session } from "../session.ts";
 import { Home } from "./home.tsx";
@@ -24,7 +24,7 @@ class Boundary extends Component<{ path: string; children: ReactNode }, { path?:
 
   override render(): ReactNode {
     if (!this.state.hasFailed) return this.props.children;
-    return <Failure error={new Error("This page could not be shown.")} retry={() => location.reload()} />;
+    return <ErrorNotice error={new Error("This page could not be shown.")} retry={() => location.reload()} />;
   }
 }
 

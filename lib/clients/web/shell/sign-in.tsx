@@ -2,7 +2,7 @@ import { useState } from "react";
 import { Button, Checkbox, Form, Input } from "../parts/controls.tsx";
 import { Logo } from "../parts/icon.tsx";
 import { Heading } from "../parts/page.tsx";
-import { Failure } from "../parts/states.tsx";
+import { ErrorNotice } from "../parts/states.tsx";
 import { signIn } from "../session.ts";
 
 const REFUSED = new Error("That token was not accepted. Check it, and try again.");
@@ -16,7 +16,7 @@ export function SignIn({ refused }: { refused?: boolean }) {
         <Logo />
         <Heading title="Sign in to Compset" lead="See who your competitors are, why, and what they changed." />
         <Form onSubmit={() => signIn(token.trim(), { stay })}>
-          {refused && <Failure error={REFUSED} />}
+          {refused && <ErrorNotice error={REFUSED} />}
           <Input
             label="Access token"
             hint="Ask whoever runs Compset for you. On your own computer, open the link that it printed when it started."

@@ -8,7 +8,7 @@ import { client } from "../client.ts";
 import { Button, Checkbox, Form, Input } from "../parts/controls.tsx";
 import { Card, Heading, Notes } from "../parts/page.tsx";
 import { useAction } from "../parts/queries.ts";
-import { Failure, JobView } from "../parts/states.tsx";
+import { ErrorNotice, JobView } from "../parts/states.tsx";
 import { Compared } from "./compare.tsx";
 import { Said } from "./unexpected.tsx";
 
@@ -86,7 +86,7 @@ export function CompareSites() {
           >
             Compare just these two pages
           </Checkbox>
-          {start.error && <Failure error={start.error} />}
+          {start.error && <ErrorNotice error={start.error} />}
           <div className="actions">
             <Button type="submit" kind="primary" disabled={start.isPending}>
               Compare

@@ -1,7 +1,7 @@
 import { useState } from "react";
 import type { SiteReport } from "../../../watches/service/schemas.ts";
 import { useGet } from "../parts/queries.ts";
-import { Failure } from "../parts/states.tsx";
+import { ErrorNotice } from "../parts/states.tsx";
 import { pageName } from "./wording.ts";
 
 function Picture({ watch, picture, when, of }: { watch: string; picture: string; when: string; of: string }) {
@@ -14,7 +14,7 @@ function Picture({ watch, picture, when, of }: { watch: string; picture: string;
     <figure aria-busy={!data && !error}>
       <figcaption>{when}</figcaption>
       {data && <img src={`data:${data.type};base64,${data.base64}`} alt={`${of}, ${when.toLowerCase()} the change`} />}
-      {error && <Failure error={error} />}
+      {error && <ErrorNotice error={error} />}
     </figure>
   );
 }

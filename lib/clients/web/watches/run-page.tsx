@@ -10,7 +10,7 @@ import { Button } from "../parts/controls.tsx";
 import { NextPage } from "../parts/lists.tsx";
 import { Badge, Heading } from "../parts/page.tsx";
 import { isOver, useAction, usePages } from "../parts/queries.ts";
-import { Empty, Failure, Loaded, Progress } from "../parts/states.tsx";
+import { Empty, ErrorNotice, Loaded, Progress } from "../parts/states.tsx";
 import { useMayEdit } from "../session.ts";
 import { relativeTime, timeText } from "../words.ts";
 import { Changes } from "./changes.tsx";
@@ -107,7 +107,7 @@ export function RunPage({ watch, chosen, view }: { watch: Watch; chosen?: string
               <small>{counted(running.pages, "page")} read so far. You can leave this page.</small>
             </div>
           )}
-          {failure && <Failure error={ServiceError.of(failure)} />}
+          {failure && <ErrorNotice error={ServiceError.of(failure)} />}
           {shown && !failure && shown !== String(running?.id) && (
             <Report key={shown} watch={watch} id={shown} view={view} />
           )}

@@ -8,7 +8,7 @@ import { client } from "../client.ts";
 import { Button } from "../parts/controls.tsx";
 import { Card, Heading, Notes } from "../parts/page.tsx";
 import { queryClient, useAction } from "../parts/queries.ts";
-import { Failure } from "../parts/states.tsx";
+import { ErrorNotice } from "../parts/states.tsx";
 import { toast } from "../parts/toast.tsx";
 import { session } from "../session.ts";
 import { createStore } from "../store.ts";
@@ -92,7 +92,7 @@ function TestAlert({ watch }: { watch: string }) {
         </Button>
       }
     >
-      {test.error && <Failure error={test.error} />}
+      {test.error && <ErrorNotice error={test.error} />}
       {test.data && <Deliveries alerts={test.data.alerts} />}
     </Card>
   );

@@ -7,7 +7,7 @@ import { statusOf } from "../../api-client/service-error.ts";
 import { useParams } from "../address.ts";
 import { Button, Checkbox, Field, Form, Input, Select } from "../parts/controls.tsx";
 import { Card } from "../parts/page.tsx";
-import { Failure } from "../parts/states.tsx";
+import { ErrorNotice } from "../parts/states.tsx";
 import { slug } from "../words.ts";
 import { type AlertChoices, AlertsForm, alertChoicesOf, alertSettingsOf } from "./alerts-form.tsx";
 import { INTERVALS } from "./wording.ts";
@@ -22,8 +22,6 @@ const BROWSER_CHOICES: [Watch["browser"], string][] = [
   ["always", "Always, which is slower"],
   ["never", "Never"],
 ];
-
-const nameFrom = (text: string): string => slug(text).replace(/-$/, "");
 
 /** The settings as they are typed. */
 function typedFrom(watch?: Watch) {
@@ -211,7 +209,7 @@ export function WatchForm({ watch, action, submit }: WatchFormProps) {
   const part: Part = { typed, set: (changed) => setDraft({ ...draft, base, typed: { ...draft.typed, ...changed } }) };
   const saved = base?.alerts ?? [];
   const settings = settingsOf(typed);
-  const name = nameFrom(typed.name) || nameFrom(shortUrl(settings.rivals?.[0] ?? "")) || "rivals";
+  const name = slug(typed.name) || slug(shortUrl(settings.rivals?.[0] ?? "")) || "rivals";
   // A second click can come before the button is drawn as disabled.
   const isSending = useRef(false);
 
@@ -280,7 +278,7 @@ export function WatchForm({ watch, action, submit }: WatchFormProps) {
           <Button onClick={takeTheirs}>Keep my changes on top of theirs</Button>
         </div>
       ) : (
-        action.error && <Failure error={action.error} />
+        action.error && <ErrorNotice error={action.error} />
       )}
       <div className="actions">
         <Button type="submit" kind="primary" disabled={action.isPending}>
