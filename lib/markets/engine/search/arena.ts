@@ -55,14 +55,18 @@ export class Arena {
   /** Returns the address of zeroed memory. It may empty every view made on `buffer` so far. */
   allocate(bytes: number): number {
     const address = this.used;
-    this.used += Math.ceil(bytes / CACHE_LINE_BYTES) * CACHE_LINE_BYTES;
-    if (this.used > this.size) {
-      // Each growth may set off a full garbage collection, and pages cost nothing until they are touched.
-      const spare = Math.min(this.size, MOST_SPARE_BYTES);
-      const pages = Math.ceil(Math.max(this.used - this.size, spare) / PAGE_BYTES);
-      this.memory.grow(pages);
-      this.size += pages * PAGE_BYTES;
-    }
+    const rounded = Math.ceil(bytes / CACHE_LINE_BYTES) * CACHE_LINE_BYTES;
+    this.reserve(rounded);
+    this.used += rounded;
     return address;
+  }
+
+  /** Makes room ahead. Each growth may set off a full garbage collection, and pages cost nothing until they are touched. */
+  reserve(bytes: number): void {
+    const lacking = this.used + bytes - this.size;
+    if (lacking <= 0) return;
+    const pages = Math.ceil(Math.max(lacking, Math.min(this.size, MOST_SPARE_BYTES)) / PAGE_BYTES);
+    this.memory.grow(pages);
+    this.size += pages * PAGE_BYTES;
   }
 }

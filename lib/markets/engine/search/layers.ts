@@ -4,6 +4,9 @@ import { hasTrait, Signatures } from "./signatures.ts";
 
 export const BATCH_ITEMS = 4096;
 const QUESTION_WORDS = 2 + 32;
+/** An item's signature is kept by itself, in its layer's bitsets, and in those of a few sublists. */
+const COPIES_RESERVED = 6;
+const MOST_RESERVED_BYTES = 2 ** 29;
 const SCRATCH_BYTES = 512;
 const HEADER_BYTES = 16;
 const SMALLEST_BLOCK = 8;
@@ -37,6 +40,7 @@ export class Layers {
   constructor(dominance: Dominance, itemCount: number) {
     this.arena = new Arena((candidate, item) => dominance.covers(candidate, item));
     this.signatures = new Signatures(dominance, itemCount);
+    this.arena.reserve(Math.min(MOST_RESERVED_BYTES, itemCount * (this.signatures.bytes + 4) * COPIES_RESERVED));
     this.questionsAddress = this.allocate(BATCH_ITEMS * QUESTION_WORDS * 4);
     this.askedAddress = this.allocate(BATCH_ITEMS * 4);
     this.scratchAddress = this.allocate(SCRATCH_BYTES);
