@@ -48,7 +48,14 @@ const SHARED_SIGNS: Record<string, RegExp> = {
 
 /** Units that convert. Each has its spellings, and its size in the first of its kind. */
 const MEASURES: Record<string, number>[] = [
-  { "g gr gram": 1, mg: 1e-3, "µg μg mcg": 1e-6, "kg kilo kilogram": 1e3, "oz ounce": 28.349523125, lb: 453.59237 },
+  {
+    "g gr gram": 1,
+    mg: 1e-3,
+    "µg μg mcg": 1e-6,
+    "kg kilo kilogram": 1e3,
+    "oz ounce": 28.349523125,
+    "lb pound": 453.59237,
+  },
   { mm: 1, cm: 10, "m metre meter": 1e3, km: 1e6, 'in inch inche "': 25.4, "ft feet": 304.8, "mi mile": 1609344 },
   { "m² m2 sqm": 1, "ft² ft2 sqft": 0.09290304 },
   { "s sec second": 1, "min minute": 60, "h hr hour": 3600, "day night nuit nacht noche": 86400, "week wk": 604800 },

@@ -5,7 +5,8 @@ import { says, wordsOf } from "./headings.ts";
 import { best, knownNumbers, type Profile } from "./profile.ts";
 import type { Guess } from "./schema.ts";
 
-const BRAND = /^(?:brand|manufacturer|maker|make|chain|vendor|publisher|developer|company)(?: name)?$/;
+const BRAND =
+  /^(?:details |product )?(?:brand|manufacturer|maker|make|chain|vendor|publisher|developer|company)(?: name)?$/;
 const REVIEW_COUNT =
   /^(?:(?:total|num|n|no|number|count|user|of) )*(?:reviews?|ratings?|opinions?|votes?)(?: (?:count|total|num|number))?$/;
 const SURROUNDINGS = /\b(?:nearby|distance|dist)\b/;
@@ -24,7 +25,7 @@ export function findCoordinates(columns: readonly Profile[]): { lat: Profile; lo
         says(column.name, sense) &&
         column.numbers &&
         isFilled(column) &&
-        column.counts.length > 1 &&
+        (column.counts.length > 1 || column.cells.length === 1) &&
         knownNumbers(column).every((degrees) => Math.abs(degrees) <= limit),
     );
   const [lat, lon] = [find("latitude", 90), find("longitude", 180)];

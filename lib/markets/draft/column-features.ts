@@ -28,6 +28,7 @@ export const UNREADABLE = "unreadable";
 const LEAST_FILLED = 0.1;
 const STARS = 5;
 const MAX_CATEGORIES = 1000;
+const PRICE_SIGNS = /^(\p{Sc})\1{0,9}(?: ?[-–] ?\1{1,10})?$/u;
 
 export const knownAs = (column: Profile, domain: Domain | undefined): VocabularyFeature | undefined =>
   findVocabularyFeature(domain, splitUnit(column.name).words.join(" ")) ?? findVocabularyFeature(domain, column.name);
@@ -41,6 +42,17 @@ function prefersLower(column: Profile): boolean {
   return says(name, "lower") && !says(name, "higher");
 }
 
+/** From `$$$$` down to `$`, with each span such as `$$ - $$$` between its ends. */
+function priceLevels(values: string[]): string[] {
+  const size = (value: string) => {
+    const ends = value.split(/ ?[-–] ?/);
+    return ends.reduce((sum, { length }) => sum + length, 0) / ends.length;
+  };
+  const most = Math.ceil(Math.max(4, ...values.map(size)));
+  const plain = Array.from({ length: most }, (_, at) => values[0][0].repeat(at + 1));
+  return [...plain, ...values.filter((value) => /[-–]/.test(value))].sort((a, b) => size(b) - size(a));
+}
+
 /** The levels, from the worst to the best, of a column whose values are a familiar scale. */
 function levelsOf(column: Profile): (string | number)[] | undefined {
   const values = column.counts.map(([value]) => value);
@@ -48,11 +60,8 @@ function levelsOf(column: Profile): (string | number)[] | undefined {
     const isStars = says(column.name, "stars") && values.every((value) => /^[1-5]([.,]0+)?$/.test(value));
     return isStars ? [1, 2, 3, 4, 5] : undefined;
   }
+  if (values.length > 0 && values.every((value) => PRICE_SIGNS.test(value))) return priceLevels(values);
   if (values.length < 2) return undefined;
-  if (values.every((value) => /^(\p{Sc})\1*$/u.test(value))) {
-    const most = values.reduce((length, value) => Math.max(length, value.length), 4);
-    return Array.from({ length: most }, (_, at) => values[0][0].repeat(most - at));
-  }
   const scale = scales.find((levels) => values.every((value) => levels.includes(value.toLowerCase())));
   if (!scale || (scale[0] === "g" && !/energy|grade|rating|efficiency|score/i.test(column.name))) return undefined;
   values.sort((a, b) => scale.indexOf(a.toLowerCase()) - scale.indexOf(b.toLowerCase()));
@@ -108,9 +117,12 @@ function objection(column: Profile, { domain, hasReviews }: Context, all: readon
   if (column.personal) return "personal details";
   if (kind === "empty") return "empty";
   // A column of ticks and blanks has one value, and still tells items apart.
-  if (counts.length < 2 && (kind !== "boolean" || filled === cells.length)) return "the same for every item";
+  const isUniform = counts.length < 2 && (kind !== "boolean" || filled === cells.length);
+  // Rivals may be added to a market of one item, and are compared by these.
+  const awaitsRivals = cells.length === 1 && (findPrice([column]) ?? findKind([column], {}));
+  if (isUniform && !awaitsRivals) return "the same for every item";
   if (kind !== "boolean" && filled < cells.length * LEAST_FILLED) return "nearly empty";
-  if (kind === "url") return "URLs";
+  if (kind === "url" || (kind === "list" && says(name, "media") && wordsOf(name).length === 1)) return "URLs";
   if (kind === "date") return "dates";
   const known = knownAs(column, domain);
   const isMeasure = kind === "number" || kind === "boolean";
@@ -127,7 +139,7 @@ function objection(column: Profile, { domain, hasReviews }: Context, all: readon
     if (kind !== "boolean" && (says(name, "popularity") || isPartOfCount(column, all)) && !says(name, "price"))
       return "counts and scores of reviews or sales, which nobody asks for";
     const isScore = kind === "number" && !levelsOf(column) && !isMoney(column);
-    if (says(name, "rating") && hasReviews && isScore && wordsOf(name).length <= 2) {
+    if (says(name, "rating") && hasReviews && isScore && wordsOf(name.split(/[./]/).at(-1) ?? "").length <= 2) {
       return "ratings, which repeat what the reviews say";
     }
     if (says(name, "hours") && !isMeasure) return "opening hours";
@@ -145,7 +157,7 @@ export function findPrice(columns: readonly Profile[]): Profile | undefined {
     if (column.kind !== "number" && !levelsOf(column)) return 0;
     const inMoney = /\p{Sc}/u.test(column.numbers?.unit?.symbol ?? column.counts[0][0]);
     const score = (says(column.name, "price") ? 2 : 0) + (inMoney ? 1 : 0);
-    const main = says(column.name, "sidePrice") ? 0.2 : 1;
+    const main = (says(column.name, "sidePrice") ? 0.2 : 1) * (column.kind === "number" ? 1 : 0.9);
     return prefersLower(column) || inMoney ? (score * main * column.filled) / (2 + wordsOf(column.name).length) : 0;
   });
 }

@@ -1,5 +1,5 @@
 import { InputError } from "../../core/errors.ts";
-import { listed } from "../../core/wording.ts";
+import { listed, quoted } from "../../core/wording.ts";
 import { columnsFromReviews } from "../indexing/items.ts";
 import { groupByProduct, namesAnOption } from "../indexing/product-names.ts";
 import { marketDefinitionSchema, marketNameSchema } from "../market-file/definition.ts";
@@ -8,7 +8,7 @@ import { columnsIn, guessesAt, keysOf } from "./choice.ts";
 import { findCoordinates, withClosest } from "./closest.ts";
 import { judgeColumns, UNREADABLE } from "./column-features.ts";
 import { describeFound, describeReviews, describeTable } from "./describe.ts";
-import { marketNameFor } from "./headings.ts";
+import { marketNameFor, says } from "./headings.ts";
 import { chooseDomain, type DraftedFeature, withOpinions } from "./opinions.ts";
 import { entryOf, openTables, sortTables } from "./pile.ts";
 import { type Profile, shareOf } from "./profile.ts";
@@ -18,6 +18,7 @@ import type { Sample } from "./sample.ts";
 import type { Draft, FoundTable, Guess } from "./schema.ts";
 import { draftScope } from "./scope.ts";
 import { findSources } from "./sources.ts";
+import { isVoiced } from "./writing.ts";
 
 export interface DraftInput {
   /** Any tables, in any order. A source's name becomes its `file` in the definition. */
@@ -39,6 +40,15 @@ function namesVariants({ columns }: Sample, names: Profile | undefined): boolean
   if (!names || findCoordinates(columns) || shareOf(names.cells, namesAnOption) < 0.3) return false;
   const groups = groupByProduct([...new Set(names.cells)]);
   return groups.length > 0 && groups.every(({ length }) => length <= Math.max(6, names.cells.length / 3));
+}
+
+/** A catalogue may quote its reviews in a form that cannot be told apart into reviews. */
+function unreadWritingNotes(columns: readonly Profile[]): string[] {
+  const isWriting = (column: Profile) => says(column.name, "review") && column.meanLength > 30 && isVoiced(column);
+  const names = columns.filter(isWriting).map(({ name }) => quoted(name));
+  return names.length > 0
+    ? [`Writing that is not read: ${listed(names)}. To read it, give a table with one row for each review.`]
+    : [];
 }
 
 function leftOutNotes(passedOver: readonly PassedOver[]): string[] {
@@ -122,6 +132,7 @@ export async function draftMarket({ files, market: given, folder }: DraftInput):
     ...judged.verdicts.flatMap(({ column, reason }) =>
       reason === UNREADABLE ? [`The column "${column.name}" is left out until it is put right: ${column.fault}`] : [],
     ),
+    ...(catalogues.length > 0 ? unreadWritingNotes(spare) : []),
     ...sourceNotes,
     ...new Set(reviews.flatMap((layout) => layout.notes)),
     ...leftOutNotes([

@@ -6,10 +6,14 @@ export type Sense = keyof typeof headings;
 const wholeWords = (words: string) => new RegExp(`(?<![^ ])(?:${words})(?![^ ])`, "u");
 const PATTERNS = new Map(Object.entries(headings).map(([sense, words]) => [sense, wholeWords(words)]));
 
+/** What a feed puts round a field's name: `im:rating.label`, `price/value`. */
+const WRAPPING = /^[a-z]{1,5}:(?=[a-z])|(?<=.)[./](?:label|value)$/g;
+
 /** `hostIsSuperhost`, `Protein_(g)` and `PRICE` as lower-case words. */
 export const wordsOf = (heading: string): string[] =>
   heading
     .slice(0, 200)
+    .replace(WRAPPING, "")
     .normalize("NFKC")
     .replace(/(?<=\p{Ll})(?=\p{Lu})/gu, " ")
     .toLowerCase()

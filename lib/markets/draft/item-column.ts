@@ -4,7 +4,7 @@ import cellWords from "./data/cells.json" with { type: "json" };
 import { says, wordsOf } from "./headings.ts";
 import { best, type Profile, shareOf, someOf } from "./profile.ts";
 import type { Sample } from "./sample.ts";
-import { headsWriting, isProse, isStars } from "./writing.ts";
+import { headsWriting, isProse, isStars, isVoiced } from "./writing.ts";
 
 /* Which column of some reviews says what they are of, where no catalogue does, and which columns are that item's own. */
 
@@ -118,8 +118,13 @@ function itemScore(column: Profile, { columns, drawn, tables }: Sample, writing:
         drawn.map(({ origin }) => `file ${origin}`),
         column,
       ),
-    isSpokenOf(column, writing),
+    isSpokenOf(
+      column,
+      writing.filter((other) => other !== column),
+    ),
   ];
+  // "Great app" heads many reviews, so a title names items only on more evidence than that it repeats.
+  if (heading < NAMED && says(column.name, "reviewTitle") && (!signs.some(Boolean) || isVoiced(column))) return 0;
   return plain + 0.5 + signs.filter(Boolean).length;
 }
 
@@ -163,8 +168,9 @@ export function findItemColumn(sample: Sample, byName: boolean): ItemColumn | un
       (column === key || headingScore(column) > 0) &&
       5 + bonus(column, "name", 3) + headingScore(column) - bonus(column, "owner", 3),
   );
+  const slug = alike.find((column) => /slug|handle/i.test(column.name) && headingScore(column) === NAMED);
   const isId = (column: Profile) =>
-    says(column.name, "id") && !/slug/i.test(column.name) && distinctIn(column) >= distinctIn(key);
+    says(column.name, "id") && !/slug|handle/i.test(column.name) && distinctIn(column) >= distinctIn(key);
   const id = best(alike, (column) => isId(column) && headingScore(column));
   const isNameEnough = name && distinctIn(name) >= distinctIn(key);
   const item = byName && isNameEnough ? name : (id ?? (isNameEnough ? name : key));
@@ -182,7 +188,7 @@ export function findItemColumn(sample: Sample, byName: boolean): ItemColumn | un
   const reason = address
     ? "There is no table of items, so these name them. The second keeps namesakes apart."
     : "There is no table of items, so each of its values is one.";
-  return { item: choose(address ? [item, address] : item, reason) as Choice, name, isSure };
+  return { item: choose(address ? [item, address] : item, reason) as Choice, name: name ?? slug, isSure };
 }
 
 const OF_A_REVIEW = ["reviewRating", "reviewTitle", "reviewId", "rowNumber", "date"] as const;

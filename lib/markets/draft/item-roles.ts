@@ -64,10 +64,16 @@ export function findKey(columns: readonly Profile[]): Profile | undefined {
 
 function isAbout(column: Profile): boolean {
   const { name } = column;
+  const isReview = says(name, "description") ? says(name, "review") : headsWriting(name);
   const isOthers =
-    says(name, "aboutOwner") || says(name, "address") || says(name, "hours") || headsWriting(name) || isReply(column);
-  if (isOthers || column.uniqueness * column.cells.length < 0.2 * column.filled || !isProse(column)) return false;
-  return says(name, "description") || (column.meanLength > 80 && !says(name, "bookkeeping") && column.kind !== "list");
+    says(name, "aboutOwner") || says(name, "address") || says(name, "hours") || isReview || isReply(column);
+  if (isOthers || column.uniqueness * column.cells.length < 0.2 * column.filled) return false;
+  const isBulleted = column.kind === "text" && !column.personal && column.counts[0][0].startsWith('["');
+  if (!isProse(column) && !isBulleted) return false;
+  return (
+    says(name, "description") ||
+    ((isBulleted || column.meanLength > 80) && !says(name, "bookkeeping") && column.kind !== "list")
+  );
 }
 
 export function labelRoles(columns: readonly Profile[], name: Profile | undefined): ItemRoles {

@@ -3,7 +3,8 @@ import { counted } from "../../core/wording.ts";
 import type { FileEntry } from "../market-file/files.ts";
 import { MAX_FILES } from "../market-file/limits.ts";
 import { columnKey, type PassedOver, readTables, type Table, type TableSource } from "../tables/index.ts";
-import { type Sample, sampleTables } from "./sample.ts";
+import { says } from "./headings.ts";
+import { type Sample, sampleOf, sampleTables } from "./sample.ts";
 import { REVIEWS_FROM, reviewsScore } from "./writing.ts";
 
 /** The tables of some files, sorted by what they hold. Those with one layout are one sample, the largest first. */
@@ -18,7 +19,7 @@ export interface Pile {
 /** So many samples take the memory of one each. More share it. */
 const FULL_SAMPLES = 4;
 
-/** Flattened lists give one file `images/0` and the next `images/0` to `images/7`. */
+/** A list inside a list gives one file `images/0` and the next `images/0` to `images/7`. */
 function layoutOf({ columns }: Table): string {
   const fixed = columns.filter((name) => !/[/.[]\d+(?:[/.\]]|$)/.test(name));
   return JSON.stringify(fixed.map(columnKey).sort());
@@ -39,6 +40,17 @@ export async function openTables(
   return { tables, passedOver };
 }
 
+/** A shop's export names a product in its first row only, and gives further rows to its sizes and pictures. */
+function leadingRows(sample: Sample): Sample {
+  const [key, ...others] = sample.columns;
+  const name = others.find((column) => /^(?:name|title)$/i.test(column.name));
+  if (!name || !says(key.name, "id") || key.filled < sample.sampled || name.filled === sample.sampled) return sample;
+  const named = sample.drawn.filter((_, row) => name.cells[row]);
+  const keys = new Set(named.map(({ cells }) => cells[key.at]));
+  const goesOn = key.cells.some((cell, row) => !name.cells[row] && keys.has(cell));
+  return goesOn && keys.size === named.length ? sampleOf(sample, named, sample.rows) : sample;
+}
+
 export async function sortTables(tables: readonly Table[]): Promise<Pile> {
   const segments = tables.find((table) => ["needs", "customers"].every((name) => table.find(name) !== undefined));
   const empty = tables.filter(({ top }) => top.length === 0);
@@ -55,7 +67,7 @@ export async function sortTables(tables: readonly Table[]): Promise<Pile> {
   const reviews = samples.filter((sample) => reviewsScore(sample) >= REVIEWS_FROM);
   return {
     reviews,
-    others: samples.filter((sample) => sample.rows > 0 && !reviews.includes(sample)),
+    others: samples.filter((sample) => sample.rows > 0 && !reviews.includes(sample)).map(leadingRows),
     segments,
     passedOver: empty.map(({ file }) => ({ file, reason: "it has no rows" })),
   };

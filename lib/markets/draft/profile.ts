@@ -6,6 +6,7 @@ import {
   missingIn,
   NumberColumn,
   type Numbers,
+  parseAmount,
   parseDate,
   parseNumber,
   type Row,
@@ -75,7 +76,7 @@ function kindOf(name: string, known: string[], meanLength: number): ColumnKind {
   if (known.every((cell) => readBoolean(cell) !== undefined)) return "boolean";
   if (shareOf(some, (cell) => URL_START.test(cell)) >= 0.8) return "url";
   if (isDates(name, some)) return "date";
-  if (shareOf(some, parseNumber) >= (says(name, "price") ? 0.5 : 0.8)) return "number";
+  if (shareOf(some, parseAmount) >= (says(name, "price") ? 0.5 : 0.8)) return "number";
   const lists = some.map(readList);
   const values = lists.flat();
   const short = shareOf(values, (value) => value.length <= 40) >= 0.85;
@@ -83,6 +84,8 @@ function kindOf(name: string, known: string[], meanLength: number): ColumnKind {
   // Among thousands of categories, few repeat in a sample.
   const repeats = tally(values).length <= most || (says(name, "kind") && !says(name, "id"));
   const bracketed = shareOf(some, (cell) => cell[0] === "[" && cell.endsWith("]")) >= 0.9;
+  // A shop's bullet points come as an array too.
+  if (bracketed && shareOf(values, (value) => value.split(" ", 9).length > 8) >= 0.5) return "text";
   if (bracketed || (short && repeats && shareOf(lists, (list) => list.length > 1) >= 0.1)) return "list";
   if (short && repeats) return "category";
   return meanLength > 150 ? "text" : "label";

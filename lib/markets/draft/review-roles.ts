@@ -42,6 +42,7 @@ function ratingScore(column: Profile, isOwn: boolean): number {
   if (isOwn && !cells.every((cell) => Number.isInteger(parseRating(cell)))) return 0;
   const filled = column.filled / column.cells.length;
   if (!says(name, "reviewRating")) {
+    if (shareOf(cells, (cell) => /^rated \d|\d (?:out of|stars?$)/i.test(cell)) >= 0.8 && !isOwn) return 0.3;
     if (/^(?:voted.?up|recommend(?:ed)?)$/i.test(name)) return 0.1;
     return isStars(column) && !isOwn && filled > 0.9 && !says(name, "aboutReview") && !says(name, "popularity")
       ? 0.2

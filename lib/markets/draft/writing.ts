@@ -12,6 +12,8 @@ const [THANKS, NOTHING_WRONG, NOTHING_RIGHT] = [cellWords.thanks, cellWords.noth
 );
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{8}/u;
 
+const NOTICE_FORMS = 5;
+
 /** Names, titles and addresses capitalise most of their words. */
 function isSentence(cell: string): boolean {
   const words = cell.slice(0, 300).match(/\p{L}[\p{L}'’]*/gu) ?? [];
@@ -23,9 +25,9 @@ const isData = (cell: string): boolean => /^[[{].*[\]}]$/s.test(cell);
 export const headsWriting = (name: string): boolean =>
   (["review", "reviewText", "liked", "disliked"] as const).some((sense) => says(name, sense));
 
-/** The share of the cells in which somebody speaks for themselves, or judges. */
-const voiceOf = (column: Profile): number =>
-  shareOf(someOf(column), (cell) => VOICE.test(cell.slice(0, 400).replaceAll("’", "'")));
+/** Whether in many cells somebody speaks for themselves, or judges. */
+export const isVoiced = (column: Profile): boolean =>
+  shareOf(someOf(column), (cell) => VOICE.test(cell.slice(0, 400).replaceAll("’", "'"))) >= 0.3;
 
 const canHoldWords = (column: Profile): boolean =>
   ["category", "list", "label", "text"].includes(column.kind) && !column.personal && !column.nameless;
@@ -34,13 +36,16 @@ const canHoldWords = (column: Profile): boolean =>
 export function isProse(column: Profile): boolean {
   if (!canHoldWords(column) || says(column.name, "id")) return false;
   const cells = someOf(column);
+  if (shareOf(cells, isData) > 0.5) return false;
   const sentences = cells.filter((cell) => isSentence(cell) && !isData(cell));
   const different = new Set(sentences.map((cell) => cell.replace(/\d+/g, ""))).size;
-  const isVoiced = voiceOf(column) >= 0.3;
+  const hasVoice = isVoiced(column);
   const isLabel = (["aboutReview", "address", "hours", "date"] as const).some((sense) => says(column.name, sense));
-  if (isVoiced && headsWriting(column.name) && !isLabel) return true;
-  if (!isVoiced && !headsWriting(column.name) && isLabel && !says(column.name, "description")) return false;
-  const isVaried = different >= Math.min(20, sentences.length / 2) || isVoiced || column.meanLength > 40;
+  if (hasVoice && headsWriting(column.name) && !isLabel) return true;
+  // A site's own notice, such as "The reviewer was offered a gift card", has a few forms only.
+  if (isLabel && different <= Math.min(NOTICE_FORMS, sentences.length / 10)) return false;
+  if (!hasVoice && !headsWriting(column.name) && isLabel && !says(column.name, "description")) return false;
+  const isVaried = different >= Math.min(20, sentences.length / 2) || hasVoice || (column.meanLength > 40 && !isLabel);
   return sentences.length >= 0.2 * cells.length && (isVaried || /^(?:review|text|comments?)$/i.test(column.name));
 }
 
@@ -64,7 +69,7 @@ function writingScore(column: Profile): number {
   const { name } = column;
   const isHeaded = says(name, "review") || says(name, "liked") || says(name, "disliked");
   const heading = isHeaded ? 3 : says(name, "description") || says(name, "name") ? -2 : bonus(column, "reviewText", 2);
-  return heading + (voiceOf(column) >= 0.3 ? 2 : 0);
+  return heading + (isVoiced(column) ? 2 : 0);
 }
 
 export const REVIEWS_FROM = 3;

@@ -2,7 +2,7 @@ import { InputError, LimitError } from "../../core/errors.ts";
 import { counted } from "../../core/wording.ts";
 import { ruleColumns } from "../engine/input.ts";
 import { listOf, type MarketDefinition } from "../market-file/definition.ts";
-import { detach, htmlToText, isMissing, type Row, type Table } from "../tables/index.ts";
+import { detach, htmlToText, isMissing, type Row, readList, type Table } from "../tables/index.ts";
 import { Findings } from "./findings.ts";
 import { type ItemCells, ItemColumns } from "./item-columns.ts";
 import { idReader } from "./item-ids.ts";
@@ -44,6 +44,10 @@ export function columnsFromReviews(definition: MarketDefinition): string[] {
   return definition.items?.file ? [] : [...new Set([...columns, ...optionalColumns])];
 }
 
+/** A description may come as an array of paragraphs. */
+const linesIn = (cell: string): string[] =>
+  isMissing(cell) ? [] : /^\[(?:".*")?\]$/s.test(cell) ? readList(cell) : [cell];
+
 /** Collects one text for each item from these columns, a line for each. */
 function textsOf(table: Table, columns: string | string[] | undefined, clean = (cell: string) => cell) {
   const positions = listOf(columns).map((column) => table.indexOf(column));
@@ -53,7 +57,7 @@ function textsOf(table: Table, columns: string | string[] | undefined, clean = (
     texts: positions.length > 0 ? texts : undefined,
     add(cells: string[]): number {
       if (positions.length === 0) return 0;
-      const text = clean(positions.flatMap((at) => (isMissing(cells[at]) ? [] : cells[at])).join("\n"));
+      const text = clean(positions.flatMap((at) => linesIn(cells[at])).join("\n"));
       texts.push(detach(text));
       return text.length;
     },

@@ -6,6 +6,7 @@ export { dateReader, parseDate } from "./dates.ts";
 export { listsIn, readList } from "./lists.ts";
 export { missingIn } from "./missing.ts";
 export { NumberColumn, type Numbers } from "./number-column.ts";
+export { parseAmount } from "./price-range.ts";
 export { type PassedOver, readBestTables, readTable, readTables } from "./read.ts";
 export { fileSource, memorySource } from "./sources.ts";
 export { detach, htmlToText, isMissing } from "./text.ts";

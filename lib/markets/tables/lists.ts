@@ -21,9 +21,10 @@ function fromJson(cell: string): string[] | undefined {
   try {
     const values: unknown[] = JSON.parse(cell);
     // A list of records, such as [{"id": 7, "name": "Thai"}], stands for their names.
-    const label = (value: object) => {
-      const { name, title, label } = value as Record<string, unknown>;
-      return name ?? title ?? label ?? Object.values(value).find((inner) => typeof inner === "string");
+    const label = (record: object) => {
+      const { name, title, label, key, value } = record as Record<string, unknown>;
+      if (typeof key === "string" && typeof value === "string") return `${key}: ${value}`;
+      return name ?? title ?? label ?? Object.values(record).find((inner) => typeof inner === "string");
     };
     // Scrapers write amenities as [{"Delivery": true}, {"Takeout": false}].
     if (values.every(isFlags)) return values.flatMap((flags) => Object.keys(flags).filter((key) => flags[key]));

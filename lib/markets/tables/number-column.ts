@@ -1,8 +1,9 @@
 import { InputError } from "../../core/errors.ts";
-import { type DecimalMark, isOpen, parseNumber, tidy } from "../../core/numbers.ts";
+import { type DecimalMark, isOpen, tidy } from "../../core/numbers.ts";
 import { conversion, groupsWithPoint, readUnit, type Unit, unitText } from "../../core/units.ts";
 import { quoted } from "../../core/wording.ts";
 import { Extent, sizesSay } from "./decimal-marks.ts";
+import { parseAmount } from "./price-range.ts";
 import { detach, isMissing } from "./text.ts";
 import type { Table } from "./types.ts";
 
@@ -44,6 +45,8 @@ export class NumberColumn {
   readonly #firstOpen = new Map<DecimalMark, Example>();
   /** Whether an open cell was written as no program writes a fraction: `1.300`, or with a unit. */
   #isOpenTyped = false;
+  /** Whether every open cell is like `$15.000` or `10.000+`, which is how much of the world writes round thousands. */
+  #isOpenRound = true;
   readonly #shown = { ".": false, ",": false };
   #unit: Unit | undefined;
   readonly #withUnit: Example[] = [];
@@ -109,7 +112,7 @@ export class NumberColumn {
       if (sizes === "thousands" && this.#isOpenTyped) return false;
       const isGroupedMoney = mark === "." && this.#unit?.kind === "currency" && groupsWithPoint(this.#unit.key);
       if (sizes && isGroupedMoney) return false;
-      if (this.#fileMark && !sizes && !isGroupedMoney) return true;
+      if (this.#fileMark && !sizes && !isGroupedMoney && !this.#isOpenRound) return true;
     }
     const written = /\d+[.,]\d{3}/.exec(first.text)?.[0] ?? first.text;
     const cause = point ? "the column uses both decimal marks" : "the file does not settle its decimal mark";
@@ -159,7 +162,7 @@ export class NumberColumn {
 
   #read(cell: string, row: number): number {
     if (isMissing(cell)) return Number.NaN;
-    const number = parseNumber(cell);
+    const number = parseAmount(cell);
     if (!number) {
       if (this.#unreadable.count++ < EXAMPLES) this.#unreadable.examples.push(example(cell, row));
       return Number.NaN;
@@ -173,6 +176,7 @@ export class NumberColumn {
   #noteOpen(mark: DecimalMark, cell: string, row: number): void {
     this.#marks[this.#length] |= OPEN[mark];
     if (!this.#firstOpen.has(mark)) this.#firstOpen.set(mark, example(cell, row));
+    this.#isOpenRound &&= /^\$ ?\d+\.\d00$|\.\d00\+$/.test(cell);
     this.#isOpenTyped ||= String(Number(cell)) !== cell;
   }
 

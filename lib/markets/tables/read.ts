@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { columnKey } from "../../core/column-key.ts";
 import { InputError } from "../../core/errors.ts";
 import { Archive } from "./archive.ts";
+import { unflattened } from "./flattened.ts";
 import { openFile } from "./formats.ts";
 import { countWanted, noSuch } from "./header.ts";
 import { TABLE_LIMITS, tooManyTables } from "./limits.ts";
@@ -44,7 +45,21 @@ function namesItself(grid: Grid, grids: readonly Grid[]): boolean {
   return grids.some((other) => other !== grid && countWanted(other.columns ?? [], columns) > columns.length * 0.75);
 }
 
-async function* openSheets(grids: Grid[], source: TableSource, reading: Reading): AsyncGenerator<Opened> {
+/** A grid that flattens lists gives way to one for its rows and one for each list of reviews in them. */
+async function withInnerLists(grids: Grid[], source: TableSource, reading: Reading): Promise<Grid[]> {
+  const all: Grid[] = [];
+  for (const grid of grids) {
+    const isAsked = columnKey(reading.sheet ?? grid.sheet ?? "").startsWith(columnKey(grid.sheet ?? ""));
+    const file = grids.length > 1 ? `${reading.file} [${grid.sheet}]` : reading.file;
+    const origin = { source, name: "", reading: { ...reading, file } };
+    const opened = isAsked && !grid.columns && !grid.hidden ? await openGrid(grid, origin) : undefined;
+    all.push(...((opened?.isTabular && (await unflattened(opened.table, grid, origin.reading))) || [grid]));
+  }
+  return all;
+}
+
+async function* openSheets(found: Grid[], source: TableSource, reading: Reading): AsyncGenerator<Opened> {
+  const grids = await withInnerLists(found, source, reading);
   const isOneOfSeveral = grids.some(({ hidden }) => hidden) || grids.length > 1;
   for (const grid of chosenGrids(grids, reading)) {
     const sheet = isOneOfSeveral ? grid.sheet : undefined;

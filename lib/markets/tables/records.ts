@@ -40,6 +40,16 @@ const ENVELOPE_FIELDS = 5;
 export const isRecord = (value: unknown): value is Fields =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
+export const namesReviews = (column: string): boolean => NAMES_REVIEWS.test(columnKey(column));
+
+/** The records in a field. A review may be its text alone. */
+function recordsIn(column: string, value: unknown): Fields[] {
+  if (!Array.isArray(value)) return [];
+  const isText = (element: unknown) => typeof element === "string" && !/^https?:|^\S*\d\S*$/.test(element);
+  const hasTexts = value.some(isText) && namesReviews(column);
+  return (hasTexts ? value.map((element) => (isText(element) ? { text: element } : element)) : value).filter(isRecord);
+}
+
 const isProse = (value: unknown) => typeof value === "string" && value.length >= 80 && value.split(" ", 12).length > 10;
 export const cellOf = (value: unknown): string => (Array.isArray(value) ? JSON.stringify(value) : String(value ?? ""));
 const sheetOf = ({ root, steps }: List) => [root, ...steps].filter(Boolean).join(".") || TOP;
@@ -97,7 +107,7 @@ class Survey {
     if (!holder) return true;
     if (NAMES_REPLIES.test(steps.at(-1) as string) || !this.isTable(holder)) return false;
     const isPaged = holder.columns.size <= ENVELOPE_FIELDS && columns.size >= holder.columns.size && columns.size > 2;
-    return list.hasProse || isPaged || NAMES_REVIEWS.test(columnKey(steps.at(-1) as string));
+    return list.hasProse || isPaged || namesReviews(steps.at(-1) as string);
   }
 
   /** Its own columns, less those that are tables, and then those that say which record holds each of its rows. */
@@ -130,9 +140,10 @@ class Survey {
     eachField(record, (column, value) => {
       if (!list.columns.has(column)) this.#addColumn(list, column, row);
       list.hasProse ||= isProse(value);
-      if (!Array.isArray(value) || !value.some(isRecord)) return;
+      const records = recordsIn(column, value);
+      if (records.length === 0) return;
       const inner = this.#list(list.root, [...list.steps, column], list);
-      for (const element of value) if (isRecord(element)) this.#note(inner, element, row);
+      for (const element of records) this.#note(inner, element, row);
     });
   }
 
@@ -149,11 +160,11 @@ class Survey {
 /** The records at the end of `steps`, each with the record that holds it. */
 function* descend(record: Fields, steps: readonly string[], holder?: Fields): Generator<[Fields, Fields | undefined]> {
   if (steps.length === 0) return yield [record, holder];
-  let inner: unknown[] = [];
+  let inner: Fields[] = [];
   eachField(record, (column, value) => {
-    if (column === steps[0] && Array.isArray(value)) inner = value;
+    if (column === steps[0]) inner = recordsIn(column, value);
   });
-  for (const element of inner) if (isRecord(element)) yield* descend(element, steps.slice(1), record);
+  for (const element of inner) yield* descend(element, steps.slice(1), record);
 }
 
 async function* rowsOf(list: List, columns: string[], entries: Entries, reading: Reading): AsyncGenerator<Row[]> {

@@ -5,7 +5,7 @@ import { isMissing } from "./text.ts";
 import type { Row } from "./types.ts";
 
 const SUM = "totals?|totale|totaal|totaux|sum|summe|gesamt|suma|soma|somme";
-const MEAN = "average|avg|mean|durchschnitt|moyenne|promedio|média|gemiddelde";
+const MEAN = "average|avg|mean|median|durchschnitt|moyenne|promedio|média|gemiddelde";
 const CERTAIN = "sub[- ]?(?:totals?|totaal)|sous-total|grand total|total g[eé]n[eé]ral|zwischensumme|gesamtsumme";
 const IS_CERTAIN = new RegExp(`^(?:${CERTAIN})(?![a-z])| (?:${CERTAIN}):?$|^(?:${SUM}|${MEAN}):$`, "i");
 const IS_LABEL = new RegExp(`^(?:${SUM}|${MEAN})$`, "i");

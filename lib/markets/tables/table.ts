@@ -60,7 +60,7 @@ function tableOf(grid: Grid, top: Row[], { source, name, reading }: Origin): Tab
       }
       body.end();
     },
-    skipped: () => [...(latest?.skipped.values() ?? [])],
+    skipped: () => grid.skipped?.() ?? [...(latest?.skipped.values() ?? [])],
   };
 }
 

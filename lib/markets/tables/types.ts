@@ -82,6 +82,8 @@ export interface Grid {
   columns?: string[];
   /** Set by formats that imply one. */
   decimalMark?: DecimalMark;
+  /** Set where the rows come from another table, which has left some out already. */
+  skipped?(): Skipped[];
 }
 
 export interface Reading {

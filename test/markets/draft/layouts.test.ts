@@ -532,3 +532,136 @@ describe("added reviews", () => {
     expect(Object.values(grown.features).map(({ type }) => type)).toContain("opinion");
   });
 });
+
+describe("rows that hold several reviews", () => {
+  const reviewsOf = (place) => Array.from({ length: 2 + place }, (_, step) => place * 20 + step);
+  const spread = (place, fields) => Object.assign({}, ...reviewsOf(place).map((at, step) => fields(at, step)));
+  // The fullest row comes first, since it gives the header.
+  const places = (fields) => rows((at) => ({ name: SHOPS[2 - at], price: 10 + at, ...fields(2 - at) }), 3);
+
+  it.each([
+    ["slashes", (step, field) => `reviews/${step}/${field}`],
+    ["points", (step, field) => `reviews.${step}.${field}`],
+    ["brackets", (step, field) => `reviews[${step}].${field}`],
+    ["numbers", (step, field) => `review_${step + 1}_${field}`],
+  ])("are split where headings have %s", async (_, heading) => {
+    const review = (at, step) => ({
+      [heading(step, "name")]: person(at),
+      [heading(step, "stars")]: stars(at),
+      [heading(step, "text")]: said(at),
+    });
+    const { names, counts, reviews } = await drafted({ "places.csv": places((place) => spread(place, review)) });
+    expect(names).toEqual(SHOPS.toReversed());
+    expect(counts).toEqual([4, 3, 2]);
+    expect(reviews).toMatchObject({ text: "text", rating: "stars", reviewer: "name" });
+  });
+
+  it("are split where a cell or a field holds an array of texts", async () => {
+    const texts = (place) => reviewsOf(place).map(said);
+    const asCsv = places((place) => ({ reviews: JSON.stringify(texts(place)) }));
+    const asJson = lines(3, (at) => ({ name: SHOPS[2 - at], reviews: texts(2 - at) }));
+    expect((await drafted({ "places.csv": asCsv })).counts).toEqual([4, 3, 2]);
+    expect((await drafted({ "places.jsonl": asJson })).counts).toEqual([4, 3, 2]);
+  });
+
+  it("are split where pandas has saved a list of ratings and texts", async () => {
+    const pair = (at) => `('Rated ${stars(at)}.0', '${said(at).replaceAll("'", "\\'")}\\n(Really)')`;
+    const { counts, reviews } = await drafted({
+      "places.csv": places((place) => ({ reviews_list: `[${reviewsOf(place).map(pair).join(", ")}]` })),
+    });
+    expect(counts).toEqual([4, 3, 2]);
+    expect(reviews).toMatchObject({ text: "part 2", rating: "part 1" });
+  });
+
+  it("are named at the top of the draft where they cannot be split", async () => {
+    const file = places((place) => ({
+      reviews: `[['Very good food', 'Table ${place}'], ['01/03/2018', '01/01/2018']]`,
+    }));
+    expect((await drafted({ "places.csv": file })).notes).toContain('Writing that is not read: "reviews"');
+  });
+});
+
+describe("a review's own columns", () => {
+  const title = (at) => ["Great app", "Not for me", "Love it", "Okay"][at % 4];
+
+  it("are found in the App Store's feed, which wraps each field", async () => {
+    const entry = Array.from({ length: 30 }, (_, at) => ({
+      author: { name: { label: person(at) } },
+      "im:rating": { label: String(stars(at)) },
+      id: { label: String(9_000_000 + at) },
+      title: { label: title(at) },
+      content: { label: said(at), attributes: { type: "text" } },
+    }));
+    const { reviews, names } = await drafted({ "notes.json": JSON.stringify({ feed: { entry } }) });
+    expect(reviews).toMatchObject({ text: "content.label", title: "title.label", rating: "im:rating.label" });
+    expect(names).toEqual(["notes"]);
+  });
+
+  it("are no items, though titles repeat, and a site's notice is not their writing", async () => {
+    const notice = (at) => (at % 2 ? "The reviewer was offered a small gift card" : "Any user can leave a review here");
+    const file = rows((at) => ({ title: title(at), text: said(at), score: stars(at), "Review Source": notice(at) }));
+    const { reviews, names } = await drafted({ "notes.csv": file });
+    expect(reviews).toMatchObject({ text: "text", title: "title" });
+    expect(names).toEqual(["notes"]);
+  });
+});
+
+describe("a catalogue as it is exported", () => {
+  const name = (at) => `${SHOPS[at % 3]} ${"ABCDEFGHIJKL"[at]}`;
+  const blurb = (at) => `A soft shirt in ${"abcdefghijkl"[at]} cotton that keeps its shape through years of washing.`;
+
+  it("has one item for a product whose sizes and pictures take further rows", async () => {
+    const file = rows((row) => {
+      const at = Math.floor(row / 3);
+      return {
+        Handle: `tee-${at}`,
+        Title: row % 3 ? "" : name(at),
+        "Body (HTML)": row % 3 ? "" : `<p>${blurb(at)}</p>`,
+        "Variant SKU": row % 3 < 2 ? `SKU${row}` : "",
+        "Variant Compare At Price": row % 3 < 2 ? 60 + at : "",
+        "Variant Price": row % 3 < 2 ? 20 + at : "",
+      };
+    }, 36);
+    const { items, reviews, features, names } = await drafted({ "products_export.csv": file });
+    expect(reviews).toBeUndefined();
+    expect(items).toMatchObject({ id: "Handle", name: "Title", about: ["Body (HTML)"] });
+    expect(features.price.column).toBe("Variant Price");
+    expect(names).toHaveLength(12);
+  });
+
+  it("has features of its lists and price ranges, and none of its counts, codes and bullet points", async () => {
+    const file = rows(
+      (at) => ({
+        title: name(at),
+        priceRange: ["$10–20", "$20–30", "$100+"][at % 3],
+        "categories/0": ["Cafe", "Bakery"][at % 2],
+        "categories/1": at % 3 ? "Bar" : "",
+        "features/0": blurb(at),
+        cid: 123_456_789 + at * 7,
+        imagesCount: 5 + at * 3,
+        "ratingHistogram/count5": 40 + at,
+        also_buy: JSON.stringify([`B0${at % 4}`, `B1${at % 3}`]),
+      }),
+      12,
+    );
+    const { features, items } = await drafted({ "places.csv": file });
+    expect(Object.keys(features)).toEqual(["price", "categories"]);
+    expect(features.price.type).toBe("numeric");
+    expect(items.about).toEqual(["features"]);
+  });
+
+  it("orders a span of price signs between its ends", async () => {
+    const file = rows((at) => ({ name: name(at), "Price Range": ["$", "$$ - $$$", "$$$$"][at % 3] }), 12);
+    const { features } = await drafted({ "places.csv": file });
+    expect(features.price.levels).toEqual(["$$$$", "$$$", "$$ - $$$", "$$", "$"]);
+  });
+});
+
+it("keeps the price, kind and place of a market's only item, for the rivals to come", async () => {
+  const place = { place_name: SHOPS[0], category: "Cafe", price: "$12", lat: 30.21, lng: -97.71 };
+  const { features, closest } = await drafted({
+    "a.csv": rows((at) => ({ ...place, text: said(at), stars: stars(at) })),
+  });
+  expect(features).toMatchObject({ price: { type: "numeric" }, category: { always: true } });
+  expect(closest.place).toMatchObject({ lat: "lat", lon: "lng" });
+});

@@ -1,0 +1,42 @@
+import { expect, it } from "vitest";
+import { memorySource, NumberColumn, parseAmount, readTable } from "../../../lib/markets/tables/index.ts";
+
+it.each([
+  ["$10–20", 15],
+  ["52\u00a0€ - 166\u00a0€", 109],
+  ["10-20 €", 15],
+  ["$900 - $1,200", 1050],
+  ["₹200 to ₹400", 300],
+  ["$1-2 million", 1_500_000],
+  ["$900-1.2K", 1050],
+  ["$20-10", undefined],
+  ["$10 - 20 €", undefined],
+  ["$10-20 off", undefined],
+  ["11-50 employees", undefined],
+  ["2024-05", undefined],
+])("reads the range %s as %s", (cell, middle) => {
+  expect(parseAmount(cell)?.value).toBe(middle);
+});
+
+function amounts(cells) {
+  const column = new NumberColumn({ file: "a.csv", decimalMark: "." }, "price");
+  for (const [row, cell] of cells.entries()) column.add(cell, row);
+  return [...column.finish().values];
+}
+
+it("asks before it takes round thousands for fractions", () => {
+  expect(() => amounts(["$15.000", "$150.000", "$900"])).toThrow("decimal: comma");
+  expect(() => amounts(["10.000+", "500+"])).toThrow("decimal: comma");
+  expect(amounts(["$3.459", "$3.500"])).toEqual([3.459, 3.5]);
+});
+
+it("converts pounds to ounces", () => {
+  expect(amounts(["8 ounces", "1.5 pounds"])).toEqual([8, 24]);
+});
+
+it("takes a mean and a median at the foot for no items", async () => {
+  const table = await readTable(memorySource("a.csv", "name,price\nA,10\nB,20\nC,60\nMean,30\nMedian,20\n"));
+  const names = [];
+  for await (const rows of table.batches()) names.push(...rows.map(({ cells }) => cells[0]));
+  expect(names).toEqual(["A", "B", "C"]);
+});
