@@ -1,8 +1,10 @@
 import { readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join, relative, sep } from "node:path";
 import { zipSync } from "fflate";
+import { uploadMarket } from "../lib/clients/api-client/upload.ts";
 import { runWatch } from "../lib/clients/api-client/watch-runs.ts";
 import { folderLayout, writePrivateJson } from "../lib/hosts/embedded/data-folder.ts";
+import { inPackage } from "../lib/platform/package-root.ts";
 import manifest from "../package.json" with { type: "json" };
 import { comparable, FIXTURES, OURS, servePotteries, THEIRS } from "../test/stored/frozen.ts";
 import { reviewedMarket } from "../test/support/markets.ts";
@@ -19,6 +21,10 @@ const QUESTIONS = [
   "/v1/markets/inns/competitors?item=a0",
   "/v1/markets/inns/competitors?item=a1&by=head-to-head",
   "/v1/markets/inns/versus?item=a0&rival=a1",
+  "/v1/markets/inns/competitors?item=a0&by=closest",
+  "/v1/markets/sample/competitors?item=harbour-view&by=closest",
+  "/v1/markets/sample/trend?item=harbour-view&per=year",
+  "/v1/markets/sample/opinions?item=harbour-view",
   "/v1/watches/pots",
   "/v1/watches/pots/runs",
   "/v1/watches/pots/runs/2/report",
@@ -40,6 +46,9 @@ async function fill(folder: string) {
   const service = await startTestService({ folder, allowHosts: ["127.0.0.1"] });
   const { client } = service;
   try {
+    await uploadMarket(client, inPackage("examples", "sample", "market.yaml"));
+    // Twice, so that there is an earlier version.
+    await service.upload(reviewedMarket({ reviews: 30 }));
     await service.upload(reviewedMarket());
     await client.request("PUT", "/v1/markets/inns/not-rivals", { query: { item: "a0", rival: "a3" } });
     await client.post("/v1/watches", { name: "pots", mine: OURS, rivals: [THEIRS], delayMs: 0, paused: true });
@@ -58,7 +67,7 @@ async function fill(folder: string) {
 
 const folder = await temporaryFolder();
 const answers = await fill(folder);
-const files = {};
+const files: Record<string, Uint8Array> = {};
 for (const entry of await readdir(folder, { recursive: true, withFileTypes: true })) {
   const path = join(entry.parentPath, entry.name);
   const name = relative(folder, path).replaceAll(sep, "/");

@@ -1,4 +1,4 @@
-// Remakes the README's picture: npx tsx test/browser/screenshot.ts
+// Remakes the README's picture: npx tsx scripts/screenshot.ts
 import { inPackage } from "../lib/platform/package-root.ts";
 import { card, settled, startApp } from "../test/clients/web/support.ts";
 
@@ -7,9 +7,9 @@ try {
   await app.loadSampleMarket();
   const page = await app.open("/markets/sample?item=harbour-view");
   await settled(page);
-  const chart = await card(page, "Where you stand").boundingBox();
-  if (!chart) throw new Error("The chart is not on the page.");
-  const clip = { x: 0, y: 0, width: 1280, height: chart.y + chart.height + 18 };
+  const list = await card(page, "Who can take your customers").boundingBox();
+  if (!list) throw new Error("The list is not on the page.");
+  const clip = { x: 0, y: 0, width: 1280, height: list.y + list.height + 18 };
   await page.screenshot({ path: inPackage("docs", "images", "competitors.png"), fullPage: true, clip });
 } finally {
   await app.close();

@@ -4,7 +4,9 @@ import { parseRobots, robotsAllow } from "../../lib/watches/crawler/robots.ts";
 
 /** Runs the cases of google/robotstxt-spec-test. Those that are not `STANDARD` describe Google's own extensions. */
 export async function evaluate(dataFolder: string): Promise<void> {
-  const cases = JSON.parse(await readFile(join(dataFolder, "pages", "robots-cases.json"), "utf8"));
+  const cases: Record<"type" | "file" | "robots_base64" | "useragent" | "url" | "expected", string>[] = JSON.parse(
+    await readFile(join(dataFolder, "pages", "robots-cases.json"), "utf8"),
+  );
   const standard = cases.filter(({ type }) => type === "STANDARD");
   const failed = standard.filter(({ robots_base64, useragent, url, expected }) => {
     const robots = parseRobots(Buffer.from(robots_base64, "base64"), useragent);

@@ -1,34 +1,38 @@
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdir, readdir, readFile, rm } from "node:fs/promises";
-import { createServer } from "node:http";
+import { createServer, type RequestListener } from "node:http";
+import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { runWatch } from "../../lib/clients/api-client/watch-runs.ts";
 import { renderReport } from "../../lib/clients/command/watch/render-report.ts";
+import type { SiteReport } from "../../lib/watches/service/report.ts";
 import { startTestService, temporaryFolder } from "../../test/support/service.ts";
 
 const SPARE_CHANGED_PAGES = 3;
 
-const fileOf = (url) => decodeURIComponent(new URL(url).pathname.slice(1)).replace(/(^|\/)$/, "$1index.html");
+const fileOf = (url: string | URL) =>
+  decodeURIComponent(new URL(url).pathname.slice(1)).replace(/(^|\/)$/, "$1index.html");
 
-async function listen(handle) {
+async function listen(handle: RequestListener) {
   const server = createServer(handle);
   await once(server.listen(0, "127.0.0.1"), "listening");
-  const host = `127.0.0.1:${server.address().port}`;
+  const host = `127.0.0.1:${(server.address() as AddressInfo).port}`;
   return { host, url: `http://${host}/`, close: () => server.close().closeAllConnections() };
 }
 
 /** Serves one snapshot at a time, with the site's own origin in links turned into the loopback one. */
-async function serveSnapshots(name, archives, scratch) {
+async function serveSnapshots(name: string, archives: string, scratch: string) {
   const ownOrigin = new RegExp(`(https?:)?//${name}\\.apache\\.org/?`, "g");
   let folder = "";
-  const read = async (file) => (await readFile(join(folder, file), "utf8")).replace(ownOrigin, site.url);
-  const site = await listen(async ({ url }, response) => {
+  const read = async (file: string): Promise<string> =>
+    (await readFile(join(folder, file), "utf8")).replace(ownOrigin, site.url);
+  const site = await listen(async ({ url = "/" }, response) => {
     try {
       const html = await read(fileOf(new URL(url, site.url)));
       response.writeHead(200, { "content-type": "text/html; charset=utf-8" }).end(html);
     } catch (error) {
-      response.writeHead(error.code === "EISDIR" ? 301 : 404, { location: `${url}/` }).end();
+      response.writeHead((error as NodeJS.ErrnoException).code === "EISDIR" ? 301 : 404, { location: `${url}/` }).end();
     }
   });
   const dates = (await readdir(archives)).flatMap(
@@ -37,7 +41,7 @@ async function serveSnapshots(name, archives, scratch) {
   return {
     ...site,
     dates: dates.sort(),
-    async show(date) {
+    async show(date: string) {
       folder = join(scratch, `${name}-${date}`);
       await mkdir(folder);
       execFileSync("tar", ["-xzf", join(archives, `${name}-${date}.tar.gz`), "-C", folder]);
@@ -45,7 +49,7 @@ async function serveSnapshots(name, archives, scratch) {
     /** The files that links lead to from the home page, found without the crawler. */
     async reachable() {
       const asked = new Set(["index.html"]);
-      const found = new Set();
+      const found = new Set<string>();
       for (const file of asked) {
         const html = await read(file).catch(() => undefined);
         if (html === undefined) continue;
@@ -60,13 +64,16 @@ async function serveSnapshots(name, archives, scratch) {
   };
 }
 
-function verdict(measure, isMet, figures) {
+function verdict(measure: string, isMet: boolean, figures: string | number) {
   console.log(`  ${isMet ? "met   " : "MISSED"} ${measure}: ${figures}`);
   if (!isMet) process.exitCode = 1;
 }
 
-function judge(site, truth, reachable) {
-  for (const kind of ["added", "removed"]) {
+type Outcome = "added" | "removed";
+type History = Record<Outcome, string[]> & { derived_page_specific: object };
+
+function judge(site: SiteReport, truth: History, reachable: Record<Outcome, Set<string>>) {
+  for (const kind of ["added", "removed"] as const) {
     const found = site[kind].map(({ url }) => fileOf(url)).sort();
     const expected = truth[kind].filter((file) => reachable[kind].has(file)).sort();
     const figures = `${found.length} reported, ${expected.length} that a link reaches, ${truth[kind].length} in the history`;
@@ -105,17 +112,18 @@ export async function evaluate(dataFolder: string, args: string[]): Promise<void
 
   try {
     await flink.show(flink.dates[0]);
-    const targets = [{ type: "webhook", url: hook.url }];
-    await service.client.post("/v1/watches", {
-      name: "storm",
-      mine: flink.url,
-      rivals: [storm.url],
-      delayMs: 0,
-      // The snapshots hold HTML alone, and a browser would ask the real hosts for the rest.
-      browser: "never",
-      alerts: targets,
+    await service.client.call("POST /v1/watches", {
+      body: {
+        name: "storm",
+        mine: flink.url,
+        rivals: [storm.url],
+        delayMs: 0,
+        // The snapshots hold HTML alone, and a browser would ask the real hosts for the rest.
+        browser: "never",
+        alerts: [{ type: "webhook", url: hook.url }],
+      },
     });
-    let before: { date: string; files: Set<unknown> } | undefined;
+    let before: { date: string; files: Set<string> } | undefined;
     for (const date of storm.dates) {
       await storm.show(date);
       const files = await storm.reachable();

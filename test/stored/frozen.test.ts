@@ -14,7 +14,7 @@ import { comparable, FIXTURES, servePotteries } from "./frozen.ts";
 const releases = readdirSync(FIXTURES).flatMap((name) => /^(.*)\.zip$/.exec(name)?.[1] ?? []);
 
 it("this release has a frozen data folder", () => {
-  expect(releases, "Run: npx tsx test/stored/freeze.ts").toContain(manifest.version);
+  expect(releases, "Run: npx tsx scripts/freeze-stored-data.ts").toContain(manifest.version);
 });
 
 it.each(releases)("the data folder of release %s gives the same answers, and work goes on in it", async (release) => {

@@ -1,23 +1,26 @@
-import { Client, pause } from "../../lib/clients/api-client/client.ts";
+import { Client, pause, type QueryValues } from "../../lib/clients/api-client/client.ts";
 
 /** Also takes routes as plain URLs, as an outside script would write them. */
 export class TestClient extends Client {
-  get(route, query) {
+  get<Reply>(route: string, query?: QueryValues): Promise<Reply> {
     return this.request("GET", route, { query });
   }
 
-  post(route, body = {}, query = {}) {
+  post<Reply>(route: string, body: unknown = {}, query?: QueryValues): Promise<Reply> {
     return this.request("POST", route, { body, query });
   }
 
-  async getAll(route, name, query = {}) {
-    const page = await this.get(route, query);
-    return [...page[name], ...(page.next ? await this.getAll(route, name, { ...query, cursor: page.next }) : [])];
+  async getAll<Entry>(route: string, name: string, query: QueryValues = {}): Promise<Entry[]> {
+    const page = await this.get<Record<string, Entry[]> & { next?: string }>(route, query);
+    return [
+      ...page[name],
+      ...(page.next ? await this.getAll<Entry>(route, name, { ...query, cursor: page.next }) : []),
+    ];
   }
 
-  async poll(route, isOver, query) {
+  async poll<Reply>(route: string, isOver: (reply: Reply) => boolean, query?: QueryValues): Promise<Reply> {
     for (; ; await pause(50)) {
-      const reply = await this.get(route, query);
+      const reply = await this.get<Reply>(route, query);
       if (isOver(reply)) return reply;
     }
   }

@@ -1,7 +1,7 @@
-export const article = (title, text, ...links) =>
+export const article = (title: string, text: string, ...links: string[]) =>
   `<title>${title}</title><main><h1>${title}</h1><p>${text}</p>${links.map((link) => `<a href="${link}"></a>`).join("")}</main>`;
 
-export const product = (name, price) =>
+export const product = (name: string, price: number) =>
   `${article(name, `The ${name} is fired twice in our own kiln.`)}<script type="application/ld+json">${JSON.stringify({
     "@type": "Product",
     name,
