@@ -2,11 +2,11 @@ import { InputError } from "../../core/errors.ts";
 import type { Market } from "../engine/index.ts";
 import { firstPartOf, looseId } from "../indexing/item-ids.ts";
 import { columnsFromReviews } from "../indexing/items.ts";
-import { holdsReviews, type ReviewColumns } from "../indexing/review-tables.ts";
+import { holdsReviews, namedColumns, type ReviewColumns } from "../indexing/review-tables.ts";
 import { MAX_FEATURES } from "../limits.ts";
 import { listOf, type MarketDefinition, type ReviewEntry } from "../market-file/definition.ts";
 import { entriesOf, writingColumns } from "../market-file/files.ts";
-import type { Table, TableSource } from "../tables/index.ts";
+import { PARENT, type Table, type TableSource } from "../tables/index.ts";
 import type { Choice } from "./choice.ts";
 import { findItemColumn } from "./item-column.ts";
 import { headingFit, joinCandidates, joinedBy } from "./join.ts";
@@ -89,7 +89,9 @@ export async function withAddedReviews(
   const earlier = entriesOf(section);
   const known = section ? [section, ...earlier.filter((entry) => writingColumns(entry).length > 0)] : [];
   const usable = (columns: ReviewColumns) => (itemId ? { ...columns, item: undefined } : columns);
-  const { tables } = await openTables(sources);
+  // A nested list has its holder's address, which may be part of an item's id, only when it is asked for.
+  const nested = known.filter(({ item }) => listOf(item).length > 1 && listOf(item)[0].startsWith(PARENT));
+  const { tables } = await openTables(sources, nested.flatMap(namedColumns));
   const layoutOf = new Map(tables.map((table) => [table, known.find((columns) => hasAll(table, usable(columns)))]));
 
   const strange = tables.filter((table) => !layoutOf.get(table) && table.top.length > 0);

@@ -42,6 +42,13 @@ function prefersLower(column: Profile): boolean {
   return says(name, "lower") && !says(name, "higher");
 }
 
+/** `PRICE_LEVEL_VERY_EXPENSIVE` is "very expensive". */
+const levelName = (value: string): string =>
+  value
+    .toLowerCase()
+    .replace(/^\w+_level_/, "")
+    .replaceAll("_", " ");
+
 /** From `$$$$` down to `$`, with each span such as `$$ - $$$` between its ends. */
 function priceLevels(values: string[]): string[] {
   const size = (value: string) => {
@@ -62,9 +69,9 @@ function levelsOf(column: Profile): (string | number)[] | undefined {
   }
   if (values.length > 0 && values.every((value) => PRICE_SIGNS.test(value))) return priceLevels(values);
   if (values.length < 2) return undefined;
-  const scale = scales.find((levels) => values.every((value) => levels.includes(value.toLowerCase())));
+  const scale = scales.find((levels) => values.every((value) => levels.includes(levelName(value))));
   if (!scale || (scale[0] === "g" && !/energy|grade|rating|efficiency|score/i.test(column.name))) return undefined;
-  values.sort((a, b) => scale.indexOf(a.toLowerCase()) - scale.indexOf(b.toLowerCase()));
+  values.sort((a, b) => scale.indexOf(levelName(a)) - scale.indexOf(levelName(b)));
   return prefersLower(column) || scale.includes("easy") || scale.includes("cheap") ? values.reverse() : values;
 }
 

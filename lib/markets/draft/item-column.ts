@@ -123,8 +123,9 @@ function itemScore(column: Profile, { columns, drawn, tables }: Sample, writing:
       writing.filter((other) => other !== column),
     ),
   ];
-  // "Great app" heads many reviews, so a title names items only on more evidence than that it repeats.
-  if (heading < NAMED && says(column.name, "reviewTitle") && (!signs.some(Boolean) || isVoiced(column))) return 0;
+  // "Great app" heads many reviews, but unlike a film's title it judges, or stands among titles that are used once.
+  const isHeadline = isVoiced(column) || (!signs.some(Boolean) && loneShare(column) > 0.05);
+  if (heading < NAMED && says(column.name, "reviewTitle") && isHeadline) return 0;
   return plain + 0.5 + signs.filter(Boolean).length;
 }
 

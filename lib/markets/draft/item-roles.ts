@@ -7,6 +7,8 @@ import { headsWriting, isProse, isReply } from "./writing.ts";
 export type ItemRoles = Roles<"id" | "name" | "url" | "about">;
 
 const MOST_ABOUT = 3;
+/** An API may give `places/ChIJ4x` as a name. */
+const RESOURCE = /^[a-z]+s\/[\w/-]+$/;
 
 /** How much a column looks like the key of its table. A row's number is none: next month it is another item's. */
 export function keyScore(column: Profile): number {
@@ -36,7 +38,7 @@ export function keyScore(column: Profile): number {
 
 function nameScore(column: Profile): number {
   const { name, kind, uniqueness, meanLength, at } = column;
-  const isWords = shareOf(column.cells, (cell) => /\p{L}{2}/u.test(cell)) >= 0.7;
+  const isWords = shareOf(column.cells, (cell) => /\p{L}{2}/u.test(cell) && !RESOURCE.test(cell)) >= 0.7;
   if (!isWords || column.personal || column.fault || ["url", "date", "boolean", "number"].includes(kind)) return 0;
   if (says(name, "id") || says(name, "address") || says(name, "kind")) return 0;
   const isPlain =

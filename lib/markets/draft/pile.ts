@@ -27,11 +27,12 @@ function layoutOf({ columns }: Table): string {
 
 export async function openTables(
   sources: readonly TableSource[],
+  optionalColumns?: readonly string[],
 ): Promise<{ tables: Table[]; passedOver: PassedOver[] }> {
   const tables: Table[] = [];
   const passedOver: PassedOver[] = [];
   for (const source of sources) {
-    const found = await readTables(source);
+    const found = await readTables(source, { optionalColumns });
     tables.push(...found.tables);
     passedOver.push(...found.passedOver);
     if (tables.length > MAX_FILES)

@@ -1,4 +1,5 @@
 import { counted, listed, quoted } from "../../core/wording.ts";
+import { PARENT } from "../tables/index.ts";
 import {
   type DraftedItems,
   draftCatalogue,
@@ -8,6 +9,7 @@ import {
   reviewedCatalogue,
   weakJoinNote,
 } from "./catalogue.ts";
+import type { Choice } from "./choice.ts";
 import { findItemColumn } from "./item-column.ts";
 import { findName, labelRoles } from "./item-roles.ts";
 import { findJoin } from "./join.ts";
@@ -66,6 +68,14 @@ function fromReviewsAlone(samples: readonly Sample[]): Sources {
   return { items: { sample, roles, settings: {}, guesses: [], names }, catalogues: [], reviews, notes };
 }
 
+/** Reviews that lie inside their item's record can read all of its id, and so are never a namesake's. */
+function byWholeId(item: Choice | undefined, id: Choice | undefined): Choice | undefined {
+  const [first, ...rest] = id?.columns ?? [];
+  if (!item || item.columns[0].name !== PARENT + first?.name) return item;
+  const [link] = item.columns;
+  return { ...item, columns: [link, ...rest.map(({ name }) => ({ ...link, name: PARENT + name }))] };
+}
+
 /** Tells the tables' roles from their content, and finds how they fit together. */
 export async function findSources({ reviews: likely, others }: Pile): Promise<Sources> {
   if (likely.length === 0) {
@@ -95,7 +105,7 @@ export async function findSources({ reviews: likely, others }: Pile): Promise<So
       sample === likely[0] && items.used.length === 1 ? found.join : await findJoin(items.sample, sample, keys);
     if (!join) strays.push(sample.table.file);
     else {
-      sources.reviews.push(readLayout(sample, join.item));
+      sources.reviews.push(readLayout(sample, items.used.length === 1 ? byWholeId(join.item, id) : join.item));
       sources.notes.push(...weakJoinNote(join, sample));
     }
   }

@@ -17,7 +17,10 @@ const NOTICE_FORMS = 5;
 /** Names, titles and addresses capitalise most of their words. */
 function isSentence(cell: string): boolean {
   const words = cell.slice(0, 300).match(/\p{L}[\p{L}'’]*/gu) ?? [];
-  return (words.length >= 3 && shareOf(words, (word) => !/^\p{Lu}/u.test(word)) >= 0.5) || UNSPACED.test(cell);
+  return (
+    (words.length >= 3 && /\s/.test(cell) && shareOf(words, (word) => !/^\p{Lu}/u.test(word)) >= 0.5) ||
+    UNSPACED.test(cell)
+  );
 }
 
 const isData = (cell: string): boolean => /^[[{].*[\]}]$/s.test(cell);

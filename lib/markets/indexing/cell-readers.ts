@@ -17,7 +17,7 @@ import type { Findings } from "./findings.ts";
 import { Growing } from "./growing.ts";
 import { MAX_UNREADABLE_SHARE, MAX_VALUES } from "./limits.ts";
 import { looseText, shorten } from "./wording.ts";
-import type { ZeroRule } from "./zero-prices.ts";
+import { headsPrice, type ZeroRule } from "./zero-prices.ts";
 
 /** Reads one column of the items file, a cell at a time. */
 export interface CellReader<Cells> {
@@ -99,6 +99,13 @@ export function numericReader(
       }
       const examples = unreadable.examples.map(({ row, text }) => ({ file, row, column, text }));
       findings.add("unreadable-values", unreadable.count, examples);
+      // Programs write -1 for a price that they did not find.
+      if (headsPrice(column) && values.includes(-1) && !values.some((value) => value < 0 && value !== -1)) {
+        const unknown = values.filter((value) => value === -1).length;
+        findings.add("unreadable-values", unknown, [{ file, column, text: "-1" }]);
+        for (const [at, value] of values.entries()) if (value === -1) values[at] = Number.NaN;
+        known -= unknown;
+      }
       if (values.includes(0) && isZeroMissing?.(values)) {
         const zeros = values.filter((value) => value === 0).length;
         findings.add("zero-prices", zeros, [{ file, column, text: "0" }]);

@@ -6,8 +6,10 @@ const SMALL_PRICE = 10;
 const COMMON_AMONG_CHEAP = 0.15;
 const GIVEN_AWAY: readonly string[] = ["apps", "software"];
 
-const isPrice = (name: string, { column = name }: FeatureOf<"numeric">): boolean =>
-  [name, column].some((heading) => /^(?:price|cost)(?:\(.*\)|usd|eur|gbp|inr)?$/.test(columnKey(heading)));
+export const headsPrice = (heading: string): boolean =>
+  /^(?:price|cost)(?:\(.*\)|usd|eur|gbp|inr)?$/.test(columnKey(heading));
+
+const isPrice = (name: string, { column = name }: FeatureOf<"numeric">): boolean => [name, column].some(headsPrice);
 
 /** Scrapers write 0 where a page shows no price. It means free only in a market where things are given away. */
 export function meaningOfZero(prices: Iterable<number>, domain: Domain | undefined): "free" | "missing" {

@@ -8,6 +8,7 @@ export { missingIn } from "./missing.ts";
 export { NumberColumn, type Numbers } from "./number-column.ts";
 export { parseAmount } from "./price-range.ts";
 export { type PassedOver, readBestTables, readTable, readTables } from "./read.ts";
+export { PARENT } from "./records.ts";
 export { fileSource, memorySource } from "./sources.ts";
 export { detach, htmlToText, isMissing } from "./text.ts";
 export type { ReadOptions, Row, Skipped, Table, TableChoice, TableSource } from "./types.ts";

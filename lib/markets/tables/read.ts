@@ -134,7 +134,7 @@ function noTable(file: string, [first]: readonly PassedOver[]): InputError {
 /** Opens every table in a file: each member of a zip, each visible sheet, and each list of nested records. */
 export async function readTables(
   source: TableSource,
-  options: Pick<ReadOptions, "limits"> = {},
+  options: Omit<ReadOptions, "columns"> = {},
 ): Promise<{ tables: Table[]; passedOver: PassedOver[] }> {
   const opened: Opened[] = [];
   const passedOver: PassedOver[] = [];

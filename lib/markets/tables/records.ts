@@ -29,7 +29,7 @@ interface List {
 
 /** The name of a list that is the whole file. */
 const TOP = "top";
-const PARENT = "parent.";
+export const PARENT = "parent.";
 const NAMES_REVIEWS = /(?:reviews|comments|avis|reseñas|opiniones|bewertungen|avaliações|recensies)(?:data|list)?$/;
 const NAMES_REPLIES = /repl(?:y|ies)|response|answer|translation/i;
 const IDENTIFIES = /(?:^|[_ .-])(?:id|asin|sku|slug|name|title)$/i;

@@ -2,6 +2,7 @@ import { strToU8, zipSync } from "fflate";
 import { describe, expect, it } from "vitest";
 import { withAddedReviews } from "../../../lib/markets/draft/added-reviews.ts";
 import { draftMarket } from "../../../lib/markets/draft/index.ts";
+import { openMarket } from "../../../lib/markets/engine/index.ts";
 import { openPlan } from "../../../lib/markets/indexing/plan.ts";
 import { parseMarketFile } from "../../../lib/markets/market-file/index.ts";
 import { memorySource } from "../../../lib/markets/tables/index.ts";
@@ -573,6 +574,40 @@ describe("rows that hold several reviews", () => {
     expect(reviews).toMatchObject({ text: "part 2", rating: "part 1" });
   });
 
+  it("go to their own place, though another has its name", async () => {
+    const file = lines(3, (at) => ({
+      name: SHOPS[at % 2],
+      address: `${at + 1} Mill Lane, Leeds`,
+      reviews: reviewsOf(at).map((review) => ({ text: said(review), stars: stars(review) })),
+    }));
+    const files = { "places.jsonl": file };
+    expect((await drafted(files)).counts).toEqual([2, 3, 4]);
+
+    const { definition } = await draftMarket({ files: sourcesOf(files) });
+    const market = openMarket((await build(asWritten(definition, files))).index);
+    const { reviews } = await withAddedReviews(market, sourcesOf({ "more.jsonl": file }));
+    expect(reviews.item).toEqual(["parent.name", "parent.address"]);
+    expect(reviews.file.at(-1)).toEqual({ file: "more.jsonl", sheet: "reviews" });
+  });
+
+  it("are read from an API whose names are paths", async () => {
+    const file = lines(3, (at) => ({
+      name: `places/ChIJ${at}x`,
+      id: `ChIJ${at}x`,
+      displayName: { text: SHOPS[at] },
+      priceLevel: ["PRICE_LEVEL_MODERATE", "PRICE_LEVEL_VERY_EXPENSIVE", "PRICE_LEVEL_MODERATE"][at],
+      reviews: reviewsOf(at).map((review) => ({
+        name: `places/ChIJ${at}x/reviews/r${review}`,
+        rating: stars(review),
+        text: { text: said(review) },
+      })),
+    }));
+    const { names, reviews, features } = await drafted({ "places.jsonl": file });
+    expect(names).toEqual(SHOPS);
+    expect(reviews.text).toBe("text.text");
+    expect(features.price.levels).toEqual(["PRICE_LEVEL_VERY_EXPENSIVE", "PRICE_LEVEL_MODERATE"]);
+  });
+
   it("are named at the top of the draft where they cannot be split", async () => {
     const file = places((place) => ({
       reviews: `[['Very good food', 'Table ${place}'], ['01/03/2018', '01/01/2018']]`,
@@ -655,6 +690,20 @@ describe("a catalogue as it is exported", () => {
     const { features } = await drafted({ "places.csv": file });
     expect(features.price.levels).toEqual(["$$$$", "$$$", "$$ - $$$", "$$", "$"]);
   });
+});
+
+it("takes films' titles for items, in whatever order they come", async () => {
+  const films = ["Dune", "Heat", "Alien"];
+  const file = rows((at) => ({ title: films[at % 3], review: said(at), rating: stars(at) }));
+  expect((await drafted({ "films.csv": file })).names).toEqual(films);
+});
+
+it("takes a price of -1 for missing, and reports it", async () => {
+  const files = { "inns.csv": "name,price\nAlder Inn,-1\nBirch Inn,80\nCedar Inn,95\n" };
+  const { definition } = await draftMarket({ files: sourcesOf(files) });
+  const { report } = await build(asWritten(definition, files));
+  expect(report.findings).toContainEqual(expect.objectContaining({ code: "unreadable-values", count: 1 }));
+  expect(report.features[0]).toMatchObject({ name: "price", estimated: 1 });
 });
 
 it("keeps the price, kind and place of a market's only item, for the rivals to come", async () => {
