@@ -24,7 +24,7 @@ test("a period, an owner and its rivals carry over to the brief, which downloads
   const page = await app.open("/markets/sample/reviews");
   await link(page, "Tidewater Inns").click();
   await heading(page, "Tidewater Inns").waitFor();
-  await link(page, "Use Quayside Trading as rival").click();
+  await link(page, "Use as rival: Quayside Trading").click();
   await page.getByLabel("From", { exact: true }).selectOption("2026");
   await textOf(card(page, "Praise and complaints")).toContain("The period before is September 2025 to December 2025");
   await link(page, "Make the brief").click();

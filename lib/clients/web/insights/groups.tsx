@@ -46,7 +46,7 @@ function GroupTable({ pages }: { pages: Answer[] }) {
       group !== subject?.group &&
         tag(
           "a",
-          { href: link({ vs: undefined, vsGroup: group }), "aria-label": `Use ${one.name} as rival` },
+          { href: link({ vs: undefined, vsGroup: group }), "aria-label": `Use as rival: ${one.name}` },
           "Use as rival",
         ),
     ];
