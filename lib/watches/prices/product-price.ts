@@ -85,7 +85,8 @@ export function productPrices(tags: NamedTag[], outline: Outline, layout: Layout
       [tags[at - 1], tags[at + 1]].some((other) => other && layout.areBoxedAlike(tag.element, other.element)));
   const below = tags.filter((tag, at) => namesPage(tag) || (tag.start >= headline - 3 && !isTile(tag, at)));
   const [first] = below;
-  if (first && !CALL_TO_BUY.test(plain(first.name)) && headsRow(first, tags, buttons, layout)) return undefined;
+  const bearsName = first && first.nameBlock !== headline && namesPage(first);
+  if (first && !bearsName && headsRow(first, tags, buttons, layout)) return undefined;
   if (buttons.length === 0) {
     const rest = below.slice(1).filter(({ period }) => period || below.length > 2);
     return first && namesPage(first) ? [{ ...first, name }, ...rest] : undefined;
