@@ -1,10 +1,11 @@
 import { InputError } from "../../core/errors.ts";
+import { listOf } from "../../core/list-of.ts";
 import type { Market } from "../engine/index.ts";
 import { firstPartOf, looseId } from "../indexing/item-ids.ts";
 import { columnsFromReviews } from "../indexing/items.ts";
 import { holdsReviews, namedColumns, type ReviewColumns } from "../indexing/review-tables.ts";
 import { MAX_FEATURES } from "../limits.ts";
-import { listOf, type MarketDefinition, type ReviewEntry } from "../market-file/definition.ts";
+import type { MarketDefinition, ReviewEntry } from "../market-file/definition.ts";
 import { entriesOf, writingColumns } from "../market-file/files.ts";
 import { PARENT, type Table, type TableSource } from "../tables/index.ts";
 import type { Choice } from "./choice.ts";
@@ -12,7 +13,7 @@ import { findItemColumn } from "./item-column.ts";
 import { headingFit, joinCandidates, joinedBy } from "./join.ts";
 import { chooseDomain, withOpinions } from "./opinions.ts";
 import { entryOf, openTables, sortTables } from "./pile.ts";
-import { best, type Profile, shareOf } from "./profile.ts";
+import { best, type ColumnProfile, shareOf } from "./profile.ts";
 import { entryKeys, type ReviewLayout, readLayout, textsOf, withoutEdition } from "./review-files.ts";
 import type { Sample } from "./sample.ts";
 
@@ -38,7 +39,7 @@ function knownItems({ items }: Market): Map<string, string> {
 
 function findItems(sample: Sample, market: Market): Choice | undefined {
   const known = knownItems(market);
-  const share = ({ cells }: Profile) => shareOf(cells, (cell) => known.has(looseId(cell)));
+  const share = ({ cells }: ColumnProfile) => shareOf(cells, (cell) => known.has(looseId(cell)));
   const column = best(joinCandidates(sample), (one) => share(one) > 0 && share(one) + headingFit(one));
   if (column) return joinedBy(column, share(column));
   const found = findItemColumn(sample, true);

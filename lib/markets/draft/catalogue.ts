@@ -9,7 +9,7 @@ import { findKey, findName, findUrl, type ItemRoles, labelRoles } from "./item-r
 import { findJoin, type Join } from "./join.ts";
 import { settleId } from "./namesakes.ts";
 import { entryOf, fileKeys } from "./pile.ts";
-import type { Profile } from "./profile.ts";
+import type { ColumnProfile } from "./profile.ts";
 import { type Sample, sampleTables } from "./sample.ts";
 import type { Guess } from "./schema.ts";
 
@@ -18,7 +18,7 @@ export interface DraftedItems {
   sample: Sample;
   roles: ItemRoles;
   /** The column that items are called by, if there is one. */
-  names?: Profile;
+  names?: ColumnProfile;
   /** The keys of `items` that name no column. */
   settings: object;
   guesses: Guess[];
@@ -30,14 +30,14 @@ export interface Catalogue extends DraftedItems {
 }
 
 /** What any catalogue may have, under whatever headings. */
-function landmarks({ columns }: Sample): (Profile | undefined)[] {
+function landmarks({ columns }: Sample): (ColumnProfile | undefined)[] {
   const name = findName(columns);
   const place = findCoordinates(columns);
   return [name, findUrl(columns), findPrice(columns), findKind(columns, { names: name }), place?.lat, place?.lon];
 }
 
 /** How another table's headings map onto the main one's, if it lists the same sort of items. */
-function headingsFor(other: Sample, main: Sample, key: Profile): Record<string, string> | undefined {
+function headingsFor(other: Sample, main: Sample, key: ColumnProfile): Record<string, string> | undefined {
   const [ours, theirs] = [main, other].map(landmarks);
   const pairs = ours.flatMap((column, at) => (column && theirs[at] ? [[column.name, theirs[at].name]] : []));
   const sameKey = other.columns.find(({ name }) => columnKey(name) === columnKey(key.name));
@@ -56,7 +56,7 @@ function headingsFor(other: Sample, main: Sample, key: Profile): Record<string, 
 }
 
 /** `key` is the column that the reviews go by, if there are any. The other tables join the main one where they fit. */
-export async function draftCatalogue(main: Sample, others: readonly Sample[], key?: Profile): Promise<Catalogue> {
+export async function draftCatalogue(main: Sample, others: readonly Sample[], key?: ColumnProfile): Promise<Catalogue> {
   const first = key ?? findKey(main.columns);
   if (!first) {
     const reason = "no column tells the rows apart. Give a table with one row for each item, and an id or a name.";

@@ -1,8 +1,9 @@
+import { listOf } from "../../core/list-of.ts";
 import { listed, spoken } from "../../core/wording.ts";
 import { type ClosestDefinition, FACTOR_NAMES, type FactorName, factorFeatures } from "../market-file/closest.ts";
-import { listOf, type MarketDefinition } from "../market-file/definition.ts";
+import type { MarketDefinition } from "../market-file/definition.ts";
 import { says, wordsOf } from "./headings.ts";
-import { best, knownNumbers, type Profile } from "./profile.ts";
+import { best, type ColumnProfile, knownNumbers } from "./profile.ts";
 import type { Guess } from "./schema.ts";
 
 const BRAND =
@@ -15,10 +16,12 @@ const FEATURES_NAMED = 6;
 const INTRODUCTION =
   "What makes a rival close. These likenesses are multiplied: `weight: 2` counts one twice, and `weight: 0` drops it.";
 
-const heading = ({ name }: Profile): string => wordsOf(name).join(" ");
-const isFilled = ({ filled, cells }: Profile): boolean => filled >= cells.length / 2;
+const heading = ({ name }: ColumnProfile): string => wordsOf(name).join(" ");
+const isFilled = ({ filled, cells }: ColumnProfile): boolean => filled >= cells.length / 2;
 
-export function findCoordinates(columns: readonly Profile[]): { lat: Profile; lon: Profile } | undefined {
+export function findCoordinates(
+  columns: readonly ColumnProfile[],
+): { lat: ColumnProfile; lon: ColumnProfile } | undefined {
   const find = (sense: "latitude" | "longitude", limit: number) =>
     columns.find(
       (column) =>
@@ -33,7 +36,7 @@ export function findCoordinates(columns: readonly Profile[]): { lat: Profile; lo
 }
 
 /** Under "rating" there may be a count or a score. A count is whole, and runs beyond any scale of stars. */
-function findReviewCount(columns: readonly Profile[]): Profile | undefined {
+function findReviewCount(columns: readonly ColumnProfile[]): ColumnProfile | undefined {
   return best(columns, (column) => {
     if (!column.numbers || !isFilled(column) || !REVIEW_COUNT.test(heading(column)) || heading(column) === "rating")
       return 0;
@@ -44,7 +47,7 @@ function findReviewCount(columns: readonly Profile[]): Profile | undefined {
 }
 
 /** A mark out of 100 is a verdict, and what lies nearby is the place again. Neither says what an item is. */
-function isSpec(columns: readonly Profile[], { features }: MarketDefinition, name: string): boolean {
+function isSpec(columns: readonly ColumnProfile[], { features }: MarketDefinition, name: string): boolean {
   const feature = features[name];
   const column = columns.find((one) => one.name === (("column" in feature && feature.column) || name));
   return !column || !(column.numbers?.unit?.symbol.startsWith("/") || SURROUNDINGS.test(heading(column)));
@@ -58,10 +61,10 @@ function named(names: string[]): string {
 /** Adds the brand, and each factor that the market will have data for. `columns` are those that this reads. */
 export function withClosest(
   draft: MarketDefinition,
-  itemColumns: readonly Profile[],
-): { definition: MarketDefinition; guesses: Guess[]; columns: Profile[] } {
+  itemColumns: readonly ColumnProfile[],
+): { definition: MarketDefinition; guesses: Guess[]; columns: ColumnProfile[] } {
   const usable = itemColumns.filter((column) => !column.personal && !column.fault && !column.nameless);
-  const isName = ({ name }: Profile) => [draft.items?.name, ...listOf(draft.items?.id)].includes(name);
+  const isName = ({ name }: ColumnProfile) => [draft.items?.name, ...listOf(draft.items?.id)].includes(name);
   const brand = usable.find(
     (column) => BRAND.test(heading(column)) && isFilled(column) && !column.numbers && !isName(column),
   );

@@ -6,11 +6,11 @@ import { findVocabularyFeature, type VocabularyFeature, vocabularyOf } from "../
 import scales from "./data/scales.json" with { type: "json" };
 import { says, splitUnit, wordsOf } from "./headings.ts";
 import { MAX_COLUMN_FEATURES } from "./limits.ts";
-import { best, knownNumbers, type Profile, shareOf } from "./profile.ts";
+import { best, type ColumnProfile, knownNumbers, shareOf } from "./profile.ts";
 
 /** What is made of one column of the items file. */
 export interface Verdict {
-  column: Profile;
+  column: ColumnProfile;
   /** The feature that it is, or would be if the user put it in. */
   feature?: { name: string; definition: FeatureDefinition };
   included: boolean;
@@ -21,7 +21,7 @@ export interface Context {
   domain: Domain | undefined;
   hasReviews: boolean;
   /** The column of items' names, if there is one. */
-  names: Profile | undefined;
+  names: ColumnProfile | undefined;
 }
 
 export const UNREADABLE = "unreadable";
@@ -30,13 +30,13 @@ const STARS = 5;
 const MAX_CATEGORIES = 1000;
 const PRICE_SIGNS = /^(\p{Sc})\1{0,9}(?: ?[-–] ?\1{1,10})?$/u;
 
-export const knownAs = (column: Profile, domain: Domain | undefined): VocabularyFeature | undefined =>
+export const knownAs = (column: ColumnProfile, domain: Domain | undefined): VocabularyFeature | undefined =>
   findVocabularyFeature(domain, splitUnit(column.name).words.join(" ")) ?? findVocabularyFeature(domain, column.name);
 
-const isMoney = ({ name, numbers }: Profile): boolean =>
+const isMoney = ({ name, numbers }: ColumnProfile): boolean =>
   /\p{Sc}/u.test(numbers?.unit?.symbol ?? "") || says(name, "price");
 
-function prefersLower(column: Profile): boolean {
+function prefersLower(column: ColumnProfile): boolean {
   const { name } = column;
   if (isMoney(column)) return !/discount|saving|cashback/i.test(name);
   return says(name, "lower") && !says(name, "higher");
@@ -61,7 +61,7 @@ function priceLevels(values: string[]): string[] {
 }
 
 /** The levels, from the worst to the best, of a column whose values are a familiar scale. */
-function levelsOf(column: Profile): (string | number)[] | undefined {
+function levelsOf(column: ColumnProfile): (string | number)[] | undefined {
   const values = column.counts.map(([value]) => value);
   if (column.kind === "number") {
     const isStars = says(column.name, "stars") && values.every((value) => /^[1-5]([.,]0+)?$/.test(value));
@@ -75,7 +75,7 @@ function levelsOf(column: Profile): (string | number)[] | undefined {
   return prefersLower(column) || scale.includes("easy") || scale.includes("cheap") ? values.reverse() : values;
 }
 
-function describe(column: Profile): { definition: FeatureDefinition; reason: string } | undefined {
+function describe(column: ColumnProfile): { definition: FeatureDefinition; reason: string } | undefined {
   if (column.personal || column.fault) return undefined;
   const levels = levelsOf(column);
   if (levels) return { definition: { type: "ordinal", levels }, reason: "A scale, listed from the worst to the best." };
@@ -97,7 +97,7 @@ function describe(column: Profile): { definition: FeatureDefinition; reason: str
 }
 
 /** `excellent` to `awful` count reviews whatever they are called: they are whole, and add up to a count beside them. */
-function isPartOfCount({ at }: Profile, columns: readonly Profile[]): boolean {
+function isPartOfCount({ at }: ColumnProfile, columns: readonly ColumnProfile[]): boolean {
   const countsAt = (place: number) => {
     const values = columns.find((column) => column.at === place)?.numbers?.values;
     return values?.every((value) => Number.isNaN(value) || (Number.isInteger(value) && value >= 0))
@@ -119,7 +119,11 @@ function isPartOfCount({ at }: Profile, columns: readonly Profile[]): boolean {
 }
 
 /** Why a column is no feature, if it is none. */
-function objection(column: Profile, { domain, hasReviews }: Context, all: readonly Profile[]): string | undefined {
+function objection(
+  column: ColumnProfile,
+  { domain, hasReviews }: Context,
+  all: readonly ColumnProfile[],
+): string | undefined {
   const { name, kind, counts, filled, cells } = column;
   if (column.personal) return "personal details";
   if (kind === "empty") return "empty";
@@ -159,7 +163,7 @@ function objection(column: Profile, { domain, hasReviews }: Context, all: readon
   return describe(column) ? undefined : "free text";
 }
 
-export function findPrice(columns: readonly Profile[]): Profile | undefined {
+export function findPrice(columns: readonly ColumnProfile[]): ColumnProfile | undefined {
   return best(columns, (column) => {
     if (column.kind !== "number" && !levelsOf(column)) return 0;
     const inMoney = /\p{Sc}/u.test(column.numbers?.unit?.symbol ?? column.counts[0][0]);
@@ -170,7 +174,10 @@ export function findPrice(columns: readonly Profile[]): Profile | undefined {
 }
 
 /** The column that says which kind of thing an item is: by its heading, or because items are named after it. */
-export function findKind(columns: readonly Profile[], { domain, names }: Partial<Context>): Profile | undefined {
+export function findKind(
+  columns: readonly ColumnProfile[],
+  { domain, names }: Partial<Context>,
+): ColumnProfile | undefined {
   return best(columns, (column) => {
     const { name, kind, cells, counts, filled } = column;
     if ((kind !== "category" && kind !== "list") || levelsOf(column) || filled < cells.length / 2) return 0;
@@ -184,7 +191,7 @@ export function findKind(columns: readonly Profile[], { domain, names }: Partial
   });
 }
 
-function nameFor(column: Profile, known: VocabularyFeature | undefined, taken: ReadonlySet<string>): string {
+function nameFor(column: ColumnProfile, known: VocabularyFeature | undefined, taken: ReadonlySet<string>): string {
   const { words } = splitUnit(column.name);
   const usual = known && known.type !== "opinion" && words.length > 1 ? known.name : words.join("_");
   const names = [usual, wordsOf(column.name).join("_"), `column_${column.at + 1}`].map((name) => name.slice(0, 80));
@@ -192,7 +199,7 @@ function nameFor(column: Profile, known: VocabularyFeature | undefined, taken: R
 }
 
 /** Reviews say "wifi" where a heading says `free_wifi_available`, and "station" for `distance_to_station`. */
-function wordsFor(column: Profile, domain: Domain | undefined): { words: string[] } | undefined {
+function wordsFor(column: ColumnProfile, domain: Domain | undefined): { words: string[] } | undefined {
   const { words } = splitUnit(column.name);
   const landmark = /\b(?:distance|dist|km|miles|minutes|walk) (?:to|from) (?:the |nearest )?(.+)/.exec(words.join(" "));
   const core = landmark?.[1] ?? words.filter((word) => !says(word, "filler")).join(" ");
@@ -204,11 +211,11 @@ function wordsFor(column: Profile, domain: Domain | undefined): { words: string[
 }
 
 /** Written out, so that next month's prices cannot change what a 0 means. */
-function zeroIn(price: Profile, columns: readonly Profile[], domain: Domain | undefined) {
+function zeroIn(price: ColumnProfile, columns: readonly ColumnProfile[], domain: Domain | undefined) {
   const prices = knownNumbers(price);
   const zeros = prices.filter((amount) => amount === 0).length;
   if (zeros === 0) return undefined;
-  const saysFree = ({ name, counts }: Profile) =>
+  const saysFree = ({ name, counts }: ColumnProfile) =>
     /^(?:is.?)?(?:free|paid)$/i.test(name) || counts.some(([value]) => /^(?:free|gratis)$/i.test(value));
   const zero = columns.some(saysFree) ? "free" : meaningOfZero(prices, domain);
   return {
@@ -219,20 +226,20 @@ function zeroIn(price: Profile, columns: readonly Profile[], domain: Domain | un
 
 export interface ColumnFeatures {
   verdicts: Verdict[];
-  price?: Profile;
-  kind?: Profile;
+  price?: ColumnProfile;
+  kind?: ColumnProfile;
 }
 
-export function judgeColumns(columns: readonly Profile[], context: Context): ColumnFeatures {
+export function judgeColumns(columns: readonly ColumnProfile[], context: Context): ColumnFeatures {
   const objections = new Map(columns.map((column) => [column, objection(column, context, columns)]));
   const fit = columns.filter((column) => !objections.get(column));
   const price = findPrice(fit);
   const kind = findKind(fit, context);
-  const rank = (column: Profile) =>
+  const rank = (column: ColumnProfile) =>
     column === price ? 0 : column === kind ? 1 : objections.get(column) ? 4 : knownAs(column, context.domain) ? 2 : 3;
 
   const names = new Set<string>();
-  const meanings = new Map<string, Profile>();
+  const meanings = new Map<string, ColumnProfile>();
   let included = 0;
   const verdicts = columns
     .toSorted((a, b) => rank(a) - rank(b))

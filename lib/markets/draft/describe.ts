@@ -3,7 +3,7 @@ import { chosen, type Roles } from "./choice.ts";
 import type { Verdict } from "./column-features.ts";
 import { says } from "./headings.ts";
 import { entryOf } from "./pile.ts";
-import { knownNumbers, type Profile } from "./profile.ts";
+import { type ColumnProfile, knownNumbers } from "./profile.ts";
 import type { ReviewLayout } from "./review-files.ts";
 import type { Sample } from "./sample.ts";
 import type { DraftTable, FoundTable } from "./schema.ts";
@@ -11,8 +11,8 @@ import type { DraftTable, FoundTable } from "./schema.ts";
 interface Uses {
   verdicts?: readonly Verdict[];
   /** Why a column is read, where it is for neither a role nor a feature. */
-  otherUse(column: Profile): string | undefined;
-  isPersonal?(column: Profile): boolean;
+  otherUse(column: ColumnProfile): string | undefined;
+  isPersonal?(column: ColumnProfile): boolean;
 }
 
 export function describeTable(sample: Sample, roles: Roles, uses: Uses): DraftTable {
@@ -42,9 +42,9 @@ export function describeTable(sample: Sample, roles: Roles, uses: Uses): DraftTa
 /** A column of a review that nothing explains may hold reviewers' names, so its values are not shown. */
 export function describeReviews({ sample, roles, own }: ReviewLayout): DraftTable {
   const { reviewer, ...shown } = roles;
-  const isExplained = (column: Profile) =>
+  const isExplained = (column: ColumnProfile) =>
     own.includes(column) || chosen(shown).some(([, { columns }]) => columns.includes(column));
-  const mayNamePeople = ({ name, kind }: Profile) =>
+  const mayNamePeople = ({ name, kind }: ColumnProfile) =>
     says(name, "person") || !["number", "boolean", "date", "empty"].includes(kind);
   return describeTable(sample, roles, {
     otherUse: () => undefined,

@@ -11,7 +11,7 @@ import { describeFound, describeReviews, describeTable } from "./describe.ts";
 import { marketNameFor, says } from "./headings.ts";
 import { chooseDomain, type DraftedFeature, withOpinions } from "./opinions.ts";
 import { entryOf, openTables, sortTables } from "./pile.ts";
-import { type Profile, shareOf } from "./profile.ts";
+import { type ColumnProfile, shareOf } from "./profile.ts";
 import { renderYaml } from "./render.ts";
 import { reviewsSection, textsOf } from "./review-files.ts";
 import type { Sample } from "./sample.ts";
@@ -36,15 +36,16 @@ const NO_REVIEWS =
   "ask for, praise and fault, and whose customers each item can take: see `compset add-reviews`.";
 
 /** Whether the names are a shop's titles, and some name the same product. */
-function namesVariants({ columns }: Sample, names: Profile | undefined): boolean {
+function namesVariants({ columns }: Sample, names: ColumnProfile | undefined): boolean {
   if (!names || findCoordinates(columns) || shareOf(names.cells, namesAnOption) < 0.3) return false;
   const groups = groupByProduct([...new Set(names.cells)]);
   return groups.length > 0 && groups.every(({ length }) => length <= Math.max(6, names.cells.length / 3));
 }
 
 /** A catalogue may quote its reviews in a form that cannot be told apart into reviews. */
-function unreadWritingNotes(columns: readonly Profile[]): string[] {
-  const isWriting = (column: Profile) => says(column.name, "review") && column.meanLength > 30 && isVoiced(column);
+function unreadWritingNotes(columns: readonly ColumnProfile[]): string[] {
+  const isWriting = (column: ColumnProfile) =>
+    says(column.name, "review") && column.meanLength > 30 && isVoiced(column);
   const names = columns.filter(isWriting).map(({ name }) => quoted(name));
   return names.length > 0
     ? [`Writing that is not read: ${listed(names)}. To read it, give a table with one row for each review.`]
@@ -86,7 +87,7 @@ export async function draftMarket({ files, market: given, folder }: DraftInput):
   const guessed = chooseDomain(texts, sample.columns);
   const domain = guessed?.domain;
   const itemKey = catalogues.length === 0 ? reviews[0].roles.item?.columns : undefined;
-  const isKey = ({ at }: Profile) => itemKey?.some((column) => column.at === at);
+  const isKey = ({ at }: ColumnProfile) => itemKey?.some((column) => column.at === at);
   const spare = sample.columns.filter((column) => !columnsIn(roles).includes(column) && !isKey(column));
   const judged = judgeColumns(spare, { domain, hasReviews: reviews.length > 0, names });
   const fromColumns = judged.verdicts.flatMap(({ feature, included, reason }): DraftedFeature[] =>
@@ -143,7 +144,7 @@ export async function draftMarket({ files, market: given, folder }: DraftInput):
     ...(reviews.length === 0 && !pile.segments ? [NO_REVIEWS] : []),
   ];
 
-  const otherUse = (column: Profile) =>
+  const otherUse = (column: ColumnProfile) =>
     isKey(column)
       ? "It names the items."
       : [...inScope, ...closest.columns].includes(column)

@@ -2,7 +2,7 @@ import { isRounded } from "../indexing/item-ids.ts";
 import { bonus, type Choice, choose } from "./choice.ts";
 import cellWords from "./data/cells.json" with { type: "json" };
 import { says, wordsOf } from "./headings.ts";
-import { best, type Profile, shareOf, someOf } from "./profile.ts";
+import { best, type ColumnProfile, shareOf, someOf } from "./profile.ts";
 import type { Sample } from "./sample.ts";
 import { headsWriting, isProse, isStars, isVoiced } from "./writing.ts";
 
@@ -20,7 +20,7 @@ const SURE = 1.5;
 const FEWEST_PAIRS = 3;
 
 /** Whether `column` has one value for each key. Undefined where too few keys repeat to tell. */
-export function isConstantFor(keys: readonly string[], column: Profile): boolean | undefined {
+export function isConstantFor(keys: readonly string[], column: ColumnProfile): boolean | undefined {
   const last = new Map<string, string>();
   let [pairs, changes] = [0, 0];
   for (const [at, key] of keys.entries()) {
@@ -37,10 +37,10 @@ export function isConstantFor(keys: readonly string[], column: Profile): boolean
   return pairs >= FEWEST_PAIRS ? true : undefined;
 }
 
-const isOfPerson = ({ name, personal }: Profile): boolean => personal || says(name, "person");
+const isOfPerson = ({ name, personal }: ColumnProfile): boolean => personal || says(name, "person");
 
 /** `hotel`, `Hotel_Name` and `placeId` say what is reviewed. `product_category` does not, and `name` only may. */
-function headingScore({ name }: Profile): number {
+function headingScore({ name }: ColumnProfile): number {
   const words = wordsOf(name);
   const isLabel = (word: string) =>
     /^(?:url|link|domain|reviewed|display|page|unit|info|details|of|the)$/.test(word) ||
@@ -57,7 +57,7 @@ function headingScore({ name }: Profile): number {
   return says(name, "id") || says(name, "name") || words.every(isLabel) || says(name, "owner") ? 1 : 0;
 }
 
-function canNameItems(column: Profile): boolean {
+function canNameItems(column: ColumnProfile): boolean {
   const { kind, name, filled, cells, meanLength } = column;
   const isCode = kind === "number" && headingScore(column) > 0 && !isStars(column) && !cells.some(isRounded);
   if (
@@ -76,16 +76,16 @@ function canNameItems(column: Profile): boolean {
 }
 
 /** The share of the rows whose value no other row has. Reviewers are mostly so, and items mostly not. */
-function loneShare({ cells }: Profile): number {
+function loneShare({ cells }: ColumnProfile): number {
   const counts = new Map<string, number>();
   for (const cell of cells) counts.set(cell, (counts.get(cell) ?? 0) + 1);
   return shareOf(cells, (cell) => counts.get(cell) === 1);
 }
 
-const distinctIn = ({ cells }: Profile): number => new Set(cells.filter(Boolean)).size;
+const distinctIn = ({ cells }: ColumnProfile): number => new Set(cells.filter(Boolean)).size;
 
 /** Reviews name their own item more than they name the others. */
-function isSpokenOf({ cells }: Profile, writing: readonly Profile[]): boolean {
+function isSpokenOf({ cells }: ColumnProfile, writing: readonly ColumnProfile[]): boolean {
   const keywords = new Map([...new Set(cells)].slice(0, 50).map((value) => [value, wordsOf(value)[0] ?? ""]));
   let [own, others] = [0, 0];
   for (const [at, cell] of cells.entries()) {
@@ -98,7 +98,11 @@ function isSpokenOf({ cells }: Profile, writing: readonly Profile[]): boolean {
   return own >= 3 && own > 3 * others;
 }
 
-function itemScore(column: Profile, { columns, drawn, tables }: Sample, writing: readonly Profile[]): number {
+function itemScore(
+  column: ColumnProfile,
+  { columns, drawn, tables }: Sample,
+  writing: readonly ColumnProfile[],
+): number {
   const { cells, kind } = column;
   const heading = headingScore(column);
   const values = distinctIn(column);
@@ -132,13 +136,13 @@ function itemScore(column: Profile, { columns, drawn, tables }: Sample, writing:
 export interface ItemColumn {
   item: Choice;
   /** The column of names, which may be the same. */
-  name?: Profile;
+  name?: ColumnProfile;
   isSure: boolean;
 }
 
 /** Of a brand and its products, or a chain's name and its branches' ids, the items are the finer. */
-function finest(first: Profile, scores: Map<Profile, number>): Profile {
-  const isFiner = (column: Profile) =>
+function finest(first: ColumnProfile, scores: Map<ColumnProfile, number>): ColumnProfile {
+  const isFiner = (column: ColumnProfile) =>
     headingScore(column) > 0 &&
     column.kind !== "url" &&
     distinctIn(column) > distinctIn(first) &&
@@ -157,11 +161,11 @@ export function findItemColumn(sample: Sample, byName: boolean): ItemColumn | un
   if (!first || (!isSure && sample.tables.length > 1)) return undefined;
 
   const key = finest(first, scores);
-  const isOwn = (column: Profile) => isConstantFor(key.cells, column) ?? headingScore(column) === NAMED;
+  const isOwn = (column: ColumnProfile) => isConstantFor(key.cells, column) ?? headingScore(column) === NAMED;
   const alike = [...scores.keys()].filter(
     (column) => column === key || (isOwn(column) && distinctIn(column) >= distinctIn(key) / 2),
   );
-  const isCode = ({ name, kind }: Profile) => says(name, "id") || kind === "number" || kind === "url";
+  const isCode = ({ name, kind }: ColumnProfile) => says(name, "id") || kind === "number" || kind === "url";
   const name = best(
     alike,
     (column) =>
@@ -170,13 +174,13 @@ export function findItemColumn(sample: Sample, byName: boolean): ItemColumn | un
       5 + bonus(column, "name", 3) + headingScore(column) - bonus(column, "owner", 3),
   );
   const slug = alike.find((column) => /slug|handle/i.test(column.name) && headingScore(column) === NAMED);
-  const isId = (column: Profile) =>
+  const isId = (column: ColumnProfile) =>
     says(column.name, "id") && !/slug|handle/i.test(column.name) && distinctIn(column) >= distinctIn(key);
   const id = best(alike, (column) => isId(column) && headingScore(column));
   const isNameEnough = name && distinctIn(name) >= distinctIn(key);
   const item = byName && isNameEnough ? name : (id ?? (isNameEnough ? name : key));
 
-  const splitsNames = (column: Profile) =>
+  const splitsNames = (column: ColumnProfile) =>
     says(column.name, "address") &&
     !isOfPerson(column) &&
     column.meanLength > 12 &&
@@ -194,7 +198,7 @@ export function findItemColumn(sample: Sample, byName: boolean): ItemColumn | un
 
 const OF_A_REVIEW = ["reviewRating", "reviewTitle", "reviewId", "rowNumber", "date"] as const;
 
-function seemsOwn(column: Profile): boolean {
+function seemsOwn(column: ColumnProfile): boolean {
   const { name, kind } = column;
   if (headsWriting(name) || kind === "date" || isStars(column)) return false;
   if (says(name, "entity") || says(name, "description")) return true;
@@ -203,7 +207,7 @@ function seemsOwn(column: Profile): boolean {
 }
 
 /** The columns that are the item's and not the review's. With one review for each item, only headings can tell. */
-export function ownColumns({ columns }: Sample, keys: readonly string[]): Profile[] {
-  const isOthers = ({ name, filled }: Profile) => filled === 0 || says(name, "person") || says(name, "reply");
+export function ownColumns({ columns }: Sample, keys: readonly string[]): ColumnProfile[] {
+  const isOthers = ({ name, filled }: ColumnProfile) => filled === 0 || says(name, "person") || says(name, "reply");
   return columns.filter((column) => !isOthers(column) && (isConstantFor(keys, column) ?? seemsOwn(column)));
 }

@@ -1,7 +1,7 @@
 import { isRounded } from "../indexing/item-ids.ts";
 import { bonus, choose, type Roles } from "./choice.ts";
 import { says } from "./headings.ts";
-import { best, type Profile, shareOf } from "./profile.ts";
+import { best, type ColumnProfile, shareOf } from "./profile.ts";
 import { headsWriting, isProse, isReply } from "./writing.ts";
 
 export type ItemRoles = Roles<"id" | "name" | "url" | "about">;
@@ -11,7 +11,7 @@ const MOST_ABOUT = 3;
 const RESOURCE = /^[a-z]+s\/[\w/-]+$/;
 
 /** How much a column looks like the key of its table. A row's number is none: next month it is another item's. */
-export function keyScore(column: Profile): number {
+export function keyScore(column: ColumnProfile): number {
   const { name, kind, uniqueness, meanLength, at } = column;
   if (meanLength > 300 || ["date", "empty", "boolean"].includes(kind) || column.nameless || says(name, "media"))
     return 0;
@@ -36,7 +36,7 @@ export function keyScore(column: Profile): number {
   );
 }
 
-function nameScore(column: Profile): number {
+function nameScore(column: ColumnProfile): number {
   const { name, kind, uniqueness, meanLength, at } = column;
   const isWords = shareOf(column.cells, (cell) => /\p{L}{2}/u.test(cell) && !RESOURCE.test(cell)) >= 0.7;
   if (!isWords || column.personal || column.fault || ["url", "date", "boolean", "number"].includes(kind)) return 0;
@@ -49,22 +49,22 @@ function nameScore(column: Profile): number {
   return heading < 2 && !isPlain && isUnlikely ? 0 : uniqueness + heading + (at <= 1 ? 0.5 : 0);
 }
 
-export const findName = (columns: readonly Profile[]): Profile | undefined => best(columns, nameScore);
+export const findName = (columns: readonly ColumnProfile[]): ColumnProfile | undefined => best(columns, nameScore);
 
-export const findUrl = (columns: readonly Profile[]): Profile | undefined =>
+export const findUrl = (columns: readonly ColumnProfile[]): ColumnProfile | undefined =>
   best(columns, (column) => {
     const isOthers = (["media", "person", "review"] as const).some((sense) => says(column.name, sense));
     return column.kind === "url" && !isOthers && !column.fault && 1 + bonus(column, "ownSite", 1);
   });
 
 /** An id that its source gave, or else the name, or else whatever tells the rows apart. */
-export function findKey(columns: readonly Profile[]): Profile | undefined {
+export function findKey(columns: readonly ColumnProfile[]): ColumnProfile | undefined {
   const key = best(columns, keyScore);
   const isGiven = key && says(key.name, "id") && !says(key.name, "rowNumber") && keyScore(key) > 1;
   return isGiven ? key : (findName(columns) ?? key);
 }
 
-function isAbout(column: Profile): boolean {
+function isAbout(column: ColumnProfile): boolean {
   const { name } = column;
   const isReview = says(name, "description") ? says(name, "review") : headsWriting(name);
   const isOthers =
@@ -78,7 +78,7 @@ function isAbout(column: Profile): boolean {
   );
 }
 
-export function labelRoles(columns: readonly Profile[], name: Profile | undefined): ItemRoles {
+export function labelRoles(columns: readonly ColumnProfile[], name: ColumnProfile | undefined): ItemRoles {
   const about = columns.filter((column) => column !== name && isAbout(column)).sort((a, b) => b.filled - a.filled);
   return {
     name: choose(name, "Items are shown and searched by it."),

@@ -4,12 +4,12 @@ import { columnKey } from "../tables/index.ts";
 import { bonus, type Choice, choose } from "./choice.ts";
 import { says, wordsOf } from "./headings.ts";
 import { keyScore } from "./item-roles.ts";
-import { type Profile, shareOf } from "./profile.ts";
+import { type ColumnProfile, shareOf } from "./profile.ts";
 import type { Sample } from "./sample.ts";
 
 export interface Join {
   /** The catalogue's column. */
-  key: Profile;
+  key: ColumnProfile;
   /** Absent where the files are named after their items. */
   item?: Choice;
   /** The share of the sampled reviews that find their item. */
@@ -22,7 +22,7 @@ const LEAST_SHARE = 0.02;
 const LEAST_SCORE = 0.9;
 
 /** Small whole numbers match by chance (a rating of 4, an item numbered 4), so headings count as well. */
-export function headingFit(item: Profile, keyName = "", itemsFile = ""): number {
+export function headingFit(item: ColumnProfile, keyName = "", itemsFile = ""): number {
   const isChance = item.kind === "number" && (says(item.name, "reviewId") || says(item.name, "reviewRating"));
   if (isChance || says(item.name, "person") || says(item.name, "rowNumber")) return -0.9;
   const [first = ""] = wordsOf(item.name);
@@ -31,14 +31,14 @@ export function headingFit(item: Profile, keyName = "", itemsFile = ""): number 
   return item.kind === "number" && !says(item.name, "id") ? -0.5 : bonus(item, "id", 0.25);
 }
 
-export const joinCandidates = ({ columns }: Sample): Profile[] =>
+export const joinCandidates = ({ columns }: Sample): ColumnProfile[] =>
   columns.filter((column) => column.filled > 0 && column.meanLength <= 300 && !column.nameless);
 
-export const joinedBy = (item: Profile, share: number): Choice =>
+export const joinedBy = (item: ColumnProfile, share: number): Choice =>
   choose(item, `${percent(share)} of the sampled reviews find their item by it.`) as Choice;
 
 /** The pair of columns by which the most reviews find an item, tried against every row of the catalogue. */
-export async function findJoin(items: Sample, reviews: Sample, keys?: Profile[]): Promise<Join | undefined> {
+export async function findJoin(items: Sample, reviews: Sample, keys?: ColumnProfile[]): Promise<Join | undefined> {
   const files = reviews.drawn.map(({ origin }) => reviews.tables[origin].name);
   const candidates = [...joinCandidates(reviews), undefined].map((item) => ({
     item,

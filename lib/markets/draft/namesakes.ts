@@ -6,7 +6,7 @@ import { findCoordinates } from "./closest.ts";
 import { says } from "./headings.ts";
 import { findName, findUrl } from "./item-roles.ts";
 import { SAMPLE_ROWS } from "./limits.ts";
-import type { Profile } from "./profile.ts";
+import type { ColumnProfile } from "./profile.ts";
 import type { Sample } from "./sample.ts";
 
 /** The rows that have one key. */
@@ -15,7 +15,7 @@ type Group = string[][];
 const MOST_IN_A_GROUP = 20;
 
 /** A sample would miss most repeats, so this reads the whole table. */
-async function repeatedRows({ table }: Sample, key: Profile): Promise<Group[]> {
+async function repeatedRows({ table }: Sample, key: ColumnProfile): Promise<Group[]> {
   const seen = new FingerprintMap();
   const groups = new Map<string, Group>();
   for await (const rows of table.batches()) {
@@ -36,11 +36,11 @@ async function repeatedRows({ table }: Sample, key: Profile): Promise<Group[]> {
 }
 
 /** What stays the same for an item from month to month, as a price or a rank does not. The most readable first. */
-function lastingTraits(columns: readonly Profile[], key: Profile): Profile[][] {
+function lastingTraits(columns: readonly ColumnProfile[], key: ColumnProfile): ColumnProfile[][] {
   const usable = columns.filter(
     (column) => column !== key && !column.personal && !column.nameless && column.filled > column.cells.length / 2,
   );
-  const each = (test: (column: Profile) => unknown) => usable.filter(test).map((column) => [column]);
+  const each = (test: (column: ColumnProfile) => unknown) => usable.filter(test).map((column) => [column]);
   const place = findCoordinates(usable);
   const url = findUrl(usable);
   const where = [
@@ -60,7 +60,7 @@ function lastingTraits(columns: readonly Profile[], key: Profile): Profile[][] {
 }
 
 /** A search adds its own query to each link. */
-const traitIn = (cells: string[], trait: Profile[]): string =>
+const traitIn = (cells: string[], trait: ColumnProfile[]): string =>
   trait
     .map(({ at, kind }) =>
       isMissing(cells[at]) ? "" : kind === "url" ? cells[at].replace(/(?:[?#]|\/ref=).*/, "") : cells[at],
@@ -68,7 +68,7 @@ const traitIn = (cells: string[], trait: Profile[]): string =>
     .join("");
 
 /** A row that only lacks a cell is no sign of another item, though it becomes one once the cell is part of the id. */
-function splitBy(groups: Group[], trait: Profile[], isInId = false): Group[] {
+function splitBy(groups: Group[], trait: ColumnProfile[], isInId = false): Group[] {
   return groups.flatMap((group) => {
     const parts = new Map<string, Group>();
     for (const cells of group) parts.set(traitIn(cells, trait), [...(parts.get(traitIn(cells, trait)) ?? []), cells]);
@@ -77,7 +77,11 @@ function splitBy(groups: Group[], trait: Profile[], isInId = false): Group[] {
 }
 
 /** The item's id: its key, with what it takes to keep namesakes apart. `repeats` says that rows of one item remain. */
-export async function settleId(sample: Sample, key: Profile, reason: string): Promise<{ id: Choice; repeats: number }> {
+export async function settleId(
+  sample: Sample,
+  key: ColumnProfile,
+  reason: string,
+): Promise<{ id: Choice; repeats: number }> {
   let groups = await repeatedRows(sample, key);
   const repeated = groups.length;
   const name = findName(sample.columns);

@@ -2,7 +2,7 @@ import { percent } from "../../core/wording.ts";
 import { DOMAINS, type Domain, type FeatureDefinition } from "../market-file/definition.ts";
 import { createMiner, findTopics, guessDomain, type ReviewSpec, resolveSpec, vocabularyOf } from "../reviews/index.ts";
 import { knownAs } from "./column-features.ts";
-import type { Profile } from "./profile.ts";
+import type { ColumnProfile } from "./profile.ts";
 
 /** What reviewers judge and no owner can change. */
 const GIVEN = /^(?:location|neighbou?rhood|area|views?|space)$/;
@@ -18,7 +18,7 @@ const LEAST_KNOWN_COLUMNS = 4;
 /** Reviews tell the domain. Without any, headings can. */
 export function chooseDomain(
   texts: readonly string[],
-  columns: readonly Profile[],
+  columns: readonly ColumnProfile[],
 ): { domain: Domain; reason: string } | undefined {
   if (texts.length > 0) {
     const guess = guessDomain(texts);

@@ -18,7 +18,7 @@ import { says } from "./headings.ts";
 import type { ColumnKind } from "./schema.ts";
 
 /** What a sample shows of one column. */
-export interface Profile {
+export interface ColumnProfile {
   name: string;
   at: number;
   kind: ColumnKind;
@@ -51,7 +51,7 @@ const spread = (cells: readonly string[]): string[] =>
   cells.filter((_, at) => at % Math.ceil(cells.length / 500) === 0);
 
 /** Enough of a column's filled cells for a test that is slow. */
-export const someOf = ({ cells }: Profile): string[] => spread(cells.filter(Boolean));
+export const someOf = ({ cells }: ColumnProfile): string[] => spread(cells.filter(Boolean));
 
 function tally(values: readonly string[]): [string, number][] {
   const counts = new Map<string, [string, number]>();
@@ -91,7 +91,7 @@ function kindOf(name: string, known: string[], meanLength: number): ColumnKind {
   return meanLength > 150 ? "text" : "label";
 }
 
-function readNumbers(table: Table, at: number, rows: readonly Row[]): Pick<Profile, "numbers" | "fault"> {
+function readNumbers(table: Table, at: number, rows: readonly Row[]): Pick<ColumnProfile, "numbers" | "fault"> {
   try {
     const column = new NumberColumn(table, table.columns[at]);
     for (const { cells, number } of rows) column.add(cells[at], number);
@@ -106,7 +106,7 @@ function readNumbers(table: Table, at: number, rows: readonly Row[]): Pick<Profi
   }
 }
 
-export function profileColumn(table: Table, at: number, rows: readonly Row[]): Profile {
+export function profileColumn(table: Table, at: number, rows: readonly Row[]): ColumnProfile {
   const name = table.columns[at];
   const nameless = table.columns.filter((column) => column === name).length > 1 || !name || name.length > 1000;
   const [isBlank, toList] = nameless ? [isMissing, readList] : [missingIn(table, name), listsIn(table, name)];
@@ -135,11 +135,14 @@ export function profileColumn(table: Table, at: number, rows: readonly Row[]): P
   };
 }
 
-export const knownNumbers = ({ numbers }: Profile): number[] =>
+export const knownNumbers = ({ numbers }: ColumnProfile): number[] =>
   [...(numbers?.values ?? [])].filter((value) => !Number.isNaN(value)).sort((a, b) => a - b);
 
 /** The column with the highest score above 0, and the leftmost of equals. */
-export function best(columns: readonly Profile[], score: (column: Profile) => number | false): Profile | undefined {
+export function best(
+  columns: readonly ColumnProfile[],
+  score: (column: ColumnProfile) => number | false,
+): ColumnProfile | undefined {
   const scored = columns.map((column) => ({ column, score: Number(score(column)) })).filter(({ score }) => score > 0);
   return scored.sort((a, b) => b.score - a.score)[0]?.column;
 }

@@ -3,7 +3,7 @@ import { columnKey, htmlToText, type Table } from "../tables/index.ts";
 import { type Choice, keysOf } from "./choice.ts";
 import { ownColumns } from "./item-column.ts";
 import { entryOf, fileKeys } from "./pile.ts";
-import type { Profile } from "./profile.ts";
+import type { ColumnProfile } from "./profile.ts";
 import { type ReviewReading, reviewRoles } from "./review-roles.ts";
 import type { Sample } from "./sample.ts";
 
@@ -12,7 +12,7 @@ export interface ReviewLayout extends ReviewReading {
   sample: Sample;
   /** For each sampled row, its item as the row names it. */
   keys: string[];
-  own: Profile[];
+  own: ColumnProfile[];
 }
 
 const MONTH =

@@ -3,7 +3,7 @@ import { listed, quoted } from "../../core/wording.ts";
 import { parseRating } from "../indexing/ratings.ts";
 import { bonus, type Choice, choose, type Roles } from "./choice.ts";
 import { says, wordsOf } from "./headings.ts";
-import { best, type Profile, shareOf, someOf } from "./profile.ts";
+import { best, type ColumnProfile, shareOf, someOf } from "./profile.ts";
 import type { Sample } from "./sample.ts";
 import { headsWriting, isProse, isReply, isStars, polarityOf } from "./writing.ts";
 
@@ -17,10 +17,10 @@ export interface ReviewReading {
   notes: string[];
 }
 
-function whyLeftOut(column: Profile, others: readonly Profile[]): string | undefined {
+function whyLeftOut(column: ColumnProfile, others: readonly ColumnProfile[]): string | undefined {
   if (isReply(column)) return "it holds the owner's replies";
   if (says(column.name, "otherProduct")) return "it speaks of other products";
-  const isCopyOf = (other: Profile) =>
+  const isCopyOf = (other: ColumnProfile) =>
     other !== column &&
     other.filled >= column.filled &&
     !isReply(other) &&
@@ -33,7 +33,7 @@ function whyLeftOut(column: Profile, others: readonly Profile[]): string | undef
   return original && `it repeats ${quoted(original.name)}`;
 }
 
-function ratingScore(column: Profile, isOwn: boolean): number {
+function ratingScore(column: ColumnProfile, isOwn: boolean): number {
   const { name, kind } = column;
   const cells = someOf(column);
   const isScale = shareOf(cells, (cell) => cell.length <= 30 && parseRating(cell) <= 100) >= 0.8;
@@ -58,7 +58,7 @@ function ratingScore(column: Profile, isOwn: boolean): number {
 }
 
 /** An id, or else a name that tells people apart. */
-function reviewerScore({ name, kind, uniqueness, filled, cells }: Profile): number {
+function reviewerScore({ name, kind, uniqueness, filled, cells }: ColumnProfile): number {
   if (filled < cells.length / 2 || uniqueness < 0.1 || says(name, "media") || /owner|host|seller|staff/i.test(name))
     return 0;
   const rest = wordsOf(name).filter(
@@ -74,10 +74,10 @@ function reviewerScore({ name, kind, uniqueness, filled, cells }: Profile): numb
 export function reviewRoles(
   { table, columns }: Sample,
   item: Choice | undefined,
-  own: readonly Profile[],
+  own: readonly ColumnProfile[],
 ): ReviewReading {
   const free = columns.filter((column) => column.filled > 0 && !column.nameless && !item?.columns.includes(column));
-  const take = (score: (column: Profile) => number | false, mayBeOwn = false) => {
+  const take = (score: (column: ColumnProfile) => number | false, mayBeOwn = false) => {
     const column = best(free, (one) => (mayBeOwn || !own.includes(one)) && score(one));
     if (column) free.splice(free.indexOf(column), 1);
     return column;
@@ -87,7 +87,7 @@ export function reviewRoles(
   const written = free.filter(isProse);
   const varying = written.filter((column) => !own.includes(column) || headsWriting(column.name));
   const prose = varying.length > 0 ? varying : written;
-  const isTitle = (column: Profile) =>
+  const isTitle = (column: ColumnProfile) =>
     says(column.name, "reviewTitle") &&
     !says(column.name, "entity") &&
     !says(column.name, "person") &&

@@ -2,7 +2,7 @@ import { seededRandom } from "../../core/random.ts";
 import { detach, type Row, stacked, type Table } from "../tables/index.ts";
 import { says } from "./headings.ts";
 import { SAMPLE_CELLS, SAMPLE_CHARACTERS, SAMPLE_ROWS } from "./limits.ts";
-import { type Profile, profileColumn } from "./profile.ts";
+import { type ColumnProfile, profileColumn } from "./profile.ts";
 
 /** Some rows of one table, or of several that have the same layout. */
 export interface Sample {
@@ -12,7 +12,7 @@ export interface Sample {
   rows: number;
   sampled: number;
   drawn: DrawnRow[];
-  columns: Profile[];
+  columns: ColumnProfile[];
 }
 
 export interface DrawnRow extends Row {

@@ -1,7 +1,7 @@
 import type { ScopeDefinition } from "../market-file/definition.ts";
 import { findCoordinates } from "./closest.ts";
 import { says } from "./headings.ts";
-import { best, type Profile } from "./profile.ts";
+import { best, type ColumnProfile } from "./profile.ts";
 import type { Sample } from "./sample.ts";
 
 type Rule = (item: number, rival: number) => boolean;
@@ -9,7 +9,7 @@ type Rule = (item: number, rival: number) => boolean;
 export interface DraftedScope {
   scope: ScopeDefinition;
   reasons: Map<keyof ScopeDefinition, string>;
-  columns: Profile[];
+  columns: ColumnProfile[];
 }
 
 /** A rule must leave three items in four this many rivals. */
@@ -17,9 +17,9 @@ const FEWEST_RIVALS = 3;
 const PROBES = 200;
 const NOBODY = /^(independent|indie|private|generic|unbranded|other|various|no brand)$/i;
 
-const filledShare = ({ filled, cells }: Profile) => filled / cells.length;
+const filledShare = ({ filled, cells }: ColumnProfile) => filled / cells.length;
 
-function sameIn({ cells }: Profile): (item: number, rival: number) => boolean {
+function sameIn({ cells }: ColumnProfile): (item: number, rival: number) => boolean {
   const keys = cells.map((cell) => cell.toLowerCase());
   return (item, rival) => keys[item] === keys[rival];
 }
@@ -32,7 +32,7 @@ export function draftScope({ columns: all, rows, sampled }: Sample): DraftedScop
   const probes = everyone.filter((at) => at % Math.ceil(sampled / PROBES) === 0);
   let rivals = probes.map((item) => everyone.filter((rival) => rival !== item));
 
-  function adopt(key: "same" | "different", column: Profile | undefined, reason: string): void {
+  function adopt(key: "same" | "different", column: ColumnProfile | undefined, reason: string): void {
     if (!column) return;
     const same = sameIn(column);
     const admits: Rule = (item, rival) => !column.cells[item] || same(item, rival) === (key === "same");

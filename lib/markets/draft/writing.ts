@@ -1,7 +1,7 @@
 import { bonus } from "./choice.ts";
 import cellWords from "./data/cells.json" with { type: "json" };
 import { says } from "./headings.ts";
-import { knownNumbers, type Profile, shareOf, someOf } from "./profile.ts";
+import { type ColumnProfile, knownNumbers, shareOf, someOf } from "./profile.ts";
 import type { Sample } from "./sample.ts";
 
 /* Which columns hold what customers wrote. Headings help, but the cells can settle it alone. */
@@ -29,14 +29,14 @@ export const headsWriting = (name: string): boolean =>
   (["review", "reviewText", "liked", "disliked"] as const).some((sense) => says(name, sense));
 
 /** Whether in many cells somebody speaks for themselves, or judges. */
-export const isVoiced = (column: Profile): boolean =>
+export const isVoiced = (column: ColumnProfile): boolean =>
   shareOf(someOf(column), (cell) => VOICE.test(cell.slice(0, 400).replaceAll("’", "'"))) >= 0.3;
 
-const canHoldWords = (column: Profile): boolean =>
+const canHoldWords = (column: ColumnProfile): boolean =>
   ["category", "list", "label", "text"].includes(column.kind) && !column.personal && !column.nameless;
 
 /** Sentences that vary, unlike "3 people found this helpful", or words under a heading that promises them. */
-export function isProse(column: Profile): boolean {
+export function isProse(column: ColumnProfile): boolean {
   if (!canHoldWords(column) || says(column.name, "id")) return false;
   const cells = someOf(column);
   if (shareOf(cells, isData) > 0.5) return false;
@@ -52,10 +52,10 @@ export function isProse(column: Profile): boolean {
   return sentences.length >= 0.2 * cells.length && (isVaried || /^(?:review|text|comments?)$/i.test(column.name));
 }
 
-export const isReply = (column: Profile): boolean =>
+export const isReply = (column: ColumnProfile): boolean =>
   says(column.name, "reply") || shareOf(someOf(column), (cell) => THANKS.test(cell.slice(0, 300))) >= 0.5;
 
-export function polarityOf(column: Profile): "liked" | "disliked" | undefined {
+export function polarityOf(column: ColumnProfile): "liked" | "disliked" | undefined {
   const share = (filler: RegExp) => shareOf(someOf(column), (cell) => filler.test(cell));
   if (says(column.name, "disliked")) return "disliked";
   if (says(column.name, "liked") || share(NOTHING_RIGHT) >= 0.01) return "liked";
@@ -63,12 +63,12 @@ export function polarityOf(column: Profile): "liked" | "disliked" | undefined {
 }
 
 /** Whole numbers from 1 to 5, as one person gives them. An average has decimals. */
-export function isStars(column: Profile): boolean {
+export function isStars(column: ColumnProfile): boolean {
   const numbers = knownNumbers(column).filter((number) => number > 0);
   return numbers.length > column.filled / 2 && numbers.every(Number.isInteger) && numbers.at(-1) === 5;
 }
 
-function writingScore(column: Profile): number {
+function writingScore(column: ColumnProfile): number {
   const { name } = column;
   const isHeaded = says(name, "review") || says(name, "liked") || says(name, "disliked");
   const heading = isHeaded ? 3 : says(name, "description") || says(name, "name") ? -2 : bonus(column, "reviewText", 2);
@@ -81,14 +81,15 @@ const GRADES = 12;
 /** How much a table looks like reviews, and not like a catalogue with descriptions. */
 export function reviewsScore({ columns }: Sample): number {
   // A search result's "Very good" sums up the reviews, and is none.
-  const isGrade = ({ counts, meanLength }: Profile) => counts.length <= GRADES && meanLength < 15;
+  const isGrade = ({ counts, meanLength }: ColumnProfile) => counts.length <= GRADES && meanLength < 15;
   const isPriced = columns.some(({ name }) => says(name, "price"));
   const writing = columns.filter((column) => isProse(column) && !(isPriced && isGrade(column)));
   if (writing.length === 0) return 0;
   const others = columns.filter((column) => !writing.includes(column) && column.filled > 0);
-  const has = (test: (column: Profile) => unknown) => others.some(test);
-  const isOfReviewer = ({ name }: Profile) => says(name, "person") && !/host|owner|seller|contact|manager/i.test(name);
-  const isOneToARow = ({ name, uniqueness }: Profile) => uniqueness > 0.9 && !says(name, "person");
+  const has = (test: (column: ColumnProfile) => unknown) => others.some(test);
+  const isOfReviewer = ({ name }: ColumnProfile) =>
+    says(name, "person") && !/host|owner|seller|contact|manager/i.test(name);
+  const isOneToARow = ({ name, uniqueness }: ColumnProfile) => uniqueness > 0.9 && !says(name, "person");
   const listsItems = has((column) => isOneToARow(column) && (says(column.name, "name") || says(column.name, "entity")));
   return (
     Math.max(...writing.map(writingScore)) +

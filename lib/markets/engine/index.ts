@@ -9,7 +9,8 @@ export { type PortfolioQuestion, portfolio, portfolioIds } from "./answers/portf
 export { type VersusQuestion, versus } from "./answers/versus.ts";
 export { type WhatIfQuestion, whatIf } from "./answers/what-if.ts";
 export { buildIndex } from "./build.ts";
-export { type FeatureCells, type MarketInput, type RuleColumn, ruleColumns, type SegmentRow } from "./input.ts";
+export type { RuleColumn } from "./columns/scope-columns.ts";
+export { type FeatureCells, type MarketInput, ruleColumns, type SegmentRow } from "./input.ts";
 export { type Market, openMarket } from "./market.ts";
 export type {
   Competitor,

@@ -2,6 +2,7 @@ import type { Place } from "../../core/errors.ts";
 import { placeColumns } from "../market-file/closest.ts";
 import { isOrdering, parseCondition } from "../market-file/conditions.ts";
 import type { MarketDefinition } from "../market-file/definition.ts";
+import type { RuleColumn } from "./columns/scope-columns.ts";
 import type { Lists } from "./columns/sections.ts";
 import type { SegmentTally } from "./tally.ts";
 
@@ -77,14 +78,6 @@ export interface OpinionCells {
   type: "opinion";
   mentions: Uint32Array;
   positive: Uint32Array;
-}
-
-/** A column that the scope, the portfolio or a factor names. */
-export interface RuleColumn {
-  /** Row r holds `values[codes[r]]`, as written, or nothing where the code is -1. */
-  text?: { values: readonly string[]; codes: Int32Array };
-  /** NaN where the cell is empty. */
-  numbers?: Float64Array;
 }
 
 export interface SegmentRow {

@@ -1,7 +1,8 @@
 import { InputError, LimitError } from "../../core/errors.ts";
 import { didYouMean } from "../../core/suggest.ts";
 import { counted, quoted } from "../../core/wording.ts";
-import type { BinaryCells, CategoricalCells, NumericCells, OrdinalCells, RuleColumn } from "../engine/input.ts";
+import type { RuleColumn } from "../engine/columns/scope-columns.ts";
+import type { BinaryCells, CategoricalCells, NumericCells, OrdinalCells } from "../engine/input.ts";
 import type { FeatureOf } from "../market-file/definition.ts";
 import {
   detach,

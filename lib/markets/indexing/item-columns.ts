@@ -1,5 +1,6 @@
 import { InputError } from "../../core/errors.ts";
-import { type FeatureCells, type NumericCells, type RuleColumn, ruleColumns } from "../engine/input.ts";
+import type { RuleColumn } from "../engine/columns/scope-columns.ts";
+import { type FeatureCells, type NumericCells, ruleColumns } from "../engine/input.ts";
 import type { MarketDefinition } from "../market-file/definition.ts";
 import { createValueMapper, resolveSpec } from "../reviews/index.ts";
 import type { Row, Table } from "../tables/index.ts";

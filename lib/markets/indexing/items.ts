@@ -1,7 +1,8 @@
 import { InputError, LimitError } from "../../core/errors.ts";
+import { listOf } from "../../core/list-of.ts";
 import { counted } from "../../core/wording.ts";
 import { ruleColumns } from "../engine/input.ts";
-import { listOf, type MarketDefinition } from "../market-file/definition.ts";
+import type { MarketDefinition } from "../market-file/definition.ts";
 import { detach, htmlToText, isMissing, type Row, readList, type Table } from "../tables/index.ts";
 import { Findings } from "./findings.ts";
 import { type ItemCells, ItemColumns } from "./item-columns.ts";

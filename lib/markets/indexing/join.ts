@@ -1,7 +1,7 @@
 import { InputError, type Place } from "../../core/errors.ts";
+import { listOf } from "../../core/list-of.ts";
 import { quoted } from "../../core/wording.ts";
 import { NO_ITEM } from "../engine/tally.ts";
-import { listOf } from "../market-file/definition.ts";
 import { detach } from "../tables/index.ts";
 import type { Findings } from "./findings.ts";
 import { firstPartOf, isRounded, looseId, ROUNDED_ADVICE } from "./item-ids.ts";

@@ -1,7 +1,7 @@
 import { CorruptDataError } from "../../core/errors.ts";
 import { NO_ITEM, SegmentTally } from "../engine/tally.ts";
 import { unpackLanguage } from "../insights/history-files.ts";
-import { type Need, needsOf } from "../reviews/spec.ts";
+import { needsOf, type SpokenNeed } from "../reviews/spec.ts";
 import { CUSTOMER, SECOND_HALF } from "./distinct-reviews.ts";
 import type { Findings } from "./findings.ts";
 import { NeedSets } from "./need-sets.ts";
@@ -57,7 +57,7 @@ function representatives({ definition, cells, ids }: Plan): (item: number, posit
 export class MinedReviews {
   readonly #plan: Plan;
   readonly #reviews: PlannedReviews;
-  readonly #needs: Need[];
+  readonly #needs: SpokenNeed[];
   readonly #opinions: string[];
   readonly #parts: KeptPart[] = [];
 

@@ -1,4 +1,5 @@
-import type { FeatureCells, RuleColumn, SegmentRow } from "../engine/input.ts";
+import type { RuleColumn } from "../engine/columns/scope-columns.ts";
+import type { FeatureCells, SegmentRow } from "../engine/input.ts";
 import type { MarketDefinition } from "../market-file/definition.ts";
 import type { ReviewSpec } from "../reviews/index.ts";
 import { openColumnar, packColumnar } from "./columnar.ts";

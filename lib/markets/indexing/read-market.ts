@@ -1,5 +1,6 @@
 import { InputError } from "../../core/errors.ts";
-import { listOf, type MarketDefinition, type ReviewsDefinition } from "../market-file/definition.ts";
+import { listOf } from "../../core/list-of.ts";
+import type { MarketDefinition, ReviewsDefinition } from "../market-file/definition.ts";
 import { entriesOf } from "../market-file/files.ts";
 import { columnKey, readBestTables, stacked, type Table, withHeadings } from "../tables/index.ts";
 import type { Checkpoint } from "./checkpoint.ts";

@@ -1,6 +1,7 @@
 import { InputError } from "../../core/errors.ts";
+import { listOf } from "../../core/list-of.ts";
 import { NO_ITEM } from "../engine/tally.ts";
-import { listOf, type ReviewsDefinition } from "../market-file/definition.ts";
+import type { ReviewsDefinition } from "../market-file/definition.ts";
 import { dateReader, htmlToText, isMissing, type Table } from "../tables/index.ts";
 import type { ReviewIdentity } from "./distinct-reviews.ts";
 import type { Findings } from "./findings.ts";

@@ -1,5 +1,6 @@
 import { InputError } from "../../core/errors.ts";
-import { listOf, type ReviewEntry, type ReviewsDefinition } from "../market-file/definition.ts";
+import { listOf } from "../../core/list-of.ts";
+import type { ReviewEntry, ReviewsDefinition } from "../market-file/definition.ts";
 import { columnsOf, writingColumns } from "../market-file/files.ts";
 import { type Row, readBestTables, type Table } from "../tables/index.ts";
 import type { OpenEntry } from "./types.ts";

@@ -1,7 +1,7 @@
 import { InputError, LimitError } from "../../core/errors.ts";
+import { listOf } from "../../core/list-of.ts";
 import { counted } from "../../core/wording.ts";
 import { NO_ITEM } from "../engine/tally.ts";
-import { listOf } from "../market-file/definition.ts";
 import { detach, missingIn, type Table, tableOfRows } from "../tables/index.ts";
 import type { Findings } from "./findings.ts";
 import { isRounded, looseId, ROUNDED_ADVICE } from "./item-ids.ts";

@@ -320,5 +320,3 @@ export type Domain = (typeof DOMAINS)[number];
 export type ItemsDefinition = z.infer<typeof itemsSchema>;
 export type ReviewEntry = z.infer<typeof reviewEntrySchema>;
 export type ReviewsDefinition = z.infer<typeof reviewsSchema>;
-
-export { listOf } from "../../core/list-of.ts";

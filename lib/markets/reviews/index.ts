@@ -1,7 +1,7 @@
 export { type DomainGuess, guessDomain } from "./guess-domain.ts";
 export { withMarketValues } from "./market-values.ts";
 export { createMiner, type Miner } from "./miner.ts";
-export { domainSpec, type FeatureSpec, type Need, needsOf, type ReviewSpec, resolveSpec } from "./spec.ts";
+export { domainSpec, type FeatureSpec, needsOf, type ReviewSpec, resolveSpec, type SpokenNeed } from "./spec.ts";
 export { findTopics, type Topic } from "./topics.ts";
 export type { MinedReview, Opinion, Polarity, Review } from "./types.ts";
 export { createValueMapper } from "./values.ts";

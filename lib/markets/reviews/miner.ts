@@ -3,7 +3,7 @@ import type { CueWeights } from "./cues.ts";
 import { evidenceFor } from "./evidence.ts";
 import { Reader, squash } from "./reader.ts";
 import { type Mentioned, type Remark, Remarks, SURE } from "./remarks.ts";
-import { type Need, needsOf, type ReviewSpec } from "./spec.ts";
+import { needsOf, type ReviewSpec, type SpokenNeed } from "./spec.ts";
 import type { MinedReview, Opinion, Review } from "./types.ts";
 import { TRAINED_WEIGHTS } from "./weights.ts";
 import * as Role from "./word-roles.ts";
@@ -24,7 +24,7 @@ const FAINTEST_WORD = 0.5;
 const FAINTEST_LEANING = 0.1;
 
 export interface Miner {
-  readonly needs: readonly Need[];
+  readonly needs: readonly SpokenNeed[];
   mine(review: Review): MinedReview;
 }
 

@@ -17,7 +17,7 @@ export interface ReviewSpec {
   features: FeatureSpec[];
 }
 
-export interface Need {
+export interface SpokenNeed {
   feature: string;
   value?: string;
 }
@@ -51,7 +51,7 @@ export function domainSpec(domain: Domain): ReviewSpec {
 }
 
 /** Every need that a review can mention, in order: each feature, followed by its values. */
-export function needsOf(spec: ReviewSpec): Need[] {
+export function needsOf(spec: ReviewSpec): SpokenNeed[] {
   return spec.features.flatMap(({ name: feature, values }) => [
     { feature },
     ...values.map(({ name: value }) => ({ feature, value })),

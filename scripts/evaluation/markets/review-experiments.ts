@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
+import { listOf } from "../../../lib/core/list-of.ts";
 import type { LocalMarket } from "../../../lib/markets/indexing/local.ts";
 import type { ReviewEntry } from "../../../lib/markets/market-file/definition.ts";
-import { listOf } from "../../../lib/markets/market-file/definition.ts";
 import { columnsOf, entriesOf, writingColumns } from "../../../lib/markets/market-file/files.ts";
 import { fileSource, htmlToText, readTable } from "../../../lib/markets/tables/index.ts";
 import type { MinedMarket } from "./mined-market.ts";

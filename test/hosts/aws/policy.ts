@@ -8,7 +8,7 @@ export interface Statement {
 }
 
 /** One thing that IAM is asked. A call to AWS can need several. */
-export interface Need {
+export interface Permission {
   action: string;
   resource: string;
   context?: Record<string, OneOrMore>;
@@ -33,7 +33,7 @@ function holds(operator: string, patterns: string[], values: string[]): boolean 
   throw new Error(`The evaluator does not know the operator ${operator}.`);
 }
 
-function applies(statement: Statement, { action, resource, context = {} }: Need): boolean {
+function applies(statement: Statement, { action, resource, context = {} }: Permission): boolean {
   const { Effect: _, Action, Resource, Condition = {}, ...rest } = statement;
   if (Object.keys(rest).length > 0) throw new Error(`The evaluator does not know ${Object.keys(rest)}.`);
   return (
@@ -45,7 +45,7 @@ function applies(statement: Statement, { action, resource, context = {} }: Need)
   );
 }
 
-export function allows(policy: Statement[], need: Need): boolean {
+export function allows(policy: Statement[], need: Permission): boolean {
   const effects = policy.filter((statement) => applies(statement, need)).map(({ Effect }) => Effect);
   return effects.includes("Allow") && !effects.includes("Deny");
 }
@@ -69,7 +69,7 @@ function grantsOf({ Effect, Action, Resource, Condition = {} }: Statement): Stat
 }
 
 /** The grants that no need used. One with a wildcard for its actions, or for all resources, is never used up. */
-export function unusedGrants(policy: Statement[], needs: Need[]): Statement[] {
+export function unusedGrants(policy: Statement[], needs: Permission[]): Statement[] {
   const isOpen = ({ Action, Resource }: Statement) => Action.includes("*") || Resource === "*";
   return policy
     .filter(({ Effect }) => Effect === "Allow")

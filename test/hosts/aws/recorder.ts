@@ -1,17 +1,17 @@
 import { type IncomingMessage, request as send } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { S3Client } from "@aws-sdk/client-s3";
-import type { Need } from "./policy.ts";
+import type { Permission } from "./policy.ts";
 import { ACCOUNT, listen, type OWNER, ownerOf, REGION } from "./tools.ts";
 
-export interface Call extends Need {
+export interface Call extends Permission {
   /** The function whose credentials signed it, which for a presigned address is not who sent it. */
   caller: string;
 }
 
 const arn = (service: string, name: string) => `arn:aws:${service}:${REGION}:${ACCOUNT}:${name}`;
 
-function s3Needs(method: string, { pathname, searchParams }: URL, body: string): Need[] {
+function s3Permissions(method: string, { pathname, searchParams }: URL, body: string): Permission[] {
   const [, name, ...path] = decodeURIComponent(pathname).split("/");
   const bucket = `arn:aws:s3:::${name}`;
   const object = `${bucket}/${path.join("/")}`;
@@ -31,8 +31,8 @@ function s3Needs(method: string, { pathname, searchParams }: URL, body: string):
   return [{ action: operation, resource: object }, ...toSee404];
 }
 
-function needsOf(service: string, request: IncomingMessage, url: URL, body: Buffer): Need[] {
-  if (service === "s3") return s3Needs(request.method, url, request.method === "POST" ? String(body) : "");
+function permissionsOf(service: string, request: IncomingMessage, url: URL, body: Buffer): Permission[] {
+  if (service === "s3") return s3Permissions(request.method, url, request.method === "POST" ? String(body) : "");
   if (service === "lambda") return [{ action: "lambda:InvokeFunction", resource: url.pathname.split("/")[3] }];
   if (service === "sns") {
     const form = new URLSearchParams(String(body));
@@ -80,7 +80,7 @@ export async function startRecorder(servers: { minio: string; moto: string }) {
     const signed = /Credential=([^,]+)/.exec(request.headers.authorization)?.[1];
     const [key, , , service] = (signed ?? url.searchParams.get("X-Amz-Credential")).split("/");
     const { name: caller, credentials } = recorder.callers.get(key);
-    const calls = needsOf(service, request, url, body).map((need) => ({ ...need, caller }));
+    const calls = permissionsOf(service, request, url, body).map((need) => ({ ...need, caller }));
     if (recorder.breaks && calls.some(recorder.breaks)) return response.writeHead(400).end();
     recorder.calls.push(...calls);
     if (service === "lambda") {

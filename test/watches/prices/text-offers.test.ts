@@ -144,7 +144,9 @@ describe("shops", () => {
 
   it("do not take a listing for one product, though its first tile lacks a name", () => {
     const tiles = ["", "Red", "Green", "Grey", "Pink"].map((name, at) => `<li><h2>${name}</h2><p>£${at + 5}</p></li>`);
-    expect(offersIn(`<title>Mugs</title><h1>Mugs</h1><ul>${tiles.join("")}</ul><button>Add to cart</button>`)).toContain("Pink: 9 GBP");
+    expect(
+      offersIn(`<title>Mugs</title><h1>Mugs</h1><ul>${tiles.join("")}</ul><button>Add to cart</button>`),
+    ).toContain("Pink: 9 GBP");
   });
 
   it("take the dollar of the site's country", () => {

@@ -1,9 +1,16 @@
 import type { Sections } from "../../../core/snapshot.ts";
 import { readBoolean } from "../../../core/yes-no.ts";
-import type { RuleColumn } from "../input.ts";
 import { Numbers, storeNumbers } from "./numbers.ts";
 import { nest, unnest } from "./sections.ts";
 import { Dictionary, storeDictionary } from "./strings.ts";
+
+/** A column that the scope, the portfolio or a factor names. */
+export interface RuleColumn {
+  /** Row r holds `values[codes[r]]`, as written, or nothing where the code is -1. */
+  text?: { values: readonly string[]; codes: Int32Array };
+  /** NaN where the cell is empty. */
+  numbers?: Float64Array;
+}
 
 /** The code of a text that no item has. It is a value, unlike NaN, and equals no other. */
 export const UNHEARD_OF = -1;
