@@ -157,7 +157,9 @@ test("the reference lists every operation of the OpenAPI document", async () => 
   await page.getByRole("button", { name: /top-k competitors/ }).click();
   await page.reload();
   await page.getByText("Fields of competitors").click();
-  await textOf(page.getByRole("main")).toMatch(/default "overlap"[\s\S]*How nearly the two serve the same customers/);
+  await textOf(page.getByRole("main")).toMatch(
+    /default "cminer\+\+"[\s\S]*How nearly the two serve the same customers/,
+  );
 });
 
 test.each(["/", "/markets/sample?item=harbour-view"])("%s loads under 300 KB of gzipped script", async (view) => {
