@@ -14,6 +14,8 @@ await buildKernels();
 execFileSync(process.execPath, [compiler, "--project", inPackage("scripts", "build", "tsconfig.json")], {
   stdio: "inherit",
 });
+// The compiler copies what is imported, and a copy of this would make `dist` pass for the package.
+await rm(inPackage("dist", "package.json"));
 await Promise.all([
   buildCommand(inPackage("dist", "bin")),
   buildLambdas(inPackage("dist", "lambda")),

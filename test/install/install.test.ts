@@ -74,7 +74,7 @@ describe.each(Object.entries(SOURCES))("installed from %s into an empty folder",
         import { Compset } from "compset/cdk";
 
         const market = openMarket((await buildMarketFromFile("${SAMPLE}")).index);
-        const rivals: number[] = competitors(market, { item: "harbour-view", k: 3 }).competitors.map((rival) => rival.overlap);
+        const rivals: string[] = competitors(market, { item: "harbour-view", k: 3 }).competitors.map((rival) => rival.id);
         const app = new App({ outdir: "out" });
         new Compset(new Stack(app, "Own"), "Compset", { maxConcurrency: 5 });
         // @ts-expect-error: fails to compile if the types are missing.

@@ -1,4 +1,4 @@
-import manifest from "../../../package.json" with { type: "json" };
+import manifest from "compset/package.json" with { type: "json" };
 import { openColumnar, packColumnar } from "./columnar.ts";
 import type { StoredFindings } from "./findings.ts";
 import type { MinerSetup } from "./parts.ts";

@@ -1,5 +1,5 @@
 import { rm } from "node:fs/promises";
-import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { plain, table } from "../../../lib/clients/command/terminal.ts";
 import { compset, serve } from "../../support/command.ts";
 import { PAPER_MARKET } from "../../support/markets.ts";
@@ -93,6 +93,18 @@ describe("serve", () => {
     await server.stop();
     expect(statuses).toEqual([401, 200]);
   });
+});
+
+it("serves the web app and the samples, as `npm start` does", async () => {
+  const cwd = await temporaryFolder();
+  const server = await serve(["--sample"], { cwd });
+  onTestFinished(async () => {
+    await server.stop();
+    await rm(cwd, { recursive: true });
+  });
+  expect(await (await fetch(server.url)).text()).toContain("<script");
+  const { sites } = JSON.parse((await compset(["watch", "report", "sample", "--json"], { cwd })).stdout);
+  expect(sites[0].prices).not.toEqual([]);
 });
 
 describe("text on a terminal", () => {
