@@ -7,6 +7,7 @@ const [SECOND, MINUTE, HOUR, DAY] = [1_000, 60_000, 3_600_000, 86_400_000];
 const [MONTH, YEAR] = [30 * DAY, 365 * DAY];
 
 const WEEKDAY = "(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?";
+const TODAY = String.raw`(?:today(?: is)?|heute|hoy|hoje|oggi|vandaag|aujourd'hui)\W{1,3}`;
 const ORDINAL = String.raw`(?:st|nd|rd|th|er|\.)?`;
 const MONTH_NAME = String.raw`(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?`;
 const DATE = String.raw`(?:${WEEKDAY},? )?(?:\d{4}-\d\d-\d\d|\d{1,2}[./]\d{1,2}[./]\d{2,4}|(?:\d{1,2}${ORDINAL} ${MONTH_NAME}|${MONTH_NAME} \d{1,2}${ORDINAL})(?:,? \d{4})?)`;
@@ -18,20 +19,24 @@ const UNIT_ABROAD = "(?:se[kcgt]|min|or[ae]|uur|tim|tun|god|saat|giorn|d[aeønz]
 
 const anyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join("|"), "gi");
 
-/** An age, a timestamp and a copyright year are readings of the clock by their very meaning, however stale the page. */
-const READINGS = anyOf(
+const AGES = anyOf(
   String.raw`\b(?:(?:about|over|almost|less than) )?${SPAN}\.? ago\b`,
-  String.raw`\b(?:just now|moments ago|yesterday)\b|(?<=(?:posted|updated|published|added) )(?:today|last (?:week|month|year))\b`,
   String.raw`\b(?:vor|il y a|hace|há) (?:\d{1,4}|eine[mr]|une?|una|uma?) (?:se[kcg]|min|stund|heure|hora|tag|jour|d[ií]a|woche|sema|monat|mois|mes|jahr|an|año)[a-z]{0,6}`,
   String.raw`\b(?:\d{1,4} |un[ a']{1,2}|een |e[nt]t? )${UNIT_ABROAD}\S{0,7} (?:fa\b|geleden|sedan|siden|sitten|temu|önce|atrás|назад)`,
+);
+/** An age, a timestamp and a copyright year are readings of the clock by their very meaning, however stale the page. */
+const READINGS = anyOf(
+  AGES.source,
+  String.raw`\b(?:just now|moments ago|yesterday)\b|(?<=(?:posted|updated|published|added) )(?:today|last (?:week|month|year))\b`,
   String.raw`\b\d{1,4} ?(?:秒|分[钟鐘]?|時間|小[时時]|日|天|週間?|周|[かヶ个個]月)前(?![まにのよか迄])`,
-  String.raw`(?:^|[.|·] )(?:(?:this )?(?:page )?(?:last )?(?:updated|modified|generated)|(?:today|it|the time) is|(?:local|current|server) time)(?: on| at| is)?:? (?:${DATE}(?:(?:,? |T| at )${TIME})?|${TIME}|${WEEKDAY}\b)`,
-  String.raw`(?:©|\(c\)|copyright) ?(?:\d{4} ?[-–] ?)?\d{4}\b`,
+  String.raw`(?:^|[.|·] )(?:(?:this )?(?:page )?(?:last )?(?:updated|modified|generated)|(?:today|it|the time) is|(?:local|current|server) time)(?: on| at| is)?:? (?:${DATE}(?:(?:,? |T| at )${TIME})?|${TIME}|${WEEKDAY}\b)(?![\d:]|[a-y]| (?!by\b|at\b|utc\b|[a-z]{1,3}t\b)[a-z]{3})`,
+  String.raw`(?:©|\(c\)|copyright) ?(?:\d{4} ?[-–] ?)?20[1-9]\d\b`,
 );
 const LONG_AGES = anyOf(String.raw`\b${AMOUNT}(?:month|year)s?(?= ago)`);
 const COUNTDOWNS = anyOf(
-  String.raw`\b(?=[\dao])(?<=(?:ends|expires|closes|starts|opens) in:? )${SPAN}`,
-  String.raw`\b${SPAN}(?= (?:left|remaining|to go))`,
+  String.raw`\b(?=[\dao])(?<=(?:ends|expires|closes|starts|begins|opens) in:? )${SPAN}`,
+  String.raw`\b${SPAN}(?= (?:left|remaining|to go|until))`,
+  String.raw`\b(?:\d{1,4} ?${UNIT},? ){2,3}\d{1,2} ?${UNIT}\b`,
 );
 const TIMES = anyOf(TIME);
 const DATES = anyOf(String.raw`\b${DATE}`);
@@ -49,6 +54,27 @@ function durationOf(span: string): { length: number; unit: number } {
     duration.unit = Math.min(duration.unit, UNITS[name]);
   }
   return duration;
+}
+
+const UNITS_ABROAD: [RegExp, number][] = [
+  [/ se[kcg]/i, SECOND],
+  [/ (?:min|мин)/i, MINUTE],
+  [/ (?:h[eo]|stund|or[ae]|uur|tim|tun|god|saat|час)/i, HOUR],
+  [/ (?:w|sema|sett|нед)/i, 7 * DAY],
+  [/ (?:m[oea]|мес)/i, MONTH],
+  [/ (?:jahr|an|añ)/i, YEAR],
+];
+
+function ageOf(age: string): { length: number; unit: number } {
+  if (/ago$/i.test(age)) return durationOf(age.replace(/^(?:about|over|almost|less than) /i, ""));
+  const unit = UNITS_ABROAD.find(([words]) => words.test(age))?.[1] ?? DAY;
+  return { length: Number(/\d+/.exec(age)?.[0] ?? 1) * unit, unit };
+}
+
+/** Whether four words or more, other than names, share its sentence. */
+function isInSentence({ 0: age, index = 0, input = "" }: RegExpMatchArray): boolean {
+  const [before, after] = [input.slice(0, index), input.slice(index + age.length)].map((side) => side.split(/[.!|·•]/));
+  return (`${before.at(-1)} ${after[0]}`.trim().match(/^\p{L}|(?<= )\p{Ll}/gu)?.length ?? 0) >= 4;
 }
 
 function timeOfDay([, hours, minutes, seconds = "0", half]: RegExpMatchArray): number {
@@ -88,7 +114,10 @@ function patternOfDay(dayNumber: number, language = "en"): RegExp {
     `${year}[-./年]${month}[-./月]${day}`,
     `(?:${day}[-./]${month}|${month}[-/]${day})[-./]${year}`,
   ];
-  const pattern = anyOf(String.raw`(?:(?:${namesOf("weekday")})\.?,? )?(?<!\d)(?:${forms.join("|")})(?!\d)`);
+  const pattern = anyOf(
+    String.raw`(?:(?:${namesOf("weekday")})\.?,? )?(?<!\d)(?:${forms.join("|")})(?!\d)`,
+    `(?<=${TODAY})(?:${namesOf("weekday")})`,
+  );
   dayPatterns.set(key, pattern);
   return pattern;
 }
@@ -119,8 +148,7 @@ export class Interval {
       for (const at of news.keys()) {
         const alike = pairs.has(at) ? undefined : waiting.get(shapeOf(news[at], newDay));
         const from = alike?.pop();
-        if (from === undefined || !agedAsTimeDoes(before[from], after[at]) || !this.#agrees(olds[from], news[at]))
-          continue;
+        if (from === undefined || !this.#aged(before[from], after[at]) || !this.#agrees(olds[from], news[at])) continue;
         pairs.set(at, from);
         taken.add(from);
       }
@@ -139,6 +167,19 @@ export class Interval {
       days.set(`${first} ${second}`, [old, patternOfDay(second, this.#language)]);
     }
     return [...days.values()];
+  }
+
+  /** In a byline an age is a reading of the clock. In a sentence it may be a term of sale, and must agree with the clock. */
+  #aged(before: string, after: string): boolean {
+    const elapsed = (this.#now ?? Number.NaN) - (this.#then ?? Number.NaN);
+    const keepsPace = ([old]: RegExpMatchArray, current: RegExpMatchArray) => {
+      const [first, second] = [ageOf(old), ageOf(current[0])];
+      const unit = Math.max(first.unit, second.unit);
+      const isOfLateEvent = Math.max(first.length, second.length) <= Math.max(elapsed, HOUR);
+      const growth = second.length - first.length;
+      return isOfLateEvent || (growth >= 0 && Math.abs(growth - elapsed) <= unit) || !isInSentence(current);
+    };
+    return agedAsTimeDoes(before, after) && (Number.isNaN(elapsed) || everyPair(AGES, before, after, keepsPace));
   }
 
   #agrees(before: string, after: string): boolean {
