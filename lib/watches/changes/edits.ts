@@ -171,7 +171,7 @@ export function editsBetween(
       const isFurniture = !(after.roles[to] & MAIN) && !/\d/.test(edit.after);
       if (isFurniture && sortedWords(edit.before) === sortedWords(edit.after)) continue;
       if (fits(oldMark, edit.before, edit.after) || fits(mark, edit.after, edit.before)) inherit(from, to);
-      else placed.push([to, isFigure(edit.after) ? { ...edit, label: labels.get(to) } : edit]);
+      else placed.push([to, isFigure(edit.after) || isCount(edit.after) ? { ...edit, label: labels.get(to) } : edit]);
     }
     return placed.sort(([a], [b]) => a - b).map(([, edit]) => edit);
   };

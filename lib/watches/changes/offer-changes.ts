@@ -14,6 +14,12 @@ type Former = Offer & Partial<LapsedOffer>;
 
 const MOST_LAPSED = 100;
 
+/** The words of a price's line, less those that only say which price holds. */
+const gistOf = (text: string): string =>
+  (text.match(/\p{L}+/gu) ?? [])
+    .filter((word) => !/^(?:regular|original|current|sale|price|was|is|now)$/i.test(word))
+    .join();
+
 const nameOf = ({ sku, name }: Offer): string | undefined => (sku ?? name)?.toLowerCase();
 const listed = ({ url }: Page, { sku, name, price, currency, period, was }: Offer) => ({
   url,
@@ -139,24 +145,38 @@ export class OfferChanges {
     return { ...offer, price: to, availability };
   }
 
-  /** A page's edits, less those that say no more than the changes of its prices do. */
+  /** A page's edits, less those that say no more than do the price changes on it, or on the pages that it links to. */
   withoutEchoes(): (page: Page, edits: Edit[]) => Edit[] {
     const byPage = groupBy(this.#news.prices, ({ url }) => url);
     return (page, edits) => {
-      const moves = byPage.get(page.url);
-      if (!moves) return edits;
+      const own = byPage.get(page.url) ?? [];
+      const isNamed = ({ name }: { name?: string }) => name && page.blocks.some((block) => block.includes(name));
+      const moves = [...own, ...page.links.flatMap((url) => byPage.get(url) ?? []).filter(isNamed)];
+      if (moves.length === 0) return edits;
       const told = new Set(moves.map(({ from, to }) => `${from} ${to}`));
       const amountsIn = (text: string) => numbersIn(text).map((number) => readAmount(number, moves[0].currency));
       const wording = (text: string) => text.replace(/\d+(?:[.,]\d+)*/g, "0");
       return edits.filter(({ before, after }) => {
-        if (wording(before) !== wording(after)) return true;
         const [olds, news] = [amountsIn(before), amountsIn(after)];
+        // A sale that begins or ends shows one price more or fewer.
+        const isSale = ({ from, to }: (typeof moves)[number]) =>
+          olds.includes(from) && news.includes(to) && [...olds, ...news].every((each) => each === from || each === to);
+        if (wording(before) !== wording(after)) return !(moves.some(isSale) && gistOf(before) === gistOf(after));
         return olds.some((amount, at) => amount !== news[at] && !told.has(`${amount} ${news[at]}`));
       });
     };
   }
 
-  /** What a product's own page says is not said again for each list that links to it. */
+  /** Whether two pages show one price list: they share several offers, and agree on all of those. */
+  #listAlike(first: string, second: string): boolean {
+    const [ours, theirs] = [first, second].map((url) => this.#pages.get(url)?.offers ?? []);
+    const keyOf = (offer: Offer) => `${nameOf(offer)} ${offer.currency} ${offer.period}`;
+    const prices = new Map(theirs.map((offer) => [keyOf(offer), offer.price]));
+    const shared = ours.filter((offer) => prices.has(keyOf(offer)));
+    return shared.length > 1 && shared.every((offer) => prices.get(keyOf(offer)) === offer.price);
+  }
+
+  /** What a product's own page says is not said again for each list that links to it, nor for each copy of a list. */
   #once<Entry extends { url: string; sku?: string; name?: string }>(
     entries: Entry[],
     figures: (entry: Entry) => unknown[],
@@ -167,7 +187,11 @@ export class OfferChanges {
     return entries.filter((entry) => {
       const links = this.#pages.get(entry.url)?.links;
       const others = (alike.get(keyOf(entry)) as Entry[]).slice(0, 20);
-      return !others.some(({ url }) => offersAt(url) < offersAt(entry.url) && links?.includes(url));
+      const isOwnPage = (url: string) => offersAt(url) < offersAt(entry.url) && links?.includes(url);
+      // Of copies, the one with the fewest offers speaks, and then the last by URL, which is not the home page.
+      const isCopy = (url: string) =>
+        (offersAt(entry.url) - offersAt(url) || Number(url > entry.url)) > 0 && this.#listAlike(url, entry.url);
+      return !others.some(({ url }) => isOwnPage(url) || isCopy(url));
     });
   }
 

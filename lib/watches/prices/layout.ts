@@ -87,8 +87,19 @@ export class Layout {
     return closest(this.#blocks[block].parts[0], ({ attribs }) => /^[^#]/.test(attribs.href ?? "")) !== undefined;
   }
 
-  /** The block that names a bare price. `free` is the stretch around it in which no other price stands. */
-  nameFor(element: Element, price: Span, free: Span): number | undefined {
+  /** The heading of the section that a block is in. A heading is not in the section of its like. */
+  sectionOf(block: number): number {
+    const rankOf = (at: number) => closest(this.#blocks[at].parts[0], ({ name }) => /^h\d$/.test(name))?.name ?? "";
+    let at = this.headingAbove(block - 1);
+    for (let left = 100; left > 0 && at >= 0 && rankOf(at) === rankOf(block); left--) at = this.headingAbove(at - 1);
+    return at;
+  }
+
+  /**
+   * The block that names a bare price. `free` is the stretch around it in which no other price stands, and
+   * `isNextNamed` says that the next price has a name in its own line.
+   */
+  nameFor(element: Element, price: Span, free: Span, isNextNamed = false): number | undefined {
     const blocks = this.#blocks;
     const within = ({ start, end }: Span): number[] => {
       const from = Math.max(start, price.start - REACH);
@@ -117,7 +128,8 @@ export class Layout {
     // Without a card, the text since the last price must tell. A heading over several prices names none of them.
     const above = within({ start: free.start, end: price.start });
     const heading = above.findLast(isHeading);
-    const headsOthers = heading !== undefined && this.headingAbove(free.end) === heading && free.end < blocks.length;
+    const headsOthers =
+      heading !== undefined && !isNextNamed && this.headingAbove(free.end) === heading && free.end < blocks.length;
     const plain = above.filter((at) => at > (heading ?? -1) && isShort(at));
     if (titleBelow !== undefined && (heading === undefined || headsOthers || hasTwin(cards[cards.length - 1].element)))
       return titleBelow;

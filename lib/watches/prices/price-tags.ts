@@ -3,11 +3,12 @@ import { MAX_OFFERS_PER_PAGE } from "../pages/limits.ts";
 import type { Block, Outline } from "../pages/outline.ts";
 import { HEADING } from "../pages/page.ts";
 import { CURRENCY_SIGN, currencyOf, hasSign } from "./currencies.ts";
-import { labelInLine, saysSomething, tableHeads } from "./labels.ts";
+import { labelInLine, saysSomething } from "./labels.ts";
 import type { Layout, Span } from "./layout.ts";
 import { ancestorsOf, closest, type Line, linesOf } from "./lines.ts";
 import { type Mention, mentionsIn, periodIn } from "./mentions.ts";
-import { FREE, PRICE_LIST } from "./vocabulary.ts";
+import { boxHeads, type Heads, tableHeads } from "./tables.ts";
+import { BILLED_YEARLY, FREE, PRICE_LIST } from "./vocabulary.ts";
 
 /** One price as a page shows it, with the struck price beside it, over the blocks that it takes. */
 export interface PriceTag extends Span {
@@ -21,6 +22,8 @@ export interface PriceTag extends Span {
   /** It stands beside another price, and nothing says which of them holds. */
   isDoubtful?: boolean;
   isRegular?: boolean;
+  /** It holds for those who pay by the year. */
+  isYearly?: boolean;
 }
 
 /** A price with the name that its place on the page gives it. */
@@ -43,9 +46,12 @@ interface PriceBlock {
   isUnsigned: boolean;
 }
 
+/** A switch between ways to pay shows and hides elements that are named for them. */
+const isForYear = ({ attribs }: Element): boolean => /annual|yearly/i.test(`${attribs.class} ${attribs.id}`);
+
 function tagOf(
-  { block, element }: Line,
-  { amount, currency, period, kind, isRegular }: Mention,
+  { block, element, text }: Line,
+  { amount, currency, period, kind, isRegular, end }: Mention,
   label: string,
 ): PriceTag {
   return {
@@ -56,12 +62,14 @@ function tagOf(
     period,
     label,
     isRegular,
+    isYearly: BILLED_YEARLY.test(text.slice(end)) || [element, ...ancestorsOf(element, 6)].some(isForYear),
     [kind === "price" ? "price" : "was"]: amount,
   };
 }
 
-function tagsInCell(line: Line, cell: Element, places: string[], isList: boolean): PriceTag[] {
-  const { row, column, isPriceColumn } = tableHeads(cell);
+function tagsInCell(line: Line, { row, column }: Heads, places: string[], isList: boolean): PriceTag[] {
+  // Under a head that says "Price", numbers need no currency.
+  const isPriceColumn = PRICE_LIST.test(column) || /[$€£]/.test(column);
   const isNumber =
     /^[\d.,–-]+$/.test(line.text) && (isPriceColumn || (isList && !column && UNSIGNED.test(`|${line.text}`)));
   // The heads may say that the amount is a fee or a saving.
@@ -98,6 +106,15 @@ const isOnSale = ({ attribs }: Element): boolean => /sale|discount|special|promo
 function joins(last: PriceTag, tag: PriceTag, isInOneBox: boolean): boolean {
   const isNext = tag.start <= last.end && (tag.label === "" || tag.label === last.label);
   if (!isNext || (tag.period && last.period && tag.period !== last.period)) return false;
+  if (
+    last.price !== undefined &&
+    tag.price !== undefined &&
+    last.isYearly !== tag.isYearly &&
+    last.price !== tag.price
+  ) {
+    if (last.start === tag.start) last.period ??= tag.period;
+    return false;
+  }
   const [lower, higher] = Number(last.price) < Number(tag.price) ? [last, tag] : [tag, last];
   if (
     Number(lower.price) < Number(higher.price) &&
@@ -122,8 +139,14 @@ function joinTags(tags: PriceTag[], blocks: Block[], layout: Layout): PriceTag[]
     const last = joined.at(-1);
     // "/month" often has a block of its own.
     const next = blocks[tag.end];
-    if (next && !hasSign(next.text) && next.text.length < 60 && /^(?:\/|per |a |pro |par |al |por )/i.test(next.text)) {
+    if (
+      next &&
+      !hasSign(next.text) &&
+      next.text.length < 60 &&
+      /^(?:(?:\w+\.? ?)?\/ ?\D|\/|per |a |pro |par |al |por )/i.test(next.text)
+    ) {
       tag.period ??= periodIn(next.text);
+      tag.isYearly ||= BILLED_YEARLY.test(next.text);
       tag.end++;
     }
     const isInOneBox =
@@ -135,11 +158,13 @@ function joinTags(tags: PriceTag[], blocks: Block[], layout: Layout): PriceTag[]
   return joined;
 }
 
-/** "Free" is said of much. It is a price where it stands in a price's place. */
-const isFree = ({ text, parts }: Block): boolean =>
-  text.length < 16 &&
-  FREE.test(text) &&
-  closest(parts[0], ({ attribs }) => /price/i.test(attribs.class ?? ""), 2) !== undefined;
+const isInPriceBox = ({ parts }: Block): boolean =>
+  closest(parts[parts.length - 1], ({ attribs }) => /price/i.test(attribs.class ?? ""), 2) !== undefined;
+
+/** "Free" is said of much, and a whole number can count anything. They are prices where they stand in a price's place. */
+const isFree = (block: Block): boolean => block.text.length < 16 && FREE.test(block.text) && isInPriceBox(block);
+const isWhole = (block: Block): boolean =>
+  /^\s*\d{1,4}\s*$/.test(block.parts.at(-1)?.data ?? "") && isInPriceBox(block);
 
 const endsLikeAmount = (text: string): boolean => text.length < 200 && "0123456789-–".includes(text[text.length - 1]);
 
@@ -155,7 +180,7 @@ export function priceBlocks({ blocks, title }: Outline, url: string): PriceBlock
   for (let at = 0; at < blocks.length && found.length < MAX_PRICE_BLOCKS; at++) {
     const { text } = blocks[at];
     if (text.length <= MAX_LINE && (hasSign(text) || isFree(blocks[at]))) found.push({ at, isUnsigned: false });
-    else if (endsLikeAmount(text) && UNSIGNED.test(text)) found.push({ at, isUnsigned: true });
+    else if (endsLikeAmount(text) && (UNSIGNED.test(text) || isWhole(blocks[at]))) found.push({ at, isUnsigned: true });
   }
   const unsigned = found.filter(({ isUnsigned }) => isUnsigned).map(({ at }) => blocks[at].text);
   const isHead = ({ text, role, linked }: Block) =>
@@ -183,7 +208,8 @@ export function priceTags(blocks: Block[], found: PriceBlock[], layout: Layout, 
       tags.push({ start: at, end: at + 1, element: blocks[at].parts[0].parent as Element, price: 0, label: "" });
     for (const line of linesOf(blocks, at)) {
       if (!/\d/.test(line.text) || layout.isAside(line.element)) continue;
-      const own = line.cell ? tagsInCell(line, line.cell, places, isUnsigned) : tagsInLine(line, places, !isUnsigned);
+      const heads = line.cell ? tableHeads(line.cell) : boxHeads(line.element);
+      const own = heads ? tagsInCell(line, heads, places, isUnsigned) : tagsInLine(line, places, !isUnsigned);
       for (const tag of own) tags.push({ ...tag, currency: tag.currency ?? noted });
     }
   }

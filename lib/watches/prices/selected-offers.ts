@@ -4,11 +4,11 @@ import { MAX_OFFERS_PER_PAGE } from "../pages/limits.ts";
 import type { Outline } from "../pages/outline.ts";
 import type { Offer } from "../pages/page.ts";
 import { placesOf } from "./currencies.ts";
-import { tableHeads } from "./labels.ts";
 import { Layout } from "./layout.ts";
 import { closest, lineOf } from "./lines.ts";
 import { mentionsIn } from "./mentions.ts";
 import type { PriceTag } from "./price-tags.ts";
+import { tableHeads } from "./tables.ts";
 import { nameTags, offerOfTag } from "./text-offers.ts";
 
 /** The visible text of each element that a selector points at, and the blocks that it lies in. */

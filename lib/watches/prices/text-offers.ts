@@ -5,6 +5,7 @@ import type { Outline } from "../pages/outline.ts";
 import type { Offer } from "../pages/page.ts";
 import { groupBy } from "../pages/text.ts";
 import { placesOf } from "./currencies.ts";
+import { mayBeName } from "./labels.ts";
 import { Layout } from "./layout.ts";
 import { type NamedTag, type PriceTag, priceBlocks, priceTags } from "./price-tags.ts";
 import { productPrices } from "./product-price.ts";
@@ -29,28 +30,40 @@ const SELLING_URL =
 export function nameTags(tags: PriceTag[], { blocks }: Outline, layout: Layout): NamedTag[] {
   let shared: number | undefined;
   return tags.map((tag, at) => {
-    if (tag.label) return { ...tag, name: tag.label };
     const [last, next] = [tags[at - 1], tags[at + 1]];
+    // The price may end the line that says what is in a dish, under its name.
+    const above = (last?.end ?? 0) < tag.start && next?.start !== tag.end ? blocks[tag.start - 1].text : "";
+    if (/^\p{Ll}+(?!\p{L})/u.test(tag.label) && /^\p{Lu}.{1,50}[^.:!?]$/u.test(above) && mayBeName(above))
+      return { ...tag, nameBlock: tag.start - 1, name: above };
+    if (tag.label) return { ...tag, name: tag.label };
     const free = { start: Math.min(last?.end ?? 0, tag.start), end: Math.max(next?.start ?? blocks.length, tag.end) };
     // One plan's price for a month and for a year.
-    const isSamePlan = last && !last.label && last.period !== tag.period && tag.period && tag.start <= last.end + 1;
+    const isOtherTerm = (last?.period !== tag.period && tag.period) || last?.isYearly !== tag.isYearly;
+    const isSamePlan = last && !last.label && isOtherTerm && tag.start <= last.end + 1;
     shared =
-      isSamePlan && layout.headingAbove(tag.start) < last.start ? shared : layout.nameFor(tag.element, tag, free);
+      isSamePlan && layout.headingAbove(tag.start) < last.start
+        ? shared
+        : layout.nameFor(tag.element, tag, free, Boolean(next?.label));
     return { ...tag, nameBlock: shared, name: blocks[shared ?? -1]?.text ?? "" };
   });
 }
 
-/** Names that recur are told apart by the heading above them. Prices that still share a name are left as text. */
+/** Names that recur are told apart by how they are billed, or by their section. Prices that still share a name are left as text. */
 function distinct(tags: NamedTag[], { blocks }: Outline, layout: Layout): NamedTag[] {
   const byName = (all: NamedTag[]) => [
     ...groupBy(all, ({ name, period, currency }) => `${name}\n${period}\n${currency}`).values(),
   ];
   const agree = (same: NamedTag[]) => same.every(({ price }) => price === same[0].price);
   const withHeading = (tag: NamedTag): NamedTag => {
-    const heading = blocks[layout.headingAbove((tag.nameBlock ?? tag.start) - 1)];
+    const heading = blocks[layout.sectionOf(tag.nameBlock ?? tag.start)];
     return heading ? { ...tag, name: `${heading.text}, ${tag.name}` } : tag;
   };
-  const told = byName(tags).flatMap((same) => (agree(same) ? same[0] : same.map(withHeading)));
+  const withBilling = (tag: NamedTag, _: number, same: NamedTag[]): NamedTag =>
+    tag.isYearly && same.some(({ isYearly }) => !isYearly) ? { ...tag, name: `${tag.name}, billed yearly` } : tag;
+  const told = [withBilling, withHeading].reduce(
+    (all, tell) => byName(all).flatMap((same) => (agree(same) ? same[0] : same.map(tell))),
+    tags,
+  );
   return byName(told)
     .flatMap((same) => (agree(same) ? same[0] : []))
     .sort((a, b) => a.start - b.start);

@@ -34,6 +34,10 @@ export const PERIODS = [
 
 /** "$8 a month, billed annually" is a price for a month. */
 export const BILLING = pattern(`${words("billed|paid|charged|bei|facturé|facturado|cobrado")} \\p{L}+`, "g");
+/** After an amount, and before the next. */
+export const BILLED_YEARLY = pattern(
+  `^[^\\d]*${words("(?:billed|paid|charged) (?:annually|yearly)|annual billing|bei jährlicher|facturé annuellement|(?:facturado|cobrado) anualmente")}`,
+);
 
 /** All that may stand beside an amount without naming what it buys. */
 export const FILLER = pattern(
@@ -41,7 +45,7 @@ export const FILLER = pattern(
     (?:regular|sale|unit|list|original|current|our|your|special|retail|final|new|old|member) price(?: was| is)?
     prices?|pricing|rates?|costs?|(?:normaler |verkaufs|sonder|grund|stück)?preis|prix(?: \\p{L}+)?|precio(?: \\p{L}+)?
     preço|prezzo|prijs|(?:start(?:ing|s)? )?(?:from|at)|as low as|ab|(?:à|a) partir d[ea]|dès|desde|da|vanaf
-    or|oder|ou|now|only|just|was|is|on sale|sale|each|ea|rrp|msrp|uvp|statt|jetzt|nur|monthly|yearly|annually|nightly|weekly
+    or|oder|ou|now|only|just|was|is|on sale|sale|each|ea|rrp|msrp|uvp|statt|jetzt|nur|monthly|yearly|annual(?:ly)?|nightly|weekly
     (?:in[ck]l?|ex[ck]?l?|including|excluding|plus|zzgl)\\.? (?:\\d+ ?% )?(?:of all )?(?:vat|tax(?:es)?|gst|mwst|btw|iva)
     vat|tax(?:es)?|included|ttc|ht|iva|one.time|sold out|in stock|out of stock|forever
     add to \\p{L}+|(?:buy|book|order|shop)(?: now)?$|view(?: \\p{L}+)?$|select$|get started`)}`,
@@ -53,13 +57,13 @@ export const NO_PRICE_BEFORE = pattern(
   `(?:${words(`
     save|saves|saving|savings|discount|extra|over|above|under|below|up to|than|spend|worth|value|earn|get|win|min|max
     (?:sub|grand )?total|balance|credit|deposit|fees?|tax|vat|revenue|salary|budget|funding|raised|valuation
-    sparen?|sparst|über|unter|bis|summe|économisez|moins de|plus de|ahorras?|hasta|risparmi|bespaar`)}[^\\p{L}\\d]{0,4}|[+<>~≈]|(?:^|\\()[-−]|${words(
+    sparen?|sparst|über|unter|bis|summe|économisez|moins de|plus de|ahorras?|hasta|risparmi|bespaar`)}[^\\p{L}\\d]{0,4}|[+<>~≈]|(?:^| )\\+ |(?:^|\\()[-−]|${words(
     "shipping|delivery|postage|to ship|versand\\p{L}*|lieferung|livraison|envío|spedizione|verzend\\p{L}*|payments? of|instal+ments?|coupon|voucher",
   )}.{0,40})$`,
 );
 export const NO_PRICE_AFTER = pattern(
   `^(?:\\+(?! ?\\p{L})|[kmb]n?(?!\\p{L})| ?${words(`
-    off|discount|credits?|cash ?back|back|value|savings?|bonus|deposit|fees?|shipping|delivery|minimum|coupon|voucher
+    off|discount|credits?|cash ?back|back|value|savings?|bonus|deposit|(?:\\p{L}+ )?fees?|shipping|delivery|minimum|coupon|voucher
     or (?:more|less)|and (?:up|under|above)|million|billion|trillion|rabatt|gutschein|de (?:réduction|descuento)`)})`,
 );
 /** After an amount: it is the price of a measure, given beside the price of the pack. */

@@ -28,6 +28,10 @@ describe("the clock", () => {
     [2 * HOUR, "Sale ends in 3 hours", "Sale ends in 45 minutes"],
     [DAY, "12 days left", "11 days left"],
     [DAY, "Reviewed 2 years ago", "Reviewed 3 years ago"],
+    [DAY, "Open today (Monday)", "Open today (Tuesday)"],
+    [DAY, "Sale: 03d 04h 10m", "Sale: 02d 04h 10m"],
+    [DAY, "Someone booked this very room 40 minutes ago", "Someone booked this very room 3 hours ago"],
+    [DAY, "We last checked these rates 2 days ago", "We last checked these rates 3 days ago"],
   ])("explains, after %d ms, %j to %j", (elapsed, before, after) => {
     expect(across(elapsed, before, after)).toEqual({});
   });
@@ -44,6 +48,11 @@ describe("the clock", () => {
     ["3 May 2027", "9 May 2027"],
     ["Rooms are checked at 10:00", "Rooms are checked at 12:00"],
     ["Renovated 5 years ago", "Renovated 2 years ago"],
+    ["We refund orders placed up to 30 days ago", "We refund orders placed up to 7 days ago"],
+    ["Bookings made 2 hours ago or more are final", "Bookings made 48 hours ago or more are final"],
+    ["Vous avez commandé il y a 30 jours ? Retour gratuit", "Vous avez commandé il y a 14 jours ? Retour gratuit"],
+    ["The time is 15:00 for check-in", "The time is 16:00 for check-in"],
+    ["Updated Monday each week", "Updated Friday each week"],
   ])("does not explain %j to %j", (before, after) => {
     for (const elapsed of [2_000, DAY]) {
       expect(across(elapsed, before, after).changed).toMatchObject([{ removed: [before], added: [after] }]);
@@ -250,6 +259,26 @@ describe("offers", () => {
   it("report a price once, as a price, unless its sentence says more", () => {
     const at = (price, words = "Only") => product({ price }, `${words} €${price}`);
     expect(history(at(8), at(9), at(7, "Last day:")).map(Object.keys)).toEqual([["prices"], ["changed", "prices"]]);
+  });
+
+  it("report a sale once, as a price", () => {
+    const mug = (price) => `<h1>Mug</h1><p>${price}</p><button>Add to cart</button>`;
+    const changes = history(mug("£55"), mug("<del>£55</del><span>Now </span><ins>£45</ins>"), mug("£55"));
+    expect(changes.map(Object.keys)).toEqual([["prices"], ["prices"]]);
+  });
+
+  it.each([
+    ["a copy of the list", (price) => `<p>Tea £${price}</p><p>Cake £4</p>`],
+    ["a page that links to it", (price) => `<p>We pour <a href=/menu>Tea</a> for £${price} all day long.</p>`],
+  ])("report a price once, though %s has it too", (_, home) => {
+    const cafe = (price) => site({ "/": home(price), "/menu": `<h1>Menu</h1><p>Tea £${price}</p><p>Cake £4</p>` });
+    expect(runs(cafe(2), cafe(3))).toEqual([{ prices: [expect.objectContaining({ url: `${SHOP}/menu`, to: 3 })] }]);
+  });
+
+  it("are not taken for copies on pages whose other prices differ", () => {
+    const inn = (price, suite) => `<p>Twin £${price}</p><p>Suite £${suite}</p>`;
+    const chain = (price) => site({ "/york": inn(price, 200), "/bath": inn(price, 240) });
+    expect(runs(chain(90), chain(95))[0].prices).toHaveLength(2);
   });
 
   it("are no news where a second fetch shows others", () => {

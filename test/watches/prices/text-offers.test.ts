@@ -230,3 +230,83 @@ describe("a selector", () => {
     expect(offersIn(html + stale, { selectors: [".n"] })).toEqual(["Starter: 9", "Team: 29", "Business: 99"]);
   });
 });
+
+describe("tables", () => {
+  it("name a rate by the heads that span its row and column", () => {
+    const seasons = `<table><tr><th rowspan=2>Room<th colspan=2>Low<th colspan=2>High<tr><th>Weekday<th>Weekend<th>Weekday<th>Weekend
+      <tr><td>Single<td>£70<td>£80<td>£95<td>£110</table>`;
+    expect(offersIn(seasons)).toEqual([
+      "Single, Low, Weekday: 70 GBP",
+      "Single, Low, Weekend: 80 GBP",
+      "Single, High, Weekday: 95 GBP",
+      "Single, High, Weekend: 110 GBP",
+    ]);
+    const boards =
+      "<table><tr><th>Room<th>Board<th>Per night<tr><td rowspan=2>Twin<td>Room only<td>€70<tr><td>Half board<td>€90</table>";
+    expect(offersIn(boards)).toEqual(["Twin, Room only: 70 EUR/night", "Twin, Half board: 90 EUR/night"]);
+  });
+
+  it("can be made of boxes", () => {
+    const row = (head, write) =>
+      `<div><div>${head}</div>${each(PLANS, (...plan) => `<div>${write(...plan)}</div>`)}</div>`;
+    const rows = [row("", (name) => name), row("Price", (_, price) => `$${price}/mo`), row("Seats", () => 5)];
+    expect(offersIn(`<h1>Compare</h1><div>${rows.join("")}</div>`)).toEqual(MONTHLY);
+  });
+});
+
+it.each([
+  [
+    "lines",
+    each(
+      PLANS,
+      (name, price) => `<div><h3>${name}</h3><p>$${price}/month</p><p>$${price - 2}/month, billed annually</p></div>`,
+    ),
+  ],
+  [
+    "panels",
+    each(
+      [
+        ["monthly", 0],
+        ["yearly", 2],
+      ],
+      (id, off) =>
+        `<div id=${id}>${each(PLANS, (name, price) => `<div><h3>${name}</h3><p>$${price - off}/month</p></div>`)}</div>`,
+    ),
+  ],
+])("tells a plan's two ways to pay apart, in %s", (_, html) => {
+  const yearly = PLANS.map(([name, price]) => `${name}, billed yearly: ${Number(price) - 2} USD/month`);
+  expect(offersIn(`<h1>Pricing</h1>${html}`).sort()).toEqual([...MONTHLY, ...yearly].sort());
+});
+
+it("names a room by its heading, whatever extras follow its rate", () => {
+  const room = (name, price) =>
+    `<div><h2>${name}</h2><p>22 m² · garden view</p><p>From $${price}</p><p>avg/night</p><p>+ $35 resort fee</p><p>Breakfast: $18</p></div>`;
+  expect(offersIn(`<h1>Rooms</h1>${room("Twin", 120)}${room("Suite", 250)}`)).toEqual([
+    "Twin: 120 USD/night",
+    "Breakfast: 18 USD",
+    "Suite: 250 USD/night",
+  ]);
+});
+
+it.each([
+  [
+    "whole numbers in a price's box",
+    (name, price) => `<div><h3>${name}</h3><p>with chips</p><p class=item-price>${price}</p></div>`,
+    "",
+  ],
+  [
+    "prices that end the description",
+    (name, price) => `<p>${name}</p><p>with ${name.length} chips £${price}</p>`,
+    " GBP",
+  ],
+  ["leaders in a table", (name, price) => `<table><tr><td>${name} …<td>£${price}</table>`, " GBP"],
+])("reads a menu with %s", (_, write, unit) => {
+  const dishes = [
+    ["Cod", 16],
+    ["Steak pie", 21],
+    ["Omelette", 9],
+  ];
+  expect(offersIn(`<h1>Menu</h1>${each(dishes, write)}`)).toEqual(
+    dishes.map(([name, price]) => `${name}: ${price}${unit}`),
+  );
+});

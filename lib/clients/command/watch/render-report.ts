@@ -67,7 +67,8 @@ function changeLines(site: SiteReport, extent: Extent): Lines {
     ...list(
       "Prices",
       site.prices,
-      (price) => `${offerName(price)}  ${priceMove(price)}${besideOurs(price.to, price.ours)}`,
+      (price) =>
+        `${offerName(price)}  ${priceMove(price)}${besideOurs(price.to, price.ours)}${price.name ? `  ${pathOf(price.url)}` : ""}`,
     ),
     ...list("New offers", site.newOffers, offerAtPrice),
     ...list("No longer listed", site.withdrawnOffers, offerAtPrice),
