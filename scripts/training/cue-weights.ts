@@ -94,7 +94,7 @@ export function sentenceExamples({ spec, sentences, importance }: Lesson): Examp
 /** The weights of words and pairs of words, to one decimal. */
 export function fitCues(examples: Example[]): [cue: string, weight: number][] {
   const names = [...cueIds.keys()];
-  return [...fitWeights(examples, { passes: 8, fewestExamples: 3, ridge: 0.4, lasso: 0.3 })]
+  return [...fitWeights(examples, { passes: 8, fewestExamples: 3, ridge: 1, lasso: 0.2 })]
     .map(([cue, weight]): [string, number] => [names[cue], Math.round(weight * 10) / 10])
     .filter(([, weight]) => weight !== 0);
 }

@@ -50,7 +50,7 @@ export function readLessons(dataFolder: string): [Lesson[], Lesson[]] {
     const loose = (all: Labelled[]) => ({ sentences: mine(all), reviews: mine(all).map((one) => [one]) });
     return [
       { kind: "restaurants", spec: { ...restaurants, features: labelledInMams }, ...loose(mams), importance: 1.5 },
-      { kind: "own", spec: byTerms(own), ...loose(own), importance: 3 },
+      { kind: "own", spec: byTerms(own), ...loose(own), importance: 0.5 },
       ...mine(products).map(
         ({ sentences, reviews }): Lesson => ({
           kind: "product",

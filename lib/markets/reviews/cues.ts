@@ -40,8 +40,8 @@ export class Cues {
   private readonly grammar: Grammar;
   private readonly table = new WordTable();
   private weights = new Float32Array(256);
-  /** By word: its own cue. */
-  private wordCues = new Int32Array(256);
+  /** By word: the weight of its own cue. */
+  private wordWeights = new Float32Array(256);
   private readonly pairs = new PairFilter();
 
   constructor(tokens: Tokeniser, grammar: Grammar) {
@@ -59,9 +59,9 @@ export class Cues {
       const single = name.startsWith("!") ? NEGATED_WORD : WORD;
       const cue = this.find(other === UNKNOWN ? single : name.includes("~") ? NEAR_PAIR : BIGRAM, word, other, true);
       this.weights[cue] += weight;
-      if (word >= this.wordCues.length) this.wordCues = doubled(this.wordCues, word);
+      if (word >= this.wordWeights.length) this.wordWeights = doubled(this.wordWeights, word);
       if (other !== UNKNOWN) this.pairs.add(word, other);
-      else if (single === WORD) this.wordCues[word] = cue;
+      else if (single === WORD) this.wordWeights[word] = this.weights[cue];
     }
   }
 
@@ -83,7 +83,7 @@ export class Cues {
 
       const factor = mood === STATED ? 1 : factorFor(role, mood);
       if (learning) this.add(at, WORD, words[at], UNKNOWN, factor);
-      else if (words[at] < this.wordCues.length) this.scores[at] += this.weights[this.wordCues[words[at]]] * factor;
+      else if (words[at] < this.wordWeights.length) this.scores[at] += this.wordWeights[words[at]] * factor;
       if (mood === NEGATED) this.add(at, NEGATED_WORD, words[at], UNKNOWN, 1);
       if (gaps[at] === SPACE && this.mayPair(words[at - 1], words[at]) && !(roles[at - 1] & Role.IN_IDIOM)) {
         this.add(at, BIGRAM, words[at - 1], words[at], moods[at - 1] === STATED ? 1 : factor);

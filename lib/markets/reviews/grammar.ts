@@ -197,8 +197,9 @@ export class Grammar {
       const role = roles[at];
       if (mood !== STATED && (gaps[at] !== SPACE || sides[at] !== sides[at - 1] || positions[at] > until))
         mood = STATED;
-      if (mood !== STATED && role & Role.JOINER && (at - 1 === negator || !(roles[at - 1] & Role.FUNCTION_WORD)))
-        mood = STATED;
+      if (mood !== STATED && role & Role.JOINER && !this.likens(at)) {
+        if (at - 1 === negator || !(roles[at - 1] & Role.FUNCTION_WORD)) mood = STATED;
+      }
       // A denial is spent on the first opinion that it meets, unless "or" carries it on.
       if (
         mood === NEGATED &&
@@ -228,6 +229,13 @@ export class Grammar {
         until = positions[at] + WISH_REACH;
       }
     }
+  }
+
+  /** "Isn't as good", "not nearly as bright", "doesn't last as long". */
+  private likens(at: number): boolean {
+    const { roles, tokens } = this;
+    const judges = at + 1 < tokens.count && (roles[at + 1] & (Role.OPINION | Role.RELATIVE)) !== 0;
+    return judges && (roles[at] & Role.LIKENING) !== 0;
   }
 
   /** What is said of another thing runs from its name, or from its clause if it is the subject, until the talk returns. */

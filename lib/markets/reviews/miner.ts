@@ -15,8 +15,6 @@ const RATING = 0.6;
 const MOST_PER_MENTION = 3;
 /** Reviewers soften complaints and repeat praise. */
 const COMPLAINT = 1.8;
-/** Most opinions in reviews are favourable. */
-const BENEFIT_OF_DOUBT = 0.15;
 /** A mention is neutral if it is fainter than the first in all, and has no word as loud as the second. */
 const FAINTEST_OPINION = 0.55;
 const FAINTEST_WORD = 0.5;
@@ -83,7 +81,7 @@ export function createMiner(
       loudest = Math.max(loudest, remark.loudest);
       incidental &&= remark.kind === "incidental";
     }
-    const sign = heard + RATING * stars + BENEFIT_OF_DOUBT > 0 ? 1 : -1;
+    const sign = heard + RATING * stars >= 0 ? 1 : -1;
     let clearest = remarks[0];
     for (const remark of remarks) if (chanceOf(remark, sign) > chanceOf(clearest, sign)) clearest = remark;
     const chance = chanceOf(clearest, sign);

@@ -1,11 +1,15 @@
-import { createOdds, TRAINED_CONFIDENCE } from "./confidence.ts";
+import { createOdds, type Odds, TRAINED_CONFIDENCE } from "./confidence.ts";
 import { markGiven } from "./marks.ts";
 import type { Reader } from "./reader.ts";
 import { Signals } from "./signals.ts";
 import { Surroundings } from "./surroundings.ts";
 
 /** A sentence is quoted from this chance up. */
-export const SURE = 0.55;
+export const SURE = 0.6;
+/** The log odds from which a complaint is one, though no opinion word is tied to the feature. */
+const LIKELY = 0.3;
+/** A sure complaint weighs up to this much more in its review, and a doubtful one as much less. */
+const SWAY = 0.5;
 /** The score of a remark whose side the reviewer has declared. */
 const DECLARED = 3;
 /** A score from which a remark clearly takes a side. */
@@ -46,13 +50,13 @@ export class Remarks {
   private readonly reader: Reader;
   private readonly around: Surroundings;
   private readonly signals: Signals;
-  private readonly oddsOf: ReturnType<typeof createOdds>;
+  private readonly oddsOf: Odds;
 
   constructor(reader: Reader, weights = TRAINED_CONFIDENCE) {
     this.reader = reader;
     this.around = new Surroundings(reader);
     this.signals = new Signals(reader, this.around);
-    this.oddsOf = createOdds(weights);
+    this.oddsOf = createOdds(weights, reader, this.around);
   }
 
   /** In rising order. `stars` runs from -1 to 1, and is 0 without a rating. */
@@ -101,10 +105,12 @@ export class Remarks {
     }
     const sign = score < 0 ? -1 : 1;
     signals.measure(sign);
-    // One star makes a complaint likelier, but doesn't make one of a feature that is only named.
-    const agreement = signals.tied ? sign * stars : Math.min(0, sign * stars);
+    // One star makes a complaint likelier, but doesn't make one of a feature that is only named. Five all but rule that out.
+    const agreement = signals.tied ? sign * stars : Math.min(0, 2 * sign * stars);
     const odds = this.oddsOf(signals.values, sign) + agreement * ODDS.rating + sign * heading;
-    return this.made(signals.incidental ? "incidental" : "said", score, odds);
+    if (sign > 0) return this.made(signals.incidental ? "incidental" : "said", score, odds);
+    const kind = signals.incidental && odds < LIKELY ? "incidental" : "said";
+    return this.made(kind, score * (1 + SWAY * Math.tanh(odds / 2)), odds);
   }
 
   private made(kind: Remark["kind"], score: number, odds: number): Remark {

@@ -145,7 +145,8 @@ export class Signals {
   get incidental(): boolean {
     const { values } = this;
     if (values[Is.untied] === 0 || values[Is.denied] + values[Is.deniedAfter] + values[Is.wished] > 0) return false;
-    if (values[Is.noRule] === 1 && values[Is.score] < PLAIN_SCORE && !this.around.partlyRead) return true;
+    const isPlain = values[Is.score] < PLAIN_SCORE || values[Is.learntWord] === 0;
+    if (values[Is.noRule] === 1 && isPlain && !this.around.partlyRead) return true;
     const { opinionFeatures, mentions } = this.reader;
     const governed = values[Is.objectOfVerb] + values[Is.afterPreposition] > 0;
     return governed && !opinionFeatures[mentions.targets[this.around.mention]]?.people;

@@ -40,6 +40,8 @@ export const POINTER = 1 << 24;
 export const FORECAST = 1 << 25;
 /** Opens a clause about what was just named: "which". */
 export const RELATIVE_PRONOUN = 1 << 26;
+/** "As", which joins two clauses, but carries a denial on in "not as good". */
+export const LIKENING = 1 << 27;
 /** Set by the grammar, beside a token's own roles, where it is part of an idiom. */
 export const IN_IDIOM = 1 << 30;
 
@@ -73,6 +75,7 @@ const LISTS: [role: number, words: readonly string[]][] = [
   [FORECAST, english.forecasts],
   [RELATIVE_PRONOUN, ["which", "whose"]],
   [POINTER, ["this", "these", "here", "now"]],
+  [LIKENING, ["as"]],
   [ALTERNATIVE, ["or", "nor"]],
   [TOO, ["too", "overly", "excessively"]],
 ];

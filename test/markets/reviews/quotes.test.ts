@@ -10,6 +10,7 @@ describe.each([
       ["cameras", "The Nikon I had before had terrible battery life.", ""],
       ["cameras", "A better screen than my phone, which has a dreadful battery.", "screen+"],
       ["cameras", "Unlike my last camera, the flash is weak.", "flash-"],
+      ["cameras", "Many people have complained that the menus are slow.", ""],
       ["hotels", "Reviews said the staff were rude. The staff were lovely.", "staff+"],
     ],
   ],
@@ -30,6 +31,9 @@ describe.each([
       ["cameras", "It is hard to take a bad picture.", "photos+"],
       ["cameras", "It is hard to take a good picture.", "photos-"],
       ["apps", "It doesn't work well.", "reliability-"],
+      ["cameras", "The battery isn't as good as I would like.", "battery-"],
+      ["cameras", "The zoom is not nearly as bad as people make out.", "zoom+"],
+      ["hotels", "The staff fixed the problem.", "staff+"],
     ],
   ],
   [
