@@ -12,6 +12,7 @@ path.grid { stroke: var(--line); }
 path.ours { stroke: var(--accent); stroke-width: 2; }
 path.theirs { stroke: var(--rival); stroke-width: 1.8; }
 path.whole { stroke: var(--other); stroke-width: 1.3; stroke-dasharray: 1 3.5; }
+path.theirs.lone, path.whole.lone { stroke-width: 5; stroke-dasharray: none; }
 path.shift { stroke: var(--ink); stroke-dasharray: 4 3; }
 rect.range { fill: var(--accent); opacity: .15; }
 rect.count { fill: var(--edge); }

@@ -105,7 +105,7 @@ export function trendChart(trend: Trend, plotted: Plotted, options: ChartOptions
   const line = (kind: string, points: Point[]) => {
     // The dot at each point shows one that has no neighbour.
     const path = solid(points).map(({ step, value }, at) => `${at === 0 ? "M" : "L"}${x(step)} ${y(value)}h0`);
-    return tag(`path.${kind}`, { d: path.join("") });
+    return tag(`path.${kind}${path.length === 1 ? ".lone" : ""}`, { d: path.join("") });
   };
   const mostCount = Math.max(...own.map(({ count }) => count));
   const width = round(Math.min(slot * 0.6, 14));

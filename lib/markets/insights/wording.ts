@@ -1,7 +1,7 @@
 import { counted, label, listed, percent, quoted, spoken, stars, whole } from "../../core/wording.ts";
 import type { StarScale } from "./history.ts";
 import { periodText } from "./periods.ts";
-import type { Phrase, Sentence, Shift, Totals } from "./schemas.ts";
+import type { Phrase, Sentence, Shift, Totals, Trend } from "./schemas.ts";
 
 /* The sentences that the brief, alerts, the command and the app share. */
 
@@ -63,4 +63,11 @@ export function shiftText(shift: Omit<Shift, "words">, scale: StarScale | undefi
 export function shiftDetail({ measure, before, after, better, words }: Shift): string {
   const basis = `${counted(before.count, measure === "positive" ? "mention" : "review")} before and ${whole(after.count)} after.`;
   return words.length === 0 ? basis : `${basis} ${better ? "Praise" : "Complaints"} turned to ${phrasesText(words)}.`;
+}
+
+/** For an item with no shift. Reviews of a single month could not have shown one. */
+export function stillText({ per, periods }: Pick<Trend, "per" | "periods">): string {
+  return per === "month" && periods.length === 1
+    ? `All reviews are from ${periodText(periods[0].period)}, so no change can be told.`
+    : "Nothing moved by more than chance explains.";
 }

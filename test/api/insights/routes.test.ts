@@ -2,9 +2,10 @@ import { strFromU8, unzipSync } from "fflate";
 import { parseHTML } from "linkedom";
 import { beforeAll, describe, expect, it } from "vitest";
 import * as schemas from "../../../lib/api/insights/schemas.ts";
+import { briefHtml } from "../../../lib/markets/insights/brief/page.ts";
 import { briefSchema } from "../../../lib/markets/insights/brief/schema.ts";
 import { Cloud } from "../../faults/cloud.ts";
-import { HOSTILE, innFiles, MARKET, REVIEWS, usual, year } from "../../markets/insights/story.ts";
+import { HOSTILE, innFiles, MARKET, mouldy, REVIEWS, usual, year } from "../../markets/insights/story.ts";
 
 async function marketOf(files) {
   const cloud = new Cloud();
@@ -189,6 +190,22 @@ describe("a brief", () => {
       .join();
     expect(cells).toContain("HYPERLINK");
     expect(cells).not.toMatch(/<f>|<img/);
+  });
+
+  it("does not make two things to do of one sentence", async () => {
+    const both = (at) => (at < 5 ? ["The room was filthy and the staff were rude.", 1] : usual(1));
+    const { ask } = await marketOf(innFiles([...year("a", 2025, both), ...year("b", 2025, usual)]));
+    const { actions, opinions } = await ask("brief", { item: "a" });
+    expect(opinions.topics.map(({ negative }) => negative)).toEqual([60, 60]);
+    expect(actions).toHaveLength(1);
+  });
+
+  it("puts a lead before the few complaints about it, and claims no calm for one month's reviews", async () => {
+    const inMay = year("a", 2025, usual).map((review) => ({ ...review, date: "2025-05-15" }));
+    const { ask } = await marketOf(innFiles([...inMay, ...year("b", 2025, mouldy)]));
+    const brief = briefSchema.parse(await ask("brief", { item: "a" }));
+    expect(brief.actions[0].title).toBe("Advertise our lead on cleanliness");
+    expect(briefHtml(brief)).toContain("All reviews are from May 2025");
   });
 
   it("says that an item has too few reviews", async () => {

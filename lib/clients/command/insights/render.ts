@@ -18,6 +18,7 @@ import {
   shiftDetail,
   shiftText,
   sourceText,
+  stillText,
 } from "../../../markets/insights/wording.ts";
 import { lines, NAME_WIDTH, oneLine, paragraphs } from "../answers/tables.ts";
 import { type Column, table } from "../terminal.ts";
@@ -61,7 +62,7 @@ export function renderTrend(trend: Trend): string {
   return paragraphs(
     titleOf(trend),
     periods.length > 0 && lines(table(periods, columns), trend.features.length > 0 && FEATURE_KEY),
-    periods.length > 0 && (lines(...shifts.map(shiftLines)) || "Nothing moved by more than chance explains."),
+    periods.length > 0 && (lines(...shifts.map(shiftLines)) || stillText(trend)),
     lines(...(trend.rivalShifts ?? []).map(shiftLines)),
     lines(...trend.notes),
   );

@@ -3,6 +3,7 @@ import { plainTag, tag } from "../../../markets/insights/markup.ts";
 import type { Per } from "../../../markets/insights/periods.ts";
 import type { Shift, Trend } from "../../../markets/insights/schemas.ts";
 import { type Plotted, plottedOf, trendChart, trendKey } from "../../../markets/insights/trend-chart.ts";
+import { stillText } from "../../../markets/insights/wording.ts";
 import { setParams, useParams } from "../address.ts";
 import { useAnswer } from "../markets/market.ts";
 import { Select } from "../parts/controls.tsx";
@@ -54,7 +55,7 @@ function Shifts({
     return [" ", tag("a", { href }, "Read them")];
   };
   return (
-    <Card title={title} lead={shifts.length === 0 && "Nothing moved by more than chance explains."}>
+    <Card title={title} lead={shifts.length === 0 && stillText(trend)}>
       <LongList entries={shifts} first={4}>
         {(shown) => shown.length > 0 && <Drawn markup={shiftList(shown, trend.scale, evidence)} />}
       </LongList>
@@ -96,7 +97,11 @@ export function Trends() {
             </Card>
             <div className="pair">
               <Shifts title="What moved for you" shifts={own} trend={trend} />
-              <Shifts title="What moved for rivals" shifts={trend.rivalShifts ?? []} trend={trend} />
+              <Shifts
+                title="What moved for rivals"
+                shifts={trend.rivalShifts ?? []}
+                trend={{ ...trend, periods: [] }}
+              />
             </div>
           </>
         );

@@ -13,7 +13,7 @@ export interface Findings {
   fixed: readonly string[];
 }
 
-type Candidate = Omit<Action, "quote"> & { quotes?: Sentence[] };
+type Candidate = Omit<Action, "quote"> & { quotes?: Sentence[]; isMinor?: boolean };
 
 const ACTIONS = 3;
 const PHRASES = 3;
@@ -82,6 +82,7 @@ function fixes({ opinions, trend, fixed }: Findings): Candidate[] {
         ),
         quotes: complaints.quotes,
         evidence: { feature, polarity: "negative", ...period },
+        isMinor: !fall && rivals.verdict === "better" && 4 * negative < topic.mentions,
       };
     });
 }
@@ -194,9 +195,13 @@ function moreReviews({ opinions: { totals } }: Findings): Candidate[] {
   ];
 }
 
-/** The worst two troubles, then a chance if there is one. No two are about the same feature, or quote the same words. */
+/**
+ * The worst two troubles, then a chance if there is one. A few complaints about what we win on are no trouble. No two
+ * are about the same feature, or rest on the same words.
+ */
 export function chooseActions(findings: Findings): Action[] {
-  const troubles = [...unexplainedFall(findings), ...fixes(findings)];
+  const faults = [...unexplainedFall(findings), ...fixes(findings)];
+  const troubles = faults.filter(({ isMinor }) => !isMinor);
   const chances = [
     openings(findings).slice(0, 1),
     priceCheck(findings),
@@ -204,15 +209,17 @@ export function chooseActions(findings: Findings): Action[] {
     moreReviews(findings),
   ].flat();
   const chosen: Action[] = [];
-  for (const { quotes, ...action } of [
+  for (const { quotes, isMinor: _, ...action } of [
     ...troubles.slice(0, ACTIONS - 1),
     ...chances,
     ...troubles.slice(ACTIONS - 1),
+    ...faults.filter(({ isMinor }) => isMinor),
     ...strengths(findings),
     ...anecdotes(findings),
   ]) {
     const feature = action.evidence?.feature;
     const quote = quotes?.find(({ text }) => !chosen.some((other) => other.quote?.text === text));
+    if (quotes?.length && !quote) continue;
     if (!feature || !chosen.some(({ evidence }) => evidence?.feature === feature)) chosen.push({ ...action, quote });
   }
   return chosen.slice(0, ACTIONS);

@@ -5,7 +5,7 @@ import type { Figures, Shift, Topic } from "../schemas.ts";
 import { INSIGHTS_STYLE } from "../style.ts";
 import { type EvidenceLink, table, topicTable } from "../topic-table.ts";
 import { type Plotted, plottedOf, trendChart, trendKey } from "../trend-chart.ts";
-import { dateText, ratingText, shareText, shiftDetail, shiftText, sourceText } from "../wording.ts";
+import { dateText, ratingText, shareText, shiftDetail, shiftText, sourceText, stillText } from "../wording.ts";
 import type { Action, Brief } from "./schema.ts";
 import { FILE_STYLE } from "./style.ts";
 
@@ -144,18 +144,23 @@ function moves({ trend, opinions, actions }: Brief, link?: EvidenceLink): Markup
         trendChart(trend, plotted, { link: toPeriod, until: opinions.period?.to, mostPeriods: MOST.periods }) ?? []
       );
     });
-  const side = (title: string, shifts: Shift[], count: number) =>
+  const side = (
+    title: string,
+    shifts: Shift[],
+    count: number,
+    still = "Nothing moved lately by more than chance explains.",
+  ) =>
     plainTag(
       "div",
       plainTag("h3", title),
-      shifts.length > 0 ? shiftList(shifts, trend.scale) : aside("Nothing moved lately by more than chance explains."),
+      shifts.length > 0 ? shiftList(shifts, trend.scale) : aside(still),
       count > shifts.length && aside(`And ${counted(count - shifts.length, "more shift")}.`),
     );
   return section(
     "What moved",
     plainTag(
       "div.sides",
-      side("For us", ours, all.length),
+      side("For us", ours, all.length, trend.periods.length === 1 ? stillText(trend) : undefined),
       trend.rivals.length > 0 && side("For them", theirs, trend.rivalShifts?.length ?? 0),
     ),
     trend.periods.length > 1 &&
