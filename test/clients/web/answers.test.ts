@@ -215,3 +215,17 @@ test("a catalogue has closest rivals, invents no customers, and says what review
     expect(await page.getByRole("alert").count()).toBe(0);
   }
 });
+
+test("the best of three businesses is ahead of all the others, and its likeness has room on a phone", async () => {
+  await app.service.upload({
+    "market.yaml":
+      "market: trades\ndomain: services\nitems: { file: trades.csv, id: name }\nsegments: { file: needs.csv }\nfeatures: { price: { type: numeric, better: lower } }\n",
+    "trades.csv": "name,price\nAsh,10\nElm,20\nOak,30\n",
+    "needs.csv": "needs,customers\nprice,10\n",
+  });
+  const page = await app.open("/markets/trades?item=Ash", { phone: true });
+  await textOf(page.locator("main")).toMatch(/One of 3 businesses[\s\S]*More than all the other businesses/);
+  await page.goto("/markets/trades/versus?item=Ash&rival=Elm");
+  const words = await card(page, "How close you are").getByRole("cell").first().boundingBox();
+  expect(words.width).toBeGreaterThan(140);
+});

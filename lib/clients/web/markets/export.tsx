@@ -12,7 +12,7 @@ import { ScopeBar } from "./scope-bar.tsx";
 import { useScope } from "./view-state.ts";
 
 export function Export() {
-  const { market, noun } = useMarket();
+  const { market, noun, nouns } = useMarket();
   const params = useParams();
   const format = params.get("format") === "csv" ? ("csv" as const) : ("xlsx" as const);
   const body = { by: useRanking(), k: Number(params.get("k")) || 10, format, ...useScope() };
@@ -46,7 +46,7 @@ export function Export() {
           {({ rows, items }, done) => (
             <>
               <p>
-                Ready: {counted(rows, "row")} for {counted(items, noun)}.
+                Ready: {counted(rows, "row")} for {counted(items, noun, nouns)}.
               </p>
               <Downloads job={done} />
             </>

@@ -57,7 +57,7 @@ export function ChooseItem({ view, lead }: { view: string; lead: string }) {
   return (
     <div className="opening">
       <Heading title={`Which ${market.noun} is yours?`} lead={lead} />
-      <ItemSearch label={`Search ${counted(market.items, market.noun)} by name`} onPick={chooseItem} />
+      <ItemSearch label={`Search ${counted(market.items, market.noun, market.nouns)} by name`} onPick={chooseItem} />
       <h2>{isOwn ? "From your portfolio" : "Or try one of these"}</h2>
       <Loaded query={suggested}>
         {({ items }) => (

@@ -98,7 +98,7 @@ function ItemHeading({ item }: Pick<CompetitorsReply, "item">) {
       lead={
         <span className="facts">
           {item.brand && <span>{item.brand}</span>}
-          <span>One of {counted(market.items, market.noun)}</span>
+          <span>One of {counted(market.items, market.noun, market.nouns)}</span>
           {reviews && <span>{reviews}</span>}
           <Estimates item={item} />
           {site && <OutsideLink url={item.url}>{site.host}</OutsideLink>}

@@ -9,6 +9,7 @@ export interface OpenedMarket extends FeaturesReply {
   definition: MarketDefinition;
   /** What its items are called. */
   noun: string;
+  nouns: string;
   /** The feature that is its price, if it has one. */
   price?: string;
   /** The ranking behind "closest rivals". A market built before `closest` has head-to-head in its place. */
@@ -39,10 +40,12 @@ export async function fetchMarket(name: string): Promise<OpenedMarket> {
   const price =
     numbers.find(({ name }) => name.toLowerCase() === "price") ??
     numbers.find(({ name, unit = "" }) => /price|cost/i.test(name) || /\p{Sc}/u.test(unit));
+  const noun = definition.domain ? NOUNS[definition.domain] : "item";
   return {
     ...about,
     definition,
-    noun: definition.domain ? NOUNS[definition.domain] : "item",
+    noun,
+    nouns: noun.endsWith("s") ? `${noun}es` : `${noun}s`,
     price: price?.name,
     close: about.rankings.includes("closest") ? "closest" : "head-to-head",
     hasSegments: about.rankings.includes("overlap"),

@@ -42,7 +42,7 @@ function Demand({ answer: { needs, segments } }: { answer: SegmentsReply }) {
 }
 
 function Layers({ layers: { count, sizes } }: Pick<MarketReport, "layers">) {
-  const { noun, items } = useMarket();
+  const { noun, nouns, items } = useMarket();
   const configure = useCallback(
     (palette: Palette): ChartConfiguration => ({
       type: "bar",
@@ -63,7 +63,7 @@ function Layers({ layers: { count, sizes } }: Pick<MarketReport, "layers">) {
           x: {
             border: { display: false },
             ticks: { precision: 0, maxTicksLimit: 6 },
-            title: { display: true, text: `${capital(noun)}s` },
+            title: { display: true, text: capital(nouns) },
           },
           y: { grid: { display: false } },
         },
@@ -77,14 +77,14 @@ function Layers({ layers: { count, sizes } }: Pick<MarketReport, "layers">) {
       lead={`No rival beats a top-tier ${noun} on everything. Each one lower down is matched or beaten on everything by one in the tier above.`}
     >
       <p>
-        <strong>{percent(sizes[0] / items)}</strong> of {noun}s are in the top tier. There {count === 1 ? "is" : "are"}{" "}
+        <strong>{percent(sizes[0] / items)}</strong> of {nouns} are in the top tier. There {count === 1 ? "is" : "are"}{" "}
         {counted(count, "tier")}
         {sizes.length < count && `, and the first ${sizes.length} are shown`}.
       </p>
       <Chart
         height={Math.max(220, 60 + 24 * sizes.length)}
         configure={configure}
-        summary={`${capital(noun)}s in each tier, from the top: ${sizes.map(whole).join("; ")}.`}
+        summary={`${capital(nouns)} in each tier, from the top: ${sizes.map(whole).join("; ")}.`}
       />
     </Card>
   );
@@ -116,12 +116,12 @@ function Factors({ selfCheck }: Pick<MarketReport, "selfCheck">) {
 }
 
 export function Overview({ report }: { report: MarketReport }) {
-  const { noun, approximate, hasSegments, notes } = useMarket();
+  const { nouns, approximate, hasSegments, notes } = useMarket();
   return (
     <>
       <Heading title="The market" lead="What its customers want, and how its contenders stack up." />
       <div className="stats">
-        <Stat name={`${capital(noun)}s`} value={whole(report.items)} />
+        <Stat name={capital(nouns)} value={whole(report.items)} />
         {report.reviews > 0 && <Stat name="Reviews read" value={whole(report.reviews)} />}
         {hasSegments && <Stat name="Customers heard from" value={whole(report.customers)} />}
         {hasSegments && <Stat name="Groups with the same needs" value={whole(report.segments)} />}

@@ -112,7 +112,7 @@ function CommonRivals({ entries }: { entries: Entry[] }) {
 }
 
 function Holdings({ own }: { own: string[] }) {
-  const { market, version, noun } = useMarket();
+  const { market, version, noun, nouns } = useMarket();
   const query = usePages(
     "GET /v1/markets/{market}/portfolio",
     { market, query: { item: own, missing: "skip", limit: 50, ...useScope() } },
@@ -123,7 +123,7 @@ function Holdings({ own }: { own: string[] }) {
       {({ pages }) => {
         const [{ feature, total, approximate, missing = [] }] = pages;
         const entries = pages.flatMap(({ items }) => items);
-        const compared = feature ? [label(feature.name), `Like-for-like ${noun}s`, "Closest rivals"] : [];
+        const compared = feature ? [label(feature.name), `Like-for-like ${nouns}`, "Closest rivals"] : [];
         const last =
           own.length > 0
             ? [
@@ -142,10 +142,10 @@ function Holdings({ own }: { own: string[] }) {
               </div>
             )}
             <Card
-              title={`Your ${counted(total, noun)}`}
+              title={`Your ${counted(total, noun, nouns)}`}
               lead={
                 feature &&
-                `Like-for-like ${noun}s are the closest to yours on everything but ${spoken(feature.name)}, so they are the fairer test of it.`
+                `Like-for-like ${nouns} are the closest to yours on everything but ${spoken(feature.name)}, so they are the fairer test of it.`
               }
             >
               <Table name="Your portfolio" head={[label(noun), ...compared, "Nearest to it", ...last]}>
@@ -169,15 +169,15 @@ function Holdings({ own }: { own: string[] }) {
 }
 
 export function Portfolio() {
-  const { market, noun, portfolio } = useMarket();
+  const { market, nouns, portfolio } = useMarket();
   const own = useParams().getAll("own");
   const hasItems = own.length > 0 || portfolio > 0;
-  const label = own.length === 0 && portfolio > 0 ? "Start another list" : `Add one of your ${noun}s`;
+  const label = own.length === 0 && portfolio > 0 ? "Start another list" : `Add one of your ${nouns}`;
   return (
     <>
       <Heading
         title="Your portfolio"
-        lead={`All of your ${noun}s in one table, each against its own rivals.`}
+        lead={`All of your ${nouns} in one table, each against its own rivals.`}
         actions={
           <>
             <ItemSearch label={label} except={own} onPick={(id) => choose([...own, id])} />
@@ -192,7 +192,7 @@ export function Portfolio() {
           <Holdings own={own} />
         </>
       ) : (
-        <Empty title={`Which ${noun}s are yours?`}>
+        <Empty title={`Which ${nouns} are yours?`}>
           Add them by name above, and bookmark the page. To keep them with the market, say which are yours in its
           settings when you upload data.
         </Empty>

@@ -10,7 +10,7 @@ import { useMarket } from "./market.ts";
 import { useLinks, useScope } from "./view-state.ts";
 
 export function RivalOf({ item }: { item: string }) {
-  const { market, noun, close } = useMarket();
+  const { market, noun, nouns, close } = useMarket();
   const body = { item, by: close, ...useScope() };
   const link = useLinks();
   const { id: job, show } = useAskedJob(body);
@@ -21,7 +21,7 @@ export function RivalOf({ item }: { item: string }) {
           {({ total, items, k }, done) => (
             <>
               <p>
-                You are among the {k} closest rivals of <strong>{counted(total, noun)}</strong>.
+                You are among the {k} closest rivals of <strong>{counted(total, noun, nouns)}</strong>.
               </p>
               <LongList entries={items} first={6}>
                 {(shown) => (

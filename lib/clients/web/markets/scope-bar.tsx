@@ -97,7 +97,7 @@ export function ScopeBar({ applied }: { applied?: AppliedScope }) {
       <div className="scope-line">
         {market.scope.length > 0 && (
           <Switch checked={isOn} onChange={(on) => setParams({ scope: on ? undefined : "off" })}>
-            Only comparable {market.noun}s
+            Only comparable {market.nouns}
           </Switch>
         )}
         <ul className="chips">

@@ -7,7 +7,7 @@ import { useMarket } from "./market.ts";
 import { ValueText, valueFor } from "./wording.tsx";
 
 export function Strengths({ values }: { values: Value[] }) {
-  const { features, noun, hasSegments } = useMarket();
+  const { features, nouns, hasSegments } = useMarket();
   const rows = features.toSorted((a, b) => b.share - a.share);
   const hasOpinions = features.some(({ type }) => type === "opinion");
   return (
@@ -17,7 +17,7 @@ export function Strengths({ values }: { values: Value[] }) {
     >
       <LongList entries={rows} first={12}>
         {(shown) => (
-          <Table name="Your features" head={["Feature", "You", "Typical", `Ahead of other ${noun}s`]}>
+          <Table name="Your features" head={["Feature", "You", "Typical", `Share of ${nouns} behind you`]}>
             {shown.map(({ name, usual, type }) => {
               const value = valueFor(values, name) as Value;
               return (

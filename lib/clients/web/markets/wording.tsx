@@ -33,8 +33,13 @@ export function Estimates({ item: { estimates } }: { item: Pick<Item, "estimates
   );
 }
 
-/** "97% of hotels". Of a large market only a sample is compared, so "all" is never claimed. */
-export const ofMarket = (share: number, { noun }: OpenedMarket): string => `${sampledPercent(share)} of ${noun}s`;
+const SMALL_MARKET = 100;
+
+/** "97% of hotels". Of a large market only a sample is compared, so "all" is claimed only of a small one. */
+export function ofMarket(share: number, { nouns, items }: OpenedMarket): string {
+  if (items < SMALL_MARKET && share === 1) return `all the other ${nouns}`;
+  return `${sampledPercent(share)} of ${nouns}`;
+}
 
 /** "4.3 ★ · 120 reviews" */
 export function reviewCount(
