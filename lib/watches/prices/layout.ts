@@ -87,17 +87,21 @@ export class Layout {
     return closest(this.#blocks[block].parts[0], ({ attribs }) => /^[^#]/.test(attribs.href ?? "")) !== undefined;
   }
 
+  #rankOf(block: number): string {
+    return closest(this.#blocks[block].parts[0], ({ name }) => /^h\d$/.test(name))?.name ?? "";
+  }
+
   /** The heading of the section that a block is in. A heading is not in the section of its like. */
   sectionOf(block: number): number {
-    const rankOf = (at: number) => closest(this.#blocks[at].parts[0], ({ name }) => /^h\d$/.test(name))?.name ?? "";
     let at = this.headingAbove(block - 1);
-    for (let left = 100; left > 0 && at >= 0 && rankOf(at) === rankOf(block); left--) at = this.headingAbove(at - 1);
+    for (let left = 100; left > 0 && at >= 0 && this.#rankOf(at) === this.#rankOf(block); left--)
+      at = this.headingAbove(at - 1);
     return at;
   }
 
   /**
    * The block that names a bare price. `free` is the stretch around it in which no other price stands, and
-   * `isNextNamed` says that the next price has a name in its own line.
+   * `isNextNamed` says that the next price needs no name of its own.
    */
   nameFor(element: Element, price: Span, free: Span, isNextNamed = false): number | undefined {
     const blocks = this.#blocks;
@@ -119,7 +123,12 @@ export class Layout {
       .filter((names) => names.length > 0);
     for (const names of inCards) {
       const above = names.filter((at) => at < price.start);
-      const found = above.findLast(isHeading) ?? above.findLast(isTitled);
+      const headings = above.filter(isHeading);
+      // On one of a row of cards, a lesser heading is a motto.
+      const top = cards.some(({ element, start }) => start <= headings[0] && hasTwin(element))
+        ? headings.map((at) => this.#rankOf(at)).sort()[0]
+        : undefined;
+      const found = headings.findLast((at) => !top || this.#rankOf(at) === top) ?? above.findLast(isTitled);
       if (found !== undefined) return found;
     }
     const card = inCards.at(-1);

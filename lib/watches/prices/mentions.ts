@@ -89,7 +89,8 @@ export function mentionsIn(text: string, places: string[], needsSign = true): Me
       end: endOf(at),
       kind,
       isRegular: REGULAR_PRICE.test(before),
-      period: periodIn(after.slice(0, 40)),
+      // "Monthly: $9"
+      period: periodIn(after.slice(0, 40)) ?? (/^(?:per )?\p{L}+: ?$/iu.test(before) ? periodIn(before) : undefined),
     };
   });
 }

@@ -46,8 +46,12 @@ interface PriceBlock {
   isUnsigned: boolean;
 }
 
+const YEARLY = /annual(?:ly)?|yearly/i;
+/** A column of sizes: S, XL or 12". */
+const SIZE = /^(?:X*[SML]|\d\d? ?(?:["”]|cm))$/;
+
 /** A switch between ways to pay shows and hides elements that are named for them. */
-const isForYear = ({ attribs }: Element): boolean => /annual|yearly/i.test(`${attribs.class} ${attribs.id}`);
+const isForYear = ({ attribs }: Element): boolean => YEARLY.test(`${attribs.class} ${attribs.id}`);
 
 function tagOf(
   { block, element, text }: Line,
@@ -71,15 +75,20 @@ function tagsInCell(line: Line, { row, column }: Heads, places: string[], isList
   // Under a head that says "Price", numbers need no currency.
   const isPriceColumn = PRICE_LIST.test(column) || /[$€£]/.test(column);
   const isNumber =
-    /^[\d.,–-]+$/.test(line.text) && (isPriceColumn || (isList && !column && UNSIGNED.test(`|${line.text}`)));
+    /^[\d.,–-]+$/.test(line.text) &&
+    (isPriceColumn || (isList && (!column || SIZE.test(column)) && UNSIGNED.test(`|${line.text}`)));
   // The heads may say that the amount is a fee or a saving.
   const isPrice = [row, column].every((head) => mentionsIn(`${head} $1`, []).at(-1)?.kind !== "other");
-  const heads = [row, column.replace(/\(?[$€£]\)?/, "").trim()].filter(saysSomething);
+  const heads = [row, column.replace(/\(?[$€£]\)?/, "").trim()].filter(
+    (head) => saysSomething(head) || SIZE.test(head),
+  );
+  const both = `${row} | ${column}`;
   return (isPrice ? tagsInLine(line, places, !isNumber) : []).map((tag) => ({
     ...tag,
     label: [...heads, tag.label].filter(Boolean).join(", "),
     currency: tag.currency ?? mentionsIn(column.replace(/[$€£]|[A-Z]{3}/, "$& 1"), places)[0]?.currency,
-    period: tag.period ?? periodIn(`${row} | ${column}`),
+    period: tag.period ?? periodIn(both.replace(YEARLY, "")) ?? periodIn(both),
+    isYearly: tag.isYearly || YEARLY.test(both),
   }));
 }
 

@@ -94,7 +94,9 @@ const rowsIn = (element: Element): Element[] =>
 
 /** Boxes set as a table: a row of names, over as wide a row with several prices and nothing else in their boxes. */
 function rowsOfBoxes(table: Element): Element[] | undefined {
-  const rows = rowsIn(table).filter((row) => childrenOf(row).length > 1);
+  const rows = rowsIn(table).filter((row) => childrenOf(row).length > 2);
+  if (rows.length < 2 || rows.some((row) => childrenOf(row).some(({ name }) => !/^(?:div|li)$/.test(name))))
+    return undefined;
   const [names = [], ...rest] = rows.map((row) => childrenOf(row).map(textOf));
   const isPrice = (text: string) => text.length < 30 && mentionsIn(text, [])[0]?.start === 0;
   const isHead = names.every((text) => mentionsIn(text, []).length === 0) && names.slice(1).every(Boolean);

@@ -19,6 +19,7 @@ export interface ShownOffers {
 const MAX_NAME = 200;
 /* An offer is known by its name, so what moves by itself cannot be part of that. */
 const TIME = /\d:\d\d/;
+const QUESTION = /\?$/;
 const TALLY = /[ ,·–-]*\(?(?:only )?\d[\d,.]* (?:reviews?|ratings?|left|sold|in stock)\)?/gi;
 
 const POST_URL = /[^/]\/(?:blogs?|news|articles?|forums?|threads?)\/[^/?]/;
@@ -26,6 +27,12 @@ const POST_TYPE = /"@type" ?: ?"(?:BlogPosting|NewsArticle|DiscussionForumPostin
 /** A home page, a product, or a page under one or two words. */
 const SELLING_URL =
   /^https?:\/\/[^/]+\/(?:\w\w\/)?(?:\w+(?:-\w+)?\/?)?(?:$|\?)|\/(?:products?|shop|pricing|prices|plans|rooms|menu)\//;
+
+/** One plan's price for a month and for a year. */
+function isOtherTerm(first?: PriceTag, second?: PriceTag): boolean {
+  if (!first || !second || first.label || second.start > first.end + 1) return false;
+  return (second.period !== undefined && first.period !== second.period) || first.isYearly !== second.isYearly;
+}
 
 export function nameTags(tags: PriceTag[], { blocks }: Outline, layout: Layout): NamedTag[] {
   let shared: number | undefined;
@@ -37,13 +44,11 @@ export function nameTags(tags: PriceTag[], { blocks }: Outline, layout: Layout):
       return { ...tag, nameBlock: tag.start - 1, name: above };
     if (tag.label) return { ...tag, name: tag.label };
     const free = { start: Math.min(last?.end ?? 0, tag.start), end: Math.max(next?.start ?? blocks.length, tag.end) };
-    // One plan's price for a month and for a year.
-    const isOtherTerm = (last?.period !== tag.period && tag.period) || last?.isYearly !== tag.isYearly;
-    const isSamePlan = last && !last.label && isOtherTerm && tag.start <= last.end + 1;
+    const isSamePlan = isOtherTerm(last, tag);
     shared =
       isSamePlan && layout.headingAbove(tag.start) < last.start
         ? shared
-        : layout.nameFor(tag.element, tag, free, Boolean(next?.label));
+        : layout.nameFor(tag.element, tag, free, Boolean(next?.label) || isOtherTerm(tag, next));
     return { ...tag, nameBlock: shared, name: blocks[shared ?? -1]?.text ?? "" };
   });
 }
@@ -101,7 +106,9 @@ export function readTextOffers(outline: Outline, meta: Map<string, string>, url:
     tag.price === 0 &&
     !own &&
     !tags.slice(0, 50).some((paid) => paid.price !== 0 && layout.areBoxedAlike(tag.element, paid.element));
-  const sure = (own ?? tags).filter((tag) => tag.name && !tag.isDoubtful && !TIME.test(tag.name) && !isNought(tag));
+  const sure = (own ?? tags).filter(
+    (tag) => tag.name && !tag.isDoubtful && !TIME.test(tag.name) && !QUESTION.test(tag.name) && !isNought(tag),
+  );
   const offers = distinct(sure, outline, layout).map((tag) => offerOfTag(tag, "text"));
   return { offers, isProductPage: own !== undefined };
 }

@@ -42,7 +42,7 @@ export const BILLED_YEARLY = pattern(
 /** All that may stand beside an amount without naming what it buys. */
 export const FILLER = pattern(
   `${PER}(?:\\p{L}+ )?\\p{L}+|${words(`
-    (?:regular|sale|unit|list|original|current|our|your|special|retail|final|new|old|member) price(?: was| is)?
+    (?:regular|sale|unit|list|original|current|our|your|special|retail|final|new|old|member|market) price(?: was| is)?
     prices?|pricing|rates?|costs?|(?:normaler |verkaufs|sonder|grund|stück)?preis|prix(?: \\p{L}+)?|precio(?: \\p{L}+)?
     preço|prezzo|prijs|(?:start(?:ing|s)? )?(?:from|at)|as low as|ab|(?:à|a) partir d[ea]|dès|desde|da|vanaf
     or|oder|ou|now|only|just|was|is|on sale|sale|each|ea|rrp|msrp|uvp|statt|jetzt|nur|monthly|yearly|annual(?:ly)?|nightly|weekly

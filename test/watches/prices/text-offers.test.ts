@@ -50,6 +50,10 @@ describe("plans", () => {
       "cards with the price first",
       (name, price) => `<div><p>$${price} monthly</p><h3>${name}</h3><p>Fine things</p></div>`,
     ],
+    [
+      "cards with a motto",
+      (name, price) => `<div><h3>${name}</h3><h4>Made for ${price * 2} people</h4><p>$${price}/mo</p></div>`,
+    ],
     ["cards with a footer", (name, price) => `<div><h3>${name}</h3><footer>$${price}/month</footer></div>`],
     [
       "plain headings",
@@ -246,6 +250,12 @@ describe("tables", () => {
     expect(offersIn(boards)).toEqual(["Twin, Room only: 70 EUR/night", "Twin, Half board: 90 EUR/night"]);
   });
 
+  it("are not a tile's name and colour over its two prices", () => {
+    const tile =
+      "<li><div><div class=name>Mug</div><div>Blue</div></div><div><div><s>$20</s></div><div>$14</div></div></li>";
+    expect(offersIn(`<h1>Shop</h1><ul>${tile}</ul>`)).toEqual(["Mug: 14 USD was 20"]);
+  });
+
   it("can be made of boxes", () => {
     const row = (head, write) =>
       `<div><div>${head}</div>${each(PLANS, (...plan) => `<div>${write(...plan)}</div>`)}</div>`;
@@ -272,6 +282,10 @@ it.each([
       (id, off) =>
         `<div id=${id}>${each(PLANS, (name, price) => `<div><h3>${name}</h3><p>$${price - off}/month</p></div>`)}</div>`,
     ),
+  ],
+  [
+    "columns",
+    `<table><tr><th>Plan<th>Monthly<th>Annual (per month)${each(PLANS, (name, price) => `<tr><td>${name}<td>$${price}<td>$${price - 2}`)}</table>`,
   ],
 ])("tells a plan's two ways to pay apart, in %s", (_, html) => {
   const yearly = PLANS.map(([name, price]) => `${name}, billed yearly: ${Number(price) - 2} USD/month`);
@@ -309,4 +323,23 @@ it.each([
   expect(offersIn(`<h1>Menu</h1>${each(dishes, write)}`)).toEqual(
     dishes.map(([name, price]) => `${name}: ${price}${unit}`),
   );
+});
+
+it("reads a period that stands before its price, below a card's list", () => {
+  const card = (name, price) =>
+    `<div><h3>${name}</h3><ul><li>Help by phone</ul><p>Monthly: $${price}</p><p>Yearly: $${price}0</p></div>`;
+  const asked = "<h3>What if I go over?</h3><p>$0.10 per extra message.</p>";
+  expect(offersIn(`<h1>Pricing</h1>${each(PLANS.slice(0, 2), card)}<section>${asked}</section>`)).toEqual([
+    "Starter: 9 USD/month",
+    "Starter: 90 USD/year",
+    "Team: 29 USD/month",
+    "Team: 290 USD/year",
+  ]);
+});
+
+it("tells sizes apart by the shortest of heads", () => {
+  expect(offersIn('<table><tr><th><th>S<th>14"<tr><td>Funghi<td>€9<td>€13</table>')).toEqual([
+    "Funghi, S: 9 EUR",
+    'Funghi, 14": 13 EUR',
+  ]);
 });
