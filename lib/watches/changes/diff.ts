@@ -26,27 +26,34 @@ const byAddress = (a: { url: string }, b: { url: string }): number => (a.url < b
 const isDown = ({ state, pages, gone }: Crawl): boolean =>
   state === "unreachable" || state === "blocked" || pages.length + gone.length === 0;
 
+/** A host's page may link to its panel and its terms. */
+const MOST_HOLDING_PAGES = 3;
+
 /**
  * A site of which one strange page is left, be it at every address or at the start alone, is behind a holding page,
- * whatever that says. A page with much to say, that has lasted, is a relaunch.
+ * whatever that says, sells or links to. One with much to say, that has lasted, is a relaunch.
  */
 function isHoldingPage(baseline: Crawl, crawl: Crawl, hasLasted: boolean): boolean {
-  const [page] = crawl.pages;
-  if (!page || baseline.pages.length < 2 || page.offers.length > 0) return false;
+  const left = [...new Map(crawl.pages.map((page) => [page.fingerprint, page])).values()];
+  const [page] = left;
+  if (!page || baseline.pages.length < 2 || left.length > MOST_HOLDING_PAGES) return false;
   // Pages that could not be rendered all look alike.
   if (crawl.pages.length > 1 && page.condition === "needs-browser") return false;
-  if (crawl.pages.some(({ fingerprint }) => fingerprint !== page.fingerprint)) return false;
-  if (hasLasted && textLength(page.blocks) > 2 * NOTICE_LENGTH) return false;
+  const known = new Set(baseline.pages.map(({ url }) => url));
+  if (left.filter(({ url }) => known.has(url)).length > 1) return false;
+  const isPlain = left.length === 1 && page.offers.length === 0;
+  if (hasLasted && (!isPlain || textLength(page.blocks) > 2 * NOTICE_LENGTH)) return false;
   const answered = new Set([
     ...crawl.gone,
     ...crawl.pages.flatMap(addressesOf),
     ...crawl.redirects.map(({ from }) => from),
+    // A start page that shows a bare notice has been set aside already.
+    ...crawl.failed.filter((url) => url === baseline.pages[0].url),
   ]);
-  const isEverywhere = crawl.gone.length === 0 && crawl.redirects.length === 0 && baseline.pages.length > 2;
-  return baseline.pages.every(
-    (old) =>
-      answered.has(old.url) && old.fingerprint !== page.fingerprint && (isEverywhere || sharesNothing(old, page)),
-  );
+  const isEverywhere = isPlain && crawl.gone.length === 0 && crawl.redirects.length === 0 && baseline.pages.length > 2;
+  const isStrangeTo = (old: Page) => (other: Page) =>
+    old.fingerprint !== other.fingerprint && (isEverywhere || sharesNothing(old, other));
+  return baseline.pages.every((old) => answered.has(old.url) && left.every(isStrangeTo(old)));
 }
 
 /** Those that the start page links to come first, in its order, and then those with the most links. */

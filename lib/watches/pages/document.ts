@@ -9,7 +9,7 @@ import type { FetchedPage } from "./page.ts";
 
 /** All that reading a page looks at. As a key, the one shared copy of a name is far quicker than each tag's own. */
 const ATTRIBUTES = new Map(
-  "alt class colspan content hidden href http-equiv id itemprop itemscope itemtype lang name property rel role rowspan src style type value"
+  "alt aria-label class colspan content hidden href http-equiv id itemprop itemscope itemtype lang name property rel role rowspan src style type value"
     .split(" ")
     .map((name) => [name, name]),
 );

@@ -200,12 +200,23 @@ class Walker {
   }
 
   #layCell(element: Element): void {
-    const codeBefore = this.#codeLength;
+    const [codeBefore, partsBefore] = [this.#codeLength, this.#parts.length];
     this.#separator = " | ";
     this.visitChildren(element);
+    if (this.#parts.length === partsBefore) this.#layIcon(element);
     const code = this.#codeLength - codeBefore;
     const text = code > 0 ? tidy(textContent(element)) : "";
     if (text && code >= text.length) this.outline.codeCells.push(text);
+  }
+
+  /** A tick or a cross that is drawn says what a plan includes. It is known by the first words of its row. */
+  #layIcon(cell: Element): void {
+    let icon: Element | undefined = cell;
+    while (icon && !icon.attribs["aria-label"] && icon.name !== "title") icon = icon.children.find(isTag);
+    const [row] = this.#parts;
+    if (!icon || !row || this.#ignorer.ignores(icon)) return;
+    const text = this.#ignorer.strip(tidy(`${row.data}: ${icon.attribs["aria-label"] ?? textContent(icon)}`));
+    if (text) this.outline.pictures.push({ text, block: this.outline.blocks.length });
   }
 
   #layControl(element: Element): void {

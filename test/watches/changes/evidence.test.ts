@@ -126,6 +126,16 @@ it("a banner's new image is an edit, and a new address for the same one is none"
   expect(same).toEqual({});
 });
 
+it.each([(name) => `<span><svg aria-label="${name}"></svg></span>`, (name) => `<svg><title>${name}</title></svg>`])(
+  "a drawn tick that turns into a cross is an edit (%#)",
+  (icon) => {
+    const plans = (name) => `<table><tr><td>Phone support<td>${icon("Included")}<td>${icon(name)}</table>`;
+    expect(versions(plans("Included"), plans("Not included"))[0].changed[0].added).toEqual([
+      "Phone support: Not included",
+    ]);
+  },
+);
+
 describe("a listing", () => {
   const NAMES = "ash birch cedar elm fir hazel larch maple oak pine rowan willow yew".split(" ");
   const entry = (name) => `<h3>The ${name} bowl</h3><p>${(name.length % 3) + 1} sizes</p><p>Add to basket</p>`;

@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { diffCrawls } from "../../../lib/watches/changes/diff.ts";
+import { site as crawled, SHOP } from "../pages/made-up.ts";
 import { paths, redirect, watch } from "./site.ts";
 
 const framed = (title, text) =>
@@ -37,6 +39,12 @@ test.each([
   ["a suspension", { "/": redirect("/suspended.cgi", 302), "/suspended.cgi": "<h1>Account Suspended</h1>" }],
   ["a teaser", { "/": "<h1>Coming soon</h1><p>The Inn</p>" }],
   ["a host's long page", { "/": `<h1>It works</h1>${"<p>This is the default page of a server.</p>".repeat(60)}` }],
+  ["a parked domain's price", { "/": "<h1>This domain is for sale</h1><p>Buy it</p><p>$2,499</p>" }],
+  ["a host's plans", { "/": "<h1>Not set up yet</h1><p>Starter $3/month</p><p>Pro $9/month</p>" }],
+  [
+    "a host's page and its panel",
+    { "/": "<h1>Ikke aktiv</h1><a href=/panel>Logg inn</a>", "/panel": "<p>Kontrollpanel" },
+  ],
   ["a waiting room at every address", { "*": CROWDED }],
 ])("a site behind %s is unreachable, and has not changed when it is back", async (_, routes) => {
   const site = await watched();
@@ -80,4 +88,13 @@ test("a site that keeps only its start page has lost the others", async () => {
   const site = await watched();
   site.routes = { "/": framed("Goodbye", "We have retired.") };
   expect(paths((await site.run()).changes.removed)).toEqual(["/bar", "/spa"]);
+});
+
+test("a shop that takes a site's place is reported once it has lasted", () => {
+  const shop = crawled(
+    { "/": "<h1>Plans</h1><p>Starter $3/month</p><p>Pro $9/month</p>" },
+    { gone: [`${SHOP}/spa`, `${SHOP}/bar`] },
+  );
+  const removed = (hasLasted) => diffCrawls(crawled(inn()), shop, hasLasted).changes.removed.length;
+  expect([removed(false), removed(true)]).toEqual([0, 2]);
 });
