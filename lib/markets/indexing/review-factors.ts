@@ -3,11 +3,16 @@ import { storeTalk, storeVectors } from "../engine/closest/reviewed.ts";
 import { keysIn, wordKey } from "../engine/closest/words.ts";
 import { nest } from "../engine/columns/sections.ts";
 import type { MarketInput } from "../engine/index.ts";
+import english from "../reviews/data/english.json" with { type: "json" };
 import { activityOf } from "./activity.ts";
 import { drawItems } from "./draw-items.ts";
 import type { MinedReviews } from "./mined-reviews.ts";
 import type { Plan } from "./plan.ts";
 import { TALK_SAMPLE, TalkModel } from "./talk.ts";
+
+const VAGUE = new Set(english.vagueWords.map(wordKey));
+/** A word in this share of the names says what every item is: "digital", among cameras. */
+const IN_MANY_NAMES = 0.4;
 
 export interface ReviewFactors {
   input: Pick<MarketInput, "talk" | "activity">;
@@ -27,11 +32,17 @@ export function reviewFactors(
       talk(brandWords) {
         const words = mined.words();
         const sample = drawItems(ids, reviews.counts, TALK_SAMPLE);
-        const inNames = new Set(sample.flatMap((item) => keysIn(names[item])));
-        // Reviewers write "vanilla", but "Acme": a word of a name that keeps its capital says which item, not what.
-        model = TalkModel.learn(words, sample, (word) => {
-          const key = wordKey(words.spellings[word]);
-          return brandWords.has(key) || (inNames.has(key) && words.capitals[word] > 0);
+        const inNames = new Map<string, number>();
+        for (const key of sample.flatMap((item) => keysIn(names[item]))) inNames.set(key, (inNames.get(key) ?? 0) + 1);
+        const keyOf = (word: number) => wordKey(words.spellings[word]);
+        model = TalkModel.learn(words, sample, {
+          // Reviewers write "vanilla", but "Acme": a word of a name that keeps its capital says which item, not what.
+          isName: (word) => brandWords.has(keyOf(word)) || (inNames.has(keyOf(word)) && words.capitals[word] > 0),
+          // A word that is mostly written with a capital may be a person's name.
+          isDull: (word) =>
+            words.capitals[word] >= 0 ||
+            VAGUE.has(keyOf(word)) ||
+            (inNames.get(keyOf(word)) ?? 0) > IN_MANY_NAMES * sample.length,
         });
         return model?.talk(ids.length);
       },

@@ -23,11 +23,18 @@ const FEWEST_USES = 3;
 /** Anscombe's transform: chance moves a rare word's count as far as a common one's. */
 const steadied = (count: number): number => Math.sqrt(count + 3 / 8);
 
+/** Which of the source's words say only which item is meant, and which are no reason to give a reader. */
+export interface WordTests {
+  isName(word: number): boolean;
+  isDull(word: number): boolean;
+}
+
 export class TalkModel {
   readonly #source: ReviewWords;
   /** The vocabulary, as the source numbers words, and for each of the source's words its place here, or -1. */
   readonly #words: number[];
   readonly #places: Int32Array;
+  readonly #isDull: boolean[];
   readonly #shares: Float64Array;
   /** Word after word, its part of each direction. */
   readonly #parts: Float64Array;
@@ -36,7 +43,7 @@ export class TalkModel {
   readonly #directions: Float64Array[];
 
   /** Undefined where too few items have words in common. */
-  static learn(source: ReviewWords, sample: number[], isName: (word: number) => boolean): TalkModel | undefined {
+  static learn(source: ReviewWords, sample: number[], { isName, isDull }: WordTests): TalkModel | undefined {
     const items = sample.map((item) => source.of(item)).filter(({ reviews }) => reviews > 0);
     const users = new Uint32Array(source.spellings.length);
     for (const { words } of items) for (const word of words) users[word]++;
@@ -45,10 +52,13 @@ export class TalkModel {
       .filter((word) => users[word] >= fewest && !isName(word))
       .sort((a, b) => users[b] - users[a] || byCodeUnit(source.spellings[a], source.spellings[b]))
       .slice(0, VOCABULARY);
-    return items.length < FEWEST_ITEMS || words.length < 2 ? undefined : new TalkModel(source, words, items);
+    return items.length < FEWEST_ITEMS || words.length < 2
+      ? undefined
+      : new TalkModel(source, words, items, words.map(isDull));
   }
 
-  private constructor(source: ReviewWords, words: number[], sample: WordCounts[]) {
+  private constructor(source: ReviewWords, words: number[], sample: WordCounts[], isDull: boolean[]) {
+    this.#isDull = isDull;
     this.#source = source;
     this.#words = words;
     this.#places = new Int32Array(source.spellings.length).fill(-1);
@@ -117,8 +127,7 @@ export class TalkModel {
       squares += excess * excess - (excess - gain) ** 2;
       for (let at = 0; at < DIRECTIONS; at++) vector[at] += gain * parts[place * DIRECTIONS + at];
       const isMarked = count >= FEWEST_USES && count >= MARKED * total * this.#shares[place];
-      // A word that is mostly written with a capital may be a person's name.
-      if (isMarked && this.#source.capitals[this.#words[place]] < 0) marked.push({ place, excess });
+      if (isMarked && !this.#isDull[place]) marked.push({ place, excess });
     }
     addTo(vector, this.#centre, -Math.sqrt(Math.max(0, squares)));
     const scale = Math.sqrt(reviews / (reviews + HALF_TRUSTED) / dot(vector, vector));

@@ -166,6 +166,16 @@ describe("a catalogue", () => {
     expect(describeFeatures(town)).toMatchObject({ rankings: ["closest"], hasPlaces: true, segments: 0 });
   });
 
+  it("gives no word as a reason that many names share", () => {
+    const names = ["Ash Spa", "Birch Spa", ..."Cedar Elm Fir Oak Pine Yew".split(" ")].map((name) => `${name} Ely`);
+    const items = [...names, "Lime", "Beech"].map((name, km) => at(name, name, ["bed and breakfast"], km));
+    const inns = marketOf({ ...TOWN, features: { kind: KIND }, items: [...items, at("bar", "Tap", ["Bar"], 50)] });
+    expect(closest(inns, names[0], { k: 2 }).competitors.map(({ why }) => why)).toEqual([
+      'Same kind: Bed and Breakfast; 1.0 km away; both say "spa"',
+      "Same kind: Bed and Breakfast; 2.0 km away",
+    ]);
+  });
+
   it("lets a pizzeria meet an Italian restaurant before the barber next door", () => {
     expect(
       closest(town, "pizza", { k: 2 })

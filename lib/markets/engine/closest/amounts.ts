@@ -17,6 +17,8 @@ const LEVEL_SHARE = 3;
 /** The mean gap between the ranks of two items drawn at random. */
 const TYPICAL_GAP = 1 / 3;
 const SPECS_NAMED = 2;
+/** Two numbers are alike if the smaller is this share of the larger. */
+const NEARLY = 0.85;
 const MANY_SPECS = 10;
 /** Fewer reviews than this are named wherever the rival is, since they say little. */
 export const FEW_REVIEWS = 10;
@@ -90,8 +92,11 @@ function specsPhrase(specs: { feature: ScalarFeature; own: number; theirs: numbe
     ? `also ${listed(same.map(({ feature, own }) => feature.text(own)))}`
     : `same ${listed(same.map(({ feature }) => spoken(feature.name)))}`;
   const parts = [same.length > 0 && sameText, furthest && differs(furthest)];
+  const isNear = ({ feature, own, theirs }: (typeof specs)[number]) =>
+    feature.levels.length === 0 && Math.min(own, theirs) >= NEARLY * Math.max(own, theirs);
   return {
-    text: parts.filter(Boolean).join(", but ") || "no number is known for both",
+    text:
+      parts.filter(Boolean).join(furthest && isNear(furthest) ? ", and " : ", but ") || "no number is known for both",
     // Among dozens of numbers, two are the same by chance.
     telling: specs.length <= MANY_SPECS && (same.length > 0 || furthest?.feature.levels.length > 0),
     estimate: known.length < specs.length,

@@ -6,7 +6,7 @@ export interface Phrase {
   text: string;
   /** It is worth a place in the one line that says why a rival is listed. */
   telling?: boolean;
-  /** It says that the two are unlike, and so is never given as a reason. */
+  /** It says that the two are unlike, or alike only as most are, and so is never given as a reason. */
   against?: boolean;
   /** Part of it rests on an empty cell, or on very few reviews. */
   estimate?: boolean;

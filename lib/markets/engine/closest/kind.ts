@@ -1,11 +1,12 @@
 import type { Sections } from "../../../core/snapshot.ts";
-import { listed, spoken } from "../../../core/wording.ts";
+import { capital, listed, spoken } from "../../../core/wording.ts";
 import { invert, type Lists, listAt, nest, packLists, positionsByCode, unnest } from "../columns/sections.ts";
 import { byCodeUnit } from "../columns/strings.ts";
 import type { SetFeature } from "../features/set.ts";
 import type { CategoricalCells } from "../input.ts";
 import { type ItemProfile, setOf } from "../profile.ts";
 import type { Factor, Phrase } from "./factor.ts";
+import { isStopWord } from "./words.ts";
 
 /*
  * An item's kind is a vector over the categories. Rare ones weigh more, and each is spread to those that it is often
@@ -140,9 +141,13 @@ export function storeKinds(feature: SetFeature, cells: CategoricalCells): { head
   };
 }
 
+/** A vocabulary spells its values in lower case, and they stand beside the file's own: "Ice Cream and Desserts". */
+const asName = (value: string): string =>
+  value === value.toLowerCase() ? value.replace(/\S+/g, (word) => (isStopWord(word) ? word : capital(word))) : value;
+
 function kindPhrase(feature: SetFeature, own: readonly number[], theirs: readonly number[], cosine: number): Phrase {
   const names = (codes: readonly number[]) =>
-    listed(codes.slice(0, KINDS_NAMED).map((code) => feature.values.at(code)));
+    listed(codes.slice(0, KINDS_NAMED).map((code) => asName(feature.values.at(code))));
   const shared = own.filter((code) => theirs.includes(code));
   if (shared.length === 0) {
     return { text: `${cosine >= RELATED_FROM ? "a related" : "another"} kind: ${names([theirs[0]])}`, telling: true };

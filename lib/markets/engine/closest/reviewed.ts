@@ -91,7 +91,11 @@ export function talkFactor(items: Items, sections: Sections): Factor {
       if (shared.length === 0) {
         return { text: `their reviewers talk of ${product < 0.4 ? "some of" : "much"} the same things` };
       }
-      const named = listed(shared.slice(0, WORDS_NAMED).map((word) => quoted(words.at(word))));
+      // "Scratch" says no more after "scratches".
+      const apart = shared
+        .map((word) => words.at(word))
+        .filter((word, at, all) => all.findIndex((other) => other.startsWith(word.slice(0, 3))) === at);
+      const named = listed(apart.slice(0, WORDS_NAMED).map((word) => quoted(word)));
       return { text: `reviewers of both talk of ${named}`, telling: true };
     }),
   };

@@ -16,8 +16,8 @@ const WORD =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{1,2}|[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:(?:['’]|(?<=\d)\.(?=\d)|(?<=\b\p{L}{1,2})-)[\p{L}\p{N}]+)*/gu;
 const MOST_CHARACTERS = 2000;
 const WORDS_NAMED = 3;
-/** A word that more than this share of the items use is no reason to name. */
-const COMMON = 0.2;
+/** A word that more than this share of the items use, and more than so many, is no reason to name. */
+const COMMON = { share: 0.08, items: 4 };
 const FAMILIES_FOR_AN_OPTION = 3;
 /** Where one variant has an option's word, fewer than this share of the others have it too. */
 const OPTION_AGREEMENT = 0.55;
@@ -140,6 +140,7 @@ export function wordsFactor(
 ): Factor {
   const terms = new Terms(sections);
   const likenessOf = hints ? HINT : DESCRIPTION;
+  const leastRarity = -Math.log(Math.max(COMMON.share, COMMON.items / catalogue.items.count));
   const texts = catalogue.definition.items?.about?.length ? "names and descriptions" : "names";
   return {
     about: `The words that their ${texts} share. Rare words say more, and brands are left out.`,
@@ -157,12 +158,12 @@ export function wordsFactor(
           saidOfKind ??= new Set(kind ? setOf(profile, kind).flatMap(keysIn) : []);
           const all = terms.shared(own, rival);
           const fresh = all.filter(
-            ({ key, rarity }) => rarity > -Math.log(COMMON) && !saidOfKind?.has(key) && /\p{L}/u.test(key),
+            ({ key, rarity }) => rarity > leastRarity && !saidOfKind?.has(key) && /\p{L}/u.test(key),
           );
           const shown = (fresh.length > 0 ? fresh : all).slice(0, WORDS_NAMED).map(({ spelling }) => quoted(spelling));
           if (shown.length === 0) return { text: "no words in common", against: true };
           const telling = fresh.length > 0 && comparison.likeness(rival) >= likenessOf(0.1);
-          return { text: `both say ${listed(shown)}`, telling };
+          return { text: `both say ${listed(shown)}`, telling, against: fresh.length === 0 };
         },
       };
     },
