@@ -16,6 +16,8 @@ import { dateText, timeText } from "../words.ts";
 import { OurPrice } from "./our-price.tsx";
 import { money, pageName } from "./wording.ts";
 
+const TWO_LABELS_PX = 280;
+
 const DAY_MS = 24 * 3600_000;
 
 function History({ series: { points, seenAt, currency } }: { series: PriceSeries }) {
@@ -50,7 +52,8 @@ function History({ series: { points, seenAt, currency } }: { series: PriceSeries
               max: end,
               grid: { display: false },
               afterBuildTicks(axis) {
-                axis.ticks = [{ value: first.x }, { value: last.x }];
+                const apart = (axis.chart.width * (last.x - first.x)) / (end - first.x);
+                axis.ticks = (apart < TWO_LABELS_PX ? [last] : [first, last]).map(({ x }) => ({ value: x }));
               },
               ticks: { align: "inner", maxRotation: 0, callback: tick },
             },
