@@ -20,6 +20,13 @@ describe("reading other languages", () => {
     ["de", "hotels", "Das Frühstücksbuffet war reichhaltig, das Zimmer leider hellhörig.", "food+ quiet-"],
     ["de", "hotels", "Betten zu weich. Fruehstueck unappetitlich.", "comfort- food-"],
     ["de", "restaurants", "Den Wein empfehlen wir nicht.", "drinks- food-"],
+    ["de", "hotels", "Preis-Leistung stimmt hier überhaupt nicht.", "value-"],
+    [
+      "es",
+      "electronics",
+      "El lector de huella es muy lento y el vendedor fue muy amable",
+      "fingerprint- seller+ speed-",
+    ],
     ["pt", "hotels", "Café da manhã maravilhoso. O quarto tinha cheiro de mofo.", "cleanliness- food+"],
     ["pt", "restaurants", "Comida fria e atendimento demorado", "food- service-"],
     [
