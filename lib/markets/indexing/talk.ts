@@ -15,6 +15,8 @@ const DIRECTIONS = 16;
 const VOCABULARY = 2500;
 /** With this many reviews an item's vector has half its square length: a few reviews never make two items alike. */
 const HALF_TRUSTED = 5;
+/** So it has in a market of this many items, whose habit is mostly each one's own. */
+const FEW_ITEMS = 10;
 const FAVOURITES = 12;
 /** A favourite word is used this many times as often as usual, and by this many reviewers. */
 const MARKED = 2.5;
@@ -34,6 +36,7 @@ export class TalkModel {
   /** The vocabulary, as the source numbers words, and for each of the source's words its place here, or -1. */
   readonly #words: number[];
   readonly #places: Int32Array;
+  readonly #trust: number;
   readonly #isDull: boolean[];
   readonly #shares: Float64Array;
   /** Word after word, its part of each direction. */
@@ -59,6 +62,7 @@ export class TalkModel {
 
   private constructor(source: ReviewWords, words: number[], sample: WordCounts[], isDull: boolean[]) {
     this.#isDull = isDull;
+    this.#trust = 1 / (1 + (FEW_ITEMS / sample.length) ** 2);
     this.#source = source;
     this.#words = words;
     this.#places = new Int32Array(source.spellings.length).fill(-1);
@@ -130,7 +134,7 @@ export class TalkModel {
       if (isMarked && !this.#isDull[place]) marked.push({ place, excess });
     }
     addTo(vector, this.#centre, -Math.sqrt(Math.max(0, squares)));
-    const scale = Math.sqrt(reviews / (reviews + HALF_TRUSTED) / dot(vector, vector));
+    const scale = Math.sqrt((this.#trust * reviews) / (reviews + HALF_TRUSTED) / dot(vector, vector));
     if (Number.isFinite(scale)) for (let at = 0; at < DIRECTIONS; at++) vectors[start + at] = vector[at] * scale;
     marked.sort((a, b) => b.excess - a.excess);
     return marked.slice(0, FAVOURITES).map(({ place }) => place);

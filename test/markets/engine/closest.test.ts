@@ -270,3 +270,15 @@ it.each([{}, { always: true }])("advises no ingredient that nobody asked for by 
   });
   expect(improvements(market, { item: "own" }).improvements.map(({ add }) => add)).toEqual(["vegan"]);
 });
+
+it("advises no change to what is only estimated", () => {
+  const judged = (item, praised) =>
+    Array.from({ length: 20 }, (_, at) => ({ item, needs: ["staff"], positive: at < praised ? ["staff"] : [] }));
+  const market = marketOf({
+    features: { staff: { type: "opinion" } },
+    items: ["unjudged", "poor", "a", "b", "c"].map((id) => ({ id })),
+    reviews: [...judged("poor", 2), ...["a", "b", "c"].flatMap((id) => judged(id, 19))],
+  });
+  const advised = (item) => improvements(market, { item }).improvements.map(({ feature }) => feature);
+  expect([advised("poor"), advised("unjudged")]).toEqual([["staff"], []]);
+});

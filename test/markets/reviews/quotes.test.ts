@@ -33,6 +33,7 @@ describe.each([
       ["apps", "It doesn't work well.", "reliability-"],
       ["cameras", "The battery isn't as good as I would like.", "battery-"],
       ["cameras", "The zoom is not nearly as bad as people make out.", "zoom+"],
+      ["hotels", "The sheets were clean and free of hair and stains.", "cleanliness+"],
       ["hotels", "The staff fixed the problem.", "staff+"],
     ],
   ],

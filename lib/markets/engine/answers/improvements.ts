@@ -26,6 +26,9 @@ const ENOUGH_OPINIONS = 3;
 /** Below this share of customers, a mention is as likely a stray word as a wish. */
 const ASKED_FOR = 0.002;
 
+/** A smaller part of an item's reach is not worth an owner's time. */
+const LEAST_GAIN = 0.002;
+
 const isMost = (count: number, rivals: number[]): boolean => count > rivals.length / 2;
 
 function scalarSuggestions(feature: ScalarFeature, row: number, rivals: number[]): Suggestion[] {
@@ -102,6 +105,8 @@ export function improvements(market: Market, question: { item: string } & Closes
       })
       // From 74/100 to 74/100 is no advice, though the next digit differs.
       .filter(({ gain, add, from, to }) => gain > 0 && (add !== undefined || from.text !== to.text))
+      // What is only estimated may be better already.
+      .filter(({ gain, from }) => !market.hasClosest || (gain >= LEAST_GAIN * today && !from.estimate))
       .sort((a, b) => b.gain - a.gain),
     notes,
   };

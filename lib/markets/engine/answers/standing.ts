@@ -29,9 +29,13 @@ export interface Comparison {
 export function compareWithMarket(index: SearchIndex, target: Subject, ownRow: number | undefined): Comparison {
   const reach = index.reach(target);
   const sample = affordableSample(index.itemCount, MOST_COVERAGES / index.segmentCount);
-  const others = sample
-    .filter((row) => row !== ownRow)
-    .map((row) => ({ reach: index.reach(row), ...measuresOf(index.overlap(target, row), reach, index.reach(row)) }));
+  const rows = sample.filter((row) => row !== ownRow);
+  const others = index
+    .overlapsWith(target)(rows)
+    .map((overlap, at) => {
+      const theirs = index.reach(rows[at]);
+      return { reach: theirs, ...measuresOf(overlap, reach, theirs) };
+    });
   const [reaches, overlaps, contested, closeness] = (["reach", "overlap", "contested", "headToHead"] as const).map(
     (measure) => Float64Array.from(others, (other) => other[measure]).sort(),
   );

@@ -202,9 +202,9 @@ export function fameFactor(catalogue: Catalogue): Factor | undefined {
         },
         phrase(row) {
           const theirs = countAt(row);
-          const isLess = 2 * values[row] < bar;
+          const degree = 2 * values[row] < bar ? "less" : values[row] > 2 * bar ? "better" : "about as well";
           if (!areReviews || theirs >= FEW_REVIEWS) {
-            return { text: `${isLess ? "less" : "about as well"} known: ${countText(theirs)}` };
+            return { text: `${degree} known: ${countText(theirs)}` };
           }
           return { text: theirs > 0 ? `only ${countText(theirs)}` : "no reviews", telling: true };
         },

@@ -201,15 +201,11 @@ function whyLine(said: (Phrase & { factor: FactorName; value: number; typical: n
   const telling = said.filter((phrase) => phrase.telling && !warnings.includes(phrase));
   const others = said
     .filter(
-      (phrase) =>
-        !phrase.telling &&
-        !phrase.against &&
-        !phrase.estimate &&
-        phrase.factor !== "fame" &&
-        phrase.value > phrase.typical,
+      ({ telling, against, factor, value, typical }) => !telling && !against && factor !== "fame" && value > typical,
     )
     .sort((a, b) => b.value / b.typical - a.value / a.typical);
-  const reasons = [...telling, ...others.slice(0, Math.max(0, 2 - telling.length))];
+  const reasons = [...telling, ...others.filter(({ estimate }) => !estimate).slice(0, Math.max(0, 2 - telling.length))];
+  if (reasons.length === 0) reasons.push(...others.filter(({ factor }) => factor === "needs"));
   const shown = [...reasons.slice(0, MOST_REASONS - warnings.length), ...warnings];
   return capital(shown.map(({ text }) => text).join("; ") || "nothing that is known makes them more alike than most");
 }

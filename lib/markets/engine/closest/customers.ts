@@ -51,7 +51,8 @@ export class SharedCustomers {
 
   phrase(row: number): Phrase {
     const guessed = this.#guessed(row);
-    if (guessed > MOSTLY_GUESSED) return { text: "too little is known of the needs that they serve", estimate: true };
+    if (guessed > MOSTLY_GUESSED)
+      return { text: "too little is known of the needs that they serve", estimate: true, against: true };
     return { text: `${sampledPercent(this.#headToHead(row))} of their customers in common`, estimate: guessed > 0 };
   }
 

@@ -20,8 +20,8 @@ interface Vector {
 const MOST_TERMS = 48;
 const PASSING_WEIGHT = 0.5;
 const FULL_WEIGHT = 255;
-/** A node of the tree marks its terms in this many words of 32 bits. */
-const MARK_WORDS = 8;
+/** A node of the tree marks its terms in at least this many words of 32 bits. */
+const FEWEST_MARK_WORDS = 8;
 
 /** Of unit length or a little less, in order of term. `rarities` has 0 for a term that counts for nothing. */
 function vectorOf({ main, passing = [] }: ItemTerms, rarities: ArrayLike<number>): Vector {
@@ -111,6 +111,8 @@ export class Terms {
   readonly #keys: Strings;
   readonly #spellings: Strings;
   readonly #sections: Sections;
+  /** A word for each of a usual item's terms: with fewer, a leaf has most bits set, and bounds nothing. */
+  readonly #markWords: number;
   #marks?: Int32Array;
 
   constructor(sections: Sections) {
@@ -118,6 +120,7 @@ export class Terms {
     this.#keys = new Strings(unnest("keys", sections));
     this.#spellings = new Strings(unnest("spellings", sections));
     this.#sections = sections;
+    this.#markWords = Math.max(FEWEST_MARK_WORDS, Math.ceil(this.#lists.entries.length / sections.blank.length));
   }
 
   knows(row: number): boolean {
@@ -172,11 +175,13 @@ export class Terms {
       },
       bound: (tree) => {
         const marks = this.#marksOn(tree);
+        const width = this.#markWords;
+        const places = terms.map((term) => (term >>> 5) % width);
         // By Cauchy and Schwarz, a cosine is at most the length of the part of one vector that the other touches.
         return (node) => {
           let squares = 0;
           for (let mine = 0; mine < terms.length; mine++) {
-            const isMarked = (marks[node * MARK_WORDS + ((terms[mine] >>> 5) % MARK_WORDS)] >>> terms[mine]) & 1;
+            const isMarked = (marks[node * width + places[mine]] >>> terms[mine]) & 1;
             squares += isMarked * ownWeights[mine] * ownWeights[mine];
           }
           return likenessOf(Math.sqrt(squares) / FULL_WEIGHT);
@@ -187,9 +192,10 @@ export class Terms {
 
   #marksOn(tree: Tree): Int32Array {
     const { starts, entries } = this.#lists;
-    this.#marks ??= tree.bits(MARK_WORDS, (row, bits, first) => {
+    const width = this.#markWords;
+    this.#marks ??= tree.bits(width, (row, bits, first) => {
       for (let at = starts[row]; at < starts[row + 1]; at++) {
-        bits[first + ((entries[at] >>> 5) % MARK_WORDS)] |= 1 << entries[at];
+        bits[first + ((entries[at] >>> 5) % width)] |= 1 << entries[at];
       }
     });
     return this.#marks;
