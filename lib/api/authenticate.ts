@@ -5,7 +5,7 @@ import type { ReadingPlatform } from "../platform/platform.ts";
 import { ORIGIN_KEY_HEADER, type Settings } from "../platform/settings.ts";
 import type { Caller } from "./route.ts";
 
-export class UnauthorizedError extends CompsetError {
+class UnauthorizedError extends CompsetError {
   override readonly name = "UnauthorizedError";
   readonly status = 401;
   readonly code = "unauthorized";

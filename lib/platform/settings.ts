@@ -1,5 +1,5 @@
 /** The environment variables of every function, on AWS and in the embedded runtime alike. */
-export const ENVIRONMENT = [
+const ENVIRONMENT = [
   "COMPSET_TABLE",
   "COMPSET_DATA_BUCKET",
   "COMPSET_UPLOADS_BUCKET",

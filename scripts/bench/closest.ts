@@ -14,6 +14,7 @@ import {
 } from "../../lib/markets/engine/index.ts";
 import { minedMarket } from "../evaluation/markets/mined-market.ts";
 import { drafted } from "../evaluation/markets/real-markets.ts";
+import { figure } from "./measure.ts";
 import { recipesScanMs } from "./recipes-scan.ts";
 import { type Layout, repeated } from "./repeated.ts";
 
@@ -44,7 +45,6 @@ function meanMs(calls: number, work: (call: number) => unknown): number {
   return (user + system) / 1000 / calls;
 }
 
-const figure = (value: number) => Number(value.toPrecision(3)).toLocaleString("en-GB", { maximumFractionDigits: 4 });
 const rowFor = ({ items }: Market, call: number) => (call * 104_729) % items.count;
 
 async function original(name: string, files: string[]): Promise<MarketInput> {

@@ -1,4 +1,5 @@
 import { seededRandom } from "../../lib/core/random.ts";
+import { mean } from "../../lib/core/sums.ts";
 import type {
   Algorithm,
   Query,
@@ -38,8 +39,8 @@ export function timed<Result>(clock: () => number, work: () => Result): [Result,
   return [result, clock() - start];
 }
 
-const mean = (values: number[]) => values.reduce((sum, value) => sum + value, 0) / values.length;
-const figure = (value: number) => Number(value.toPrecision(3)).toLocaleString("en-GB", { maximumFractionDigits: 4 });
+export const figure = (value: number) =>
+  Number(value.toPrecision(3)).toLocaleString("en-GB", { maximumFractionDigits: 4 });
 const printRow = (cells: string[]) =>
   console.log(cells.map((cell, at) => (at < 2 ? cell.padEnd([24, 10][at]) : cell.padStart(12))).join(""));
 

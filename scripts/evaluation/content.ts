@@ -8,7 +8,7 @@ import { loadPages } from "../../test/watches/pages/labelled-pages.ts";
 const words = (text: string) => text.toLowerCase().match(/[\p{L}\p{N}_]+/gu) ?? [];
 
 /** F1 of two multisets of words. */
-export function f1(found: string, truth: string): number {
+function f1(found: string, truth: string): number {
   const [ours, theirs] = [words(found), words(truth)];
   const wanted = countOf(theirs);
   let shared = 0;

@@ -4,6 +4,7 @@ import model from "wink-eng-lite-web-model";
 import winkNLP from "wink-nlp";
 import { mineLines } from "../../lib/clients/command/mine-file.ts";
 import { table } from "../../lib/clients/command/terminal.ts";
+import { mean } from "../../lib/core/sums.ts";
 import { draftMarketFromFiles } from "../../lib/markets/draft/local.ts";
 import { featureNamed } from "../../lib/markets/engine/features/feature.ts";
 import type { ScalarFeature } from "../../lib/markets/engine/features/scalar.ts";
@@ -46,8 +47,6 @@ function guessed(keywords: Record<string, string[]>, rows: Labelled[]): Answered
   const baseline = createBaseline(keywords);
   return rows.map((row) => ({ ...row, got: baseline(row.text) }));
 }
-
-const mean = (numbers: number[]) => numbers.reduce((sum, number) => sum + number, 0) / numbers.length;
 
 const pairs = (rows: Answered[], features: string[]) =>
   rows.flatMap(({ gold, got }) => features.map((feature) => ({ gold: gold.get(feature), got: got[feature] })));

@@ -113,6 +113,4 @@ export const callerSchema = z.object({ role: z.enum(["admin", "read"]), name: z.
 
 export type MarketSummary = z.infer<typeof marketSummarySchema>;
 export type MarketStatus = z.infer<typeof marketStatusSchema>;
-export type UploadAddresses = z.infer<typeof uploadAddressesSchema>;
-export type DraftAddresses = z.infer<typeof draftAddressesSchema>;
 export type MarketVersion = z.infer<typeof versionSchema>;

@@ -70,7 +70,7 @@ export interface Progress {
 const BAR_WIDTH = 24;
 
 /** A bar on a terminal. Elsewhere, a line for each new label. */
-export function progressBar(): Progress {
+function progressBar(): Progress {
   const { stderr } = process;
   let lastLabel = "";
   return {

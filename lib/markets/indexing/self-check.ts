@@ -1,3 +1,4 @@
+import { mean } from "../../core/sums.ts";
 import { counted, percent } from "../../core/wording.ts";
 import { closestIn, servedBy, sharedCustomers } from "../engine/answers/ranking.ts";
 import type { Closeness } from "../engine/closest/closeness.ts";
@@ -42,8 +43,6 @@ interface Evidence {
   /** Factors whose worth the trials cannot show. */
   blindTo: string[];
 }
-
-const mean = (values: number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
 
 const byName = ({ factors }: Closeness, weights: number[]): Weights =>
   Object.fromEntries(factors.map(({ factor }, at) => [factor, weights[at]]));

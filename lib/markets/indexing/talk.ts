@@ -1,3 +1,4 @@
+import { sum } from "../../core/sums.ts";
 import { packLists } from "../engine/columns/sections.ts";
 import { byCodeUnit } from "../engine/columns/strings.ts";
 import type { Talk } from "../engine/input.ts";
@@ -72,7 +73,6 @@ export class TalkModel {
       for (const [at, word] of used.entries()) if (this.#places[word] >= 0) row[this.#places[word]] = counts[at];
       return row;
     });
-    const sum = (values: Float64Array) => values.reduce((total, value) => total + value, 0);
     const totals = new Float64Array(words.length);
     for (const row of rows) addTo(totals, row, 1);
     const all = sum(totals);

@@ -1,4 +1,5 @@
 import { seededRandom } from "../../core/random.ts";
+import { sum } from "../../core/sums.ts";
 
 /*
  * Finds where the level of a series moved. A cut between two months is scored by its Bayes factor, and the series by the
@@ -55,12 +56,6 @@ interface Cut {
 }
 
 type Numbers = readonly number[] | Float64Array;
-
-function sum(numbers: Numbers): number {
-  let total = 0;
-  for (let at = 0; at < numbers.length; at++) total += numbers[at];
-  return total;
-}
 
 function varianceOf(numbers: Numbers): number {
   const mean = sum(numbers) / numbers.length;

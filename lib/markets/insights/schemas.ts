@@ -8,9 +8,9 @@ const named = itemSchema.pick({ id: true, name: true });
 const notes = z.array(z.string()).describe("What is missing or thin, and what to do about it");
 
 export const spanSchema = z.object({ from: month, to: month });
-export const scaleSchema = z.object({ low: z.number(), high: z.number() }).describe("The file's own scale of stars");
+const scaleSchema = z.object({ low: z.number(), high: z.number() }).describe("The file's own scale of stars");
 
-export const subjectSchema = z
+const subjectSchema = z
   .object({
     kind: z.enum(["item", "items", "group", "portfolio"]),
     name: z.string(),
@@ -27,7 +27,7 @@ const mentionsSchema = z.object({
   negative: count,
 });
 
-export const totalsSchema = z.object({
+const totalsSchema = z.object({
   reviews: count,
   rated: count.describe("Those with stars"),
   rating: z.number().optional().describe("Their mean"),
@@ -47,7 +47,7 @@ const periodsSchema = z
   .array(z.object({ period: z.string().describe("2025, 2025-Q1 or 2025-03"), ...figuresSchema.shape }))
   .describe("In order of time. A period without reviews is left out");
 
-export const phraseSchema = z.object({ phrase: z.string(), count: count.describe("Sure sentences that have it") });
+const phraseSchema = z.object({ phrase: z.string(), count: count.describe("Sure sentences that have it") });
 
 export const sentenceSchema = z
   .object({
@@ -112,7 +112,7 @@ const againstSchema = mentionsSchema.extend({
 
 const sideSchema = z.object({ phrases: z.array(phraseSchema), quotes: z.array(sentenceSchema) });
 
-export const topicSchema = mentionsSchema
+const topicSchema = mentionsSchema
   .extend({
     feature: z.string(),
     share: share.optional().describe("Of the mentions, those that are positive"),
@@ -163,7 +163,6 @@ export const groupsSchema = z.object({
   next: nextCursor,
 });
 
-export type SpanEnds = z.infer<typeof spanSchema>;
 export type Rival = z.infer<typeof rivalSchema>;
 export type Totals = z.infer<typeof totalsSchema>;
 export type Figures = z.infer<typeof figuresSchema>;

@@ -20,7 +20,7 @@ export class AddressRefusedError extends InputError {
 const GLOBAL_IPV6 = ipaddr.parseCIDR("2000::/3");
 
 /** Mapped, translated and tunnelled forms have ranges of their own, and so are refused whatever they wrap. */
-export function isPublicAddress(address: string): boolean {
+function isPublicAddress(address: string): boolean {
   if (!isIP(address) || address.includes("%")) return false;
   const parsed = ipaddr.parse(address);
   return parsed.range() === "unicast" && (parsed.kind() === "ipv4" || parsed.match(GLOBAL_IPV6));

@@ -40,7 +40,7 @@ function hasSameText(a: Page, b: Page): boolean {
   return steadyText(a).sort().join() === steadyText(b).sort().join();
 }
 
-export function pagesByAddress(pages: CrawledPage[]): Map<string, CrawledPage> {
+function pagesByAddress(pages: CrawledPage[]): Map<string, CrawledPage> {
   return new Map([
     ...pages.flatMap((page) => addressesOf(page).map((url) => [url, page] as const)),
     ...pages.map((page) => [page.url, page] as const),

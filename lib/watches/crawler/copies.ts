@@ -9,7 +9,7 @@ export function identityOf(page: Page): string {
 }
 
 /** The share of the longer page's main text that both pages have. */
-export function sharedText(page: Page, other: Page): number {
+function sharedText(page: Page, other: Page): number {
   const [ours, theirs] = [new Set(mainBlocks(page)), new Set(mainBlocks(other))];
   const longer = Math.max(textLength([...ours]), textLength([...theirs]), 1);
   return textLength([...ours].filter((block) => theirs.has(block))) / longer;

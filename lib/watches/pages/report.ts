@@ -6,7 +6,7 @@ export const siteStateSchema = z.enum(["ok", "partial", "unreachable", "blocked"
 const pageName = z.object({ url: z.string(), title: z.string() });
 
 /** One passage, before and after, word by word. Long unchanged stretches are cut to their ends. */
-export const wordDiffSchema = z.array(z.object({ kind: z.enum(["same", "added", "removed"]), text: z.string() }));
+const wordDiffSchema = z.array(z.object({ kind: z.enum(["same", "added", "removed"]), text: z.string() }));
 
 /** In order of importance. */
 export const EDIT_SUBJECTS = ["figures", "text", "menus"] as const;
@@ -68,8 +68,8 @@ export const changesSchema = z.object({
 const score = z.number().describe("From 0, we say it as much as they do, to 1, we never say it.");
 const isNew = z.boolean().optional().describe("True if it was not unexpected in the run before.");
 
-export const termSchema = z.object({ term: z.string(), score, new: isNew });
-export const conceptSchema = z.object({
+const termSchema = z.object({ term: z.string(), score, new: isNew });
+const conceptSchema = z.object({
   terms: z.array(z.string()),
   score,
   example: z.string().describe("One of their sentences that holds the concept."),

@@ -6,7 +6,7 @@ import { NEWS_KINDS } from "./settings.ts";
 
 const named = z.object({ id: z.string(), name: z.string() });
 
-export const siteStatusSchema = z.object({
+const siteStatusSchema = z.object({
   url: z.string(),
   name: z.string().describe("The followed item's name, or what the site calls itself, or its host and path"),
   item: named.optional().describe("The followed item or rival whose site it is"),
@@ -22,7 +22,7 @@ export const siteStatusSchema = z.object({
 
 const clipped = z.boolean().optional().describe("These edits ran to megabytes, and only their start is given");
 
-export const siteReportSchema = z
+const siteReportSchema = z
   .object({
     ...siteStatusSchema.shape,
     ...changesSchema.shape,
@@ -43,7 +43,7 @@ const shownValue = z.object({
   text: z.string(),
 });
 
-export const followingSchema = z
+const followingSchema = z
   .object({
     market: z.string(),
     version: z.string().optional(),
@@ -64,7 +64,7 @@ export const followingSchema = z
   })
   .meta({ id: "Following" });
 
-export const deliverySchema = z.object({
+const deliverySchema = z.object({
   id: z.string().describe("The alert's id, the same at every attempt"),
   target: z.string().describe("The target's id"),
   label: z.string().describe("Its kind, and its host or e-mail address"),

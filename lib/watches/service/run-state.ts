@@ -76,7 +76,7 @@ export function givenUp({ baselines, run }: RunningWatch, { url }: SiteTask, now
 export const hostOf = ({ url }: { url: string }): string => siteOf(new URL(url));
 
 /** For each host, its first site that is not done. Sites on one host take turns, and so share its pause. */
-export function sitesInTurn({ sites }: ActiveRun): SiteTask[] {
+function sitesInTurn({ sites }: ActiveRun): SiteTask[] {
   const open = sites.filter(({ outcome }) => !outcome);
   return [...new Map(open.reverse().map((site) => [hostOf(site), site])).values()].reverse();
 }

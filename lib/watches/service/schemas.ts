@@ -165,8 +165,8 @@ export const pagesReply = z.object({
   next: nextCursor,
 });
 export const testAlertReply = z.object({ alerts: runSchema.shape.alerts });
-export const pageComparisonsResult = z.object({ comparisons: z.array(pageComparisonSchema) });
-export const siteComparisonResult = reportSchema.pick({ mine: true, sites: true }).extend({
+const pageComparisonsResult = z.object({ comparisons: z.array(pageComparisonSchema) });
+const siteComparisonResult = reportSchema.pick({ mine: true, sites: true }).extend({
   pair: pageComparisonSchema.optional().describe("With `pagesOnly`"),
 });
 

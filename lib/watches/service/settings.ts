@@ -38,7 +38,7 @@ export const siteAddressSchema = webAddressSchema
   )
   .overwrite((address) => URL.parse(address.split("#")[0])?.href ?? address);
 
-export const followSchema = z
+const followSchema = z
   .strictObject({
     market: nameSchema,
     items: z

@@ -1,8 +1,9 @@
+import { mean } from "../../core/sums.ts";
 import { shorten } from "../../core/wording.ts";
 import type { Concept } from "../pages/report.ts";
 import { mineConcepts, SupportCounter, type TermSet } from "./concepts.ts";
 import { type Corpus, type Document, type Sentence, sentencesOf } from "./corpus.ts";
-import { mean, unexpectedness } from "./scores.ts";
+import { unexpectedness } from "./scores.ts";
 
 const SHOWN = 8;
 const EXAMPLE_LENGTH = 240;
@@ -55,7 +56,7 @@ export class ConceptJudge {
     // A site has no most frequent concept to scale by, so plain counts of sentences are compared.
     const scoreOf = (terms: number[], support: number) => unexpectedness(counter.supportOf(terms), support);
     return mined.map((concepts, at) => ({
-      score: mean(concepts.map(({ terms, support }) => scoreOf(terms, support))),
+      score: mean(concepts.map(({ terms, support }) => scoreOf(terms, support))) || 0,
       count: concepts.length,
       shown: () => this.#show(this.#mine(documents[at]), (set) => scoreOf(set.terms, set.sentences.length)),
     }));

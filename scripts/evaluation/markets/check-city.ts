@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { mean } from "../../../lib/core/sums.ts";
 import { servedBy, sharedCustomers } from "../../../lib/markets/engine/answers/ranking.ts";
 import { competitors, type Market, type RankingName } from "../../../lib/markets/engine/index.ts";
 import { Scope } from "../../../lib/markets/engine/scope/scope.ts";
@@ -15,7 +16,7 @@ import {
 } from "./co-stay.ts";
 import { type MinedMarket, minedMarket } from "./mined-market.ts";
 import { drafted, scratchFolder } from "./real-markets.ts";
-import { best, draw, mean } from "./statistics.ts";
+import { best, draw } from "./statistics.ts";
 
 /** These keep a run on a large city to minutes. Albany is below both. */
 const MOST_TRIALS = 20_000;

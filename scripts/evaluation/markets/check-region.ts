@@ -1,10 +1,11 @@
 import { join } from "node:path";
+import { mean } from "../../../lib/core/sums.ts";
 import { competitors } from "../../../lib/markets/engine/index.ts";
 import { readList } from "../../../lib/markets/tables/index.ts";
 import { kilometres, records } from "./co-stay.ts";
 import { minedMarket } from "./mined-market.ts";
 import { drafted } from "./real-markets.ts";
-import { best, mean } from "./statistics.ts";
+import { best } from "./statistics.ts";
 
 const K = 10;
 

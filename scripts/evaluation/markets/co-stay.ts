@@ -1,8 +1,8 @@
 import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Papa from "papaparse";
+import { mean, sum } from "../../../lib/core/sums.ts";
 import { fileSource, parseNumber, readTable } from "../../../lib/markets/tables/index.ts";
-import { mean, sum } from "./statistics.ts";
 
 export interface Listing {
   host: string;

@@ -10,7 +10,7 @@ import { generateShape, SHAPES } from "../../bench/shapes.ts";
 export const REAL_MARKETS = ["albany", "hyderabad", "cameras", "foods"] as const;
 export type RealMarket = (typeof REAL_MARKETS)[number];
 
-export const AIRBNB_MARKET_FILE = fileURLToPath(new URL("../../../examples/airbnb/market.yaml", import.meta.url));
+const AIRBNB_MARKET_FILE = fileURLToPath(new URL("../../../examples/airbnb/market.yaml", import.meta.url));
 
 const DRAFTED = {
   hyderabad: ["Restaurant names and Metadata.csv", "reviews.csv.gz"],

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { listOf } from "../../../lib/core/list-of.ts";
+import { sum } from "../../../lib/core/sums.ts";
 import type { LocalMarket } from "../../../lib/markets/indexing/local.ts";
 import type { ReviewEntry } from "../../../lib/markets/market-file/definition.ts";
 import { columnsOf, entriesOf, writingColumns } from "../../../lib/markets/market-file/files.ts";
@@ -7,7 +8,7 @@ import { fileSource, htmlToText, readTable } from "../../../lib/markets/tables/i
 import type { MinedMarket } from "./mined-market.ts";
 import type { Point } from "./plots.ts";
 import type { Result, Subject } from "./search-experiments.ts";
-import { draw, sum } from "./statistics.ts";
+import { draw } from "./statistics.ts";
 
 const STEP = 25;
 

@@ -1,8 +1,9 @@
+import { mean } from "../../../lib/core/sums.ts";
 import type { Market } from "../../../lib/markets/engine/index.ts";
 import { ALGORITHMS, ORDERINGS, type Query, type SearchResult } from "../../../lib/markets/engine/search/types.ts";
 import type { MinedMarket } from "./mined-market.ts";
 import type { Chart, Point } from "./plots.ts";
-import { best, kendallTau, mean, valueDistance } from "./statistics.ts";
+import { best, kendallTau, valueDistance } from "./statistics.ts";
 
 export interface Subject {
   mined: MinedMarket;

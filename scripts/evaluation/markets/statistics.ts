@@ -1,9 +1,6 @@
 import { seededRandom } from "../../../lib/core/random.ts";
 import type { Market } from "../../../lib/markets/engine/index.ts";
 
-export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
-export const mean = (values: readonly number[]): number => sum(values) / values.length;
-
 /** Up to `count` of the values, in a random order that is the same on every run. */
 export function draw<Value>(values: readonly Value[], count: number, seed = 1): Value[] {
   const random = seededRandom(seed);

@@ -20,7 +20,7 @@ export const NEW_SUBJECT: Query = {
 
 const MOST_MONTHS_OFFERED = 360;
 
-export function PortfolioLink() {
+function PortfolioLink() {
   const link = useChangedLink();
   const params = useParams();
   if ((useMarket().portfolio === 0 && !params.has("own")) || params.has("of")) return null;

@@ -6,7 +6,7 @@ import { Badge } from "../parts/page.tsx";
 import { MarkKnown } from "./known.tsx";
 import { pageName } from "./wording.ts";
 
-export const NEW = <Badge tone="warn">New</Badge>;
+const NEW = <Badge tone="warn">New</Badge>;
 
 export const newFirst = <Entry extends { new?: boolean }>(entries: Entry[]): Entry[] =>
   entries.toSorted((a, b) => Number(b.new ?? false) - Number(a.new ?? false));

@@ -75,7 +75,7 @@ export function exportCells(market: Market, entry: ExportEntry): ExportCell[] {
 }
 
 /** A spreadsheet runs a cell that starts like a formula, quoted or not, unless an apostrophe comes first. */
-export function csvCell(text: string): string {
+function csvCell(text: string): string {
   const inert = /^(?:[\t\r\n]|\s*[=+\-@＝＋－＠])/.test(text) && !/^-\d+$/.test(text) ? `'${text}` : text;
   return /[",;\t\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }

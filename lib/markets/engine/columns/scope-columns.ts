@@ -13,7 +13,7 @@ export interface RuleColumn {
 }
 
 /** The code of a text that no item has. It is a value, unlike NaN, and equals no other. */
-export const UNHEARD_OF = -1;
+const UNHEARD_OF = -1;
 
 function storeText({ values, codes }: NonNullable<RuleColumn["text"]>): Sections {
   // In a column of nothing but yes and no, t and TRUE are one value.

@@ -1,4 +1,5 @@
 import { InputError } from "../../../core/errors.ts";
+import { sum } from "../../../core/sums.ts";
 import { namedFiles } from "../../market-file/files.ts";
 import { Numbers, storeNumbers } from "../columns/numbers.ts";
 import { codesUpTo } from "../columns/sections.ts";
@@ -13,10 +14,8 @@ export interface StoredFeature {
   sections: FeatureSections;
 }
 
-const total = (counts: Uint32Array): number => counts.reduce((sum, count) => sum + count, 0);
-
 function storeOpinion(name: string, { mentions, positive }: OpinionCells, input: MarketInput): StoredFeature {
-  const marketShare = total(mentions) > 0 ? total(positive) / total(mentions) : 0.5;
+  const marketShare = sum(mentions) > 0 ? sum(positive) / sum(mentions) : 0.5;
   const plain = input.definition.opinions === "paper";
   const opinions = new Float64Array(mentions).map((mentioned, row) => {
     if (mentioned === 0) return Number.NaN;

@@ -51,7 +51,7 @@ const explainedSchema = z.object({
 
 const values = z.array(valueSchema).optional().describe("With `with=values`");
 
-export const competitorSchema = z
+const competitorSchema = z
   .object({
     ...itemSchema.shape,
     ...anyMeasures,
@@ -67,7 +67,7 @@ export const competitorSchema = z
   })
   .meta({ id: "Competitor" });
 
-export const standingSchema = z
+const standingSchema = z
   .object({
     compared: count.describe("The other items behind these figures, in or out of scope"),
     sampled: z.boolean().describe("They are an even sample of a large market"),
@@ -76,7 +76,7 @@ export const standingSchema = z
   })
   .meta({ id: "Standing" });
 
-export const appliedScopeSchema = z
+const appliedScopeSchema = z
   .object({
     on: z.boolean().describe("Whether the market file's rules apply"),
     rules: z.array(scopeRuleSchema),

@@ -51,7 +51,7 @@ export const spreadSchema = z
   })
   .meta({ id: "Spread" });
 
-export const featureInfoSchema = z
+const featureInfoSchema = z
   .object({
     name: z.string(),
     type: featureType,

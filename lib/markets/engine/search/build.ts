@@ -1,3 +1,4 @@
+import { mean } from "../../../core/sums.ts";
 import { Dominance } from "./dominance.ts";
 import { type IndexArrays, toSections } from "./format.ts";
 import { packItems, reorderItems } from "./pack-items.ts";
@@ -7,8 +8,6 @@ import { sampleValues } from "./quantise.ts";
 import { Scorer } from "./scorer.ts";
 import { buildSketch } from "./sketch.ts";
 import type { SearchInput, StoredSearchIndex } from "./types.ts";
-
-const mean = (values: Float64Array): number => values.reduce((sum, value) => sum + value, 0) / (values.length || 1);
 
 function invert(order: Uint32Array): Uint32Array {
   const places = new Uint32Array(order.length);
@@ -73,7 +72,7 @@ function dominatorsFirst(reaches: Float64Array, dominance: Dominance): Uint32Arr
 export function buildSearchIndex({ itemCount, needs, segments, idRanks }: SearchInput): StoredSearchIndex {
   const demand = needDemand(needs.length, segments);
   let table = packItems(itemCount, needs);
-  const typicalValues = needs.map((_, need) => mean(sampleValues(table, itemCount, need)));
+  const typicalValues = needs.map((_, need) => mean(sampleValues(table, itemCount, need)) || 0);
   const tree = buildPrefixTree(segments, typicalValues);
   const reaches = new Scorer(tree, needs.length).reaches(table, itemCount);
 

@@ -19,7 +19,7 @@ const actionSchema = z.object({
 
 const newsSchema = z.object({ date: z.string(), text: z.string() });
 
-export const watchNewsSchema = z.object({
+const watchNewsSchema = z.object({
   watches: z.array(z.string()),
   since: z.string().describe("A day"),
   prices: z.array(newsSchema),
