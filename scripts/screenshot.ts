@@ -7,9 +7,9 @@ try {
   await app.loadSampleMarket();
   const page = await app.open("/markets/sample?item=harbour-view");
   await settled(page);
-  const list = await card(page, "Who can take your customers").boundingBox();
+  const list = await card(page, "Closest rivals").boundingBox();
   if (!list) throw new Error("The list is not on the page.");
-  const clip = { x: 0, y: 0, width: 1280, height: list.y + list.height + 18 };
+  const clip = { x: 0, y: 0, width: 1280, height: list.y + list.height + 12 };
   await page.screenshot({ path: inPackage("docs", "images", "competitors.png"), fullPage: true, clip });
 } finally {
   await app.close();

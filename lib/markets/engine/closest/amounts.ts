@@ -17,7 +17,7 @@ const LEVEL_SHARE = 3;
 /** The mean gap between the ranks of two items drawn at random. */
 const TYPICAL_GAP = 1 / 3;
 const SPECS_NAMED = 2;
-/** Two numbers are alike if the smaller is this share of the larger. */
+/** A difference is not worth naming if the smaller is this share of the larger. */
 const NEARLY = 0.85;
 const MANY_SPECS = 10;
 /** Fewer reviews than this are named wherever the rival is, since they say little. */
@@ -91,7 +91,6 @@ function specsPhrase(specs: { feature: ScalarFeature; own: number; theirs: numbe
   const sameText = same.every(({ feature }) => isMeasure(feature))
     ? `also ${listed(same.map(({ feature, own }) => feature.text(own)))}`
     : `same ${listed(same.map(({ feature }) => spoken(feature.name)))}`;
-  const parts = [same.length > 0 && sameText, furthest && differs(furthest)];
   const isNear = ({ feature, own, theirs }: (typeof specs)[number]) =>
     feature.levels.length === 0 && Math.min(own, theirs) >= NEARLY * Math.max(own, theirs);
   return {
