@@ -93,9 +93,10 @@ function specsPhrase(specs: { feature: ScalarFeature; own: number; theirs: numbe
     : `same ${listed(same.map(({ feature }) => spoken(feature.name)))}`;
   const isNear = ({ feature, own, theirs }: (typeof specs)[number]) =>
     feature.levels.length === 0 && Math.min(own, theirs) >= NEARLY * Math.max(own, theirs);
+  const isNamed = furthest && (same.length === 0 || !isNear(furthest));
+  const parts = [same.length > 0 && sameText, isNamed && differs(furthest)];
   return {
-    text:
-      parts.filter(Boolean).join(furthest && isNear(furthest) ? ", and " : ", but ") || "no number is known for both",
+    text: parts.filter(Boolean).join(", but ") || "no number is known for both",
     // Among dozens of numbers, two are the same by chance.
     telling: specs.length <= MANY_SPECS && (same.length > 0 || furthest?.feature.levels.length > 0),
     estimate: known.length < specs.length,
