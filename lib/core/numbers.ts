@@ -1,6 +1,6 @@
 /* The one parser of numbers as people write them: in cells, in conditions and on rivals' pages. */
 
-import { readUnit, type Unit } from "./units.ts";
+import { conversion, readUnit, type Unit } from "./units.ts";
 
 export type DecimalMark = "." | ",";
 
@@ -20,6 +20,7 @@ const PARTS =
 const GROUPED = /^\d{1,3}(?:([., '])\d{3}(?:\1\d{3})*|(?:,\d{2})+,\d{3})$/;
 const STARS = /^(?:[★⭐]\ufe0f?)+☆*$/u;
 const FREE = /^(?:free|gr[aá]tis|gratuit[eo]?|kostenlos)$/i;
+const TWICE = /^([\d.][^/(]*[^\d/( ]) ?[/(] ?([\d.][^/()]*)\)?$/;
 const OPEN = /^-?[1-9]\d{0,2}[.,]\d{3}$/;
 
 /** "mil" is left out: it is a thousand in Spanish and a million in English. */
@@ -81,6 +82,17 @@ function readScale(number: WrittenNumber, before: string, text: string): [scale:
   return isUnit ? [1, text] : [scale, after];
 }
 
+/** `1.7 oz / 50 ml` and `35.6 cm (14 inch)` say one amount twice, and are no rate. */
+function saidTwice(text: string): WrittenNumber | undefined {
+  const [, ...halves] = TWICE.exec(text) ?? [];
+  const [first, second] = halves.map(parseNumber);
+  if (!first?.unit || !second?.unit || first.unit.per) return undefined;
+  const asFluid = (unit: Unit) => (unit.key === "oz" ? { ...unit, key: "floz" } : unit);
+  const factor = conversion(second.unit, first.unit) ?? conversion(asFluid(second.unit), asFluid(first.unit));
+  // Labels round freely. Ounces of weight and of volume differ by less than that.
+  return factor && Math.abs(Math.log((second.value * factor) / first.value)) < 0.2 ? first : undefined;
+}
+
 /** A whole text as a number. Each word beside it scales it or is kept as its unit; if not, the text is no number. */
 export function parseNumber(text: string): WrittenNumber | undefined {
   if (text.length > MAX_LENGTH) return undefined;
@@ -95,6 +107,8 @@ export function parseNumber(text: string): WrittenNumber | undefined {
   if (!digits || (sign && innerSign)) return undefined;
   const number = exponent ? { value: Number(`${digits.replace(",", ".")}e${exponent}`) } : readDigits(digits);
   if (!number) return undefined;
+  const once = rest.length > 4 && /[/(] ?[\d.]/.test(rest) ? saidTwice(plain) : undefined;
+  if (once) return once;
   const [scale, after] = rest ? readScale(number, before, rest) : [1, ""];
   if (scale > 1) number.value = tidy(number.value * scale);
   if (sign === "-" || innerSign === "-") number.value = 0 - number.value;

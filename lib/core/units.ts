@@ -8,6 +8,8 @@ export interface Unit {
   key: string;
   /** The `night` of `$80/night`, or the `100 g` of `2 € per 100 g`. */
   per?: { count: number; key: string };
+  /** What a distance is measured from. */
+  from?: string;
 }
 
 /** The first spelling of each is its key. */
@@ -57,12 +59,15 @@ const MEASURES: Record<string, number>[] = [
     "lb pound": 453.59237,
   },
   { mm: 1, cm: 10, "m metre meter": 1e3, km: 1e6, 'in inch inche "': 25.4, "ft feet": 304.8, "mi mile": 1609344 },
-  { "m² m2 sqm": 1, "ft² ft2 sqft": 0.09290304 },
+  { "m² m2 sqm": 1, "ft² ft2 sqft": 0.09290304, acre: 4046.8564224, "ha hectare": 1e4 },
   { "s sec second": 1, "min minute": 60, "h hr hour": 3600, "day night nuit nacht noche": 86400, "week wk": 604800 },
   { "month mo": 1, "year yr annum": 12 },
-  { ml: 1, cl: 10, "l litre liter": 1e3 },
+  { ml: 1, floz: 29.5735295625, cl: 10, "l litre liter": 1e3 },
   { kb: 1e-3, mb: 1, gb: 1e3, tb: 1e6 },
-  { "w watt": 1, kw: 1e3 },
+  { "w watt": 1, kw: 1e3, "mW milliwatt": 1e-3, "MW megawatt": 1e6 },
+  { wh: 1, kwh: 1e3, mWh: 1e-3, MWh: 1e6 },
+  { mah: 1, ah: 1e3 },
+  { kbps: 1e-3, mbps: 1, gbps: 1e3 },
   { mhz: 1, ghz: 1e3 },
   { "mp megapixel": 1 },
   { "%": 1 },
@@ -85,15 +90,18 @@ const RATES: Record<string, string> = {
   pp: "person",
   each: "item",
 };
+const FROM_A_PLACE = /^(k?m|mi|miles?|feet|ft) ((?:from|to) [\p{L} ]+)$/u;
 const OUT_OF = /^(?:\/|out of|of|von|sur|de|van) ?(5|10|20|100)(?:[.,]0)?(?: stars)?$/i;
 const WORDS = /^(?:[%"★]|[\p{L}°][\p{L}²³. ]{0,19}|(?:m|ft)2)$/u;
 
-/** Singular, and without the points and spaces of "sq. ft.". */
-const wordKey = (word: string): string =>
-  word
+/** Singular, and without the points and spaces of "sq. ft.". Only letter case tells `mW` from `MW`. */
+function wordKey(word: string): string {
+  if (/^[mM]Wh?$/.test(word)) return word;
+  return word
     .toLowerCase()
-    .replace(/(?<=\p{L}{2})s\.?$/u, "")
+    .replace(/(?<=\p{L}{2})(?<!bp)s\.?$/u, "")
     .replace(/[. ]/g, "");
+}
 
 function currencyKey(symbol: string): string | undefined {
   const key = symbol.toLowerCase().replace(/\.$/, "");
@@ -125,6 +133,9 @@ function plainUnit(before: string, after: string): Unit | undefined {
 export function readUnit(before: string, after = ""): Unit | undefined {
   const outOf = OUT_OF.exec(after)?.[1];
   if (outOf) return before ? undefined : { symbol: `/${outOf}`, kind: "measure", key: `/${outOf}` };
+  // "850 m from centre" converts to "1.2 km from centre", and not to a distance from anything else.
+  const [, length, landmark] = FROM_A_PLACE.exec(after) ?? [];
+  if (length && !before) return { symbol: length, kind: "measure", key: wordKey(length), from: landmark.toLowerCase() };
   const rate = after.replace(/\b[a-z]+$/i, (word) => {
     const key = word.toLowerCase();
     return Object.hasOwn(RATES, key) ? `/${RATES[key]}` : word;
@@ -145,14 +156,15 @@ function ratio(from: string, to: string): number | undefined {
 
 /** What to multiply a number in `from` by to have it in `to`, or undefined if no exact factor does that. */
 export function conversion(from: Unit, to: Unit): number | undefined {
-  const factor = ratio(from.key, to.key);
+  const factor = from.from === to.from ? ratio(from.key, to.key) : undefined;
   if (!from.per || !to.per) return from.per === to.per ? factor : undefined;
   const period = ratio(to.per.key, from.per.key);
   return factor && period && (factor * period * to.per.count) / from.per.count;
 }
 
 /** With what it is counted by, for messages: `$ per night`. */
-export function unitText({ symbol, kind, per }: Unit): string {
+export function unitText({ symbol, kind, per, from }: Unit): string {
+  if (from) return `${symbol} ${from}`;
   if (kind !== "currency" || !per) return symbol;
   return `${symbol} per ${per.count > 1 ? `${per.count} ` : ""}${per.key}`;
 }

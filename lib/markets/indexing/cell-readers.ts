@@ -89,7 +89,7 @@ export function numericReader(
   return {
     add: (cell, row) => numbers.add(cell, row),
     finish() {
-      const { values, unit, unreadable } = numbers.finish();
+      const { values, unit, unreadable, estimated } = numbers.finish();
       let known = 0;
       for (const value of values) if (!Number.isNaN(value)) known++;
       if (unreadable.count > MAX_UNREADABLE_SHARE * (known + unreadable.count)) {
@@ -100,6 +100,7 @@ export function numericReader(
       }
       const examples = unreadable.examples.map(({ row, text }) => ({ file, row, column, text }));
       findings.add("unreadable-values", unreadable.count, examples);
+      findings.add("estimated-values", estimated, [{ file, column, text: "a level such as $$, among amounts" }]);
       // Programs write -1 for a price that they did not find.
       if (headsPrice(column) && values.includes(-1) && !values.some((value) => value < 0 && value !== -1)) {
         const unknown = values.filter((value) => value === -1).length;

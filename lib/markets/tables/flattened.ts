@@ -58,7 +58,7 @@ function unescaped(_: string, code: string): string {
 }
 
 /** pandas saves a list as Python writes it. */
-const pythonAsJson = (cell: string): string =>
+export const pythonAsJson = (cell: string): string =>
   cell.replace(
     PYTHON_TOKEN,
     (token) =>

@@ -2,6 +2,7 @@ import { columnKey } from "../../core/column-key.ts";
 import { InputError } from "../../core/errors.ts";
 import { didYouMean } from "../../core/suggest.ts";
 import { quoted } from "../../core/wording.ts";
+import { parseDate } from "./dates.ts";
 import { HEADER_SEARCH_ROWS } from "./limits.ts";
 import type { Row } from "./types.ts";
 
@@ -14,7 +15,20 @@ export function countWanted(cells: readonly string[], wanted: readonly string[])
 const filled = (row: Row) => row.cells.filter(Boolean).length;
 const looksLikeValue = (cell: string) => /^[^\p{L}]*\d[^\p{L}]*$/u.test(cell) || cell.length > 200;
 
-/** The first row with the most wanted columns, or else the first that is about as full as the rows below it. */
+const isDay = (cell: string) => /\d\D+\d+\D+\d/.test(cell) && Object.values(parseDate(cell)).some(Boolean);
+const isFigure = (cell: string) => looksLikeValue(cell.slice(0, 200)) || isDay(cell);
+
+/** A row is a record if it has a figure wherever the rows below have them, and a sentence or a time of day too. */
+function isRecord({ cells }: Row, below: readonly Row[]): boolean {
+  const overFigures = cells.filter((_, at) => below.every((row) => row.cells[at] && isFigure(row.cells[at])));
+  const isWriting = (cell: string) => cell.split(" ", 9).length > 8 && !cell.includes("?");
+  const isNoHeading = (cell: string, at: number) =>
+    (isDay(cell) && /\d:\d\d/.test(cell)) || (isWriting(cell) && below.some((row) => isWriting(row.cells[at] ?? "")));
+  const isTelling = overFigures.length > 0 || (cells.length === 1 && /[.!]/.test(cells[0]));
+  return below.length > 1 && isTelling && overFigures.every(isFigure) && cells.some(isNoHeading);
+}
+
+/** The first row with the most wanted columns, or else the first that is about as full as the rows below it. A table may have none. */
 export function findHeader(top: readonly Row[], wanted: readonly string[]): Row {
   const rows = top.slice(0, HEADER_SEARCH_ROWS);
   const found = rows.map((row) => countWanted(row.cells, wanted));
@@ -25,7 +39,9 @@ export function findHeader(top: readonly Row[], wanted: readonly string[]): Row 
   const isWords = (row: Row) => row.cells.filter(looksLikeValue).length < filled(row) / 2;
   // "Exported:, 1 May" in a narrow table is as full as a header, but a fuller row of words follows it.
   const isLabel = (row: Row) => filled(row) < usual && (/^#|:$/.test(row.cells[0]) || !isWords(row));
-  return candidates.find((row) => isFull(row) && !isLabel(row)) ?? candidates[0];
+  const header = candidates.find((row) => isFull(row) && !isLabel(row)) ?? candidates[0];
+  const isHeadless = most === 0 && header === top[0] && isRecord(header, top.slice(1));
+  return isHeadless ? { number: 0, cells: header.cells.map(() => "") } : header;
 }
 
 export function nameColumns(header: Row, top: readonly Row[]): string[] {

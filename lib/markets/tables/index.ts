@@ -6,7 +6,7 @@ export { dateReader, parseDate } from "./dates.ts";
 export { listsIn, readList } from "./lists.ts";
 export { missingIn } from "./missing.ts";
 export { NumberColumn, type Numbers } from "./number-column.ts";
-export { parseAmount } from "./price-range.ts";
+export { PRICE_SIGNS, parseAmount, priceLevel } from "./price-range.ts";
 export { type PassedOver, readBestTables, readTable, readTables } from "./read.ts";
 export { PARENT } from "./records.ts";
 export { fileSource, memorySource } from "./sources.ts";

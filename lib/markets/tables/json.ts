@@ -1,14 +1,19 @@
 import { InputError, LimitError } from "../../core/errors.ts";
 import { whole } from "../../core/wording.ts";
-import { ListSplitter } from "./json-lists.ts";
-import { type Entry, isRecord, recordGrids } from "./records.ts";
+import { pythonAsJson } from "./flattened.ts";
+import { type Element, ListSplitter } from "./json-lists.ts";
+import { recordsOf } from "./json-shapes.ts";
+import { type Entry, namesReviews, recordGrids } from "./records.ts";
 import type { Grid, Reading } from "./types.ts";
+
+/** A wrapper's own fields are read up to this length, if its reviews begin within the second. A longer one streams. */
+const [WRAPPED_REVIEWS, WRAPPED_OTHER] = [16_000_000, 500_000];
 
 /** A comment, or the fence of a pasted code block. */
 const REMARK = /^(?:\/\/|#|```).*$/gm;
 const content = (sample: string) => sample.replace(REMARK, "").trim();
 
-export const looksLikeJson = (sample: string): boolean => /^(\{\s*["}]|\[\s*[{[\]])/.test(content(sample));
+export const looksLikeJson = (sample: string): boolean => /^(\{\s*["}]|\{'[^']+': |\[\s*[{[\]])/.test(content(sample));
 
 /** A number of 16 digits or more may not survive as a double, and is usually an id. Python writes NaN for "missing". */
 const NEEDS_QUOTES = /[:,[]\s*-?(?:\d{16}|NaN|Infinity)/;
@@ -38,7 +43,8 @@ async function* lineEntries(texts: AsyncIterable<string>, reading: Reading): Asy
   const entry = (line: string): Entry => {
     number++;
     const isRemark = line[0] !== "{" && !content(line);
-    return { list: "", number, record: isRemark ? {} : parseRecord(line, reading.file, number) };
+    const json = line[1] === "'" ? pythonAsJson(line) : line;
+    return { list: "", number, record: isRemark ? {} : parseRecord(json, reading.file, number) };
   };
   for await (const text of texts) {
     const lines = text.split("\n");
@@ -50,40 +56,48 @@ async function* lineEntries(texts: AsyncIterable<string>, reading: Reading): Asy
   if (pending) yield [entry(pending)];
 }
 
-/** pandas writes `{"price": {"0": 80, "1": 95}}` by default, and other programs `{"inn-1": {"price": 80}}`. */
-function keyedRecords(document: unknown): unknown[] {
-  const entries = isRecord(document) ? Object.entries(document) : [];
-  if (entries.length === 0 || !entries.every(([, value]) => isRecord(value))) return [];
-  const inner = entries as [string, Record<string, unknown>][];
-  const positions = Object.keys(inner[0][1]);
-  if (!positions.every((key) => /^\d+$/.test(key))) return inner.map(([key, record]) => ({ key, ...record }));
-  return positions.map((at) => Object.fromEntries(inner.map(([column, cells]) => [column, cells[at]])));
+/** The records of a document that is more than a list in a wrapper. Documents appended to one file are not. */
+function wholeRecords(document: string, isListless: boolean, file: string): unknown[] | undefined {
+  try {
+    return recordsOf(parseRecord(content(document), file, 0), isListless);
+  } catch (error) {
+    if (isListless) throw error;
+    return undefined;
+  }
 }
 
 /** Each record of each outermost array, whether that is the document or lies in a wrapper such as `{"data": [...]}`. */
 async function* documentEntries(texts: AsyncIterable<string>, reading: Reading): AsyncGenerator<Entry[]> {
   const { file, limits } = reading;
   const splitter = new ListSplitter();
+  const entries = (elements: Element[]) =>
+    elements.map(({ list, number, json }) => ({ list, number, record: json && parseRecord(json, file, number) }));
   let sinceElement = 0;
-  /** Kept while the document may turn out to have no list of records. */
-  let document: string | undefined = "";
+  /** Kept while the document may turn out to have no list of records, or to be an item with its reviews. */
+  let held: { document: string; batches: Element[][] } | undefined = { document: "", batches: [] };
+  let [isListless, hasReviews] = [true, false];
   for await (const text of texts) {
     const elements = splitter.write(text);
     sinceElement = elements.length > 0 ? 0 : sinceElement + text.length;
-    if (document !== undefined) {
-      document =
-        document.length > limits.recordLength || elements.some(({ json }) => json) ? undefined : document + text;
+    if (!held) yield entries(elements);
+    else {
+      held.document += text;
+      held.batches.push(elements);
+      isListless &&= !elements.some(({ json }) => json);
+      hasReviews ||= [...new Set(elements.map(({ list }) => list))].some(namesReviews);
+      const { length } = held.document;
+      if (length > (isListless ? limits.recordLength : hasReviews ? WRAPPED_REVIEWS : WRAPPED_OTHER)) {
+        for (const batch of held.batches) yield entries(batch);
+        held = undefined;
+      }
     }
-    yield elements.map(({ list, number, json }) => ({ list, number, record: json && parseRecord(json, file, number) }));
     if (sinceElement > limits.recordLength) throw tooLong(reading, splitter.count);
   }
   if (splitter.isOpen) throw new InputError("the JSON is cut short", { file, row: splitter.count });
-  if (!document) return;
-  yield keyedRecords(parseRecord(content(document), file, 0)).map((record, at) => ({
-    list: "",
-    number: at + 1,
-    record,
-  }));
+  if (!held) return;
+  const records = isListless || hasReviews ? wholeRecords(held.document, isListless, file) : undefined;
+  if (records) yield records.map((record, at) => ({ list: "", number: at + 1, record }));
+  else for (const batch of held.batches) yield entries(batch);
 }
 
 function isJsonLines(sample: string): boolean {
@@ -91,7 +105,7 @@ function isJsonLines(sample: string): boolean {
   if (first[0] !== "{") return false;
   // One line alone is a record, unless it wraps others.
   return second === undefined
-    ? !/"\s*:\s*\[[\s[]*\{|^\{\s*"[^"]*"\s*:\s*\{.*\}\s*\}$|[^}]$/.test(first)
+    ? !/"\s*:\s*\[[\s[]*\{|^\{\s*"[^"]*"\s*:\s*(?:\[|\{.*\}\s*\}$)|[^}]$/.test(first)
     : first.trimEnd().endsWith("}");
 }
 

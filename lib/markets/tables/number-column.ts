@@ -3,7 +3,7 @@ import { type DecimalMark, isOpen, tidy } from "../../core/numbers.ts";
 import { conversion, groupsWithPoint, readUnit, type Unit, unitText } from "../../core/units.ts";
 import { quoted } from "../../core/wording.ts";
 import { Extent, sizesSay } from "./decimal-marks.ts";
-import { parseAmount } from "./price-range.ts";
+import { PRICE_SIGNS, parseAmount, priceLevel } from "./price-range.ts";
 import { detach, isMissing } from "./text.ts";
 import type { Table } from "./types.ts";
 
@@ -18,6 +18,8 @@ export interface Numbers {
   unit: Unit | undefined;
   /** Cells that held something other than a number or a word for "missing". */
   unreadable: { count: number; examples: Example[] };
+  /** How many cells such as `$$` were given an amount, by those beside them. */
+  estimated: number;
 }
 
 const EXAMPLES = 5;
@@ -26,11 +28,14 @@ const SIMPLE = /^-?\d{1,15}(?:\.\d{1,20})?$/;
 const FAR_FROM_A_FRACTION = 5;
 /** Bare numbers this near to those with a unit are taken to be in that unit. */
 const SAME_UNIT_FACTOR = 5;
+/** Only small prices, such as `1.799 €` for fuel, have three decimals. */
+const NO_THIRD_DECIMAL = 10_000;
 
 /** What a cell is marked with, as bits, until the column is settled. */
 const OPEN = { ".": 1, ",": 2 };
 const HAS_UNIT = 4;
 
+const median = (values: ArrayLike<number>): number => Float64Array.from(values).sort()[values.length >> 1];
 const example = (cell: string, row: number): Example => ({ row, text: detach(cell.slice(0, 80)) });
 
 /** Reads a column of numbers in one pass, and settles its decimal mark and its unit at the end, from all of its cells. */
@@ -56,6 +61,9 @@ export class NumberColumn {
   #firstFraction: Example | undefined;
   #leastPercentage = Infinity;
   readonly #unreadable: Numbers["unreadable"] = { count: 0, examples: [] };
+  /** The positions of cells such as `$$`, and their levels. */
+  readonly #levels = new Map<number, number>();
+  readonly #levelExamples: Example[] = [];
 
   constructor(table: Pick<Table, "file" | "decimalMark"> & Partial<Pick<Table, "source">>, column: string) {
     this.#file = table.file;
@@ -86,7 +94,23 @@ export class NumberColumn {
     if (this.#bracketed > 1 && this.#bracketed === values.filter((value) => !Number.isNaN(value)).length) {
       for (let at = 0; at < values.length; at++) values[at] = Math.abs(values[at]);
     }
-    return { values, unit: this.#settleUnit(values), unreadable: this.#unreadable };
+    const unit = this.#settleUnit(values);
+    return { values, unit, estimated: this.#placeLevels(values), unreadable: this.#unreadable };
+  }
+
+  /** Maps give some places `$10–20` and others `$$`. The middle level takes the middle amount, and a sign doubles it. */
+  #placeLevels(values: Float64Array): number {
+    const { size } = this.#levels;
+    if (size === 0) return 0;
+    const amounts = values.filter((value) => value > 0);
+    if (this.#unit?.kind !== "currency" || amounts.length === 0) {
+      this.#unreadable.count += size;
+      this.#unreadable.examples = [...this.#levelExamples, ...this.#unreadable.examples].slice(0, EXAMPLES);
+      return 0;
+    }
+    const [amount, middle] = [median(amounts), median([...this.#levels.values()])];
+    for (const [at, level] of this.#levels) values[at] = Math.round(amount * 2 ** (level - middle) * 100) / 100;
+    return size;
   }
 
   #refuse({ row, text }: Example, reason: string): InputError {
@@ -111,7 +135,7 @@ export class NumberColumn {
       if (this.#fileMark ? this.#fileMark !== mark : sizes) return false;
       if (sizes === "thousands" && this.#isOpenTyped) return false;
       const isGroupedMoney = mark === "." && this.#unit?.kind === "currency" && groupsWithPoint(this.#unit.key);
-      if (sizes && isGroupedMoney) return false;
+      if (isGroupedMoney && (sizes || open.most >= NO_THIRD_DECIMAL)) return false;
       if (this.#fileMark && !sizes && !isGroupedMoney && !this.#isOpenRound) return true;
     }
     const written = /\d+[.,]\d{3}/.exec(first.text)?.[0] ?? first.text;
@@ -163,6 +187,11 @@ export class NumberColumn {
   #read(cell: string, row: number): number {
     if (isMissing(cell)) return Number.NaN;
     const number = parseAmount(cell);
+    if (!number && PRICE_SIGNS.test(cell)) {
+      if (this.#levels.set(this.#length, priceLevel(cell)).size <= EXAMPLES)
+        this.#levelExamples.push(example(cell, row));
+      return Number.NaN;
+    }
     if (!number) {
       if (this.#unreadable.count++ < EXAMPLES) this.#unreadable.examples.push(example(cell, row));
       return Number.NaN;

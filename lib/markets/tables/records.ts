@@ -32,6 +32,7 @@ const TOP = "top";
 export const PARENT = "parent.";
 const NAMES_REVIEWS = /(?:reviews|comments|avis|reseñas|opiniones|bewertungen|avaliações|recensies)(?:data|list)?$/;
 const NAMES_REPLIES = /repl(?:y|ies)|response|answer|translation/i;
+const NAMES_OFFERS = /^(?:variants|variations|offers|skus)$/i;
 const IDENTIFIES = /(?:^|[_ .-])(?:id|asin|sku|slug|name|title)$/i;
 const CAMEL_IDENTIFIES = /[a-z](?:Id|ID|Name|Title)$/;
 /** A record with no more fields than this, beside a list of fuller ones, is a page of results and not a thing. */
@@ -60,6 +61,10 @@ function eachField(record: Fields, visit: (column: string, value: unknown) => vo
     const value = record[key];
     if (isRecord(value)) eachField(value, visit, `${prefix}${key}.`);
     else visit(prefix + key, value);
+    // A shop prices a product only in its variants. The first is the one that its page shows.
+    if (Array.isArray(value) && value[0]?.price !== undefined && NAMES_OFFERS.test(key)) {
+      eachField({ price: value[0].price }, visit, `${prefix}${key}.`);
+    }
   }
 }
 

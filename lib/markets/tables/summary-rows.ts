@@ -9,7 +9,9 @@ const MEAN = "average|avg|mean|median|durchschnitt|moyenne|promedio|média|gemid
 const CERTAIN = "sub[- ]?(?:totals?|totaal)|sous-total|grand total|total g[eé]n[eé]ral|zwischensumme|gesamtsumme";
 const IS_CERTAIN = new RegExp(`^(?:${CERTAIN})(?![a-z])| (?:${CERTAIN}):?$|^(?:${SUM}|${MEAN}):$`, "i");
 const IS_LABEL = new RegExp(`^(?:${SUM}|${MEAN})$`, "i");
-const HAS_LABEL = new RegExp(`^(?:${SUM}|${MEAN}|${CERTAIN})(?![a-z])| (?:${SUM}|${MEAN}|${CERTAIN}):?$`, "i");
+/** "All" and "All shops" are totals only where they add up. */
+const ALL = "(?:all|overall|alle|tous|todos|insgesamt)(?: [a-z]+s)?:?$";
+const HAS_LABEL = new RegExp(`^(?:${SUM}|${MEAN}|${CERTAIN}|${ALL})(?![a-z])| (?:${SUM}|${MEAN}|${CERTAIN}):?$`, "i");
 const LABEL_LENGTH = 40;
 const FIRST_LETTER = "A".charCodeAt(0);
 /** A sum is checked against this many rows at most, so that a large file costs nothing more. */

@@ -42,8 +42,12 @@ const INLINE_TAGS = "a|b|i|u|s|em|strong|span|font|img|small|big|sup|sub|td|th|t
 const TAG = new RegExp(`</?(?:(${BLOCK_TAGS})|${INLINE_TAGS})(?:\\s[^<>]*)?/?>`, "gi");
 const HIDDEN = /<(script|style)\b[^<>]*>[^<]*<\/\1>|<!--[^<>]*-->/gi;
 
+/** The label of the button that unfolds a review, which scrapers take along. */
+const UNFOLD = /(?:READ MORE|(?<=[.…!?] ?)(?:Read [Mm]ore|More))$/;
+
 /** A review's text without its markup. Line breaks and paragraphs become `\n`. */
 export function htmlToText(cell: string): string {
   const text = cell.includes("<") ? cell.replace(HIDDEN, "").replace(TAG, (_, block) => (block ? "\n" : "")) : cell;
-  return (text.includes("&") ? decodeHTML(text, 1).replaceAll("\u00a0", " ") : text).trim();
+  const plain = (text.includes("&") ? decodeHTML(text, 1).replaceAll("\u00a0", " ") : text).trim();
+  return plain.endsWith("ore") || plain.endsWith("ORE") ? plain.replace(UNFOLD, "").trimEnd() : plain;
 }

@@ -40,3 +40,56 @@ it("takes a mean and a median at the foot for no items", async () => {
   for await (const rows of table.batches()) names.push(...rows.map(({ cells }) => cells[0]));
   expect(names).toEqual(["A", "B", "C"]);
 });
+
+it.each([
+  [
+    ["From $20", "$100 - $180*", "$30*"],
+    [20, 140, 30],
+  ],
+  [
+    ["45 mins", "1 hr 15 mins", "1h 30m", "PT2H", "1 hour"],
+    [45, 75, 90, 120, 60],
+  ],
+  [
+    ["1.5 km from centre", "850 m from centre"],
+    [1.5, 0.85],
+  ],
+  [
+    ["1.7 oz/ 50 mL", "3.4 oz / 100 mL", "1 oz (30 ml)"],
+    [1.7, 3.4, 1],
+  ],
+  [
+    ["35.6 cm (14 inch)", "40 cm"],
+    [35.6, 40],
+  ],
+  [
+    ["5 g / 100 ml", "10 g / 50 ml"],
+    [5, 20],
+  ],
+  [
+    ["2 W", "500 mW", "1 MW"],
+    [2, 0.5, 1e6],
+  ],
+  [
+    ["100 Mbps", "1 Gbps"],
+    [100, 1000],
+  ],
+  [
+    ["R$ 150.000", "R$ 89.900"],
+    [150_000, 89_900],
+  ],
+  [
+    ["$10–20", "$", "$$", "$$", "$$$", "$20–30", "$10–20"],
+    [15, 7.5, 15, 15, 30, 25, 15],
+  ],
+  [
+    ["$$", "12"],
+    [Number.NaN, 12],
+  ],
+])("reads the column %j as %j", (cells, values) => {
+  expect(amounts(cells)).toEqual(values);
+});
+
+it("refuses distances from different places", () => {
+  expect(() => amounts(["1 km from centre", "200 m from beach"])).toThrow("is in m from beach");
+});
