@@ -38,6 +38,9 @@ const JUDGES_IN_A_HUNDRED = 6;
 /** A topic is another's twin if they were heard at the same words more often than this. */
 const MOST_SHARED = 0.4;
 const MOST_TOPICS = 20;
+/** A broad domain that gives fewer topics than this fits its reviews loosely. */
+const FEW_TOPICS = 10;
+const SHARE_BY_NAME = 0.05;
 const MOST_NEW_THINGS = 40;
 const SHARE_OF_NAMES = 0.3;
 const NAMES_SHOWN = 4;
@@ -46,6 +49,8 @@ const READ_LENGTH = 3000;
 interface Proposal extends Candidate {
   source: keyof typeof NEEDED;
   alsoCalled: string[];
+  /** Its name and aliases, where it counts only if reviewers use them. */
+  onlyAs?: string[];
 }
 
 /** Returns a test of whether a phrase names the items: it is one's whole name, or has a word that many names share. */
@@ -79,8 +84,24 @@ function propose(texts: readonly string[], domain: Domain | undefined): Proposal
   return all.filter(({ name }, at) => all.findIndex((other) => other.name === name) === at);
 }
 
-function qualifies({ source }: Proposal, { reviews, judged }: Hearing, mentioning: number): boolean {
+/** "Poor salary" has no article to show that it is a thing, so the rest of the thesaurus is heard by its names. */
+function proposeByName(proposed: readonly Proposal[]): Proposal[] {
+  const rest = vocabularyOf().features.filter(
+    ({ name, type }) => type === "opinion" && !proposed.some((other) => other.name === name),
+  );
+  return rest.map(({ name, aliases, alsoCalled }) => {
+    const onlyAs = [name, ...aliases].map((one) => singular(one.replaceAll("_", " ")));
+    return { name, alsoCalled, source: "thesaurus", onlyAs };
+  });
+}
+
+function qualifies({ source, onlyAs }: Proposal, { reviews, judged, phrases }: Hearing, mentioning: number): boolean {
   const needed = NEEDED[source];
+  const byName = [...phrases].reduce(
+    (sum, [phrase, count]) => sum + (onlyAs?.includes(singular(phrase)) ? count : 0),
+    0,
+  );
+  if (onlyAs && byName < mentioning * SHARE_BY_NAME) return false;
   const forSize =
     source === "thesaurus" || source === "reviews" ? (Math.min(100, mentioning) * JUDGES_IN_A_HUNDRED) / 100 : 0;
   return (
@@ -93,9 +114,16 @@ function qualifies({ source }: Proposal, { reviews, judged }: Hearing, mentionin
  * What a sample of reviews judges, the most mentioned first: the domain's topics that they raise and, unless the
  * domain is a narrow one, those of the thesaurus, and things that no vocabulary has.
  */
-export function findTopics(sample: readonly string[], { domain, taken, itemNames = [] }: TopicOptions = {}): Topic[] {
+export function findTopics(sample: readonly string[], options: TopicOptions = {}): Topic[] {
+  const { domain } = options;
   const texts = sample.map((text) => text.slice(0, READ_LENGTH));
   const proposals = propose(texts, domain);
+  const topics = choose(proposals, texts, options);
+  const isLoose = domain && vocabularyOf(domain).broad && topics.length < FEW_TOPICS;
+  return isLoose ? choose([...proposals, ...proposeByName(proposals)], texts, options) : topics;
+}
+
+function choose(proposals: Proposal[], texts: string[], { domain, taken, itemNames = [] }: TopicOptions): Topic[] {
   const { hearings, read, mentioning } = hear(proposals, domain, texts);
   const namesItems = itemNamer(itemNames);
   const rank = (proposal: Proposal) => Object.keys(NEEDED).indexOf(proposal.source);

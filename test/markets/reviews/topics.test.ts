@@ -18,6 +18,11 @@ describe("finding topics", () => {
     expect(namesIn(texts)).toEqual(["brakes", "gear_shifter", "mudguards"]);
   });
 
+  it("hears the thesaurus by name where a domain fits loosely, though fragments have no articles", () => {
+    const texts = ["Friendly staff. Poor salary.", "Low salary.", "Great culture, rude staff.", "Terrible culture."];
+    expect(namesIn(texts, { domain: "services" })).toEqual(["culture", "salary", "staff"]);
+  });
+
   it("joins synonyms under the name that reviewers use most", () => {
     const texts = [
       "The teacher is great.",
