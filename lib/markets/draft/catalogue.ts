@@ -77,7 +77,12 @@ export async function draftCatalogue(main: Sample, others: readonly Sample[], ke
   );
 
   const reason = key ? "The reviews refer to items by it." : "It tells the items apart.";
-  const { id, repeats } = await settleId(sample, sample.columns[sample.table.indexOf(first.name)], reason);
+  const { id, repeats } = await settleId(
+    sample,
+    sample.columns[sample.table.indexOf(first.name)],
+    reason,
+    key !== undefined,
+  );
   const joined = `${counted(repeats, "item has", "items have")} several rows. They are joined, and where they disagree the first counts.`;
   return {
     sample,

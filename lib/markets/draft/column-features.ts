@@ -1,8 +1,10 @@
+import { conversion } from "../../core/units.ts";
 import { counted } from "../../core/wording.ts";
 import { formatNumber } from "../engine/format.ts";
 import { meaningOfZero } from "../indexing/zero-prices.ts";
 import type { Domain, FeatureDefinition } from "../market-file/definition.ts";
 import { findVocabularyFeature, type VocabularyFeature, vocabularyOf } from "../reviews/index.ts";
+import { PRICE_SIGNS, parseNumber, priceLevel, readList } from "../tables/index.ts";
 import scales from "./data/scales.json" with { type: "json" };
 import { says, splitUnit, wordsOf } from "./headings.ts";
 import { MAX_COLUMN_FEATURES } from "./limits.ts";
@@ -28,7 +30,8 @@ export const UNREADABLE = "unreadable";
 const LEAST_FILLED = 0.1;
 const STARS = 5;
 const MAX_CATEGORIES = 1000;
-const PRICE_SIGNS = /^(\p{Sc})\1{0,9}(?: ?[-–] ?\1{1,10})?$/u;
+const MOST_ALLOWANCES = 40;
+const UNLIMITED = /^(?:unlimited|unbegrenzt|illimitée?s?|ilimitad[oa]s?|illimitat[oi]|onbeperkt|∞)$/i;
 
 export const knownAs = (column: ColumnProfile, domain: Domain | undefined): VocabularyFeature | undefined =>
   findVocabularyFeature(domain, splitUnit(column.name).words.join(" ")) ?? findVocabularyFeature(domain, column.name);
@@ -38,7 +41,9 @@ const isMoney = ({ name, numbers }: ColumnProfile): boolean =>
 
 function prefersLower(column: ColumnProfile): boolean {
   const { name } = column;
-  if (isMoney(column)) return !/discount|saving|cashback/i.test(name);
+  if (isMoney(column)) return says(name, "price") || !/discount|saving|cashback/i.test(name);
+  // A car's mileage is better low, unless it is in miles to the gallon.
+  if (/^(?:mpg|kmpl|km\/)/i.test(column.numbers?.unit?.symbol ?? "")) return false;
   return says(name, "lower") && !says(name, "higher");
 }
 
@@ -51,18 +56,31 @@ const levelName = (value: string): string =>
 
 /** From `$$$$` down to `$`, with each span such as `$$ - $$$` between its ends. */
 function priceLevels(values: string[]): string[] {
-  const size = (value: string) => {
-    const ends = value.split(/ ?[-–] ?/);
-    return ends.reduce((sum, { length }) => sum + length, 0) / ends.length;
-  };
-  const most = Math.ceil(Math.max(4, ...values.map(size)));
+  const most = Math.ceil(Math.max(4, ...values.map(priceLevel)));
   const plain = Array.from({ length: most }, (_, at) => values[0][0].repeat(at + 1));
-  return [...plain, ...values.filter((value) => /[-–]/.test(value))].sort((a, b) => size(b) - size(a));
+  return [...plain, ...values.filter((value) => /[-–]/.test(value))].sort((a, b) => priceLevel(b) - priceLevel(a));
+}
+
+/** `500MB`, `5GB` and `Unlimited`, in that order. */
+function allowances(values: string[]): string[] | undefined {
+  const limited = values.filter((value) => !UNLIMITED.test(value));
+  if (limited.length === values.length || limited.length === 0 || values.length > MOST_ALLOWANCES) return undefined;
+  const unit = parseNumber(limited[0])?.unit;
+  const size = (value: string) => {
+    const number = parseNumber(value);
+    return Number(number?.value) * Number(unit && number?.unit ? conversion(number.unit, unit) : 1);
+  };
+  if (limited.map(size).some(Number.isNaN)) return undefined;
+  return [...limited.sort((a, b) => size(a) - size(b)), ...values.filter((value) => UNLIMITED.test(value))];
 }
 
 /** The levels, from the worst to the best, of a column whose values are a familiar scale. */
 function levelsOf(column: ColumnProfile): (string | number)[] | undefined {
   const values = column.counts.map(([value]) => value);
+  if (column.kind === "list" && column.cells.some((cell) => cell[0] === "[" || readList(cell).length > 1))
+    return undefined;
+  const allowed = allowances(values);
+  if (allowed) return allowed;
   if (column.kind === "number") {
     const isStars = says(column.name, "stars") && values.every((value) => /^[1-5]([.,]0+)?$/.test(value));
     return isStars ? [1, 2, 3, 4, 5] : undefined;
@@ -76,8 +94,8 @@ function levelsOf(column: ColumnProfile): (string | number)[] | undefined {
 }
 
 function describe(column: ColumnProfile): { definition: FeatureDefinition; reason: string } | undefined {
-  if (column.personal || column.fault) return undefined;
   const levels = levelsOf(column);
+  if (column.personal || column.nameless || (column.fault && !levels)) return undefined;
   if (levels) return { definition: { type: "ordinal", levels }, reason: "A scale, listed from the worst to the best." };
   if (column.kind === "boolean") return { definition: { type: "binary" }, reason: "Yes or no." };
   if (column.kind === "number") {
@@ -128,7 +146,8 @@ function objection(
   if (column.personal) return "personal details";
   if (kind === "empty") return "empty";
   // A column of ticks and blanks has one value, and still tells items apart.
-  const isUniform = counts.length < 2 && (kind !== "boolean" || filled === cells.length);
+  const isBadge = kind === "boolean" || (kind === "category" && !hasReviews && filled < 0.8 * cells.length);
+  const isUniform = counts.length < 2 && (!isBadge || filled === cells.length);
   // Rivals may be added to a market of one item, and are compared by these.
   const awaitsRivals = cells.length === 1 && (findPrice([column]) ?? findKind([column], {}));
   if (isUniform && !awaitsRivals) return "the same for every item";
@@ -137,7 +156,10 @@ function objection(
   if (kind === "date") return "dates";
   const known = knownAs(column, domain);
   const isMeasure = kind === "number" || kind === "boolean";
-  if (says(name, "address") && !(isMeasure && says(name, "measureOfPlace"))) {
+  // Where nothing has a street or a town, a country is where a thing comes from.
+  const isPlace = (other: ColumnProfile) => says(other.name, "address") && !says(other.name, "origin");
+  const isOrigin = kind === "category" && !all.some(isPlace) && !domain?.match(/hotels|rentals|restaurants|apps/);
+  if (says(name, "address") && !isOrigin && !(isMeasure && says(name, "measureOfPlace"))) {
     return "addresses and places, which belong in the scope";
   }
   const isKnownColumn = known !== undefined && known.type !== "opinion" && !/^rate$/i.test(name);
@@ -159,7 +181,7 @@ function objection(
     if (/^column \d+$/.test(name)) return "without a heading";
     if (counts.length > MAX_CATEGORIES && kind !== "number" && !says(name, "kind")) return "too many different values";
   }
-  if (column.fault) return UNREADABLE;
+  if (column.fault && !describe(column)) return UNREADABLE;
   return describe(column) ? undefined : "free text";
 }
 
@@ -233,7 +255,9 @@ export interface ColumnFeatures {
 export function judgeColumns(columns: readonly ColumnProfile[], context: Context): ColumnFeatures {
   const objections = new Map(columns.map((column) => [column, objection(column, context, columns)]));
   const fit = columns.filter((column) => !objections.get(column));
-  const price = findPrice(fit);
+  // A fee does not stand in for a price that cannot be read.
+  const isUnread = (column: ColumnProfile) => objections.get(column) === UNREADABLE && says(column.name, "price");
+  const price = findPrice(columns.some(isUnread) ? fit.filter(({ name }) => says(name, "price")) : fit);
   const kind = findKind(fit, context);
   const rank = (column: ColumnProfile) =>
     column === price ? 0 : column === kind ? 1 : objections.get(column) ? 4 : knownAs(column, context.domain) ? 2 : 3;

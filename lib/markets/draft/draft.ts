@@ -9,6 +9,7 @@ import { findCoordinates, withClosest } from "./closest.ts";
 import { judgeColumns, UNREADABLE } from "./column-features.ts";
 import { describeFound, describeReviews, describeTable } from "./describe.ts";
 import { marketNameFor, says } from "./headings.ts";
+import { isSpec } from "./namesakes.ts";
 import { chooseDomain, type DraftedFeature, withOpinions } from "./opinions.ts";
 import { entryOf, openTables, sortTables } from "./pile.ts";
 import { type ColumnProfile, shareOf } from "./profile.ts";
@@ -16,7 +17,7 @@ import { renderYaml } from "./render.ts";
 import { reviewsSection, textsOf } from "./review-files.ts";
 import type { Sample } from "./sample.ts";
 import type { Draft, FoundTable, Guess } from "./schema.ts";
-import { draftScope } from "./scope.ts";
+import { draftScope, mixedCurrency } from "./scope.ts";
 import { findSources } from "./sources.ts";
 import { isVoiced } from "./writing.ts";
 
@@ -88,7 +89,10 @@ export async function draftMarket({ files, market: given, folder }: DraftInput):
   const domain = guessed?.domain;
   const itemKey = catalogues.length === 0 ? reviews[0].roles.item?.columns : undefined;
   const isKey = ({ at }: ColumnProfile) => itemKey?.some((column) => column.at === at);
-  const spare = sample.columns.filter((column) => !columnsIn(roles).includes(column) && !isKey(column));
+  // What keeps namesakes apart, such as an engine, is still a feature.
+  const apart = (roles.id?.columns.slice(1) ?? []).filter(isSpec);
+  const isFree = (column: ColumnProfile) => apart.includes(column) || !columnsIn(roles).includes(column);
+  const spare = sample.columns.filter((column) => isFree(column) && !isKey(column));
   const judged = judgeColumns(spare, { domain, hasReviews: reviews.length > 0, names });
   const fromColumns = judged.verdicts.flatMap(({ feature, included, reason }): DraftedFeature[] =>
     feature && included ? [{ ...feature, reason }] : [],
@@ -129,7 +133,9 @@ export async function draftMarket({ files, market: given, folder }: DraftInput):
   ];
 
   const unused = pile.others.flatMap((other) => other.tables).filter((table) => roleOf(table) === "unused");
+  const currency = judged.price && mixedCurrency(sample.columns);
   const notes = [
+    ...(currency ? [`${quoted(currency.name)} holds several currencies, and prices are not converted. Use one.`] : []),
     ...judged.verdicts.flatMap(({ column, reason }) =>
       reason === UNREADABLE ? [`The column "${column.name}" is left out until it is put right: ${column.fault}`] : [],
     ),

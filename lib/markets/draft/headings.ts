@@ -7,7 +7,7 @@ const wholeWords = (words: string) => new RegExp(`(?<![^ ])(?:${words})(?![^ ])`
 const PATTERNS = new Map(Object.entries(headings).map(([sense, words]) => [sense, wholeWords(words)]));
 
 /** What a feed puts round a field's name: `im:rating.label`, `price/value`. */
-const WRAPPING = /^[a-z]{1,5}:(?=[a-z])|(?<=.)[./](?:label|value)$/g;
+const WRAPPING = /^[a-z]{1,5}:(?=[a-z])|(?<=.)[./](?:label|value|\$\w+)$/g;
 
 /** `hostIsSuperhost`, `Protein_(g)` and `PRICE` as lower-case words. */
 export const wordsOf = (heading: string): string[] =>

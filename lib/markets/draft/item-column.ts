@@ -4,11 +4,12 @@ import cellWords from "./data/cells.json" with { type: "json" };
 import { says, wordsOf } from "./headings.ts";
 import { best, type ColumnProfile, shareOf, someOf } from "./profile.ts";
 import type { Sample } from "./sample.ts";
-import { headsWriting, isProse, isStars, isVoiced } from "./writing.ts";
+import { headsWriting, isProse, isStars, isVoiced, isWordedRating } from "./writing.ts";
 
 /* Which column of some reviews says what they are of, where no catalogue does, and which columns are that item's own. */
 
 const TRAIT = new RegExp(`^(?:${cellWords.trait})$`, "i");
+const TIME_AGO = /\b(?:ago|geleden|fa|lalu)$|^(?:hace|há|vor|il y a) /i;
 const REGIONS = new Intl.DisplayNames("en", { type: "region", fallback: "none" });
 const LETTERS = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"];
 const COUNTRIES = new Set(LETTERS.flatMap((one) => LETTERS.map((other) => REGIONS.of(one + other)?.toLowerCase())));
@@ -108,6 +109,7 @@ function itemScore(
   const values = distinctIn(column);
   const plain = heading - (kind === "url" ? 0.5 : 0);
   if (heading < NAMED) {
+    if (isWordedRating(column) || shareOf(someOf(column), (cell) => TIME_AGO.test(cell)) > 0.7) return 0;
     const isTrait = shareOf(someOf(column), (cell) => TRAIT.test(cell) || COUNTRIES.has(cell.toLowerCase())) > 0.7;
     if (heading < 0 || isTrait || loneShare(column) > 0.5 || (heading === 0 && writing.includes(column))) return 0;
   }
@@ -166,12 +168,13 @@ export function findItemColumn(sample: Sample, byName: boolean): ItemColumn | un
     (column) => column === key || (isOwn(column) && distinctIn(column) >= distinctIn(key) / 2),
   );
   const isCode = ({ name, kind }: ColumnProfile) => says(name, "id") || kind === "number" || kind === "url";
+  const isSite = (column: ColumnProfile) => shareOf(someOf(column), (cell) => /^\S+\.[a-z]{2,}$/.test(cell)) > 0.7;
   const name = best(
     alike,
     (column) =>
       !isCode(column) &&
       (column === key || headingScore(column) > 0) &&
-      5 + bonus(column, "name", 3) + headingScore(column) - bonus(column, "owner", 3),
+      5 + bonus(column, "name", 3) + headingScore(column) - bonus(column, "owner", 3) - (isSite(column) ? 2 : 0),
   );
   const slug = alike.find((column) => /slug|handle/i.test(column.name) && headingScore(column) === NAMED);
   const isId = (column: ColumnProfile) =>

@@ -79,6 +79,10 @@ function isAbout(column: ColumnProfile): boolean {
 }
 
 export function labelRoles(columns: readonly ColumnProfile[], name: ColumnProfile | undefined): ItemRoles {
+  // A home for sale goes by its address.
+  name ??= columns.find(
+    (column) => says(column.name, "street") && column.uniqueness > 0.9 && column.meanLength > 8 && !column.personal,
+  );
   const about = columns.filter((column) => column !== name && isAbout(column)).sort((a, b) => b.filled - a.filled);
   return {
     name: choose(name, "Items are shown and searched by it."),

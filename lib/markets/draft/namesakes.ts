@@ -35,8 +35,23 @@ async function repeatedRows({ table }: Sample, key: ColumnProfile): Promise<Grou
   return [...groups.values()];
 }
 
+const NO_SPECS = [
+  "bookkeeping",
+  "price",
+  "sidePrice",
+  "popularity",
+  "rating",
+  "rowNumber",
+  "owner",
+  "address",
+] as const;
+
+export const isSpec = ({ name, kind, numbers }: ColumnProfile): boolean =>
+  (kind === "category" || (kind === "number" && numbers?.unit?.kind !== "currency")) &&
+  !NO_SPECS.some((sense) => says(name, sense));
+
 /** What stays the same for an item from month to month, as a price or a rank does not. The most readable first. */
-function lastingTraits(columns: readonly ColumnProfile[], key: ColumnProfile): ColumnProfile[][] {
+function lastingTraits(columns: readonly ColumnProfile[], key: ColumnProfile, isReviewed: boolean): ColumnProfile[][] {
   const usable = columns.filter(
     (column) => column !== key && !column.personal && !column.nameless && column.filled > column.cells.length / 2,
   );
@@ -54,9 +69,12 @@ function lastingTraits(columns: readonly ColumnProfile[], key: ColumnProfile): C
     ...each(({ name }) => says(name, "owner")),
     ...(url ? [[url]] : []),
   ];
-  return where.length > 0
+  // Reviews that give a name alone could not tell its sizes and colours apart.
+  if (isReviewed) return where;
+  // One address or link is one item. One brand's model may come with many engines.
+  return where.some(([{ name }]) => !says(name, "owner") && !says(name, "origin"))
     ? where
-    : each(({ name, kind }) => kind === "category" && !says(name, "bookkeeping") && !says(name, "price"));
+    : [...where, ...each(isSpec)];
 }
 
 /** A search adds its own query to each link. */
@@ -81,6 +99,7 @@ export async function settleId(
   sample: Sample,
   key: ColumnProfile,
   reason: string,
+  isReviewed = false,
 ): Promise<{ id: Choice; repeats: number }> {
   let groups = await repeatedRows(sample, key);
   const repeated = groups.length;
@@ -88,7 +107,7 @@ export async function settleId(
   const isGiven = key !== name;
   // Two exports may each number their items from 1. Otherwise an id is taken at its word.
   const isRenumbered = isGiven && name && key.kind === "number" && splitBy(groups, [name]).length > 1.5 * repeated;
-  const traits = isRenumbered ? [[name]] : isGiven ? [] : lastingTraits(sample.columns, key);
+  const traits = isRenumbered ? [[name]] : isGiven ? [] : lastingTraits(sample.columns, key, isReviewed);
   const columns = [key];
   for (;;) {
     const [finest] = traits

@@ -6,6 +6,7 @@ import {
   missingIn,
   NumberColumn,
   type Numbers,
+  PRICE_SIGNS,
   parseAmount,
   parseDate,
   parseNumber,
@@ -67,7 +68,23 @@ function isDates(name: string, known: readonly string[]): boolean {
   const dated = (cell: string) => Object.values(parseDate(cell)).some(Boolean);
   // A bare number is a date only under a heading that says so.
   if (shareOf(known, (cell) => /^[\d.,]+$/.test(cell) && parseNumber(cell)) > 0.5 && !says(name, "date")) return false;
-  return shareOf(known, (cell) => cell.length <= (says(name, "date") ? 80 : 45) && dated(cell)) >= 0.9;
+  return (
+    shareOf(known, (cell) => (cell.length <= (says(name, "date") ? 80 : 45) || /\d{4}$/.test(cell)) && dated(cell)) >=
+    0.9
+  );
+}
+
+function isNumbers(name: string, known: readonly string[]): boolean {
+  // "Free" is a price, but not beside "Paid" alone.
+  if (!says(name, "price") && known.every((cell) => /^\p{L}+$/u.test(cell))) return false;
+  const amounts = known.flatMap((cell) => parseAmount(cell) ?? []);
+  const levels = amounts.some(({ unit }) => unit?.kind === "currency")
+    ? known.filter((cell) => PRICE_SIGNS.test(cell))
+    : [];
+  // "256GB SSD" and "1TB HDD" are two kinds of thing, and not two sizes.
+  const words = tally(amounts.flatMap(({ unit }) => (unit?.kind === "word" ? unit.key : [])));
+  const strays = words.slice(1).reduce((sum, [, count]) => sum + count, 0);
+  return (amounts.length + levels.length - strays) / known.length >= (says(name, "price") ? 0.5 : 0.8);
 }
 
 function kindOf(name: string, known: string[], meanLength: number): ColumnKind {
@@ -76,7 +93,7 @@ function kindOf(name: string, known: string[], meanLength: number): ColumnKind {
   if (known.every((cell) => readBoolean(cell) !== undefined)) return "boolean";
   if (shareOf(some, (cell) => URL_START.test(cell)) >= 0.8) return "url";
   if (isDates(name, some)) return "date";
-  if (shareOf(some, parseAmount) >= (says(name, "price") ? 0.5 : 0.8)) return "number";
+  if (isNumbers(name, some)) return "number";
   const lists = some.map(readList);
   const values = lists.flat();
   const short = shareOf(values, (value) => value.length <= 40) >= 0.85;

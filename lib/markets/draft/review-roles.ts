@@ -5,7 +5,7 @@ import { bonus, type Choice, choose, type Roles } from "./choice.ts";
 import { says, wordsOf } from "./headings.ts";
 import { best, type ColumnProfile, shareOf, someOf } from "./profile.ts";
 import type { Sample } from "./sample.ts";
-import { headsWriting, isProse, isReply, isStars, polarityOf } from "./writing.ts";
+import { headsWriting, isProse, isReply, isStars, isWordedRating, polarityOf } from "./writing.ts";
 
 export type ReviewRoles = Roles<
   "item" | "text" | "liked" | "disliked" | "title" | "id" | "date" | "rating" | "reviewer"
@@ -16,6 +16,8 @@ export interface ReviewReading {
   /** On each column of writing that is left out. */
   notes: string[];
 }
+
+const PREVIEW_LENGTH = 40;
 
 function whyLeftOut(column: ColumnProfile, others: readonly ColumnProfile[]): string | undefined {
   if (isReply(column)) return "it holds the owner's replies";
@@ -29,22 +31,36 @@ function whyLeftOut(column: ColumnProfile, others: readonly ColumnProfile[]): st
       (other.at < column.at &&
         shareOf([...column.cells.keys()], (at) => column.cells[at] === other.cells[at]) > 0.9 &&
         column.filled > column.cells.length / 2));
-  const original = others.find(isCopyOf);
+  const isWholeOf = (other: ColumnProfile) =>
+    other.meanLength > column.meanLength &&
+    column.meanLength > PREVIEW_LENGTH &&
+    shareOf([...column.cells.keys()], (at) => other.cells[at].startsWith(column.cells[at].slice(0, PREVIEW_LENGTH))) >
+      0.9 &&
+    column.filled > column.cells.length / 2;
+  const original = others.find((other) => isCopyOf(other) || isWholeOf(other));
   return original && `it repeats ${quoted(original.name)}`;
 }
 
 function ratingScore(column: ColumnProfile, isOwn: boolean): number {
   const { name, kind } = column;
   const cells = someOf(column);
-  const isScale = shareOf(cells, (cell) => cell.length <= 30 && parseRating(cell) <= 100) >= 0.8;
-  if (!isScale || kind === "date" || says(name, "average") || says(name, "id") || says(name, "rowNumber")) return 0;
+  const isScale = shareOf(cells, (cell) => cell.length <= 40 && parseRating(cell) <= 100) >= 0.8;
+  const isRowNumber = says(name, "rowNumber") && !/^column \d+$/.test(name);
+  if (!isScale || kind === "date" || says(name, "average") || says(name, "id") || isRowNumber) return 0;
   // An item's average is the same in each of its rows, and seldom whole.
   if (isOwn && !cells.every((cell) => Number.isInteger(parseRating(cell)))) return 0;
   const filled = column.filled / column.cells.length;
   if (!says(name, "reviewRating")) {
-    if (shareOf(cells, (cell) => /^rated \d|\d (?:out of|stars?$)/i.test(cell)) >= 0.8 && !isOwn) return 0.3;
-    if (/^(?:voted.?up|recommend(?:ed)?)$/i.test(name)) return 0.1;
-    return isStars(column) && !isOwn && filled > 0.9 && !says(name, "aboutReview") && !says(name, "popularity")
+    if (isWordedRating(column) && !isOwn) return 0.3;
+    if (/^(?:voted.?up|recommend(?:ed|ation)?)$|likely.*recommend|satisf|^nps$/i.test(name)) return 0.1;
+    // A count of votes has many zeros, and stars have none.
+    const isCount = shareOf(cells, (cell) => cell === "0") > 0.1;
+    return isStars(column) &&
+      !isCount &&
+      !isOwn &&
+      filled > 0.9 &&
+      !says(name, "aboutReview") &&
+      !says(name, "popularity")
       ? 0.2
       : 0;
   }
@@ -124,7 +140,12 @@ export function reviewRoles(
       (own.includes(column) ? 3 : 0)
     );
   }, true);
-  const rating = take((column) => !kept.includes(column) && ratingScore(column, own.includes(column)), true);
+  // With one row for each item, only its count of ratings shows that 4.2 is their average.
+  const isPerItem = item?.columns.every(({ uniqueness }) => uniqueness > 0.7) ?? false;
+  const isAveraged = isPerItem && columns.some(({ name, kind }) => kind === "number" && says(name, "popularity"));
+  const isItems = (column: ColumnProfile) =>
+    own.includes(column) || (isAveraged && !says(column.name, "person") && !says(column.name, "review"));
+  const rating = take((column) => !kept.includes(column) && ratingScore(column, isItems(column)), true);
   const reviewer = take((column) => !kept.includes(column) && reviewerScore(column));
 
   const reasons = [...leftOut].flatMap(([column, why]) =>

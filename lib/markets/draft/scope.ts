@@ -19,6 +19,9 @@ const NOBODY = /^(independent|indie|private|generic|unbranded|other|various|no b
 
 const filledShare = ({ filled, cells }: ColumnProfile) => filled / cells.length;
 
+export const mixedCurrency = (columns: readonly ColumnProfile[]): ColumnProfile | undefined =>
+  columns.find(({ name, counts }) => says(name, "currency") && counts.length > 1);
+
 function sameIn({ cells }: ColumnProfile): (item: number, rival: number) => boolean {
   const keys = cells.map((cell) => cell.toLowerCase());
   return (item, rival) => keys[item] === keys[rival];
@@ -50,6 +53,8 @@ export function draftScope({ columns: all, rows, sampled }: Sample): DraftedScop
       says(column.name, "town") && column.kind === "category" && filledShare(column) >= 0.9 && column.counts.length > 1,
   );
   if (!findCoordinates(columns)) adopt("same", town, "A rival is in the same town.");
+
+  adopt("same", mixedCurrency(columns), "Prices compare only within one currency.");
 
   for (const [sense, reason] of [
     ["owner", "Items of one owner or brand are not each other's rivals."],

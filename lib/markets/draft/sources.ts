@@ -10,6 +10,7 @@ import {
   weakJoinNote,
 } from "./catalogue.ts";
 import type { Choice } from "./choice.ts";
+import { says } from "./headings.ts";
 import { findItemColumn } from "./item-column.ts";
 import { findName, labelRoles } from "./item-roles.ts";
 import { findJoin } from "./join.ts";
@@ -45,7 +46,9 @@ function itemsIn({ sample, keys, own, roles }: ReviewLayout): Sample {
 function fromReviewsAlone(samples: readonly Sample[]): Sources {
   const isOnly = samples.length === 1;
   const guessed = samples.map((sample) => findItemColumn(sample, !isOnly));
-  const columns = guessed.map((found) => (found?.isSure || isOnly ? found : undefined));
+  // An API may name the item on the first page alone, and the other pages go by their files.
+  const isOfOnePage = ({ columns: [{ name, counts }] }: Choice) => name.startsWith(PARENT) && counts.length === 1;
+  const columns = guessed.map((found) => (isOnly || (found?.isSure && !isOfOnePage(found.item)) ? found : undefined));
   const reviews = samples.map((sample, at) => readLayout(sample, columns[at]?.item));
   const sample = itemsIn(reviews[0]);
   const [main] = columns;
@@ -76,6 +79,14 @@ function byWholeId(item: Choice | undefined, id: Choice | undefined): Choice | u
   return { ...item, columns: [link, ...rest.map(({ name }) => ({ ...link, name: PARENT + name }))] };
 }
 
+/** `{"title": "June", "reviews": [...]}` is no item if the reviews in it name several of their own. */
+function isMereWrapper({ rows, tables }: Sample, reviews: Sample): boolean {
+  if (rows > tables.length) return false;
+  const columns = reviews.columns.filter(({ name }) => !name.startsWith(PARENT));
+  const [item] = findItemColumn({ ...reviews, columns }, false)?.item.columns ?? [];
+  return item !== undefined && says(item.name, "entity") && item.counts.length > rows;
+}
+
 /** Tells the tables' roles from their content, and finds how they fit together. */
 export async function findSources({ reviews: likely, others }: Pile): Promise<Sources> {
   if (likely.length === 0) {
@@ -94,6 +105,8 @@ export async function findSources({ reviews: likely, others }: Pile): Promise<So
     if (meant) throw noJoin(meant, likely[0]);
     return fromReviewsAlone(likely);
   }
+
+  if (isMereWrapper(found.main, likely[0])) return fromReviewsAlone(likely);
 
   const items = await draftCatalogue(found.main, others, found.join.key);
   const { id, name, url } = items.roles;

@@ -1,3 +1,5 @@
+import { parseRating } from "../indexing/ratings.ts";
+import { readBoolean } from "../tables/index.ts";
 import { bonus } from "./choice.ts";
 import cellWords from "./data/cells.json" with { type: "json" };
 import { says } from "./headings.ts";
@@ -12,6 +14,7 @@ const [THANKS, NOTHING_WRONG, NOTHING_RIGHT] = [cellWords.thanks, cellWords.noth
 );
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{8}/u;
 
+const WORDED_RATING = /^rated \d|\d (?:out of|(?:von|sur|de|van|su) 5|stars?$|estrel|étoile|sterne?n?$)|bubble_\d/i;
 const NOTICE_FORMS = 5;
 
 /** Names, titles and addresses capitalise most of their words. */
@@ -47,6 +50,8 @@ export function isProse(column: ColumnProfile): boolean {
   if (hasVoice && headsWriting(column.name) && !isLabel) return true;
   // A site's own notice, such as "The reviewer was offered a gift card", has a few forms only.
   if (isLabel && different <= Math.min(NOTICE_FORMS, sentences.length / 10)) return false;
+  const isCounted = shareOf(sentences, (cell) => /\d/.test(cell)) >= 0.3;
+  if (isCounted && different <= Math.min(NOTICE_FORMS, sentences.length / 10) && !hasVoice) return false;
   if (!hasVoice && !headsWriting(column.name) && isLabel && !says(column.name, "description")) return false;
   const isVaried = different >= Math.min(20, sentences.length / 2) || hasVoice || (column.meanLength > 40 && !isLabel);
   return sentences.length >= 0.2 * cells.length && (isVaried || /^(?:review|text|comments?)$/i.test(column.name));
@@ -68,8 +73,20 @@ export function isStars(column: ColumnProfile): boolean {
   return numbers.length > column.filled / 2 && numbers.every(Number.isInteger) && numbers.at(-1) === 5;
 }
 
-function writingScore(column: ColumnProfile): number {
+/** `FOUR` or `Very satisfied`. A bare yes may be of anything. */
+const isVerdict = (cell: string): boolean =>
+  parseRating(cell) >= 0 && readBoolean(cell) === undefined && !/^free$/i.test(cell);
+
+export const isWordedRating = (column: ColumnProfile): boolean =>
+  shareOf(
+    someOf(column),
+    (cell) => cell.length <= 40 && (/\d/.test(cell) ? WORDED_RATING.test(cell) : isVerdict(cell)),
+  ) >= 0.8;
+
+/** `isOpinion` says that the rows are one person's each, so that a "summary" is theirs. */
+function writingScore(column: ColumnProfile, isOpinion: boolean): number {
   const { name } = column;
+  if (isOpinion && /^summary$/i.test(name) && isVoiced(column)) return 2;
   const isHeaded = says(name, "review") || says(name, "liked") || says(name, "disliked");
   const heading = isHeaded ? 3 : says(name, "description") || says(name, "name") ? -2 : bonus(column, "reviewText", 2);
   return heading + (isVoiced(column) ? 2 : 0);
@@ -92,7 +109,7 @@ export function reviewsScore({ columns }: Sample): number {
   const isOneToARow = ({ name, uniqueness }: ColumnProfile) => uniqueness > 0.9 && !says(name, "person");
   const listsItems = has((column) => isOneToARow(column) && (says(column.name, "name") || says(column.name, "entity")));
   return (
-    Math.max(...writing.map(writingScore)) +
+    Math.max(...writing.map((column) => writingScore(column, !listsItems && has(isStars)))) +
     (has(isStars) ? 1.5 : 0) +
     (has(({ kind, name }) => kind === "date" && !says(name, "otherDate")) ? 1 : 0) +
     (has((column) => isOfReviewer(column) || /review.?id/i.test(column.name)) ? 1.5 : 0) +

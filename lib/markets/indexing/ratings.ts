@@ -17,15 +17,28 @@ const SCALES: RatingScale[] = [
 const STRAY_SHARE = 0.01;
 const MOST_REMEMBERED = 10_000;
 const SPELT = ["one", "two", "three", "four", "five"];
+const VERDICTS = new Map([
+  ["not recommended", 0],
+  ["recommended", 1],
+  ...[
+    "very dissatisfied,very unsatisfied,very poor,terrible",
+    "dissatisfied,unsatisfied,somewhat dissatisfied,poor",
+    "neutral,neither satisfied nor dissatisfied,average,fair",
+    "satisfied,somewhat satisfied,good,very good",
+    "very satisfied,excellent",
+  ].flatMap((words, at) => words.split(",").map((word) => [word, at + 1] as const)),
+] as [string, number][]);
 
-/** `4`, `8,8`, `★★★★`, `FOUR`, `Rated 4 out of 5 stars`, or a yes or a no. NaN for anything else. */
+/** `4`, `8,8`, `★★★★`, `FOUR`, `Rated 4 out of 5 stars`, `Very satisfied`, or a yes or a no. NaN for anything else. */
 export function parseRating(cell: string): number {
   // A thumb down, beside 1 for a thumb up.
   if (cell === "-1") return 0;
-  const leading = /^\D{0,20}?(\d+(?:[.,]\d\d?)?)/.exec(cell)?.[1];
+  const leading = /^\D{0,30}?(\d+(?:[.,]\d\d?)?)/.exec(cell)?.[1];
   if (leading) return parseNumber(leading)?.value ?? Number.NaN;
   const spelt = SPELT.indexOf(cell.toLowerCase()) + 1;
-  return spelt || (parseNumber(cell)?.value ?? Number(readBoolean(cell) ?? Number.NaN));
+  return (
+    spelt || (VERDICTS.get(cell.toLowerCase()) ?? parseNumber(cell)?.value ?? Number(readBoolean(cell) ?? Number.NaN))
+  );
 }
 
 /** For each of the usual scales, how many ratings fit no smaller one. */
@@ -44,7 +57,7 @@ export class RatingColumn {
     }
     const at = SCALES.findIndex(({ high }) => rating <= high && (high !== 50 || rating % 5 === 0));
     // A 1 is as likely to be one star as a thumb up, so only a 0 or a word speaks for thumbs.
-    if (at >= 0 && (rating !== 1 || /^(?:true|yes)$/i.test(cell))) this.counts[at]++;
+    if (at >= 0 && (rating !== 1 || /^(?:true|yes|recommended)$/i.test(cell))) this.counts[at]++;
     return rating;
   }
 }

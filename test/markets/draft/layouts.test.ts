@@ -714,3 +714,107 @@ it("keeps the price, kind and place of a market's only item, for the rivals to c
   expect(features).toMatchObject({ price: { type: "numeric" }, category: { always: true } });
   expect(closest.place).toMatchObject({ lat: "lat", lon: "lng" });
 });
+
+describe("a reviewer's rating", () => {
+  it.each([
+    ["Rating", (at) => `Rated ${stars(at)} out of 5 stars`],
+    ["starRating", (at) => ["ONE", "TWO", "THREE", "FOUR", "FIVE"][stars(at) - 1]],
+    ["rating", (at) => `ui_bubble_rating bubble_${stars(at)}0`],
+    ["recommendation", (at) => (at % 3 ? "Recommended" : "Not Recommended")],
+    ["Satisfaction", (at) => ["Very satisfied", "Neutral", "Dissatisfied"][at % 3]],
+  ])("is found under %s, and neither it, a count of votes nor an age is the item", async (heading, rating) => {
+    const row = (at) => ({ funny: at % 6, x: `${2 + (at % 3)} weeks ago`, [heading]: rating(at), review: said(at) });
+    const { reviews } = await drafted({ "alder.csv": rows(row) });
+    expect(reviews).toEqual({ file: "alder.csv", text: "review", rating: heading });
+  });
+
+  it("is not the average in a table with one row for each item", async () => {
+    const row = (at) => ({
+      product_id: `p${at}`,
+      rating: 4 + (at % 9) / 10,
+      rating_count: 90 + at,
+      user_id: `u${at}`,
+      review_id: `r${at}`,
+      review: said(at),
+    });
+    const { reviews } = await drafted({ "a.csv": rows(row) });
+    expect([reviews.text, reviews.rating]).toEqual(["review", undefined]);
+  });
+});
+
+it("reads neither a review's preview nor a count of helpful votes as writing", async () => {
+  const full = (at) => `${said(at)} ${said(at + 1)}`;
+  const helpful = (at) => `${2 + at} Personen fanden diese Informationen hilfreich`;
+  const row = (at) => ({ shop: shop(at), review_start: `${full(at).slice(0, 50)}…`, review: full(at), x: helpful(at) });
+  const { reviews, notes } = await drafted({ "a.csv": rows(row) });
+  expect(reviews.text).toBe("review");
+  expect(notes).toContain('"review_start", as it repeats "review"');
+});
+
+describe("a JSON wrapper", () => {
+  const reviewsFrom = (first) => Array.from({ length: 20 }, (_, at) => ({ text: said(first + at), stars: stars(at) }));
+  const wrapped = (at) =>
+    JSON.stringify({ request_id: at, reviews: reviewsFrom(20 * at), info: { name: SHOPS[at], price: `$${10 + at}` } });
+
+  it("gives its item a name and a price, and takes next month's file", async () => {
+    const files = { "1.json": wrapped(0), "2.json": wrapped(1) };
+    const { names, counts, features } = await drafted(files);
+    expect([names, counts, features.price.column]).toEqual([SHOPS.slice(0, 2), [20, 20], "info.price"]);
+    const more = { "3.json": JSON.stringify({ info: { name: SHOPS[1] }, reviews: reviewsFrom(40) }) };
+    expect((await added(files, more)).counts).toEqual({ [SHOPS[0]]: 20, [SHOPS[1]]: 40 });
+  });
+
+  it("is no item where its reviews name their own", async () => {
+    const reviews = Array.from({ length: ROWS }, (_, at) => ({ shop: shop(at), text: said(at) }));
+    expect((await drafted({ "a.json": JSON.stringify({ title: "June", pages: 1, reviews }) })).names).toEqual(SHOPS);
+  });
+});
+
+describe("a shop's catalogue", () => {
+  it("keeps apart one model's listings, and what tells them apart is still a feature", async () => {
+    const row = (at) => ({
+      marca: `Make ${at % 6}`,
+      modelo: `Type ${"ABCDEF"[at % 6]}`,
+      kilometraje: 1000 * at + 500,
+      discounted_price: 9000 + at,
+      vendedor: SHOPS[at % 3],
+    });
+    const { items, features, names } = await drafted({ "cars.csv": rows(row) });
+    expect([items.id, names.length]).toEqual([["modelo", "kilometraje"], ROWS]);
+    expect(features.vendedor).toBeUndefined();
+    expect([features.kilometraje.better, features.price.better]).toEqual(["lower", "lower"]);
+  });
+
+  it("takes a product's price from its first variant", async () => {
+    const variants = (at) => ["S", "M"].map((title) => ({ title, price: `${20 + at}.00` }));
+    const products = Array.from({ length: ROWS }, (_, at) => ({
+      id: at,
+      title: `Tee ${at}`,
+      vendor: "A",
+      handle: `t${at}`,
+      tags: [],
+      variants: variants(at),
+    }));
+    const { features } = await drafted({ "products.json": JSON.stringify({ products }) });
+    expect(features.price.column).toBe("variants.price");
+  });
+
+  it("reads allowances, kinds of storage, badges, origins and mixed price levels, and warns of currencies", async () => {
+    const row = (at) => ({
+      name: `Plan ${at}`,
+      price: ["$$", "$10–20", "$"][at % 3],
+      data: ["5GB", "Unlimited", "500MB"][at % 3],
+      storage: ["256GB SSD", "1TB HDD"][at % 2],
+      terms: at % 2 ? "Free cancellation" : "",
+      country: ["Chile", "Peru"][at % 2],
+      tier: at % 9 ? "Free" : "Paid",
+      currency: ["USD", "CAD"][at % 2],
+    });
+    const { features, notes, scope } = await drafted({ "plans.csv": rows(row) });
+    const category = { type: "categorical" };
+    expect(features).toMatchObject({ storage: category, terms: category, country: category, tier: category });
+    expect([features.price.type, features.data.levels]).toEqual(["numeric", ["500MB", "5GB", "Unlimited"]]);
+    expect(notes).toContain("several currencies");
+    expect(scope.same).toEqual(["currency"]);
+  });
+});
