@@ -17,7 +17,7 @@ const CLEARLY = 1;
 /** Marks from the first share of full marks up are praise, and those up to the second are complaints. */
 const [GOOD_MARK, BAD_MARK] = [0.7, 0.5];
 /** What a mark, a heading and the best or worst rating add to the log odds that a sentence means what it seems to. A heading adds less in a story, which names many things that it doesn't judge. */
-const ODDS = { mark: 3, heading: 2, inStory: 0.8, rating: 0.7 };
+const ODDS = { mark: 3, heading: 2, inStory: 0.8, rating: 0.7, belied: -2 };
 
 /** What is said at one mention of an opinion feature. */
 export interface Remark {
@@ -107,7 +107,9 @@ export class Remarks {
     signals.measure(sign);
     // One star makes a complaint likelier, but doesn't make one of a feature that is only named. Five all but rule that out.
     const agreement = signals.tied ? sign * stars : Math.min(0, 2 * sign * stars);
-    const odds = this.oddsOf(signals.values, sign) + agreement * ODDS.rating + sign * heading;
+    // "Compact" stands in many a complaint, but is none.
+    const belied = sign < 0 && this.around.implied > 0 ? ODDS.belied : 0;
+    const odds = this.oddsOf(signals.values, sign) + agreement * ODDS.rating + sign * heading + belied;
     if (sign > 0) return this.made(signals.incidental ? "incidental" : "said", score, odds);
     const kind = signals.incidental && odds < LIKELY ? "incidental" : "said";
     return this.made(kind, score * (1 + SWAY * Math.tanh(odds / 2)), odds);
