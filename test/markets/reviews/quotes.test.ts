@@ -19,6 +19,10 @@ describe.each([
     [
       [undefined, "An error keeps filling the screen", "screen0"],
       [undefined, "It crashed and I was left staring at the screen.", "screen0"],
+      ["cameras", "The zoom is clunky.", "zoom-"],
+      ["cameras", "The accessories are very expensive.", ""],
+      ["cameras", "I left my heavy old gear at home.", ""],
+      ["electronics", "The buttons are too small.", "buttons-"],
       [undefined, "cheap plastic", "durability-"],
     ],
   ],
@@ -113,6 +117,11 @@ describe("confidence", () => {
   it("is enough to quote a plain complaint, and not a doubtful one", () => {
     expect(opinion("The battery is dreadful.")).toMatchObject({ polarity: "negative", sure: true });
     expect(opinion("I had to take the battery out to stop the horrible noise.").sure).toBe(false);
+  });
+
+  it("is not enough to quote a word of praise that stands in a complaint", () => {
+    const { opinions } = mined("cameras", { text: "Awful, useless and broken, like every pocketable toy", rating: 0 });
+    expect(opinions).toMatchObject([{ feature: "size", sure: false }]);
   });
 
   it("rises with a rating that agrees", () => {

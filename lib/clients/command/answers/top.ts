@@ -29,7 +29,7 @@ const ALSO_SHOWN = 3;
 
 const CLOSER_THAN: Column<Competitor> = {
   title: "Closer than",
-  cell: ({ closerThan = 0 }) => `${sampledPercent(closerThan)} of items`,
+  cell: ({ closerThan = 0 }) => `${sampledPercent(closerThan)} of the others`,
   align: "right",
 };
 
