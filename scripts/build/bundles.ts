@@ -1,9 +1,27 @@
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { type BuildOptions, build } from "esbuild";
+import { pathToFileURL } from "node:url";
+import { type BuildOptions, build, type Plugin } from "esbuild";
 import { FUNCTION_NAMES, FUNCTIONS, type FunctionName } from "../../lib/hosts/topology/functions.ts";
 import { inPackage } from "../../lib/platform/package-root.ts";
 
+const parsed = (data: unknown): string => `/* @__PURE__ */ JSON.parse(${JSON.stringify(JSON.stringify(data))})`;
+
+/** Word lists and the language detector's tables load several times faster as JSON than as code. */
+const DATA_AS_JSON: Plugin = {
+  name: "data-as-json",
+  setup({ onLoad }) {
+    onLoad({ filter: /[\\/]data[\\/].*\.json$/ }, async ({ path }) => ({
+      contents: `export default ${parsed(JSON.parse(await readFile(path, "utf8")))}`,
+    }));
+    onLoad({ filter: /[\\/]eld[\\/]src[\\/]ngrams[\\/]/ }, async ({ path }) => ({
+      contents: `export const ngramsData = ${parsed((await import(pathToFileURL(path).href)).ngramsData)}`,
+    }));
+  },
+};
+
 const FOR_NODE: BuildOptions = {
+  plugins: [DATA_AS_JSON],
   bundle: true,
   platform: "node",
   format: "esm",

@@ -5,24 +5,32 @@ export class Growing<Numbers extends Section> {
   length = 0;
   /** Only the first `length` entries count. */
   array: Numbers;
+  #room: number;
   readonly #type: new (
     length: number,
   ) => Numbers;
 
   constructor(type: new (length: number) => Numbers, start: ArrayLike<number> = []) {
     this.#type = type;
-    this.array = new type(256 + Math.ceil(1.1 * start.length));
+    this.#room = 256 + Math.ceil(1.1 * start.length);
+    this.array = new type(this.#room);
     this.array.set(start);
     this.length = start.length;
   }
 
   push(value: number): void {
-    if (this.length === this.array.length) {
-      const larger = new this.#type(this.length * 2);
+    this.withRoomFor(1)[this.length++] = value;
+  }
+
+  /** A hot loop writes to this and moves `length` itself, since `push` serves every type and is quick for none. */
+  withRoomFor(count: number): Numbers {
+    if (this.length + count > this.#room) {
+      this.#room = 2 * (this.length + count);
+      const larger = new this.#type(this.#room);
       larger.set(this.array);
       this.array = larger;
     }
-    this.array[this.length++] = value;
+    return this.array;
   }
 
   finish(): Numbers {

@@ -2,10 +2,15 @@ import { seededRandom } from "../../core/random.ts";
 
 const ROUNDS = 3;
 
+/** In two sums, so that no addition waits for the one before. */
 export function dot(a: Float64Array, b: Float64Array): number {
-  let sum = 0;
-  for (let at = 0; at < a.length; at++) sum += a[at] * b[at];
-  return sum;
+  let even = a.length % 2 === 1 ? a[0] * b[0] : 0;
+  let odd = 0;
+  for (let at = a.length % 2; at < a.length; at += 2) {
+    even += a[at] * b[at];
+    odd += a[at + 1] * b[at + 1];
+  }
+  return even + odd;
 }
 
 export function addTo(sum: Float64Array, vector: Float64Array, times: number): void {

@@ -1,4 +1,4 @@
-import { createMiner, type MinedReview } from "../reviews/index.ts";
+import { createMiner, type MinedReview, type Miner, type ReviewSpec } from "../reviews/index.ts";
 import { Growing } from "./growing.ts";
 import { MAX_EXAMPLES } from "./limits.ts";
 import { type MinedHeader, OUTCOMES, type Outcome, openPart, openSetup, packMined } from "./parts.ts";
@@ -14,12 +14,21 @@ function outcomeOf({ read, needs }: MinedReview, text: string): Outcome {
   return needs.length === 0 ? "reviews-without-mentions" : "read";
 }
 
+let latest: { spec: string; miner: Miner } | undefined;
+
+/** Making a miner takes as long as reading a few thousand reviews, and a function is mostly given one market's parts. */
+function minerFor(spec: ReviewSpec): Miner {
+  const written = JSON.stringify(spec);
+  if (latest?.spec !== written) latest = { spec: written, miner: createMiner(spec) };
+  return latest.miner;
+}
+
 /** The second stage: what each review of one part mentions, and in which sentences. */
 export function minePart(minerSetup: Uint8Array, partBytes: Uint8Array): Uint8Array {
   const { spec, files } = openSetup(minerSetup);
   const part = openPart(partBytes, { files });
   const { number, first, rows, titles, texts, liked, disliked, ratings } = part;
-  const miner = createMiner(spec);
+  const miner = minerFor(spec);
   const sentences = new SentenceWriter();
   const words = new WordWriter();
   const outcomes = new Uint8Array(rows.length);

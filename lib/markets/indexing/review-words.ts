@@ -66,6 +66,7 @@ export class WordWriter {
   /** A word is two letters of a script without spaces, or three or more of any other, with an ending such as 's. */
   #read(text: string, review: number): void {
     const length = Math.min(text.length, MOST_CHARACTERS);
+    const words = this.#words.withRoomFor(length);
     for (let at = 0; at < length; ) {
       const start = at;
       const kind = CLASSES[text.charCodeAt(at)];
@@ -95,7 +96,7 @@ export class WordWriter {
       if (code === NO_WORD || this.#lastReview[code >> 1] === review) continue;
       this.#lastReview[code >> 1] = review;
       this.#capitals[code >> 1] += code & 1 ? 1 : -1;
-      this.#words.push(code >> 1);
+      words[this.#words.length++] = code >> 1;
     }
   }
 

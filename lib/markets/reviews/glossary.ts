@@ -46,12 +46,12 @@ const SHORTEST_TAIL = 3;
 /** A shorter tail after an unknown head is mostly chance, as "Eis" is in "Hinweis". */
 const SHORTEST_LONE_TAIL = 5;
 
-function formsOf(lemma: string, endings: Record<string, string> = {}): string[] {
+function formsOf(lemma: string, endings: Map<string, string[]>): string[] {
   for (let cut = Math.min(1, lemma.length); cut <= lemma.length; cut++) {
-    const others = endings[lemma.slice(cut)];
-    if (typeof others !== "string") continue;
+    const others = endings.get(lemma.slice(cut));
+    if (!others) continue;
     const stem = lemma.slice(0, cut);
-    return listed(others).map((ending) => (ending.includes("~") ? ending.replace("~", stem) : stem + ending));
+    return others.map((ending) => (ending.includes("~") ? ending.replace("~", stem) : stem + ending));
   }
   return [];
 }
@@ -86,7 +86,11 @@ export class Glossary {
     const words = entries.filter(({ lemma }) => !lemma.includes(" "));
     // A word that is listed comes before one that only looks like a form of another.
     for (const word of words) this.add(word.lemma, word);
-    for (const word of words) for (const form of formsOf(word.lemma, file.endings[word.kind])) this.add(form, word);
+    for (const kind of KINDS) {
+      const endings = new Map(Object.entries(file.endings[kind] ?? {}).map(([own, others]) => [own, listed(others)]));
+      for (const word of words)
+        if (word.kind === kind) for (const form of formsOf(word.lemma, endings)) this.add(form, word);
+    }
     for (const entry of entries) if (entry.lemma.includes(" ")) this.addPhrase(entry.lemma.split(" "), entry);
   }
 
