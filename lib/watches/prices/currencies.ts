@@ -13,6 +13,10 @@ const NAME_BY_NUMBER = new RegExp(`\\b(?:${NAMES}) ?\\d|\\d(?:[.,][-–])? ?(?:$
 /** A quick first look, which every block of every page gets. */
 export const hasSign = (text: string): boolean => SYMBOL.test(text) || (/\d/.test(text) && NAME_BY_NUMBER.test(text));
 
+/** In Sweden "495:-" is 495 crowns. Elsewhere ":-" also follows the number of a step or a question. */
+export const mayWriteCrowns = (places: string[]): boolean => places.includes("se") || places.includes("sv");
+export const CROWNS = /\d ?:[-–—]/;
+
 const OWN_SIGNS: Record<string, string> = {
   C$: "CAD",
   CA$: "CAD",

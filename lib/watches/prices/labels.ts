@@ -1,7 +1,7 @@
 import { tidy } from "../pages/text.ts";
 import { hasSign } from "./currencies.ts";
 import type { Mention } from "./mentions.ts";
-import { BILLING, BUY_BUTTON, FILLER, NO_NAME, RUNS_ON, STATES_PRICE } from "./vocabulary.ts";
+import { BILLING, BUY_BUTTON, FILLER, NO_NAME, RUNS_ON, SELECT, STATES_PRICE } from "./vocabulary.ts";
 
 const MAX_LABEL = 120;
 const EDGES = /^[^\p{L}\d("“]+|(?:[^\p{L}\d)"”%+]|\(\))+$/gu;
@@ -33,7 +33,7 @@ const isSentence = (text: string): boolean => /[\p{Ll}\d]{3}[.!?] \p{Lu}|\b(?:we
 export function labelInLine(text: string, mention: Mention, from: number, to: number): string | false {
   // What follows another price, up to a stop, is still about that one.
   const before = text.slice(from, mention.start).replace(from > 0 ? /^[^.;,|·•]*[.;,|·•] / : /^/, "");
-  const after = text.slice(mention.end, to);
+  const after = text.slice(mention.end, to).replace(/\P{L}*\p{L}+$/u, (last) => (SELECT.test(last) ? "" : last));
   if (!saysSomething(before)) {
     // "$29 for up to five users" goes on about the price; "£9 Soup of the day" names a dish.
     const namesIt = saysSomething(after) && !mention.period && /^[ :–—|-]*\p{Lu}/u.test(after);

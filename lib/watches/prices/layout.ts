@@ -4,11 +4,12 @@ import type { Block, Outline, Region } from "../pages/outline.ts";
 import { HEADING } from "../pages/page.ts";
 import { mayBeName } from "./labels.ts";
 import { ancestorsOf, closest } from "./lines.ts";
-import { SUGGESTIONS } from "./vocabulary.ts";
+import { SELECT, SUGGESTIONS } from "./vocabulary.ts";
 
 const ASIDE_TAGS = new Set(["nav", "footer", "select", "dialog", "pre", "code", "blockquote"]);
 const ASIDE_NAMES =
   /related|recommendation|upsell|cross-?sell|recently|mini-?cart|drawer|reviews?(?![a-z])|comments?(?![a-z])|testimonial|facet|price-?(?:filter|range|slider)|announcement|mega-?menu|navbar|popup|sponsored/i;
+const CONTROL = /^(?:a|button|label) |btn|button/;
 const TITLE_CLASS = /title|name|heading/i;
 /** How many blocks a price can stand from its name. */
 const REACH = 25;
@@ -105,12 +106,16 @@ export class Layout {
    */
   nameFor(element: Element, price: Span, free: Span, isNextNamed = false): number | undefined {
     const blocks = this.#blocks;
+    const isHeading = (at: number) => Boolean(blocks[at].role & HEADING);
+    const isButton = (at: number) =>
+      SELECT.test(blocks[at].text) &&
+      !isHeading(at) &&
+      (at >= price.end || closest(blocks[at].parts[0], (outer) => CONTROL.test(kindOf(outer)), 2) !== undefined);
     const within = ({ start, end }: Span): number[] => {
       const from = Math.max(start, price.start - REACH);
       const all = Array.from({ length: Math.min(end, price.end + REACH) - from }, (_, at) => from + at);
-      return all.filter((at) => (at < price.start || at >= price.end) && mayBeName(blocks[at].text));
+      return all.filter((at) => (at < price.start || at >= price.end) && mayBeName(blocks[at].text) && !isButton(at));
     };
-    const isHeading = (at: number) => Boolean(blocks[at].role & HEADING);
     const isTitled = (at: number) =>
       closest(blocks[at].parts[0], ({ attribs }) => TITLE_CLASS.test(attribs.class ?? ""), 2) !== undefined;
     const isShort = (at: number) => blocks[at].text.length < 70 && !/[.!?]$/.test(blocks[at].text);

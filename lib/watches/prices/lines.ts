@@ -1,7 +1,7 @@
 import { type Element, isTag, isText, type Node, type Text } from "domhandler";
 import type { Block } from "../pages/outline.ts";
 import { tidy } from "../pages/text.ts";
-import { CURRENCY_SIGN, hasSign } from "./currencies.ts";
+import { CROWNS, CURRENCY_SIGN, hasSign } from "./currencies.ts";
 import { STRUCK, UNSTRUCK } from "./mentions.ts";
 
 /** A block, or one table cell of it, as its prices read. */
@@ -84,7 +84,7 @@ export function linesOf(blocks: Block[], at: number): Line[] {
       hasAmount = false;
     }
     groups[groups.length - 1].push(part);
-    hasAmount ||= hasSign(part.data) || /\d[.,]\d\d\s*$/.test(part.data);
+    hasAmount ||= hasSign(part.data) || CROWNS.test(part.data) || /\d[.,]\d\d\s*$/.test(part.data);
     cell = own;
   }
   return groups.map((group) => lineOf(group, at, text));

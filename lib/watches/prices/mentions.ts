@@ -1,5 +1,5 @@
 import { readAmount } from "../pages/amounts.ts";
-import { CURRENCY_SIGN, currencyOf } from "./currencies.ts";
+import { CURRENCY_SIGN, currencyOf, mayWriteCrowns } from "./currencies.ts";
 import {
   BILLING,
   FORMER_PRICE,
@@ -7,6 +7,7 @@ import {
   NO_PRICE_BEFORE,
   PERIODS,
   REGULAR_PRICE,
+  STATISTIC,
   UNIT_PRICE,
 } from "./vocabulary.ts";
 
@@ -21,13 +22,15 @@ export interface Mention {
   /** It is called the regular price. */
   isRegular: boolean;
   period?: string;
+  /** The prices of other sizes: "£3.10 / £3.90". */
+  larger?: number[];
 }
 
 /** Around what is struck out. A page's own text never holds control characters. */
 export const [STRUCK, UNSTRUCK] = ["\u0002", "\u0003"];
 
 const numberWith = (groupMarks: string): string =>
-  String.raw`(?:\d{1,3}(?:[${groupMarks}]\d{3}(?!\d)){1,4}(?:[.,]\d\d?)?|\d{1,12}(?:[.,]\d{1,4}){0,5})(?:[.,][-–—]{1,2})?`;
+  String.raw`(?:\d{1,3}(?:[${groupMarks}]\d{3}(?!\d)){1,4}(?:[.,]\d\d?)?|\d{1,12}(?:[.,]\d{1,4}){0,5})(?:[.,:][-–—]{1,2})?`;
 const NUMBER = numberWith(" '’");
 const SIGN = `(?:${CURRENCY_SIGN})`;
 const signFirst = (number: string) =>
@@ -38,6 +41,7 @@ const SIGN_LAST = new RegExp(
   `(?<![\\d.,])(?:(?<split>\\d{1,6}€\\d\\d)(?![\\d.,€]| €)|(?<number>${NUMBER}) ?(?<sign>${SIGN})(?: ?(?<code>${SIGN}))?)`,
   "gu",
 );
+const IN_CROWNS = new RegExp(`(?<![\\p{L}\\d.,:])(?<crowns>${NUMBER}) ?:[-–—]{1,2}(?!\\d)`, "gu");
 const NO_SIGN = new RegExp(`(?<![\\p{L}\\d.,])(?<number>${numberWith("'’")})(?![\\d%])`, "gu");
 
 /** A sign between two numbers can belong to either, so a line is read in the way that leaves no number after a sign. */
@@ -61,7 +65,11 @@ export function periodIn(text: string): string | undefined {
 function kindOf(before: string, after: string, isStruck: boolean, isFirst: boolean): Mention["kind"] {
   if (isStruck || FORMER_PRICE.test(before)) return "former";
   const endsRange = !isFirst && /^ ?(?:[-–—]|to|bis|à) ?$/.test(before);
-  const isOther = NO_PRICE_BEFORE.test(before) || NO_PRICE_AFTER.test(after) || (!isFirst && UNIT_PRICE.test(after));
+  const isOther =
+    NO_PRICE_BEFORE.test(before) ||
+    NO_PRICE_AFTER.test(after) ||
+    STATISTIC.test(after) ||
+    (!isFirst && UNIT_PRICE.test(after));
   return endsRange || isOther ? "other" : "price";
 }
 
@@ -71,11 +79,12 @@ function kindOf(before: string, after: string, isStruck: boolean, isFirst: boole
  */
 export function mentionsIn(text: string, places: string[], needsSign = true): Mention[] {
   const signed = amountsIn(text);
+  if (signed.length === 0 && (mayWriteCrowns(places) || !needsSign)) signed.push(...text.matchAll(IN_CROWNS));
   const found = signed.length > 0 || needsSign ? signed : [...text.matchAll(NO_SIGN)];
   const plain = (from: number, to?: number) => text.slice(from, to).replaceAll(STRUCK, "").replaceAll(UNSTRUCK, "");
   const endOf = (at: number) => (at < 0 ? 0 : found[at].index + found[at][0].length);
   return found.flatMap(({ index: start, groups = {} }, at) => {
-    const { split, number = split, sign = split && "€", code } = groups;
+    const { split, crowns, number = split ?? crowns, sign = split ? "€" : crowns && "SEK", code } = groups;
     const currency = currencyOf(code && code.length === 3 ? code : sign, places);
     const amount = readAmount(number, currency);
     if (amount === undefined) return [];
@@ -93,4 +102,22 @@ export function mentionsIn(text: string, places: string[], needsSign = true): Me
       period: periodIn(after.slice(0, 40)) ?? (/^(?:per )?\p{L}+: ?$/iu.test(before) ? periodIn(before) : undefined),
     };
   });
+}
+
+/** Takes rising prices with only a slash between them as one thing's sizes. */
+export function withSizes(mentions: Mention[], text: string): Mention[] {
+  const joined: Mention[] = [];
+  for (const mention of mentions) {
+    const last = joined.at(-1);
+    const isLarger =
+      last?.kind === "price" &&
+      mention.kind === "price" &&
+      !mention.period &&
+      mention.currency === last.currency &&
+      mention.amount > (last.larger?.at(-1) ?? last.amount) &&
+      text.slice(last.end, mention.start).trim() === "/";
+    if (isLarger) Object.assign(last, { end: mention.end, larger: [...(last.larger ?? []), mention.amount] });
+    else joined.push({ ...mention });
+  }
+  return joined;
 }

@@ -2,19 +2,20 @@ import type { Element } from "domhandler";
 import { MAX_OFFERS_PER_PAGE } from "../pages/limits.ts";
 import type { Block, Outline } from "../pages/outline.ts";
 import { HEADING } from "../pages/page.ts";
-import { CURRENCY_SIGN, currencyOf, hasSign } from "./currencies.ts";
+import { CROWNS, CURRENCY_SIGN, currencyOf, hasSign, mayWriteCrowns, placesOf } from "./currencies.ts";
 import { labelInLine, saysSomething } from "./labels.ts";
 import type { Layout, Span } from "./layout.ts";
 import { ancestorsOf, closest, type Line, linesOf } from "./lines.ts";
-import { type Mention, mentionsIn, periodIn } from "./mentions.ts";
+import { type Mention, mentionsIn, periodIn, withSizes } from "./mentions.ts";
 import { boxHeads, type Heads, tableHeads } from "./tables.ts";
-import { BILLED_YEARLY, FREE, PRICE_LIST } from "./vocabulary.ts";
+import { BILLED_YEARLY, FREE, PRICE_LIST, STATISTIC } from "./vocabulary.ts";
 
 /** One price as a page shows it, with the struck price beside it, over the blocks that it takes. */
 export interface PriceTag extends Span {
   element: Element;
   price?: number;
   was?: number;
+  larger?: number[];
   currency?: string;
   period?: string;
   /** What its own line, or its row and column, call it. */
@@ -32,8 +33,8 @@ export interface NamedTag extends PriceTag {
   nameBlock?: number;
 }
 
-/** Lists that leave the currency out write "9.50", "9,–" or "Soup ..... 9". */
-const UNSIGNED = /(?:^|[ |])\d{1,4}[.,](?:\d[059]|5|[-–])$|(?:\.\.|…|\|) ?(?!20[23]\d)\d{1,4}$/;
+/** Lists that leave the currency out write "9.50", "9,–", "9:-" or "Soup ..... 9". */
+const UNSIGNED = /(?:^|[ |])\d{1,4}[.,](?:\d[059]|5|[-–])$|\d:[-–]$|(?:\.\.|…|\|) ?(?!20[23]\d)\d{1,4}$/;
 const FEWEST_UNSIGNED = 3;
 /** A longer block is prose. */
 const MAX_LINE = 400;
@@ -55,7 +56,7 @@ const isForYear = ({ attribs }: Element): boolean => YEARLY.test(`${attribs.clas
 
 function tagOf(
   { block, element, text }: Line,
-  { amount, currency, period, kind, isRegular, end }: Mention,
+  { amount, currency, period, kind, isRegular, end, larger }: Mention,
   label: string,
 ): PriceTag {
   return {
@@ -65,6 +66,7 @@ function tagOf(
     currency,
     period,
     label,
+    larger,
     isRegular,
     isYearly: BILLED_YEARLY.test(text.slice(end)) || [element, ...ancestorsOf(element, 6)].some(isForYear),
     [kind === "price" ? "price" : "was"]: amount,
@@ -94,7 +96,7 @@ function tagsInCell(line: Line, { row, column }: Heads, places: string[], isList
 
 function tagsInLine(line: Line, places: string[], needsSign = true): PriceTag[] {
   const { text } = line;
-  const all = mentionsIn(text, places, needsSign);
+  const all = withSizes(mentionsIn(text, places, needsSign), text);
   const mentions = needsSign || all[0]?.currency ? all : all.slice(-1);
   const tags: PriceTag[] = [];
   for (const [at, mention] of mentions.entries()) {
@@ -179,16 +181,18 @@ const endsLikeAmount = (text: string): boolean => text.length < 200 && "01234567
 
 /** A table of contents looks like a price list, but its numbers are whole and only rise. */
 function isContents(lines: string[]): boolean {
-  const numbers = lines.map((text) => Number(/(?<![\d][.,]|\d)\d+$/.exec(text)?.[0]));
+  const numbers = lines.map((text) => Number(/(?<![\d][.,]|\d)\d+(?=(?::-)?$)/.exec(text)?.[0]));
   return numbers.every((number, at) => number >= (numbers[at - 1] ?? 0)) && numbers[0] < 5;
 }
 
 /** The blocks that may hold prices. Numbers without a currency count on a page that calls itself a menu or price list. */
-export function priceBlocks({ blocks, title }: Outline, url: string): PriceBlock[] {
+export function priceBlocks({ blocks, title, language }: Outline, url: string): PriceBlock[] {
+  const isSwedish = mayWriteCrowns(placesOf(url, language));
+  const isSigned = (text: string) => hasSign(text) || (isSwedish && CROWNS.test(text));
   const found: PriceBlock[] = [];
   for (let at = 0; at < blocks.length && found.length < MAX_PRICE_BLOCKS; at++) {
     const { text } = blocks[at];
-    if (text.length <= MAX_LINE && (hasSign(text) || isFree(blocks[at]))) found.push({ at, isUnsigned: false });
+    if (text.length <= MAX_LINE && (isSigned(text) || isFree(blocks[at]))) found.push({ at, isUnsigned: false });
     else if (endsLikeAmount(text) && (UNSIGNED.test(text) || isWhole(blocks[at]))) found.push({ at, isUnsigned: true });
   }
   const unsigned = found.filter(({ isUnsigned }) => isUnsigned).map(({ at }) => blocks[at].text);
@@ -213,6 +217,7 @@ export function priceTags(blocks: Block[], found: PriceBlock[], layout: Layout, 
   for (const { at, isUnsigned } of found) {
     if (tags.length >= 2 * MAX_OFFERS_PER_PAGE) break;
     if (layout.isAside(blocks[at].parts[0].parent as Element)) continue;
+    if (!saysSomething(blocks[at].text) && STATISTIC.test(blocks[at + 1]?.text ?? "")) continue;
     if (isFree(blocks[at]))
       tags.push({ start: at, end: at + 1, element: blocks[at].parts[0].parent as Element, price: 0, label: "" });
     for (const line of linesOf(blocks, at)) {

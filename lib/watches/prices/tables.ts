@@ -3,6 +3,7 @@ import { textContent } from "domutils";
 import { tidy } from "../pages/text.ts";
 import { ancestorsOf } from "./lines.ts";
 import { mentionsIn } from "./mentions.ts";
+import { SELECT } from "./vocabulary.ts";
 
 const MOST = { columns: 40, headRows: 3, headLength: 240 };
 
@@ -20,6 +21,7 @@ function headOf(cell: Element): string {
 interface Cell {
   head: string;
   hasAmount: boolean;
+  isButton: boolean;
   row: number;
   column: number;
 }
@@ -40,6 +42,7 @@ class Grid {
         const cell = {
           head: headOf(element),
           hasAmount: isNumber(text) || mentionsIn(text, []).length > 0,
+          isButton: SELECT.test(text) && childrenOf(element).some(({ name }) => /^(?:a|button|label)$/.test(name)),
           row,
           column,
         };
@@ -59,9 +62,10 @@ class Grid {
 
   headsOf({ row, column }: Cell): Heads {
     const own = this.#places[row];
-    const labels = [...new Set(own.slice(0, column))].filter(
+    const worded = [...new Set(own.slice(0, column))].filter(
       (cell) => cell && !cell.hasAmount && /\p{L}{2}/u.test(cell.head),
     );
+    const labels = worded[0]?.isButton && worded.length > 1 ? worded.slice(1) : worded;
     // A label that spans rows needs the next one too.
     const spans = (cell: Cell) => [row - 1, row + 1].some((other) => this.#places[other]?.[cell.column] === cell);
     const last = labels.findIndex((cell) => !spans(cell));

@@ -74,6 +74,17 @@ function distinct(tags: NamedTag[], { blocks }: Outline, layout: Layout): NamedT
     .sort((a, b) => a.start - b.start);
 }
 
+/** The line does not say what its sizes are called, so they are numbered. */
+const bySize = (tag: NamedTag): NamedTag[] =>
+  tag.larger
+    ? [tag.price, ...tag.larger].map((price, at) => ({
+        ...tag,
+        price,
+        was: undefined,
+        name: `${tag.name}, size ${at + 1}`,
+      }))
+    : [tag];
+
 export function offerOfTag({ name, price, was, currency, period }: NamedTag, source: Offer["source"]): Offer {
   return {
     name: shorten(name.replace(TALLY, "") || name, MAX_NAME),
@@ -109,6 +120,8 @@ export function readTextOffers(outline: Outline, meta: Map<string, string>, url:
   const sure = (own ?? tags).filter(
     (tag) => tag.name && !tag.isDoubtful && !TIME.test(tag.name) && !QUESTION.test(tag.name) && !isNought(tag),
   );
-  const offers = distinct(sure, outline, layout).map((tag) => offerOfTag(tag, "text"));
+  const offers = distinct(sure, outline, layout)
+    .flatMap(bySize)
+    .map((tag) => offerOfTag(tag, "text"));
   return { offers, isProductPage: own !== undefined };
 }

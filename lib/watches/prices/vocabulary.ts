@@ -18,15 +18,15 @@ const period = (name: string, units: string, adverbs?: string): [string, RegExp]
 export const PERIODS = [
   period(
     "month",
-    "months?|mo|mth|monat|mois|mes|mês|mese|maand|mnd",
+    "months?|mo|mth|monat|mois|mes|mês|mese|maand|mnd|mån|månad",
     "monthly|pcm|p/m|monatlich|mtl|mensuel|mensual|mensal|mensile|maandelijks",
   ),
   period(
     "year",
-    "years?|yr|annum|jahr|an|année|año|ano|anno|jaar",
+    "years?|yr|annum|jahr|an|année|año|ano|anno|jaar|år",
     "yearly|annual(?:ly)?|jährlich|annuel|anual|annuale",
   ),
-  period("night", "night|nacht|nuit|nuitée|noche|noite|notte", "nightly"),
+  period("night", "night|nacht|nuit|nuitée|noche|noite|notte|natt", "nightly"),
   period("week", "week|wk|woche|semaine|semana|settimana", "weekly"),
   period("day", "day|tag|jour|día|dia|giorno|dag"),
   period("hour", "hour|hr|stunde|std|heure|hora|ora|uur", "hourly"),
@@ -44,18 +44,18 @@ export const FILLER = pattern(
   `${PER}(?:\\p{L}+ )?\\p{L}+|${words(`
     (?:regular|sale|unit|list|original|current|our|your|special|retail|final|new|old|member|market) price(?: was| is)?
     prices?|pricing|rates?|costs?|(?:normaler |verkaufs|sonder|grund|stück)?preis|prix(?: \\p{L}+)?|precio(?: \\p{L}+)?
-    preço|prezzo|prijs|(?:start(?:ing|s)? )?(?:from|at)|as low as|ab|(?:à|a) partir d[ea]|dès|desde|da|vanaf
+    preço|prezzo|prijs|pris|från|(?:start(?:ing|s)? )?(?:from|at)|as low as|ab|(?:à|a) partir d[ea]|dès|desde|da|vanaf
     or|oder|ou|now|only|just|was|is|on sale|sale|each|ea|rrp|msrp|uvp|statt|jetzt|nur|monthly|yearly|annual(?:ly)?|nightly|weekly
     (?:in[ck]l?|ex[ck]?l?|including|excluding|plus|zzgl)\\.? (?:\\d+ ?% )?(?:of all )?(?:vat|tax(?:es)?|gst|mwst|btw|iva)
     vat|tax(?:es)?|included|ttc|ht|iva|one.time|sold out|in stock|out of stock|forever
-    add to \\p{L}+|(?:buy|book|order|shop)(?: now)?$|view(?: \\p{L}+)?$|select$|get started`)}`,
+    add to \\p{L}+|(?:buy|book|order|shop)(?: now)?$|view(?: \\p{L}+)?$|get started`)}`,
   "g",
 );
 
 /** Before an amount: it is a saving, a threshold, a fee or a sum, and not what something costs. */
 export const NO_PRICE_BEFORE = pattern(
   `(?:${words(`
-    save|saves|saving|savings|discount|extra|over|above|under|below|up to|than|spend|worth|value|earn|get|win|min|max
+    save[sd]?|saving|savings|discount|extra|over|above|under|below|up to|than|spend|worth|value|earn|get|win|min|max
     (?:sub|grand )?total|balance|credit|deposit|fees?|tax|vat|revenue|salary|budget|funding|raised|valuation
     sparen?|sparst|über|unter|bis|summe|économisez|moins de|plus de|ahorras?|hasta|risparmi|bespaar`)}[^\\p{L}\\d]{0,4}|[+<>~≈]|(?:^| )\\+ |(?:^|\\()[-−]|${words(
     "shipping|delivery|postage|to ship|versand\\p{L}*|lieferung|livraison|envío|spedizione|verzend\\p{L}*|payments? of|instal+ments?|coupon|voucher",
@@ -65,6 +65,12 @@ export const NO_PRICE_AFTER = pattern(
   `^(?:\\+(?! ?\\p{L})|[kmb]n?(?!\\p{L})| ?${words(`
     off|discount|credits?|cash ?back|back|value|savings?|bonus|deposit|(?:\\p{L}+ )?fees?|shipping|delivery|minimum|coupon|voucher
     or (?:more|less)|and (?:up|under|above)|million|billion|trillion|rabatt|gutschein|de (?:réduction|descuento)`)})`,
+);
+/** After an amount, on its line or the next: it is a boast. "Saved searches" is a plan's feature. */
+export const STATISTIC = pattern(
+  `^\\+? ?(?:(?:average|avg\\.?|in|total|annual|monthly|yearly) ){0,2}(?:saved|savings|raised|earned|donated|recovered|processed|gespart|économisés|ahorrados)(?:\\P{L}*$| ?/| ${words(
+    "per|an?|each|every|on|in|by|for|with|so far|to date|since|last|this|annually|monthly|yearly|pro|par|al",
+  )})`,
 );
 /** After an amount: it is the price of a measure, given beside the price of the pack. */
 export const UNIT_PRICE = pattern(`^ ?${PER}(?:\\d+ ?)?${words("kg|g|l|ml|oz|fl|lb|litre|liter|count|ct|serving")}`);
@@ -96,11 +102,14 @@ export const BUY_BUTTON = pattern(
 /** Ways to buy one product, which look like a row of plans. */
 export const PURCHASE_OPTION = pattern(words("one.time purchase|subscribe|single purchase|einmalkauf|achat unique"));
 
+/** A button, but also the name of many a plan. Where it stands tells which. */
+export const SELECT = /^\P{L}*select\P{L}*$/iu;
+
 /** Badges, ratings and buttons, which share a card with its name. */
 export const NO_NAME = pattern(
   `^(?:${words(`
-    (?:most )?popular|best ?(?:value|seller)|recommended|new|sale|featured|quick \\p{L}+|compare|wishlist|save.*|rated.*
-    (?:learn|read|see|view|show) \\p{L}+|choose.*|select.*|sign up|subscribe|try .*|start .*|contact .*|skip to.*|refine by.*|quantity|qty|details
+    (?:most )?popular|best ?(?:value|seller)|recommended|new|sale|featured|quick \\p{L}+|compare|wishlist|save(?!r).*|rated.*
+    (?:learn|read|see|view|show) \\p{L}+|choose.*|select(?:ed| .*)|sign up|subscribe|try .*|start .*|contact .*|skip to.*|refine by.*|quantity|qty|details
     .*\\d (?:customer )?(?:reviews?|ratings?|stars?)|(?:sku|item|model) ?[#:].*|free shipping.*|neu|nouveau|nuevo|nieuw`)})\\P{L}*$`,
 );
 
@@ -115,5 +124,6 @@ export const SUGGESTIONS = pattern(
 export const PRICE_LIST = pattern(
   words(`
     menus?|prices?|pricing|pricelist|rates|tariffs?|lunch|dinner|brunch|breakfast|drinks|starters|mains|desserts
-    \\p{L}*karte|preise?|preisliste|carte|tarifs?|prix|carta|menú|precios?|tarifas?|preços?|prezz[oi]|listino|menukaart|prijzen|prijs`),
+    \\p{L}*karte|preise?|preisliste|carte|tarifs?|prix|carta|menú|precios?|tarifas?|preços?|prezz[oi]|listino|menukaart|prijzen|prijs
+    meny|priser|prislista`),
 );

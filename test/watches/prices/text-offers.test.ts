@@ -343,3 +343,53 @@ it("tells sizes apart by the shortest of heads", () => {
     'Funghi, 14": 13 EUR',
   ]);
 });
+
+it.each([
+  ["cards", (name, price) => `<div><h3>${name}</h3><p>For teams</p><p>$${price}/mo</p><button>Select</button></div>`],
+  ["plain boxes", (name, price) => `<div><div>${name}</div><div>$${price}/mo</div><div>Select</div></div>`],
+  [
+    "cards under a button",
+    (name, price) => `<div><div><a href=/go>Select</a></div><p>${name}</p><p>$${price}/mo</p></div>`,
+  ],
+  ["lines", (name, price) => `<p>${name} $${price}/mo <a href=/go>Select</a></p>`],
+  ["rows", (name, price) => `<table><tr><td>${name}<td>$${price}/mo<td><a href=/go>Select</a></table>`],
+  ["rows after a button", (name, price) => `<table><tr><td><a href=/go>Select</a><td>${name}<td>$${price}/mo</table>`],
+])("tells a plan called Select from its button, in %s", (_, write) => {
+  const plans = ["Saver", "Select", "Premium Select"].map((name, at) => [name, 10 * at + 9]);
+  expect(offersIn(`<h1>Pricing</h1>${each(plans, write)}`)).toEqual(
+    plans.map(([name, price]) => `${name}: ${price} USD/month`),
+  );
+});
+
+it.each([
+  "<p>$450 saved</p>",
+  "<p>$450 saved per month</p>",
+  "<p>Average saved: $450</p>",
+  "<div><div>$450</div><div>Saved on average</div></div>",
+  "<div><h3>$450</h3><p>average annual savings</p></div>",
+])("takes no offer from the statistic %s", (statistic) => {
+  const plan = "<div><h2>Pro</h2><p>$9</p><ul><li>Saved searches</ul></div>";
+  expect(offersIn(`<h1>Pricing</h1>${plan}<section><h2>Our customers</h2>${statistic}</section>`)).toEqual([
+    "Pro: 9 USD",
+  ]);
+});
+
+it("numbers the sizes of a dish, but takes no falling pair for sizes", () => {
+  const menu = "<p>Latte £3.10 / £3.90</p><div><h3>Tea</h3><p>£2/£2.50/£3</p></div><p>Cake £4 / £3</p><p>Bun £2</p>";
+  expect(offersIn(`<h1>Menu</h1>${menu}`)).toEqual([
+    "Latte, size 1: 3.1 GBP",
+    "Latte, size 2: 3.9 GBP",
+    "Tea, size 1: 2 GBP",
+    "Tea, size 2: 2.5 GBP",
+    "Tea, size 3: 3 GBP",
+    "Bun: 2 GBP",
+  ]);
+});
+
+it("reads crowns written as 495:- on a Swedish page or in a price list, and not a numbered step", () => {
+  const list = "<p>Klippning 495:-<br>Färgning 1 295:-</p><div><h2>Skägg</h2><p>från 250:-</p></div>";
+  const read = ["Klippning: 495 SEK", "Färgning: 1295 SEK", "Skägg: 250 SEK"];
+  expect(offersIn(`<html lang=sv><h1>Salong</h1>${list}<p>Gym 299:-/mån</p>`)).toEqual([...read, "Gym: 299 SEK/month"]);
+  expect(offersIn(`<h1>Prislista</h1>${list.replace("<br>", "<p>")}`)).toEqual(read);
+  expect(offersIn("<h1>Pricing</h1><p>Step 1:-</p><p>Step 2:-</p><p>Step 3:-</p>")).toEqual([]);
+});
