@@ -9,6 +9,7 @@ import {
   readJson,
 } from "../../hosts/embedded/data-folder.ts";
 import type { Connection, Endpoint } from "../api-client/client.ts";
+import { SERVE_PORT } from "./options.ts";
 
 const RETRY_MS = 100;
 const MAX_RETRIES = 300;
@@ -43,7 +44,8 @@ export async function embeddedConnection(options: {
     const found = await lockOrFindOwner(layout);
     if ("owner" in found) return found.owner;
     const { startService } = await import("../../hosts/embedded/service.ts");
-    return startService(layout, found.lock, { allowHosts });
+    // This port is gone when the command ends, so alerts link to where `serve` listens.
+    return startService(layout, found.lock, { allowHosts, publicUrl: `http://127.0.0.1:${SERVE_PORT}` });
   }
 
   let service = await join();

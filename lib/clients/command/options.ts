@@ -1,6 +1,8 @@
 import { type Command, type CommandOptions, InvalidArgumentError, Option } from "commander";
 import { ENCODINGS } from "../../markets/tables/encodings.ts";
 
+export const SERVE_PORT = 4150;
+
 /** A wrong call: the command ends with status 2. */
 export class UsageError extends Error {
   override readonly name = "UsageError";

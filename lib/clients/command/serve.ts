@@ -4,7 +4,7 @@ import type { ClassicLevel } from "classic-level";
 import type { Command } from "commander";
 import { ConflictError } from "../../core/errors.ts";
 import type { FolderLayout } from "../../hosts/embedded/data-folder.ts";
-import { type EmbeddedOptions, UsageError, wholeNumber, withEmbeddedOptions } from "./options.ts";
+import { type EmbeddedOptions, SERVE_PORT, UsageError, wholeNumber, withEmbeddedOptions } from "./options.ts";
 import { print, say } from "./terminal.ts";
 
 interface ServeOptions extends EmbeddedOptions {
@@ -64,7 +64,7 @@ async function serve({ data, port, allowHost = [], sample }: ServeOptions): Prom
 
 export function addServeCommand(program: Command): void {
   withEmbeddedOptions(program.command("serve").description("run the whole service on 127.0.0.1"))
-    .option("--port <number>", "0 picks a free one", wholeNumber(0, 65535), 4150)
+    .option("--port <number>", "0 picks a free one", wholeNumber(0, 65535), SERVE_PORT)
     .option("--sample", "add a made-up market of hotels, and a watch on two made-up sites")
     .addHelpText("after", "\nCOMPSET_TOKEN and COMPSET_READ_TOKEN, if set, replace the data folder's own tokens.")
     .action(serve);

@@ -16,6 +16,8 @@ export const TABLE_NAME = "compset";
 
 /** All that a process needs to join the embedded service. */
 export interface LocalSetup {
+  /** Where it listens. */
+  url: string;
   environment: Environment;
   socketPath: string;
   unfinished: string;
@@ -71,7 +73,7 @@ export function localPlatform(setup: LocalSetup, shared: Pick<Platform, "queues"
     records: whileThereIsRoom(dynamoRecords(localDynamoClient(socketPath), environment.COMPSET_TABLE), reserve),
     data: folderStore(environment.COMPSET_DATA_BUCKET, unfinished),
     uploads: folderStore(environment.COMPSET_UPLOADS_BUCKET, unfinished),
-    links: signedLinks(environment.COMPSET_PUBLIC_URL, linkKey, systemClock),
+    links: signedLinks(setup.url, linkKey, systemClock),
     network: guardedNetwork(settings.allowHosts),
     email: smtpEmail(async () => setup.smtp),
     settings,

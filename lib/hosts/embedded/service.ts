@@ -27,6 +27,8 @@ const QUIET_SECONDS = 5;
 
 export interface ServiceOptions {
   port?: number;
+  /** Where alerts link to, in the place of its own URL. */
+  publicUrl?: string;
   /** In the place of the folder's own. */
   tokens?: Partial<Record<Role, string>>;
   allowHosts?: string[];
@@ -81,9 +83,9 @@ async function assemble(
 
   const frontDoor = await listen(port, log);
   const { url } = frontDoor;
-  const environment = localEnvironment(layout, { url, allowHosts, quietSeconds });
+  const environment = localEnvironment(layout, { url: options.publicUrl ?? url, allowHosts, quietSeconds });
   const { unfinished, reserve } = layout;
-  const setup = { environment, socketPath: database.socketPath, unfinished, reserve, linkKey, smtp };
+  const setup = { url, environment, socketPath: database.socketPath, unfinished, reserve, linkKey, smtp };
   const platform = localPlatform(setup, {
     queues: {
       send: (queue, bodies, sending) => messages.send(queue, bodies, sending?.delaySeconds),

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { rm } from "node:fs/promises";
-import { createServer } from "node:net";
+import { createServer } from "node:http";
+import { text } from "node:stream/consumers";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { readReport, runWatch } from "../../../lib/clients/api-client/watch-runs.ts";
 import { ensureSampleWatch, startSampleSites } from "../../../lib/clients/command/sample-watch.ts";
@@ -40,6 +41,25 @@ describe("the watch commands", () => {
     expect((await watch("delete pots")).status).toBe(0);
     expect(await watch("run pots")).toMatchObject({ status: 1, stderr: 'error: There is no watch called "pots".\n' });
   });
+});
+
+it("an alert sent with no service running links to where `serve` listens", async () => {
+  const [folder, rival] = await Promise.all([temporaryFolder(), site(shop())]);
+  const links = [];
+  const hook = createServer(async (request, response) => {
+    links.push(JSON.parse(await text(request)).link);
+    response.end();
+  }).listen(0, "127.0.0.1");
+  onTestFinished(() => rm(folder, { recursive: true }));
+  onTestFinished(() => void hook.close());
+  await once(hook, "listening");
+  const watch = (line) => compset(["watch", ...line.split(" "), "--data", folder, "--allow-host", "127.0.0.1"]);
+
+  await watch(`add pots --rival ${rival.url} --delay 0 --webhook http://127.0.0.1:${hook.address().port}/`);
+  await watch("run pots");
+  rival.routes["/mug"] = product("mug", 12);
+  await watch("run pots");
+  expect(links).toEqual(["http://127.0.0.1:4150/watches/pots/runs/2"]);
 });
 
 it("the sample watch has changes once, and none for new ports", async () => {
