@@ -19,7 +19,7 @@ import { followShifts, type SeenShifts } from "./shift-news.ts";
 export interface Memory extends Pick<Follow, "market" | "k" | "by" | "narrowing"> {
   standings: [item: string, Standing[]][];
   values: [rival: string, SeenValue[]][];
-  /** Release 0.1.0 kept none. */
+  /** Absent if release 0.1.0 built the market. */
   shifts?: SeenShifts;
 }
 
@@ -78,6 +78,18 @@ function followValues(market: Market, rivals: Standing[], k: number, before?: Me
   return { moved, seen };
 }
 
+const READ_ANEW = "Another release has read the market's reviews, so this run compares no ranks or opinions.";
+
+/** Release 0.1.0 read reviews otherwise. What that moves is no news. */
+function isReadAnew({ definition, hasClosest }: Market, { shifts }: Memory): boolean {
+  return definition.reviews !== undefined && hasClosest === (shifts === undefined);
+}
+
+function withoutReviews({ definition }: Market, memory: Memory): Memory {
+  const isStated = ({ feature }: SeenValue) => definition.features[feature]?.type !== "opinion";
+  return { ...memory, standings: [], values: memory.values.map(([id, values]) => [id, values.filter(isStated)]) };
+}
+
 /** Who the followed items' rivals are now, what has moved since `before`, and which sites they have. */
 export async function followRivals(platform: ReadingPlatform, follow: Follow, before?: Memory): Promise<Followed> {
   const served = await openServed(platform, follow.market);
@@ -87,7 +99,11 @@ export async function followRivals(platform: ReadingPlatform, follow: Follow, be
   if (found.length === 0) throw noSuchItems(follow, missing);
   const notes = missing.length > 0 ? [noSuchItems(follow, missing).message] : [];
   const notRivals = await readNotRivals(platform, follow.market);
-  const memory = before?.market === follow.market ? before : undefined;
+  let memory = before?.market === follow.market ? before : undefined;
+  if (memory && isReadAnew(market, memory)) {
+    memory = withoutReviews(market, memory);
+    notes.push(READ_ANEW);
+  }
   const isNarrowedAlike = narrowingPhrases(memory?.narrowing).join() === narrowingPhrases(narrowing).join();
   const earlier = new Map(memory?.k === k && memory.by === by && isNarrowedAlike ? memory.standings : []);
 
@@ -128,6 +144,14 @@ export async function followRivals(platform: ReadingPlatform, follow: Follow, be
   return {
     following: { market: follow.market, version: manifest.version, k, notes, items, values: values.moved, shifts },
     sites,
-    memory: { market: follow.market, k, by, narrowing, standings: [...standings], values: values.seen, shifts: seen },
+    memory: {
+      market: follow.market,
+      k,
+      by,
+      narrowing,
+      standings: [...standings],
+      values: values.seen,
+      shifts: market.hasClosest ? seen : undefined,
+    },
   };
 }
