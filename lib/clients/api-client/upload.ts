@@ -21,6 +21,8 @@ export interface UploadOptions extends Following {
   /** Sends the market file alone, to be built from the tables that the market has stored. */
   keepFiles?: boolean;
   onReplacing?(market: string, version: MarketVersion): void;
+  /** With `keepFiles`: the market file does not name these stored files of reviews. */
+  onLeftOut?(market: string, files: string[]): void;
 }
 
 interface LocalFile {
@@ -54,6 +56,9 @@ async function put(client: Client, file: LocalFile, address: string, onSent: (by
 }
 
 const announce = ({ name, size }: LocalFile) => ({ name, size });
+
+const reviewFiles = (status?: MarketStatus): string[] =>
+  status?.report?.files.filter(({ role }) => role === "reviews").map(({ file }) => file) ?? [];
 
 async function sendAndWait(
   client: Client,
@@ -107,7 +112,11 @@ export async function uploadMarket(
   if (addresses.replaces) options.onReplacing?.(market, addresses.replaces);
   const urls = [...addresses.files, addresses.marketFile];
   const sending = [...files, marketFile].map((file, at): [LocalFile, { url: string }] => [file, urls[at]]);
-  return sendAndWait(client, market, { id: addresses.id, sending }, options);
+  const status = await sendAndWait(client, market, { id: addresses.id, sending }, options);
+  const kept = reviewFiles(status);
+  const leftOut = reviewFiles(stored).filter((file) => !kept.includes(file));
+  if (leftOut.length > 0) options.onLeftOut?.(market, leftOut);
+  return status;
 }
 
 /** Adds files of reviews to a market, and waits as `uploadMarket` does. */

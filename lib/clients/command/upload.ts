@@ -34,6 +34,11 @@ export async function uploadWithProgress(
       keepFiles,
       onReplacing: (name, version) =>
         say(`This replaces ${name}: ${describeVersion(version)}. To bring that back: compset markets restore ${name}`),
+      onLeftOut: (name, files) =>
+        say(
+          `The market file does not name ${files.join(", ")}, so those reviews are left out. To keep them, run ` +
+            `\`compset markets restore ${name}\` and edit the file that \`compset markets settings ${name}\` prints.`,
+        ),
     }),
   );
 }

@@ -63,13 +63,20 @@ describe("added reviews", () => {
     const { definition } = await service.client.get("/v1/markets/grown/settings");
     delete definition.features.location;
     const [marketFile] = await saved({ "market.yaml": stringify(definition) });
-    const changed = await uploadMarket(service.client, marketFile, { keepFiles: true });
+    const leftOut = [];
+    const keeping = { keepFiles: true, onLeftOut: (_, names) => leftOut.push(...names) };
+    const changed = await uploadMarket(service.client, marketFile, keeping);
+    expect(leftOut).toEqual([]);
     expect(changed).toMatchObject({ state: "ready", reviews: 100 });
     expect(changed.report.features.map(({ name }) => name)).toEqual(["price", "staff", "cleanliness"]);
     expect(changed.earlier.at(-1).version).toBe(first.version);
 
     const { result } = await service.client.finish(await service.client.post("/v1/markets/grown/drafts"));
     expect(result.definition.items.file).toBe("inns.csv");
+
+    const [original] = await saved({ "market.yaml": files["market.yaml"] });
+    expect((await uploadMarket(service.client, original, { ...keeping, market: "grown" })).reviews).toBe(60);
+    expect(leftOut).toEqual(["added-2/reviews.csv", "added-3/reviews.csv"]);
   });
 
   it("that cannot be read leave the market as it was, and the failure can be dismissed", async () => {
