@@ -150,7 +150,8 @@ export function rivalsOf(source: Source, own: Subject, question: RivalsQuestion)
   }
   const ownRows = new Set(own.rows);
   const rows = subjectOf(market, { item, group }).rows.filter((row) => !ownRows.has(row));
-  if (rows.length === 0) throw new InputError("An item is never its own rival.");
+  if (rows.length === 0)
+    throw new InputError("Each rival named is among the items asked about, and an item is never its own rival.");
   const shown = (group === undefined ? rows : mostReviewed(market, rows, RIVALS_LISTED)).map((row) => ({
     id: market.items.id(row),
     name: market.items.name(row),
