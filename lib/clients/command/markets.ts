@@ -43,7 +43,7 @@ export function addMarketsCommand(program: Command): void {
   serviceCommand(markets, "settings <market>", "print the market file that is served, for upload --keep-files").action(
     (market: string, options: ServiceOptions) =>
       withService(options, async (client) => {
-        const { stringify } = await import("yaml");
+        const { stringify } = (await import("yaml")).default;
         const settings = await client.call("GET /v1/markets/{market}/settings", { market });
         printResult(options, settings, ({ definition }) => stringify(definition).trimEnd());
       }),

@@ -80,7 +80,8 @@ export function smtpEmail(settings: () => Promise<SmtpSettings>): Email {
 
     async send(to, { id, subject, text, document }) {
       const { server, from } = readSmtpSettings(await settings());
-      const { createTransport } = await import("nodemailer");
+      // Split off in a bundle, a CommonJS package has only its default export.
+      const { createTransport } = (await import("nodemailer")).default;
       const waits = {
         dnsTimeout: STEP_MS,
         connectionTimeout: STEP_MS,

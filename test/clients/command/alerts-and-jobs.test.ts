@@ -1,11 +1,13 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { rm } from "node:fs/promises";
 import { text } from "node:stream/consumers";
-import { afterAll, beforeAll, expect, it } from "vitest";
+import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 import { inPackage } from "../../../lib/platform/package-root.ts";
 import { compset } from "../../support/command.ts";
+import { startMailServer } from "../../support/mail-server.ts";
 import { PAPER_MARKET } from "../../support/markets.ts";
-import { startTestService, type TestService, TOKENS } from "../../support/service.ts";
+import { startTestService, type TestService, TOKENS, temporaryFolder } from "../../support/service.ts";
 import { site } from "../../watches/service/world.ts";
 
 let service: TestService;
@@ -34,6 +36,15 @@ it("sets chats, a digest and a brief, in this computer's time zone until another
   });
   await run("watch test w");
   expect(hook.asked().sort()).toEqual(["/discord?wait=true", "/teams"]);
+});
+
+it("sends e-mail from its own bundle", async () => {
+  const [server, cwd] = await Promise.all([startMailServer(), temporaryFolder()]);
+  onTestFinished(() => rm(cwd, { recursive: true }));
+  const options = { cwd, env: { COMPSET_SMTP_URL: server.url } };
+  await compset("watch add w --rival https://shop.test --paused --email desk@example.com".split(" "), options);
+  expect(await compset(["watch", "test", "w"], options)).toMatchObject({ status: 0 });
+  expect(server.received).toMatchObject([{ to: ["desk@example.com"] }]);
 });
 
 it("cancels a job on Ctrl-C, or by its id", async () => {

@@ -33,6 +33,9 @@ describe("the command, with no service running", () => {
       stderr: "",
     });
 
+    await writeFiles(cwd, { "settings.yaml": (await run("markets settings tables")).stdout });
+    expect((await run("upload settings.yaml --keep-files")).stdout).toContain("tables is ready");
+
     const failed = await run("upload faulty.yaml");
     expect(failed).toMatchObject({ status: 1, stdout: "" });
     expect(failed.stderr).toMatch(/faulty\.csv, row 3, column "needs".*parking.*is still served/s);
