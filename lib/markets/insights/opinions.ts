@@ -148,6 +148,10 @@ export async function opinions(source: Source, question: OpinionsQuestion): Prom
     dates: dates && spanEnds(dates),
     totals: { ...totalsOf(own, scale), ...against((other) => compareTotals(own, other, scale)) },
     topics: described.sort((a, b) => b.mentions - a.mentions),
-    notes: [...thinNotes(own, theirs, rivals.rows.length), ...gapNotes, ...unreadNotes(own)],
+    notes: [
+      ...(market.definition.reviews ? thinNotes(own, theirs, rivals.rows.length) : []),
+      ...gapNotes,
+      ...unreadNotes(own),
+    ],
   };
 }

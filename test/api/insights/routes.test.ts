@@ -247,3 +247,11 @@ describe("a market that lacks something", () => {
     expect((await ask("brief", { item: "a" })).summary[0]).toContain("7.6/10");
   });
 });
+
+it("a catalogue's opinions say only that it has no reviews", async () => {
+  const { ask } = await marketOf({
+    "market.yaml": "market: inns\nitems: { file: inns.csv, id: id }\nfeatures:\n  price: { type: numeric }\n",
+    "inns.csv": "id,price\na,80\nb,90\n",
+  });
+  expect((await ask("opinions", { item: "a" })).notes).toEqual([expect.stringContaining("has no reviews")]);
+});
