@@ -107,8 +107,8 @@ export class Remarks {
     signals.measure(sign);
     // One star makes a complaint likelier, but doesn't make one of a feature that is only named. Five all but rule that out.
     const agreement = signals.tied ? sign * stars : Math.min(0, 2 * sign * stars);
-    // "Compact" stands in many a complaint, but is none.
-    const belied = sign < 0 && this.around.implied > 0 ? ODDS.belied : 0;
+    // "Compact" stands in many a complaint, but is none. Nor is "breakfast is at eight".
+    const belied = sign < 0 && (this.around.implied > 0 || signals.wordless) ? ODDS.belied : 0;
     const odds = this.oddsOf(signals.values, sign) + agreement * ODDS.rating + sign * heading + belied;
     if (sign > 0) return this.made(signals.incidental ? "incidental" : "said", score, odds);
     const kind = signals.incidental && odds < LIKELY ? "incidental" : "said";

@@ -152,6 +152,15 @@ export class Signals {
     return governed && !opinionFeatures[mentions.targets[this.around.mention]]?.people;
   }
 
+  /** Whether nothing but its grammar makes the mention just measured lean to a side. */
+  get wordless(): boolean {
+    const { values } = this;
+    return (
+      values[Is.noRule] === 1 &&
+      values[Is.learntWord] + values[Is.denied] + values[Is.deniedAfter] + values[Is.wished] === 0
+    );
+  }
+
   private isPredicate(): boolean {
     const { roles, clauses } = this.reader.grammar;
     const start = this.reader.mentions.starts[this.around.mention];
