@@ -48,9 +48,14 @@ function monthNames(): Map<string, number> {
   return names;
 }
 
-function withMonthName(text: string): DateReadings {
-  if (!/\d/.test(text) || NO_DATE.test(text)) return {};
+/** The digits of "hiker1985 wrote a review" are no part of its date, while those of "3may2021" are. */
+const withoutHandles = (text: string): string =>
+  text.replace(/(\p{L}{3,})[_-]?\d+(?=.* .* )/gu, (handle, word) => (months?.has(unaccented(word)) ? handle : ""));
+
+function withMonthName(cell: string): DateReadings {
+  if (!/\d/.test(cell) || NO_DATE.test(cell)) return {};
   months ??= monthNames();
+  const text = withoutHandles(cell);
   const words = unaccented(text).match(/\p{L}{3,}/gu) ?? [];
   // Weekdays come first, and "mar." is Tuesday in French and Spanish.
   const month = words.map((word) => months?.get(word)).findLast(Boolean);
@@ -84,6 +89,10 @@ export function parseDate(cell: string): DateReadings {
   // Nowhere that puts the month first writes dates with points.
   return mark === "." && dayFirst ? certain(dayFirst) : { dayFirst, monthFirst: isoDay(year, Number(a), Number(b)) };
 }
+
+/** One date from the cells of its year, month and day. pandas writes 2024 as `2024.0` in a column with a gap. */
+export const joinDate = (parts: readonly string[]): string =>
+  parts[0] && parts[1] ? parts.flatMap((part) => part.replace(/\.0$/, "") || []).join("-") : "";
 
 const provenOrder = ({ dayFirst, monthFirst }: DateReadings): Order | undefined =>
   dayFirst && !monthFirst ? "dayFirst" : monthFirst && !dayFirst ? "monthFirst" : undefined;

@@ -2,7 +2,7 @@ export { columnKey } from "../../core/column-key.ts";
 export { parseNumber } from "../../core/numbers.ts";
 export { readBoolean } from "../../core/yes-no.ts";
 export { stacked, tableOfRows, withHeadings } from "./combine.ts";
-export { dateReader, parseDate } from "./dates.ts";
+export { dateReader, joinDate, parseDate } from "./dates.ts";
 export { listsIn, readList } from "./lists.ts";
 export { missingIn } from "./missing.ts";
 export { NumberColumn, type Numbers } from "./number-column.ts";

@@ -1,9 +1,10 @@
+import { pythonAsJson } from "./flattened.ts";
 import { missingIn } from "./missing.ts";
 import { isMissing } from "./text.ts";
 import type { Table } from "./types.ts";
 
 /** In order of precedence: with semicolons or bars between values, a comma is part of one. */
-const SEPARATORS = ["\n", "|", ";", "•", ","];
+const SEPARATORS = ["\n", "|", ";", "•", "·", ","];
 const QUOTED_OR_BARE = /\s*(?:"((?:[^"\\]|\\.)*)"|u?'((?:[^'\\]|\\.)*)'|([^,]+))/g;
 
 /** One entry of `{'garage': False, 'street': True}`. */
@@ -63,7 +64,7 @@ function splitList(cell: string, separators = SEPARATORS): string[] {
   const ends = cell[0] + cell.at(-1);
   const separator = separators.find((candidate) => cell.includes(candidate));
   let values = separator ? undefined : [cell];
-  if (ends === "[]") values = fromJson(cell) ?? fromBrackets(cell);
+  if (ends === "[]") values = fromJson(cell.startsWith("[{'") ? pythonAsJson(cell) : cell) ?? fromBrackets(cell);
   else if (ends === "{}") values = fromFlags(cell) ?? fromBrackets(cell);
   // Python's own spelling of a string, as Yelp's attributes have it.
   else if (/^u?'[^']*'$/.test(cell)) values = fromBrackets(`[${cell}]`);

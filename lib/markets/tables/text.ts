@@ -31,6 +31,7 @@ const MISSING = new Set([
   ...["#n/a", "#value!", "#ref!", "#div/0!", "#name?", "#num!", "#null!", "<na>"],
   ...["varies", "varies with device", "poa", "on request", "price on request", "call for price", "too low to display"],
   ...["sold out", "out of stock", "currently unavailable", "not specified", "not listed", "no data"],
+  ...["no reviews", "no reviews yet", "no rating", "no ratings", "no rating available"],
 ]);
 
 /** Whether a cell says that there is no value. Not for ids, where `NA` may be Namibia. */

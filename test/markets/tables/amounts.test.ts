@@ -18,6 +18,24 @@ it.each([
   expect(parseAmount(cell)?.value).toBe(middle);
 });
 
+it.each([
+  ["4.85 (120)", 4.85],
+  ["Scored 8.5\n8.5", 8.5],
+  ["Rated 4.5 out of 5", 4.5],
+  ["1,246 Ratings & 82 Reviews", 1246],
+  ["Â£51.77", 51.77],
+  ["Note 10", undefined],
+  ["8 (4)", undefined],
+  ["$20 for members", undefined],
+])("reads %j, as a page shows it, as %s", (cell, value) => {
+  expect(parseAmount(cell)?.value).toBe(value);
+});
+
+it("converts prices that say whom or how long they are for", () => {
+  expect(amounts(["₹500 for two", "₹300 for one"])).toEqual([500, 600]);
+  expect(amounts(["$80 \nnight", "$450 for 5 nights"])).toEqual([80, 90]);
+});
+
 function amounts(cells) {
   const column = new NumberColumn({ file: "a.csv", decimalMark: "." }, "price");
   for (const [row, cell] of cells.entries()) column.add(cell, row);

@@ -242,6 +242,8 @@ describe("other cells", () => {
     [`['Wifi', "Chef's table"]`, ["Wifi", "Chef's table"]],
     ['{Wifi,"Hot tub"}', ["Wifi", "Hot tub"]],
     ['[{"id": 1, "name": "Thai"}]', ["Thai"]],
+    ["[{'alias': 'thai', 'title': 'Thai'}]", ["Thai"]],
+    ["Beginner · Course", ["Beginner", "Course"]],
     ["Wifi, Pool (indoor, heated), 1,000 films, Wifi,", ["Wifi", "Pool (indoor, heated)", "1,000 films"]],
     ["Wifi; Pool, heated", ["Wifi", "Pool, heated"]],
     ["Entire home/apt", ["Entire home/apt"]],
