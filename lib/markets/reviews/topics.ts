@@ -41,6 +41,7 @@ const MOST_TOPICS = 20;
 /** A broad domain that gives fewer topics than this fits its reviews loosely. */
 const FEW_TOPICS = 10;
 const SHARE_BY_NAME = 0.05;
+const LEAST_IN_OWN_WORDS = 0.15;
 const MOST_NEW_THINGS = 40;
 const SHARE_OF_NAMES = 0.3;
 const NAMES_SHOWN = 4;
@@ -51,6 +52,7 @@ interface Proposal extends Candidate {
   alsoCalled: string[];
   /** Its name and aliases, where it counts only if reviewers use them. */
   onlyAs?: string[];
+  borrowed?: string[];
 }
 
 /** Returns a test of whether a phrase names the items: it is one's whole name, or has a word that many names share. */
@@ -67,7 +69,7 @@ function propose(texts: readonly string[], domain: Domain | undefined): Proposal
   const opinionsOf = (from?: Domain) => vocabularyOf(from).features.filter(({ type }) => type === "opinion");
   const from =
     (source: Proposal["source"]) =>
-    ({ name, alsoCalled }: VocabularyFeature): Proposal => ({ name, alsoCalled, source });
+    ({ name, alsoCalled, borrowed }: VocabularyFeature): Proposal => ({ name, alsoCalled, borrowed, source });
   if (!vocabularyOf(domain).broad) return opinionsOf(domain).map(from("narrowDomain"));
 
   const things = judgedThings(texts).slice(0, MOST_NEW_THINGS);
@@ -89,19 +91,23 @@ function proposeByName(proposed: readonly Proposal[]): Proposal[] {
   const rest = vocabularyOf().features.filter(
     ({ name, type }) => type === "opinion" && !proposed.some((other) => other.name === name),
   );
-  return rest.map(({ name, aliases, alsoCalled }) => {
+  return rest.map(({ name, aliases, alsoCalled, borrowed }) => {
     const onlyAs = [name, ...aliases].map((one) => singular(one.replaceAll("_", " ")));
-    return { name, alsoCalled, source: "thesaurus", onlyAs };
+    return { name, alsoCalled, borrowed, source: "thesaurus", onlyAs };
   });
 }
 
-function qualifies({ source, onlyAs }: Proposal, { reviews, judged, phrases }: Hearing, mentioning: number): boolean {
+function qualifies(
+  { source, onlyAs, borrowed = [] }: Proposal,
+  { reviews, judged, phrases }: Hearing,
+  mentioning: number,
+): boolean {
   const needed = NEEDED[source];
-  const byName = [...phrases].reduce(
-    (sum, [phrase, count]) => sum + (onlyAs?.includes(singular(phrase)) ? count : 0),
-    0,
-  );
-  if (onlyAs && byName < mentioning * SHARE_BY_NAME) return false;
+  const heard = (test: (phrase: string) => boolean) =>
+    [...phrases].reduce((sum, [phrase, count]) => sum + (test(phrase) ? count : 0), 0);
+  if (onlyAs && heard((phrase) => onlyAs.includes(singular(phrase))) < mentioning * SHARE_BY_NAME) return false;
+  const isOwn = (phrase: string) => !phrase.split(" ").some((word) => borrowed.includes(singular(word)));
+  if (source === "thesaurus" && heard(isOwn) < reviews * LEAST_IN_OWN_WORDS) return false;
   const forSize =
     source === "thesaurus" || source === "reviews" ? (Math.min(100, mentioning) * JUDGES_IN_A_HUNDRED) / 100 : 0;
   return (

@@ -43,6 +43,8 @@ export interface VocabularyFeature extends Wording {
   aliases: string[];
   /** The aliases that a draft may use as its name, where reviewers prefer them: "flavour", "teacher". */
   alsoCalled: string[];
+  /** Words of its phrases that other trades use in another sense. Heard by these alone, it is not drafted. */
+  borrowed: string[];
   values: ValueRule[];
 }
 
@@ -59,6 +61,7 @@ interface WrittenFeature extends Partial<Wording> {
   type?: string;
   aliases?: string[];
   alsoCalled?: string[];
+  borrowed?: string[];
 }
 
 interface VocabularyFile {
@@ -94,6 +97,7 @@ function merge(name: string, parts: WrittenFeature[], values: ValueRule[] = []):
     type: (parts[0].type ?? "opinion") as FeatureType,
     aliases: parts.flatMap(({ aliases = [], alsoCalled = [] }) => [...aliases, ...alsoCalled]),
     alsoCalled: parts.flatMap((part) => part.alsoCalled ?? []),
+    borrowed: parts.flatMap((part) => part.borrowed ?? []),
     words: all("words"),
     hints: all("hints"),
     praise: all("praise"),

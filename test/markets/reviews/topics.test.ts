@@ -23,6 +23,17 @@ describe("finding topics", () => {
     expect(namesIn(texts, { domain: "services" })).toEqual(["culture", "salary", "staff"]);
   });
 
+  it("drafts no topic that is heard only by words borrowed from another trade", () => {
+    const course = [
+      "The videos are great.",
+      "The videos are awful.",
+      "The material is excellent.",
+      "The material is poor.",
+    ];
+    expect(namesIn(course)).toEqual(["material", "videos"]);
+    expect(namesIn([...course.slice(0, 2), "The camera is great.", "The camera is poor."])).toEqual(["camera"]);
+  });
+
   it("joins synonyms under the name that reviewers use most", () => {
     const texts = [
       "The teacher is great.",
