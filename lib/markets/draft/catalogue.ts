@@ -1,5 +1,5 @@
 import { InputError } from "../../core/errors.ts";
-import { counted, percent, quoted } from "../../core/wording.ts";
+import { percent, quoted } from "../../core/wording.ts";
 import type { FileEntry } from "../market-file/files.ts";
 import { columnKey, withHeadings } from "../tables/index.ts";
 import { findCoordinates } from "./closest.ts";
@@ -83,14 +83,13 @@ export async function draftCatalogue(main: Sample, others: readonly Sample[], ke
     reason,
     key !== undefined,
   );
-  const joined = `${counted(repeats, "item has", "items have")} several rows. They are joined, and where they disagree the first counts.`;
   return {
     sample,
     names: findName(sample.columns),
     used: parts.map((part) => part.sample),
     roles: { id, ...labelRoles(sample.columns, findName(sample.columns)) },
-    settings: { ...fileKeys(entries), ...(repeats > 0 && { repeats: "first" }) },
-    guesses: repeats > 0 ? [{ path: ["items", "repeats"], reason: joined }] : [],
+    settings: { ...fileKeys(entries), ...(repeats && { repeats: "first" }) },
+    guesses: repeats ? [{ path: ["items", "repeats"], reason: repeats }] : [],
   };
 }
 

@@ -9,7 +9,7 @@ import type { Guess } from "./schema.ts";
 const BRAND =
   /^(?:details |product )?(?:brand|manufacturer|maker|make|chain|vendor|publisher|developer|company)(?: name)?$/;
 const REVIEW_COUNT =
-  /^(?:(?:total|num|n|no|number|count|user|of) )*(?:reviews?|ratings?|opinions?|votes?)(?: (?:count|total|num|number))?$/;
+  /^(?:(?:total|num|n|no|number|count|user|of|rating) )*(?:reviews?|ratings?|opinions?|votes?)(?: (?:count|total|num|number))?$/;
 const SURROUNDINGS = /\b(?:nearby|distance|dist)\b/;
 const FEATURES_NAMED = 6;
 
@@ -69,7 +69,7 @@ export function withClosest(
     (column) => BRAND.test(heading(column)) && isFilled(column) && !column.numbers && !isName(column),
   );
   const place = findCoordinates(usable);
-  const fame = findReviewCount(usable);
+  const fame = findReviewCount(usable.filter((column) => !column.placeholders));
   const { scope, ...rest } = { ...draft, ...(brand && { items: { ...draft.items, brand: brand.name } }) };
   const { kind, price, specs: numbers, extras } = factorFeatures(rest);
   const specs = numbers.filter((name) => isSpec(usable, draft, name));

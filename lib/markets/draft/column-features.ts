@@ -29,7 +29,9 @@ export interface Context {
 export const UNREADABLE = "unreadable";
 const LEAST_FILLED = 0.1;
 const STARS = 5;
+const MOST_POINTS = 5000;
 const MAX_CATEGORIES = 1000;
+const MOST_MPG = 150;
 const MOST_ALLOWANCES = 40;
 const UNLIMITED = /^(?:unlimited|unbegrenzt|illimitée?s?|ilimitad[oa]s?|illimitat[oi]|onbeperkt|∞)$/i;
 
@@ -37,13 +39,18 @@ export const knownAs = (column: ColumnProfile, domain: Domain | undefined): Voca
   findVocabularyFeature(domain, splitUnit(column.name).words.join(" ")) ?? findVocabularyFeature(domain, column.name);
 
 const isMoney = ({ name, numbers }: ColumnProfile): boolean =>
-  /\p{Sc}/u.test(numbers?.unit?.symbol ?? "") || says(name, "price");
+  numbers?.unit?.kind === "currency" || says(name, "price");
+
+/** A discount is already in the price. */
+const isOfPrice = ({ name, kind }: ColumnProfile): boolean =>
+  says(name, "price") || (says(name, "discount") && kind !== "boolean");
 
 function prefersLower(column: ColumnProfile): boolean {
   const { name } = column;
   if (isMoney(column)) return says(name, "price") || !/discount|saving|cashback/i.test(name);
   // A car's mileage is better low, unless it is in miles to the gallon.
   if (/^(?:mpg|kmpl|km\/)/i.test(column.numbers?.unit?.symbol ?? "")) return false;
+  if (/mile?age/i.test(name) && column.numbers && Number(knownNumbers(column).at(-1)) < MOST_MPG) return false;
   return says(name, "lower") && !says(name, "higher");
 }
 
@@ -101,11 +108,18 @@ function describe(column: ColumnProfile): { definition: FeatureDefinition; reaso
   if (column.kind === "number") {
     const numbers = knownNumbers(column);
     const lower = prefersLower(column);
-    const unit = column.numbers?.unit ? undefined : splitUnit(column.name).unit;
+    const unit = column.numbers?.unit ? undefined : splitUnit(column.name).unit?.replace(/^in /, "");
     const [least, most] = [numbers[0], numbers.at(-1) as number].map((number) => formatNumber(number));
+    const missing = column.placeholders;
+    const gaps = missing ? ` The words under \`missing\` are taken as empty cells.` : "";
     return {
-      definition: { type: "numeric", better: lower ? "lower" : "higher", ...(unit && { unit }) },
-      reason: `Numbers from ${least} to ${most}; ${lower ? "less" : "more"} is taken to be better.`,
+      definition: {
+        type: "numeric",
+        better: lower ? "lower" : "higher",
+        ...(unit && { unit }),
+        ...(missing && { missing }),
+      },
+      reason: `Numbers from ${least} to ${most}; ${lower ? "less" : "more"} is taken to be better.${gaps}`,
     };
   }
   if (column.kind !== "category" && column.kind !== "list") return undefined;
@@ -169,7 +183,12 @@ function objection(
     if (kind === "number" && says(name, "rowNumber")) return "ids and codes";
     if (/[/.[]\d+(?:[/.\]]|$)/.test(name)) return "single entries of a list";
     if (says(name, "aboutOwner")) return "about the owner, not the item";
-    if (kind !== "boolean" && (says(name, "popularity") || isPartOfCount(column, all)) && !says(name, "price"))
+    const isTally = says(name, "rating") && knownNumbers(column).some((number) => number > MOST_POINTS);
+    if (
+      kind !== "boolean" &&
+      (says(name, "popularity") || isTally || isPartOfCount(column, all)) &&
+      !says(name, "price")
+    )
       return "counts and scores of reviews or sales, which nobody asks for";
     const isScore = kind === "number" && !levelsOf(column) && !isMoney(column);
     if (says(name, "rating") && hasReviews && isScore && wordsOf(name.split(/[./]/).at(-1) ?? "").length <= 2) {
@@ -188,7 +207,8 @@ function objection(
 export function findPrice(columns: readonly ColumnProfile[]): ColumnProfile | undefined {
   return best(columns, (column) => {
     if (column.kind !== "number" && !levelsOf(column)) return 0;
-    const inMoney = /\p{Sc}/u.test(column.numbers?.unit?.symbol ?? column.counts[0][0]);
+    const unit = column.numbers?.unit;
+    const inMoney = unit ? unit.kind === "currency" : /\p{Sc}/u.test(column.counts[0][0]);
     const score = (says(column.name, "price") ? 2 : 0) + (inMoney ? 1 : 0);
     const main = (says(column.name, "sidePrice") ? 0.2 : 1) * (column.kind === "number" ? 1 : 0.9);
     return prefersLower(column) || inMoney ? (score * main * column.filled) / (2 + wordsOf(column.name).length) : 0;
@@ -270,7 +290,7 @@ export function judgeColumns(columns: readonly ColumnProfile[], context: Context
     .map((column): Verdict => {
       const known = knownAs(column, context.domain);
       const meaning = column === price ? "price" : known?.type === "opinion" ? undefined : known?.name;
-      const twin = meanings.get(meaning ?? "") ?? (says(column.name, "price") && column !== price ? price : undefined);
+      const twin = meanings.get(meaning ?? "") ?? (isOfPrice(column) && column !== price ? price : undefined);
       let against = objections.get(column);
       if (twin && column !== kind && (against ?? UNREADABLE) === UNREADABLE) against = `much the same as ${twin.name}`;
       if (included >= MAX_COLUMN_FEATURES) against ??= `past the first ${MAX_COLUMN_FEATURES} features`;

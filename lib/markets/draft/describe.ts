@@ -1,4 +1,4 @@
-import type { Table } from "../tables/index.ts";
+import { parseDate, type Table } from "../tables/index.ts";
 import { chosen, type Roles } from "./choice.ts";
 import type { Verdict } from "./column-features.ts";
 import { says } from "./headings.ts";
@@ -15,6 +15,10 @@ interface Uses {
   isPersonal?(column: ColumnProfile): boolean;
 }
 
+/** The words round a date may name the reviewer. */
+const shown = ({ kind }: ColumnProfile, value: string): string | undefined =>
+  kind === "date" && /\p{L} \p{L}+ \p{L}/u.test(value) ? parseDate(value).dayFirst : value.slice(0, 60);
+
 export function describeTable(sample: Sample, roles: Roles, uses: Uses): DraftTable {
   const columns = sample.columns.map((column) => {
     const role = chosen(roles).find(([, choice]) => choice.columns.includes(column))?.[1];
@@ -27,7 +31,7 @@ export function describeTable(sample: Sample, roles: Roles, uses: Uses): DraftTa
       kind: column.kind,
       filled: column.filled,
       distinct: column.counts.length,
-      examples: personal ? [] : column.counts.slice(0, 3).map(([value]) => value.slice(0, 60)),
+      examples: personal ? [] : column.counts.slice(0, 3).flatMap(([value]) => shown(column, value) ?? []),
       min: numbers.at(0),
       max: numbers.at(-1),
       unit: column.numbers?.unit?.symbol,

@@ -4,12 +4,11 @@ import cellWords from "./data/cells.json" with { type: "json" };
 import { says, wordsOf } from "./headings.ts";
 import { best, type ColumnProfile, shareOf, someOf } from "./profile.ts";
 import type { Sample } from "./sample.ts";
-import { headsWriting, isProse, isStars, isVoiced, isWordedRating } from "./writing.ts";
+import { headsWriting, isProse, isStars, isTimeAgo, isVoiced, isWordedRating } from "./writing.ts";
 
 /* Which column of some reviews says what they are of, where no catalogue does, and which columns are that item's own. */
 
 const TRAIT = new RegExp(`^(?:${cellWords.trait})$`, "i");
-const TIME_AGO = /\b(?:ago|geleden|fa|lalu)$|^(?:hace|há|vor|il y a) /i;
 const REGIONS = new Intl.DisplayNames("en", { type: "region", fallback: "none" });
 const LETTERS = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"];
 const COUNTRIES = new Set(LETTERS.flatMap((one) => LETTERS.map((other) => REGIONS.of(one + other)?.toLowerCase())));
@@ -99,17 +98,26 @@ function isSpokenOf({ cells }: ColumnProfile, writing: readonly ColumnProfile[])
   return own >= 3 && own > 3 * others;
 }
 
+/** Under any heading, links may lead to the items' own pages. Those that differ only in digits or queries may not. */
+function linksToItems(column: ColumnProfile, files: number): boolean {
+  if (column.kind !== "url") return false;
+  const pages = new Set(column.cells.filter(Boolean).map((cell) => cell.replace(/\d+|[?#].*/g, "")));
+  return pages.size > files && pages.size === distinctIn(column);
+}
+
 function itemScore(
   column: ColumnProfile,
   { columns, drawn, tables }: Sample,
   writing: readonly ColumnProfile[],
 ): number {
   const { cells, kind } = column;
-  const heading = headingScore(column);
+  // A "Place" is as often where the reviewer lives, so its cells must show that it is the item.
+  const isPlace = /^places?$/i.test(column.name);
+  const heading = isPlace ? 0.5 : Math.max(headingScore(column), linksToItems(column, tables.length) ? 0 : -NAMED);
   const values = distinctIn(column);
   const plain = heading - (kind === "url" ? 0.5 : 0);
   if (heading < NAMED) {
-    if (isWordedRating(column) || shareOf(someOf(column), (cell) => TIME_AGO.test(cell)) > 0.7) return 0;
+    if (isWordedRating(column) || isTimeAgo(column)) return 0;
     const isTrait = shareOf(someOf(column), (cell) => TRAIT.test(cell) || COUNTRIES.has(cell.toLowerCase())) > 0.7;
     if (heading < 0 || isTrait || loneShare(column) > 0.5 || (heading === 0 && writing.includes(column))) return 0;
   }
@@ -129,9 +137,13 @@ function itemScore(
       writing.filter((other) => other !== column),
     ),
   ];
+  if (isPlace && !signs.some(Boolean) && columns.some((other) => isOfPerson(other) || /^name$/i.test(other.name)))
+    return 0;
   // "Great app" heads many reviews, but unlike a film's title it judges, or stands among titles that are used once.
   const isHeadline = isVoiced(column) || (!signs.some(Boolean) && loneShare(column) > 0.05);
-  if (heading < NAMED && says(column.name, "reviewTitle") && isHeadline) return 0;
+  const mayHead = heading < NAMED && says(column.name, "reviewTitle");
+  if (mayHead && isHeadline) return 0;
+  if (mayHead && !signs.some(Boolean)) return SURE - 0.5;
   return plain + 0.5 + signs.filter(Boolean).length;
 }
 

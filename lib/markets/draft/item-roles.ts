@@ -1,7 +1,7 @@
 import { isRounded } from "../indexing/item-ids.ts";
 import { bonus, choose, type Roles } from "./choice.ts";
 import { says } from "./headings.ts";
-import { best, type ColumnProfile, shareOf } from "./profile.ts";
+import { best, type ColumnProfile, shareOf, someOf } from "./profile.ts";
 import { headsWriting, isProse, isReply } from "./writing.ts";
 
 export type ItemRoles = Roles<"id" | "name" | "url" | "about">;
@@ -38,11 +38,13 @@ export function keyScore(column: ColumnProfile): number {
 
 function nameScore(column: ColumnProfile): number {
   const { name, kind, uniqueness, meanLength, at } = column;
-  const isWords = shareOf(column.cells, (cell) => /\p{L}{2}/u.test(cell) && !RESOURCE.test(cell)) >= 0.7;
+  const isWords =
+    shareOf(column.cells, (cell) => /\p{L}{2}/u.test(cell) && !RESOURCE.test(cell)) >=
+    (says(name, "ownName") ? 0.5 : 0.7);
   if (!isWords || column.personal || column.fault || ["url", "date", "boolean", "number"].includes(kind)) return 0;
   if (says(name, "id") || says(name, "address") || says(name, "kind")) return 0;
   const isPlain =
-    /^(?:name|title)$/i.test(name) || (says(name, "entity") && (says(name, "name") || !/[ _]|[a-z][A-Z]/.test(name)));
+    says(name, "ownName") || (says(name, "entity") && (says(name, "name") || !/[ _]|[a-z][A-Z]/.test(name)));
   if (uniqueness < (isPlain ? 0.01 : 0.4) || (says(name, "owner") && uniqueness < 0.95)) return 0;
   const heading = bonus(column, "name", 2) + bonus(column, "entity", 0.5) - bonus(column, "owner", 1);
   const isUnlikely = meanLength > 100 || uniqueness < 0.8 || says(name, "hours") || (kind === "list" && at > 1);
@@ -71,7 +73,13 @@ function isAbout(column: ColumnProfile): boolean {
     says(name, "aboutOwner") || says(name, "address") || says(name, "hours") || isReview || isReply(column);
   if (isOthers || column.uniqueness * column.cells.length < 0.2 * column.filled) return false;
   const isBulleted = column.kind === "text" && !column.personal && column.counts[0][0].startsWith('["');
-  if (!isProse(column) && !isBulleted) return false;
+  // A subheading in capitals, or a run of keywords, is no sentence.
+  const isWorded =
+    (["label", "text"].includes(column.kind) || (column.kind === "list" && says(name, "bookkeeping"))) &&
+    !column.personal &&
+    !column.nameless &&
+    shareOf(someOf(column), (cell) => /^[^[{].*(?: \p{L}.*){3}/u.test(cell.slice(0, 100))) >= 0.8;
+  if (!isProse(column) && !isBulleted) return isWorded && (says(name, "description") || says(name, "highlights"));
   return (
     says(name, "description") ||
     ((isBulleted || column.meanLength > 80) && !says(name, "bookkeeping") && column.kind !== "list")

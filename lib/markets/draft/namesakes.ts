@@ -12,27 +12,34 @@ import type { Sample } from "./sample.ts";
 /** The rows that have one key. */
 type Group = string[][];
 
-const MOST_IN_A_GROUP = 20;
+/** Past this many rows in all, a group keeps only a few. */
+const MOST_KEPT = 4 * SAMPLE_ROWS;
+const FEW_IN_A_GROUP = 20;
 
-/** A sample would miss most repeats, so this reads the whole table. */
-async function repeatedRows({ table }: Sample, key: ColumnProfile): Promise<Group[]> {
+/** A sample would miss most repeats, so this reads the whole table. `isAll` says that none had to be left out. */
+async function repeatedRows({ table }: Sample, key: ColumnProfile): Promise<{ groups: Group[]; isAll: boolean }> {
   const seen = new FingerprintMap();
   const groups = new Map<string, Group>();
+  let [kept, isAll] = [0, true];
   for await (const rows of table.batches()) {
     for (const { cells } of rows) {
       const print = fingerprint(cells[key.at]);
       if (seen.get(print) === ABSENT) seen.set(print, 0);
       else if (cells[key.at] && groups.size < SAMPLE_ROWS) groups.set(detach(cells[key.at]), []);
+      else if (cells[key.at] && !groups.has(cells[key.at])) isAll = false;
     }
   }
-  if (groups.size === 0) return [];
+  if (groups.size === 0) return { groups: [], isAll };
   for await (const rows of table.batches()) {
     for (const { cells } of rows) {
       const group = groups.get(cells[key.at]);
-      if (group && group.length < MOST_IN_A_GROUP) group.push(cells.map((cell) => detach(cell.slice(0, 300))));
+      if (!group) continue;
+      if (kept++ < MOST_KEPT || group.length < FEW_IN_A_GROUP)
+        group.push(cells.map((cell) => detach(cell.slice(0, 300))));
+      else isAll = false;
     }
   }
-  return [...groups.values()];
+  return { groups: [...groups.values()], isAll };
 }
 
 const NO_SPECS = [
@@ -89,22 +96,27 @@ const traitIn = (cells: string[], trait: ColumnProfile[]): string =>
 function splitBy(groups: Group[], trait: ColumnProfile[], isInId = false): Group[] {
   return groups.flatMap((group) => {
     const parts = new Map<string, Group>();
-    for (const cells of group) parts.set(traitIn(cells, trait), [...(parts.get(traitIn(cells, trait)) ?? []), cells]);
+    for (const cells of group) {
+      const value = traitIn(cells, trait);
+      if (!parts.get(value)?.push(cells)) parts.set(value, [cells]);
+    }
     return isInId || parts.size - Number(parts.has("")) > 1 ? [...parts.values()] : [group];
   });
 }
 
-/** The item's id: its key, with what it takes to keep namesakes apart. `repeats` says that rows of one item remain. */
+/** The item's id: its key, with what it takes to keep namesakes apart. `repeats` is given where rows of one item may remain. */
 export async function settleId(
   sample: Sample,
   key: ColumnProfile,
   reason: string,
   isReviewed = false,
-): Promise<{ id: Choice; repeats: number }> {
-  let groups = await repeatedRows(sample, key);
+): Promise<{ id: Choice; repeats?: string }> {
+  let { groups, isAll } = await repeatedRows(sample, key);
   const repeated = groups.length;
   const name = findName(sample.columns);
-  const isGiven = key !== name;
+  // Where items have no names, the best key may be a part's, such as `processor_name`, which many items share.
+  const isOfPart = !isReviewed && key.uniqueness < 0.5 && !says(key.name, "id") && !says(key.name, "entity");
+  const isGiven = key !== name && !isOfPart;
   // Two exports may each number their items from 1. Otherwise an id is taken at its word.
   const isRenumbered = isGiven && name && key.kind === "number" && splitBy(groups, [name]).length > 1.5 * repeated;
   const traits = isRenumbered ? [[name]] : isGiven ? [] : lastingTraits(sample.columns, key, isReviewed);
@@ -118,8 +130,13 @@ export async function settleId(
     groups = splitBy(groups, finest.trait, true);
   }
   const apart = `${counted(repeated, "value of the first repeats", "values of the first repeat")}, and the rest keeps namesakes apart.`;
+  const repeats = groups.filter((group) => group.length > 1).length;
+  const which = isAll ? counted(repeats, "item has", "items have") : "Some items may have";
   return {
     id: choose(columns, columns.length > 1 ? `Together these identify an item: ${apart}` : reason) as Choice,
-    repeats: groups.filter((group) => group.length > 1).length,
+    repeats:
+      repeats > 0 || !isAll
+        ? `${which} several rows. They are joined, and where they disagree the first counts.`
+        : undefined,
   };
 }

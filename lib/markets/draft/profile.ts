@@ -1,4 +1,5 @@
 import { InputError } from "../../core/errors.ts";
+import { withoutPage } from "../indexing/item-ids.ts";
 import { MAX_UNREADABLE_SHARE } from "../indexing/limits.ts";
 import {
   isMissing,
@@ -32,6 +33,8 @@ export interface ColumnProfile {
   uniqueness: number;
   meanLength: number;
   numbers?: Numbers;
+  /** What a site writes in place of a price or a score. `numbers` is read without these cells. */
+  placeholders?: string[];
   /** Why the column cannot be read as it stands. */
   fault?: string;
   /** A market file cannot name it: its heading is repeated, empty or too long. */
@@ -44,6 +47,9 @@ const EMAIL = /^[^\s@]{1,64}@[^\s@.]{1,64}\.[^\s@]{2,100}$/;
 /** Under "gender", these say whom a product is for. */
 const AUDIENCE = /^(men|women|unisex|kid|boy|girl|children)'?s?$/i;
 const PHONE = /^(\+\d[\d ().-]{7,18}|\(?\d{3,5}\)?[ .-]\d{3,4}[ -]\d{3,4})$/;
+
+const MOST_PRICE_BANDS = 15;
+const MOST_PLACEHOLDERS = 3;
 
 export const shareOf = <Value>(values: readonly Value[], test: (value: Value) => unknown): number =>
   values.length === 0 ? 0 : values.filter(test).length / values.length;
@@ -68,15 +74,17 @@ function isDates(name: string, known: readonly string[]): boolean {
   const dated = (cell: string) => Object.values(parseDate(cell)).some(Boolean);
   // A bare number is a date only under a heading that says so.
   if (shareOf(known, (cell) => /^[\d.,]+$/.test(cell) && parseNumber(cell)) > 0.5 && !says(name, "date")) return false;
-  return (
-    shareOf(known, (cell) => (cell.length <= (says(name, "date") ? 80 : 45) || /\d{4}$/.test(cell)) && dated(cell)) >=
-    0.9
-  );
+  // The newest may say "Yesterday", or lack their year.
+  if (says(name, "date")) return shareOf(known, dated) >= (says(name, "review") ? 0.5 : 0.9);
+  return shareOf(known, (cell) => (cell.length <= 45 || /\d{4}$/.test(cell)) && dated(cell)) >= 0.9;
 }
 
 function isNumbers(name: string, known: readonly string[]): boolean {
   // "Free" is a price, but not beside "Paid" alone.
   if (!says(name, "price") && known.every((cell) => /^\p{L}+$/u.test(cell))) return false;
+  // Many amounts in a form that is not read are still no categories, and the draft must say that they are left out.
+  const isWritten = (cell: string) => cell.length <= 40 && /\d/.test(cell) && !/^[[{]/.test(cell);
+  if (says(name, "price") && new Set(known).size > MOST_PRICE_BANDS && shareOf(known, isWritten) >= 0.9) return true;
   const amounts = known.flatMap((cell) => parseAmount(cell) ?? []);
   const levels = amounts.some(({ unit }) => unit?.kind === "currency")
     ? known.filter((cell) => PRICE_SIGNS.test(cell))
@@ -123,11 +131,32 @@ function readNumbers(table: Table, at: number, rows: readonly Row[]): Pick<Colum
   }
 }
 
+/** "Ask for price" or "New", many times over, is no slip. Beside other measures, "Studio" may well be a value. */
+function readAroundPlaceholders(
+  table: Table,
+  at: number,
+  rows: readonly Row[],
+): Pick<ColumnProfile, "numbers" | "fault" | "placeholders"> {
+  const read = readNumbers(table, at, rows);
+  const name = table.columns[at];
+  const isQuoted = says(name, "price") || says(name, "rating") || read.numbers?.unit?.kind === "currency";
+  if (!read.fault || !isQuoted) return read;
+  const isWords = (cell: string) => /^\p{L}{3}\P{Sc}{0,40}$/u.test(cell) && !isMissing(cell) && !parseAmount(cell);
+  const repeated = tally(rows.map(({ cells }) => cells[at]).filter(isWords)).filter(([, count]) => count > 2);
+  const placeholders = repeated.slice(0, MOST_PLACEHOLDERS).map(([cell]) => cell);
+  const blanks = new Set(placeholders.map((cell) => cell.toLowerCase()));
+  const blanked = rows.map((row) =>
+    blanks.has(row.cells[at].toLowerCase()) ? { ...row, cells: row.cells.with(at, "") } : row,
+  );
+  const { numbers, fault } = readNumbers(table, at, blanked);
+  return fault ? read : { numbers, placeholders };
+}
+
 export function profileColumn(table: Table, at: number, rows: readonly Row[]): ColumnProfile {
   const name = table.columns[at];
   const nameless = table.columns.filter((column) => column === name).length > 1 || !name || name.length > 1000;
   const [isBlank, toList] = nameless ? [isMissing, readList] : [missingIn(table, name), listsIn(table, name)];
-  const cells = rows.map((row) => (isBlank(row.cells[at]) ? "" : row.cells[at]));
+  const cells = rows.map((row) => (isBlank(row.cells[at]) ? "" : withoutPage(row.cells[at])));
   const known = cells.filter(Boolean);
   const meanLength = known.reduce((sum, cell) => sum + cell.length, 0) / (known.length || 1);
   const kind = kindOf(name, known, meanLength);
@@ -143,7 +172,7 @@ export function profileColumn(table: Table, at: number, rows: readonly Row[]): C
     counts: kind === "list" ? tally(known.flatMap(toList)) : counts,
     uniqueness: counts.length / rows.length,
     meanLength,
-    ...(kind === "number" && readNumbers(table, at, rows)),
+    ...(kind === "number" && readAroundPlaceholders(table, at, rows)),
     nameless,
     ...(nameless && { fault: "it needs a heading of its own." }),
     personal:

@@ -1,11 +1,12 @@
 import { InputError } from "../../core/errors.ts";
 import { listed, quoted } from "../../core/wording.ts";
 import { parseRating } from "../indexing/ratings.ts";
+import { parseDate } from "../tables/index.ts";
 import { bonus, type Choice, choose, type Roles } from "./choice.ts";
 import { says, wordsOf } from "./headings.ts";
-import { best, type ColumnProfile, shareOf, someOf } from "./profile.ts";
+import { best, type ColumnProfile, knownNumbers, shareOf, someOf } from "./profile.ts";
 import type { Sample } from "./sample.ts";
-import { headsWriting, isProse, isReply, isStars, isWordedRating, polarityOf } from "./writing.ts";
+import { headsWriting, isProse, isReply, isStars, isTimeAgo, isWordedRating, polarityOf } from "./writing.ts";
 
 export type ReviewRoles = Roles<
   "item" | "text" | "liked" | "disliked" | "title" | "id" | "date" | "rating" | "reviewer"
@@ -41,6 +42,14 @@ function whyLeftOut(column: ColumnProfile, others: readonly ColumnProfile[]): st
   return original && `it repeats ${quoted(original.name)}`;
 }
 
+function isForAll(name: string): boolean {
+  const isAspect = (word: string) =>
+    !(["reviewRating", "review", "person"] as const).some((sense) => says(word, sense)) &&
+    !/^(?:value|given|raw)$/.test(word);
+  const words = wordsOf(name);
+  return !words.some(isAspect) || (words.includes("overall") && words.length <= 3);
+}
+
 function ratingScore(column: ColumnProfile, isOwn: boolean): number {
   const { name, kind } = column;
   const cells = someOf(column);
@@ -64,13 +73,8 @@ function ratingScore(column: ColumnProfile, isOwn: boolean): number {
       ? 0.2
       : 0;
   }
-  const isAspect = (word: string) =>
-    !(["reviewRating", "review", "person"] as const).some((sense) => says(word, sense)) &&
-    !/^(?:value|given|raw)$/.test(word);
-  const words = wordsOf(name);
-  const isForAll = !words.some(isAspect) || (words.includes("overall") && words.length <= 3);
   const isTheirs = says(name, "review") || says(name, "person");
-  return (filled * (isForAll ? 4 : 1) + (isTheirs ? 0.5 : 0)) * (isOwn ? 0.1 : 1) - bonus(column, "entity", 2);
+  return (filled * (isForAll(name) ? 4 : 1) + (isTheirs ? 0.5 : 0)) * (isOwn ? 0.1 : 1) - bonus(column, "entity", 2);
 }
 
 /** An id, or else a name that tells people apart. */
@@ -84,6 +88,25 @@ function reviewerScore({ name, kind, uniqueness, filled, cells }: ColumnProfile)
   if (!says(name, "person")) return /^(?:name|nombre|nom|naam)$/.test(what) ? 0.5 : 0;
   if (/^(?:steam)?(?:id|uid|uuid)$/.test(what)) return 3;
   return kind === "url" ? 2 : kind !== "number" && /^(?:name|title|)$/.test(what) ? 1 : 0;
+}
+
+/** The columns of a date that is split into its year, its month and perhaps its day. */
+function dateParts(columns: readonly ColumnProfile[]): ColumnProfile[] {
+  const isWithin = (column: ColumnProfile, least: number, most: number) =>
+    column.kind === "number" &&
+    knownNumbers(column).every((part) => Number.isInteger(part) && part >= least && part <= most);
+  const isNamedMonth = (column: ColumnProfile) =>
+    shareOf(someOf(column), (cell) => !/\d/.test(cell) && parseDate(`${cell} 2000`).dayFirst) > 0.9;
+  const year = columns.find(
+    (column) => says(column.name, "year") && !says(column.name, "entity") && isWithin(column, 1990, 2100),
+  );
+  const month = columns.find(
+    (column) => says(column.name, "month") && (isWithin(column, 1, 12) || isNamedMonth(column)),
+  );
+  const day = columns.find(
+    (column) => says(column.name, "day") && !/week/i.test(column.name) && isWithin(column, 1, 31),
+  );
+  return year && month ? [year, month, ...(day ? [day] : [])] : [];
 }
 
 /** `own` are the item's columns, which a review only repeats. */
@@ -140,12 +163,19 @@ export function reviewRoles(
       (own.includes(column) ? 3 : 0)
     );
   }, true);
+  const dated = date ? [date] : dateParts(free.filter(({ name }) => !says(name, "person")));
+  const ago = dated.length === 0 ? free.find((column) => isTimeAgo(column) && !isReply(column)) : undefined;
   // With one row for each item, only its count of ratings shows that 4.2 is their average.
   const isPerItem = item?.columns.every(({ uniqueness }) => uniqueness > 0.7) ?? false;
   const isAveraged = isPerItem && columns.some(({ name, kind }) => kind === "number" && says(name, "popularity"));
   const isItems = (column: ColumnProfile) =>
     own.includes(column) || (isAveraged && !says(column.name, "person") && !says(column.name, "review"));
-  const rating = take((column) => !kept.includes(column) && ratingScore(column, isItems(column)), true);
+  const scoreOf = (column: ColumnProfile) =>
+    kept.includes(column) || dated.includes(column) ? 0 : ratingScore(column, isItems(column));
+  // Marks for the seats, the food and the crew stand side by side, and none of them is for the whole.
+  const marks = free.filter((column) => scoreOf(column) > 0 && isStars(column) && !isForAll(column.name));
+  const isAspect = (column: ColumnProfile) => marks.length > 2 && marks.includes(column);
+  const rating = take((column) => scoreOf(column) / (isAspect(column) ? 100 : 1), true);
   const reviewer = take((column) => !kept.includes(column) && reviewerScore(column));
 
   const reasons = [...leftOut].flatMap(([column, why]) =>
@@ -159,13 +189,20 @@ export function reviewRoles(
       disliked: choose(side("disliked"), "What it mentions counts as a complaint."),
       title: choose(title, "It is read with the text."),
       id: choose(id, "A review that repeats counts once, and items that share their reviews are known as variants."),
-      date: choose(date, "Trends go by it. Add `since: 2024-01-01` to leave out older reviews."),
+      date: choose(dated, "Trends go by it. Add `since: 2024-01-01` to leave out older reviews."),
       rating: choose(rating, "The reviewer's own rating."),
       reviewer: choose(reviewer, "Only to count the reviewers that two items share. No name is indexed or shown."),
     },
-    notes:
-      reasons.length > 0
+    notes: [
+      ...(reasons.length > 0
         ? [`Writing that is not read: ${listed(reasons)}. To read it, add it to \`reviews.text\`.`]
-        : [],
+        : []),
+      ...(rating && isAspect(rating)
+        ? [`No column is an overall rating, so ${quoted(rating.name)} stands in. Check \`reviews.rating\`.`]
+        : []),
+      ...(ago
+        ? [`There are no trends: ${quoted(ago.name)} counts back from a day that the file does not give. Export dates.`]
+        : []),
+    ],
   };
 }

@@ -15,6 +15,7 @@ const [THANKS, NOTHING_WRONG, NOTHING_RIGHT] = [cellWords.thanks, cellWords.noth
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{8}/u;
 
 const WORDED_RATING = /^rated \d|\d (?:out of|(?:von|sur|de|van|su) 5|stars?$|estrel|étoile|sterne?n?$)|bubble_\d/i;
+const TIME_AGO = /\b(?:ago|geleden|fa|lalu)$|^(?:hace|há|vor|il y a) /i;
 const NOTICE_FORMS = 5;
 
 /** Names, titles and addresses capitalise most of their words. */
@@ -56,6 +57,9 @@ export function isProse(column: ColumnProfile): boolean {
   const isVaried = different >= Math.min(20, sentences.length / 2) || hasVoice || (column.meanLength > 40 && !isLabel);
   return sentences.length >= 0.2 * cells.length && (isVaried || /^(?:review|text|comments?)$/i.test(column.name));
 }
+
+export const isTimeAgo = (column: ColumnProfile): boolean =>
+  shareOf(someOf(column), (cell) => TIME_AGO.test(cell)) > 0.7;
 
 export const isReply = (column: ColumnProfile): boolean =>
   says(column.name, "reply") || shareOf(someOf(column), (cell) => THANKS.test(cell.slice(0, 300))) >= 0.5;

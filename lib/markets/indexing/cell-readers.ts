@@ -83,11 +83,13 @@ export function numericReader(
   { table, column }: Column,
   findings: Findings,
   isZeroMissing?: ZeroRule,
+  missing: readonly string[] = [],
 ): CellReader<NumericCells> {
   const { file } = table;
   const numbers = new NumberColumn(table, column);
+  const blanks = new Set(missing.map((cell) => cell.toLowerCase()));
   return {
-    add: (cell, row) => numbers.add(cell, row),
+    add: (cell, row) => numbers.add(blanks.size > 0 && blanks.has(cell.toLowerCase()) ? "" : cell, row),
     finish() {
       const { values, unit, unreadable, estimated } = numbers.finish();
       let known = 0;
@@ -95,7 +97,7 @@ export function numericReader(
       if (unreadable.count > MAX_UNREADABLE_SHARE * (known + unreadable.count)) {
         const [{ row, text }] = unreadable.examples;
         const others = unreadable.count > 1 ? ` The column has ${counted(unreadable.count, "such cell")}.` : "";
-        const reason = `${quoted(text)} is not a number.${others} Write a number, or leave the cell empty.`;
+        const reason = `${quoted(text)} is not a number.${others} Write a number, leave the cell empty, or list it under \`missing\`.`;
         throw new InputError(reason, { file, row, column });
       }
       const examples = unreadable.examples.map(({ row, text }) => ({ file, row, column, text }));

@@ -50,7 +50,11 @@ const WORDING: Record<FindingCode, [one: string, many: string, outcome: string]>
   ],
   "reviews-without-mentions": ["review mentions", "reviews mention", "no feature"],
   "unreadable-values": ["cell holds", "cells hold", "no number where one belongs: treated as empty"],
-  "estimated-values": ["value is", "values are", "estimated, for an empty cell or an opinion that no review gives"],
+  "estimated-values": [
+    "value is",
+    "values are",
+    "estimated, for an empty cell, a level such as $$ or an opinion never given",
+  ],
   "unneeded-features": ["feature is", "features are", "needed by no customer: no effect on any score"],
   "unmet-needs": ["need is", "needs are", "met by no item"],
   "empty-columns": ["column is", "columns are", "empty or absent: not used"],

@@ -46,7 +46,10 @@ export class ItemColumns {
       if (table.find(column) === undefined) continue;
       const read = (reader: CellReader<FeatureCells>) => this.#features.set(spec.name, this.#read(column, reader));
       if (feature.type === "numeric")
-        this.#features.set(spec.name, this.#readNumbers(column, zeroRule(spec.name, feature, definition.domain)));
+        this.#features.set(
+          spec.name,
+          this.#readNumbers(column, zeroRule(spec.name, feature, definition.domain), feature.missing),
+        );
       else if (feature.type === "binary") read(binaryReader({ table, column }));
       else if (feature.type === "ordinal") read(ordinalReader({ table, column }, feature));
       else read(categoricalReader({ table, column }, createValueMapper(spec)));
@@ -104,11 +107,12 @@ export class ItemColumns {
     };
   }
 
-  #readNumbers(column: string, isZeroMissing?: ZeroRule): Result<NumericCells> {
+  #readNumbers(column: string, isZeroMissing?: ZeroRule, missing?: string[]): Result<NumericCells> {
     const table = this.#table;
     const at = table.indexOf(column);
     const result =
-      this.#numbers.get(at) ?? this.#read(column, numericReader({ table, column }, this.#findings, isZeroMissing));
+      this.#numbers.get(at) ??
+      this.#read(column, numericReader({ table, column }, this.#findings, isZeroMissing, missing));
     this.#numbers.set(at, result);
     return result;
   }

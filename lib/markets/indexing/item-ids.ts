@@ -18,5 +18,15 @@ export function idReader(table: Table, columns: readonly string[]): (cells: stri
 
 export const firstPartOf = (id: string): string => id.split(JOINT, 1)[0];
 
-/** An id without its letter case and spacing, or the `.0` that a column with a gap gets in pandas and spreadsheets. */
-export const looseId = (id: string): string => looseText(id).replace(/^(\d+)[.,]0$/, "$1");
+/** In order: a parameter, a step of the path, the first review shown, and a trail of the visitor's clicks. */
+const PAGING =
+  /(?<=[?&])(?:page(?:_?(?:number|num|no))?|pagina|seite|start|offset)=\d+(?:&|$)|\/page[/-]\d+(?=\/|$)|(?<=-Reviews)-or\d+(?=-)|\/ref=.*/gi;
+
+/** All the pages of an item's reviews have one address. Other text is left as it is. */
+export function withoutPage(id: string): string {
+  const address = id.startsWith("http") ? id.replace(PAGING, "") : id;
+  return address === id ? id : address.replace(/[?&]$/, "");
+}
+
+/** An id without its page, its letter case and spacing, or the `.0` that a column with a gap gets in pandas. */
+export const looseId = (id: string): string => looseText(withoutPage(id)).replace(/^(\d+)[.,]0$/, "$1");

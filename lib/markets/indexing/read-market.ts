@@ -61,7 +61,7 @@ function refuseEmpty({ stored, perReview }: SplitReviews, { date, since }: Revie
   const [{ name: file }] = stored.files;
   if (stored.files.every(({ rows }) => rows === 0))
     throw new InputError("there are no reviews under the header", { file });
-  throw new InputError(`every review is older than \`since\`, which is ${since}`, { file, column: date });
+  throw new InputError(`every review is older than \`since\`, which is ${since}`, { file, column: listOf(date)[0] });
 }
 
 /** Reads the items, and the reviews from where `earlier` left off. Without a file of items, the reviews name them. */

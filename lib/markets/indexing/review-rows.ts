@@ -2,7 +2,7 @@ import { InputError } from "../../core/errors.ts";
 import { listOf } from "../../core/list-of.ts";
 import { NO_ITEM } from "../engine/tally.ts";
 import type { ReviewsDefinition } from "../market-file/definition.ts";
-import { dateReader, htmlToText, isMissing, type Table } from "../tables/index.ts";
+import { dateReader, htmlToText, isMissing, joinDate, parseDate, type Table } from "../tables/index.ts";
 import type { ReviewIdentity } from "./distinct-reviews.ts";
 import type { Findings } from "./findings.ts";
 import { idReader, isRounded } from "./item-ids.ts";
@@ -34,6 +34,11 @@ function cellReader(table: Table, columns: string | string[] | undefined, clean 
   return (cells) => positions.flatMap((at) => clean(cells[at]) || []).join("\n");
 }
 
+function dateCellReader(table: Table, columns: string | string[] | undefined): CellReader {
+  const parts = listOf(columns).map((column) => cellReader(table, column));
+  return parts.length > 1 ? (cells) => joinDate(parts.map((part) => part(cells))) : cellReader(table, columns);
+}
+
 /** The rows of one table of reviews as plain text, joined to their items, less those from before `since`. */
 export class ReviewRows {
   rowsRead = 0;
@@ -54,7 +59,7 @@ export class ReviewRows {
     const { file } = table;
     const itemOf = columns.item ? idReader(table, listOf(columns.item)) : () => columns.itemId ?? table.name;
     const [idOf, reviewerOf] = [columns.id, columns.reviewer].map((column) => cellReader(table, column, usableId));
-    const [dateOf, ratingOf] = [columns.date, columns.rating].map((column) => cellReader(table, column));
+    const [dateOf, ratingOf] = [dateCellReader(table, columns.date), cellReader(table, columns.rating)];
     const writing = [columns.title, columns.text, columns.liked, columns.disliked];
     const [titleOf, textOf, likedOf, dislikedOf] = writing.map((names) => cellReader(table, names, plainText));
     const since = await this.#sinceFilter();
@@ -105,9 +110,12 @@ export class ReviewRows {
     const { table, columns } = this.#reviews;
     const { since, dateOrder } = this.#section;
     if (!since) return undefined;
-    const column = columns.date && table.find(columns.date) !== undefined ? columns.date : undefined;
+    const [column, ...otherParts] = listOf(columns.date).filter((name) => table.find(name) !== undefined);
     const order = dateOrder && (dateOrder === "day-first" ? "dayFirst" : "monthFirst");
-    const readDay = column ? await dateReader(table, column, order) : () => undefined;
+    const readDay =
+      column && otherParts.length === 0
+        ? await dateReader(table, column, order)
+        : (cell: string) => parseDate(cell).dayFirst;
     const filter = {
       column,
       dated: 0,

@@ -4,7 +4,7 @@ import { counted } from "../../core/wording.ts";
 import { NO_ITEM } from "../engine/tally.ts";
 import { detach, missingIn, type Table, tableOfRows } from "../tables/index.ts";
 import type { Findings } from "./findings.ts";
-import { isRounded, looseId, ROUNDED_ADVICE } from "./item-ids.ts";
+import { isRounded, looseId, ROUNDED_ADVICE, withoutPage } from "./item-ids.ts";
 import { MAX_ITEMS } from "./limits.ts";
 import type { ItemFinder, ReviewTable, TableJoin } from "./review-tables.ts";
 
@@ -74,7 +74,11 @@ export class ReviewedItems implements ItemFinder {
         if (!filled[at].has(item)) {
           filled[at].add(item);
           rows[item][to] = detach(cell);
-        } else if (cell !== rows[item][to] && !differing[at].has(item)) {
+        } else if (
+          cell !== rows[item][to] &&
+          !differing[at].has(item) &&
+          withoutPage(cell) !== withoutPage(rows[item][to])
+        ) {
           differing[at].add(item);
           this.#findings.note("differing-cells", { file, row, column: name, text: `${id}: ${cell}` });
         }
@@ -123,9 +127,9 @@ export class ReviewedItems implements ItemFinder {
       if (this.ids.length === MAX_ITEMS) {
         throw new LimitError(`there are more than ${counted(MAX_ITEMS, "item")}, the limit`, place);
       }
-      item = this.ids.push(id) - 1;
+      item = this.ids.push(withoutPage(id)) - 1;
       this.#loose.set(keyOf(id), item);
-      this.#stored.rows.push([id, ...this.#columns.map(() => "")]);
+      this.#stored.rows.push([this.ids[item], ...this.#columns.map(() => "")]);
       this.#stored.firstRows.push(place.row);
     }
     this.#exact.set(id, item);

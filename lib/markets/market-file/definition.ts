@@ -79,6 +79,7 @@ const numeric = z
       .optional()
       .describe("Points of [value, share of customers who accept it], joined by straight lines."),
     zero: z.enum(["free", "missing"]).optional().describe("What 0 means. For a price, the other prices decide."),
+    missing: words.optional().describe("Cells that stand for no value, such as `Ask for price`."),
     unit: z.string().min(1).max(20).optional().describe("Shown with values. The default is the unit in the cells."),
     ...columnFeature,
   })
@@ -227,7 +228,7 @@ const reviewColumns = {
   liked: columns.optional().describe("The column or columns with what the reviewer liked."),
   disliked: columns.optional().describe("The column or columns with what the reviewer disliked."),
   id: text.optional().describe("The column that identifies a review, so that a repeat counts once."),
-  date: text.optional().describe("The column with the review's date."),
+  date: columns.optional().describe("The column with the review's date, or those of its year, month and day."),
   title: text.optional().describe("The column with the review's title."),
   rating: text.optional().describe("The column with the reviewer's overall rating."),
   reviewer: text.optional().describe("The column that identifies a reviewer, to count those that two items share."),

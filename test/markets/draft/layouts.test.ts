@@ -818,3 +818,108 @@ describe("a shop's catalogue", () => {
     expect(scope.same).toEqual(["currency"]);
   });
 });
+
+describe("pages as scrapers copy them", () => {
+  const days = ({ plan }) =>
+    [...plan.reviews.perReview.days].map((number) => new Date(number * 86_400_000).toISOString().slice(0, 10));
+
+  it("takes a place for the item only where its cells behave so", async () => {
+    const review = (at) => ({ Name: person(at), Rating: stars(at), Review: said(at) });
+    const towns = await drafted({
+      "kettle.csv": rows((at) => ({ ...review(at), Place: ["Ely", "Rye", "Hull"][at % 3] })),
+    });
+    expect(towns.names).toEqual(["kettle"]);
+    expect((await drafted({ "r.csv": rows((at) => ({ ...review(at), Place: shop(at) })) })).names).toEqual(SHOPS);
+  });
+
+  it.each([
+    ["url", (name, page) => `https://shop.example/${name}/ref=next_${page}?ie=UTF8&pageNumber=${page}`],
+    ["source", (name, page) => `https://shop.example/${name}${page > 1 ? `?page=${page}` : ""}`],
+    ["link", (name, page) => `https://shop.example/${name}/page/${page}`],
+  ])("makes one item of all the pages under %s", async (heading, link) => {
+    const items = ["alder", "birch", "cedar"];
+    const row = (at) => ({ [heading]: link(items[of(at)], 1 + (at % 4)), text: said(at), rating: stars(at) });
+    const { names, counts } = await drafted({ "r.csv": rows(row) });
+    expect([names, counts]).toEqual([items.map((name) => `https://shop.example/${name}`), [20, 20, 20]]);
+  });
+
+  it.each([["3.0"], ["March"]])("joins a date from its year, month (%s) and day", async (Month) => {
+    const row = (at) => ({ shop: shop(at), text: said(at), Day: 1 + (at % 28), Month, Year: 2024 + (at % 2) });
+    const draft = await drafted({ "r.csv": rows(row) });
+    expect(draft.reviews.date).toEqual(["Year", "Month", "Day"]);
+    expect(days(draft)).toEqual(expect.arrayContaining(["2024-03-01", "2025-03-02"]));
+  });
+
+  it("reads a date after the reviewer's name, and not as the review", async () => {
+    const when = (at) => (at % 5 ? "May 2023" : "Yesterday");
+    const row = (at) => ({ "Review Date": `${person(at)}1985 wrote a review ${when(at)}`, "Review Text": said(at) });
+    const draft = await drafted({ "r.csv": rows(row) });
+    expect(draft.reviews).toMatchObject({ text: "Review Text", date: "Review Date" });
+    expect([...draft.plan.reviews.perReview.days]).toContain(Date.UTC(2023, 4) / 86_400_000);
+  });
+
+  it("says that times ago give no trends", async () => {
+    const { notes } = await drafted({ "r.csv": rows((at) => ({ text: said(at), when: `${2 + (at % 9)} weeks ago` })) });
+    expect(notes).toContain('There are no trends: "when"');
+  });
+
+  it("reads a price around the words that stand in for one, and owns up to a price that it cannot read", async () => {
+    const row = (at) => ({ name: `Van ${at}`, fiyat: at % 6 ? `${100 + at} TL` : "Ask us" });
+    const { features } = await drafted({ "vans.csv": rows(row) });
+    expect(features.price).toMatchObject({ column: "fiyat", better: "lower", missing: ["Ask us"] });
+    const unread = await drafted({
+      "vans.csv": rows((at) => ({ name: `Van ${at}`, price: `$${100 + at} plus fuel` })),
+    });
+    expect([unread.features, unread.notes]).toEqual([{}, expect.stringContaining('"$100 plus fuel" is not a number')]);
+  });
+
+  it("tells distance run from fuel economy, and makes no feature of a discount or a count of ratings", async () => {
+    const row = (at) => ({
+      name: `Van ${at}`,
+      subhead: `Long Wheelbase With Roof Rack ${at}`,
+      price: 900 + at,
+      discount: `-${10 + (at % 5)}%`,
+      ratings: 700 * at,
+      Kilometers_Driven: 1000 * at,
+      mileage: 10 + (at % 9),
+    });
+    const { features, items } = await drafted({ "vans.csv": rows(row) });
+    expect(Object.keys(features)).toEqual(["price", "mileage", "kilometers_driven"]);
+    expect([features.kilometers_driven.better, features.mileage.better]).toEqual(["lower", "higher"]);
+    expect(items.about).toEqual(["subhead"]);
+  });
+
+  it("joins no items because they share a part's name", async () => {
+    const row = (at) => ({
+      processor_name: `Core ${"xyz"[at % 3]}`,
+      ram_type: `DDR${4 + (at % 2)}`,
+      disk: 100 + (at >> 1),
+      price: 500 + (at % 20),
+    });
+    const { names, features } = await drafted({ "laptops.csv": rows(row, 180) });
+    expect([names.length, features.ram_type.always]).toEqual([180, undefined]);
+  });
+
+  it("names listings by a model that many of them share", async () => {
+    const row = (at) => ({ car_name: ["Wren", "Lark"][at % 2], price: 900 + at, link: `https://cars.example/${at}` });
+    expect((await drafted({ "cars.csv": rows(row) })).items).toMatchObject({
+      name: "car_name",
+      id: ["car_name", "link"],
+    });
+  });
+
+  it("takes a mark for one aspect as the rating only as a last resort, and says so", async () => {
+    const row = (at) => ({ review: said(at), Crew: stars(at), Legroom: stars(at + 1), Meals: stars(at + 2) });
+    expect((await drafted({ "r.csv": rows(row) })).notes).toContain('"Crew" stands in');
+    const { reviews, notes } = await drafted({
+      "r.csv": rows((at) => ({ ...row(at), Recommended: at % 3 ? "yes" : "no" })),
+    });
+    expect([reviews.rating, notes.includes("stands in")]).toEqual(["Recommended", false]);
+  });
+
+  it("looks at every row of a name that repeats often", async () => {
+    const row = (at) => ({ model: at < 40 ? "Book" : `Pad ${at}`, weight: Math.min(at, 38) + 1, price: 500 + at });
+    const { items, names } = await drafted({ "laptops.csv": rows(row, 120) });
+    expect([items.id, items.repeats, names.length]).toEqual([["model", "weight"], "first", 119]);
+  });
+});
