@@ -67,6 +67,7 @@ const Is = positionsOf(CIRCUMSTANCES, 2 * TIES.length);
 /** The roles of a token beyond the clause: it is no thing, and has no other. */
 const OUTSIDE = Role.IN_IDIOM | Role.WISH;
 const PLAIN_SCORE = 0.3;
+const FAINT_WORD = 0.3;
 const SHORT_CLAUSE = 7;
 const LENGTHS = Float32Array.from({ length: 64 }, (_, tokens) => Math.log(1 + tokens / 10));
 
@@ -152,13 +153,11 @@ export class Signals {
     return governed && !opinionFeatures[mentions.targets[this.around.mention]]?.people;
   }
 
-  /** Whether nothing but its grammar makes the mention just measured lean to a side. */
+  /** Whether little but its grammar makes the mention just measured lean to a side. */
   get wordless(): boolean {
     const { values } = this;
-    return (
-      values[Is.noRule] === 1 &&
-      values[Is.learntWord] + values[Is.denied] + values[Is.deniedAfter] + values[Is.wished] === 0
-    );
+    const isDenied = values[Is.denied] + values[Is.deniedAfter] + values[Is.wished] > 0;
+    return values[Is.noRule] === 1 && values[Is.learntWord] < FAINT_WORD && !isDenied;
   }
 
   private isPredicate(): boolean {

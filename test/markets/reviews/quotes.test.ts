@@ -19,6 +19,7 @@ describe.each([
     [
       [undefined, "An error keeps filling the screen", "screen0"],
       [undefined, "It crashed and I was left staring at the screen.", "screen0"],
+      ["hotels", "Charming staff.", "staff+"],
       ["cameras", "The zoom is clunky.", "zoom-"],
       ["cameras", "The accessories are very expensive.", ""],
       ["cameras", "I left my heavy old gear at home.", ""],
