@@ -46,12 +46,14 @@ function findReviewCount(columns: readonly ColumnProfile[]): ColumnProfile | und
   });
 }
 
-/** A mark out of 100 is a verdict, and what lies nearby is the place again. Neither says what an item is. */
-function isSpec(columns: readonly ColumnProfile[], { features }: MarketDefinition, name: string): boolean {
+function columnOf(columns: readonly ColumnProfile[], { features }: MarketDefinition, name: string) {
   const feature = features[name];
-  const column = columns.find((one) => one.name === (("column" in feature && feature.column) || name));
-  return !column || !(column.numbers?.unit?.symbol.startsWith("/") || SURROUNDINGS.test(heading(column)));
+  return columns.find((one) => one.name === (("column" in feature && feature.column) || name));
 }
+
+/** A mark out of 100 is a verdict, and what lies nearby is the place again. Neither says what an item is. */
+const isSpec = (column?: ColumnProfile): boolean =>
+  !column || !(column.numbers?.unit?.symbol.startsWith("/") || SURROUNDINGS.test(heading(column)));
 
 function named(names: string[]): string {
   const more = names.length - FEATURES_NAMED;
@@ -71,10 +73,13 @@ export function withClosest(
   const place = findCoordinates(usable);
   const fame = findReviewCount(usable.filter((column) => !column.placeholders));
   const { scope, ...rest } = { ...draft, ...(brand && { items: { ...draft.items, brand: brand.name } }) };
-  const { kind, price, specs: numbers, extras } = factorFeatures(rest);
-  const specs = numbers.filter((name) => isSpec(usable, draft, name));
+  const { kind, price, specs: numbers, extras: others } = factorFeatures(rest);
+  const specs = numbers.filter((name) => isSpec(columnOf(usable, draft, name)));
   const { reviews, segments, items } = draft;
   const hasNeeds = Boolean(reviews ?? segments);
+  // Needs compare what customers ask for. Nobody asks for a list of ingredients, though it says what an item is.
+  const isMakeUp = (name: string) => draft.features[name].fixed && columnOf(usable, draft, name)?.kind === "list";
+  const extras = hasNeeds ? others.filter(isMakeUp) : others;
 
   const reasons: Record<FactorName, string | false | undefined> = {
     kind: kind.length > 0 && `The same kind of thing, by ${named(kind)}. Kinds that often go together count in part.`,
@@ -88,12 +93,13 @@ export function withClosest(
     talk: reviews && "Their reviewers talk of the same things.",
     activity: reviews?.date && "In business at the same time, by the dates of their reviews.",
     fame: (fame ?? reviews) && "The rival is about as well known, by its number of reviews.",
-    extras: !hasNeeds && extras.length > 0 && `What both have, by ${named(extras)}.`,
+    extras: extras.length > 0 && `What both have, by ${named(extras)}.`,
     needs: hasNeeds && "They serve the same customers' needs. This mostly settles near ties.",
   };
   const settings: ClosestDefinition = {
     place: place && { lat: place.lat.name, lon: place.lon.name },
     specs: specs.length < numbers.length ? { features: specs } : undefined,
+    extras: hasNeeds ? { features: extras } : undefined,
     fame: fame && { column: fame.name },
   };
   const factors = FACTOR_NAMES.filter((name) => reasons[name]);

@@ -2,6 +2,7 @@ import { columnKey } from "../../core/column-key.ts";
 import { InputError, NotFoundError } from "../../core/errors.ts";
 import { counted, label, listed, quoted } from "../../core/wording.ts";
 import { closeRanking } from "../engine/answers/ranking.ts";
+import { brandOf } from "../engine/catalogue.ts";
 import { competitors, type Market } from "../engine/index.ts";
 import { rowOf } from "../engine/market.ts";
 import type { Narrowing } from "../engine/schemas/narrowing.ts";
@@ -107,6 +108,12 @@ export function subjectOf(market: Market, { item = [], group }: SubjectQuestion)
 export const mostReviewed = ({ items }: Market, rows: readonly number[], count: number): number[] =>
   rows.toSorted((a, b) => items.reviews(b) - items.reviews(a)).slice(0, count);
 
+/** Several makers sell a "Chocolate". */
+function brandedName(market: Market, row: number): string {
+  const [name, brand] = [market.items.name(row), brandOf(market, row)];
+  return brand && !name.toLowerCase().includes(brand.toLowerCase()) ? `${name} (${brand})` : name;
+}
+
 function closestRivals({ market, excludeFor }: Source, own: number[], question: RivalsQuestion): Rival[] {
   const { k = USUAL_RIVALS, scope, same, different, within, km, where, needs } = question;
   const ownIds = own.map((row) => market.items.id(row));
@@ -114,7 +121,7 @@ function closestRivals({ market, excludeFor }: Source, own: number[], question: 
   for (const row of mostReviewed(market, own, MEMBERS_ASKED)) {
     const item = market.items.id(row);
     const exclude = [...excludeFor(item), ...ownIds.filter((id) => id !== item)];
-    for (const [at, { id, name, why = "" }] of competitors(market, {
+    for (const [at, { id, why = "" }] of competitors(market, {
       scope,
       same,
       different,
@@ -127,7 +134,7 @@ function closestRivals({ market, excludeFor }: Source, own: number[], question: 
       by: closeRanking(market),
       exclude,
     }).competitors.entries()) {
-      const rival = found.get(id) ?? { id, name, why, votes: 0, of: [] };
+      const rival = found.get(id) ?? { id, name: brandedName(market, rowOf(market, id)), why, votes: 0, of: [] };
       found.set(id, { ...rival, votes: rival.votes + 1 / (at + 2), of: [...rival.of, market.items.name(row)] });
     }
   }
@@ -154,7 +161,7 @@ export function rivalsOf(source: Source, own: Subject, question: RivalsQuestion)
     throw new InputError("Each rival named is among the items asked about, and an item is never its own rival.");
   const shown = (group === undefined ? rows : mostReviewed(market, rows, RIVALS_LISTED)).map((row) => ({
     id: market.items.id(row),
-    name: market.items.name(row),
+    name: brandedName(market, row),
     why: group?.replace("=", ": ") ?? "chosen by you",
   }));
   return { rows, shown };

@@ -178,3 +178,12 @@ it.each([
 ])("names the market of %s", (path, name) => {
   expect(marketNameFor([path])).toBe(name);
 });
+
+it("compares goods by their ingredients, which no reviewer asks for", async () => {
+  const made = ["cream, sugar, vanilla", "cream, sugar, cocoa, peanuts", "oats, sugar, mango", "cream, eggs, mint"];
+  const { definition } = await draftOf(
+    csv(24, (at) => ({ id: `tub${at}`, name: `Tub ${at}`, ingredients: made[at % 4] })),
+    csv(120, (at) => ({ tub: `tub${at % 24}`, text: `I loved the flavor of this one, which I had on day ${at}.` })),
+  );
+  expect(definition.closest.extras).toEqual({ features: ["ingredients"], weight: 1 });
+});
