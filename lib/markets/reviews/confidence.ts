@@ -33,8 +33,7 @@ export function createOdds(weights: ConfidenceWeights, reader: Reader, around: S
   return (signals, sign) => {
     const side = sign > 0 ? praise : complaint;
     let odds = sign < 0 ? sumOverCompany(reader, around, weightOf) : 0;
-    // Most signals are 0, and each addition has to wait for the last.
-    for (let at = 0; at < side.length; at++) if (signals[at] !== 0) odds += side[at] * signals[at];
+    for (let at = 0; at < side.length; at++) odds += side[at] * signals[at];
     return odds;
   };
 }

@@ -1,5 +1,5 @@
 import { doubled, SPACE, type Tokeniser } from "./tokeniser.ts";
-import { hashOfPair, PairFilter, WordTable } from "./word-table.ts";
+import { hashOfPair, PairFilter, UNKNOWN, WordTable } from "./word-table.ts";
 
 /** What a phrase stands for. */
 export interface Meaning {
@@ -16,7 +16,7 @@ export interface Meaning {
 
 /** Phrases form a tree. A node is a number, and 0 stands for none. */
 const ROOT = 0;
-const ALONE = -1;
+const [OPENS, ALONE] = [1, 2];
 const NO_GROUP = -1;
 
 /** Finds every known phrase in a tokenised text. Its arrays are reused, so they hold only the latest matches. */
@@ -33,7 +33,9 @@ export class PhraseMatcher {
   private readonly edges = new WordTable();
   /** By word: the node of the phrases that it starts. */
   private roots = new Int32Array(256);
-  /** Each phrase's first two words, or its only one. */
+  /** By word: whether it `OPENS` longer phrases, and whether it is one `ALONE`. */
+  private uses = new Uint8Array(256);
+  /** Each longer phrase's first two words. */
   private readonly openings = new PairFilter();
   /** By node: what ends there, and whether punctuation may stand before its word, as some does in the given phrase. */
   private readonly meanings: (Required<Meaning>[] | undefined)[] = [undefined];
@@ -65,11 +67,12 @@ export class PhraseMatcher {
 
   match(): void {
     const { words, count } = this.tokens;
-    const { openings } = this;
+    const { openings, uses } = this;
     this.count = 0;
     for (let start = 0; start < count; start++) {
-      const next = start + 1 < count ? words[start + 1] : ALONE;
-      if (openings.mayHold(words[start], ALONE) | openings.mayHold(words[start], next)) this.matchFrom(start);
+      const word = words[start];
+      const next = start + 1 < count ? words[start + 1] : UNKNOWN;
+      if (word < uses.length && uses[word] & (ALONE | openings.mayHold(word, next))) this.matchFrom(start);
     }
     this.tokensRead += count;
   }
@@ -98,14 +101,17 @@ export class PhraseMatcher {
     let node = ROOT;
     for (let at = 0; at < tokens.count; at++) {
       const word = tokens.words[at];
-      if (word >= this.roots.length) this.roots = doubled(this.roots, word);
+      if (word >= this.roots.length) [this.roots, this.uses] = [doubled(this.roots, word), doubled(this.uses, word)];
       const hash = hashOfPair(node, word);
       node = edges.find(hash, word) || edges.add(hash, word, "");
       if (node === this.meanings.length) this.meanings.push(undefined);
       this.afterMark[node] ||= tokens.gaps[at] !== SPACE;
-      if (at === 0) this.roots[word] = node;
+      if (at === 0) {
+        this.roots[word] = node;
+        this.uses[word] |= tokens.count > 1 ? OPENS : ALONE;
+      }
     }
-    this.openings.add(tokens.words[0], tokens.count > 1 ? tokens.words[1] : ALONE);
+    if (tokens.count > 1) this.openings.add(tokens.words[0], tokens.words[1]);
     return node;
   }
 

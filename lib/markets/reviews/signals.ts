@@ -272,6 +272,8 @@ export class Signals {
     let linked = false;
     let strayed = false;
     let pronoun = false;
+    // "I took the battery out to stop the awful noise" has gone on to a second object.
+    let movedOn = false;
     for (let at = end; at <= last; at++) {
       const role = roles[at];
       if (clauses[at] !== clauses[at - 1]) {
@@ -286,10 +288,11 @@ export class Signals {
       } else if (opinion === 0) {
         if (role & Role.NEGATOR && things <= 1) this.values[Is.deniedAfter] = 1;
         if (role & Role.PERSON || (role & Role.PREPOSITION && linked)) strayed = true;
+        if (role & Role.DETERMINER && things > 0 && this.values[Is.objectOfVerb] === 1) movedOn = true;
         if (role & Role.LINKING_VERB) linked = true;
         else if (Role.isThing(role) && !(role & Role.ABSTRACT_HEAD)) things++;
       } else if (things === 0 && !strayed) this.note(linked ? Tie.predicate : Tie.follows, opinion);
-      else if (this.beforeThing(at) && !(role & Role.IN_IDIOM)) this.note(Tie.ofAnotherThing, opinion);
+      else if (movedOn || (this.beforeThing(at) && !(role & Role.IN_IDIOM))) this.note(Tie.ofAnotherThing, opinion);
       else if (things <= 2 && linked && !strayed) this.note(Tie.laterPredicate, opinion);
       else this.note(things <= 2 ? Tie.shortlyAfter : Tie.sameClause, opinion);
     }

@@ -18,7 +18,7 @@ export class WordTable {
   }
 
   add(first: number, second: number, spelling: string): number {
-    if (this.size * 4 > this.mask) this.grow();
+    if (this.size * 2 > this.mask) this.grow();
     const id = this.spellings.push(spelling) - 1;
     this.put(first, second, id);
     return id;
