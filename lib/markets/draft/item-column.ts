@@ -20,7 +20,7 @@ const SURE = 1.5;
 const FEWEST_PAIRS = 3;
 
 /** Whether `column` has one value for each key. Undefined where too few keys repeat to tell. */
-export function isConstantFor(keys: readonly string[], column: ColumnProfile): boolean | undefined {
+function isConstantFor(keys: readonly string[], column: ColumnProfile): boolean | undefined {
   const last = new Map<string, string>();
   let [pairs, changes] = [0, 0];
   for (const [at, key] of keys.entries()) {

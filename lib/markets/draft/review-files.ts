@@ -26,7 +26,7 @@ const EDITION = new RegExp(
 export const withoutEdition = (name: string): string => name.replace(EDITION, "") || name;
 
 /** The item of each table, where a file is one: its name or, if two files have that, its folder's. */
-export function itemsOfFiles(tables: readonly Table[]): Map<Table, string> {
+function itemsOfFiles(tables: readonly Table[]): Map<Table, string> {
   const folderOf = ({ source: { name, member, sheet } }: Table) =>
     (member ?? name)
       .replace(/\.[^/]*$/, "")

@@ -3,7 +3,7 @@ import { featureSchema, marketDefinitionSchema } from "../market-file/definition
 
 const count = z.int().nonnegative();
 
-export const COLUMN_KINDS = ["number", "boolean", "date", "category", "list", "label", "text", "url", "empty"] as const;
+const COLUMN_KINDS = ["number", "boolean", "date", "category", "list", "label", "text", "url", "empty"] as const;
 
 const columnSchema = z.object({
   name: z.string(),

@@ -137,9 +137,9 @@ export const conditionSchema = text.superRefine((written, context) => {
 });
 
 const PERCENTAGE = "write a percentage, such as 50%";
-export const percentageSchema = z.string(PERCENTAGE).regex(/^\d{1,9}(\.\d{1,9})? ?%$/, PERCENTAGE);
+const percentageSchema = z.string(PERCENTAGE).regex(/^\d{1,9}(\.\d{1,9})? ?%$/, PERCENTAGE);
 
-export const scopeSchema = z
+const scopeSchema = z
   .strictObject({
     same: z.array(text).max(MAX_SCOPE_RULES).optional().describe("Columns in which a rival equals the item."),
     different: z.array(text).max(MAX_SCOPE_RULES).optional().describe("Columns in which a rival differs from it."),
@@ -234,7 +234,7 @@ const reviewColumns = {
   reviewer: text.optional().describe("The column that identifies a reviewer, to count those that two items share."),
 };
 
-export const reviewEntrySchema = z
+const reviewEntrySchema = z
   .strictObject({
     ...anyEntry,
     itemId: text.optional().describe("The item that all of this file reviews."),

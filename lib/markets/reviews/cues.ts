@@ -15,6 +15,7 @@ const POSITIVE_WORD = 1.5;
 const NEGATIVE_WORD = 1.8;
 const IDIOM = 2.2;
 const HEDGED = 0.3;
+const JUDGING = Role.OPINION | Role.IN_IDIOM;
 const NOT_A_THING = Role.FUNCTION_WORD | Role.RELATIVE | Role.POSITIVE | Role.NEGATIVE | Role.IN_IDIOM;
 
 /** What is left of a polarity in a mood: "not good" is bad, and "not bad" is good by less. */
@@ -73,20 +74,23 @@ export class Cues {
       this.scores = doubled(this.scores, count);
       this.ruled = doubled(this.ruled, count);
     }
+    const { scores, ruled, wordWeights } = this;
     for (let at = 0; at < count; at++) {
+      const word = words[at];
       const role = roles[at];
       const mood = moods[at];
       const excessive = at > 0 && roles[at - 1] & Role.TOO && gaps[at] === SPACE && isExcess(role);
-      this.ruled[at] = inMood(excessive ? -IDIOM : this.polarityAt(at), mood);
-      this.scores[at] = this.ruled[at];
-      if (words[at] === UNKNOWN || role & Role.IN_IDIOM || excessive || mood === ELSEWHERE) continue;
+      const rule = excessive || role & JUDGING ? inMood(excessive ? -IDIOM : this.polarityAt(at), mood) : 0;
+      ruled[at] = rule;
+      scores[at] = rule;
+      if (word === UNKNOWN || role & Role.IN_IDIOM || excessive || mood === ELSEWHERE) continue;
 
       const factor = mood === STATED ? 1 : factorFor(role, mood);
-      if (learning) this.add(at, WORD, words[at], UNKNOWN, factor);
-      else if (words[at] < this.wordWeights.length) this.scores[at] += this.wordWeights[words[at]] * factor;
-      if (mood === NEGATED) this.add(at, NEGATED_WORD, words[at], UNKNOWN, 1);
-      if (gaps[at] === SPACE && this.mayPair(words[at - 1], words[at]) && !(roles[at - 1] & Role.IN_IDIOM)) {
-        this.add(at, BIGRAM, words[at - 1], words[at], moods[at - 1] === STATED ? 1 : factor);
+      if (learning) this.add(at, WORD, word, UNKNOWN, factor);
+      else if (word < wordWeights.length) scores[at] += wordWeights[word] * factor;
+      if (mood === NEGATED) this.add(at, NEGATED_WORD, word, UNKNOWN, 1);
+      if (gaps[at] === SPACE && this.mayPair(words[at - 1], word) && !(roles[at - 1] & Role.IN_IDIOM)) {
+        this.add(at, BIGRAM, words[at - 1], word, moods[at - 1] === STATED ? 1 : factor);
       }
       if (role & Role.RELATIVE) this.addNearPairs(at, -inMood(-1, mood));
     }

@@ -49,6 +49,10 @@ export class Surroundings {
   /** By word: whether any feature gives it a weight. */
   private readonly weighted: Uint8Array;
   private strongestRule = 0;
+  /** The mention's first token and the one after its last, and whether its own clause holds an opinion. */
+  private start = 0;
+  private end = 0;
+  private isJudged = false;
 
   constructor(reader: Reader) {
     this.reader = reader;
@@ -70,6 +74,9 @@ export class Surroundings {
     const sense = otherSenses.senseOf(mentions.targets[mention], start, mentions.ends[mention]);
     if (sense === "lost") return false;
     this.mention = mention;
+    this.start = start;
+    this.end = mentions.ends[mention];
+    this.isJudged = this.reader.judging[grammar.clauses[start]] === 1;
     this.findReach();
     this.sum();
     const { glossed, words } = this.reader.tokens;
@@ -80,17 +87,15 @@ export class Surroundings {
 
   /** How much a token from `first` to `last` counts towards the mention. */
   closeness(token: number): number {
-    const { mentions, grammar, cues, judging } = this.reader;
-    const { positions, clauses } = grammar;
-    const start = mentions.starts[this.mention];
-    const last = mentions.ends[this.mention] - 1;
-    if (this.first > last) return UNDER_TOPIC;
+    const { positions, clauses, roles } = this.reader.grammar;
+    const { start, end } = this;
+    if (this.first >= end) return UNDER_TOPIC;
     // A feature's name is no opinion of it, even if it mostly turns up in complaints.
-    if (token >= start && token <= last) return cues.ruled[token] !== 0 || grammar.roles[token] & Role.RELATIVE ? 1 : 0;
-    const distance =
-      (token < start ? positions[start] - positions[token] : positions[token] - positions[last]) / HALF_DISTANCE;
-    const apart = clauses[token] !== clauses[start] && judging[clauses[start]] === 1;
-    return (apart ? OTHER_CLAUSE : 1) / (1 + distance * distance);
+    if (token >= start && token < end)
+      return this.reader.cues.ruled[token] !== 0 || roles[token] & Role.RELATIVE ? 1 : 0;
+    const distance = positions[token] - positions[token < start ? start : end - 1];
+    const share = this.isJudged && clauses[token] !== clauses[start] ? OTHER_CLAUSE : 1;
+    return (share * HALF_DISTANCE ** 2) / (HALF_DISTANCE ** 2 + distance * distance);
   }
 
   private findReach(): void {
@@ -111,9 +116,9 @@ export class Surroundings {
   private sum(): void {
     const { mentions, grammar, cues, owners, tokens } = this.reader;
     const { sides, roles } = grammar;
-    const { mention, opinions, weighted } = this;
-    const start = mentions.starts[mention];
-    const end = mentions.ends[mention];
+    const { mention, start, end, opinions, weighted } = this;
+    const { words } = tokens;
+    const { scores, ruled } = cues;
     const need = mentions.targets[mention];
     const stated = mentions.polarities[mention];
     // "Work well" is no praise where it ends "doesn't work well".
@@ -125,10 +130,10 @@ export class Surroundings {
     let score = this.implied;
     let otherSide = 0;
     for (let at = this.first; at <= this.last; at++) {
-      const word = tokens.words[at];
+      const word = words[at];
       const given = word < weighted.length && weighted[word] === 1 ? this.forFeature(need, at) : 0;
-      const weight = given !== 0 ? given : cues.scores[at];
-      const rule = given !== 0 ? given : cues.ruled[at];
+      const weight = given !== 0 ? given : scores[at];
+      const rule = given !== 0 ? given : ruled[at];
       const inside = at >= start && at < end;
       opinions[at] = rule !== 0 ? weight : 0;
       if (weight === 0 || (inside && weight * this.implied < 0)) continue;
