@@ -23,21 +23,19 @@ const PREVIEW_LENGTH = 40;
 function whyLeftOut(column: ColumnProfile, others: readonly ColumnProfile[]): string | undefined {
   if (isReply(column)) return "it holds the owner's replies";
   if (says(column.name, "otherProduct")) return "it speaks of other products";
+  const holdsThroughout = (test: (at: number) => boolean) =>
+    column.filled > column.cells.length / 2 && shareOf([...column.cells.keys()], test) > 0.9;
   const isCopyOf = (other: ColumnProfile) =>
     other !== column &&
     other.filled >= column.filled &&
     !isReply(other) &&
     !says(other.name, "translation") &&
     (says(column.name, "translation") ||
-      (other.at < column.at &&
-        shareOf([...column.cells.keys()], (at) => column.cells[at] === other.cells[at]) > 0.9 &&
-        column.filled > column.cells.length / 2));
+      (other.at < column.at && holdsThroughout((at) => column.cells[at] === other.cells[at])));
   const isWholeOf = (other: ColumnProfile) =>
     other.meanLength > column.meanLength &&
     column.meanLength > PREVIEW_LENGTH &&
-    shareOf([...column.cells.keys()], (at) => other.cells[at].startsWith(column.cells[at].slice(0, PREVIEW_LENGTH))) >
-      0.9 &&
-    column.filled > column.cells.length / 2;
+    holdsThroughout((at) => other.cells[at].startsWith(column.cells[at].slice(0, PREVIEW_LENGTH)));
   const original = others.find((other) => isCopyOf(other) || isWholeOf(other));
   return original && `it repeats ${quoted(original.name)}`;
 }

@@ -50,9 +50,10 @@ export function isProse(column: ColumnProfile): boolean {
   const isLabel = (["aboutReview", "address", "hours", "date"] as const).some((sense) => says(column.name, sense));
   if (hasVoice && headsWriting(column.name) && !isLabel) return true;
   // A site's own notice, such as "The reviewer was offered a gift card", has a few forms only.
-  if (isLabel && different <= Math.min(NOTICE_FORMS, sentences.length / 10)) return false;
+  const hasFewForms = different <= Math.min(NOTICE_FORMS, sentences.length / 10);
+  if (isLabel && hasFewForms) return false;
   const isCounted = shareOf(sentences, (cell) => /\d/.test(cell)) >= 0.3;
-  if (isCounted && different <= Math.min(NOTICE_FORMS, sentences.length / 10) && !hasVoice) return false;
+  if (isCounted && hasFewForms && !hasVoice) return false;
   if (!hasVoice && !headsWriting(column.name) && isLabel && !says(column.name, "description")) return false;
   const isVaried = different >= Math.min(20, sentences.length / 2) || hasVoice || (column.meanLength > 40 && !isLabel);
   return sentences.length >= 0.2 * cells.length && (isVaried || /^(?:review|text|comments?)$/i.test(column.name));

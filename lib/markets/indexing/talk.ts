@@ -16,7 +16,7 @@ const DIRECTIONS = 16;
 const VOCABULARY = 2500;
 /** With this many reviews an item's vector has half its square length: a few reviews never make two items alike. */
 const HALF_TRUSTED = 5;
-/** So it has in a market of this many items, whose habit is mostly each one's own. */
+/** In a market of this many items, talk is half trusted: what is usual there is largely each item's own doing. */
 const FEW_ITEMS = 10;
 const FAVOURITES = 12;
 /** A favourite word is used this many times as often as usual, and by this many reviewers. */

@@ -65,9 +65,11 @@ export function shiftDetail({ measure, before, after, better, words }: Shift): s
   return words.length === 0 ? basis : `${basis} ${better ? "Praise" : "Complaints"} turned to ${phrasesText(words)}.`;
 }
 
+export const NOTHING_MOVED = "Nothing moved by more than chance explains.";
+
 /** For an item with no shift. Reviews of a single month could not have shown one. */
 export function stillText({ per, periods }: Pick<Trend, "per" | "periods">): string {
   return per === "month" && periods.length === 1
     ? `All reviews are from ${periodText(periods[0].period)}, so no change can be told.`
-    : "Nothing moved by more than chance explains.";
+    : NOTHING_MOVED;
 }

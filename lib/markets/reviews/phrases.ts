@@ -16,6 +16,7 @@ export interface Meaning {
 
 /** Phrases form a tree. A node is a number, and 0 stands for none. */
 const ROOT = 0;
+/** `OPENS` is 1, so that the answer of `mayHold` masks it with no branch. */
 const [OPENS, ALONE] = [1, 2];
 const NO_GROUP = -1;
 

@@ -145,7 +145,7 @@ export class Signals {
   /** Whether the mention just measured stands in a plain statement, or in one about something else. */
   get incidental(): boolean {
     const { values } = this;
-    if (values[Is.untied] === 0 || values[Is.denied] + values[Is.deniedAfter] + values[Is.wished] > 0) return false;
+    if (values[Is.untied] === 0 || this.isDeniedOrWished()) return false;
     const isPlain = values[Is.score] < PLAIN_SCORE || values[Is.learntWord] === 0;
     if (values[Is.noRule] === 1 && isPlain && !this.around.partlyRead) return true;
     const { opinionFeatures, mentions } = this.reader;
@@ -156,8 +156,12 @@ export class Signals {
   /** Whether little but its grammar makes the mention just measured lean to a side. */
   get wordless(): boolean {
     const { values } = this;
-    const isDenied = values[Is.denied] + values[Is.deniedAfter] + values[Is.wished] > 0;
-    return values[Is.noRule] === 1 && values[Is.learntWord] < FAINT_WORD && !isDenied;
+    return values[Is.noRule] === 1 && values[Is.learntWord] < FAINT_WORD && !this.isDeniedOrWished();
+  }
+
+  private isDeniedOrWished(): boolean {
+    const { values } = this;
+    return values[Is.denied] + values[Is.deniedAfter] + values[Is.wished] > 0;
   }
 
   private isPredicate(): boolean {

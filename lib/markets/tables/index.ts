@@ -1,12 +1,13 @@
 export { columnKey } from "../../core/column-key.ts";
 export { parseNumber } from "../../core/numbers.ts";
 export { readBoolean } from "../../core/yes-no.ts";
+export { parseAmount } from "./amounts.ts";
 export { stacked, tableOfRows, withHeadings } from "./combine.ts";
 export { dateReader, joinDate, parseDate } from "./dates.ts";
 export { listsIn, readList } from "./lists.ts";
 export { missingIn } from "./missing.ts";
 export { NumberColumn, type Numbers } from "./number-column.ts";
-export { PRICE_SIGNS, parseAmount, priceLevel } from "./price-range.ts";
+export { PRICE_SIGNS, priceLevel } from "./price-range.ts";
 export { type PassedOver, readBestTables, readTable, readTables } from "./read.ts";
 export { PARENT } from "./records.ts";
 export { fileSource, memorySource } from "./sources.ts";

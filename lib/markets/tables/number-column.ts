@@ -2,8 +2,9 @@ import { InputError } from "../../core/errors.ts";
 import { type DecimalMark, isOpen, tidy } from "../../core/numbers.ts";
 import { conversion, groupsWithPoint, readUnit, type Unit, unitText } from "../../core/units.ts";
 import { quoted } from "../../core/wording.ts";
+import { parseAmount } from "./amounts.ts";
 import { Extent, sizesSay } from "./decimal-marks.ts";
-import { PRICE_SIGNS, parseAmount, priceLevel } from "./price-range.ts";
+import { PRICE_SIGNS, priceLevel } from "./price-range.ts";
 import { detach, isMissing } from "./text.ts";
 import type { Table } from "./types.ts";
 

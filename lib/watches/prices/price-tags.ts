@@ -7,7 +7,7 @@ import { labelInLine, saysSomething } from "./labels.ts";
 import type { Layout, Span } from "./layout.ts";
 import { ancestorsOf, closest, type Line, linesOf } from "./lines.ts";
 import { type Mention, mentionsIn, periodIn, withSizes } from "./mentions.ts";
-import { boxHeads, type Heads, tableHeads } from "./tables.ts";
+import { boxHeads, type Heads, isBareNumber, tableHeads } from "./tables.ts";
 import { BILLED_YEARLY, FREE, PRICE_LIST, STATISTIC } from "./vocabulary.ts";
 
 /** One price as a page shows it, with the struck price beside it, over the blocks that it takes. */
@@ -77,7 +77,7 @@ function tagsInCell(line: Line, { row, column }: Heads, places: string[], isList
   // Under a head that says "Price", numbers need no currency.
   const isPriceColumn = PRICE_LIST.test(column) || /[$€£]/.test(column);
   const isNumber =
-    /^[\d.,–-]+$/.test(line.text) &&
+    isBareNumber(line.text) &&
     (isPriceColumn || (isList && (!column || SIZE.test(column)) && UNSIGNED.test(`|${line.text}`)));
   // The heads may say that the amount is a fee or a saving.
   const isPrice = [row, column].every((head) => mentionsIn(`${head} $1`, []).at(-1)?.kind !== "other");

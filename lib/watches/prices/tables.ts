@@ -9,7 +9,7 @@ const MOST = { columns: 40, headRows: 3, headLength: 240 };
 
 const childrenOf = (element: Element): Element[] => element.children.filter(isTag);
 const textOf = (cell: Element): string => tidy(textContent(cell).slice(0, MOST.headLength));
-const isNumber = (text: string): boolean => /^[\d.,–-]+$/.test(text);
+export const isBareNumber = (text: string): boolean => /^[\d.,–-]+$/.test(text);
 
 /** A cell's first words, since a plan's cell may go on with a description and a button. */
 function headOf(cell: Element): string {
@@ -41,7 +41,7 @@ class Grid {
         const text = textOf(element);
         const cell = {
           head: headOf(element),
-          hasAmount: isNumber(text) || mentionsIn(text, []).length > 0,
+          hasAmount: isBareNumber(text) || mentionsIn(text, []).length > 0,
           isButton: SELECT.test(text) && childrenOf(element).some(({ name }) => /^(?:a|button|label)$/.test(name)),
           row,
           column,

@@ -3,7 +3,7 @@ import { plainTag, tag } from "../../../markets/insights/markup.ts";
 import type { Per } from "../../../markets/insights/periods.ts";
 import type { Shift, Trend } from "../../../markets/insights/schemas.ts";
 import { type Plotted, plottedOf, trendChart, trendKey } from "../../../markets/insights/trend-chart.ts";
-import { stillText } from "../../../markets/insights/wording.ts";
+import { NOTHING_MOVED, stillText } from "../../../markets/insights/wording.ts";
 import { setParams, useParams } from "../address.ts";
 import { useAnswer } from "../markets/market.ts";
 import { Select } from "../parts/controls.tsx";
@@ -36,11 +36,14 @@ function allPlotted({ features, periods, shifts, complaintShifts }: Trend): Plot
 function Shifts({
   title,
   shifts,
-  trend,
+  scale,
+  still,
 }: {
   title: string;
   shifts: (Shift & { item?: { id: string; name: string } })[];
-  trend: Trend;
+  scale: Trend["scale"];
+  /** What to say if nothing moved. */
+  still: string;
 }) {
   const link = useEvidenceLink();
   const evidence = ({ feature, measure, better, after, item }: (typeof shifts)[number]) => {
@@ -55,9 +58,9 @@ function Shifts({
     return [" ", tag("a", { href }, "Read them")];
   };
   return (
-    <Card title={title} lead={shifts.length === 0 && stillText(trend)}>
+    <Card title={title} lead={shifts.length === 0 && still}>
       <LongList entries={shifts} first={4}>
-        {(shown) => shown.length > 0 && <Drawn markup={shiftList(shown, trend.scale, evidence)} />}
+        {(shown) => shown.length > 0 && <Drawn markup={shiftList(shown, scale, evidence)} />}
       </LongList>
     </Card>
   );
@@ -96,11 +99,12 @@ export function Trends() {
               <Notes notes={trend.notes} />
             </Card>
             <div className="pair">
-              <Shifts title="What moved for you" shifts={own} trend={trend} />
+              <Shifts title="What moved for you" shifts={own} scale={trend.scale} still={stillText(trend)} />
               <Shifts
                 title="What moved for rivals"
                 shifts={trend.rivalShifts ?? []}
-                trend={{ ...trend, periods: [] }}
+                scale={trend.scale}
+                still={NOTHING_MOVED}
               />
             </div>
           </>

@@ -15,7 +15,8 @@ export interface StoredFeature {
 }
 
 function storeOpinion(name: string, { mentions, positive }: OpinionCells, input: MarketInput): StoredFeature {
-  const marketShare = sum(mentions) > 0 ? sum(positive) / sum(mentions) : 0.5;
+  const allMentions = sum(mentions);
+  const marketShare = allMentions > 0 ? sum(positive) / allMentions : 0.5;
   const plain = input.definition.opinions === "paper";
   const opinions = new Float64Array(mentions).map((mentioned, row) => {
     if (mentioned === 0) return Number.NaN;
