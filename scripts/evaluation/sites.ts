@@ -6,7 +6,7 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { runWatch } from "../../lib/clients/api-client/watch-runs.ts";
 import { renderReport } from "../../lib/clients/command/watch/render-report.ts";
-import type { SiteReport } from "../../lib/watches/service/report.ts";
+import type { SiteReport } from "../../lib/watches/service/reports/report.ts";
 import { startTestService, temporaryFolder } from "../../test/support/service.ts";
 
 const SPARE_CHANGED_PAGES = 3;

@@ -5,7 +5,7 @@ import { briefSheets } from "../../markets/insights/brief/tables.ts";
 import { MAX_SENTENCES_IN_WORKBOOK } from "../../markets/insights/limits.ts";
 import { sureSentences } from "../../markets/insights/sentences.ts";
 import type { JobKind } from "../../platform/jobs/run-job.ts";
-import { makeBrief } from "../../watches/service/brief.ts";
+import { makeBrief } from "../../watches/service/sending/brief.ts";
 
 export interface BriefInput {
   market: string;

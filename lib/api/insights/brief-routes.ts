@@ -3,7 +3,7 @@ import { marketOwner } from "../../markets/service/market-record.ts";
 import { servedManifest } from "../../markets/service/served.ts";
 import { startJob } from "../../platform/jobs/jobs.ts";
 import { jobSchema } from "../../platform/jobs/schema.ts";
-import { makeBrief } from "../../watches/service/brief.ts";
+import { makeBrief } from "../../watches/service/sending/brief.ts";
 import { route } from "../route.ts";
 import { marketParams } from "../schemas.ts";
 import type { BriefInput } from "./brief-job.ts";

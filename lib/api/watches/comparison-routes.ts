@@ -2,7 +2,6 @@ import { NotFoundError } from "../../core/errors.ts";
 import { startJob } from "../../platform/jobs/jobs.ts";
 import { jobSchema } from "../../platform/jobs/schema.ts";
 import { knownSchema } from "../../watches/pages/report.ts";
-import { ourBaseline, rivalBaselines } from "../../watches/service/baselines.ts";
 import { jobOwner } from "../../watches/service/delete-watch.ts";
 import { readCrawl, withFilesOf } from "../../watches/service/files.ts";
 import {
@@ -13,6 +12,7 @@ import {
 } from "../../watches/service/jobs.ts";
 import { editKnown, readKnown } from "../../watches/service/known.ts";
 import { readWatch } from "../../watches/service/records.ts";
+import { ourBaseline, rivalBaselines } from "../../watches/service/runs/baselines.ts";
 import {
   comparePagesBody,
   compareSitesBody,

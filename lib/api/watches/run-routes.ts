@@ -1,14 +1,16 @@
 import { ConflictError, InputError, NotFoundError } from "../../core/errors.ts";
 import { pageOf } from "../../core/paging.ts";
-import { watchedBaselines } from "../../watches/service/baselines.ts";
 import { withFilesOf } from "../../watches/service/files.ts";
 import { readKnown, withoutKnown } from "../../watches/service/known.ts";
-import { pictureKey } from "../../watches/service/pictures.ts";
-import { rivalPrices } from "../../watches/service/price-history.ts";
+import { rivalPrices } from "../../watches/service/offers/price-history.ts";
 import { noSuchWatch, readWatch } from "../../watches/service/records.ts";
-import { runSchema } from "../../watches/service/report.ts";
-import { startRun } from "../../watches/service/run-state.ts";
-import { describeRun } from "../../watches/service/run-summary.ts";
+import { runSchema } from "../../watches/service/reports/report.ts";
+import { siteNames } from "../../watches/service/reports/site-status.ts";
+import { readReportPage } from "../../watches/service/reports/stored-report.ts";
+import { watchedBaselines } from "../../watches/service/runs/baselines.ts";
+import { pictureKey } from "../../watches/service/runs/pictures.ts";
+import { startRun } from "../../watches/service/runs/run-state.ts";
+import { describeRun } from "../../watches/service/runs/run-summary.ts";
 import {
   pictureParams,
   pictureReply,
@@ -21,8 +23,6 @@ import {
   runsReply,
   watchParams,
 } from "../../watches/service/schemas.ts";
-import { siteNames } from "../../watches/service/site-status.ts";
-import { readReportPage } from "../../watches/service/stored-report.ts";
 import { listRuns, readRun } from "../../watches/service/views.ts";
 import { route } from "../route.ts";
 import { sliceOf } from "./slice.ts";

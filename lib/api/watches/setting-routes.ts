@@ -4,7 +4,7 @@ import { newId } from "../../platform/ids.ts";
 import { describeTarget } from "../../watches/alerts/targets.ts";
 import { deleteWatch } from "../../watches/service/delete-watch.ts";
 import { readWatch, WATCHES } from "../../watches/service/records.ts";
-import type { AlertDelivery } from "../../watches/service/report.ts";
+import type { AlertDelivery } from "../../watches/service/reports/report.ts";
 import { createWatch, editWatch } from "../../watches/service/save-watch.ts";
 import {
   newWatchBody,
@@ -14,7 +14,7 @@ import {
   watchParams,
   watchSchema,
 } from "../../watches/service/schemas.ts";
-import { sendAlert, watchLink } from "../../watches/service/send-alert.ts";
+import { sendAlert, watchLink } from "../../watches/service/sending/send-alert.ts";
 import { showWatch } from "../../watches/service/views.ts";
 import { route } from "../route.ts";
 

@@ -1,5 +1,5 @@
-import type { Report, Run } from "../../watches/service/report.ts";
-import { joinReport } from "../../watches/service/report-pages.ts";
+import type { Report, Run } from "../../watches/service/reports/report.ts";
+import { joinReport } from "../../watches/service/reports/report-pages.ts";
 import type { Client } from "./client.ts";
 import { ServiceError } from "./service-error.ts";
 

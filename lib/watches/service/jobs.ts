@@ -7,14 +7,14 @@ import { type Crawl, packCrawl } from "../pages/crawl.ts";
 import type { PageComparison } from "../pages/report.ts";
 import { siteNameOf } from "../pages/site-name.ts";
 import { Comparison } from "../unexpected/compare.ts";
-import { ourBaseline, rivalBaselines } from "./baselines.ts";
-import { crawlForAWhile } from "./crawl-site.ts";
 import { readCrawl, readFile, withFilesOf } from "./files.ts";
 import { readKnown } from "./known.ts";
-import { hostOf } from "./run-state.ts";
+import { shortUrl } from "./reports/wording.ts";
+import { ourBaseline, rivalBaselines } from "./runs/baselines.ts";
+import { crawlForAWhile } from "./runs/crawl-site.ts";
+import { hostOf } from "./runs/run-state.ts";
 import type { comparePagesBody, compareSitesBody, PageComparisons, SiteComparison } from "./schemas.ts";
 import { crawlOptionsOf } from "./settings.ts";
-import { shortUrl } from "./wording.ts";
 
 export type ComparePagesInput = z.output<typeof comparePagesBody> & { watch: string };
 export type CompareSitesInput = z.output<typeof compareSitesBody>;

@@ -5,7 +5,7 @@ import type { ReadingPlatform } from "../../platform/platform.ts";
 import type { Partition, RecordKey } from "../../platform/records.ts";
 import type { AlertTarget } from "../alerts/targets.ts";
 import type { Known, SiteState } from "../pages/report.ts";
-import type { AlertDelivery, Run, SiteStatus } from "./report.ts";
+import type { AlertDelivery, Run, SiteStatus } from "./reports/report.ts";
 import { type AlertRules, DEFAULT_SETTINGS, type WatchSettings } from "./settings.ts";
 
 /*

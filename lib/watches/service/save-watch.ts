@@ -8,12 +8,12 @@ import { newId } from "../../platform/ids.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { type AlertTarget, createWebhookSecret } from "../alerts/index.ts";
 import { destinationOf } from "../alerts/targets.ts";
-import { followedItems, noSuchItems } from "./follow.ts";
+import { followedItems, noSuchItems } from "./following/follow.ts";
 import { intervalMs } from "./interval.ts";
 import { WATCH_LIMITS } from "./limits.ts";
 import { noSuchWatch, readWatch, type WatchRecord, watchKey } from "./records.ts";
 import type { NewTarget, newWatchBody, ShownTarget, watchEditBody } from "./schemas.ts";
-import { emailObstacle } from "./send-alert.ts";
+import { emailObstacle } from "./sending/send-alert.ts";
 import type { Follow } from "./settings.ts";
 
 export interface SavedWatch {

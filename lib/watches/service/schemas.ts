@@ -5,8 +5,8 @@ import { nameSchema } from "../../platform/ids.ts";
 import { alertTargetSchema, TARGET_TYPES } from "../alerts/targets.ts";
 import { knownSchema, pageComparisonSchema } from "../pages/report.ts";
 import { WATCH_LIMITS } from "./limits.ts";
-import { PICTURE_ID } from "./pictures.ts";
-import { priceSeriesSchema, reportSchema, runSchema } from "./report.ts";
+import { priceSeriesSchema, reportSchema, runSchema } from "./reports/report.ts";
+import { PICTURE_ID } from "./runs/pictures.ts";
 import { crawlOptionsSchema, rankBySchema, siteAddressSchema, watchSettingsSchema } from "./settings.ts";
 
 /*
@@ -32,7 +32,7 @@ import { crawlOptionsSchema, rankBySchema, siteAddressSchema, watchSettingsSchem
  */
 
 export type { Known, PageComparison } from "../pages/report.ts";
-export type { AlertDelivery, Following, PriceSeries, Report, Run, SiteReport } from "./report.ts";
+export type { AlertDelivery, Following, PriceSeries, Report, Run, SiteReport } from "./reports/report.ts";
 export type { AlertKind, NewsKind } from "./settings.ts";
 
 export const watchParams = z.object({ watch: nameSchema.describe("The watch's name") });

@@ -1,14 +1,14 @@
 import { NotFoundError } from "../../core/errors.ts";
 import type { ReadingPlatform } from "../../platform/platform.ts";
 import { describeTarget } from "../alerts/targets.ts";
-import { watchedBaselines } from "./baselines.ts";
 import { WATCH_LIMITS } from "./limits.ts";
 import { lastBriefKey, type RunRecord, runKey, type WatchRecord } from "./records.ts";
-import type { Run } from "./report.ts";
-import { describeRun, wholeHistory } from "./run-summary.ts";
+import type { Run } from "./reports/report.ts";
+import { siteNames } from "./reports/site-status.ts";
+import { watchedBaselines } from "./runs/baselines.ts";
+import { describeRun, wholeHistory } from "./runs/run-summary.ts";
 import { revisionOf, type SavedWatch } from "./save-watch.ts";
 import type { Watch } from "./schemas.ts";
-import { siteNames } from "./site-status.ts";
 
 const runUnderWay = ({ name, run }: WatchRecord): Run | undefined => run && describeRun({ name, run });
 

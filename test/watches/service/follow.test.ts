@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { rankMoves, valueMoves } from "../../../lib/watches/service/rival-moves.ts";
+import { rankMoves, valueMoves } from "../../../lib/watches/service/following/rival-moves.ts";
 import { article, newsIn, site, World } from "./world.ts";
 
 /** Made-up inns that differ in price alone, so the closest rivals are those nearest in price. */

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { renderReport } from "../../../lib/clients/command/watch/render-report.ts";
-import { ourPrices } from "../../../lib/watches/service/our-prices.ts";
+import { ourPrices } from "../../../lib/watches/service/offers/our-prices.ts";
 import { article, DAY, newsIn, product, shop, site, World } from "./world.ts";
 
 async function watching(routes = shop(), settings = {}) {

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { noChanges } from "../../../lib/watches/pages/report.ts";
-import { joinReport, splitReport } from "../../../lib/watches/service/report-pages.ts";
+import { joinReport, splitReport } from "../../../lib/watches/service/reports/report-pages.ts";
 import { article, site, World } from "./world.ts";
 
 it("a report comes out of its pages as it went in", () => {

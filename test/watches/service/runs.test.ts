@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { reportSchema } from "../../../lib/watches/service/report.ts";
+import { reportSchema } from "../../../lib/watches/service/reports/report.ts";
 import { article, DAY, MINUTE, newsIn, product, shop, site, World } from "./world.ts";
 
 const OURS = { "/": article("Our pottery", "We throw plates and bowls, and open our studio on Mondays.") };

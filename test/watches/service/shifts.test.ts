@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { unseenShifts } from "../../../lib/watches/service/shift-news.ts";
+import { unseenShifts } from "../../../lib/watches/service/following/shift-news.ts";
 import { curt, innFiles, mouldy, REVIEWS, usual, year } from "../../markets/insights/story.ts";
 import { product, shop, site, World } from "./world.ts";
 

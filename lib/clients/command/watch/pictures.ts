@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { Report } from "../../../watches/service/report.ts";
+import type { Report } from "../../../watches/service/reports/report.ts";
 import type { Client } from "../../api-client/client.ts";
 
 /** Writes a report's pictures into a folder, and gives each page's two paths. */

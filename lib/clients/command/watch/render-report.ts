@@ -1,15 +1,8 @@
 import { counted, percent, shorten } from "../../../core/wording.ts";
 import type { Unexpected, WordDiff } from "../../../watches/pages/report.ts";
-import { editsByImportance, type SiteEdit, sitesByImportance } from "../../../watches/service/importance.ts";
-import { firstEdit, offerAtPrice, offerName } from "../../../watches/service/phrases.ts";
-import type { SiteStatus } from "../../../watches/service/report.ts";
-import type {
-  Following,
-  PageComparison,
-  Report,
-  SiteComparison,
-  SiteReport,
-} from "../../../watches/service/schemas.ts";
+import { editsByImportance, type SiteEdit, sitesByImportance } from "../../../watches/service/reports/importance.ts";
+import { firstEdit, offerAtPrice, offerName } from "../../../watches/service/reports/phrases.ts";
+import type { SiteStatus } from "../../../watches/service/reports/report.ts";
 import {
   availabilityInWords,
   besideOurs,
@@ -17,7 +10,14 @@ import {
   priceMove,
   shortUrl,
   valueMove,
-} from "../../../watches/service/wording.ts";
+} from "../../../watches/service/reports/wording.ts";
+import type {
+  Following,
+  PageComparison,
+  Report,
+  SiteComparison,
+  SiteReport,
+} from "../../../watches/service/schemas.ts";
 import { outcomeOf, renderDelivery, when } from "./render-watch.ts";
 
 /** How much of each list is shown, unless all is asked for. */

@@ -1,9 +1,9 @@
 import { counted, whole } from "../../../core/wording.ts";
 import { narrowingPhrases } from "../../../markets/engine/narrowing-text.ts";
 import { sendingText } from "../../../watches/alerts/calendar.ts";
-import { countsInWords } from "../../../watches/service/news.ts";
+import { countsInWords } from "../../../watches/service/reports/news.ts";
+import { availabilityInWords, priceText } from "../../../watches/service/reports/wording.ts";
 import type { AlertDelivery, PriceSeries, Run, Watch } from "../../../watches/service/schemas.ts";
-import { availabilityInWords, priceText } from "../../../watches/service/wording.ts";
 import { table } from "../terminal.ts";
 
 /** In the reader's own time zone, to the minute. */

@@ -8,10 +8,16 @@ import {
   rankOfSite,
   type SiteEdit,
   sitesByImportance,
-} from "../../../watches/service/importance.ts";
-import type { SiteStatus } from "../../../watches/service/report.ts";
+} from "../../../watches/service/reports/importance.ts";
+import type { SiteStatus } from "../../../watches/service/reports/report.ts";
+import {
+  availabilityInWords,
+  pathOf,
+  perPeriod,
+  shareMoved,
+  shortUrl,
+} from "../../../watches/service/reports/wording.ts";
 import type { AlertDelivery, Report, SiteReport } from "../../../watches/service/schemas.ts";
-import { availabilityInWords, pathOf, perPeriod, shareMoved, shortUrl } from "../../../watches/service/wording.ts";
 import { address } from "../address.ts";
 import { LongList, OutsideLink } from "../parts/lists.tsx";
 import { Badge, Card, Notes, numbered } from "../parts/page.tsx";

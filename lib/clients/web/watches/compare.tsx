@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
+import { pathOf, shortUrl } from "../../../watches/service/reports/wording.ts";
 import type { PageComparison, PageComparisons, Watch } from "../../../watches/service/schemas.ts";
-import { pathOf, shortUrl } from "../../../watches/service/wording.ts";
 import { setParams, useParams } from "../address.ts";
 import { client } from "../client.ts";
 import { RemoveButton, Select } from "../parts/controls.tsx";

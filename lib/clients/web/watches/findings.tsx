@@ -1,6 +1,6 @@
 import { capital, counted } from "../../../core/wording.ts";
 import type { Concept, Term, Unexpected } from "../../../watches/pages/report.ts";
-import { shortUrl } from "../../../watches/service/wording.ts";
+import { shortUrl } from "../../../watches/service/reports/wording.ts";
 import { LongList, OutsideLink } from "../parts/lists.tsx";
 import { Badge } from "../parts/page.tsx";
 import { MarkKnown } from "./known.tsx";

@@ -1,7 +1,7 @@
 import { Link } from "wouter";
 import { label } from "../../../core/wording.ts";
+import { valueMove } from "../../../watches/service/reports/wording.ts";
 import type { Following as Followed } from "../../../watches/service/schemas.ts";
-import { valueMove } from "../../../watches/service/wording.ts";
 import { address } from "../address.ts";
 import { LongList } from "../parts/lists.tsx";
 import { Badge, Card, Notes, numbered } from "../parts/page.tsx";

@@ -1,6 +1,6 @@
 import { capital } from "../../../core/wording.ts";
+import { priceGap } from "../../../watches/service/reports/wording.ts";
 import type { PriceSeries } from "../../../watches/service/schemas.ts";
-import { priceGap } from "../../../watches/service/wording.ts";
 import { OutsideLink } from "../parts/lists.tsx";
 import { money } from "./wording.ts";
 

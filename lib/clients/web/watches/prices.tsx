@@ -1,8 +1,8 @@
 import type { ChartConfiguration } from "chart.js";
 import { useCallback, useState } from "react";
 import { capital, signedPercent } from "../../../core/wording.ts";
+import { availabilityInWords, perPeriod } from "../../../watches/service/reports/wording.ts";
 import type { PriceSeries, Watch } from "../../../watches/service/schemas.ts";
-import { availabilityInWords, perPeriod } from "../../../watches/service/wording.ts";
 import { useKeptParam, useParams } from "../address.ts";
 import { Chart } from "../parts/chart.tsx";
 import { Input } from "../parts/controls.tsx";

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
 import { counted } from "../../../core/wording.ts";
-import { joinReport } from "../../../watches/service/report-pages.ts";
+import { joinReport } from "../../../watches/service/reports/report-pages.ts";
 import type { Run, Watch } from "../../../watches/service/schemas.ts";
 import { ServiceError } from "../../api-client/service-error.ts";
 import { client } from "../client.ts";

@@ -1,8 +1,8 @@
 import type { UseMutationResult } from "@tanstack/react-query";
 import { useRef, useState } from "react";
 import { withScheme } from "../../../core/urls.ts";
+import { shortUrl } from "../../../watches/service/reports/wording.ts";
 import type { Watch, WatchEdit } from "../../../watches/service/schemas.ts";
-import { shortUrl } from "../../../watches/service/wording.ts";
 import { statusOf } from "../../api-client/service-error.ts";
 import { useParams } from "../address.ts";
 import { Button, Checkbox, Field, Form, Input, Select } from "../parts/controls.tsx";

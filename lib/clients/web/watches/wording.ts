@@ -1,7 +1,7 @@
 import { counted, listed } from "../../../core/wording.ts";
 import { narrowingPhrases } from "../../../markets/engine/narrowing-text.ts";
+import { pathOf, shortUrl } from "../../../watches/service/reports/wording.ts";
 import type { NewsKind, Run, Watch } from "../../../watches/service/schemas.ts";
-import { pathOf, shortUrl } from "../../../watches/service/wording.ts";
 
 /** One, and several. */
 export const NEWS: Record<NewsKind, [string, string]> = {

@@ -1,0 +1,97 @@
+import { shorten } from "../../../core/wording.ts";
+import type { Platform } from "../../../platform/platform.ts";
+import { freshFolder, jsonFile, readCrawl } from "../files.ts";
+import { FOLLOWED_FILE } from "../following/follow.ts";
+import { RETENTION_MS } from "../limits.ts";
+import { type Baseline, knownKey, type RunRecord } from "../records.ts";
+import { countNews, inLines, type News, newsOf, worthAnAlert } from "../reports/news.ts";
+import type { Run, SiteReport } from "../reports/report.ts";
+import { reportSite } from "../reports/site-report.ts";
+import { type CrawledSite, nextBaseline, statusOf } from "../reports/site-status.ts";
+import { writeReport } from "../reports/stored-report.ts";
+import { summaryOf } from "../reports/summary.ts";
+import { pendingDeliveries } from "../sending/owed-alerts.ts";
+import { moved, type RunningWatch } from "./run-state.ts";
+import { describeRun } from "./run-summary.ts";
+
+const COMPARED_FILE = jsonFile<SiteReport[]>({ kind: "unfinished report", version: 1 });
+
+const HEADLINES = { count: 5, length: 300 };
+/** A rival that is taken off the watch, or slips out of the top, is not met as a stranger on its return. */
+const ABSENT = { crawlMs: 60 * 24 * 3600_000, sites: 50 };
+
+function nextBaselines({ baselines, run }: RunningWatch, now: number): Baseline[] {
+  const absent = baselines
+    .filter(({ url, crawledAt }) => !run.sites.some((site) => site.url === url) && now - crawledAt < RETENTION_MS)
+    .map((baseline) => (now - baseline.crawledAt < ABSENT.crawlMs ? baseline : { ...baseline, crawl: undefined }))
+    .filter(({ crawl, prices }) => crawl ?? prices);
+  return [
+    ...(run.sites as CrawledSite[]).map((site) => nextBaseline(site, baselines)),
+    ...absent.slice(0, ABSENT.sites),
+  ];
+}
+
+/** The one write that publishes a report, moves the baselines past its changes, and owes its alerts. */
+function published(watch: RunningWatch, now: number, news: News[], report: RunRecord["report"]): RunningWatch {
+  const run: Run = {
+    ...describeRun(watch),
+    state: "done",
+    progress: 1,
+    activity: undefined,
+    endedAt: new Date(now).toISOString(),
+    counts: countNews(news),
+    headlines: inLines(news)
+      .slice(0, HEADLINES.count)
+      .map(({ text }) => shorten(text, HEADLINES.length)),
+    alerts: worthAnAlert(news, watch.settings).length > 0 ? pendingDeliveries(watch, watch.run.id, now) : [],
+  };
+  const { alertOn, minPriceMove } = watch.settings;
+  const result = { run, report, alertOn, minPriceMove };
+  return {
+    ...watch,
+    reported: run.id,
+    baselines: nextBaselines(watch, now),
+    followed: watch.run.followed,
+    run: moved(watch.run, now, { stage: "closing", result }),
+  };
+}
+
+/** Compares sites for as long as there is time. Gives the edit that records how far it got. */
+export async function compareAndPublish(
+  { data, records, clock, random }: Platform,
+  watch: RunningWatch,
+  deadline: number,
+): Promise<(current: RunningWatch) => RunningWatch> {
+  const { run } = watch;
+  // One large site can take minutes, so none is begun once a third of the time has gone.
+  const pauseAt = clock.now() + (deadline - clock.now()) / 3;
+  const folder = freshFolder(random, watch, run.id);
+  const crawled = run.sites as CrawledSite[];
+  const mine = crawled.find(({ isMine }) => isMine);
+  const rivals = crawled.filter(({ isMine }) => !isMine);
+  const ourCrawl = mine?.outcome.baseline.crawl;
+  const against = {
+    ours: ourCrawl ? await readCrawl(data, ourCrawl) : undefined,
+    known: await records.get(knownKey(watch)),
+  };
+
+  const sites = run.compared ? await COMPARED_FILE.read(data, run.compared) : [];
+  // A run that 0.1.0 left half compared starts that again.
+  if (sites.some(({ newOffers }) => !newOffers)) sites.length = 0;
+  while (sites.length < rivals.length) {
+    sites.push(await reportSite(data, watch, rivals[sites.length], against));
+    if (sites.length < rivals.length && clock.now() > pauseAt) {
+      const compared = await COMPARED_FILE.write(data, `${folder}compared`, sites);
+      return (current) => ({ ...current, run: moved(current.run, clock.now(), { compared }) });
+    }
+  }
+
+  const findings = {
+    mine: mine && statusOf(mine, watch),
+    sites,
+    following: run.followed ? (await FOLLOWED_FILE.read(data, run.followed)).following : undefined,
+  };
+  const report = await writeReport(data, folder, { summary: summaryOf(findings), ...findings });
+  const news = newsOf(findings);
+  return (current) => published(current, clock.now(), news, report);
+}
