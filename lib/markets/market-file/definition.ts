@@ -4,7 +4,7 @@ import { MAX_FEATURES, MAX_SCOPE_RULES } from "../limits.ts";
 import { ENCODINGS } from "../tables/encodings.ts";
 import { checkClosest, closestSchema } from "./closest.ts";
 import { isOrdering, parseCondition } from "./conditions.ts";
-import { MAX_FILES, MAX_NAMES_FOR_A_KEY } from "./limits.ts";
+import { MAX_ATTRIBUTES, MAX_FILES, MAX_MARKS, MAX_NAMES_FOR_A_KEY } from "./limits.ts";
 
 export const DOMAINS = [
   "hotels",
@@ -30,6 +30,7 @@ export const marketNameSchema = z
   .describe("The market's name: lower-case letters, digits and hyphens.");
 
 const anyFeature = {
+  label: z.string().min(1).max(100).optional().describe("What people call it. The default is made from its name."),
   words: words.optional().describe("Words and phrases by which reviews mention the feature, beside the domain's."),
   weight: z.number().gt(0).max(1).optional().describe("Multiplies the feature's value: above 0, and at most 1."),
   always: z.boolean().optional().describe("Every customer needs this, whether or not they say so."),
@@ -66,7 +67,12 @@ const ordinal = z
 const numeric = z
   .strictObject({
     type: z.literal("numeric"),
-    better: z.enum(["higher", "lower"]).optional().describe("Which way customers prefer. The default is higher."),
+    better: z
+      .enum(["higher", "lower", "unknown"])
+      .optional()
+      .describe(
+        "Which way customers prefer: higher unless given. With `unknown`, it counts for likeness and gets no advice.",
+      ),
     range: z
       .tuple([z.number(), z.number()])
       .refine(([low, high]) => low < high, "the first number must be the smaller; `better: lower` turns a scale round")
@@ -89,6 +95,7 @@ const numeric = z
     const points = demand.toSorted((a, b) => a[0] - b[0]);
     const steps = points.slice(1).map(([value, share], at) => [value - points[at][0], share - points[at][1]]);
     if (range) refuse("give `demand` or `range`, not both");
+    else if (better === "unknown") refuse("a curve has a direction, so `better` cannot be `unknown`");
     else if (steps.some(([run]) => run === 0)) refuse("two points have the same value");
     else if (steps.some(([, rise]) => (better === "lower" ? rise > 0 : rise < 0))) {
       refuse(
@@ -252,6 +259,16 @@ const reviewsSchema = z
       .optional()
       .describe("How to read 01/02/2025 in a file whose own dates leave it open."),
     since: z.iso.date("write a date as 2025-01-31").optional().describe("Leave out reviews from before this day."),
+    attributes: z
+      .array(text)
+      .max(MAX_ATTRIBUTES)
+      .optional()
+      .describe("Columns to filter and split the reviews by, such as the reviewer's country."),
+    marks: z
+      .record(featureName, text)
+      .refine((marks) => Object.keys(marks).length <= MAX_MARKS, `name at most ${MAX_MARKS} marks`)
+      .optional()
+      .describe("The columns with the reviewers' own marks, by topic: `cleanliness: clean_rating`."),
   })
   .refine(({ text, liked, disliked }) => text || liked || disliked, {
     path: ["text"],

@@ -12,3 +12,7 @@ export const MAX_ALIASES = 1_000;
 export const MAX_VALUES = 200_000;
 /** @limit The greatest weight of a factor of the closest ranking. */
 export const MAX_FACTOR_WEIGHT = 10;
+/** @limit Columns under `reviews.attributes`. */
+export const MAX_ATTRIBUTES = 20;
+/** @limit Columns under `reviews.marks`. */
+export const MAX_MARKS = 30;

@@ -25,7 +25,7 @@ import {
 
 const SEGMENTS_SHOWN = 8;
 const VALUES_SHOWN = 8;
-const WINNERS = { item: "you", rival: "rival", tie: "", mixed: "each in part" };
+const WINNERS = { item: "you", rival: "rival", tie: "", unknown: "", mixed: "each in part" };
 const SIDES = [
   ["item", "you"],
   ["rival", "the rival"],

@@ -1,4 +1,4 @@
-import type { Feature } from "../features/feature.ts";
+import { type Feature, hasDirection } from "../features/feature.ts";
 import type { ScalarFeature } from "../features/scalar.ts";
 import type { SetFeature } from "../features/set.ts";
 import { type Market, NO_SEGMENTS, rowOf } from "../market.ts";
@@ -32,7 +32,7 @@ const LEAST_GAIN = 0.002;
 const isMost = (count: number, rivals: number[]): boolean => count > rivals.length / 2;
 
 function scalarSuggestions(feature: ScalarFeature, row: number, rivals: number[]): Suggestion[] {
-  const direction = feature.lowerIsBetter ? -1 : 1;
+  const { direction } = feature;
   const known = rivals.map((rival) => feature.cell(rival)).filter((cell) => !Number.isNaN(cell));
   const held = feature.definition.type === "binary" ? known.filter((cell) => cell === 1) : known;
   const isEnough = feature.definition.type === "opinion" && held.length >= ENOUGH_OPINIONS;
@@ -83,10 +83,9 @@ export function improvements(market: Market, question: { item: string } & Closes
   if (!ranked.served) return { ...answer, improvements: [], notes: [NO_SEGMENTS, ...notes] };
   const { index, reach: today } = ranked.served;
   const suggestions = market.features
-    .filter(({ definition }) => !definition.fixed)
+    .filter((feature) => !feature.definition.fixed && hasDirection(feature))
     .flatMap((one) => (one.isSet ? setSuggestions(one, row, rivals) : scalarSuggestions(one, row, rivals)))
-    // A market of release 0.1.0 answers as it did.
-    .filter((suggestion) => !market.hasClosest || isAskedFor(market, suggestion));
+    .filter((suggestion) => isAskedFor(market, suggestion));
   return {
     ...answer,
     improvements: suggestions
@@ -106,7 +105,7 @@ export function improvements(market: Market, question: { item: string } & Closes
       // From 74/100 to 74/100 is no advice, though the next digit differs.
       .filter(({ gain, add, from, to }) => gain > 0 && (add !== undefined || from.text !== to.text))
       // What is only estimated may be better already.
-      .filter(({ gain, from }) => !market.hasClosest || (gain >= LEAST_GAIN * today && !from.estimate))
+      .filter(({ gain, from }) => gain >= LEAST_GAIN * today && !from.estimate)
       .sort((a, b) => b.gain - a.gain),
     notes,
   };

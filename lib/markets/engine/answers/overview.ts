@@ -1,6 +1,6 @@
 import { hasPlaces } from "../closest/place.ts";
 import { spreadOf } from "../columns/numbers.ts";
-import type { Feature } from "../features/feature.ts";
+import { type Feature, hasDirection } from "../features/feature.ts";
 import { lowerMedian, type ScalarFeature } from "../features/scalar.ts";
 import type { SetFeature } from "../features/set.ts";
 import { type Market, NO_CLOSEST, NO_SEGMENTS } from "../market.ts";
@@ -70,6 +70,7 @@ export function describeFeatures(market: Market): Features {
     approximate: market.approximate,
     features: market.features.map((feature, at) => ({
       name: feature.name,
+      label: feature.label,
       type: feature.definition.type,
       always: feature.definition.always ?? false,
       fixed: feature.definition.fixed ?? false,
@@ -152,7 +153,9 @@ export function marketFacts(market: Market): MarketFacts {
     topNeeds: needs,
     topSegments: segments.map((segment) => ({ needs: segment.needs, share: segment.share })),
     layerSizes: market.hasSegments ? market.index.layerSizes : [],
-    unneededFeatures: features.filter(({ share }) => market.hasSegments && share === 0).map(({ name }) => name),
+    unneededFeatures: features
+      .filter(({ share }, at) => market.hasSegments && share === 0 && hasDirection(market.features[at]))
+      .map(({ name }) => name),
     unmetNeeds: unmet.map(({ name }) => name),
     dropped: market.dropped,
   };

@@ -31,7 +31,7 @@ function comparedFeature({ features }: Market, name: string | undefined): Scalar
     return (
       numeric.find((feature) => feature.name.toLowerCase() === "price") ??
       numeric.find((feature) => /price|cost/i.test(feature.name) || /\p{Sc}/u.test(feature.unit ?? "")) ??
-      numeric.find((feature) => feature.lowerIsBetter)
+      numeric.find((feature) => feature.direction < 0)
     );
   }
   const named = numeric.find((feature) => feature === featureNamed(features, name));

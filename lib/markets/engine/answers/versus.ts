@@ -1,5 +1,5 @@
 import { InputError } from "../../../core/errors.ts";
-import type { Feature } from "../features/feature.ts";
+import { type Feature, hasDirection } from "../features/feature.ts";
 import { type Market, rowOf } from "../market.ts";
 import { featureValue } from "../profile.ts";
 import type { Versus } from "../schemas/answers.ts";
@@ -38,7 +38,8 @@ function compareFeature(
   const [item, rival] = [featureValue({ row }, feature), featureValue({ row: rivalRow }, feature)];
   const both = { feature: feature.name, share, item, rival };
   if (!feature.isSet) {
-    const winner = item.score === rival.score ? "tie" : item.score > rival.score ? "item" : "rival";
+    const ahead = item.score > rival.score ? "item" : "rival";
+    const winner = item.score === rival.score ? "tie" : hasDirection(feature) ? ahead : "unknown";
     return { ...both, winner, usual: usualText(feature) };
   }
   const shares = valueShares(market, feature);

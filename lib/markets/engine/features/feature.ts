@@ -42,3 +42,6 @@ export const readsColumn = ({ name, definition }: Feature, column: string): bool
 export function findFeature(features: readonly Feature[], typed: string): Feature | undefined {
   return findNamed(features, typed) ?? features.find((feature) => readsColumn(feature, typed));
 }
+
+/** Nobody can be said to need a number of which neither more nor less is known to be better. */
+export const hasDirection = (feature: Feature): boolean => feature.isSet || feature.direction !== 0;

@@ -1,6 +1,6 @@
 import { InputError } from "../../../core/errors.ts";
 import { didYouMean } from "../../../core/suggest.ts";
-import { quoted } from "../../../core/wording.ts";
+import { quoted, spoken } from "../../../core/wording.ts";
 import { readBoolean } from "../../../core/yes-no.ts";
 import { type Compared, parseLimit } from "../../market-file/conditions.ts";
 import type { FeatureOf } from "../../market-file/definition.ts";
@@ -19,6 +19,8 @@ export interface ScalarHeader {
   unit?: string;
 }
 
+const DIRECTIONS = { higher: 1, lower: -1, unknown: 0 };
+
 export type ScalarSections = StoredNumbers & { mentions?: Uint32Array; positive?: Uint32Array };
 
 /**
@@ -28,10 +30,12 @@ export type ScalarSections = StoredNumbers & { mentions?: Uint32Array; positive?
 export class ScalarFeature {
   readonly isSet = false;
   readonly name: string;
+  readonly label: string;
   readonly definition: ScalarDefinition;
   readonly column: Numbers;
   readonly unit?: string;
-  readonly lowerIsBetter: boolean;
+  /** 1 if customers prefer more, -1 if less, and 0 if that is not known. */
+  readonly direction: number;
   readonly levels: string[];
   readonly estimate: number;
   readonly #levelNumbers?: number[];
@@ -40,10 +44,11 @@ export class ScalarFeature {
 
   constructor(definition: ScalarDefinition, { name, estimate, unit }: ScalarHeader, sections: ScalarSections) {
     this.name = name;
+    this.label = definition.label ?? spoken(name);
     this.definition = definition;
     this.column = new Numbers(sections);
     this.unit = unit;
-    this.lowerIsBetter = definition.type === "numeric" && definition.better === "lower";
+    this.direction = definition.type === "numeric" ? DIRECTIONS[definition.better ?? "higher"] : 1;
     this.levels = definition.type === "ordinal" ? definition.levels.map(String) : [];
     this.estimate = estimate;
     const levelNumbers = this.levels.map((level) => (/^\P{L}*\d\P{L}*$/u.test(level) ? parseLimit(level) : Number.NaN));
@@ -125,14 +130,14 @@ export class ScalarFeature {
     const { type } = this.definition;
     const { known } = this.column;
     const { mentions, positive } = this.#sections;
-    const worse = this.lowerIsBetter ? known - this.column.countAtMost(cell) : this.column.countBelow(cell);
+    const worse = this.direction < 0 ? known - this.column.countAtMost(cell) : this.column.countBelow(cell);
     return {
       feature: this.name,
       value: type === "binary" ? cell === 1 : type === "ordinal" ? this.levels[cell - 1] : cell,
       text: this.text(cell),
       score: this.score(cell),
       estimate,
-      ...(!estimate && known > 0 && { betterThan: worse / known }),
+      ...(!estimate && known > 0 && this.direction !== 0 && { betterThan: worse / known }),
       ...(mentions && positive && row !== undefined && { mentions: mentions[row], positive: positive[row] }),
     };
   }

@@ -1,3 +1,4 @@
+import { spoken } from "../../../core/wording.ts";
 import type { FeatureOf } from "../../market-file/definition.ts";
 import { type Codes, type Lists, listAt } from "../columns/sections.ts";
 import { Dictionary, type StoredStrings } from "../columns/strings.ts";
@@ -18,6 +19,7 @@ const VALUES_IN_TEXT = 6;
 export class SetFeature {
   readonly isSet = true;
   readonly name: string;
+  readonly label: string;
   readonly definition: FeatureOf<"categorical">;
   readonly single: boolean;
   readonly values: Dictionary;
@@ -25,6 +27,7 @@ export class SetFeature {
 
   constructor(definition: FeatureOf<"categorical">, { name, single }: SetHeader, sections: SetSections) {
     this.name = name;
+    this.label = definition.label ?? spoken(name);
     this.definition = definition;
     this.single = single;
     this.values = new Dictionary(sections);

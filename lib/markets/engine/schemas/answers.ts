@@ -158,7 +158,11 @@ export const versusSchema = z.object({
       z.object({
         feature: z.string(),
         share: share.describe("The share of customers who need it"),
-        winner: z.enum(["item", "rival", "tie", "mixed"]).describe("`mixed`: each has values that the other lacks"),
+        winner: z
+          .enum(["item", "rival", "tie", "mixed", "unknown"])
+          .describe(
+            "`mixed`: each has values that the other lacks. `unknown`: neither more nor less is known to be better",
+          ),
         item: valueSchema,
         rival: valueSchema,
         usual: z.string().optional().describe("The market's median, as text"),

@@ -54,6 +54,7 @@ export const spreadSchema = z
 const featureInfoSchema = z
   .object({
     name: z.string(),
+    label: z.string().describe("What people call it"),
     type: featureType,
     always: z.boolean(),
     fixed: z.boolean(),
@@ -62,7 +63,7 @@ const featureInfoSchema = z
     estimated: count.describe("Items whose value is an estimate"),
     usual: z.string().optional().describe("The market's median, as text"),
     unit: z.string().optional(),
-    better: z.enum(["higher", "lower"]).optional().describe("For a number"),
+    better: z.enum(["higher", "lower", "unknown"]).optional().describe("For a number"),
     spread: spreadSchema.optional().describe("For a number or an opinion: the market's known values"),
     step: z.number().optional().describe("For a number or an opinion: a fitting step for a slider"),
     levels: z.array(z.string()).optional().describe("For an ordinal feature, from the worst to the best"),

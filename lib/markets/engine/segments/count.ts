@@ -2,7 +2,7 @@ import { InputError, LimitError } from "../../../core/errors.ts";
 import { whole } from "../../../core/wording.ts";
 import { MAX_NEEDS, MAX_SEGMENTS } from "../../limits.ts";
 import { byCodeUnit } from "../columns/strings.ts";
-import type { Feature } from "../features/feature.ts";
+import { type Feature, hasDirection } from "../features/feature.ts";
 import type { SetFeature } from "../features/set.ts";
 import { type ValueNamer, valueNamer } from "../features/synonyms.ts";
 import type { MarketInput, SegmentRow } from "../input.ts";
@@ -43,7 +43,7 @@ class SegmentCounter {
   readonly #counts = new Map<string, number[]>();
 
   constructor(features: readonly Feature[]) {
-    const always = features.filter(({ definition }) => definition.always);
+    const always = features.filter((feature) => feature.definition.always && hasDirection(feature));
     this.#features = features;
     this.#alwaysScalar = always.filter(({ isSet }) => !isSet).map((one) => this.#number(featureNeed(features, one)));
     this.#alwaysSets = always
@@ -55,7 +55,8 @@ class SegmentCounter {
     const needByMention = mentions.map((mention) => {
       const [name, ...value] = mention.split("=");
       const feature = this.#features.find((candidate) => candidate.name === name);
-      return feature && this.#number(featureNeed(this.#features, feature, value.join("=") || undefined));
+      if (!feature || !hasDirection(feature)) return undefined;
+      return this.#number(featureNeed(this.#features, feature, value.join("=") || undefined));
     });
     for (const [reviews, row, ...mentioned] of entries) {
       const needs = mentioned.flatMap((mention) => needByMention[mention] ?? []);
@@ -72,13 +73,16 @@ class SegmentCounter {
       parsed.set(written, number);
       return number;
     };
+    // A threshold says for itself which way its customers lean.
+    const isNeed = (need: number) =>
+      this.#needs[need].threshold || hasDirection(this.#features[this.#needs[need].feature]);
     for (const { needs: written, customers, place } of rows) {
       if (!(customers >= 0 && customers <= Number.MAX_SAFE_INTEGER)) {
         throw new InputError("A count of customers is 0 or more.", { ...place, column: "customers" });
       }
       let needs: number[];
       try {
-        needs = splitNeeds(this.#features, written).map(numberOf);
+        needs = splitNeeds(this.#features, written).map(numberOf).filter(isNeed);
       } catch (cause) {
         throw cause instanceof InputError ? new InputError(cause.reason, { column: "needs", ...place }) : cause;
       }
