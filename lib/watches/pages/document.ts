@@ -9,10 +9,13 @@ import type { FetchedPage } from "./page.ts";
 
 /** All that reading a page looks at. As a key, the one shared copy of a name is far quicker than each tag's own. */
 const ATTRIBUTES = new Map(
-  "alt aria-label class colspan content hidden href http-equiv id itemprop itemscope itemtype lang name property rel role rowspan src style type value"
+  "alt aria-label class colspan content data-price hidden href http-equiv id itemprop itemscope itemtype lang name property rel role rowspan src style type value"
     .split(" ")
     .map((name) => [name, name]),
 );
+/** Shops put their variants' prices into attributes of any name, as JSON. It is kept under this one. */
+export const PRICE_DATA = "price data";
+const holdsPrices = (value: string): boolean => (value[0] === "[" || value[0] === "{") && value.includes("price");
 const RAW_TEXT = new Set(["script", "style", "textarea"]);
 
 /** Builds domhandler's tree from plain objects of one shape, in a fraction of the time that its classes take. */
@@ -36,6 +39,7 @@ class TreeBuilder {
   }
 
   onattribute(written: string, value: string): void {
+    if (this.opening && holdsPrices(value)) this.opening.attribs[PRICE_DATA] ??= decodeHTMLAttribute(value);
     const name = this.#keepsAllAttributes ? written : ATTRIBUTES.get(written);
     if (!this.opening || name === undefined) return;
     this.opening.attribs[name] ??= value.includes("&") ? decodeHTMLAttribute(value) : value;

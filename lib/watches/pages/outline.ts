@@ -1,5 +1,6 @@
 import { type Element, isTag, isText, type ParentNode, type Text } from "domhandler";
 import { textContent } from "domutils";
+import { PRICE_DATA } from "./document.ts";
 import type { Ignorer } from "./ignore.ts";
 import { CODE, HEADING } from "./page.ts";
 import { tidy } from "./text.ts";
@@ -31,6 +32,8 @@ export interface Outline {
   /** Its `meta`, `link` and `base` elements. */
   declarations: Element[];
   scripts: Element[];
+  /** JSON with prices, from attributes. */
+  priceData: string[];
   /** Outermost microdata items. */
   items: Element[];
   noscripts: Element[];
@@ -82,6 +85,7 @@ class Walker {
     anchors: [],
     declarations: [],
     scripts: [],
+    priceData: [],
     items: [],
     noscripts: [],
     hasEmptyMount: false,
@@ -145,6 +149,7 @@ class Walker {
   #visit(element: Element): void {
     const hidden = this.#hidden;
     const inItem = this.#inItem;
+    if (element.attribs[PRICE_DATA]) this.outline.priceData.push(element.attribs[PRICE_DATA]);
     if (!inItem && (element.attribs.itemscope ?? element.attribs.itemprop) !== undefined) {
       this.outline.items.push(element);
       this.#inItem = true;

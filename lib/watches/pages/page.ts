@@ -18,7 +18,14 @@ export type Condition = "ok" | "gone" | "challenge" | "outage" | "empty" | "need
 
 export interface Offer {
   sku?: string;
+  /** Its barcode's digits, as the page gives them. */
+  gtin?: string;
+  /** The maker's part number. */
+  mpn?: string;
+  brand?: string;
   name?: string;
+  /** The `href` of the page that its tile leads to. */
+  link?: string;
   price?: number;
   currency?: string;
   /** A schema.org name, such as `InStock`. */
@@ -29,6 +36,23 @@ export interface Offer {
   was?: number;
   /** Absent for structured data. */
   source?: "text" | "selector";
+  /** The price in the page's markup, where visitors see another. */
+  markedPrice?: number;
+  /** In a baseline: what it was known by one run earlier, if it has been renamed or moved since. */
+  formerly?: OfferKey;
+}
+
+/** What tells an offer from a site's others in one run. */
+export type OfferKey = Pick<Offer, "sku" | "name" | "currency" | "period"> & { url: string };
+
+/** An amount that a user can pick as a page's price. */
+export interface PriceChoice {
+  amount: number;
+  currency?: string;
+  /** The text around it. */
+  context: string;
+  /** Finds it on every page of this template. */
+  selector: string;
 }
 
 /** A link to a document, such as a menu or a price list. */
@@ -81,6 +105,8 @@ export interface Page {
   /** The URLs of its RSS and Atom feeds. */
   feeds?: string[];
   offers: Offer[];
+  /** On a page that seems to sell one thing: the amounts that may be its price, the likeliest first. */
+  priceChoices?: PriceChoice[];
   /** A hash of the title, the text and the offers. */
   fingerprint: string;
   /** The ignore rules that the page was read with. */

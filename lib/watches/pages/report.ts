@@ -58,6 +58,10 @@ export const changesSchema = z.object({
   prices: z.array(priceChange).describe("The largest moves first."),
   newOffers: z.array(listedOffer),
   withdrawnOffers: z.array(listedOffer),
+  disagreements: z
+    .array(z.object({ ...offerName, price: z.number(), markedPrice: z.number(), ...priceUnit }))
+    .optional()
+    .describe("Offers whose markup has begun to state another price than the one that visitors see."),
   availability: z.array(z.object({ ...offerName, from: z.string(), to: z.string() })),
   needsBrowser: z.array(z.string()).describe("Pages that get their text from scripts, and were not rendered."),
   pictures: z

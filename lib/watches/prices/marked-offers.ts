@@ -23,10 +23,10 @@ const AVAILABILITIES = new Map<string, string>([
   ["availablefororder", "BackOrder"],
 ]);
 
-const list = (value: unknown): unknown[] => (Array.isArray(value) ? value : [value]);
-const isThing = (value: unknown): value is Thing => typeof value === "object" && value !== null;
+export const list = (value: unknown): unknown[] => (Array.isArray(value) ? value : [value]);
+export const isThing = (value: unknown): value is Thing => typeof value === "object" && value !== null;
 
-function textOf(value: unknown): string | undefined {
+export function textOf(value: unknown): string | undefined {
   const [first] = list(value);
   const plain = isThing(first) ? (first["@value"] ?? first["@id"]) : first;
   if (typeof plain !== "string" && typeof plain !== "number") return undefined;
@@ -40,6 +40,23 @@ function readAvailability(value: unknown): string | undefined {
 
 function skuOf(thing: Thing): string | undefined {
   return [thing.sku, thing.gtin13, thing.gtin12, thing.gtin, thing.mpn, thing.productID].map(textOf).find(Boolean);
+}
+
+/** What names a product in every shop. A variant has its product's brand, and codes of its own. */
+function codesOf(thing: Thing): Pick<Offer, "gtin" | "mpn" | "brand"> {
+  const [brand] = list(thing.brand ?? thing.manufacturer);
+  const gtins = [thing.gtin, thing.gtin13, thing.gtin12, thing.gtin14, thing.gtin8, thing.isbn].map(textOf);
+  return {
+    gtin: gtins.map((code) => code?.replace(/[ -]/g, "")).find((code) => /^\d{8,14}$/.test(code ?? "")),
+    mpn: textOf(thing.mpn),
+    brand: textOf(isThing(brand) ? (brand.name ?? brand["@value"]) : brand),
+  };
+}
+
+/** Gives `offer` whatever it lacks and `other` has. */
+export function fillGaps(offer: Offer, other: Offer = {}): Offer {
+  for (const key of Object.keys(other) as (keyof Offer)[]) Object.assign(offer, { [key]: offer[key] ?? other[key] });
+  return offer;
 }
 
 /** These have no small change, so a point in them can only group thousands. */
@@ -77,21 +94,20 @@ function offerOf(thing: Thing, product: Offer, blocks: Block[]): Offer | undefin
 /** Offers anywhere under `root`. Each takes its name and SKU from the nearest thing around it that has one. */
 function offersIn(root: unknown, blocks: Block[]): Offer[] {
   const offers: Offer[] = [];
-  const visit = (value: unknown, outer: Offer, depth: number): void => {
+  const visit = (value: unknown, outer: Offer, depth: number, parent?: Thing): void => {
     if (!isThing(value) || depth > MAX_NESTING || offers.length >= MAX_OFFERS_PER_PAGE) return;
     if (Array.isArray(value)) {
-      for (const each of value) visit(each, outer, depth + 1);
+      for (const each of value) visit(each, outer, depth + 1, parent);
       return;
     }
     const item = list(value.itemOffered).find(isThing) ?? {};
     const name = textOf(value.name) ?? textOf(item.name);
     const isOtherProduct = name !== undefined && value.offers !== undefined;
-    const product = {
-      sku: skuOf(value) ?? skuOf(item) ?? (isOtherProduct ? undefined : outer.sku),
-      name: name ?? outer.name,
-    };
+    const own = fillGaps({ sku: skuOf(value) ?? skuOf(item), name, ...codesOf(value) }, codesOf(item));
+    const isOtherVariant = own.sku !== undefined && outer.sku !== undefined && list(parent?.offers).length > 1;
+    const product = fillGaps(own, isOtherProduct || isOtherVariant ? { name: outer.name, brand: outer.brand } : outer);
     const before = offers.length;
-    for (const key in value) if (!OTHER_COSTS.test(key)) visit(value[key], product, depth + 1);
+    for (const key in value) if (!OTHER_COSTS.test(key)) visit(value[key], product, depth + 1, value);
     // An aggregate's lowest price only repeats one of the offers in it.
     const offer = offers.length === before && offerOf(value, product, blocks);
     if (offer) offers.push(offer);
@@ -104,6 +120,7 @@ function openGraph(meta: Map<string, string>): Thing {
   const either = (name: string) => meta.get(`product:${name}`) ?? meta.get(`og:${name}`);
   return {
     name: meta.get("og:title"),
+    brand: either("brand"),
     sku: either("retailer_item_id"),
     price: either("sale_price:amount") ?? either("price:amount"),
     priceCurrency: either("price:currency"),
@@ -121,12 +138,8 @@ function merge(byPrice: Map<number | undefined, Offer[]>, offer: Offer, isSameSo
         agree(currency, offer.currency) &&
         (!isSameSource || (sku && offer.sku ? sku === offer.sku && agree(name, offer.name) : agree(name, offer.name))),
     );
-  if (!same) return false;
-  same.sku ??= offer.sku;
-  same.name ??= offer.name;
-  same.currency ??= offer.currency;
-  same.availability ??= offer.availability;
-  return true;
+  if (same) fillGaps(same, offer);
+  return same !== undefined;
 }
 
 /** Each price once, though a page may state it in JSON-LD, microdata and Open Graph. The first of these wins. */

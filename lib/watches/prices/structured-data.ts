@@ -46,7 +46,7 @@ export function jsonLd(script: Element): unknown {
 }
 
 /** The only properties whose text is read, since reading each of many nested ones would take quadratic time. */
-const TEXT_PROPERTIES = /^(?:name|sku|mpn|gtin\d*|productID|(?:low|min)?price|priceCurrency|availability)$/i;
+const TEXT_PROPERTIES = /^(?:name|brand|isbn|sku|mpn|gtin\d*|productID|(?:low|min)?price|priceCurrency|availability)$/i;
 
 /** A price as it reads: without what is struck out, and with raised cents as decimals. */
 function priceText(node: AnyNode): string {

@@ -102,12 +102,17 @@ export const reportSchema = z.object({
 });
 
 export const priceSeriesSchema = z.object({
+  id: z.string().describe("Stays the same when the offer is renamed or moved"),
   site: z.string(),
   siteName: z.string(),
   url: z.string(),
   title: z.string().describe("The page's title"),
   sku: z.string().optional(),
+  gtin: z.string().optional(),
+  mpn: z.string().optional().describe("The maker's part number"),
+  brand: z.string().optional(),
   name: z.string().optional(),
+  markedPrice: z.number().optional().describe("The price in the page's markup, where visitors see another"),
   currency: z.string().optional(),
   period: z.string().optional(),
   state: z
