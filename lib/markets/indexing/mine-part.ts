@@ -55,7 +55,7 @@ export function minePart(minerSetup: Uint8Array, partBytes: Uint8Array): Uint8Ar
     const opinions = review.needs.map((need) => review.opinions.find((found) => found.need === need));
     for (const need of review.needs) needs.push(need);
     for (const opinion of opinions) signs.push(SIGNS[opinion?.polarity ?? "neutral"]);
-    sentences.add(review.language, opinions);
+    sentences.add(review.language, opinions, [titles[at], text, liked[at], disliked[at]]);
     words.add([titles[at], text, liked[at], disliked[at]].filter(Boolean));
     starts[at + 1] = needs.length;
   }

@@ -2,7 +2,10 @@ import { packLanguage, type SentenceShard } from "../insights/history-files.ts";
 import type { Opinion } from "../reviews/index.ts";
 import { Growing } from "./growing.ts";
 
-const clarityOf = ({ sure, confidence }: Opinion): number => (sure ? Math.max(1, Math.round(255 * confidence)) : 0);
+const SENTENCE_END = /(?<=[.!?…።؟।])\s+|(?<=[。！？])|\n/u;
+
+const clarityOf = ({ polarity, confidence }: Opinion): number =>
+  polarity === "neutral" ? 0 : Math.max(1, Math.round(255 * confidence));
 
 /** Collects the sentences of one part, a review at a time. */
 export class SentenceWriter {
@@ -13,8 +16,11 @@ export class SentenceWriter {
   #text = Buffer.allocUnsafe(2 ** 16);
   #length = 0;
 
-  /** `opinions` has an entry for each of the review's mentions, which is empty if that is not of an opinion feature. */
-  add(language: string, opinions: readonly (Opinion | undefined)[]): void {
+  /**
+   * `opinions` has an entry for each of the review's mentions, which is empty if that is not of an opinion feature.
+   * Their sentences come first, and then the rest of what was `written`, so that a search finds that too.
+   */
+  add(language: string, opinions: readonly (Opinion | undefined)[], written: readonly string[]): void {
     const sentences: string[] = [];
     for (const opinion of opinions) {
       const sentence = opinion?.sentence.replaceAll("\n", " ");
@@ -22,9 +28,13 @@ export class SentenceWriter {
       this.#lines.push(sentence === undefined ? 0 : sentences.indexOf(sentence));
       this.#clarities.push(opinion ? clarityOf(opinion) : 0);
     }
+    const rest = written
+      .flatMap((field) => field.split(SENTENCE_END))
+      .map((sentence) => sentence.trim())
+      .filter((sentence) => sentence !== "" && !sentences.includes(sentence));
     this.#languages.push(packLanguage(language));
     this.#textStarts.push(this.#length);
-    const text = sentences.join("\n");
+    const text = [...sentences, ...new Set(rest)].join("\n");
     const mostBytes = this.#length + 3 * text.length;
     if (mostBytes > this.#text.length) this.#text = Buffer.concat([this.#text], 2 * mostBytes);
     this.#length += this.#text.write(text, this.#length);
