@@ -7,9 +7,11 @@ export default defineConfig({
   test: {
     env: {
       COMPSET_LOOPBACK_ONLY: "true",
+      COMPSET_MODEL_THREADS: "1",
       AWS_EC2_METADATA_DISABLED: "true",
       AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: "true",
     },
+    globalSetup: "test/support/fetch-model.ts",
     // By default one core is left idle, which on a small machine doubles the time.
     maxWorkers: "100%",
     testTimeout: 120_000,

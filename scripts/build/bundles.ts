@@ -31,6 +31,8 @@ const FOR_NODE: BuildOptions = {
   minifySyntax: true,
   minifyWhitespace: true,
   legalComments: "eof",
+  // These load native code.
+  external: ["classic-level", "dynalite", "onnxruntime-node"],
   // Bundled CommonJS packages require Node's own modules.
   banner: {
     js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
@@ -73,8 +75,6 @@ export async function buildCommand(folder: string): Promise<void> {
     },
     outdir: folder,
     splitting: true,
-    // These load native code.
-    external: ["classic-level", "dynalite"],
   });
   await buildPdfThread(join(folder, "pdf-thread.js"));
 }
