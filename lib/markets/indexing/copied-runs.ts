@@ -1,102 +1,63 @@
-import { ABSENT, type Fingerprint, FingerprintMap } from "./fingerprint.ts";
-import { Growing } from "./growing.ts";
+import { ABSENT, FingerprintMap, fingerprintOfValues } from "./fingerprint.ts";
+import { TELLING_LENGTH, TELLING_REVIEWS } from "./limits.ts";
+import type { FileFacts, RowFacts } from "./row-facts.ts";
 
-/** So many different reviews do not come twice in one order by chance. */
-const IDENTIFYING_RUN = 12;
-/** Exports overlap all the time, so from one file to another it takes only this many characters. */
-const TELLING_LENGTH = 40;
-const MOST_HELD = 64;
+const LONGEST_LOOK_BACK = 64;
 
-export interface RunRow {
-  /** Of the row's content, its item included. */
-  print: Fingerprint;
-  /** Of its words and day alone. */
-  wording: number;
-  length: number;
-  /** Whether its content alone proves a repeat. */
-  isIdentified: boolean;
-}
-
-export interface StoredRuns {
-  firstRows: Int32Array;
-  contents: Int32Array;
+export interface RunRows {
+  /** For each row, a hash of its content, its item included. */
+  contents: Float64Array;
+  days: Int32Array;
+  /** Whether a row's content alone proves a repeat. */
+  isIdentified(row: number): boolean;
 }
 
 /**
  * Finds the stretches of rows that are copies of earlier ones, as where one export is pasted under another. "Great
- * stay" twice may be two guests, but not when the rows around it come twice too. A row that has been seen before is
- * held until its neighbours settle it, and `onRow` gets every row in order, with the number of its original if it has one.
+ * stay" twice may be two guests, but not when the rows around it come twice too. Gives each row's original, or ABSENT.
  */
-export class CopiedRuns<Row extends RunRow> {
-  readonly #firstRows: FingerprintMap;
-  readonly #contents: Growing<Int32Array>;
-  readonly #onRow: (row: Row, original?: number) => void;
-  readonly #held: Row[] = [];
-  /** How far back the original of the run under way lies, or 0. */
-  #distance = 0;
-  #firstOfFile: number;
+export function findCopiedRuns(
+  { texts, lengths }: RowFacts,
+  files: readonly FileFacts[],
+  { contents, days, isIdentified }: RunRows,
+): Int32Array {
+  const originals = new Int32Array(contents.length).fill(ABSENT);
+  const firstRows = new FingerprintMap();
 
-  constructor(onRow: (row: Row, original?: number) => void, stored?: StoredRuns) {
-    this.#onRow = onRow;
-    this.#firstRows = new FingerprintMap(stored?.firstRows);
-    this.#contents = new Growing(Int32Array, stored?.contents);
-    this.#firstOfFile = this.#contents.length;
-  }
-
-  isInEarlierFile(row: number): boolean {
-    return row < this.#firstOfFile;
-  }
-
-  add(row: Row): void {
-    const at = this.#contents.length;
-    this.#contents.push(row.print[0]);
-    if (this.#distance > 0 && this.#repeats(at, this.#distance)) {
-      this.#onRow(row, at - this.#distance);
-      return;
+  /** Exports overlap all the time, so from one file to another it takes only a few words. */
+  function isTelling(start: number, last: number, isOfEarlierFile: boolean): boolean {
+    const wordings = new Set<number>();
+    let characters = 0;
+    for (let row = start; row <= last; row++) {
+      if (isIdentified(row)) return true;
+      if (wordings.size < wordings.add(texts[row] + days[row]).size) characters += lengths[row];
     }
-    this.#distance = 0;
-    const first = this.#firstRows.get(row.print);
-    this.#held.push(row);
-    if (first === ABSENT) {
-      this.#firstRows.set(row.print, at);
-      this.#release(this.#held.length);
-    } else if (!this.#beginsRun(at, at - first) && this.#held.length > MOST_HELD) this.#release(1);
+    return wordings.size >= TELLING_REVIEWS || (isOfEarlierFile && characters >= TELLING_LENGTH);
   }
 
-  flush(): void {
-    this.#release(this.#held.length);
-    this.#distance = 0;
+  for (const { first, end } of files) {
+    // How far back the original of the run under way lies, and where the rows that may yet begin a run start.
+    let [distance, open] = [0, first];
+    for (let row = first; row < end; row++) {
+      let start = row;
+      if (distance === 0 || contents[row] !== contents[row - distance]) {
+        const print = fingerprintOfValues(0, contents[row]);
+        const original = firstRows.get(print);
+        distance = 0;
+        if (original === ABSENT) {
+          firstRows.set(print, row);
+          open = row + 1;
+          continue;
+        }
+        const back = row - original;
+        const earliest = Math.max(open, back, row + 1 - Math.min(back, LONGEST_LOOK_BACK));
+        while (start > earliest && contents[start - 1] === contents[start - 1 - back]) start--;
+        if (!isTelling(start, row, original < first)) continue;
+        distance = back;
+      }
+      for (; start <= row; start++) originals[start] = start - distance;
+      open = row + 1;
+    }
   }
-
-  endFile(): void {
-    this.flush();
-    this.#firstOfFile = this.#contents.length;
-  }
-
-  store(): StoredRuns {
-    return { firstRows: this.#firstRows.store(), contents: this.#contents.finish() };
-  }
-
-  #repeats(at: number, distance: number): boolean {
-    return at >= distance && this.#contents.array[at] === this.#contents.array[at - distance];
-  }
-
-  #beginsRun(last: number, distance: number): boolean {
-    let length = 1;
-    while (length < Math.min(this.#held.length, distance) && this.#repeats(last - length, distance)) length++;
-    const run = this.#held.slice(-length);
-    const wordings = [...new Map(run.map((row) => [row.wording, row.length])).values()];
-    const characters = this.isInEarlierFile(last - distance) ? wordings.reduce((sum, one) => sum + one) : 0;
-    const isTelling = wordings.length >= IDENTIFYING_RUN || characters >= TELLING_LENGTH;
-    if (!isTelling && !run.some(({ isIdentified }) => isIdentified)) return false;
-    this.#held.length -= length;
-    this.#release(this.#held.length);
-    for (const [at, row] of run.entries()) this.#onRow(row, last - length + 1 + at - distance);
-    this.#distance = distance;
-    return true;
-  }
-
-  #release(count: number): void {
-    for (let left = count; left > 0; left--) this.#onRow(this.#held.shift() as Row);
-  }
+  return originals;
 }

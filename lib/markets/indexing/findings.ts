@@ -34,9 +34,14 @@ const WORDING: Record<FindingCode, [one: string, many: string, outcome: string]>
     "an item id that a spreadsheet rounded: export it again, with ids as text",
   ],
   "duplicate-reviews": ["row repeats", "rows repeat", "a review of the same item: counted once"],
+  "replaced-reviews": ["review comes", "reviews come", "again with new text or stars: the later copy counts"],
   "shared-reviews": ["row repeats", "rows repeat", "another item's review: an opinion of each, but one customer"],
   "empty-reviews": ["review has", "reviews have", "no text"],
   "old-reviews": ["review is", "reviews are", "older than `since`: left out"],
+  "stray-ratings": ["rating is", "ratings are", "not on the scale of the others: the review is kept, without stars"],
+  "rescaled-ratings": ["rating is", "ratings are", "on another scale than the market's: converted"],
+  "unreadable-dates": ["date", "dates", "could not be read: the review is kept, without a date"],
+  "rounded-dates": ["date is", "dates are", "known only to the nearest week, month or year"],
   "dates-in-doubt": [
     "date is",
     "dates are",
@@ -88,6 +93,13 @@ export class Findings {
 
   note(code: FindingCode, example: Example): void {
     this.add(code, 1, [example]);
+  }
+
+  /** Corrects a count, as when some of the rows that were noted turn out to be repeats. */
+  recount(code: FindingCode, count: number): void {
+    const finding = this.#found.get(code);
+    if (finding && count > 0) finding.count = count;
+    else this.#found.delete(code);
   }
 
   noteSkippedRows(table: Table): void {

@@ -46,6 +46,16 @@ export function fingerprintOfNumbers(first: number, numbers: Uint32Array, start:
   return finished(high, low);
 }
 
+const VALUES = new Float64Array(8);
+const VALUE_WORDS = new Uint32Array(VALUES.buffer);
+
+/** Of up to eight numbers of any size. `kind` keeps apart the keys that share one map. */
+export function fingerprintOfValues(kind: number, ...values: number[]): Fingerprint {
+  // NaN has many bit patterns.
+  for (let at = 0; at < values.length; at++) VALUES[at] = Number.isNaN(values[at]) ? -1 : values[at];
+  return fingerprintOfNumbers(kind, VALUE_WORDS, 0, 2 * values.length);
+}
+
 /** 52 bits of a fingerprint, as a number above 0. */
 export const asNumber = ([high, low]: Fingerprint): number => (high >>> 12) * 2 ** 32 + (low >>> 0) + 1;
 
@@ -54,18 +64,8 @@ export const ABSENT = -1;
 /** Maps fingerprints to whole numbers, in a fifth of the room that a Map with string keys takes. */
 export class FingerprintMap {
   /** Three numbers a slot: both halves, then the value plus 1. */
-  #slots: Int32Array;
+  #slots = new Int32Array(3 * 1024);
   #size = 0;
-
-  /** Takes over what `store` gave. */
-  constructor(stored: Int32Array = new Int32Array(3 * 1024)) {
-    this.#slots = stored;
-    for (let at = 2; at < stored.length; at += 3) if (stored[at] !== 0) this.#size++;
-  }
-
-  store(): Int32Array {
-    return this.#slots;
-  }
 
   get(print: Fingerprint): number {
     return this.#slots[this.#find(print[0], print[1]) + 2] - 1;
@@ -73,6 +73,13 @@ export class FingerprintMap {
 
   set([high, low]: Fingerprint, value: number): void {
     if (this.#put(high, low, value + 1) && ++this.#size > this.#slots.length / 4) this.#grow();
+  }
+
+  /** Adds one to a count that starts at 0, and gives the new count. */
+  increment(print: Fingerprint): number {
+    const count = Math.max(0, this.get(print)) + 1;
+    this.set(print, count);
+    return count;
   }
 
   #find(high: number, low: number): number {

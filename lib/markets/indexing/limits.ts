@@ -19,6 +19,13 @@ export const PART_CHARACTERS = 4_000_000;
 
 /** Two people do not write the same text of this length, so it identifies a review that has no id. */
 export const IDENTIFYING_LENGTH = 200;
+/** Two exports of one item seldom hold the same text of this length unless they overlap. */
+export const TELLING_LENGTH = 40;
+/** So many different reviews do not come twice by chance. */
+export const TELLING_REVIEWS = 12;
+
+/** Cells whose reading is remembered, since looking one up costs less than reading it again. */
+export const MOST_REMEMBERED = 20_000;
 
 /** About a megabyte of sentences. An item with more reviews has a shard to itself. */
 export const REVIEWS_IN_A_SHARD = 8_000;

@@ -84,7 +84,8 @@ function noteItems(
 /** The first stage, and the only one that reads the user's files. */
 export async function prepareMarket(options: PrepareOptions): Promise<PreparedMarket> {
   const { definition, onProgress } = options;
-  const earlier = options.earlier && openCheckpoint(options.earlier);
+  const checkpointed = options.earlier && openCheckpoint(options.earlier);
+  const earlier = checkpointed?.arrays.facts && checkpointed;
   const open = await openFiles(options, earlier);
   const findings = new Findings();
   const segments = definition.segments && (await readSegments(open(definition.segments), definition, findings));
@@ -92,7 +93,7 @@ export async function prepareMarket(options: PrepareOptions): Promise<PreparedMa
   if (segments) files.push({ role: "segments", file: segments.file, rows: segments.rowsRead });
 
   const setup = { spec: specFor(items), files: reviews?.files ?? [] };
-  if (earlier && !minesAlike(earlier, setup)) {
+  if (earlier && (reviews?.isStale || !minesAlike(earlier, setup))) {
     return prepareMarket({
       ...options,
       earlier: undefined,
@@ -122,7 +123,7 @@ export async function prepareMarket(options: PrepareOptions): Promise<PreparedMa
       perReview: reviews.perReview,
       counts: reviews.counts,
       ratingScale: reviews.ratingScale,
-      datesInDoubt: reviews.stored.files.find(({ datesInDoubt }) => datesInDoubt)?.datesInDoubt,
+      datesInDoubt: reviews.datesInDoubt,
     },
   });
   const checkpoint = reviews && packCheckpoint({ ...reviews.progress, setup });

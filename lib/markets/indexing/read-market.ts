@@ -56,8 +56,8 @@ async function readItemFiles(definition: MarketDefinition, open: OpenEntry, find
   return { items, files };
 }
 
-function refuseEmpty({ stored, perReview }: SplitReviews, { date, since }: ReviewsDefinition): void {
-  if (perReview.items.length > 0) return;
+function refuseEmpty({ stored, perReview, isStale }: SplitReviews, { date, since }: ReviewsDefinition): void {
+  if (perReview.items.length > 0 || isStale) return;
   const [{ name: file }] = stored.files;
   if (stored.files.every(({ rows }) => rows === 0))
     throw new InputError("there are no reviews under the header", { file });
@@ -100,7 +100,7 @@ export async function readMarket(
     for (const name of itemColumnsOf(definition).columns) if (!found.has(columnKey(name))) first.indexOf(name);
     items = await readItems(table, [OWN_ID], definition, findings);
   }
-  findings.merge(ofReviews.toJSON());
+  findings.merge(split.findings.toJSON());
   const stored = finder instanceof ReviewedItems ? finder.store() : undefined;
   const progress = { ...split.stored, entries: entries.length, findings: ofReviews.toJSON(), items: stored };
   const reviewFiles = split.stored.files.map(({ name, rows }) => ({ role: "reviews" as const, file: name, rows }));

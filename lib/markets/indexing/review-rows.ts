@@ -1,18 +1,23 @@
-import { InputError } from "../../core/errors.ts";
 import { listOf } from "../../core/list-of.ts";
 import { NO_ITEM } from "../engine/tally.ts";
-import type { ReviewsDefinition } from "../market-file/definition.ts";
-import { dateReader, htmlToText, isMissing, joinDate, parseDate, type Table } from "../tables/index.ts";
-import type { ReviewIdentity } from "./distinct-reviews.ts";
+import { columnKey, detach, htmlToText, isMissing, joinDate, type Table } from "../tables/index.ts";
+import { DateColumn } from "./date-column.ts";
 import type { Findings } from "./findings.ts";
+import { asNumber, fingerprint } from "./fingerprint.ts";
 import { idReader, isRounded } from "./item-ids.ts";
-import { RatingColumn } from "./ratings.ts";
-import { ReviewDays } from "./review-days.ts";
-import { namedColumns, type ReviewTable, type TableJoin } from "./review-tables.ts";
+import { MOST_REMEMBERED } from "./limits.ts";
+import { type Rating, readRating, scaleInHeading } from "./ratings.ts";
+import { asOfDay, namedColumns, type ReviewTable, type TableJoin } from "./review-tables.ts";
+import { type FileFacts, NO_HASH, type RowFactsWriter } from "./row-facts.ts";
 
-export interface ReviewRow extends ReviewIdentity {
+/** What a reviewer wrote, as plain text. A part is empty where the file has none. */
+export interface ReviewText {
+  /** As a spreadsheet shows it. */
   row: number;
-  itemAsWritten: string;
+  title: string;
+  text: string;
+  liked: string;
+  disliked: string;
 }
 
 type CellReader = (cells: string[]) => string;
@@ -22,8 +27,11 @@ function plainText(cell: string): string {
   return htmlToText(cell.includes("\r") ? cell.replace(/\r\n?/g, "\n") : cell);
 }
 
-/** Many people share an id that a spreadsheet has rounded. */
-const usableId = (cell: string): string => (isMissing(cell) || isRounded(cell) ? "" : cell);
+/** Many people share an id that a spreadsheet has rounded. pandas writes 7 as `7.0` in a column with a gap. */
+const usableId = (cell: string): string =>
+  isMissing(cell) || isRounded(cell) ? "" : cell.endsWith(".0") ? cell.slice(0, -2) : cell;
+
+const hashOf = (text: string): number => (text ? asNumber(fingerprint(text)) : NO_HASH);
 
 /** Reads those of the columns that this table has, a line for each. */
 function cellReader(table: Table, columns: string | string[] | undefined, clean = (cell: string) => cell): CellReader {
@@ -39,94 +47,144 @@ function dateCellReader(table: Table, columns: string | string[] | undefined): C
   return parts.length > 1 ? (cells) => joinDate(parts.map((part) => part(cells))) : cellReader(table, columns);
 }
 
-/** The rows of one table of reviews as plain text, joined to their items, less those from before `since`. */
-export class ReviewRows {
-  rowsRead = 0;
-  readonly days: ReviewDays = new ReviewDays();
-  readonly ratings: RatingColumn = new RatingColumn();
-  readonly #reviews: ReviewTable;
-  readonly #section: ReviewsDefinition;
-  readonly #findings: Findings;
+function textReader({ table, columns }: ReviewTable): (cells: string[], row: number) => ReviewText {
+  const writing = [columns.title, columns.text, columns.liked, columns.disliked];
+  const [title, text, liked, disliked] = writing.map((names) => cellReader(table, names, plainText));
+  return (cells, row) => ({
+    row,
+    title: title(cells),
+    text: text(cells),
+    liked: liked(cells),
+    disliked: disliked(cells),
+  });
+}
 
-  constructor(reviews: ReviewTable, section: ReviewsDefinition, findings: Findings) {
-    this.#reviews = reviews;
-    this.#section = section;
-    this.#findings = findings;
+/** Tells whether ids count up from 0 or 1, as `1, 2, 3` and `r1, r2, r3` do. */
+class IdCounter {
+  #count = 0;
+  #lowest = Infinity;
+  #highest = 0;
+
+  add(id: string): void {
+    if (this.#highest === Infinity) return;
+    const number = Number(/^\D*(\d+)$/.exec(id)?.[1] ?? Infinity);
+    this.#count++;
+    this.#lowest = Math.min(this.#lowest, number);
+    this.#highest = Math.max(this.#highest, number);
   }
 
-  async *batches(join: TableJoin): AsyncGenerator<ReviewRow[]> {
-    const { table, columns } = this.#reviews;
-    const { file } = table;
-    const itemOf = columns.item ? idReader(table, listOf(columns.item)) : () => columns.itemId ?? table.name;
-    const [idOf, reviewerOf] = [columns.id, columns.reviewer].map((column) => cellReader(table, column, usableId));
-    const [dateOf, ratingOf] = [dateCellReader(table, columns.date), cellReader(table, columns.rating)];
-    const writing = [columns.title, columns.text, columns.liked, columns.disliked];
-    const [titleOf, textOf, likedOf, dislikedOf] = writing.map((names) => cellReader(table, names, plainText));
-    const since = await this.#sinceFilter();
+  get countsUp(): boolean {
+    return this.#lowest <= 1 && this.#highest <= 2 * this.#count;
+  }
+}
 
-    for await (const rows of table.batches()) {
-      this.rowsRead += rows.length;
-      const batch: ReviewRow[] = [];
-      for (const row of rows) {
-        const { number, cells } = row;
-        const itemAsWritten = itemOf(cells);
-        const item = join(itemAsWritten, row);
-        const date = dateOf(cells);
-        const days = this.days.read(date);
-        if (since && !since.keeps(date, number)) continue;
-        const review = {
-          row: number,
-          item,
-          itemAsWritten,
-          id: idOf(cells),
-          title: titleOf(cells),
-          text: textOf(cells),
-          liked: likedOf(cells),
-          disliked: dislikedOf(cells),
-          reviewer: reviewerOf(cells),
-          rating: this.ratings.read(ratingOf(cells)),
-          date,
-          days,
-        };
-        const isPadding =
-          item === NO_ITEM &&
-          isMissing(itemAsWritten) &&
-          !(review.text || review.title || review.liked || review.disliked);
-        if (isPadding) this.#findings.note("skipped-rows", { file, row: number, text: itemAsWritten });
-        else batch.push(review);
+interface FactsOptions {
+  facts: RowFactsWriter;
+  join: TableJoin;
+  findings: Findings;
+  onText(text: ReviewText): void;
+}
+
+/** The first pass over a table of reviews. It adds each row to the facts, and notes the cells that it cannot read. */
+export async function readFacts(
+  reviews: ReviewTable,
+  { facts, join, findings, onText }: FactsOptions,
+): Promise<FileFacts> {
+  const { table, columns } = reviews;
+  const { file } = table;
+  const present = (names: string | string[] | undefined) =>
+    listOf(names).find((name) => table.find(name) !== undefined);
+  const [dateColumn, ratingColumn] = [present(columns.date), present(columns.rating)];
+  const itemOf = columns.item ? idReader(table, listOf(columns.item)) : () => columns.itemId ?? table.name;
+  const [idOf, reviewerOf] = [columns.id, columns.reviewer].map((column) => cellReader(table, column, usableId));
+  const [dateOf, ratingOf] = [dateCellReader(table, columns.date), cellReader(table, columns.rating)];
+  const asOf = asOfDay(columns) ? () => columns.asOf as string : cellReader(table, columns.asOf);
+  const textOf = textReader(reviews);
+  const [dates, ids, ratings] = [new DateColumn(), new IdCounter(), new Map<string, Rating>()];
+  const first = facts.items.length;
+  let rows = 0;
+
+  function addRating(cell: string, row: number): void {
+    const rating = ratings.get(cell) ?? readRating(cell);
+    if (ratings.size < MOST_REMEMBERED && !ratings.has(cell)) ratings.set(detach(cell), rating);
+    if (Number.isNaN(rating.mark) && !isMissing(cell)) {
+      findings.note("stray-ratings", { file, row, column: ratingColumn, text: cell });
+    }
+    facts.marks.push(rating.mark);
+    facts.outOf.push(rating.outOf ?? 0);
+  }
+
+  function addDate(cell: string, scraped: string, row: number): void {
+    const date = dates.read(cell, scraped, row);
+    if (date.precision === 0 && !isMissing(cell)) {
+      // A longer cell may begin with the reviewer's name: "Ann B wrote a review yesterday".
+      const text = cell.replace(/^.* (?=\S+ \S+ \S+$)/, "… ");
+      findings.note("unreadable-dates", { file, row, column: dateColumn, text });
+    }
+    facts.daysDayFirst.push(date.dayFirst);
+    facts.daysMonthFirst.push(date.monthFirst);
+    facts.precisions.push(date.precision);
+    facts.minutes.push(date.minute);
+  }
+
+  for await (const batch of table.batches()) {
+    for (const row of batch) {
+      const position = rows++;
+      const { number, cells } = row;
+      const itemAsWritten = itemOf(cells);
+      const item = join(itemAsWritten, row);
+      const written = textOf(cells, number);
+      const { title, text, liked, disliked } = written;
+      const body = liked || disliked ? `${text}\0${liked}\0${disliked}` : text;
+      if (item === NO_ITEM) {
+        const isPadding = isMissing(itemAsWritten) && !body && !title;
+        const example = { file, row: number, text: itemAsWritten };
+        findings.note(isPadding ? "skipped-rows" : "reviews-without-item", example);
+        if (isPadding) continue;
       }
-      yield batch;
-    }
-    this.#findings.noteSkippedRows(table);
-    for (const column of namedColumns(columns)) {
-      if (table.find(column) === undefined) this.#findings.note("empty-columns", { file, text: column });
-    }
-    if (since?.dated === 0 && this.rowsRead > 0 && since.column) {
-      throw new InputError("no cell holds a date, so `since` cannot apply", { file, column: since.column });
+      const id = idOf(cells);
+      if (id) ids.add(id);
+      facts.numbers.push(number);
+      facts.positions.push(position);
+      facts.items.push(item);
+      facts.ids.push(hashOf(id));
+      facts.texts.push(hashOf(body || title));
+      facts.titles.push(hashOf(title));
+      facts.reviewers.push(hashOf(reviewerOf(cells)));
+      facts.lengths.push(Math.min(body.length, 255));
+      addRating(ratingOf(cells), number);
+      addDate(dateOf(cells), asOf(cells), number);
+      onText(written);
     }
   }
+  findings.noteSkippedRows(table);
+  for (const column of namedColumns(columns))
+    if (!present(column)) findings.note("empty-columns", { file, text: column });
+  return {
+    name: file,
+    first,
+    end: facts.items.length,
+    rows,
+    layout: fingerprint(table.columns.map(columnKey).sort().join())[0],
+    dateColumn,
+    ratingColumn,
+    outOf: columns.outOf ?? scaleInHeading(ratingColumn ?? ""),
+    idsCountUp: ids.countsUp,
+    ...dates.evidence,
+  };
+}
 
-  async #sinceFilter() {
-    const { table, columns } = this.#reviews;
-    const { since, dateOrder } = this.#section;
-    if (!since) return undefined;
-    const [column, ...otherParts] = listOf(columns.date).filter((name) => table.find(name) !== undefined);
-    const order = dateOrder && (dateOrder === "day-first" ? "dayFirst" : "monthFirst");
-    const readDay =
-      column && otherParts.length === 0
-        ? await dateReader(table, column, order)
-        : (cell: string) => parseDate(cell).dayFirst;
-    const filter = {
-      column,
-      dated: 0,
-      keeps: (cell: string, row: number): boolean => {
-        const day = readDay(cell, row);
-        if (day) filter.dated++;
-        if (day && day >= since) return true;
-        this.#findings.note(day ? "old-reviews" : "undated-reviews", { file: table.file, row, text: cell });
-        return !day;
-      },
-    };
-    return filter;
+/** A second pass, for the text of the rows at these positions, which are in order. */
+export async function* readTexts(reviews: ReviewTable, positions: ArrayLike<number>): AsyncGenerator<ReviewText[]> {
+  const textOf = textReader(reviews);
+  let [next, position] = [0, 0];
+  for await (const batch of reviews.table.batches()) {
+    const texts: ReviewText[] = [];
+    for (const { number, cells } of batch) {
+      if (position++ !== positions[next]) continue;
+      texts.push(textOf(cells, number));
+      next++;
+    }
+    yield texts;
   }
 }

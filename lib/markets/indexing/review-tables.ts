@@ -22,9 +22,13 @@ export interface ItemFinder {
   joinFor(reviews: ReviewTable): TableJoin;
 }
 
+/** Whether `asOf` is a day, and not the name of a column. */
+export const asOfDay = ({ asOf = "" }: ReviewColumns): boolean => /^\d{4}-\d\d-\d\d$/.test(asOf);
+
 export function namedColumns(columns: ReviewColumns): string[] {
   const { item, id, title, rating, date, reviewer } = columns;
-  return [...listOf(item), ...writingColumns(columns), ...[id, title, rating, date, reviewer].flatMap(listOf)];
+  const others = [id, title, rating, date, reviewer, asOfDay(columns) ? undefined : columns.asOf];
+  return [...listOf(item), ...writingColumns(columns), ...others.flatMap(listOf)];
 }
 
 /** Files may differ in their columns, as long as each says whom it reviews and has some writing. */

@@ -1,41 +1,31 @@
 import { NO_ITEM } from "../engine/tally.ts";
 import type { ReviewsDefinition } from "../market-file/definition.ts";
-import { columnKey } from "../tables/index.ts";
-import {
-  DistinctReviews,
-  NO_REVIEWER,
-  type Novelty,
-  type PerReview,
-  type SharedReview,
-  type StoredDistinct,
-} from "./distinct-reviews.ts";
-import type { Findings } from "./findings.ts";
-import { asNumber, fingerprint } from "./fingerprint.ts";
-import { Growing } from "./growing.ts";
+import { type DistinctReviews, distinctReviews, NO_REVIEWER, type PerReview } from "./distinct-reviews.ts";
+import { Findings } from "./findings.ts";
 import { PART_CHARACTERS, PART_REVIEWS } from "./limits.ts";
 import { packPart, type ReviewFile, type StoredPart } from "./parts.ts";
-import { type RatingScale, rescaled, type ScaleCounts, scaleOf } from "./ratings.ts";
-import { type ReviewRow, ReviewRows } from "./review-rows.ts";
+import { type RatingScale, shareOf } from "./ratings.ts";
+import { type ReviewText, readFacts, readTexts } from "./review-rows.ts";
 import type { ItemFinder, ReviewTable } from "./review-tables.ts";
+import { type FileFacts, finishRowFacts, NO_DAY, type RowFacts, rowFactsWriter } from "./row-facts.ts";
 import type { PrepareOptions } from "./types.ts";
 import { findVariants } from "./variants.ts";
 
-interface FileRead {
-  name: string;
-  first: number;
-  rows: number;
-  /** Files with the same columns come from one source, and so share a scale of ratings. */
-  layout: number;
-  scaleCounts: ScaleCounts;
-  datesInDoubt?: string;
-}
+/** Up to this much text is held from the first pass over the files, which spares the second. */
+const HELD_CHARACTERS = 32_000_000;
+/** What holding a row costs beside its text, in characters. */
+const ROW_CHARACTERS = 100;
 
 /** All that it takes to go on with more files. */
 export interface StoredSplit {
-  files: FileRead[];
+  files: FileFacts[];
   parts: number;
-  shared: [number, SharedReview][];
-  arrays: Pick<PerReview, "days" | "ratings" | "reviewers"> & { distinct: StoredDistinct };
+  arrays: {
+    facts: RowFacts;
+    /** For each review in the parts, its row in the facts and the rating that it was mined with. */
+    minedRows: Uint32Array;
+    minedShares: Float32Array;
+  };
 }
 
 export interface SplitReviews {
@@ -44,7 +34,12 @@ export interface SplitReviews {
   perReview: PerReview;
   counts: Uint32Array;
   ratingScale?: RatingScale;
+  datesInDoubt?: string;
   variants: number[][];
+  /** What was noted of single rows, and what was found by looking at all the files together. */
+  findings: Findings;
+  /** The new files change how an earlier one is read, so its parts no longer hold, and none was saved. */
+  isStale: boolean;
 }
 
 interface SplitOptions extends Pick<PrepareOptions, "savePart" | "partReviews"> {
@@ -75,10 +70,10 @@ class PartWriter {
 
   constructor(options: SplitOptions) {
     this.#options = options;
-    this.#part = emptyPart(options.earlier?.parts ?? 0, options.earlier?.arrays.days.length ?? 0);
+    this.#part = emptyPart(options.earlier?.parts ?? 0, options.earlier?.arrays.minedRows.length ?? 0);
   }
 
-  add({ row, item, title, text, liked, disliked, rating }: ReviewRow): void {
+  add({ row, title, text, liked, disliked }: ReviewText, item: number, rating: number): void {
     const part = this.#part;
     part.rows.push(row);
     part.items.push(item);
@@ -111,80 +106,100 @@ class PartWriter {
   }
 }
 
-/** Gives each file its scale, and puts all ratings on the first that has any. */
-function scaleRatings(read: readonly FileRead[], asWritten: Float32Array) {
-  const scaleFor = (layout: number) =>
-    scaleOf(read.flatMap((file) => (file.layout === layout ? [file.scaleCounts] : [])));
-  const files = read.map(({ name, first, layout }): ReviewFile => ({ name, first, ratingScale: scaleFor(layout) }));
-  const ratings = new Float32Array(asWritten.length);
-  let ratingScale: RatingScale | undefined;
-  for (const [at, { first, ratingScale: own }] of files.entries()) {
-    const end = files[at + 1]?.first ?? ratings.length;
-    for (let review = first; review < end; review++) {
-      ratings[review] = rescaled(asWritten[review], own, ratingScale ?? own);
-      if (!Number.isNaN(ratings[review])) ratingScale ??= own;
-    }
+/** Reads the facts of each table, and holds the text of as many tables as there is room for. */
+async function readTables(tables: readonly ReviewTable[], { finder, findings, earlier }: SplitOptions) {
+  const facts = rowFactsWriter(earlier?.arrays.facts);
+  const read: { reviews: ReviewTable; file: FileFacts; texts?: ReviewText[] }[] = [];
+  let room = HELD_CHARACTERS;
+  for (const reviews of tables) {
+    let texts: ReviewText[] | undefined = [];
+    const onText = (review: ReviewText): void => {
+      room -= ROW_CHARACTERS + review.title.length + review.text.length + review.liked.length + review.disliked.length;
+      if (room < 0) texts = undefined;
+      texts?.push(review);
+    };
+    const file = await readFacts(reviews, { facts, join: finder.joinFor(reviews), findings, onText });
+    read.push({ reviews, file, texts });
   }
-  return { files, ratings, ratingScale };
+  return { facts: finishRowFacts(facts), read };
 }
 
-/** Reads the reviews once, drops duplicates and saves the rest in parts. */
-export async function splitReviews(tables: readonly ReviewTable[], options: SplitOptions): Promise<SplitReviews> {
-  const { section, finder, findings, earlier } = options;
-  const read = [...(earlier?.files ?? [])];
-  const parts = new PartWriter(options);
-  const days = new Growing(Int32Array, earlier?.arrays.days);
-  const ratings = new Growing(Float32Array, earlier?.arrays.ratings);
-  const reviewers = new Growing(Float64Array, earlier?.arrays.reviewers);
-  let current: { file: string; rows: ReviewRows };
-
-  function take(review: ReviewRow, novelty: Novelty): void {
-    const { file, rows } = current;
-    const { row, item, text, liked, disliked, reviewer } = review;
-    if (novelty !== "new") findings.note(`${novelty}-reviews`, { file, row, text: text || liked || disliked });
-    if (novelty === "duplicate") return;
-    if (item === NO_ITEM) findings.note("reviews-without-item", { file, row, text: review.itemAsWritten });
-    parts.add(review);
-    rows.days.keep(review.days);
-    ratings.push(review.rating);
-    reviewers.push(reviewer ? asNumber(fingerprint(reviewer)) : NO_REVIEWER);
+function perReviewOf(minedRows: Uint32Array, reviews: DistinctReviews): PerReview {
+  const counts = new Uint8Array(reviews.items.length);
+  for (const row of reviews.rows) counts[row] = 1;
+  function gathered<Values extends PerReview[keyof PerReview]>(values: Values, replaced: number): Values {
+    const found = values.slice(0, minedRows.length) as Values;
+    for (const [at, row] of minedRows.entries()) found[at] = counts[row] ? values[row] : replaced;
+    return found;
   }
+  return {
+    items: gathered(reviews.items, NO_ITEM),
+    flags: gathered(reviews.flags, 0),
+    days: gathered(reviews.days, NO_DAY),
+    precisions: gathered(reviews.precisions, 0),
+    ratings: gathered(reviews.ratings, Number.NaN),
+    reviewers: gathered(reviews.reviewers, NO_REVIEWER),
+  };
+}
 
-  const distinct = new DistinctReviews(finder.ids, take, earlier && { ...earlier.arrays, shared: earlier.shared });
-  for (const reviews of tables) {
-    const { file, columns } = reviews.table;
-    const rows = new ReviewRows(reviews, section, findings);
-    const first = days.length;
-    current = { file, rows };
-    for await (const batch of rows.batches(finder.joinFor(reviews))) {
-      for (const review of batch) distinct.add(review);
+/** Reads the tables, works out which reviews the market has, and saves in parts those that are not yet mined. */
+export async function splitReviews(tables: readonly ReviewTable[], options: SplitOptions): Promise<SplitReviews> {
+  const { section, finder, earlier } = options;
+  const { facts, read } = await readTables(tables, options);
+  const files = [...(earlier?.files ?? []), ...read.map(({ file }) => file)];
+  const findings = new Findings(structuredClone(options.findings.toJSON()));
+  const reviews = distinctReviews(facts, files, { section, itemIds: finder.ids, findings });
+  const { ratingScale, doubt } = reviews;
+  const shares = reviews.ratings.map((rating) => (ratingScale && shareOf(rating, ratingScale)) ?? Number.NaN);
+
+  const { minedRows: oldRows = [], minedShares: oldShares = [] } = earlier?.arrays ?? {};
+  const firstNew = earlier?.arrays.facts.items.length ?? 0;
+  let old = 0;
+  const isStale = reviews.rows.some((row) => {
+    while (oldRows[old] < row) old++;
+    return row < firstNew && !(oldRows[old] === row && Object.is(oldShares[old], shares[row]));
+  });
+  const newRows = isStale ? [] : reviews.rows.filter((row) => row >= firstNew);
+
+  const parts = new PartWriter(options);
+  let next = 0;
+  for (const { reviews: table, file, texts } of read) {
+    const start = next;
+    while (newRows[next] < file.end) next++;
+    const rows = newRows.slice(start, next);
+    if (rows.length === 0) continue;
+    const batches = texts
+      ? [rows.map((row) => texts[row - file.first])]
+      : readTexts(
+          table,
+          rows.map((row) => facts.positions[row]),
+        );
+    let at = 0;
+    for await (const batch of batches) {
+      for (const text of batch) parts.add(text, facts.items[rows[at]], shares[rows[at++]]);
       await parts.saveFull();
     }
-    distinct.endFile();
-    const dated = rows.days.finish(section.dateOrder);
-    for (const day of dated.days) days.push(day);
-    if (dated.doubt) findings.add("dates-in-doubt", dated.doubt.count, [{ file, text: dated.doubt.example }]);
-    const [layout] = fingerprint(columns.map(columnKey).sort().join());
-    const datesInDoubt = dated.doubt && `${file}: ${dated.doubt.message}`;
-    read.push({ name: file, first, rows: rows.rowsRead, layout, scaleCounts: rows.ratings.counts, datesInDoubt });
   }
 
-  const arrays = {
-    distinct: distinct.store(),
-    days: days.finish(),
-    ratings: ratings.finish(),
-    reviewers: reviewers.finish(),
-  };
-  const { items, flags } = arrays.distinct;
+  const minedRows = Uint32Array.from([...oldRows, ...newRows]);
+  const minedShares = Float32Array.from([...oldShares, ...newRows.map((row) => shares[row])]);
   const counts = new Uint32Array(finder.ids.length);
-  for (const item of items) if (item !== NO_ITEM) counts[item]++;
-  const scaled = scaleRatings(read, arrays.ratings);
+  for (const row of reviews.rows) if (facts.items[row] !== NO_ITEM) counts[facts.items[row]]++;
+  const withItem = counts.reduce((sum, count) => sum + count, 0);
+  findings.recount("reviews-without-item", reviews.rows.length - withItem);
+  let first = 0;
   return {
-    stored: { files: read, parts: await parts.finish(), shared: [...distinct.shared], arrays },
-    files: scaled.files,
-    perReview: { items, flags, days: arrays.days, ratings: scaled.ratings, reviewers: arrays.reviewers },
+    stored: { files, parts: await parts.finish(), arrays: { facts, minedRows, minedShares } },
+    files: files.map((file) => {
+      while (minedRows[first] < file.first) first++;
+      return { name: file.name, first, ratingScale: { low: 0, high: 1 } };
+    }),
+    perReview: perReviewOf(minedRows, reviews),
     counts,
-    ratingScale: scaled.ratingScale,
-    variants: findVariants([...distinct.shared.values()], counts),
+    ratingScale,
+    datesInDoubt: doubt && `${doubt.file}: ${doubt.reason}`,
+    variants: findVariants(reviews.shared, counts),
+    findings,
+    isStale,
   };
 }

@@ -236,8 +236,12 @@ const reviewColumns = {
   disliked: columns.optional().describe("The column or columns with what the reviewer disliked."),
   id: text.optional().describe("The column that identifies a review, so that a repeat counts once."),
   date: columns.optional().describe("The column with the review's date, or those of its year, month and day."),
+  asOf: text
+    .optional()
+    .describe("For dates such as `3 months ago`: the column with the day of the scrape, or that day as 2025-01-31."),
   title: text.optional().describe("The column with the review's title."),
   rating: text.optional().describe("The column with the reviewer's overall rating."),
+  outOf: z.int().min(1).max(100).optional().describe("The top of the ratings' scale. Without it, the ratings show it."),
   reviewer: text.optional().describe("The column that identifies a reviewer, to count those that two items share."),
 };
 

@@ -1,6 +1,3 @@
-import { InputError } from "../../core/errors.ts";
-import type { Table } from "./types.ts";
-
 type Order = "dayFirst" | "monthFirst";
 
 /** A cell's day as `2025-01-31`, under each order in which it is a real date. */
@@ -93,49 +90,3 @@ export function parseDate(cell: string): DateReadings {
 /** One date from the cells of its year, month and day. pandas writes 2024 as `2024.0` in a column with a gap. */
 export const joinDate = (parts: readonly string[]): string =>
   parts[0] && parts[1] ? parts.flatMap((part) => part.replace(/\.0$/, "") || []).join("-") : "";
-
-const provenOrder = ({ dayFirst, monthFirst }: DateReadings): Order | undefined =>
-  dayFirst && !monthFirst ? "dayFirst" : monthFirst && !dayFirst ? "monthFirst" : undefined;
-
-/** With this many dates read and none in doubt, the column is taken to need no order. */
-const CERTAIN_AFTER = 2000;
-
-async function findOrder(table: Table, column: number): Promise<{ order: Order; text: string } | undefined> {
-  let dates = 0;
-  let doubt = false;
-  for await (const rows of table.batches()) {
-    for (const { cells } of rows) {
-      const readings = parseDate(cells[column]);
-      const order = provenOrder(readings);
-      if (order) return { order, text: cells[column] };
-      doubt ||= readings.dayFirst !== readings.monthFirst;
-      if (readings.dayFirst && ++dates >= CERTAIN_AFTER && !doubt) return undefined;
-    }
-  }
-  return undefined;
-}
-
-/**
- * Reads ahead until a cell such as 25/03/2024 settles day and month for the column, so call it before the main pass.
- * The reader gives a day as `2025-01-31`, or undefined for a cell that is no date. It throws where the day is in doubt.
- */
-export async function dateReader(
-  table: Table,
-  name: string,
-  otherwise?: Order,
-): Promise<(cell: string, row: number) => string | undefined> {
-  let settled = await findOrder(table, table.indexOf(name));
-  return (cell, row) => {
-    const readings = parseDate(cell);
-    if (readings.dayFirst === readings.monthFirst) return readings.dayFirst;
-    const order = provenOrder(readings);
-    if (order) settled ??= { order, text: cell };
-    const known = settled?.order ?? otherwise;
-    const day = known && readings[known];
-    if (day) return day;
-    const reason = settled
-      ? `"${cell}" and "${settled.text}" put day and month in different orders`
-      : `"${cell}" may be ${readings.dayFirst} or ${readings.monthFirst}, and no other date in the column settles it`;
-    throw new InputError(`${reason}. Write the dates as year-month-day.`, { file: table.file, row, column: name });
-  };
-}

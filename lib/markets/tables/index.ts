@@ -1,9 +1,10 @@
 export { columnKey } from "../../core/column-key.ts";
 export { parseNumber } from "../../core/numbers.ts";
 export { readBoolean } from "../../core/yes-no.ts";
+export { type Age, dayBefore, parseAge } from "./ages.ts";
 export { parseAmount } from "./amounts.ts";
 export { stacked, tableOfRows, withHeadings } from "./combine.ts";
-export { dateReader, joinDate, parseDate } from "./dates.ts";
+export { joinDate, parseDate } from "./dates.ts";
 export { listsIn, readList } from "./lists.ts";
 export { missingIn } from "./missing.ts";
 export { NumberColumn, type Numbers } from "./number-column.ts";

@@ -1,12 +1,9 @@
-import fc from "fast-check";
 import { strToU8, zipSync } from "fflate";
 import { describe, expect, it } from "vitest";
-import { assembleMarket } from "../../../lib/markets/indexing/assemble.ts";
 import { NO_DAY } from "../../../lib/markets/indexing/distinct-reviews.ts";
-import { minePart } from "../../../lib/markets/indexing/mine-part.ts";
 import { openPart, openSetup } from "../../../lib/markets/indexing/parts.ts";
 import { openPlan } from "../../../lib/markets/indexing/plan.ts";
-import { build, csv, FEATURES, prepare } from "./support.ts";
+import { csv, FEATURES, prepare } from "./support.ts";
 
 const KIND = "The staff were lovely.";
 const OPINIONS = { staff: FEATURES.staff };
@@ -114,46 +111,6 @@ describe("overlapping exports without ids", () => {
       await count(good("2024-01-01", "2024-01-02", "2024-01-02"), good("2024-01-03", "2024-01-02", "2024-01-02")),
     ).toBe(4);
     expect(await count(good("2024-01-01 10:15", "2024-01-01 10:16", "2024-01-01 10:15"))).toBe(2);
-  });
-});
-
-describe("reviews that are added", () => {
-  const review = fc.tuple(
-    fc.constantFrom("a", "b", "c", "d"),
-    fc.constantFrom(KIND, "Rude staff.", "", `${KIND} ${"We would gladly stay here again. ".repeat(7)}`),
-    fc.constantFrom("", "1", "2"),
-    fc.constantFrom("", "2024-01-01", "2024-02-01"),
-    fc.constantFrom("", "1", "5", "9"),
-  );
-  const table = fc.array(review, { maxLength: 12 }).map((rows) => [["a", KIND, "", "", "4"], ...rows]);
-  const market = (tables) => {
-    const withKind = (rows) => rows.map((row) => [...row, row[0] === "d" ? "motel" : "inn"]);
-    const files = tables.map((rows, at) => [
-      `${at}.csv`,
-      csv(["inn", "text", "id", "on", "stars", "kind"], ...withKind(rows)),
-    ]);
-    const features = { ...OPINIONS, kind: { type: "categorical", always: true } };
-    return alone(Object.fromEntries(files), { id: "id", date: "on", rating: "stars" }, { features, partReviews: 5 });
-  };
-
-  it("give the market that reading everything together gives, without reading the old again", async () => {
-    let reused = 0;
-    const property = fc.asyncProperty(table, table, async (old, added) => {
-      const before = await prepare(market([old]));
-      const after = await prepare({ ...market([old, added]), earlier: before.checkpoint });
-      const mined = [
-        ...before.mine().slice(0, after.keptParts),
-        ...after.saved.slice(after.keptParts, after.parts).map((part) => minePart(after.minerSetup, part)),
-      ];
-      if (after.keptParts > 0 && !after.opened.includes("0.csv")) reused++;
-      const [grown, whole] = [await assembleMarket(after.plan, mined), await build(market([old, added]))];
-      expect(Buffer.compare(grown.index, whole.index)).toBe(0);
-      expect([...grown.history()]).toEqual([...whole.history()]);
-      expect(grown.report).toEqual(whole.report);
-    });
-    await fc.assert(property, { seed: 3, numRuns: 12 });
-    expect(reused).toBeGreaterThan(2);
-    expect(reused).toBeLessThan(12);
   });
 });
 

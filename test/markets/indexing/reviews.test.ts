@@ -19,8 +19,8 @@ describe("repeats", () => {
     expect([built.finding("duplicate-reviews").count, built.finding("shared-reviews").count]).toEqual([2, 1]);
   });
 
-  it("takes one id with another text, and one text with another id, for different reviews", async () => {
-    const { report } = await withReviews([...run("a", 1, 2), [1, "a", "The staff were rude."]]);
+  it("takes one text with another id, and one id of another item, for different reviews", async () => {
+    const { report } = await withReviews([...run("a", 1, 2), [1, "b", "The staff were rude."]]);
     expect(report.customers).toBe(3);
   });
 
@@ -131,7 +131,8 @@ describe("since", () => {
 
   it("says so when it leaves nothing, or there are no dates", async () => {
     await expect(dated(["2020-01-01"], "2024-02-01")).rejects.toThrow(/every review is older/);
-    await expect(dated(["a week ago"], "2024-02-01")).rejects.toThrow(/no cell holds a date/);
+    await expect(dated(["soon"], "2024-02-01")).rejects.toThrow(/no cell holds a date/);
+    await expect(dated(["a week ago"], "2024-02-01")).rejects.toThrow(/`reviews.asOf`/);
   });
 });
 

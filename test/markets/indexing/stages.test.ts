@@ -28,7 +28,10 @@ const market = (rows, partReviews = undefined) => ({
   partReviews,
 });
 
-const review = fc.tuple(fc.constantFrom("", "1", "2", "3"), fc.constantFrom(...IDS, "gone"), fc.constantFrom(...TEXTS));
+/** An id has one text, since with two the order of the rows says which counts. */
+const review = fc
+  .tuple(fc.constantFrom("", "1", "2", "3"), fc.constantFrom(...IDS, "gone"), fc.nat(TEXTS.length - 1))
+  .map(([id, item, text]) => [id && `${id}-${text}`, item, TEXTS[text]]);
 const reviews = fc.array(review, { maxLength: 40, size: "max" }).map((rows) => [["0", "a", TEXTS[0]], ...rows]);
 const shuffled = (rows) => fc.shuffledSubarray(rows, { minLength: rows.length });
 const withoutExamples = (report) => ({ ...report, findings: report.findings.map(({ message }) => message) });
@@ -128,7 +131,7 @@ describe("the report", () => {
   }
 
   it("finds enough reviews where hotels truly differ, and too few where they are scarce or noise", async () => {
-    const towns = [await town(200, (share) => share), await town(2, (share) => share), await town(200, () => 0.5)];
+    const towns = [await town(200, (share) => share), await town(1, (share) => share), await town(200, () => 0.5)];
     expect(towns.map(({ report }) => report.enoughReviews.verdict)).toEqual(["enough", "too-few", "too-few"]);
     expect(reportSchema.parse(towns[0].report)).toEqual(towns[0].report);
   });

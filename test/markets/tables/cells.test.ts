@@ -1,13 +1,14 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import {
-  dateReader,
+  dayBefore,
   htmlToText,
   isMissing,
   listsIn,
   memorySource,
   missingIn,
   NumberColumn,
+  parseAge,
   parseDate,
   readBoolean,
   readList,
@@ -151,11 +152,6 @@ describe("numbers", () => {
   });
 });
 
-async function days(...cells) {
-  const read = await dateReader(await open(`id\tdate\n${cells.map((cell) => `1\t${cell}`).join("\n")}`), "date");
-  return cells.map((cell, at) => read(cell, at + 2));
-}
-
 describe("dates", () => {
   it.each([
     "2024-03-05",
@@ -181,21 +177,8 @@ describe("dates", () => {
     "5 mrt. 2024",
     "Beoordeeld op 5 maart 2024",
     "05.03.2024 um 14:00 Uhr",
-  ])("reads %s", async (cell) => {
-    expect(await days(cell)).toEqual(["2024-03-05"]);
-  });
-
-  it("lets one late cell settle day and month for the column", async () => {
-    const doubtful = Array(3000).fill("05/03/2024 9:15 PM");
-    expect((await days(...doubtful, "25/03/24"))[0]).toBe("2024-03-05");
-    expect((await days(...doubtful, "3/25/24"))[0]).toBe("2024-05-03");
-  });
-
-  it("names the cell when the order is open, or when cells disagree", async () => {
-    await expect(days("01/01/2024", "05/03/2024")).rejects.toThrow(
-      'row 3, column "date": "05/03/2024" may be 2024-03-05 or',
-    );
-    await expect(days("25/03/2024", "03/26/2024")).rejects.toThrow("put day and month in different orders");
+  ])("reads %s", (cell) => {
+    expect(parseDate(cell)).toEqual({ dayFirst: "2024-03-05", monthFirst: "2024-03-05" });
   });
 
   it("reads back the dates that six languages write", () => {
@@ -224,8 +207,23 @@ describe("dates", () => {
     "2125550123456789012345",
   ])("takes %s for no date", (cell) => expect(parseDate(cell)).toEqual({}));
 
-  it("gives nothing for what is no date", async () => {
-    expect(await days("2023-02-29", "last week", "31/31/2024")).toEqual([undefined, undefined, undefined]);
+  it("gives nothing for what is no date", () => {
+    expect(["2023-02-29", "last week", "31/31/2024"].map(parseDate)).toEqual([{}, {}, {}]);
+  });
+
+  it.each([
+    ["2024-02-29", ["a month ago", "Edited a month ago", "1mo ago", "vor einem Monat", "sebulan lalu", "last month"]],
+    ["2023-12-31", ["3 months ago", "hace 3 meses", "il y a 3 mois", "3 meses atrás", "3 か月前", "3 месяца назад"]],
+    ["2022-03-31", ["2 years ago", "2 anni fa", "2 jaar geleden"]],
+    ["2024-03-24", ["a week ago", "7 days ago", "há uma semana"]],
+    ["2024-03-30", ["yesterday", "a day ago"]],
+    ["2024-03-31", ["today", "5 hours ago"]],
+  ])("counts back to %s from the last of March", (day, cells) => {
+    expect(cells.map((cell) => dayBefore("2024-03-31", parseAge(cell)))).toEqual(cells.map(() => day));
+  });
+
+  it("takes no length of time for an age", () => {
+    expect(["3 months", "2 years old", "5", "", "in 3 days"].map(parseAge)).toEqual(Array(5).fill(undefined));
   });
 });
 
