@@ -3,6 +3,7 @@ import { percent, whole } from "../../core/wording.ts";
 import { buildIndex, competitors, type FeatureCells, type Market, openMarket } from "../engine/index.ts";
 import { SECOND_HALF } from "./distinct-reviews.ts";
 import { drawItems } from "./draw-items.ts";
+import { fingerprint } from "./fingerprint.ts";
 import { marketInput } from "./market-input.ts";
 import type { MinedReviews } from "./mined-reviews.ts";
 import type { Plan } from "./plan.ts";
@@ -44,6 +45,9 @@ function cellsOf(cells: FeatureCells, items: number[]): FeatureCells {
   }
 }
 
+/** Ties go by id, and two lists must not agree for that alone. So each half has the ids in an order of its own. */
+const idInHalf = (id: string, half: number): string => `${fingerprint(`${half} ${id}`)[0]} ${id}`;
+
 /** Undefined where the half is too thin to make a market. */
 function buildHalf(plan: Plan, mined: MinedReviews, items: number[], half: number): Market | undefined {
   const { scope, portfolio, closest, minCustomers = 0, ...definition } = plan.definition;
@@ -51,7 +55,7 @@ function buildHalf(plan: Plan, mined: MinedReviews, items: number[], half: numbe
   const smaller: Plan = {
     ...plan,
     definition: { ...definition, items: { ...definition.items, brand: undefined }, minCustomers: minCustomers / 2 },
-    ids: items.map((item) => plan.ids[item]),
+    ids: items.map((item) => idInHalf(plan.ids[item], half)),
     names: undefined,
     urls: undefined,
     about: plan.about && items.map((item) => plan.about?.[item] ?? ""),
@@ -69,7 +73,7 @@ function buildHalf(plan: Plan, mined: MinedReviews, items: number[], half: numbe
 
 function headToHeadRivals(market: Market | undefined, item: string, k: number): string[] {
   return market?.hasSegments
-    ? competitors(market, { item, k, by: "head-to-head" }).competitors.map(({ id }) => id)
+    ? competitors(market, { item, k, by: "head-to-head" }).competitors.map(({ id }) => id.slice(id.indexOf(" ") + 1))
     : [];
 }
 
@@ -88,7 +92,7 @@ export function agreementOfHalves(plan: Plan, mined: MinedReviews, segments: num
   const asked = items.slice(0, affordable(LISTS, items.length * segments)).map((item) => plan.ids[item]);
   const [first, second] = [0, SECOND_HALF].map((half) => {
     const market = buildHalf(plan, mined, items, half);
-    return asked.map((id) => headToHeadRivals(market, id, k));
+    return asked.map((id) => headToHeadRivals(market, idInHalf(id, half), k));
   });
 
   const common = first.flatMap((rivals, at) => rivals.filter((id) => second[at].includes(id))).length;
