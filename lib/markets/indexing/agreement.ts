@@ -16,6 +16,7 @@ import type { Agreement } from "./report.ts";
 
 const K = 10;
 const FEWEST_ITEMS = 5;
+const FEWEST_IN_A_HALF = 2;
 /** The work is items × segments, for a build and for each list. These bound it, whatever the market's size. */
 const POOL = { work: 400e6, least: 500, most: 20_000 };
 const LISTS = { work: 4e9, least: 20, most: 100 };
@@ -84,10 +85,22 @@ const ADVICE = {
     "You have too few reviews for steady lists: add reviews, use fewer opinion features, or add a segments file.",
 };
 
+/** 1 for each item with a few reviews in both halves. Those that a half says next to nothing of all look alike there. */
+function inBothHalves({ ids, reviews }: Plan): Uint32Array {
+  const [first, second] = [new Uint32Array(ids.length), new Uint32Array(ids.length)];
+  const { items = [], flags = [] } = reviews?.perReview ?? {};
+  for (let at = 0; at < items.length; at++) if (items[at] >= 0) (flags[at] & SECOND_HALF ? second : first)[items[at]]++;
+  return first.map((count, item) => Number(Math.min(count, second[item]) >= FEWEST_IN_A_HALF));
+}
+
 export function agreementOfHalves(plan: Plan, mined: MinedReviews, segments: number): Agreement | undefined {
   const reviewCounts = plan.reviews?.counts ?? new Uint32Array();
-  const items = drawItems(plan.ids, reviewCounts, affordable(POOL, segments));
-  if (items.length < FEWEST_ITEMS) return undefined;
+  const reviewed = reviewCounts.filter(Boolean).length;
+  if (reviewed < FEWEST_ITEMS) return undefined;
+  const items = drawItems(plan.ids, inBothHalves(plan), affordable(POOL, segments));
+  if (items.length < FEWEST_ITEMS) {
+    return { verdict: "too-few", message: ADVICE["too-few"], agreement: 0, chance: 0, k: 0, itemsCompared: 0 };
+  }
   const k = Math.min(K, Math.floor((items.length - 1) / 2));
   const asked = items.slice(0, affordable(LISTS, items.length * segments)).map((item) => plan.ids[item]);
   const [first, second] = [0, SECOND_HALF].map((half) => {
@@ -101,8 +114,7 @@ export function agreementOfHalves(plan: Plan, mined: MinedReviews, segments: num
   const chance = k / (items.length - 1);
   const beyondChance = (agreement - chance) / (1 - chance);
   const verdict = beyondChance >= ENOUGH ? "enough" : beyondChance >= NEARLY ? "nearly" : "too-few";
-  const among =
-    items.length < reviewCounts.filter(Boolean).length ? ` among ${whole(items.length)} items drawn at random` : "";
+  const among = items.length < reviewed ? ` among ${whole(items.length)} items with reviews in both` : "";
   const figures = `Two halves of them agree on ${percent(agreement)} of an item's ${k} head-to-head rivals${among}, where chance gives ${percent(chance)}.`;
   return { verdict, message: `${ADVICE[verdict]} ${figures}`, agreement, chance, k, itemsCompared: asked.length };
 }

@@ -133,6 +133,7 @@ describe("the report", () => {
   it("finds enough reviews where hotels truly differ, and too few where they are scarce or noise", async () => {
     const towns = [await town(200, (share) => share), await town(2, (share) => share), await town(200, () => 0.5)];
     expect(towns.map(({ report }) => report.enoughReviews.verdict)).toEqual(["enough", "too-few", "too-few"]);
+    expect((await town(1, (share) => share)).report.enoughReviews.verdict).toBe("too-few");
     expect(reportSchema.parse(towns[0].report)).toEqual(towns[0].report);
   });
 
