@@ -29,6 +29,10 @@ export const marketStatusSchema = marketSummarySchema
   .extend({
     report: reportSchema.nullable().describe("Of the version that is being served"),
     earlier: z.array(versionSchema).describe("Replaced versions that can be brought back, the latest first"),
+    pending: z.array(z.string()).describe("The ids of the uploads that are at work, or waiting for their turn"),
+    ended: z
+      .array(z.object({ upload: z.string(), error: failureSchema.nullable(), newReviews: z.number() }))
+      .describe("How the latest uploads ended, the last first"),
   })
   .meta({ id: "MarketStatus" });
 
@@ -56,6 +60,11 @@ export const uploadRequestSchema = z.strictObject({
   keepFilesOf: idSchema
     .optional()
     .describe("The version that is served, or an upload that has just failed: its files need not be sent again"),
+  leaveOut: z
+    .array(fileName)
+    .max(MAX_FILES)
+    .optional()
+    .describe("With `keepFilesOf`, added reviews stay though the market file doesn't name them, but for these files"),
   ifUpload,
 });
 

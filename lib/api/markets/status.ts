@@ -11,6 +11,7 @@ import {
   type Upload,
 } from "../../markets/service/market-record.ts";
 import { noSuchMarket, readVersionFile } from "../../markets/service/served.ts";
+import { announcedId, endedUploads, pendingUploads } from "../../markets/service/upload-queue.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { outwaitVersions } from "../../platform/recent.ts";
 import type { MarketStatus, MarketSummary, MarketVersion } from "./schemas.ts";
@@ -49,7 +50,12 @@ export async function marketStatus(platform: Platform, name: string): Promise<Ma
   const record = await platform.records.get(marketKey(name));
   if (!record?.upload) throw noSuchMarket(name);
   const { upload, served } = record;
-  const summary = { ...summarise(record, upload), earlier: (record.earlier ?? []).map(describeVersion) };
+  const summary = {
+    ...summarise(record, upload),
+    earlier: (record.earlier ?? []).map(describeVersion),
+    pending: pendingUploads(record).map(announcedId),
+    ended: endedUploads(record),
+  };
   if (!served) return { ...summary, report: null };
   const report = await readVersionFile(platform, name, served.version, "report")
     .then((stored) => openSnapshot<MarketReport>(REPORT_FORMAT, stored).header)

@@ -15,8 +15,8 @@ export function refuseOversized(files: (AnnouncedFile | undefined)[]): void {
 }
 
 const HOW_TO_FOLLOW =
-  "Gives a URL for each file. The build starts when all have arrived; poll the market until `version` is " +
-  "this upload's `id`, or `state` is `failed`.";
+  "Gives a URL for each file. The build starts when all have arrived; poll the market until this upload's " +
+  "`id` has left `pending`, and read how it went in `ended`.";
 
 export const uploadRoutes = [
   route({
@@ -25,7 +25,7 @@ export const uploadRoutes = [
     operationId: "beginUpload",
     tag: "Markets",
     summary: "Begin an upload, or a change of settings",
-    description: `${HOW_TO_FOLLOW} It replaces any upload that is not yet served.`,
+    description: `${HOW_TO_FOLLOW} It replaces any other with a market file that is not yet served.`,
     access: "admin",
     params: marketParams,
     body: schemas.uploadRequestSchema,
@@ -48,7 +48,7 @@ export const uploadRoutes = [
     operationId: "addReviews",
     tag: "Markets",
     summary: "Begin adding reviews",
-    description: `${HOW_TO_FOLLOW} Reviews that the market has count once. While a build runs, the answer is 409.`,
+    description: `${HOW_TO_FOLLOW} A review that the market has is replaced by its new copy. While a build runs, these wait their turn.`,
     access: "admin",
     params: marketParams,
     body: schemas.addReviewsSchema,

@@ -8,7 +8,7 @@ import { MAX_MARKET_FILE_BYTES, namedFiles, parseMarketFile } from "../../market
 import { findFiles, tableFiles } from "../../markets/market-file/local-files.ts";
 import type { Encoding } from "../../markets/tables/encodings.ts";
 import type { Client } from "./client.ts";
-import { ServiceError } from "./service-error.ts";
+import { type FollowedUpload, followUpload } from "./follow-upload.ts";
 
 export interface Following {
   onSending?(fraction: number): void;
@@ -21,8 +21,8 @@ export interface UploadOptions extends Following {
   /** Sends the market file alone, to be built from the tables that the market has stored. */
   keepFiles?: boolean;
   onReplacing?(market: string, version: MarketVersion): void;
-  /** With `keepFiles`: the market file does not name these stored files of reviews. */
-  onLeftOut?(market: string, files: string[]): void;
+  /** With `keepFiles`: files of added reviews that are no longer wanted. */
+  leaveOut?: string[];
 }
 
 interface LocalFile {
@@ -57,27 +57,19 @@ async function put(client: Client, file: LocalFile, address: string, onSent: (by
 
 const announce = ({ name, size }: LocalFile) => ({ name, size });
 
-const reviewFiles = (status?: MarketStatus): string[] =>
-  status?.report?.files.filter(({ role }) => role === "reviews").map(({ file }) => file) ?? [];
-
 async function sendAndWait(
   client: Client,
   market: string,
   { id, sending }: { id: string; sending: [LocalFile, { url: string }][] },
   options: Following,
-): Promise<MarketStatus> {
+): Promise<FollowedUpload> {
   const total = sending.reduce((sum, [{ size }]) => sum + size, 0);
   let done = 0;
   for (const [file, { url }] of sending) {
     await put(client, file, url, (sent) => options.onSending?.((done + sent) / total));
     done += file.size;
   }
-  const status = await client.until("GET /v1/markets/{market}", { market }, (current) => {
-    options.onStatus?.(current);
-    return current.upload !== id || current.state === "ready" || current.state === "failed";
-  });
-  if (status.upload !== id) throw new ServiceError({ detail: "A newer upload of this market has replaced this one." });
-  return status;
+  return followUpload(client, market, id, options.onStatus);
 }
 
 /** Uploads a market file and the files that it names, and waits until the market is ready or has failed. */
@@ -85,7 +77,7 @@ export async function uploadMarket(
   client: Client,
   marketFilePath: string,
   options: UploadOptions = {},
-): Promise<MarketStatus> {
+): Promise<FollowedUpload> {
   const marketFile = { ...(await findFile(marketFilePath, ".")), name: basename(marketFilePath) };
   if (marketFile.size > MAX_MARKET_FILE_BYTES) {
     throw new LimitError(`A market file may hold ${MAX_MARKET_FILE_BYTES / 1024} KB. Is this a table?`, {
@@ -99,7 +91,9 @@ export async function uploadMarket(
     ? []
     : namedFiles(await withFilesListed(written, (pattern) => findFiles(pattern, folder)));
   const files = await Promise.all(names.map((name) => findFile(name, folder)));
-  const stored = options.keepFiles ? await client.call("GET /v1/markets/{market}", { market }) : undefined;
+  const stored = options.keepFiles
+    ? await client.until("GET /v1/markets/{market}", { market }, ({ state }) => state !== "building")
+    : undefined;
 
   const addresses = await client.call("POST /v1/markets/{market}/uploads", {
     market,
@@ -107,16 +101,13 @@ export async function uploadMarket(
       marketFile: announce(marketFile),
       files: files.map(announce),
       keepFilesOf: stored?.version ?? stored?.upload,
+      leaveOut: options.leaveOut,
     },
   });
   if (addresses.replaces) options.onReplacing?.(market, addresses.replaces);
   const urls = [...addresses.files, addresses.marketFile];
   const sending = [...files, marketFile].map((file, at): [LocalFile, { url: string }] => [file, urls[at]]);
-  const status = await sendAndWait(client, market, { id: addresses.id, sending }, options);
-  const kept = reviewFiles(status);
-  const leftOut = reviewFiles(stored).filter((file) => !kept.includes(file));
-  if (leftOut.length > 0) options.onLeftOut?.(market, leftOut);
-  return status;
+  return sendAndWait(client, market, { id: addresses.id, sending }, options);
 }
 
 /** Adds files of reviews to a market, and waits as `uploadMarket` does. */
@@ -125,7 +116,7 @@ export async function addReviews(
   market: string,
   paths: readonly string[],
   options: Following & { item?: string; encoding?: Encoding } = {},
-): Promise<MarketStatus> {
+): Promise<FollowedUpload> {
   const files = await Promise.all((await tableFiles(paths)).map((name) => findFile(name, ".")));
   const addresses = await client.call("POST /v1/markets/{market}/reviews", {
     market,

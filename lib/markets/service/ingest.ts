@@ -3,10 +3,21 @@ import type { Delivery } from "../../platform/consumer.ts";
 import { BlobChangedError, type Platform } from "../../platform/platform.ts";
 import { UNCHANGED } from "../../platform/records.ts";
 import { prepareMarket } from "../indexing/prepare.ts";
-import { buildStep, type CheckMessage, changeUpload, claim, lookAgain, PROGRESS, sendNextWork } from "./build-step.ts";
+import {
+  buildStep,
+  type CheckMessage,
+  changeUpload,
+  claim,
+  failUpload,
+  liveUpload,
+  lookAgain,
+  PROGRESS,
+  sendNextWork,
+} from "./build-step.ts";
 import { findInputs, type Inputs } from "./inputs.ts";
 import { type BuildId, versionKey, workKey } from "./layout.ts";
-import { isInProgress, type Manifest, type MarketRecord, type Upload } from "./market-record.ts";
+import { isInProgress, type Manifest, type MarketRecord, marketKey, type Upload } from "./market-record.ts";
+import { abandonment, secondsToQuiet, takeTurns } from "./next-upload.ts";
 import { noticeSyncedFiles } from "./uploads.ts";
 
 const PROGRESS_EVERY_MS = 1000;
@@ -67,19 +78,23 @@ async function startWhenWhole(
   looks: number,
 ): Promise<void> {
   const build = { market: record.name, upload: upload.id };
-  const quietAt = upload.announced ? 0 : upload.startedAt + platform.settings.quietSeconds * 1000;
-  const secondsToQuiet = (quietAt - platform.clock.now()) / 1000;
+  const unquiet = secondsToQuiet(platform, upload);
 
   try {
     const inputs = await findInputs(platform, record, upload);
     const missing = "missing" in inputs ? inputs.missing : [];
-    if (missing.length > 0 || secondsToQuiet > 0) {
+    const failure = abandonment(platform, upload, missing);
+    if (failure) await failUpload(platform, build, failure, ({ state }) => state === "waiting");
+    else if (missing.length > 0 || unquiet > 0) {
       const isSame = (current: Upload): boolean => String(current.missing) === String(missing);
       await changeUpload(platform, build, (current) =>
         current.state === "waiting" && !isSame(current) ? { missing } : UNCHANGED,
       );
     } else if (!("missing" in inputs) && (await claim(platform, build, "reading", delivery))) {
-      await readAndFanOut(platform, build, await inputs.read(), record.served);
+      // Other reviews may have been added since the record was read.
+      const claimed = await platform.records.get(marketKey(record.name));
+      if (claimed?.upload?.id === upload.id)
+        await readAndFanOut(platform, build, await inputs.read(claimed), claimed.served);
     }
   } catch (error) {
     if (error instanceof BlobChangedError && !upload.announced) {
@@ -87,9 +102,9 @@ async function startWhenWhole(
         return lookAgain(platform, record.name, looks);
     }
     // Until the folder is quiet, a faulty market file may be about to be replaced.
-    if (!(error instanceof CompsetError && secondsToQuiet > 0)) throw error;
+    if (!(error instanceof CompsetError && unquiet > 0)) throw error;
   }
-  if (secondsToQuiet > 0) await lookAgain(platform, record.name, looks, secondsToQuiet);
+  if (unquiet > 0) await lookAgain(platform, record.name, looks, unquiet);
 }
 
 /** Takes a market's newest upload as far as the ingest function can. */
@@ -98,7 +113,8 @@ export async function advanceMarket(
   { market, looks = 0 }: CheckMessage,
   delivery: Delivery,
 ): Promise<void> {
-  const record = await noticeSyncedFiles(platform, market);
+  const noticed = await noticeSyncedFiles(platform, market);
+  const record = noticed?.queue?.length ? await takeTurns(platform, market) : noticed;
   if (!record || !isInProgress(record.upload)) return;
   const { upload } = record;
   const build = { market, upload: upload.id };
@@ -108,4 +124,5 @@ export async function advanceMarket(
     // cut off between recording the fan-out and sending it.
     if (delivery.attempt > 1 || upload.restarts > 0) await sendNextWork(platform, build, upload);
   });
+  if (record.queue?.length && !(await liveUpload(platform, build))) await lookAgain(platform, market, looks);
 }

@@ -9,5 +9,7 @@ export const MAX_NOT_RIVALS_BYTES = 300_000;
 export const MAX_EARLIER_VERSIONS = 3;
 /** @limit The names of a market's files together, in bytes. */
 export const MAX_FILE_NAMES_BYTES = 45_000;
+/** @limit Uploads of reviews that wait for their turn in one market. */
+export const MAX_QUEUED = 10;
 /** Of the files that an upload waits for, so many are named in its status. */
 export const MISSING_NAMED = 20;

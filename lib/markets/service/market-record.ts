@@ -10,6 +10,7 @@ import type { Encoding } from "../tables/encodings.ts";
  *      └──────────────────┴───────────┴──────────┴──────▶ failed
  *
  * A newer upload replaces `upload` at any point. Work on the older one then finds another id there, and stops.
+ * Added reviews wait in `queue` instead: see upload-queue.ts.
  */
 
 export type Stage = "reading" | "mining" | "indexing";
@@ -30,7 +31,11 @@ export interface Upload {
   /** Becomes the version, once it is served. */
   id: string;
   /** The files that the caller announced. Without a market file they are reviews to add. A sync by hand has none. */
-  announced?: { marketFile?: string; files: string[]; itemId?: string; encoding?: Encoding };
+  announced?: { marketFile?: string; files: string[]; leaveOut?: string[]; itemId?: string; encoding?: Encoding };
+  /** The id that its sender was given, if it has had to start again under another. */
+  announcedAs?: string;
+  /** Reviews that were added while its files were on their way. It keeps them. */
+  overtakenBy?: string[];
   /** The stored files that it builds on. */
   keeps?: InputFiles[];
   /** Once the files have been read: what its manifest will say. */
@@ -71,9 +76,20 @@ export interface Manifest {
   evidenceShards?: number;
 }
 
+export interface EndedUpload {
+  /** As its sender knows it. */
+  upload: string;
+  error: Failure | null;
+  newReviews: number;
+}
+
 export interface MarketRecord {
   name: string;
   upload?: Upload;
+  /** Uploads that wait for their turn. */
+  queue?: Upload[];
+  /** Those before `upload`, the last first. */
+  ended?: EndedUpload[];
   served?: Manifest;
   /** Replaced versions that can be brought back, the latest first. */
   earlier?: Manifest[];

@@ -5,26 +5,19 @@ import { MAX_RESTARTS, STALL_MS, STALLED } from "../../platform/stall.ts";
 import { changeUpload, failUpload, lookAgain } from "./build-step.ts";
 import { finishDeletion, removeSaved } from "./delete-market.ts";
 import { syncedFolder } from "./layout.ts";
-import { GRACE_MS, MARKETS, type MarketRecord, marketKey, type Upload } from "./market-record.ts";
+import { MARKETS, type MarketRecord, marketKey, type Upload } from "./market-record.ts";
 import { removeUnusedData, removeUnusedUploads } from "./unused-data.ts";
 
-/** After this, a hand-synced folder that is still not whole counts as failed, until its next file arrives. */
-const SYNC_PATIENCE_MS = 2 * 24 * 3600_000;
-
-async function nudge(platform: Platform, market: string, upload: Upload): Promise<void> {
+async function nudge(platform: Platform, market: string, upload: Upload, isAwaited: boolean): Promise<void> {
   const build = { market, upload: upload.id };
   const now = platform.clock.now();
   const hasNotMoved = ({ updatedAt }: Upload): boolean => updatedAt === upload.updatedAt;
 
-  if (upload.state === "waiting") {
-    if (now - upload.startedAt <= (upload.announced ? GRACE_MS : SYNC_PATIENCE_MS)) {
-      // No event tells of a transfer that was given up.
-      if (now - upload.updatedAt > 2 * 60_000) await lookAgain(platform, market);
-      return;
-    }
-    const message = `The upload was never finished. Missing: ${upload.missing?.join(", ") || "unknown"}.`;
-    await failUpload(platform, build, { code: "incomplete-upload", message }, hasNotMoved);
-  } else if (upload.state === "building" && now - upload.updatedAt > STALL_MS) {
+  if (upload.state !== "building") {
+    // No event tells of a transfer that was given up, or of a build that failed with others waiting.
+    const isIdle = upload.state === "waiting" && now - upload.updatedAt > 2 * 60_000;
+    if (isIdle || isAwaited) await lookAgain(platform, market);
+  } else if (now - upload.updatedAt > STALL_MS) {
     if (upload.restarts >= MAX_RESTARTS) {
       await failUpload(platform, build, STALLED, hasNotMoved);
       return;
@@ -63,7 +56,7 @@ export async function sweepMarkets(platform: Platform): Promise<void> {
   for (const record of await platform.records.list(MARKETS)) {
     try {
       if (record.deletion === "begun") await finishDeletion(platform, record.name);
-      if (record.upload) await nudge(platform, record.name, record.upload);
+      if (record.upload) await nudge(platform, record.name, record.upload, Boolean(record.queue?.length));
       // Files that were synced during a deletion had no answer to their events.
       if (record.deletion && (await platform.uploads.list(syncedFolder(record.name))).length > 0) {
         await lookAgain(platform, record.name);

@@ -1,6 +1,7 @@
 import type { Platform } from "../../platform/platform.ts";
 import { announcedFolders, dataFolder } from "./layout.ts";
 import { GRACE_MS, isInProgress, marketKey } from "./market-record.ts";
+import { announcedId } from "./upload-queue.ts";
 import { keptVersions } from "./versions.ts";
 
 // Both list first and read the record second. An upload is recorded before any of its files exists, so a listed
@@ -24,17 +25,18 @@ export async function removeUnusedData({ data, records }: Platform, market: stri
   await data.remove(blobs.map(({ key }) => key).filter((key) => !isUsed(key)));
 }
 
-/** Removes announced files, but for those behind a kept version, being built, or of an upload that has just failed. */
+/** Removes announced files, but for those behind a kept version, waiting, being built, or of an upload that has just failed. */
 export async function removeUnusedUploads({ uploads, records, clock }: Platform, market: string): Promise<void> {
   const folder = announcedFolders(market);
   const blobs = await uploads.list(folder);
   const record = await records.get(marketKey(market));
-  const { upload } = record ?? {};
+  const { upload, queue = [] } = record ?? {};
   const isNeeded = upload && (upload.state !== "failed" || clock.now() < upload.updatedAt + GRACE_MS);
+  const needed = isNeeded ? [upload, ...queue] : queue;
   const kept = keptVersions(record);
-  const inputs = [...kept.flatMap((manifest) => manifest.inputs ?? []), ...(isNeeded ? (upload.keeps ?? []) : [])];
+  const inputs = [...kept.flatMap((manifest) => manifest.inputs ?? []), ...needed.flatMap(({ keeps = [] }) => keeps)];
   const used = new Set([
-    ...(isNeeded ? [upload.id] : []),
+    ...needed.map(announcedId),
     ...kept.map(({ version }) => version),
     ...inputs.flatMap((files) => ("upload" in files ? files.upload : [])),
   ]);

@@ -7,10 +7,11 @@ import type { Encoding } from "../tables/encodings.ts";
 import { finishDeletion } from "./delete-market.ts";
 import { announcedKey } from "./layout.ts";
 import { MAX_FILE_NAMES_BYTES, MISSING_NAMED } from "./limits.ts";
-import { anyMarketKey, GRACE_MS, type InputFiles, type MarketRecord, marketKey, type Upload } from "./market-record.ts";
+import { anyMarketKey, type InputFiles, type MarketRecord, marketKey } from "./market-record.ts";
 import { noSuchMarket } from "./served.ts";
 import { lookAtSynced, restoredAt } from "./synced-folder.ts";
-import { refuseIfChanged, servedInputs } from "./versions.ts";
+import { announcedId, isAddition, pendingUploads, servedInputs, withNewUpload } from "./upload-queue.ts";
+import { refuseIfChanged } from "./versions.ts";
 
 export interface AnnouncedFile {
   name: string;
@@ -23,26 +24,12 @@ export interface UploadRequest {
   files: AnnouncedFile[];
   /** The upload whose files stand in for those that the market file names and that are not sent. */
   keepFilesOf?: string;
+  /** Files of added reviews that are no longer wanted. */
+  leaveOut?: string[];
   /** The item that all the added reviews are of. */
   itemId?: string;
   encoding?: Encoding;
   ifUpload?: string | null;
-}
-
-function withNewUpload(
-  { clock }: Platform,
-  record: Pick<MarketRecord, "name"> & Partial<MarketRecord>,
-  upload: Pick<Upload, "id" | "announced" | "missing" | "keeps">,
-): MarketRecord {
-  const now = clock.now();
-  return {
-    retired: [],
-    ...record,
-    served: record.served && { ...record.served, inputs: servedInputs(record) },
-    upload: { ...upload, state: "waiting", startedAt: now, updatedAt: now, progress: 0, restarts: 0 },
-    tidyAt: now + GRACE_MS,
-    deletion: undefined,
-  };
 }
 
 /** The stored files of the version that is served, or of an upload that has just failed. */
@@ -63,36 +50,37 @@ export function storedFilesOf(
   return inputs;
 }
 
-function filesToKeep(
-  record: MarketRecord | undefined,
-  market: string,
-  request: UploadRequest,
-): InputFiles[] | undefined {
-  if (request.marketFile && !request.keepFilesOf) return undefined;
-  if (record?.upload?.state === "building") {
+function filesToKeep(record: MarketRecord | undefined, market: string, { keepFilesOf }: UploadRequest) {
+  if (!keepFilesOf) return undefined;
+  if (record?.upload?.state === "building" && !isAddition(record.upload)) {
     throw new ConflictError(`The market "${market}" is being built. Try again when it is ready.`);
   }
-  return storedFilesOf(record, market, request.keepFilesOf);
+  return storedFilesOf(record, market, keepFilesOf);
 }
 
 /** Begins an upload with a folder of its own, and gives an address for each file. */
 export async function announceUpload(platform: Platform, market: string, request: UploadRequest) {
-  const { marketFile, files, itemId, encoding, ifUpload } = request;
+  const { marketFile, files, leaveOut, itemId, encoding, ifUpload } = request;
   await finishDeletion(platform, market);
+  // Reviews are added to what has been synced so far, however late its events come.
+  if (!marketFile) await noticeSyncedFiles(platform, market);
   const id = newId(platform);
-  const announced = { marketFile: marketFile?.name, files: files.map(({ name }) => name), itemId, encoding };
+  const announced = { marketFile: marketFile?.name, files: files.map(({ name }) => name), leaveOut, itemId, encoding };
   const record = await platform.records.change(anyMarketKey(market), async (current) => {
-    if (current?.upload?.id === id) return UNCHANGED;
+    const pending = pendingUploads(current ?? {});
+    if (current?.upload?.id === id || pending.some((upload) => announcedId(upload) === id)) return UNCHANGED;
     if (current?.deletion === "begun") throw new ConflictError(`"${market}" is being deleted. Try again in a moment.`);
     refuseIfChanged(current, ifUpload);
     const keeps = filesToKeep(current, market, request);
-    if (Buffer.byteLength(JSON.stringify([keeps, announced])) > MAX_FILE_NAMES_BYTES) {
+    const addsTo = marketFile || pending.some((upload) => !isAddition(upload)) ? [] : storedFilesOf(current, market);
+    const waiting = pending.filter(isAddition).map((upload) => upload.announced);
+    if (Buffer.byteLength(JSON.stringify([keeps, addsTo, waiting, announced])) > MAX_FILE_NAMES_BYTES) {
       throw new LimitError(
         `The names of a market's files may take ${counted(MAX_FILE_NAMES_BYTES, "byte")}. Zip them.`,
       );
     }
-    // What has been synced so far is older than this upload, however late its events come.
-    const { seen } = await lookAtSynced(platform, market);
+    // A market file replaces what has been synced so far.
+    const seen = marketFile && (await lookAtSynced(platform, market)).seen;
     const missing = [marketFile?.name ?? [], announced.files].flat().slice(0, MISSING_NAMED);
     return withNewUpload(platform, { ...current, name: market, ...seen }, { id, announced, missing, keeps });
   });

@@ -3,20 +3,15 @@ import type { Platform } from "../../platform/platform.ts";
 import { outwaitReaders } from "../../platform/recent.ts";
 import { UNCHANGED } from "../../platform/records.ts";
 import { MAX_EARLIER_VERSIONS } from "./limits.ts";
-import { GRACE_MS, type InputFiles, type Manifest, type MarketRecord, marketKey } from "./market-record.ts";
+import { GRACE_MS, type Manifest, type MarketRecord, marketKey } from "./market-record.ts";
 import { noSuchMarket } from "./served.ts";
+import { endedUploads, servedInputs } from "./upload-queue.ts";
 
 /** The version that is served, and those that can be brought back. */
 export const keptVersions = (record: MarketRecord | undefined): Manifest[] => [
   ...(record?.served ? [record.served] : []),
   ...(record?.earlier ?? []),
 ];
-
-/** Release 0.1.0 named a version's files only in its upload, and so only until the next began. */
-export function servedInputs({ served, upload }: Pick<MarketRecord, "served" | "upload">): InputFiles[] | undefined {
-  if (served?.inputs || !served || served.version !== upload?.id) return served?.inputs;
-  return [upload.announced ? { upload: upload.id, names: upload.announced.files } : { synced: true }];
-}
 
 /** `expected` is the id of the newest upload as the caller last saw it, or null for a market that did not exist. */
 export function refuseIfChanged(record: MarketRecord | undefined, expected: string | null | undefined): void {
@@ -32,11 +27,12 @@ export function refuseIfChanged(record: MarketRecord | undefined, expected: stri
 export function serving(record: MarketRecord, manifest: Manifest, now: number): MarketRecord {
   const isOther = ({ version }: { version: string }) => version !== manifest.version;
   const replaced = record.served && isOther(record.served) ? [{ ...record.served, inputs: servedInputs(record) }] : [];
-  const { startedAt = now, restarts = 0 } = record.upload?.id === manifest.version ? record.upload : {};
+  const { startedAt = now, restarts = 0, announcedAs } = record.upload?.id === manifest.version ? record.upload : {};
   return {
     ...record,
-    upload: { id: manifest.version, state: "ready", progress: 1, startedAt, updatedAt: now, restarts },
+    upload: { id: manifest.version, announcedAs, state: "ready", progress: 1, startedAt, updatedAt: now, restarts },
     served: manifest,
+    ended: endedUploads(record),
     earlier: [...replaced, ...(record.earlier ?? []).filter(isOther)].slice(0, MAX_EARLIER_VERSIONS),
     retired: [
       ...record.retired.filter(isOther),
@@ -46,7 +42,7 @@ export function serving(record: MarketRecord, manifest: Manifest, now: number): 
   };
 }
 
-/** Serves an earlier version again, by default the one replaced last. It ends any upload that is not served. */
+/** Serves an earlier version again, by default the one replaced last. It ends the upload that is at work. */
 export async function restoreVersion(
   platform: Platform,
   market: string,

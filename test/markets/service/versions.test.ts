@@ -3,6 +3,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { stringify } from "yaml";
+import { followUpload } from "../../../lib/clients/api-client/follow-upload.ts";
 import { addReviews, uploadMarket } from "../../../lib/clients/api-client/upload.ts";
 import { buildStep, changeUpload } from "../../../lib/markets/service/build-step.ts";
 import { announceUpload } from "../../../lib/markets/service/uploads.ts";
@@ -63,10 +64,8 @@ describe("added reviews", () => {
     const { definition } = await service.client.get("/v1/markets/grown/settings");
     delete definition.features.location;
     const [marketFile] = await saved({ "market.yaml": stringify(definition) });
-    const leftOut = [];
-    const keeping = { keepFiles: true, onLeftOut: (_, names) => leftOut.push(...names) };
+    const keeping = { keepFiles: true };
     const changed = await uploadMarket(service.client, marketFile, keeping);
-    expect(leftOut).toEqual([]);
     expect(changed).toMatchObject({ state: "ready", reviews: 100 });
     expect(changed.report.features.map(({ name }) => name)).toEqual(["price", "staff", "cleanliness"]);
     expect(changed.earlier.at(-1).version).toBe(first.version);
@@ -75,8 +74,25 @@ describe("added reviews", () => {
     expect(result.definition.items.file).toBe("inns.csv");
 
     const [original] = await saved({ "market.yaml": files["market.yaml"] });
-    expect((await uploadMarket(service.client, original, { ...keeping, market: "grown" })).reviews).toBe(60);
-    expect(leftOut).toEqual(["added-2/reviews.csv", "added-3/reviews.csv"]);
+    expect((await uploadMarket(service.client, original, { ...keeping, market: "grown" })).reviews).toBe(100);
+    const leaveOut = ["added-3/reviews.csv"];
+    expect((await uploadMarket(service.client, original, { ...keeping, leaveOut, market: "grown" })).reviews).toBe(80);
+  });
+
+  it("wait their turn, are not held up by an upload that is still being sent, and outlast it", async () => {
+    const files = reviewedMarket({ reviews: 30 });
+    await service.upload(reviewedMarket({ reviews: 20 }), "busy");
+    const sized = (name) => ({ name, size: Buffer.byteLength(files[name]) });
+    const body = { marketFile: sized("market.yaml"), files: ["inns.csv", "reviews.csv"].map(sized) };
+    const slow = await service.client.post("/v1/markets/busy/uploads", body);
+    const contents = [reviews(30, 35), "shelf,count\n1,2\n", reviews(35, 42)];
+    const added = await Promise.all(
+      contents.map(async (text) => addReviews(service.client, "busy", await saved({ "reviews.csv": text }))),
+    );
+    expect(added).toMatchObject([{ newReviews: 5 }, { state: "failed" }, { newReviews: 7 }]);
+    for (const { name, url } of [...slow.files, slow.marketFile])
+      await fetch(url, { method: "PUT", body: files[name] });
+    expect(await followUpload(service.client, "busy", slow.id)).toMatchObject({ state: "ready", reviews: 42 });
   });
 
   it("that cannot be read leave the market as it was, and the failure can be dismissed", async () => {
@@ -148,7 +164,7 @@ describe("files synced by hand", () => {
     expect(report.findings[0]).toMatchObject({ code: "shrunk-files", examples: [{ text: "25 rows, down from 60" }] });
   });
 
-  it("do not replace a later version in a copy of the data folder, unless they change", async () => {
+  it("do not replace a later version in a copy of the data folder", async () => {
     const { version } = await addReviews(service.client, "short", await saved({ "more.csv": reviews(25, 90) }));
     await service.idle();
     await service.close();
@@ -160,6 +176,12 @@ describe("files synced by hand", () => {
       .toBe(true);
     await service.idle();
     expect(await status("short")).toMatchObject({ state: "ready", version, reviews: 90 });
-    expect((await sync("short", { "reviews.csv": reviews(0, 25) })).reviews).toBe(25);
+  });
+
+  it("keep the reviews that were added, also under the name of a file that is synced later", async () => {
+    const marketFile = reviewedMarket()["market.yaml"].replace("reviews.csv", '"*re*.csv"');
+    expect((await sync("short", { "more.csv": reviews(90, 91), "market.yaml": marketFile })).reviews).toBe(91);
+    await writeFiles(join(service.layout.uploads, "markets", "short"), { "more.csv": reviews(90, 93) });
+    expect((await addReviews(service.client, "short", await saved({ "x.csv": reviews(93, 97) }))).reviews).toBe(97);
   });
 });

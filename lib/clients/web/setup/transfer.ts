@@ -3,6 +3,7 @@ import type { Draft } from "../../../markets/draft/schema.ts";
 import type { Encoding } from "../../../markets/tables/encodings.ts";
 import type { Job } from "../../../platform/jobs/schema.ts";
 import { pause } from "../../api-client/client.ts";
+import { followUpload } from "../../api-client/follow-upload.ts";
 import type { BodyOf } from "../../api-client/operations.ts";
 import { ServiceError } from "../../api-client/service-error.ts";
 import { client } from "../client.ts";
@@ -98,12 +99,7 @@ export const draftStoredFiles = async (market: string, onStep: OnStep): Promise<
   draftOf(await client.call("POST /v1/markets/{market}/drafts", { market }), onStep);
 
 async function untilServed(market: string, upload: string, onStep: OnStep): Promise<void> {
-  const status = await client.until("GET /v1/markets/{market}", { market }, (now) => {
-    onStep(buildProgress(now));
-    return now.upload !== upload || now.state === "ready" || now.state === "failed";
-  });
-  if (status.upload !== upload)
-    throw new ServiceError({ detail: "A newer upload of this market has replaced this one." });
+  const status = await followUpload(client, market, upload, (now) => onStep(buildProgress(now)));
   if (status.error) throw ServiceError.of(status.error);
 }
 
