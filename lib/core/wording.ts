@@ -45,6 +45,33 @@ export function listed(parts: readonly string[]): string {
   return listFormat.format(parts);
 }
 
-/** A column's or a feature's name as words. */
-export const spoken = (name: string): string => name.replaceAll("_", " ").trim() || name;
+/** Headings of common exports that are no English as they stand. */
+const PLAIN_NAMES = new Map([
+  ["accommodates", "guest capacity"],
+  ["checkin", "check-in"],
+  ["checkout", "check-out"],
+  ["wifi", "Wi-Fi"],
+  ["host is superhost", "superhost"],
+  ["work life balance", "work-life balance"],
+  ["ui", "user interface"],
+]);
+
+/** A column's or a feature's name as words: `has_pool`, `appVersion` and `host_id` are "pool", "app version" and "host". */
+export function spoken(name: string): string {
+  const words = name
+    .replace(/(?<=\b\p{Ll}{2,}\w*)(?<=\p{Ll})\p{Lu}(?=\p{Ll})/gu, (letter) => ` ${letter.toLowerCase()}`)
+    .replaceAll("_", " ")
+    .trim()
+    .replace(/^(?:is|has) | (?:id|text|cleansed)$/gi, "");
+  return PLAIN_NAMES.get(words.toLowerCase()) ?? (words || name);
+}
+
 export const label = (name: string): string => capital(spoken(name));
+
+/** A message for somebody who sees neither a command line nor a market file: without its advice about those. */
+export function withoutKeys(message: string): string {
+  const plain = message
+    .split(/(?<=[.?]) (?=\p{Lu})/u)
+    .filter((sentence, at) => at === 0 || !/`|(?:^| )--[a-z]/.test(sentence));
+  return plain.join(" ");
+}

@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { whole } from "../../lib/core/wording.ts";
-import { csvLine, exportCells, exportEntries } from "../../lib/markets/engine/answers/export.ts";
+import { csvLine, exportEntries } from "../../lib/markets/engine/answers/export.ts";
+import { exportColumns } from "../../lib/markets/engine/answers/export-columns.ts";
 import { rank } from "../../lib/markets/engine/answers/ranking.ts";
 import {
   buildIndex,
@@ -92,10 +93,9 @@ async function listings(): Promise<void> {
       meanMs(calls, (call) => JSON.stringify(competitors(market, { item: idFor(call), by })));
     const own = Array.from({ length: Math.min(PORTFOLIO, count >> 1) }, (_, call) => idFor(call));
     const pageMs = meanMs(2, () => JSON.stringify(portfolio(market, { items: own, limit: PORTFOLIO })));
+    const { cellsOf } = exportColumns(market, { by: "closest" });
     const itemMs = meanMs(calls, (call) =>
-      exportEntries(market, rowFor(market, call), { by: "closest" }).map((entry) =>
-        csvLine(exportCells(market, entry)),
-      ),
+      exportEntries(market, rowFor(market, call), { by: "closest" }).map((entry) => csvLine(cellsOf(entry))),
     );
     const [closestMs, overlapMs] = [topMs("closest"), topMs("overlap")];
     console.log(

@@ -27,6 +27,8 @@ const FOR_NODE: BuildOptions = {
   format: "esm",
   target: "node20",
   mainFields: ["module", "main"],
+  // React, which writes the brief, would otherwise bring its development build.
+  define: { "process.env.NODE_ENV": '"production"' },
   // Names stay, for readable stack traces. `keepNames` would do that too, at a cost for every closure made.
   minifySyntax: true,
   minifyWhitespace: true,

@@ -13,6 +13,13 @@ import { comparable, FIXTURES, servePotteries } from "./frozen.ts";
 
 const releases = readdirSync(FIXTURES).flatMap((name) => /^(.*)\.zip$/.exec(name)?.[1] ?? []);
 
+/** Release 0.2.0 marked some sentences as unsure, and left them out of a phrase's count. */
+function sinceChanged(name, value) {
+  if (name === "sure") return undefined;
+  if (!value?.phrase) return value;
+  return { ...value, count: expect.toSatisfy((count) => count >= value.count) };
+}
+
 it("this release has a frozen data folder", () => {
   expect(releases, "Run: npx tsx scripts/freeze-stored-data.ts").toContain(manifest.version);
 });
@@ -28,7 +35,7 @@ it.each(releases)("the data folder of release %s gives the same answers, and wor
   expect(await ensureSecrets(service.layout)).toMatchObject({ admin: "frozen-admin", read: "frozen-read" });
 
   // A later release may add members to an answer.
-  for (const [route, answer] of Object.entries(JSON.parse(await read("json")))) {
+  for (const [route, answer] of Object.entries(JSON.parse(await read("json"), sinceChanged))) {
     expect(comparable(await client.get(route)), route).toMatchObject(answer);
   }
 

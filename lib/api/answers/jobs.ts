@@ -1,16 +1,14 @@
 import type * as z from "zod";
 import { openSnapshot, packSnapshot } from "../../core/snapshot.ts";
-import { workbookPieces, XLSX_TYPE } from "../../core/xlsx-writer.ts";
+import { type Cell, workbookPieces, XLSX_TYPE } from "../../core/xlsx-writer.ts";
 import {
   csvLine,
-  type ExportCell,
-  type ExportEntry,
-  exportCells,
-  exportColumns,
   exportEntries,
+  exportedRows,
   leadingEntries,
   rivalOfAnswer,
 } from "../../markets/engine/answers/export.ts";
+import { type ExportEntry, exportColumns } from "../../markets/engine/answers/export-columns.ts";
 import { defaultRanking } from "../../markets/engine/answers/ranking.ts";
 import type { Market, RankingName } from "../../markets/engine/index.ts";
 import { narrowingPhrases } from "../../markets/engine/narrowing-text.ts";
@@ -30,13 +28,15 @@ export interface ExportInput {
   manifest: Manifest;
   /** With `rival`, the job answers who counts that item as a rival. */
   question: z.output<typeof exportBody> & { rival?: string };
+  /** How many items' lists are wanted. Unless given, all. */
+  lists?: number;
 }
 
 /** The lists of a stretch of items, in order of id: as CSV, or as cells for a workbook. */
 interface Part {
   rows: number;
   csv: string;
-  cells: ExportCell[][];
+  cells: Cell[][];
   leading: ExportEntry[];
 }
 
@@ -51,9 +51,9 @@ const NOTHING_JOINED: Joined = { parts: 0, rows: 0, leading: [] };
 /** Without it, Excel reads the file in the computer's old code page. */
 const BYTE_ORDER_MARK = "\ufeff";
 
-function partsOf({ manifest: { items }, question }: ExportInput): { size: number; count: number } {
+function partsOf({ manifest: { items }, question, lists = items }: ExportInput): { size: number; count: number } {
   const size = Math.min(EXPORT_PART_ITEMS, Math.ceil(EXPORT_PART_ROWS / Math.min(question.k, items)));
-  return { size, count: Math.ceil(items / size) };
+  return { size, count: Math.ceil(lists / size) };
 }
 
 async function openHeld(platform: Platform, { market, manifest }: ExportInput): Promise<Market> {
@@ -67,10 +67,11 @@ async function rankPart(platform: Platform, input: ExportInput, number: number):
   const options = { ...question, excludeFor: await exclusions(platform, input.market, question) };
   const { size } = partsOf(input);
   const entries: ExportEntry[] = [];
-  for (let position = number * size; position < Math.min(market.items.count, (number + 1) * size); position++) {
-    entries.push(...exportEntries(market, position, options));
+  const rows = exportedRows(market, question);
+  for (let position = number * size; position < Math.min(rows.length, (number + 1) * size); position++) {
+    entries.push(...exportEntries(market, rows[position], options));
   }
-  const cells = entries.map((entry) => exportCells(market, entry));
+  const cells = entries.map(exportColumns(market, question).cellsOf);
   return {
     rows: entries.length,
     ...(question.format === "xlsx" ? { cells, csv: "" } : { cells: [], csv: cells.map(csvLine).join("") }),
@@ -78,11 +79,10 @@ async function rankPart(platform: Platform, input: ExportInput, number: number):
   };
 }
 
-function fileOf({ market, question }: ExportInput, by: RankingName, parts: Part[], stretch: string) {
+function fileOf({ market, question }: ExportInput, by: RankingName, columns: string[], parts: Part[], stretch: string) {
   const narrowed = narrowingPhrases(question).length > 0 ? "-narrowed" : "";
   const title = `${question.rival === undefined ? "" : "rival-of-"}top-${question.k}-by-${by}`;
   const name = `${market}-${title}${narrowed}${stretch}`;
-  const columns = exportColumns(by);
   if (question.format === "xlsx") {
     const sheet = { name: title, columns, rows: parts.flatMap(({ cells }) => cells) };
     return { name: `${name}.xlsx`, type: XLSX_TYPE, bytes: Buffer.concat([...workbookPieces([sheet])]) };
@@ -124,9 +124,9 @@ const exportJob: JobKind<ExportInput, Joined> = {
       leading: leadingEntries([before, ...parts].flatMap(({ leading }) => leading)),
     };
     const by = question.by ?? defaultRanking(market);
-    const items = Math.min(manifest.items, joined.parts * size);
+    const items = Math.min(input.lists ?? manifest.items, joined.parts * size);
     const stretch = parts.length === count ? "" : `-items-${before.parts * size + 1}-to-${items}`;
-    await step.saveFile(fileOf(input, by, parts, stretch));
+    await step.saveFile(fileOf(input, by, exportColumns(market, question).headings, parts, stretch));
     if (joined.parts < count) return { carry: joined };
 
     const asked = { market: input.market, version: manifest.version, narrowing: narrowingPhrases(question) };

@@ -52,8 +52,14 @@ export const page = { limit: pageQuery.shape.limit, cursor: offsetCursor.describ
 
 const { needs, ...narrowedScope } = narrowingSchema.shape;
 
+const ids = z.array(text).max(MAX_PORTFOLIO_PAGE).optional();
+export const own = ids.describe(
+  "The ids of your own items, which are not one another's rivals. The default is the portfolio",
+);
+
 const scope = {
   ...narrowedScope,
+  own,
   notRivals: z.enum(["hide", "show"]).default("hide").describe('What to do with items saved as "not a rival"'),
 };
 
@@ -63,7 +69,7 @@ const ranked = {
     .optional()
     .describe(
       "`closest`: who am I really up against. `overlap`: who can take my customers. `head-to-head`: who serves the " +
-        "same customers. The default is `overlap`, or `closest` in a market without segments",
+        "same customers. The default is `closest` if the market file has that section or the market has no segments, and otherwise `overlap`",
     ),
   ...scope,
   needs,
@@ -143,7 +149,7 @@ export const versusQuery = z.object({
 export const improvementsQuery = z.object({ item: itemId, ...closest });
 
 export const portfolioQuery = z.object({
-  item: z.array(text).max(MAX_PORTFOLIO_PAGE).optional().describe("Ids, in place of the market file's portfolio"),
+  item: ids.describe("Ids, in place of the market file's portfolio"),
   missing: z.enum(["refuse", "skip"]).default("refuse").describe("What to do with ids that the market lacks"),
   feature: text.optional().describe("The numeric feature to compare. The default is the price"),
   ...closest,
@@ -163,8 +169,19 @@ const format = z
   .default("csv")
   .describe("In `xlsx`, ids are text cells, so long ones stay whole");
 
-export const exportBody = z.strictObject({ ...ranked, format });
-export const rivalOfBody = z.strictObject({ item: itemId, ...ranked, format });
+const headings = z
+  .enum(["names", "labels"])
+  .default("names")
+  .describe("`labels` are for people, and come with rounded figures");
+
+export const exportBody = z.strictObject({
+  ...ranked,
+  format,
+  headings,
+  items: ids.describe("The ids of the items whose lists are wanted. The default is all"),
+  portfolio: z.boolean().optional().describe("Only the lists of the market file's portfolio"),
+});
+export const rivalOfBody = z.strictObject({ item: itemId, ...ranked, format, headings });
 
 const served = { market: z.string(), version: z.string().describe("The version of the market that answered") };
 export const reply = <Shape extends z.ZodRawShape>({ shape }: z.ZodObject<Shape>) => z.object({ ...served, ...shape });

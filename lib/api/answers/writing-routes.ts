@@ -1,5 +1,6 @@
 import { InputError, LimitError } from "../../core/errors.ts";
 import { whole } from "../../core/wording.ts";
+import { exportedRows } from "../../markets/engine/answers/export.ts";
 import { rowOf } from "../../markets/engine/market.ts";
 import { marketOwner } from "../../markets/service/market-record.ts";
 import { saveNotRival } from "../../markets/service/not-rivals.ts";
@@ -15,15 +16,17 @@ import { exportBody, notRivalQuery, rivalOfBody } from "./schemas.ts";
 
 async function startExport(platform: Platform, market: string, question: ExportInput["question"]): Promise<Job> {
   const manifest = await servedManifest(platform, market);
+  const isOfSome = question.items?.length || question.portfolio;
+  const lists = isOfSome ? exportedRows((await openServed(platform, market)).market, question).length : manifest.items;
   const isWorkbook = question.format === "xlsx";
   const mostRows = isWorkbook ? EXPORT_FILE_ROWS : MAX_EXPORT_ROWS;
-  if (question.rival === undefined && manifest.items * Math.min(question.k, manifest.items - 1) > mostRows) {
-    const advice = `k is at most ${whole(Math.floor(mostRows / manifest.items))} here`;
+  if (question.rival === undefined && lists * Math.min(question.k, manifest.items - 1) > mostRows) {
+    const advice = `k is at most ${whole(Math.floor(mostRows / lists))} here`;
     throw new LimitError(
       `${isWorkbook ? "A workbook" : "An export"} holds up to ${whole(mostRows)} rows, so ${advice}.`,
     );
   }
-  const input: ExportInput = { market, manifest, question };
+  const input: ExportInput = { market, manifest, question, lists };
   return startJob(platform, { kind: "export", input, owner: marketOwner(market) });
 }
 

@@ -7,7 +7,7 @@ import { makeBrief } from "../../watches/service/sending/brief.ts";
 import { route } from "../route.ts";
 import { marketParams } from "../schemas.ts";
 import type { BriefInput } from "./brief-job.ts";
-import { opinionsQuery } from "./schemas.ts";
+import { comparisonQuery } from "./schemas.ts";
 
 const asking = { tag: "Answers", access: "read", params: marketParams } as const;
 
@@ -19,8 +19,8 @@ export const briefRoutes = [
     path: "/v1/markets/{market}/brief",
     operationId: "getBrief",
     summary: "The brief of an item, a group or the portfolio",
-    description: "The period is the market's last 12 months unless given, or longer where they hold too few reviews.",
-    query: opinionsQuery,
+    description: "It is made from the comparison that `opinions` and `trend` give for the same query.",
+    query: comparisonQuery,
     reply: briefSchema,
     handle: async ({ params, query }, platform) => (await makeBrief(platform, params.market, query)).brief,
   }),
@@ -32,7 +32,7 @@ export const briefRoutes = [
     summary: "Make the brief as files",
     description:
       "The job's `files` are a page of HTML that stands alone, and an xlsx workbook. Its `result` is the brief.",
-    body: opinionsQuery.strict(),
+    body: comparisonQuery.strict(),
     status: 202,
     reply: jobSchema,
     async handle({ params: { market }, body }, platform) {

@@ -9,7 +9,7 @@ import {
   sentencesSchema,
   trendSchema,
 } from "../../markets/insights/schemas.ts";
-import { page, reply, text, upTo } from "../answers/schemas.ts";
+import { own, page, reply, text, upTo } from "../answers/schemas.ts";
 
 const ids = z.array(text).max(MAX_NAMED_ITEMS).optional();
 
@@ -21,32 +21,48 @@ const subject = {
 const rivals = {
   rival: ids.describe("The ids of the rivals to compare with, in place of the closest"),
   rivalGroup: text.optional().describe("Or all items with a value, such as `brand=Nikon`"),
-  k: upTo(MAX_COMPARED_RIVALS).optional().describe("How many of the closest rivals. The default is 5"),
+  k: z.coerce
+    .number()
+    .int()
+    .min(0)
+    .max(MAX_COMPARED_RIVALS)
+    .optional()
+    .describe("How many of the closest rivals. The default is 5"),
+  own,
   ...narrowingSchema.shape,
 };
 
-const period = {
+const reviews = {
   from: text.optional().describe("The first year, quarter or month: 2025, 2025-Q1 or 2025-03"),
   to: text.optional().describe("The last, which is included"),
+  last: upTo(1200)
+    .optional()
+    .describe("In place of those: so many months, up to the market's last. The default is all time"),
+  only: ids.describe("Only the reviews with this value of an attribute, ours and the rivals' alike: `country=DE`"),
 };
 
-export const trendQuery = z.object({
-  ...subject,
+export const comparisonQuery = z.object({ ...subject, ...reviews, ...rivals });
+
+export const trendQuery = comparisonQuery.extend({
   per: perSchema.optional().describe("The default is the shortest that leaves enough reviews in a period"),
   with: z.array(z.literal("rival-shifts")).optional().describe("Adds each rival's shifts, and takes longer"),
-  ...rivals,
 });
 
-export const opinionsQuery = z.object({ ...subject, ...period, ...rivals });
+export const opinionsQuery = comparisonQuery.extend({
+  split: text.optional().describe("An attribute, for each of whose values the figures are given again"),
+});
 
 export const sentencesQuery = z.object({
   ...subject,
   feature: text.optional().describe("An opinion feature"),
   polarity: sentenceSchema.shape.polarity.optional(),
-  ...period,
-  q: z.string().max(200).optional().describe("Words or parts of words, in any order"),
+  ...reviews,
+  q: z
+    .string()
+    .max(200)
+    .optional()
+    .describe("Words or parts of words, in any order. Alone, it searches all that was written"),
   phrase: z.string().max(200).optional().describe("Whole words, in this order"),
-  unsure: z.enum(["hide", "show"]).default("hide").describe("What to do with sentences that are not sure"),
   ...page,
 });
 
@@ -54,7 +70,7 @@ export const groupsQuery = z.object({
   by: text
     .optional()
     .describe("A column or a categorical feature. The default is what looks most like a brand or an owner"),
-  ...period,
+  ...reviews,
   ...page,
 });
 

@@ -6,10 +6,10 @@ const LOCALE = "en-GB";
 const OPERATORS = { "<": "under", "<=": "up to", "=": "is", "!=": "is not", ">=": "at least", ">": "over" };
 
 /** `minimum_nights<28` as "minimum nights under 28". */
-export function conditionText(written: string, show = (_name: string, value: string) => value): string {
+export function conditionText(written: string, labelOf = spoken, show = (value: string) => value): string {
   const condition = parseCondition(written);
-  if (!condition) return spoken(written);
-  return `${spoken(condition.name)} ${OPERATORS[condition.operator]} ${show(condition.name, condition.value)}`;
+  if (!condition) return labelOf(written);
+  return `${labelOf(condition.name)} ${OPERATORS[condition.operator]} ${show(condition.value)}`;
 }
 
 export const dateText = (at: string | number): string =>

@@ -12,10 +12,10 @@ import { openSearchIndex } from "./search/open.ts";
 import type { SearchIndex } from "./search/types.ts";
 
 export const NO_SEGMENTS =
-  "Nothing is known of what this market's customers need, so it has no reach or overlap. Add reviews or a segments file.";
+  "Nothing is known of what this market's customers need, so it has no reach or overlap. Add reviews, a search log or a survey.";
 export const NO_CLOSEST =
-  "This market was built by release 0.1.0, which had no closest ranking. To get it, draft the market file anew with " +
-  "`compset init` and upload it.";
+  "This market was built by release 0.1.0, which had no closest ranking. To get it, upload its data again. " +
+  "Draft the market file anew first, with `compset init`.";
 
 /** An open index. Nothing in it changes. */
 export interface Market extends Catalogue, Pick<IndexHeader, "featureShares" | "needs" | "customers" | "dropped"> {

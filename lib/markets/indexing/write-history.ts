@@ -12,6 +12,7 @@ import {
   type ReviewShard,
   type SentenceShard,
 } from "../insights/history-files.ts";
+import { DAYS_IN, monthOfDay } from "../insights/periods.ts";
 import { needsOf, type ReviewSpec } from "../reviews/spec.ts";
 import { CUSTOMER, NO_DAY } from "./distinct-reviews.ts";
 import { Growing } from "./growing.ts";
@@ -21,7 +22,11 @@ import type { Plan } from "./plan.ts";
 
 export type HistoryFile = [name: HistoryFileName, bytes: Uint8Array];
 
-type PlannedReviews = NonNullable<Plan["reviews"]>;
+type PlannedReviews = NonNullable<Plan["reviews"]> & {
+  perReview: { precisions?: Uint16Array };
+  attributes?: (History["attributes"][number] & { codes: Uint16Array })[];
+  marks?: { name: string; scale: NonNullable<History["scale"]>; ratings: Float32Array }[];
+};
 type Part = MinedArrays & { first: number };
 
 export const opinionNames = (spec: ReviewSpec): string[] =>
@@ -42,13 +47,12 @@ function reviewsByItem({ perReview, counts }: PlannedReviews): { starts: Uint32A
 
 /** Gathers the reviews at these positions. `topicOf` gives each need's topic, or -1. */
 function gatherShard(
-  { perReview }: PlannedReviews,
+  { perReview, attributes = [], marks = [] }: PlannedReviews,
   parts: readonly Part[],
   topicOf: readonly number[],
   positions: Uint32Array,
 ): { reviews: Omit<ReviewShard, "reviewStarts">; sentences: SentenceShard } {
   const count = positions.length;
-  const [days, ratings, copies] = [new Int32Array(count), new Float32Array(count), new Uint8Array(count)];
   const [opinionStarts, textStarts] = [new Uint32Array(count + 1), new Uint32Array(count + 1)];
   const languages = new Uint16Array(count);
   const [topics, signs] = [new Growing(Uint16Array), new Growing(Int16Array)];
@@ -58,9 +62,6 @@ function gatherShard(
     const position = positions[review];
     const part = parts[countUntil(parts.length, (at) => parts[at].first > position) - 1];
     const at = position - part.first;
-    days[review] = perReview.days[position] === NO_DAY ? NO_DATE : perReview.days[position];
-    ratings[review] = perReview.ratings[position];
-    copies[review] = perReview.flags[position] & CUSTOMER ? 0 : 1;
     languages[review] = part.languages[at];
     for (let mention = part.starts[at]; mention < part.starts[at + 1]; mention++) {
       if (topicOf[part.needs[mention]] < 0) continue;
@@ -75,20 +76,53 @@ function gatherShard(
   }
   const text = new Uint8Array(textStarts[count]);
   for (let review = 0; review < count; review++) text.set(texts[review], textStarts[review]);
+  const inTurn = (columns: ArrayLike<number>[]) =>
+    Array.from(positions).flatMap((at) => columns.map((cells) => cells[at]));
   return {
-    reviews: { days, ratings, copies, opinionStarts, topics: topics.finish(), signs: signs.finish() },
+    reviews: {
+      positions,
+      days: Int32Array.from(positions, (at) => (perReview.days[at] === NO_DAY ? NO_DATE : perReview.days[at])),
+      precisions: Uint16Array.from(positions, (at) => perReview.precisions?.[at] ?? 1),
+      ratings: Float32Array.from(positions, (at) => perReview.ratings[at]),
+      copies: Uint8Array.from(positions, (at) => (perReview.flags[at] & CUSTOMER ? 0 : 1)),
+      read: Uint8Array.from(texts, ({ length }) => Math.sign(length)),
+      attributes: Uint16Array.from(inTurn(attributes.map(({ codes }) => codes))),
+      marks: Float32Array.from(inTurn(marks.map(({ ratings }) => ratings))),
+      opinionStarts,
+      topics: topics.finish(),
+      signs: signs.finish(),
+    },
     sentences: { languages, textStarts, text, lines: lines.finish(), clarities: clarities.finish() },
   };
 }
 
 function gapsOf({ perReview, ratingScale, datesInDoubt }: PlannedReviews): History["gaps"] {
-  const undated = "The reviews have no dates, so nothing can be shown over time. Name a `date` column under `reviews`.";
+  const undated = "The reviews have no dates, so nothing can be shown over time.";
   return {
     dates: datesInDoubt ?? (perReview.days.some((day) => day !== NO_DAY) ? undefined : undated),
-    stars: ratingScale
-      ? undefined
-      : "The reviews have no stars. If the file has them, name a `rating` column under `reviews`.",
+    stars: ratingScale ? undefined : "The reviews have no stars.",
   };
+}
+
+/** The years in which a tenth of the market's reviews, or of one item's and at least three, are dated only to the year. */
+function roughYearsOf({ perReview: { items, days, precisions } }: PlannedReviews): number[] {
+  if (!precisions?.some((precision) => precision >= DAYS_IN.year)) return [];
+  const tallies = new Map<string, { year: number; least: number; all: number; rough: number }>();
+  for (const [at, item] of items.entries()) {
+    if (item === NO_ITEM || days[at] === NO_DAY) continue;
+    const year = Math.floor(monthOfDay(days[at]) / 12);
+    for (const [key, least] of [
+      [`${year}`, 1],
+      [`${year} ${item}`, 3],
+    ] as const) {
+      const tally = tallies.get(key) ?? { year, least, all: 0, rough: 0 };
+      tallies.set(key, tally);
+      tally.all++;
+      if (precisions[at] >= DAYS_IN.year) tally.rough++;
+    }
+  }
+  const found = [...tallies.values()].filter(({ least, all, rough }) => rough >= Math.max(least, all / 10));
+  return [...new Set(found.map(({ year }) => year))].sort((a, b) => a - b);
 }
 
 /** Makes each file only when it is asked for, so that no second copy of the sentences is held. */
@@ -113,8 +147,16 @@ export function* writeHistory(
     yield [`history/${number}`, packReviews(shard)];
     yield [`sentences/${number}`, packSentences(sentences)];
   }
-  const summary = { topics, scale: planned.ratingScale, gaps: gapsOf(planned), firstRows, whole: [...whole] };
-  yield ["history/summary", packSummary(summary)];
+  const { ratingScale: scale, attributes = [], marks = [] } = planned;
+  const summary = {
+    topics,
+    scale,
+    markScales: Object.fromEntries(marks.map((mark) => [mark.name, mark.scale])),
+    attributes: attributes.map(({ name, values }) => ({ name, values })),
+    roughYears: roughYearsOf(planned),
+    gaps: gapsOf(planned),
+  };
+  yield ["history/summary", packSummary({ ...summary, firstRows, whole: [...whole] })];
 }
 
 /** Each item's mean rating, or NaN. */

@@ -4,6 +4,7 @@ import type { Market } from "../engine/index.ts";
 import { noCounts } from "./counts.ts";
 import type { History, Said } from "./history.ts";
 import { ALL_TIME, isIn, UNDATED } from "./periods.ts";
+import { oncePerSentence } from "./quotes.ts";
 
 /* Release 0.1.0 kept neither dates nor stars: only each item's counts, and a few sentences, the clearest first. */
 
@@ -18,7 +19,7 @@ interface EvidenceShard {
 const EVIDENCE = { kind: "review evidence", version: 1 };
 
 const OLD = "This market was built by release 0.1.0, which kept no dates, no stars and few sentences. Upload it again.";
-const NO_REVIEWS = "This market has no reviews. Add them under `reviews` in its market file.";
+const NO_REVIEWS = "This market has no reviews.";
 
 /** The history of a version that has no files for one: it has `shards` of evidence, or no reviews. */
 export function historyFromEvidence(
@@ -48,13 +49,22 @@ export function historyFromEvidence(
   }
 
   const why = definition.reviews ? OLD : NO_REVIEWS;
-  return {
+  const history: History = {
     topics,
+    markScales: {},
+    attributes: [],
+    roughYears: [],
     gaps: { dates: why, stars: why, sentences: why },
+    only: () => history,
+    whole: async () => undefined,
+    countsBy: async () => new Map(),
     ratings: async () => new Map(),
+    search: async (rows, span, test) =>
+      oncePerSentence(await history.said(rows, { span })).filter(({ text }) => test(text)),
     async timeline(rows) {
       const counts = noCounts(topics.length);
       for (const row of rows) counts.reviews += items.reviews(row);
+      counts.read = counts.reviews;
       for (const opinions of await opinionsOf(rows)) {
         for (const [topic, [mentions, positive, negative] = [0, 0, 0]] of opinions.entries()) {
           counts.topics[topic].mentions += mentions;
@@ -83,4 +93,5 @@ export function historyFromEvidence(
       return said;
     },
   };
+  return history;
 }

@@ -1,21 +1,27 @@
-import { type Counts, countsIn } from "./counts.ts";
+import { type Counts, countsIn, markOf, type Ratings } from "./counts.ts";
 import type { History, StarScale } from "./history.ts";
 import type { Span } from "./periods.ts";
-import type { Figures, Totals } from "./schemas.ts";
+import type { Figures, Mean, Totals } from "./schemas.ts";
 import { ratingRange, shareRange } from "./uncertainty.ts";
 
-export function totalsOf(counts: Counts, scale: StarScale | undefined): Totals {
-  const { reviews, rated, stars } = counts;
-  if (!scale || rated === 0) return { reviews, rated };
-  return { reviews, rated, rating: stars / rated, ratingRange: ratingRange(counts, scale) };
+export function meanOf(ratings: Ratings, scale: StarScale | undefined): Mean {
+  const { rated, stars } = ratings;
+  return scale && rated > 0 ? { rated, rating: stars / rated, ratingRange: ratingRange(ratings, scale) } : { rated };
 }
 
-export function figuresOf({ topics, scale }: History, counts: Counts): Figures {
+export const totalsOf = (counts: Counts, scale: StarScale | undefined): Totals => ({
+  reviews: counts.reviews,
+  read: counts.read,
+  ...meanOf(counts, scale),
+});
+
+export function figuresOf({ topics, scale, markScales }: History, counts: Counts): Figures {
   const features = counts.topics.map(({ mentions, positive, negative }, at) => [
     topics[at],
     { mentions, positive, negative, range: mentions > 0 ? shareRange([positive, mentions]) : undefined },
   ]);
-  return { ...totalsOf(counts, scale), features: Object.fromEntries(features) };
+  const marks = Object.entries(markScales).map(([name, own], at) => [name, meanOf(markOf(counts, at), own)]);
+  return { ...totalsOf(counts, scale), features: Object.fromEntries(features), marks: Object.fromEntries(marks) };
 }
 
 export async function countRows(history: History, rows: readonly number[], span: Span): Promise<Counts> {

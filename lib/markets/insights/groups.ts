@@ -1,20 +1,20 @@
 import { type PageOptions, takePage } from "../engine/answers/pages.ts";
 import { byCodeUnit } from "../engine/columns/strings.ts";
+import { type ReviewsQuestion, select } from "./comparison.ts";
 import { countRows, figuresOf } from "./figures.ts";
 import type { Groups } from "./schemas.ts";
-import { type PeriodQuestion, spanAsked } from "./sentences.ts";
 import { groupingNamed, groupingsOf, type Source } from "./subject.ts";
 
-export interface GroupsQuestion extends PeriodQuestion, PageOptions {
+export interface GroupsQuestion extends ReviewsQuestion, PageOptions {
   /** Unless given, what looks most like a brand or an owner. */
   by?: string;
 }
 
 /** Items rolled up by brand, owner or the like. */
-export async function groups({ market, history }: Source, question: GroupsQuestion): Promise<Groups> {
+export async function groups(source: Source, question: GroupsQuestion): Promise<Groups> {
+  const { market, history, span, legend } = select(source, question);
   const choices = groupingsOf(market);
   const grouping = question.by === undefined ? choices.at(0) : groupingNamed(market, question.by);
-  const span = spanAsked(history, question);
   const byName = new Map<string, { name: string; rows: number[]; reviews: number }>();
   for (const row of market.items.rowsById) {
     for (const name of grouping?.valuesOf(row) ?? []) {
@@ -34,7 +34,7 @@ export async function groups({ market, history }: Source, question: GroupsQuesti
   return {
     by: grouping?.name,
     choices: choices.map(({ name }) => name),
-    scale: history.scale,
+    ...legend,
     features: history.topics,
     total: ordered.length,
     groups: described.sort((a, b) => b.reviews - a.reviews),

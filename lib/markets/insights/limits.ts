@@ -12,3 +12,6 @@ export const MAX_SENTENCES_READ = 100_000;
 
 /** @limit Shifts of one subject, the newest first, that come with their words. */
 export const MAX_SHIFTS_WITH_WORDS = 20;
+
+/** @limit Values of an attribute, the commonest first, that one answer lists or is split by. */
+export const MAX_SPLITS = 50;

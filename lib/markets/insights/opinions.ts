@@ -1,68 +1,37 @@
-import { counted, spoken } from "../../core/wording.ts";
-import { type Counts, countsIn, spanOf } from "./counts.ts";
-import { countRows, totalsOf } from "./figures.ts";
-import type { Said, StarScale } from "./history.ts";
-import { ALL_TIME, spanBefore, spanEnds } from "./periods.ts";
+import { counted } from "../../core/wording.ts";
+import { byCodeUnit } from "../engine/columns/strings.ts";
+import { attributeNamed, concentrations } from "./attributes.ts";
+import { type Comparison, type ComparisonQuestion, compare, wholeSpan } from "./comparison.ts";
+import { type Counts, countsIn, markOf, spanOf } from "./counts.ts";
+import { countRows, meanOf, totalsOf } from "./figures.ts";
+import type { Said } from "./history.ts";
+import { MAX_SPLITS } from "./limits.ts";
+import { ALL_TIME, type Span, spanBefore, spanEnds } from "./periods.ts";
 import { commonPhrases, hasPhrase, phraseShares } from "./phrases.ts";
-import { clearest, isSure } from "./quotes.ts";
-import type { Against, Opinions, Topic, Verdict } from "./schemas.ts";
-import { type PeriodQuestion, sentenceOf, spanAsked, unreadNotes } from "./sentences.ts";
-import { type RivalsQuestion, rivalsOf, type Source, type SubjectQuestion, subjectOf } from "./subject.ts";
-import { compareRatings, compareShares, NINETY_NINE } from "./uncertainty.ts";
+import { clearest } from "./quotes.ts";
+import type { Mark, Opinions, Standing, Topic } from "./schemas.ts";
+import { limitNotes, sentenceOf } from "./sentences.ts";
+import type { Source } from "./subject.ts";
+import { compareMeans, compareTopic, FEWEST, withMark } from "./verdicts.ts";
+import { readText } from "./wording.ts";
 
-export type OpinionsQuestion = SubjectQuestion & RivalsQuestion & PeriodQuestion;
-
-/** With fewer mentions, ratings or rated complaints than this, no verdict or cost is given. */
-const FEWEST = 5;
 /** With fewer reviews than this, an answer says that it is thin. */
 export const ENOUGH_REVIEWS = 30;
-/** However certain, a smaller gap is level: in the positive share, in the share of reviews that complain, and on the scale of stars. */
-const LEAST_GAP = { positive: 0.03, complaints: 0.01, rating: 0.02 };
+/** With a smaller share of a side's reviews read, an answer warns of it. */
+const MOSTLY_READ = 0.9;
 const PHRASES = 5;
 const QUOTES = 3;
 
-const verdictOf = (sign: number): Verdict => (["worse", "level", "better"] as const)[sign + 1];
-
-/**
- * The positive share decides where it can. Where nearly every mention is a complaint it can't, and then what counts is how
- * many reviews complain. That alone would blame an item for being talked about, so the share must not say the opposite.
- */
-function compareTopic(own: Counts, other: Counts, topic: number): Against {
-  const [ours, { mentions, positive, negative }] = [own.topics[topic], other.topics[topic]];
-  const gap = ours.mentions > 0 && mentions > 0 ? ours.positive / ours.mentions - positive / mentions : undefined;
-  const theirs = { mentions, positive, negative, gap };
-  const isThin = Math.min(ours.mentions, mentions) < FEWEST;
-  const byShare = isThin ? 0 : compareShares([ours.positive, ours.mentions], [positive, mentions]);
-  if (byShare * (gap ?? 0) >= LEAST_GAP.positive)
-    return { ...theirs, verdict: verdictOf(byShare), measure: "positive" };
-
-  // A second try at a verdict asks for more.
-  const byComplaints = compareShares([negative, other.reviews], [ours.negative, own.reviews], NINETY_NINE);
-  const fewer = negative / other.reviews - ours.negative / own.reviews;
-  const isClear = Math.max(negative, ours.negative) >= FEWEST && byComplaints * fewer >= LEAST_GAP.complaints;
-  if (isClear && byComplaints * (gap ?? 0) > -LEAST_GAP.positive) {
-    return { ...theirs, verdict: verdictOf(byComplaints), measure: "complaints" };
-  }
-  return { ...theirs, verdict: isThin ? "thin" : "level", measure: "positive" };
-}
-
-function compareTotals(own: Counts, other: Counts, scale: StarScale | undefined): Opinions["totals"]["rivals"] {
-  const totals = totalsOf(other, scale);
-  if (!scale || Math.min(own.rated, other.rated) < FEWEST) return { ...totals, verdict: "thin" };
-  const gap = Math.abs(own.stars / own.rated - other.stars / other.rated) / (scale.high - scale.low);
-  return { ...totals, verdict: verdictOf(gap < LEAST_GAP.rating ? 0 : compareRatings(own, other, scale)) };
-}
-
-/** What the reviews that fault the topic fall short of those with no complaint, spread over all the ratings. */
-function costOf({ rated, stars, topics }: Counts, topic: number): number | undefined {
-  const content = topics.reduce((left, { blamed }) => left - blamed, rated);
-  const contentStars = topics.reduce((left, { blamedStars }) => left - blamedStars, stars);
+/** What the reviews that fault the topic fall short of the written ones with no complaint, spread over all the ratings. */
+function costOf({ rated, readRatings, topics }: Counts, topic: number): number | undefined {
+  const content = topics.reduce((left, { blamed }) => left - blamed, readRatings.rated);
+  const contentStars = topics.reduce((left, { blamedStars }) => left - blamedStars, readRatings.stars);
   const { negative, blamed, blamedStars } = topics[topic];
   if (negative < FEWEST || blamed === 0 || Math.round(content) < FEWEST) return undefined;
   return Math.max(0, ((blamed * contentStars) / content - blamedStars) / rated);
 }
 
-function sidesOf(source: Source, said: readonly Said[]): (topic: number, sign: number) => Topic["praise"] {
+function sidesOf(source: Comparison, said: readonly Said[]): (topic: number, sign: number) => Topic["praise"] {
   const sides = source.history.topics.flatMap((_, topic) =>
     [1, -1].map((sign) => {
       const sentences = said.filter((one) => one.topic === topic && one.sign === sign);
@@ -73,7 +42,7 @@ function sidesOf(source: Source, said: readonly Said[]): (topic: number, sign: n
     const [own, opposite] = [sign, -sign].flatMap((one) =>
       sides.filter((side) => side.topic === topic && side.sign === one),
     );
-    const name = spoken(source.history.topics[topic]).toLowerCase();
+    const name = source.legend.labels[source.history.topics[topic]].toLowerCase();
     const uses = (side: typeof own, phrase: string) => Math.round(side.shareOf(phrase) * side.sentences.length);
     // A sentence may be about two topics, and a phrase belongs to the one that has it most.
     const isAnothers = (phrase: string) =>
@@ -89,69 +58,128 @@ function sidesOf(source: Source, said: readonly Said[]): (topic: number, sign: n
   };
 }
 
-function thinNotes(own: Counts, rivals: Counts, rivalCount: number): string[] {
-  const isThin = ({ reviews }: Counts) => reviews < ENOUGH_REVIEWS;
-  const rivalsNote =
-    rivalCount === 0
-      ? "There is no rival to compare with."
-      : `The rivals have ${counted(rivals.reviews, "review")} in all, so comparisons are thin.`;
+function thinNotes({ totals }: Standing, rivalCount: number): string[] {
+  const { rivals } = totals;
+  const few = ({ reviews, read }: typeof rivals | typeof totals) =>
+    counted(read, "review") + (read < reviews ? " with text" : "");
   return [
-    ...(isThin(own) ? [`The data is thin: ${counted(own.reviews, "review")}. Take these figures as hints.`] : []),
-    ...(isThin(rivals) ? [rivalsNote] : []),
-  ];
+    totals.read < ENOUGH_REVIEWS && `The data is thin: ${few(totals)}. Take these figures as hints.`,
+    rivalCount === 0 && "There is no rival to compare with.",
+    rivalCount > 0 && rivals.read < ENOUGH_REVIEWS && `The rivals have ${few(rivals)} in all, so comparisons are thin.`,
+    [totals, rivals].some(({ reviews, read }) => read < MOSTLY_READ * reviews) &&
+      `${readText(totals)}. Rates are over those alone, and no verdict is given that the difference could explain.`,
+  ].filter((note) => note !== false);
 }
 
-/** What is praised and faulted, against the rivals, the market and the period before. */
-export async function opinions(source: Source, question: OpinionsQuestion): Promise<Opinions> {
-  const { market, history } = source;
-  const { topics, scale, whole, gaps } = history;
-  const subject = subjectOf(market, question);
-  const rivals = rivalsOf(source, subject, question);
-  const span = spanAsked(history, question);
-  const before = span === ALL_TIME ? undefined : spanBefore(span);
-  const [timeline, theirs, said] = await Promise.all([
-    history.timeline(subject.rows),
-    countRows(history, rivals.rows, span),
-    history.said(subject.rows, { span }),
-  ]);
-  const own = countsIn(timeline, span, topics.length);
-  const against = <Result>(compare: (other: Counts) => Result) => ({
-    rivals: compare(theirs),
-    market: all && compare(all),
-    previous: earlier && compare(earlier),
-  });
-  const all = whole && countsIn(whole, span, topics.length);
-  const earlier = before && countsIn(timeline, before, topics.length);
-  const side = sidesOf(source, said.filter(isSure));
-  const dates = spanOf(timeline);
+const previousSpan = ({ history, span }: Comparison): Span | undefined =>
+  span === ALL_TIME ? undefined : wholeSpan(history, spanBefore(span));
 
-  const described = own.topics.map(
-    ({ mentions, positive, negative }, topic): Topic => ({
+/** A part of a split is not set against the market, which would take a pass over every review for each value. */
+async function standingOf(comparison: Comparison, { isPart = false } = {}): Promise<Standing> {
+  const { history, subject, rivals, span } = comparison;
+  const { topics, scale, markScales } = history;
+  const before = previousSpan(comparison);
+  const [own, theirs, earlier, whole, said, gathered] = await Promise.all([
+    countRows(history, subject.rows, span),
+    countRows(history, rivals.rows, span),
+    before && countRows(history, subject.rows, before),
+    isPart ? undefined : history.whole(),
+    history.said(subject.rows, { span }),
+    isPart ? [] : concentrations(history, subject.rows, span),
+  ]);
+  const all = whole && countsIn(whole, span, topics.length);
+  const against = <Result>(judge: (other: Counts) => Result) => ({
+    rivals: judge(theirs),
+    market: all && judge(all),
+    previous: earlier && judge(earlier),
+  });
+  const marked = Object.keys(markScales);
+  const compareMark = (other: Counts, mark: number) =>
+    compareMeans(markOf(own, mark), markOf(other, mark), markScales[marked[mark]]);
+  const side = sidesOf(comparison, said);
+
+  const described = own.topics.map(({ mentions, positive, negative }, topic): Topic => {
+    const mark = marked.indexOf(topics[topic]);
+    return {
       feature: topics[topic],
       mentions,
       positive,
       negative,
       share: mentions > 0 ? positive / mentions : undefined,
       cost: costOf(own, topic),
-      ...against((other) => compareTopic(own, other, topic)),
+      ...against((other) => {
+        const written = compareTopic(own, other, topic);
+        return mark < 0 ? written : withMark(written, compareMark(other, mark));
+      }),
+      concentration: gathered[topic],
       praise: side(topic, 1),
       complaints: side(topic, -1),
-    }),
-  );
-  const gapNotes = new Set([gaps.dates, gaps.stars].filter((note) => note !== undefined));
+    };
+  });
+  return {
+    totals: {
+      ...totalsOf(own, scale),
+      ...against((other) => ({ ...totalsOf(other, scale), ...compareMeans(own, other, scale) })),
+    },
+    topics: described.sort((a, b) => b.mentions - a.mentions),
+    marks: marked.map(
+      (feature, mark): Mark => ({
+        feature,
+        ...meanOf(markOf(own, mark), markScales[feature]),
+        ...against((other) => compareMark(other, mark)),
+      }),
+    ),
+  };
+}
+
+/** The values of an attribute that the subject's reviews have, the commonest first. */
+async function valuesOf({ history, subject, span }: Comparison, attribute: number) {
+  const { values } = history.attributes[attribute];
+  return [...(await history.countsBy(subject.rows, attribute, span))]
+    .map(([code, { reviews }]) => ({ code, value: values[code], reviews }))
+    .sort((a, b) => b.reviews - a.reviews || byCodeUnit(a.value, b.value));
+}
+
+/** What is praised and faulted, against the rivals, the market and the period before. */
+export async function opinionsOf(comparison: Comparison): Promise<Opinions> {
+  const { market, history, subject, rivals, legend } = comparison;
+  const { gaps, roughYears } = history;
+  const standing = await standingOf(comparison);
+  const [before, dates] = [previousSpan(comparison), spanOf(await history.timeline(subject.rows))];
+  const attributes = history.attributes.map(async ({ name }, at) => ({
+    name,
+    values: (await valuesOf(comparison, at)).slice(0, MAX_SPLITS).map(({ value, reviews }) => ({ value, reviews })),
+  }));
   return {
     subject: subject.shown,
     rivals: rivals.shown,
-    scale,
-    period: before && spanEnds(span),
-    previousPeriod: before && spanEnds(before),
-    dates: dates && spanEnds(dates),
-    totals: { ...totalsOf(own, scale), ...against((other) => compareTotals(own, other, scale)) },
-    topics: described.sort((a, b) => b.mentions - a.mentions),
+    ...legend,
+    previousPeriod: before && spanEnds(before, roughYears),
+    dates: dates && spanEnds(dates, roughYears),
+    roughYears,
+    attributes: await Promise.all(attributes),
+    ...standing,
     notes: [
-      ...(market.definition.reviews ? thinNotes(own, theirs, rivals.rows.length) : []),
-      ...gapNotes,
-      ...unreadNotes(own),
+      ...(market.definition.reviews ? thinNotes(standing, rivals.rows.length) : []),
+      ...new Set([gaps.dates, gaps.stars].filter((note) => note !== undefined)),
+      ...limitNotes(standing.topics.reduce((sum, { mentions }) => sum + mentions, 0)),
     ],
   };
+}
+
+export async function opinions(source: Source, question: ComparisonQuestion & { split?: string }): Promise<Opinions> {
+  const comparison = compare(source, question);
+  const { history } = comparison;
+  const answer = await opinionsOf(comparison);
+  if (question.split === undefined) return answer;
+  const attribute = attributeNamed(history, question.split);
+  const values = await valuesOf(comparison, attribute);
+  const splits: Opinions["splits"] = [];
+  for (const { code, value } of values.slice(0, MAX_SPLITS)) {
+    const part = { ...comparison, history: history.only([[attribute, [code]]]) };
+    splits.push({ value, ...(await standingOf(part, { isPart: true })) });
+  }
+  if (values.length > MAX_SPLITS)
+    answer.notes.push(`The split leaves out ${counted(values.length - MAX_SPLITS, "rarer value")}.`);
+  return { ...answer, split: history.attributes[attribute].name, splits };
 }

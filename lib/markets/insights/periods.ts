@@ -4,6 +4,8 @@ import { quoted } from "../../core/wording.ts";
 /* Time is counted in whole months since the year 0. */
 
 export const MONTHS_IN = { month: 1, quarter: 3, year: 12 } as const;
+/** How rough a date is that holds no more than its month or its year. */
+export const DAYS_IN = { month: 7, year: 365 } as const;
 export type Per = keyof typeof MONTHS_IN;
 
 /** The month of a review without a date. It lies in no span but ALL_TIME. */
@@ -60,9 +62,14 @@ export const spanBefore = ({ first, last }: Span): Span => ({
   last: first - 1,
 });
 
-export const spanEnds = ({ first, last }: Span): { from: string; to: string } => ({
-  from: periodOf(first),
-  to: periodOf(last),
+/** The shortest period around a month that the dates allow to be named. */
+export const finestPeriod = (month: number, roughYears: readonly number[]): string =>
+  periodOf(month, roughYears.includes(Math.floor(month / 12)) ? "year" : "month");
+
+/** An end that falls in a rough year takes in all of that year. */
+export const spanEnds = ({ first, last }: Span, roughYears: readonly number[]): { from: string; to: string } => ({
+  from: finestPeriod(first, roughYears),
+  to: finestPeriod(last, roughYears),
 });
 
 /** `March 2025`, `Q1 2025` or `2025`. */

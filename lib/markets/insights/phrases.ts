@@ -37,7 +37,7 @@ const tokensOf = (text: string): string[] =>
 const spaced = (text: string): string => ` ${tokensOf(text).join(" ")} `;
 
 /** Tests for these very words, in this order. */
-export function hasPhrase(phrase: string): (said: Said) => boolean {
+export function hasPhrase(phrase: string): (said: Pick<Said, "text">) => boolean {
   const wanted = spaced(phrase);
   const [longest] = wanted.split(/[ ']/).sort((a, b) => b.length - a.length);
   return ({ text }) => text.toLowerCase().includes(longest) && spaced(text).includes(wanted);
@@ -67,8 +67,10 @@ function phrasesIn({ text, language = "" }: Said): Map<string, number> {
   return found;
 }
 
-const sampleOf = (said: readonly Said[]): readonly Said[] =>
-  said.length > SAMPLE ? said.toSorted(newestFirst).slice(0, SAMPLE) : said;
+function sampleOf(said: readonly Said[]): readonly Said[] {
+  const quotable = said.filter(({ clarity }) => clarity > 0);
+  return quotable.length > SAMPLE ? quotable.sort(newestFirst).slice(0, SAMPLE) : quotable;
+}
 
 /** For a phrase, the share of these sentences that have it. */
 export function phraseShares(said: readonly Said[]): (phrase: string) => number {

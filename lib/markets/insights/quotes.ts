@@ -3,20 +3,18 @@ import type { Said } from "./history.ts";
 
 const CANDIDATES = 500;
 
-export const isSure = ({ clarity }: Said): boolean => clarity > 0;
-
 /** Those without a date come last. */
 export const newestFirst = (a: Said, b: Said): number => (b.day ?? -1e9) - (a.day ?? -1e9);
 
-/** The clearest few sure sentences, each once. They are the same in whatever order the reviews were uploaded. */
+/** The clearest few sentences, each once. They are the same in whatever order the reviews were uploaded. */
 export function clearest(said: readonly Said[], count: number): Said[] {
-  const sure = said.filter(isSure);
+  const clear = said.filter(({ clarity }) => clarity > 0);
   // Sorting sentences is slow, so those that stand no chance are dropped first.
   const least =
-    Uint8Array.from(sure, ({ clarity }) => clarity)
+    Uint8Array.from(clear, ({ clarity }) => clarity)
       .sort()
       .at(-CANDIDATES) ?? 0;
-  const ranked = sure
+  const ranked = clear
     .filter(({ clarity }) => clarity >= least)
     .sort((a, b) => b.clarity - a.clarity || newestFirst(a, b) || byCodeUnit(a.text, b.text));
   const chosen: Said[] = [];

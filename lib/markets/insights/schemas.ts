@@ -3,7 +3,7 @@ import { nextCursor } from "../../core/paging.ts";
 import { count, itemSchema, share } from "../engine/schemas/items.ts";
 
 const range = z.tuple([z.number(), z.number()]).describe("Where the true value lies, with 95% confidence");
-const month = z.string().describe("A month: 2025-03");
+const month = z.string().describe("A month, 2025-03, or a year where the dates hold no more");
 const named = itemSchema.pick({ id: true, name: true });
 const notes = z.array(z.string()).describe("What is missing or thin, and what to do about it");
 
@@ -22,16 +22,20 @@ const subjectSchema = z
 export const rivalSchema = named.extend({ why: z.string().describe("What makes it close") });
 
 const mentionsSchema = z.object({
-  mentions: count.describe("Reviews that mention it"),
+  mentions: count.describe("Reviews that praise or fault it"),
   positive: count,
   negative: count,
 });
 
-const totalsSchema = z.object({
-  reviews: count,
-  rated: count.describe("Those with stars"),
+const meanSchema = z.object({
+  rated: count.describe("Reviews that give one"),
   rating: z.number().optional().describe("Their mean"),
   ratingRange: range.optional(),
+});
+
+const totalsSchema = meanSchema.extend({
+  reviews: count,
+  read: count.describe("Those with text that was read. Every rate is over these"),
 });
 
 export const figuresSchema = totalsSchema
@@ -40,23 +44,32 @@ export const figuresSchema = totalsSchema
       z.string(),
       mentionsSchema.extend({ range: range.optional().describe("Of the positive share") }),
     ),
+    marks: z.record(z.string(), meanSchema),
   })
   .meta({ id: "ReviewFigures" });
+
+const legendSchema = z.object({
+  period: spanSchema.optional().describe("Absent for all time"),
+  only: z.array(z.string()).describe("The filters that applied"),
+  scale: scaleSchema.optional(),
+  markScales: z.record(z.string(), scaleSchema).describe("Those of the reviewers' own marks"),
+  labels: z.record(z.string(), z.string()).describe("What people call each topic and mark"),
+});
 
 const periodsSchema = z
   .array(z.object({ period: z.string().describe("2025, 2025-Q1 or 2025-03"), ...figuresSchema.shape }))
   .describe("In order of time. A period without reviews is left out");
 
-const phraseSchema = z.object({ phrase: z.string(), count: count.describe("Sure sentences that have it") });
+const phraseSchema = z.object({ phrase: z.string(), count: count.describe("Sentences that have it") });
 
 export const sentenceSchema = z
   .object({
     text: z.string(),
     item: named,
-    feature: z.string(),
+    feature: z.string().optional().describe("Absent for a sentence that a search found under no topic"),
     polarity: z.enum(["positive", "negative", "neutral"]),
-    sure: z.boolean().describe("Whether it is clear enough to be quoted as praise or a complaint"),
     date: z.string().optional(),
+    precision: z.enum(["month", "year"]).optional().describe("Present where the date is no more exact than this"),
     rating: z.number().optional().describe("The stars of its review"),
     language: z.string().optional().describe("An ISO 639-1 code"),
   })
@@ -64,10 +77,12 @@ export const sentenceSchema = z
 
 export const shiftSchema = z
   .object({
-    feature: z.string().describe("An opinion feature, or `rating` for the stars"),
+    feature: z.string().describe("An opinion feature, a mark, or `rating` for the stars"),
     measure: z
-      .enum(["rating", "positive", "complaints"])
-      .describe("Mean stars, the positive share of the mentions, or the share of all reviews that fault the feature"),
+      .enum(["rating", "mark", "positive", "complaints"])
+      .describe(
+        "Mean stars, a mean mark, the positive share of the mentions, or the share of read reviews that complain",
+      ),
     since: month,
     from: z.number(),
     to: z.number(),
@@ -81,7 +96,7 @@ export const shiftSchema = z
 const compared = {
   subject: subjectSchema,
   rivals: z.array(rivalSchema).describe("Their reviews are pooled"),
-  scale: scaleSchema.optional(),
+  ...legendSchema.shape,
 };
 
 export const perSchema = z.enum(["month", "quarter", "year"]);
@@ -94,7 +109,7 @@ export const trendSchema = z.object({
   rivalPeriods: periodsSchema,
   marketPeriods: periodsSchema,
   undated: count.describe("The subject's reviews that are in no period"),
-  shifts: z.array(shiftSchema).describe("Of stars and positive shares, the newest first"),
+  shifts: z.array(shiftSchema).describe("Of stars, marks and positive shares, the newest first"),
   complaintShifts: z.array(shiftSchema).describe("Of how often a feature that is seldom praised is faulted"),
   rivalShifts: z.array(shiftSchema.extend({ item: named })).optional(),
   notes,
@@ -102,15 +117,25 @@ export const trendSchema = z.object({
 
 const verdictSchema = z
   .enum(["better", "worse", "level", "thin"])
-  .describe("How the subject stands against these. `level`: no clear difference. `thin`: too few reviews to tell");
+  .describe(
+    "How the subject stands against these. `level`: no clear difference. `thin`: too little was written to tell",
+  );
 
 const againstSchema = mentionsSchema.extend({
   gap: z.number().optional().describe("The subject's positive share less this one"),
   verdict: verdictSchema,
-  measure: z.enum(["positive", "complaints"]).describe("What the verdict rests on, as in a shift"),
+  measure: z.enum(["positive", "complaints", "mark"]).describe("What the verdict rests on, as in a shift"),
 });
 
 const sideSchema = z.object({ phrases: z.array(phraseSchema), quotes: z.array(sentenceSchema) });
+
+const concentrationSchema = z.object({
+  attribute: z.string(),
+  value: z.string(),
+  negative: count.describe("The complaints in the reviews with this value"),
+  read: count.describe("Those reviews"),
+  others: z.object({ negative: count, read: count }).describe("The same for the reviews with another value"),
+});
 
 const topicSchema = mentionsSchema
   .extend({
@@ -120,32 +145,48 @@ const topicSchema = mentionsSchema
     rivals: againstSchema,
     market: againstSchema.optional(),
     previous: againstSchema.optional(),
+    concentration: concentrationSchema.optional().describe("Where its complaints gather, beyond chance"),
     praise: sideSchema,
     complaints: sideSchema,
   })
   .meta({ id: "Topic" });
 
-const againstTotalsSchema = totalsSchema.extend({ verdict: verdictSchema });
+/** Figures of the subject, with how they stand against the same figures of others. */
+function beside<Shape extends z.ZodRawShape>(figures: z.ZodObject<Shape>) {
+  const gap = z.number().optional().describe("The subject's mean less this one, as a share of the scale");
+  const against = figures.extend({ gap, verdict: verdictSchema });
+  return z.object({ ...figures.shape, rivals: against, market: against.optional(), previous: against.optional() });
+}
+
+const markSchema = beside(meanSchema).extend({ feature: z.string() });
+
+const standingSchema = z.object({
+  totals: beside(totalsSchema),
+  topics: z.array(topicSchema).describe("The most mentioned first"),
+  marks: z.array(markSchema).describe("The reviewers' own marks"),
+});
 
 export const opinionsSchema = z.object({
   ...compared,
-  period: spanSchema.optional().describe("Absent for all time"),
   previousPeriod: spanSchema.optional(),
   dates: spanSchema.optional().describe("From the subject's first review to its last"),
-  totals: totalsSchema.extend({
-    rivals: againstTotalsSchema,
-    market: againstTotalsSchema.optional(),
-    previous: againstTotalsSchema.optional(),
-  }),
-  topics: z.array(topicSchema).describe("The most mentioned first"),
+  roughYears: z.array(z.number()).describe("The years whose reviews are dated only to the year"),
+  attributes: z
+    .array(z.object({ name: z.string(), values: z.array(z.object({ value: z.string(), reviews: count })) }))
+    .describe("What the reviews can be filtered and split by, with the subject's commonest values"),
+  ...standingSchema.shape,
+  split: z.string().optional().describe("The attribute of `splits`"),
+  splits: z
+    .array(z.object({ value: z.string().describe("Empty for the reviews without one"), ...standingSchema.shape }))
+    .optional()
+    .describe("With `split`: the same for each value, ours and the rivals'. The commonest first"),
   notes,
 });
 
 export const sentencesSchema = z.object({
   subject: subjectSchema,
-  scale: scaleSchema.optional(),
+  ...legendSchema.shape,
   total: count.describe("The sentences that match"),
-  unsure: count.describe("Those of them that are not sure. They are listed only on request"),
   sentences: z.array(sentenceSchema).describe("The newest first"),
   notes,
   next: nextCursor,
@@ -154,7 +195,7 @@ export const sentencesSchema = z.object({
 export const groupsSchema = z.object({
   by: z.string().optional().describe("Absent if the market has nothing to group by"),
   choices: z.array(z.string()).describe("All that `by` may be"),
-  scale: scaleSchema.optional(),
+  ...legendSchema.shape,
   features: z.array(z.string()),
   total: count,
   groups: z
@@ -164,6 +205,11 @@ export const groupsSchema = z.object({
 });
 
 export type Rival = z.infer<typeof rivalSchema>;
+export type Legend = z.infer<typeof legendSchema>;
+export type Mean = z.infer<typeof meanSchema>;
+export type Mark = z.infer<typeof markSchema>;
+export type Standing = z.infer<typeof standingSchema>;
+export type Concentration = z.infer<typeof concentrationSchema>;
 export type Totals = z.infer<typeof totalsSchema>;
 export type Figures = z.infer<typeof figuresSchema>;
 export type Phrase = z.infer<typeof phraseSchema>;

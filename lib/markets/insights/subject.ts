@@ -6,13 +6,18 @@ import { brandOf } from "../engine/catalogue.ts";
 import { competitors, type Market } from "../engine/index.ts";
 import { rowOf } from "../engine/market.ts";
 import type { Narrowing } from "../engine/schemas/narrowing.ts";
+import { ownedRows } from "../engine/scope/scope.ts";
 import type { History } from "./history.ts";
 import type { Rival, SubjectName } from "./schemas.ts";
+import { filterText } from "./wording.ts";
 
-/** All that a question about reviews is answered from. */
-export interface Source {
+export interface Reviewed {
   market: Market;
   history: History;
+}
+
+/** All that a question about reviews is answered from. */
+export interface Source extends Reviewed {
   /** The ids of the items that are not rivals of one item. */
   excludeFor(id: string): readonly string[];
 }
@@ -29,6 +34,8 @@ export interface RivalsQuestion extends Narrowing {
   rivalGroup?: string;
   /** How many of the closest, where none is named. */
   k?: number;
+  /** Ids, in place of the market file's portfolio. */
+  own?: string[];
 }
 
 export interface Subject {
@@ -114,13 +121,17 @@ function brandedName(market: Market, row: number): string {
   return brand && !name.toLowerCase().includes(brand.toLowerCase()) ? `${name} (${brand})` : name;
 }
 
-function closestRivals({ market, excludeFor }: Source, own: number[], question: RivalsQuestion): Rival[] {
+function closestRivals(
+  { market, excludeFor }: Source,
+  own: number[],
+  ownRows: Set<number>,
+  question: RivalsQuestion,
+): Rival[] {
   const { k = USUAL_RIVALS, scope, same, different, within, km, where, needs } = question;
-  const ownIds = own.map((row) => market.items.id(row));
+  if (k === 0) return [];
   const found = new Map<string, Rival & { votes: number; of: string[] }>();
   for (const row of mostReviewed(market, own, MEMBERS_ASKED)) {
     const item = market.items.id(row);
-    const exclude = [...excludeFor(item), ...ownIds.filter((id) => id !== item)];
     for (const [at, { id, why = "" }] of competitors(market, {
       scope,
       same,
@@ -132,7 +143,8 @@ function closestRivals({ market, excludeFor }: Source, own: number[], question: 
       item,
       k,
       by: closeRanking(market),
-      exclude,
+      exclude: excludeFor(item),
+      ownRows,
     }).competitors.entries()) {
       const rival = found.get(id) ?? { id, name: brandedName(market, rowOf(market, id)), why, votes: 0, of: [] };
       found.set(id, { ...rival, votes: rival.votes + 1 / (at + 2), of: [...rival.of, market.items.name(row)] });
@@ -151,18 +163,21 @@ function closestRivals({ market, excludeFor }: Source, own: number[], question: 
 export function rivalsOf(source: Source, own: Subject, question: RivalsQuestion): { rows: number[]; shown: Rival[] } {
   const { market } = source;
   const { rival: item = [], rivalGroup: group } = question;
+  const owned = ownedRows(market, question.own);
+  const ownRows = new Set(own.rows.some((row) => owned.has(row)) ? [...own.rows, ...owned] : own.rows);
   if (item.length === 0 && group === undefined) {
-    const shown = closestRivals(source, own.rows, question);
+    const shown = closestRivals(source, own.rows, ownRows, question);
     return { rows: shown.map(({ id }) => rowOf(market, id)), shown };
   }
-  const ownRows = new Set(own.rows);
-  const rows = subjectOf(market, { item, group }).rows.filter((row) => !ownRows.has(row));
+  // To set two of one's own side by side, one names the other.
+  const unwanted = group === undefined ? new Set(own.rows) : ownRows;
+  const rows = subjectOf(market, { item, group }).rows.filter((row) => !unwanted.has(row));
   if (rows.length === 0)
     throw new InputError("Each rival named is among the items asked about, and an item is never its own rival.");
   const shown = (group === undefined ? rows : mostReviewed(market, rows, RIVALS_LISTED)).map((row) => ({
     id: market.items.id(row),
     name: brandedName(market, row),
-    why: group?.replace("=", ": ") ?? "chosen by you",
+    why: group === undefined ? "chosen by you" : filterText(group),
   }));
   return { rows, shown };
 }

@@ -1,4 +1,4 @@
-import type { Counts } from "./counts.ts";
+import type { Ratings } from "./counts.ts";
 import type { StarScale } from "./history.ts";
 
 export type Range = [low: number, high: number];
@@ -28,20 +28,35 @@ export function compareShares(first: Fraction, second: Fraction, z = NINETY_FIVE
   return Math.abs(gap) > Math.hypot(below, above) ? Math.sign(gap) : 0;
 }
 
-function ratingError({ rated, stars, starsSquared }: Counts, { low, high }: StarScale): number {
+function ratingError({ rated, stars, starsSquared }: Ratings, { low, high }: StarScale): number {
   const scatter = starsSquared - stars ** 2 / rated + PRIOR_REVIEWS * (USUAL_SPREAD * (high - low)) ** 2;
   return Math.sqrt(scatter / (rated - 1 + PRIOR_REVIEWS) / rated);
 }
 
-export function ratingRange(counts: Counts, scale: StarScale): Range {
+export function ratingRange(counts: Ratings, scale: StarScale): Range {
   const [mean, half] = [counts.stars / counts.rated, NINETY_FIVE * ratingError(counts, scale)];
   return [Math.min(mean, Math.max(scale.low, mean - half)), Math.min(scale.high, mean + half)];
 }
 
 /** As `compareShares`, for mean ratings. */
-export function compareRatings(first: Counts, second: Counts, scale: StarScale): number {
+export function compareRatings(first: Ratings, second: Ratings, scale: StarScale): number {
   const gap = first.stars / first.rated - second.stars / second.rated;
   return Math.abs(gap) > NINETY_FIVE * Math.hypot(ratingError(first, scale), ratingError(second, scale))
     ? Math.sign(gap)
     : 0;
+}
+
+/** Stirling's series. */
+const logFactorial = (n: number): number =>
+  n < 2 ? 0 : n * Math.log(n) - n + Math.log(2 * Math.PI * n) / 2 + 1 / (12 * n) - 1 / (360 * n ** 3);
+const logChoose = (n: number, k: number): number => logFactorial(n) - logFactorial(k) - logFactorial(n - k);
+
+/** Fisher's exact test: the chance that the first group holds so many of the cases, or more, if they fall at random. */
+export function chanceOfSoMany([cases, size]: Fraction, [otherCases, otherSize]: Fraction): number {
+  const all = cases + otherCases;
+  let chance = 0;
+  for (let held = cases; held <= Math.min(all, size); held++) {
+    chance += Math.exp(logChoose(size, held) + logChoose(otherSize, all - held) - logChoose(size + otherSize, all));
+  }
+  return chance;
 }

@@ -2,7 +2,7 @@ import { strFromU8, unzipSync } from "fflate";
 import { parseHTML } from "linkedom";
 import { beforeAll, describe, expect, it } from "vitest";
 import * as schemas from "../../../lib/api/insights/schemas.ts";
-import { briefHtml } from "../../../lib/markets/insights/brief/page.ts";
+import { briefHtml } from "../../../lib/markets/insights/brief/file.tsx";
 import { briefSchema } from "../../../lib/markets/insights/brief/schema.ts";
 import { Cloud } from "../../faults/cloud.ts";
 import { HOSTILE, innFiles, MARKET, mouldy, REVIEWS, usual, year } from "../../markets/insights/story.ts";
@@ -166,7 +166,7 @@ describe("a brief", () => {
   }
 
   it("leads with what matters, and gives the evidence for each thing to do", async () => {
-    const brief = briefSchema.parse(await ask("brief", { item: "a" }));
+    const brief = briefSchema.parse(await ask("brief", { item: "a", last: 12 }));
     expect(brief.opinions.period).toEqual({ from: "2025-01", to: "2025-12" });
     expect(brief.summary.join(" ").replaceAll("\u00a0", " ")).toBe(
       "Alder is rated 3.5 ★ in 120 reviews, behind its rivals at 4.0 ★. We win on staff, and lose on cleanliness. " +
@@ -192,12 +192,12 @@ describe("a brief", () => {
     expect(cells).not.toMatch(/<f>|<img/);
   });
 
-  it("does not make two things to do of one sentence", async () => {
+  it("quotes one sentence for one thing to do, and still answers each loss", async () => {
     const both = (at) => (at < 5 ? ["The room was filthy and the staff were rude.", 1] : usual(1));
     const { ask } = await marketOf(innFiles([...year("a", 2025, both), ...year("b", 2025, usual)]));
     const { actions, opinions } = await ask("brief", { item: "a" });
     expect(opinions.topics.map(({ negative }) => negative)).toEqual([60, 60]);
-    expect(actions).toHaveLength(1);
+    expect(actions.map(({ quote }) => Boolean(quote))).toEqual([true, false]);
   });
 
   it("puts a lead before the few complaints about it, and claims no calm for one month's reviews", async () => {

@@ -27,8 +27,8 @@ async function compset(line) {
 }
 
 describe("the answer commands", () => {
-  it("lead a plain top with the closest rivals, and give the API's answer as JSON", async () => {
-    expect((await compset("top inns anchor")).out).toMatch(/Its closest rivals\n.*Who can take its customers\n/s);
+  it("lead a plain top with the market's default ranking, and give the API's answer as JSON", async () => {
+    expect((await compset("top inns anchor")).out).toMatch(/Who can take its customers\n.*Its closest rivals\n/s);
     expect((await compset("top inns anchor --by overlap")).out).not.toContain("Its closest rivals");
     const answer = await service.client.get("/v1/markets/inns/competitors", { item: "a/1", k: 2 });
     const printed = JSON.parse((await compset("top inns a/1 -k 2 --json")).out);

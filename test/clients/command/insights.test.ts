@@ -16,12 +16,9 @@ afterAll(() => Promise.all([service.close(), rm(cwd, { recursive: true })]));
 const run = (...args) => compset(args, { cwd, env: { COMPSET_URL: service.url, COMPSET_TOKEN: TOKENS.read } });
 
 it.each([
-  ["trend inns Alder --per year", /2025 +120 +3\.5.★.*Cleanliness fell from 90% to 50% positive in January 2025/s],
+  ["trend inns Alder --per year", /2025 +120 +120 +3\.5.★.*Cleanliness fell from 90% to 50% positive in January 2025/s],
   ["opinions inns Alder --period 2025", /Cleanliness +120 +60 +1\.50.★ +50% +100% +worse +90% +worse/],
-  [
-    "sentences inns --search carpet --limit 1",
-    /The carpet was dirty\. \[15 Dec 2024 · 3.★ · Alder.*1 of 12 sentences/s,
-  ],
+  ["sentences inns --search carpet --limit 1", /The carpet was dirty\. \[Dec 2024 · 3.★ · Alder.*1 of 12 sentences/s],
   ["groups inns", /Ours +2 +240/],
 ])("prints %s", async (line, expected) => expect((await run(...line.split(" "))).stdout).toMatch(expected));
 

@@ -98,10 +98,9 @@ describe("the scope", () => {
 
   it("takes every spelling of yes for one value", () => {
     const items = ["t", "TRUE", "f", "yes"].map((instant, at) => flat(`${at}`, 100, "1", { instant }));
-    expect(rivalsOf({ item: "0" }, marketOf({ ...TOWN, items, scope: { where: ["instant=true"] } }))).toEqual([
-      "1",
-      "3",
-    ]);
+    expect(
+      rivalsOf({ item: "0" }, marketOf({ ...TOWN, items, portfolio: {}, scope: { where: ["instant=true"] } })),
+    ).toEqual(["1", "3"]);
   });
 
   it.each([

@@ -161,8 +161,10 @@ describe("a catalogue", () => {
       itemDetails(town, "near"),
     ];
     expect(JSON.stringify(all)).not.toMatch(/"(reach|overlap|contested|headToHead|layer)":[\dn]/);
-    expect([...exportCsv(town, { k: 1 })][3]).toMatch(/^dentist,Ash Dental,1,near,Birch Dental,,,,/);
-    expect(() => competitors(town, { item: "dentist", by: "overlap" })).toThrow("Add reviews or a segments file");
+    expect([...exportCsv(town, { k: 1 })][3]).toMatch(
+      /^dentist,Ash Dental,1,near,Birch Dental,0\.79.*,100,112,,,,,0,0,,,,/,
+    );
+    expect(() => competitors(town, { item: "dentist", by: "overlap" })).toThrow("Add reviews, a search log");
     expect(describeFeatures(town)).toMatchObject({ rankings: ["closest"], hasPlaces: true, segments: 0 });
   });
 
@@ -207,8 +209,8 @@ describe("a catalogue", () => {
 
 it("offers a dentist no fire station, and nobody out of reach, by overlap", () => {
   const market = marketOf({ ...TOWN, segments: [["price", 1]] });
-  expect(idsOf(competitors(market, { item: "dentist" }))).toEqual(["near"]);
-  expect(idsOf(competitors(market, { item: "dentist", scope: "off" }))).toContain("fire");
+  expect(idsOf(competitors(market, { item: "dentist", by: "overlap" }))).toEqual(["near"]);
+  expect(idsOf(competitors(market, { item: "dentist", by: "overlap", scope: "off" }))).toContain("fire");
 });
 
 describe("products", () => {

@@ -220,7 +220,7 @@ describe("segments", () => {
     expect(competitors(marketOf(PAPER_HOTELS), { item: "Hilton" }).approximate).toBe(false);
     const answer = competitors(marketOf({ ...PAPER_HOTELS, minCustomers: 100 }), { item: "Hilton", k: 1 });
     expect(answer).toMatchObject({ approximate: true, item: { reach: 220 / 470 } });
-    expect(answer.notes).toEqual(["Approximate: minCustomers dropped 3 rare segments, with 29% of customers."]);
+    expect(answer.notes).toEqual(["Approximate: 3 rare segments, with 29% of customers, are left out."]);
     expect(() => marketOf({ ...PAPER_HOTELS, minCustomers: 251 })).toThrow("No segment has 251 customers");
   });
 

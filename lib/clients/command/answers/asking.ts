@@ -10,7 +10,9 @@ import { ServiceError } from "../../api-client/service-error.ts";
 import { repeatable, type ServiceOptions, wholeNumber } from "../options.ts";
 import { itemTable } from "./tables.ts";
 
-export interface RankingFlags<By = RankingName> extends ServiceOptions, Omit<ScopeOptions, "exclude" | "own"> {
+export interface RankingFlags<By = RankingName>
+  extends ServiceOptions,
+    Omit<ScopeOptions, "exclude" | "own" | "ownRows"> {
   k?: number;
   by?: By;
   needs?: string[];
@@ -58,13 +60,6 @@ export const withClosestOptions = (command: Command): Command =>
   ).addOption(
     new Option("--by <ranking>", "what makes a rival close (default: closest)").choices(closeRankingSchema.options),
   );
-
-/** The ranking to show a reader. With --json the API's default holds, as programs expect. */
-export async function rankingToShow(client: Client, market: string, { by, json }: RankingFlags) {
-  if (by || json) return { by, rankings: [], notes: [] };
-  const { rankings, notes } = await client.call("GET /v1/markets/{market}/features", { market });
-  return { by: rankings[0], rankings, notes };
-}
 
 export function narrowingOf({ scope, same, different, within, km, where, needs }: Narrowing): Narrowing {
   return { scope, same, different, within, km, where, needs };

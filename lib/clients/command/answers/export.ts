@@ -1,11 +1,9 @@
 import { createWriteStream } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import type { ExportResult, RivalOfResult } from "../../../api/answers/schemas.ts";
 import { counted } from "../../../core/wording.ts";
-import { exportColumns } from "../../../markets/engine/answers/export.ts";
-import type { RankingName } from "../../../markets/engine/schemas/answers.ts";
 import type { Job } from "../../../platform/jobs/schema.ts";
 import type { Client } from "../../api-client/client.ts";
 import { finishJob } from "../jobs.ts";
@@ -13,7 +11,7 @@ import { serviceCommand, UsageError } from "../options.ts";
 import { refuseToOverwrite } from "../output-file.ts";
 import { withService } from "../service.ts";
 import { plain, printResult, say, table } from "../terminal.ts";
-import { findId, questionOf, type RankingFlags, rankingToShow, withRankingOptions } from "./asking.ts";
+import { findId, questionOf, type RankingFlags, withRankingOptions } from "./asking.ts";
 import {
   ALIKE,
   approximateLine,
@@ -47,6 +45,8 @@ async function* forTerminal(texts: AsyncIterable<string>): AsyncGenerator<string
 interface ExportFlags extends RankingFlags {
   out?: string;
   force?: boolean;
+  headings?: "names" | "labels";
+  portfolio?: boolean;
 }
 
 const isWorkbook = (file = ""): boolean => /\.xlsx$/i.test(file);
@@ -61,17 +61,24 @@ async function saveTable(client: Client, job: Job, file: string): Promise<void> 
 const withFileOptions = (command: Command, saves: string): Command =>
   withRankingOptions(command)
     .option("--out <file>", `${saves} in this .csv or .xlsx file; xlsx keeps long ids whole in a spreadsheet`)
+    .addOption(
+      new Option("--headings <kind>", "labels are for people, with rounded figures (default: names)").choices([
+        "names",
+        "labels",
+      ]),
+    )
     .option("--force", "replace that file even if it is no earlier export");
 
-async function bodyOf(options: ExportFlags, by: RankingName | undefined) {
-  if (options.out && !options.force) await refuseToOverwrite(options.out, exportColumns("overlap").slice(0, 5));
-  return { ...questionOf(options), by, ...(isWorkbook(options.out) && { format: "xlsx" as const }) };
-}
+/** How an export starts, with either kind of heading. */
+const FIRST_HEADINGS = [
+  ["item_id", "item_name", "rank", "rival_id"],
+  ["Id", "Name", "Rank", "Rival's id"],
+];
 
-/** A market file from before `closest` keeps the export that programs expect of it. */
-async function rankingToExport(client: Client, market: string): Promise<RankingName | undefined> {
-  const { definition } = await client.call("GET /v1/markets/{market}/definition", { market });
-  return definition.closest && "closest";
+async function bodyOf(options: ExportFlags) {
+  const { out, force, headings } = options;
+  if (out && !force) await refuseToOverwrite(out, FIRST_HEADINGS);
+  return { ...questionOf(options), headings, ...(isWorkbook(out) && { format: "xlsx" as const }) };
 }
 
 const askedText = ({ by, narrowing }: ExportResult | RivalOfResult): string => [`by ${by}`, ...narrowing].join(", ");
@@ -102,12 +109,17 @@ function renderRivalOf(answer: RivalOfResult): string {
 }
 
 export function addExportCommands(program: Command): void {
-  withFileOptions(serviceCommand(program, "export <market>", "print every item's top-k as CSV"), "save it").action(
-    (market: string, options: ExportFlags) => {
+  withFileOptions(
+    serviceCommand(program, "export <market> [item...]", "print the top-k of these items, or of all, as CSV"),
+    "save it",
+  )
+    .option("--portfolio", "only the lists of the market file's portfolio")
+    .action((market: string, names: string[], options: ExportFlags) => {
       const { out, json } = options;
       if (json && !out) throw new UsageError("An export is CSV. With --out FILE, --json prints a summary of it.");
       return withService(options, async (client) => {
-        const body = await bodyOf(options, options.by ?? (await rankingToExport(client, market)));
+        const items = await Promise.all(names.map((name) => findId(client, market, name)));
+        const body = { ...(await bodyOf(options)), items, own: items, portfolio: options.portfolio };
         const started = await client.call("POST /v1/markets/{market}/exports", { market, body });
         const job = await finishJob<ExportResult>(client, started, RANKING);
         const approximate = approximateLine(job.result);
@@ -120,14 +132,12 @@ export function addExportCommands(program: Command): void {
           (result) => `Saved ${counted(result.rows, "row")} in ${out}, ${askedText(result)}.`,
         );
       });
-    },
-  );
+    });
 
   const rivalOf = serviceCommand(program, "rival-of <market> <item>", "list who counts an item as a rival");
   withFileOptions(rivalOf, "also save the whole list").action((market: string, name: string, options: ExportFlags) =>
     withService(options, async (client) => {
-      const { by } = await rankingToShow(client, market, options);
-      const body = { item: await findId(client, market, name), ...(await bodyOf(options, by)) };
+      const body = { item: await findId(client, market, name), ...(await bodyOf(options)) };
       const started = await client.call("POST /v1/markets/{market}/rival-of", { market, body });
       const job = await finishJob<RivalOfResult>(client, started, RANKING);
       if (options.out) await saveTable(client, job, options.out);

@@ -6,7 +6,7 @@ import { ALGORITHMS } from "../../../markets/engine/search/types.ts";
 import { serviceCommand } from "../options.ts";
 import { withService } from "../service.ts";
 import { type Column, printResult } from "../terminal.ts";
-import { findId, questionOf, type RankingFlags, rankingToShow, withRankingOptions } from "./asking.ts";
+import { findId, questionOf, type RankingFlags, withRankingOptions } from "./asking.ts";
 import {
   amongLine,
   competitorTable,
@@ -66,18 +66,21 @@ export function addTopCommand(program: Command): void {
     .addOption(new Option("--algorithm <name>", "all give the same list (default: cminer++)").choices(ALGORITHMS))
     .action((market: string, name: string, options: RankingFlags & { algorithm?: (typeof ALGORITHMS)[number] }) =>
       withService(options, async (client) => {
-        const { by, rankings, notes } = await rankingToShow(client, market, options);
         const query = {
           item: await findId(client, market, name),
           ...questionOf(options),
-          by,
           algorithm: options.algorithm,
           with: options.json ? undefined : ["standing" as const],
         };
         const ask = (more = {}) =>
           client.call("GET /v1/markets/{market}/competitors", { market, query: { ...query, ...more } });
         const answer = await ask();
-        const also = rankings.length > 1 ? await ask({ by: rankings[1], k: ALSO_SHOWN, with: undefined }) : undefined;
+        const isBare = !options.by && !options.json;
+        const { rankings = [], notes = [] } = isBare
+          ? await client.call("GET /v1/markets/{market}/features", { market })
+          : {};
+        const second = rankings.find((by) => by !== answer.by);
+        const also = second && (await ask({ by: second, k: ALSO_SHOWN, with: undefined }));
         printResult(options, answer, () => renderTop(answer, also, notes));
       }),
     );

@@ -6,7 +6,7 @@ import type { Value } from "../../../markets/engine/schemas/items.ts";
 import { repeatable, serviceCommand, UsageError } from "../options.ts";
 import { withService } from "../service.ts";
 import { printResult } from "../terminal.ts";
-import { findId, questionOf, type RankingFlags, rankingToShow, withRankingOptions } from "./asking.ts";
+import { findId, questionOf, type RankingFlags, withRankingOptions } from "./asking.ts";
 import {
   amongLine,
   competitorTable,
@@ -100,8 +100,7 @@ export function addWhatIfCommand(program: Command): void {
     const values = changesOf(options);
     return withService(options, async (client) => {
       const item = name === undefined ? undefined : await findId(client, market, name);
-      const { by } = await rankingToShow(client, market, options);
-      const body = { item, name: options.name, values, ...questionOf(options), by };
+      const body = { item, name: options.name, values, ...questionOf(options) };
       printResult(options, await client.call("POST /v1/markets/{market}/competitors", { market, body }), renderWhatIf);
     });
   });

@@ -13,6 +13,8 @@ export interface InsightFlags extends ServiceOptions, Narrowing {
   period?: string;
   from?: string;
   to?: string;
+  last?: number;
+  only?: string[];
 }
 
 /** A command about one item, several, a group or, with none of them, the portfolio. */
@@ -30,16 +32,23 @@ export const withRivalOptions = (command: Command): Command =>
       .option("-k <number>", "how many of the closest rivals (default: 5)", wholeNumber(1, MAX_COMPARED_RIVALS)),
   );
 
-export const withPeriodOptions = (command: Command): Command =>
+export const withReviewOptions = (command: Command): Command =>
   command
     .option("--period <period>", "only this year, quarter or month: 2025, 2025-Q1 or 2025-03")
     .option("--from <period>", "only from the start of this one")
-    .option("--to <period>", "only up to the end of this one");
+    .option("--to <period>", "only up to the end of this one")
+    .option("--last <months>", "only so many months, up to the market's last", wholeNumber(1, 1200))
+    .option("--only <attribute=value>", "only reviews with this value, such as country=DE (repeatable)", repeatable);
 
 const findIds = (client: Client, market: string, names: string[] = []): Promise<string[]> =>
   Promise.all(names.map((name) => findId(client, market, name)));
 
-export const periodOf = ({ period, from = period, to = period }: InsightFlags) => ({ from, to });
+export const reviewsOf = ({ period, from = period, to = period, last, only }: InsightFlags) => ({
+  from,
+  to,
+  last,
+  only,
+});
 
 export async function subjectOf(client: Client, market: string, names: string[], { group }: InsightFlags) {
   return { item: await findIds(client, market, names), group };
@@ -48,5 +57,6 @@ export async function subjectOf(client: Client, market: string, names: string[],
 export async function comparisonOf(client: Client, market: string, names: string[], flags: InsightFlags) {
   const { rivalGroup, k } = flags;
   const subject = await subjectOf(client, market, names, flags);
-  return { ...subject, rival: await findIds(client, market, flags.rival), rivalGroup, k, ...narrowingOf(flags) };
+  const rival = await findIds(client, market, flags.rival);
+  return { ...subject, ...reviewsOf(flags), rival, rivalGroup, k, ...narrowingOf(flags) };
 }

@@ -11,10 +11,10 @@ import { printResult, say } from "../terminal.ts";
 import {
   comparisonOf,
   type InsightFlags,
-  periodOf,
+  reviewsOf,
   subjectCommand,
   subjectOf,
-  withPeriodOptions,
+  withReviewOptions,
   withRivalOptions,
 } from "./asking.ts";
 import { renderBrief, renderGroups, renderOpinions, renderSentences, renderTrend } from "./render.ts";
@@ -24,7 +24,6 @@ interface SentenceFlags extends InsightFlags {
   polarity?: Sentence["polarity"];
   search?: string;
   phrase?: string;
-  unsure?: boolean;
   limit: number;
 }
 
@@ -42,7 +41,11 @@ function briefFile(file: string, earlier?: string[]): string[] {
 }
 
 function addTrend(program: Command): void {
-  withRivalOptions(subjectCommand(program, "trend", "show stars and opinions over time, and when they shifted"))
+  withRivalOptions(
+    withReviewOptions(
+      subjectCommand(program, "trend", "show stars, marks and opinions over time, and when they shifted"),
+    ),
+  )
     .addOption(
       new Option("--per <period>", "the length of a period (default: what suits the reviews)").choices(
         perSchema.options,
@@ -61,52 +64,51 @@ function addTrend(program: Command): void {
 }
 
 function addOpinions(program: Command): void {
-  withRivalOptions(
-    withPeriodOptions(subjectCommand(program, "opinions", "compare praise and complaints with rivals'")),
-  ).action((market: string, names: string[], flags: InsightFlags) =>
-    withService(flags, async (client) => {
-      const query = { ...(await comparisonOf(client, market, names, flags)), ...periodOf(flags) };
-      printResult(flags, await client.call("GET /v1/markets/{market}/opinions", { market, query }), renderOpinions);
-    }),
-  );
+  withRivalOptions(withReviewOptions(subjectCommand(program, "opinions", "compare praise and complaints with rivals'")))
+    .option("--split <attribute>", "also give the figures for each value of this attribute")
+    .action((market: string, names: string[], flags: InsightFlags & { split?: string }) =>
+      withService(flags, async (client) => {
+        const query = { ...(await comparisonOf(client, market, names, flags)), split: flags.split };
+        printResult(flags, await client.call("GET /v1/markets/{market}/opinions", { market, query }), renderOpinions);
+      }),
+    );
 }
 
 function addSentences(program: Command): void {
-  withPeriodOptions(subjectCommand(program, "sentences", "list the newest review sentences"))
+  withReviewOptions(subjectCommand(program, "sentences", "list the newest review sentences"))
     .option("--feature <name>", "only those about this opinion feature")
     .addOption(new Option("--polarity <side>", "only this side").choices(sentenceSchema.shape.polarity.options))
-    .option("--search <words>", "only those with these words, or parts of words")
+    .option("--search <words>", "only those with these words, or parts of words, under any topic or none")
     .option("--phrase <words>", "only those with this very phrase")
-    .option("--unsure", "also those that are too unclear to quote")
     .addOption(limitOption("sentences"))
     .action((market: string, names: string[], flags: SentenceFlags) =>
       withService(flags, async (client) => {
         const { feature, polarity, search: q, phrase, limit } = flags;
-        const filter = { feature, polarity, q, phrase, limit, unsure: flags.unsure ? ("show" as const) : undefined };
-        const query = { ...(await subjectOf(client, market, names, flags)), ...periodOf(flags), ...filter };
+        const filter = { feature, polarity, q, phrase, limit };
+        const query = { ...(await subjectOf(client, market, names, flags)), ...reviewsOf(flags), ...filter };
         printResult(flags, await client.call("GET /v1/markets/{market}/sentences", { market, query }), renderSentences);
       }),
     );
 }
 
 function addGroups(program: Command): void {
-  withPeriodOptions(serviceCommand(program, "groups <market>", "roll reviews up by brand or owner"))
+  withReviewOptions(serviceCommand(program, "groups <market>", "roll reviews up by brand or owner"))
     .option("--by <column>", "a column of the scope, or a categorical feature (default: the brand or owner)")
     .addOption(limitOption("groups"))
     .action((market: string, flags: InsightFlags & { by?: string; limit: number }) =>
       withService(flags, async (client) => {
-        const query = { by: flags.by, limit: flags.limit, ...periodOf(flags) };
+        const query = { by: flags.by, limit: flags.limit, ...reviewsOf(flags) };
         printResult(flags, await client.call("GET /v1/markets/{market}/groups", { market, query }), renderGroups);
       }),
     );
 }
 
 function addBrief(program: Command): void {
-  withRivalOptions(withPeriodOptions(subjectCommand(program, "brief", "say where you stand and what to do next")))
+  withRivalOptions(withReviewOptions(subjectCommand(program, "brief", "say where you stand and what to do next")))
     .option("--out <file>", "save the whole brief as .html, or its tables as .xlsx (repeatable)", briefFile)
     .action((market: string, names: string[], flags: InsightFlags & { out?: string[] }) =>
       withService(flags, async (client) => {
-        const query = { ...(await comparisonOf(client, market, names, flags)), ...periodOf(flags) };
+        const query = await comparisonOf(client, market, names, flags);
         if (!flags.out)
           return printResult(
             flags,

@@ -1,20 +1,18 @@
 import { useMutation } from "@tanstack/react-query";
-import { briefPage } from "../../../markets/insights/brief/page.ts";
+import { BriefPage } from "../../../markets/insights/brief/page.tsx";
 import { client } from "../client.ts";
 import { useAnswer, useMarket } from "../markets/market.ts";
 import { Button } from "../parts/controls.tsx";
 import { useTitle } from "../parts/page.tsx";
 import { ErrorNotice, Loaded } from "../parts/states.tsx";
-import { ChooseSubject, OtherSubjects, PeriodChoice, StartAgain } from "./choices.tsx";
-import { Drawn } from "./drawn.tsx";
-import { useComparison, useEvidenceLink, usePeriod, useSubject } from "./question.ts";
-import { Sentences } from "./sentences.tsx";
+import { ChooseSubject, OtherSubjects, ReviewChoice, RivalChoice, StartAgain } from "./choices.tsx";
+import { useComparison, useSubject } from "./question.ts";
+import { WithSentences } from "./sentences.tsx";
 
 function OfSubject() {
   const { market } = useMarket();
-  const question = { ...useComparison(), ...usePeriod() };
+  const question = useComparison();
   const query = useAnswer("brief", question);
-  const link = useEvidenceLink();
   const download = useMutation({
     async mutationFn(ending: string) {
       const { files = [] } = await client.finish(
@@ -35,7 +33,7 @@ function OfSubject() {
               <div className="actions">
                 <OtherSubjects />
               </div>
-              <PeriodChoice dates={brief.opinions.dates} usual="The usual" />
+              <ReviewChoice opinions={brief.opinions} />
               <div className="actions">
                 <Button
                   kind="primary"
@@ -51,9 +49,9 @@ function OfSubject() {
                 <Button onClick={() => print()}>Print</Button>
               </div>
             </div>
+            <RivalChoice opinions={brief.opinions} />
             {download.error && <ErrorNotice error={download.error} />}
-            <Drawn markup={briefPage(brief, link)} />
-            <Sentences />
+            <BriefPage brief={brief} />
           </>
         )}
       </Loaded>
@@ -62,6 +60,11 @@ function OfSubject() {
 }
 
 export default function Brief() {
-  if (useSubject()) return <OfSubject />;
+  if (useSubject())
+    return (
+      <WithSentences>
+        <OfSubject />
+      </WithSentences>
+    );
   return <ChooseSubject view="brief" lead="One page for the boss: where you stand, what moved and what to do next." />;
 }

@@ -1,8 +1,7 @@
-import type { OpinionsQuestion } from "../../../markets/insights/opinions.ts";
+import type { ComparisonQuestion } from "../../../markets/insights/comparison.ts";
 import type { SubjectQuestion } from "../../../markets/insights/subject.ts";
-import type { EvidenceLink } from "../../../markets/insights/topic-table.ts";
 import { address, type Query, useParams } from "../address.ts";
-import { useScope } from "../markets/view-state.ts";
+import { useReviewChoice, useScope } from "../markets/view-state.ts";
 
 /** From the URL: a group, else the portfolio if `of` says so, else the chosen item. Nothing if none is chosen. */
 export function useSubject(): SubjectQuestion | undefined {
@@ -13,14 +12,15 @@ export function useSubject(): SubjectQuestion | undefined {
   return item ? { item: [item] } : undefined;
 }
 
-export function useComparison(): OpinionsQuestion {
+/** The one question that every view of the reviews asks. */
+export function useComparison(): ComparisonQuestion {
   const params = useParams();
-  return { ...useSubject(), ...useScope(), rival: params.getAll("vs"), rivalGroup: params.get("vsGroup") ?? undefined };
-}
-
-export function usePeriod(): { from?: string; to?: string } {
-  const params = useParams();
-  return { from: params.get("from") ?? undefined, to: params.get("to") ?? undefined };
+  const rivals = {
+    rival: params.getAll("vs"),
+    rivalGroup: params.get("vsGroup") ?? undefined,
+    k: params.has("alone") ? 0 : undefined,
+  };
+  return { ...useSubject(), ...useScope(), ...useReviewChoice(), ...rivals };
 }
 
 /** A URL with all that this one has, but for the changes. */
@@ -28,10 +28,4 @@ export function useChangedLink(): (changes: Query, path?: string) => string {
   const params = useParams();
   const kept = Object.fromEntries([...params.keys()].map((name) => [name, params.getAll(name)]));
   return (changes, path = location.pathname) => address(path, { ...kept, ...changes });
-}
-
-/** Sentences open over the view, which keeps its place. */
-export function useEvidenceLink(): EvidenceLink {
-  const link = useChangedLink();
-  return (question) => link({ said: address("", question as Query) });
 }

@@ -1,27 +1,25 @@
-import { label } from "../../../core/wording.ts";
-import type { StarScale } from "../../../markets/insights/history.ts";
-import type { Sentence } from "../../../markets/insights/schemas.ts";
+import { capital } from "../../../core/wording.ts";
+import type { Legend, Sentence } from "../../../markets/insights/schemas.ts";
 import { sourceText } from "../../../markets/insights/wording.ts";
 
 const KINDS = { positive: "praise", negative: "complaint", neutral: "mention" };
 
 interface QuoteProps {
   sentence: Sentence;
-  scale?: StarScale;
+  legend: Legend;
   withItem?: boolean;
   withFeature?: boolean;
 }
 
-export function Quote({ sentence, scale, withItem, withFeature }: QuoteProps) {
-  const { text, polarity, language, item, feature, sure } = sentence;
+export function Quote({ sentence, legend, withItem, withFeature }: QuoteProps) {
+  const { text, polarity, language, item, feature } = sentence;
   const facts = [
-    sourceText(sentence, scale),
+    sourceText(sentence, legend.scale),
     withItem && item.name,
-    withFeature && label(feature),
-    !sure && "Not sure",
+    withFeature && feature && capital(legend.labels[feature]),
   ];
   return (
-    <blockquote className={sure ? KINDS[polarity] : KINDS.neutral}>
+    <blockquote className={KINDS[polarity]}>
       <span className="unseen">{KINDS[polarity]}: </span>
       <span lang={language} dir="auto">
         {text}

@@ -1,21 +1,23 @@
 import { useEffect } from "react";
 import { Link } from "wouter";
 import { counted } from "../../../core/wording.ts";
+import { Evidence } from "../../../markets/insights/views/evidence.tsx";
 import { ratingText } from "../../../markets/insights/wording.ts";
+import { useParams } from "../address.ts";
 import { useAnswer, useMarket } from "../markets/market.ts";
 import { Heading } from "../parts/page.tsx";
 import { Loaded } from "../parts/states.tsx";
-import { ChooseSubject, OtherSubjects, RivalChoice, StartAgain } from "./choices.tsx";
+import { ChooseSubject, OtherSubjects, ReviewChoice, RivalChoice, StartAgain } from "./choices.tsx";
 import { Groups } from "./groups.tsx";
-import { useChangedLink, useComparison, usePeriod, useSubject } from "./question.ts";
-import { Sentences } from "./sentences.tsx";
+import { useChangedLink, useComparison, useSubject } from "./question.ts";
+import { WithSentences } from "./sentences.tsx";
 import { Topics } from "./topics.tsx";
 import { Trends } from "./trends.tsx";
 
 function OfSubject() {
   const { market } = useMarket();
   const link = useChangedLink();
-  const query = useAnswer("opinions", { ...useComparison(), ...usePeriod() });
+  const query = useAnswer("opinions", { ...useComparison(), split: useParams().get("split") ?? undefined });
   const names = [query.data?.subject.name, query.data?.rivals.map(({ name }) => name)].join();
   // The table of groups is at the foot of the page, and what it changes is at the top.
   useEffect(() => void (names && scrollTo(0, 0)), [names]);
@@ -28,7 +30,7 @@ function OfSubject() {
           const rated =
             totals.rating === undefined
               ? ""
-              : `, rated ${ratingText(totals, scale)} against ${ratingText(totals.rivals, scale)} for rivals`;
+              : `, rated ${ratingText(totals, scale)}${totals.rivals.rated > 0 ? ` against ${ratingText(totals.rivals, scale)} for rivals` : ""}`;
           return (
             <>
               <Heading
@@ -37,6 +39,9 @@ function OfSubject() {
                 actions={
                   <>
                     <OtherSubjects />
+                    <Evidence of={{}} className="button">
+                      Search the reviews
+                    </Evidence>
                     <Link className="button primary" href={link({}, `/markets/${market}/brief`)}>
                       Make the brief
                     </Link>
@@ -44,10 +49,10 @@ function OfSubject() {
                 }
               />
               <RivalChoice opinions={opinions} />
+              <ReviewChoice opinions={opinions} />
               {opinions.dates && <Trends />}
               <Topics opinions={opinions} />
               <Groups />
-              <Sentences />
             </>
           );
         }}
@@ -57,7 +62,12 @@ function OfSubject() {
 }
 
 export default function Reviews() {
-  if (useSubject()) return <OfSubject />;
+  if (useSubject())
+    return (
+      <WithSentences>
+        <OfSubject />
+      </WithSentences>
+    );
   return (
     <>
       <ChooseSubject view="reviews" lead="See what is praised and faulted, and what has changed." />

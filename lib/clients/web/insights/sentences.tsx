@@ -1,16 +1,19 @@
-import { useId, useState } from "react";
-import { counted, label, quoted, whole } from "../../../core/wording.ts";
-import { spanText } from "../../../markets/insights/periods.ts";
+import { type ReactNode, useId, useState } from "react";
+import { Link } from "wouter";
+import { capital, counted, quoted } from "../../../core/wording.ts";
 import type { Sentence } from "../../../markets/insights/schemas.ts";
-import { setParams, useParams } from "../address.ts";
+import { EvidenceLink, type EvidenceProps } from "../../../markets/insights/views/evidence.tsx";
+import { selectionText } from "../../../markets/insights/wording.ts";
+import { address, type Query, setParams, useParams } from "../address.ts";
 import { useMarket } from "../markets/market.ts";
-import { Checkbox, Input, RemoveButton, Select } from "../parts/controls.tsx";
+import { useReviewChoice } from "../markets/view-state.ts";
+import { Input, RemoveButton, Select } from "../parts/controls.tsx";
 import { NextPage } from "../parts/lists.tsx";
 import { Notes, numbered } from "../parts/page.tsx";
 import { usePages } from "../parts/queries.ts";
 import { Loaded } from "../parts/states.tsx";
 import { useThrottled } from "../parts/throttle.ts";
-import { useSubject } from "./question.ts";
+import { useChangedLink, useSubject } from "./question.ts";
 import { Quote } from "./quote.tsx";
 
 const SIDES = [
@@ -23,24 +26,28 @@ const open = (dialog: HTMLDialogElement | null): void => dialog?.showModal();
 const close = (): void => setParams({ said: undefined });
 
 function SentenceDialog({ asked }: { asked: string }) {
-  const { item, feature, polarity: side = "", phrase, from, to } = Object.fromEntries(new URLSearchParams(asked));
-  const { market, version } = useMarket();
+  const params = new URLSearchParams(asked);
+  const { item, feature, polarity: side = "", phrase, from, to } = Object.fromEntries(params);
+  const { market, version, labelOf } = useMarket();
+  const { only = [], ...period } = useReviewChoice();
+  // A filter of the link's own takes the place of the page's on the same attribute.
+  const own = params.getAll("only");
+  const kept = only.filter((filter) => !own.some((other) => other.split("=")[0] === filter.split("=")[0]));
   const subject = useSubject();
   const id = useId();
   const [typed, setTyped] = useState("");
   const [polarity, setPolarity] = useState(side);
-  const [withUnsure, setWithUnsure] = useState(false);
   const query = {
     ...(item ? { item: [item] } : subject),
-    ...{ feature, phrase, from, to, limit: 50 },
+    ...(from || to ? { from, to } : period),
+    ...{ feature, phrase, only: [...kept, ...own], limit: 50 },
     polarity: (polarity || undefined) as Sentence["polarity"] | undefined,
     q: useThrottled(typed.trim(), 200),
-    unsure: withUnsure || polarity === "neutral" ? ("show" as const) : undefined,
   };
   const found = usePages("GET /v1/markets/{market}/sentences", { market, query }, version);
   const facts = [
     found.data?.pages[0].subject.name,
-    from && to && spanText({ from, to }),
+    found.data && selectionText(found.data.pages[0]),
     phrase && `with ${quoted(phrase)}`,
   ];
   return (
@@ -48,7 +55,7 @@ function SentenceDialog({ asked }: { asked: string }) {
       <div className="stack">
         <div className="card-head">
           <div>
-            <h2 id={id}>{feature ? label(feature) : "All topics"}</h2>
+            <h2 id={id}>{feature ? capital(labelOf(feature)) : "All topics"}</h2>
             <p className="muted">{facts.filter(Boolean).join(" · ")}</p>
           </div>
           <RemoveButton label="Close" onClick={close} />
@@ -58,20 +65,15 @@ function SentenceDialog({ asked }: { asked: string }) {
           <Select label="Side" none="Any" value={polarity} options={SIDES} onChange={setPolarity} />
         </div>
         <Loaded query={found}>
-          {({ pages: [{ total, unsure, scale, subject, notes }], pages }) => (
+          {({ pages: [{ total, subject, notes }], pages }) => (
             <div className="quotes">
               <p role="status">{counted(total, "sentence")}</p>
-              {unsure > 0 && polarity !== "neutral" && (
-                <Checkbox checked={withUnsure} onChange={setWithUnsure}>
-                  Also show the {whole(unsure)} that Compset is not sure of
-                </Checkbox>
-              )}
               <Notes notes={notes} />
               {numbered(pages.flatMap(({ sentences }) => sentences)).map(([key, sentence]) => (
                 <Quote
                   key={key}
                   sentence={sentence}
-                  scale={scale}
+                  legend={pages[0]}
                   withItem={subject.items > 1}
                   withFeature={!feature}
                 />
@@ -85,8 +87,19 @@ function SentenceDialog({ asked }: { asked: string }) {
   );
 }
 
-/** The sentences behind the count that was clicked, if one was. */
-export function Sentences() {
+/** Sentences open over the view, which keeps its place. */
+function ToSentences({ of, label, ...rest }: EvidenceProps) {
+  const said = address("", of as Query) || "?";
+  return <Link href={useChangedLink()({ said })} aria-label={label} {...rest} />;
+}
+
+/** Makes each count inside a link, and shows the sentences behind the one that was clicked. */
+export function WithSentences({ children }: { children: ReactNode }) {
   const asked = useParams().get("said");
-  return asked === null ? null : <SentenceDialog key={asked} asked={asked} />;
+  return (
+    <EvidenceLink value={ToSentences}>
+      {children}
+      {asked !== null && <SentenceDialog key={asked} asked={asked} />}
+    </EvidenceLink>
+  );
 }

@@ -1,17 +1,15 @@
-import { shiftList } from "../../../markets/insights/brief/page.ts";
-import { plainTag, tag } from "../../../markets/insights/markup.ts";
 import type { Per } from "../../../markets/insights/periods.ts";
-import type { Shift, Trend } from "../../../markets/insights/schemas.ts";
-import { type Plotted, plottedOf, trendChart, trendKey } from "../../../markets/insights/trend-chart.ts";
-import { NOTHING_MOVED, stillText } from "../../../markets/insights/wording.ts";
+import type { Trend } from "../../../markets/insights/schemas.ts";
+import { type ListedShift, ShiftList } from "../../../markets/insights/views/shift-list.tsx";
+import { plottedOf, TrendChart, TrendKey } from "../../../markets/insights/views/trend-chart.tsx";
+import { type Measured, NOTHING_MOVED, stillText } from "../../../markets/insights/wording.ts";
 import { setParams, useParams } from "../address.ts";
 import { useAnswer } from "../markets/market.ts";
 import { Select } from "../parts/controls.tsx";
 import { LongList } from "../parts/lists.tsx";
 import { Card, Notes } from "../parts/page.tsx";
 import { Loaded } from "../parts/states.tsx";
-import { Drawn } from "./drawn.tsx";
-import { useComparison, useEvidenceLink } from "./question.ts";
+import { useComparison } from "./question.ts";
 
 const PERS = [
   ["month", "By month"],
@@ -19,8 +17,8 @@ const PERS = [
   ["year", "By year"],
 ] as const;
 
-/** The stars, and then each topic, the most mentioned first. */
-function allPlotted({ features, periods, shifts, complaintShifts }: Trend): Plotted[] {
+/** The stars, the marks, and then each topic, the most mentioned first. */
+function allPlotted({ features, markScales, periods, shifts, complaintShifts }: Trend): Measured[] {
   const sum = (feature: string, count: "mentions" | "positive") =>
     periods.reduce((total, period) => total + period.features[feature][count], 0);
   const topics = features
@@ -28,39 +26,31 @@ function allPlotted({ features, periods, shifts, complaintShifts }: Trend): Plot
     .filter(({ mentions }) => mentions > 0)
     .sort((a, b) => b.mentions - a.mentions)
     .map(
-      (topic) => [...complaintShifts, ...shifts].find(({ feature }) => feature === topic.feature) ?? plottedOf(topic),
+      (topic) =>
+        [...complaintShifts, ...shifts].find(
+          ({ feature, measure }) => feature === topic.feature && measure !== "mark",
+        ) ?? plottedOf(topic),
     );
-  return [{ feature: "rating", measure: "rating" }, ...topics];
+  const marks = Object.keys(markScales).map((feature): Measured => ({ feature, measure: "mark" }));
+  return [{ feature: "rating", measure: "rating" }, ...marks, ...topics];
 }
 
+/** `still` is what to say if nothing moved. */
 function Shifts({
   title,
   shifts,
-  scale,
+  trend,
   still,
 }: {
   title: string;
-  shifts: (Shift & { item?: { id: string; name: string } })[];
-  scale: Trend["scale"];
-  /** What to say if nothing moved. */
+  shifts: ListedShift[];
+  trend: Trend;
   still: string;
 }) {
-  const link = useEvidenceLink();
-  const evidence = ({ feature, measure, better, after, item }: (typeof shifts)[number]) => {
-    const polarity = better ? "positive" : "negative";
-    const href = link({
-      item: item?.id,
-      feature: measure === "rating" ? undefined : feature,
-      polarity,
-      from: after.from,
-      to: after.to,
-    });
-    return [" ", tag("a", { href }, "Read them")];
-  };
   return (
     <Card title={title} lead={shifts.length === 0 && still}>
       <LongList entries={shifts} first={4}>
-        {(shown) => shown.length > 0 && <Drawn markup={shiftList(shown, scale, evidence)} />}
+        {(shown) => shown.length > 0 && <ShiftList shifts={shown} trend={trend} />}
       </LongList>
     </Card>
   );
@@ -68,16 +58,11 @@ function Shifts({
 
 export function Trends() {
   const per = (useParams().get("per") ?? undefined) as Per | undefined;
-  const link = useEvidenceLink();
   const query = useAnswer("trend", { ...useComparison(), per, with: ["rival-shifts"] });
   return (
     <Loaded query={query}>
       {(trend) => {
         if (trend.periods.length === 0) return <Notes notes={trend.notes} />;
-        const charts = allPlotted(trend).map((plotted) => {
-          const feature = plotted.measure === "rating" ? undefined : plotted.feature;
-          return trendChart(trend, plotted, { link: (period) => link({ feature, from: period, to: period }) });
-        });
         const own = [...trend.shifts, ...trend.complaintShifts].sort((a, b) => b.since.localeCompare(a.since));
         return (
           <>
@@ -86,7 +71,7 @@ export function Trends() {
               lead="Click a point for the sentences behind it. A hollow one rests on fewer than five reviews."
               actions={
                 <Select
-                  label="Period"
+                  label="Length of a period"
                   hideLabel
                   value={trend.per}
                   options={PERS}
@@ -94,16 +79,20 @@ export function Trends() {
                 />
               }
             >
-              <Drawn markup={trendKey(trend)} />
-              <Drawn markup={plainTag("div.trend-charts", charts)} />
+              <TrendKey trend={trend} />
+              <div className="trend-charts">
+                {allPlotted(trend).map((plotted) => (
+                  <TrendChart key={`${plotted.measure} ${plotted.feature}`} trend={trend} plotted={plotted} />
+                ))}
+              </div>
               <Notes notes={trend.notes} />
             </Card>
             <div className="pair">
-              <Shifts title="What moved for you" shifts={own} scale={trend.scale} still={stillText(trend)} />
+              <Shifts title="What moved for you" shifts={own} trend={trend} still={stillText(trend)} />
               <Shifts
                 title="What moved for rivals"
                 shifts={trend.rivalShifts ?? []}
-                scale={trend.scale}
+                trend={trend}
                 still={NOTHING_MOVED}
               />
             </div>

@@ -1,7 +1,7 @@
 import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
 import type { MarketStatus } from "../../../api/markets/schemas.ts";
-import { counted, listed, whole } from "../../../core/wording.ts";
+import { counted, listed, whole, withoutKeys } from "../../../core/wording.ts";
 import type { Finding, MarketReport } from "../../../markets/indexing/report.ts";
 import type { MarketDefinition } from "../../../markets/market-file/definition.ts";
 import { ServiceError } from "../../api-client/service-error.ts";
@@ -21,10 +21,10 @@ const ROLES = { items: "Items", reviews: "Reviews", segments: "Searches or surve
 const FILES_NAMED = 3;
 
 function FindingRow({ message, examples }: Finding) {
-  if (examples.length === 0) return <p>{message}</p>;
+  if (examples.length === 0) return <p>{withoutKeys(message)}</p>;
   return (
     <details>
-      <summary>{message}</summary>
+      <summary>{withoutKeys(message)}</summary>
       <ul className="examples">
         {numbered(examples).map(([key, { file, row, column, text }]) => (
           <li key={key}>

@@ -11,15 +11,25 @@ import { RankingSelect, useRanking } from "./rankings.tsx";
 import { ScopeBar } from "./scope-bar.tsx";
 import { useScope } from "./view-state.ts";
 
-export function Export() {
+/** Of every item, or with `isOwn` of the portfolio. */
+export function Export({ isOwn = false }) {
   const { market, noun, nouns } = useMarket();
   const params = useParams();
   const format = params.get("format") === "csv" ? ("csv" as const) : ("xlsx" as const);
-  const body = { by: useRanking(), k: Number(params.get("k")) || 10, format, ...useScope() };
+  const scope = useScope();
+  const whose = isOwn && { items: scope.own, portfolio: true };
+  const body = {
+    by: useRanking(),
+    k: Number(params.get("k")) || 10,
+    format,
+    headings: "labels" as const,
+    ...scope,
+    ...whose,
+  };
   const { id: job, show } = useAskedJob(body);
   return (
-    <Card title="Export" lead={`Every ${noun}’s rivals, as a file for a spreadsheet.`}>
-      <ScopeBar />
+    <Card title="Export" lead={`${isOwn ? `Your ${nouns}’` : `Every ${noun}’s`} rivals, as a file for a spreadsheet.`}>
+      {!isOwn && <ScopeBar />}
       <div className="fields">
         <RankingSelect />
         <Select

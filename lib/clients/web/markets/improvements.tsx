@@ -1,10 +1,10 @@
 import { Link } from "wouter";
 import type { ImprovementsReply } from "../../../api/answers/schemas.ts";
-import { counted, label, percent, signedPercent } from "../../../core/wording.ts";
+import { capital, counted, percent, signedPercent } from "../../../core/wording.ts";
 import { LongList } from "../parts/lists.tsx";
 import { Card } from "../parts/page.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
-import { useAnswer } from "./market.ts";
+import { useAnswer, useMarket } from "./market.ts";
 import { useLinks, useScope } from "./view-state.ts";
 import { ValueText } from "./wording.tsx";
 
@@ -12,6 +12,7 @@ type Improvement = ImprovementsReply["improvements"][number];
 
 function Suggestion({ improvement, rivals }: { improvement: Improvement; rivals: number }) {
   const { feature, add, from, to, rivalsWithIt, relativeGain, reach } = improvement;
+  const name = capital(useMarket().labelOf(feature));
   const set = JSON.stringify({ [feature]: add ? { add: [add] } : to.value });
   const isOffer = add !== undefined || to.value === true;
   return (
@@ -19,10 +20,14 @@ function Suggestion({ improvement, rivals }: { improvement: Improvement; rivals:
       <div>
         <Link href={useLinks()("what-if", { set })}>
           {isOffer ? (
-            `Offer ${add ?? label(feature).toLowerCase()}`
+            add === undefined ? (
+              `${name}: from no to yes`
+            ) : (
+              `${name}: add “${add}”`
+            )
           ) : (
             <>
-              {label(feature)}: from <ValueText value={from} /> to {to.text}
+              {name}: from <ValueText value={from} /> to {to.text}
             </>
           )}
         </Link>

@@ -7,7 +7,7 @@ import { Heading } from "../parts/page.tsx";
 import { SearchBox } from "../parts/search-box.tsx";
 import { Loaded } from "../parts/states.tsx";
 import { useAnswer, useMarket } from "./market.ts";
-import { useLinks } from "./view-state.ts";
+import { NEW_SUBJECT, useLinks } from "./view-state.ts";
 import { reviewCount } from "./wording.tsx";
 
 const SUGGESTED = 6;
@@ -45,8 +45,7 @@ export function ItemSearch({ label, onPick, except = [] }: ItemSearchProps) {
   );
 }
 
-export const chooseItem = (item: string): void =>
-  setParams({ item, rival: undefined, set: undefined, job: undefined }, { step: true });
+export const chooseItem = (item: string): void => setParams({ ...NEW_SUBJECT, item, job: undefined }, { step: true });
 
 /** The first step of every view that is about one item. */
 export function ChooseItem({ view, lead }: { view: string; lead: string }) {

@@ -1,7 +1,7 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import { Link } from "wouter";
 import type { CompetitorsReply } from "../../../api/answers/schemas.ts";
-import { capital, counted, label, percent } from "../../../core/wording.ts";
+import { capital, counted, percent } from "../../../core/wording.ts";
 import type { RankingName } from "../../../markets/engine/schemas/answers.ts";
 import { setParams, useParams, webAddress } from "../address.ts";
 import { Button } from "../parts/controls.tsx";
@@ -23,7 +23,16 @@ import { StandingChart } from "./standing-chart.tsx";
 import { Strengths } from "./strengths.tsx";
 import { useLinks, useScope } from "./view-state.ts";
 import { WatchButton } from "./watch-button.tsx";
-import { APPROXIMATE, Estimates, ofMarket, reviewCount, shortName, ValueText, valueFor } from "./wording.tsx";
+import {
+  APPROXIMATE,
+  Estimates,
+  inOwnersWords,
+  ofMarket,
+  reviewCount,
+  shortName,
+  ValueText,
+  valueFor,
+} from "./wording.tsx";
 
 const FIRST_RIVALS = 5;
 const MOST_RIVALS = 100;
@@ -41,6 +50,10 @@ function Summary({ answer: { item, standing, competitors } }: { answer: Competit
   const price = valueFor(item.values, market.price);
   const { usual, better } = market.features.find(({ name }) => name === market.price) ?? {};
   const [closest] = competitors;
+  const standsAbove =
+    price?.betterThan === undefined
+      ? ""
+      : `${ofMarket(price.betterThan, market)} charge ${better === "lower" ? "more" : "less"}. `;
   return (
     <div className="stats">
       {closest && (
@@ -62,10 +75,10 @@ function Summary({ answer: { item, standing, competitors } }: { answer: Competit
         </Stat>
       )}
       {price && (
-        <Stat name={label(price.feature)} value={<ValueText value={price} />}>
+        <Stat name={capital(market.labelOf(price.feature))} value={<ValueText value={price} />}>
           {price.estimate
             ? "Yours is not in the data, so a typical one stands in"
-            : `${ofMarket(price.betterThan ?? 0, market)} charge ${better === "lower" ? "more" : "less"}. Typical is ${usual}`}
+            : `${standsAbove}Typical is ${usual}`}
         </Stat>
       )}
     </div>
@@ -117,7 +130,7 @@ function ItemHeading({ item }: Pick<CompetitorsReply, "item">) {
 function Competitors({ id }: { id: string }) {
   const shown = Math.min(Number(useParams().get("k")) || FIRST_RIVALS, MOST_RIVALS);
   const asked = Math.max(shown, FEWEST_ASKED);
-  const { noun, close, hasSegments, features, notes: lacking } = useMarket();
+  const { noun, close, defaultRanking, hasSegments, features, notes: lacking } = useMarket();
   const closest = useRivals(id, close, asked);
   const takers = useRivals(id, "overlap", asked);
   if (closest.error && !closest.data) {
@@ -135,16 +148,20 @@ function Competitors({ id }: { id: string }) {
   const places = item.place && competitors.some(({ place }) => place) && (
     <Places item={item} rivals={competitors.slice(0, shown)} />
   );
-  const takersList = hasSegments && <Rivals by="overlap" query={takers} shown={shown} />;
+  const lists = [
+    <Rivals key={close} by={close} query={closest} shown={shown} />,
+    hasSegments && <Rivals key="overlap" by="overlap" query={takers} shown={shown} />,
+  ];
+  const [firstList, secondList] = defaultRanking === "overlap" ? lists.reverse() : lists;
   return (
     <>
       <ItemHeading item={item} />
       <Summary answer={closest.data} />
       <ScopeBar applied={scope} />
-      <Notes notes={[...notes, ...lacking, approximate && APPROXIMATE]} />
+      <Notes notes={[...notes.map(inOwnersWords), ...lacking, approximate && APPROXIMATE]} />
       <div className={places ? "pair wide-first" : "cards"}>
-        <Rivals by={close} query={closest} shown={shown} />
-        {places || takersList}
+        {firstList}
+        {places || secondList}
       </div>
       {(hasMore || shown > FIRST_RIVALS) && (
         <div className="actions centred">
@@ -162,7 +179,7 @@ function Competitors({ id }: { id: string }) {
       )}
       <NotRivals item={id} />
       <div className="cards">
-        {places && takersList}
+        {places && secondList}
         {hasSegments && <Improvements item={id} />}
         <StandingChart closest={closest.data} takers={takers.data} />
         {features.length > 0 && <Strengths values={item.values ?? []} />}

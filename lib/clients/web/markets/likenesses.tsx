@@ -1,8 +1,8 @@
 import type { VersusReply } from "../../../api/answers/schemas.ts";
-import { capital, label, percent } from "../../../core/wording.ts";
+import { capital, percent } from "../../../core/wording.ts";
 import { Meter } from "../parts/figures.tsx";
 import { Card, Table } from "../parts/page.tsx";
-import { shortName } from "./wording.tsx";
+import { FACTOR_LABELS, shortName } from "./wording.tsx";
 
 export function Likenesses({ answer: { likeness, rival } }: { answer: VersusReply }) {
   if (!likeness?.length) return null;
@@ -15,7 +15,7 @@ export function Likenesses({ answer: { likeness, rival } }: { answer: VersusRepl
         {likeness.map(({ factor, value, weight, text, estimate }) => (
           <tr key={`${factor} ${text}`}>
             <th scope="row">
-              {label(factor)}
+              {FACTOR_LABELS[factor]}
               {weight !== 1 && <small>counts × {Number(weight.toFixed(2))}</small>}
             </th>
             <td>{capital(text)}</td>

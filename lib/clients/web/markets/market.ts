@@ -1,5 +1,6 @@
 import { createContext, use } from "react";
 import type { FeaturesReply } from "../../../api/answers/schemas.ts";
+import { spoken } from "../../../core/wording.ts";
 import type { MarketDefinition } from "../../../markets/market-file/definition.ts";
 import type { Call, Operation, QueryOf } from "../../api-client/operations.ts";
 import { client } from "../client.ts";
@@ -16,6 +17,8 @@ export interface OpenedMarket extends FeaturesReply {
   close: "closest" | "head-to-head";
   /** Without them there is no reach, and no list of who can take your customers. */
   hasSegments: boolean;
+  /** What people call a feature or a column. */
+  labelOf(name: string): string;
 }
 
 const NOUNS = {
@@ -48,6 +51,7 @@ export async function fetchMarket(name: string): Promise<OpenedMarket> {
     nouns: noun.endsWith("s") ? `${noun}es` : `${noun}s`,
     price: price?.name,
     close: about.rankings.includes("closest") ? "closest" : "head-to-head",
+    labelOf: (named) => about.features.find((feature) => feature.name === named)?.label ?? spoken(named),
     hasSegments: about.rankings.includes("overlap"),
   };
 }

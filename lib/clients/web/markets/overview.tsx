@@ -1,7 +1,7 @@
 import type { ChartConfiguration } from "chart.js";
 import { useCallback } from "react";
 import type { SegmentsReply } from "../../../api/answers/schemas.ts";
-import { capital, counted, label, listed, percent, spoken, whole } from "../../../core/wording.ts";
+import { capital, counted, listed, percent, whole } from "../../../core/wording.ts";
 import type { MarketReport } from "../../../markets/indexing/report.ts";
 import { languagesText } from "../../../markets/insights/wording.ts";
 import { Chart } from "../parts/chart.tsx";
@@ -13,7 +13,7 @@ import { Loaded } from "../parts/states.tsx";
 import { EnoughReviews } from "./enough-reviews.tsx";
 import { Export } from "./export.tsx";
 import { useAnswer, useMarket } from "./market.ts";
-import { APPROXIMATE, groupNames, needText } from "./wording.tsx";
+import { APPROXIMATE, FACTOR_LABELS, groupNames, needText } from "./wording.tsx";
 
 function Demand({ answer: { needs, segments } }: { answer: SegmentsReply }) {
   const market = useMarket();
@@ -24,7 +24,7 @@ function Demand({ answer: { needs, segments } }: { answer: SegmentsReply }) {
     <div className="pair">
       <Card
         title="What customers ask for"
-        lead={`The share who bring each one up.${always.length > 0 ? ` Everyone is taken to care about ${listed(always.map(spoken))}.` : ""}`}
+        lead={`The share who bring each one up.${always.length > 0 ? ` Everyone is taken to care about ${listed(always.map(market.labelOf))}.` : ""}`}
       >
         <LongList entries={asked} first={12}>
           {(shown) => (
@@ -103,7 +103,7 @@ function Factors({ selfCheck }: Pick<MarketReport, "selfCheck">) {
         {factors.map(({ factor, text, weight }) => (
           <li key={factor}>
             <div>
-              {label(factor)}
+              {FACTOR_LABELS[factor]}
               <small>{capital(text)}</small>
             </div>
             {weight !== 1 && <Badge>× {Number(weight.toFixed(2))}</Badge>}
@@ -122,7 +122,7 @@ export function Overview({ report }: { report: MarketReport }) {
       <Heading title="The market" lead="What its customers want, and how its contenders stack up." />
       <div className="stats">
         <Stat name={capital(nouns)} value={whole(report.items)} />
-        {report.reviews > 0 && <Stat name="Reviews read" value={whole(report.reviews)} />}
+        {report.reviews > 0 && <Stat name="Reviews" value={whole(report.reviews)} />}
         {hasSegments && <Stat name="Customers heard from" value={whole(report.customers)} />}
         {hasSegments && <Stat name="Groups with the same needs" value={whole(report.segments)} />}
       </div>

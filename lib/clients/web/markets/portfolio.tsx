@@ -1,6 +1,6 @@
 import { Link } from "wouter";
 import type { PortfolioReply } from "../../../api/answers/schemas.ts";
-import { counted, label, listed, percent, quoted, spoken } from "../../../core/wording.ts";
+import { capital, counted, listed, percent, quoted } from "../../../core/wording.ts";
 import { commonRivals } from "../../../markets/engine/answers/common-rivals.ts";
 import { formatNumber } from "../../../markets/engine/format.ts";
 import type { Against } from "../../../markets/engine/schemas/answers.ts";
@@ -10,10 +10,11 @@ import { LongList, NextPage } from "../parts/lists.tsx";
 import { Badge, Card, Heading, Notes, Table } from "../parts/page.tsx";
 import { usePages } from "../parts/queries.ts";
 import { Empty, Loaded } from "../parts/states.tsx";
+import { Export } from "./export.tsx";
 import { ItemSearch } from "./item-search.tsx";
 import { useMarket } from "./market.ts";
 import { ScopeBar } from "./scope-bar.tsx";
-import { useLinks, useScope } from "./view-state.ts";
+import { useLinks, useNarrowing } from "./view-state.ts";
 import { WatchButton } from "./watch-button.tsx";
 import { APPROXIMATE, Estimates, reviewCount, ValueText } from "./wording.tsx";
 
@@ -59,7 +60,7 @@ function Row({ entry, feature, remove }: { entry: Entry; feature: PortfolioReply
       </th>
       {feature && (
         <>
-          <td data-label={label(feature.name)}>{value && <ValueText value={value} />}</td>
+          <td data-label={capital(market.labelOf(feature.name))}>{value && <ValueText value={value} />}</td>
           <td className="whole" data-label="Like for like">
             <Compared against={likeForLike} unit={feature.unit} />
           </td>
@@ -112,10 +113,10 @@ function CommonRivals({ entries }: { entries: Entry[] }) {
 }
 
 function Holdings({ own }: { own: string[] }) {
-  const { market, version, noun, nouns } = useMarket();
+  const { market, version, noun, nouns, labelOf } = useMarket();
   const query = usePages(
     "GET /v1/markets/{market}/portfolio",
-    { market, query: { item: own, missing: "skip", limit: 50, ...useScope() } },
+    { market, query: { item: own, missing: "skip", limit: 50, ...useNarrowing() } },
     version,
   );
   return (
@@ -123,7 +124,7 @@ function Holdings({ own }: { own: string[] }) {
       {({ pages }) => {
         const [{ feature, total, approximate, missing = [] }] = pages;
         const entries = pages.flatMap(({ items }) => items);
-        const compared = feature ? [label(feature.name), `Like-for-like ${nouns}`, "Closest rivals"] : [];
+        const compared = feature ? [capital(labelOf(feature.name)), `Like-for-like ${nouns}`, "Closest rivals"] : [];
         const last =
           own.length > 0
             ? [
@@ -145,10 +146,10 @@ function Holdings({ own }: { own: string[] }) {
               title={`Your ${counted(total, noun, nouns)}`}
               lead={
                 feature &&
-                `Like-for-like ${nouns} are the closest to yours on everything but ${spoken(feature.name)}, so they are the fairer test of it.`
+                `Like-for-like ${nouns} are the closest to yours on everything but ${labelOf(feature.name)}, so they are the fairer test of it.`
               }
             >
-              <Table name="Your portfolio" head={[label(noun), ...compared, "Nearest to it", ...last]}>
+              <Table name="Your portfolio" head={[capital(noun), ...compared, "Nearest to it", ...last]}>
                 {entries.map((entry) => (
                   <Row
                     key={entry.item.id}
@@ -190,6 +191,7 @@ export function Portfolio() {
         <>
           <ScopeBar />
           <Holdings own={own} />
+          <Export isOwn />
         </>
       ) : (
         <Empty title={`Which ${nouns} are yours?`}>

@@ -11,9 +11,9 @@ export const RANKINGS: Record<RankingName, { title: string; lead: string }> = {
 
 /** The ranking in the URL, if the market has it. */
 export function useRanking(): RankingName {
-  const { rankings, close } = useMarket();
+  const { rankings, defaultRanking } = useMarket();
   const asked = useParams().get("by");
-  return rankings.find((ranking) => ranking === asked) ?? close;
+  return rankings.find((ranking) => ranking === asked) ?? defaultRanking;
 }
 
 export function RankingSelect({ hideLabel }: { hideLabel?: boolean }) {

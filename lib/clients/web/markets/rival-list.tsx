@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import type { CompetitorsReply, WhatIfReply } from "../../../api/answers/schemas.ts";
-import { capital, counted, percent, sampledPercent, spoken } from "../../../core/wording.ts";
+import { capital, counted, percent, sampledPercent } from "../../../core/wording.ts";
 import type { Competitor } from "../../../markets/engine/schemas/answers.ts";
 import type { Value } from "../../../markets/engine/schemas/items.ts";
 import { Meter } from "../parts/figures.tsx";
@@ -16,15 +16,15 @@ const NOTABLE_LEAD = 0.05;
 /** The two features on which a rival's lead matters to the most customers. */
 function leadsOf({ values }: Competitor, own: Value[] | undefined, { features }: OpenedMarket): string[] {
   return features
-    .flatMap(({ name, type, share }) => {
+    .flatMap(({ name, label, type, share }) => {
       const [theirs, ours] = [valueFor(values, name), valueFor(own, name)];
       if (type === "categorical" || !theirs || !ours || theirs.estimate || ours.estimate) return [];
       const lead = theirs.score - ours.score;
-      return lead >= NOTABLE_LEAD && share > 0 ? [{ name, weight: lead * share }] : [];
+      return lead >= NOTABLE_LEAD && share > 0 ? [{ label, weight: lead * share }] : [];
     })
     .sort((a, b) => b.weight - a.weight)
     .slice(0, 2)
-    .map(({ name }) => spoken(name));
+    .map(({ label }) => label);
 }
 
 type Answer = CompetitorsReply | WhatIfReply;
@@ -101,7 +101,7 @@ export function RivalList({ answer, extra }: RivalListProps) {
                   {rival.brand && <span>{rival.brand}</span>}
                   {price && (
                     <span>
-                      {!hasUnit && `${spoken(price.feature)} `}
+                      {!hasUnit && `${market.labelOf(price.feature)} `}
                       <ValueText value={price} />
                     </span>
                   )}

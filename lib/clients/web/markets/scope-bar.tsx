@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { counted, label, whole } from "../../../core/wording.ts";
+import { capital, counted, whole } from "../../../core/wording.ts";
 import { narrowingPhrases } from "../../../markets/engine/narrowing-text.ts";
 import type { AppliedScope } from "../../../markets/engine/schemas/answers.ts";
 import type { ScopeRule } from "../../../markets/engine/schemas/items.ts";
@@ -7,7 +7,7 @@ import { setParams } from "../address.ts";
 import { Button, type Option, Select, Switch } from "../parts/controls.tsx";
 import { numbered } from "../parts/page.tsx";
 import { useMarket } from "./market.ts";
-import { useScope } from "./view-state.ts";
+import { useNarrowing } from "./view-state.ts";
 import { needText, ruleText } from "./wording.tsx";
 
 /** Counts only the customers with one need. */
@@ -26,7 +26,7 @@ export function CustomerSelect({ hideLabel }: { hideLabel?: boolean }) {
       label="Customers"
       hideLabel={hideLabel}
       none="All customers"
-      value={useScope().needs?.[0]}
+      value={useNarrowing().needs?.[0]}
       options={needs.map(({ need }) => [need, `Those who care about ${needText(need, market)}`])}
       onChange={(need) => setParams({ needs: need })}
     />
@@ -34,8 +34,8 @@ export function CustomerSelect({ hideLabel }: { hideLabel?: boolean }) {
 }
 
 function Narrowing() {
-  const { definition, price, hasPlaces } = useMarket();
-  const { km, within, where } = useScope();
+  const { definition, price, hasPlaces, labelOf } = useMarket();
+  const { km, within, where } = useNarrowing();
   const distances = [0.5, 1, 2, 5, 10, 25, 50].map((far): Option => [String(far), `Within ${far} km`]);
   const gaps = [10, 20, 30, 50].map((gap): Option => [`${price}=${gap}%`, `Within ${gap}% of yours`]);
   const counts = [1, 5, 10, 50].map((least): Option => [`reviews>=${least}`, `At least ${least}`]);
@@ -44,7 +44,7 @@ function Narrowing() {
       <CustomerSelect />
       {price && (
         <Select
-          label={label(price)}
+          label={capital(labelOf(price))}
           none="No further limit"
           value={within?.[0]}
           options={gaps}
@@ -76,7 +76,7 @@ function Narrowing() {
 function Rule({ rule }: { rule: ScopeRule }) {
   return (
     <li className="chip">
-      {ruleText(rule)}
+      {ruleText(rule, useMarket())}
       {rule.skipped && <small title="Yours is not known, so this rule does not apply">skipped</small>}
       {!!rule.cut && <small title={`This rule leaves out ${whole(rule.cut)}`}>−{whole(rule.cut)}</small>}
     </li>
@@ -86,7 +86,7 @@ function Rule({ rule }: { rule: ScopeRule }) {
 /** Who counts as a rival, in view and switchable. */
 export function ScopeBar({ applied }: { applied?: AppliedScope }) {
   const market = useMarket();
-  const { scope, ...narrowed } = useScope();
+  const { scope, ...narrowed } = useNarrowing();
   const isNarrowed = Object.values(narrowed).some(Boolean);
   const [isOpen, setOpen] = useState(isNarrowed);
   const isOn = scope !== "off";

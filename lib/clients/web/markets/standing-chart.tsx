@@ -2,7 +2,7 @@ import type { ChartConfiguration } from "chart.js";
 import { useCallback, useMemo } from "react";
 import { navigate } from "wouter/use-browser-location";
 import type { CompetitorsReply } from "../../../api/answers/schemas.ts";
-import { label, percent } from "../../../core/wording.ts";
+import { capital, percent } from "../../../core/wording.ts";
 import { formatNumber } from "../../../markets/engine/format.ts";
 import { setParams, useParams } from "../address.ts";
 import { Chart } from "../parts/chart.tsx";
@@ -44,9 +44,9 @@ const REVIEWS: Axis = { key: "=reviews", title: "Number of reviews", of: ({ revi
 function axesOf({ features, definition, hasSegments }: OpenedMarket): Axis[] {
   const scaled = features.filter(({ type }) => type === "numeric" || type === "opinion");
   const axes = scaled.map(
-    ({ name, type, unit }): Axis => ({
+    ({ name, label, type, unit }): Axis => ({
       key: name,
-      title: label(name),
+      title: capital(label),
       most: type === "opinion" ? 1 : undefined,
       of: ({ values }) => Number(valueFor(values, name)?.value),
       show: (value) => (type === "opinion" ? `${Math.round(value * 100)}/100` : formatNumber(value, unit)),

@@ -1,4 +1,4 @@
-import { label, percent } from "../../../core/wording.ts";
+import { capital, percent } from "../../../core/wording.ts";
 import type { Value } from "../../../markets/engine/schemas/items.ts";
 import { Meter } from "../parts/figures.tsx";
 import { LongList } from "../parts/lists.tsx";
@@ -13,16 +13,16 @@ export function Strengths({ values }: { values: Value[] }) {
   return (
     <Card
       title="You against the whole market"
-      lead={`${hasSegments ? "What customers care about most comes first." : ""}${hasOpinions ? " Marks out of 100 come from reviews." : ""}`}
+      lead={`${hasSegments ? "What customers care about most comes first." : ""}${hasOpinions ? " Scores out of 100 come from reviews." : ""}`}
     >
       <LongList entries={rows} first={12}>
         {(shown) => (
           <Table name="Your features" head={["Feature", "You", "Typical", `Share of ${nouns} behind you`]}>
-            {shown.map(({ name, usual, type }) => {
+            {shown.map(({ name, label, usual, type }) => {
               const value = valueFor(values, name) as Value;
               return (
                 <tr key={name}>
-                  <th scope="row">{label(name)}</th>
+                  <th scope="row">{capital(label)}</th>
                   <td colSpan={type === "categorical" ? 3 : 1}>
                     <span className="clamped" title={type === "categorical" ? value.text : undefined}>
                       <ValueText value={value} />

@@ -1,11 +1,15 @@
 import type { VersusReply } from "../../../api/answers/schemas.ts";
-import { counted, label, percent } from "../../../core/wording.ts";
+import { capital, counted, percent } from "../../../core/wording.ts";
 import type { Sentences } from "../../../markets/engine/schemas/answers.ts";
 import type { Value } from "../../../markets/engine/schemas/items.ts";
-import { languageName } from "../../../markets/insights/wording.ts";
+import { MarkTable, TopicTable } from "../../../markets/insights/views/tables.tsx";
+import { languageName, readText, selectionText } from "../../../markets/insights/wording.ts";
 import { Icon } from "../parts/icon.tsx";
 import { LongList } from "../parts/lists.tsx";
-import { Card, numbered, Table } from "../parts/page.tsx";
+import { Card, Notes, numbered, Table } from "../parts/page.tsx";
+import { Loaded } from "../parts/states.tsx";
+import { useAnswer, useMarket } from "./market.ts";
+import { useReviewChoice } from "./view-state.ts";
 import { shortName, ValueText } from "./wording.tsx";
 
 type Compared = VersusReply["features"][number];
@@ -16,9 +20,10 @@ const TOPICS_SHOWN = 6;
 function Side({ compared, side }: { compared: Compared; side: "item" | "rival" }) {
   const value = compared[side];
   const extras = side === "item" ? compared.onlyItem : compared.onlyRival;
-  // A lead that rests on an estimate, or that the shown figures hide, is no win.
+  // A lead that rests on an estimate, or that the shown figures hide, is no win. Opinions are judged under Verdicts.
   const { winner, item, rival } = compared;
-  const wins = winner === side && !item.estimate && !rival.estimate && item.text !== rival.text;
+  const wins =
+    winner === side && item.mentions === undefined && !item.estimate && !rival.estimate && item.text !== rival.text;
   const isLongSet = extras && Array.isArray(value.value) && value.value.length > 1;
   const more = (extras?.length ?? 0) - LISTED_VALUES;
   return (
@@ -39,16 +44,17 @@ function Side({ compared, side }: { compared: Compared; side: "item" | "rival" }
 }
 
 export function Features({ answer: { item, rival, features, only } }: { answer: VersusReply }) {
+  const { labelOf } = useMarket();
   return (
     <Card
       title="Side by side"
-      lead={`A tick marks who is ahead.${only ? " What customers care about most comes first." : ""}`}
+      lead={`A tick marks who is ahead on the facts.${only ? " What customers care about most comes first." : ""}`}
     >
       <Table name="Features side by side" head={["Feature", shortName(item), shortName(rival), "Typical"]}>
         {features.map((compared) => (
           <tr key={compared.feature}>
             <th scope="row">
-              {label(compared.feature)}
+              {capital(labelOf(compared.feature))}
               {only && <small>{compared.share > 0.9999 ? "all care" : `${percent(compared.share)} care`}</small>}
             </th>
             <Side compared={compared} side="item" />
@@ -58,6 +64,21 @@ export function Features({ answer: { item, rival, features, only } }: { answer: 
         ))}
       </Table>
     </Card>
+  );
+}
+
+/** The comparison of the Reviews tab, against this one rival. */
+export function Verdicts({ answer: { item, rival } }: { answer: VersusReply }) {
+  return (
+    <Loaded query={useAnswer("opinions", { item: [item.id], rival: [rival.id], ...useReviewChoice() })}>
+      {(opinions) => (
+        <Card title="Who wins in the reviews" lead={`${selectionText(opinions)}. ${readText(opinions.totals)}.`}>
+          <Notes notes={opinions.notes} />
+          <TopicTable opinions={opinions} />
+          <MarkTable opinions={opinions} />
+        </Card>
+      )}
+    </Loaded>
   );
 }
 
@@ -92,17 +113,18 @@ function Quotes({ name, value, sentences }: { name: string; value: Value; senten
 }
 
 export function Reviews({ answer: { item, rival, features } }: { answer: VersusReply }) {
+  const { labelOf } = useMarket();
   const discussed = features.filter((compared) => compared.item.mentions || compared.rival.mentions);
   if (discussed.length === 0) return null;
   return (
-    <Card title="What reviewers say" lead="Their own words, behind each mark out of 100.">
+    <Card title="What reviewers say" lead="Their own words, from any time, behind each score out of 100.">
       <LongList entries={discussed} first={TOPICS_SHOWN}>
         {(shown) =>
           shown.map(
             ({ feature, sentences, ...values }) =>
               sentences && (
                 <div key={feature} className="topic">
-                  <h3>{label(feature)}</h3>
+                  <h3>{capital(labelOf(feature))}</h3>
                   <Quotes name={shortName(item)} value={values.item} sentences={sentences.item} />
                   <Quotes name={shortName(rival)} value={values.rival} sentences={sentences.rival} />
                 </div>

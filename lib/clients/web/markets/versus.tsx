@@ -14,7 +14,7 @@ import { useAnswer, useMarket } from "./market.ts";
 import { RANKINGS } from "./rankings.tsx";
 import { RivalList } from "./rival-list.tsx";
 import { CustomerSelect } from "./scope-bar.tsx";
-import { Features, Reviews } from "./versus-features.tsx";
+import { Features, Reviews, Verdicts } from "./versus-features.tsx";
 import { useLinks, useScope } from "./view-state.ts";
 import { APPROXIMATE, groupNames, needText, ofMarket, ruleText, shortName } from "./wording.tsx";
 
@@ -113,7 +113,7 @@ function Comparison({ answer }: { answer: VersusReply }) {
   const market = useMarket();
   const link = useLinks();
   const { item, rival, only, outOfScope } = answer;
-  const failed = listed(outOfScope.map((rule) => `“${ruleText(rule)}”`));
+  const failed = listed(outOfScope.map((rule) => `“${ruleText(rule, market)}”`));
   return (
     <>
       <Heading
@@ -160,6 +160,7 @@ function Comparison({ answer }: { answer: VersusReply }) {
           </>
         )}
       </div>
+      {market.definition.reviews && <Verdicts answer={answer} />}
       <Reviews answer={answer} />
     </>
   );

@@ -1,14 +1,39 @@
 import type { Narrowing } from "../../../markets/engine/schemas/narrowing.ts";
+import type { ReviewsQuestion } from "../../../markets/insights/comparison.ts";
 import { address, type Query, useParams } from "../address.ts";
 import { useMarket } from "./market.ts";
 
 /*
- * The chosen item and rival, the narrowing, a hand-picked portfolio and a what-if live in the URL and nowhere else.
- * Every link between a market's views carries them along, so they outlive tabs, failures and reloads.
+ * All that a user chooses lives in the URL and nowhere else. Every link between a market's views carries it along, so
+ * it outlives tabs, failures and reloads.
  */
 
+/** Choices that hold for whichever item is looked at. */
+const OF_MARKET = [
+  "item",
+  "own",
+  "by",
+  "scope",
+  "km",
+  "same",
+  "different",
+  "within",
+  "where",
+  "needs",
+  "from",
+  "to",
+  "last",
+  "only",
+  "split",
+  "per",
+];
+/** Those that go when another item is chosen: a group or the portfolio in its place, its rivals, and a what-if. */
+const OF_SUBJECT = ["of", "group", "vs", "vsGroup", "alone", "rival", "set"];
+
+export const NEW_SUBJECT: Query = Object.fromEntries(OF_SUBJECT.map((name) => [name, undefined]));
+
 /** Who counts as a rival and whose custom counts. The API takes the same names. */
-export function useScope(): Narrowing {
+export function useNarrowing(): Narrowing {
   const params = useParams();
   const many = (name: string) => (params.has(name) ? params.getAll(name) : undefined);
   return {
@@ -22,14 +47,23 @@ export function useScope(): Narrowing {
   };
 }
 
+/** The narrowing, and the hand-picked portfolio, whose items are not one another's rivals. */
+export const useScope = (): Narrowing & { own: string[] } => ({ ...useNarrowing(), own: useParams().getAll("own") });
+
+/** Which reviews count. */
+export function useReviewChoice(): ReviewsQuestion {
+  const params = useParams();
+  const [from, to] = ["from", "to"].map((end) => params.get(end) ?? undefined);
+  return { from, to, last: Number(params.get("last")) || undefined, only: params.getAll("only") };
+}
+
 export function useViewAddress(name: string): (view: string, query?: Query) => string {
   const params = useParams();
-  const [item, rival, set] = ["item", "rival", "set"].map((part) => params.get(part) ?? undefined);
-  const ofMarket = { item, ...useScope(), own: params.getAll("own") };
   return (view, query = {}) => {
-    // A rival and a what-if belong to one item.
-    const ofItem = (query.item ?? item) === item && { rival, set };
-    return address(`/markets/${name}${view && `/${view}`}`, { ...ofMarket, ...ofItem, ...query });
+    const isSameSubject =
+      query.item === undefined || (query.item === params.get("item") && !params.has("of") && !params.has("group"));
+    const kept = [...OF_MARKET, ...(isSameSubject ? OF_SUBJECT : [])].map((part) => [part, params.getAll(part)]);
+    return address(`/markets/${name}${view && `/${view}`}`, { ...Object.fromEntries(kept), ...query });
   };
 }
 

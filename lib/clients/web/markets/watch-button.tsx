@@ -9,7 +9,7 @@ import { useAction, useWatches } from "../parts/queries.ts";
 import { useMayEdit } from "../session.ts";
 import { slug } from "../words.ts";
 import { useMarket } from "./market.ts";
-import { useScope } from "./view-state.ts";
+import { useNarrowing } from "./view-state.ts";
 
 function freeName(wanted: string, taken: readonly string[]): string {
   const stem = slug(`rivals of ${wanted}`).slice(0, 50).replace(/-$/, "");
@@ -23,7 +23,7 @@ export function WatchButton({ name, items }: { name: string; items?: string[] })
   const { market } = useMarket();
   const mayEdit = useMayEdit();
   const watches = useWatches().data;
-  const narrowing = useScope();
+  const narrowing = useNarrowing();
   const narrowed = narrowingPhrases(narrowing).join();
   const create = useAction(async () => {
     const body: NewWatch = {

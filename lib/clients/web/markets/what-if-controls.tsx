@@ -1,5 +1,5 @@
 import { useId, useState } from "react";
-import { capital, label } from "../../../core/wording.ts";
+import { capital } from "../../../core/wording.ts";
 import type { Change } from "../../../markets/engine/answers/changes.ts";
 import type { FeatureInfo, Value } from "../../../markets/engine/schemas/items.ts";
 import { ChipToggle, Select, Switch, toggled } from "../parts/controls.tsx";
@@ -40,13 +40,13 @@ function Slider({ feature, today, change, isNew, onChange }: ControlProps) {
   const set = (value: number) => onChange(value === show(today.value) && !today.estimate ? undefined : value / scale);
   return (
     <div className="slider">
-      <label htmlFor={id}>{label(feature.name)}</label>
+      <label htmlFor={id}>{capital(feature.label)}</label>
       <span className="amount">
         <input
           type="number"
           step="any"
           min={min < 0 ? undefined : 0}
-          aria-label={`${label(feature.name)}, exactly`}
+          aria-label={`${capital(feature.label)}, exactly`}
           className={change === undefined && today.estimate ? "estimate" : undefined}
           value={typed ?? shown}
           onBlur={() => setTyped(undefined)}
@@ -92,7 +92,7 @@ function Choices({ feature, today, change, onChange }: ControlProps) {
   const values = (feature.values ?? []).map(({ value }) => value);
   return (
     <fieldset>
-      <legend>{label(feature.name)}</legend>
+      <legend>{capital(feature.label)}</legend>
       <LongList entries={values} first={Math.max(14, ...add.map((value) => values.indexOf(value) + 1))}>
         {(shown) => (
           <div className="chips">
@@ -114,7 +114,7 @@ function Choices({ feature, today, change, onChange }: ControlProps) {
 
 function Control(props: ControlProps) {
   const { feature, today, change, onChange } = props;
-  const { name, type, single, levels, values = [] } = feature;
+  const { type, single, levels, values = [] } = feature;
   if (type === "numeric" || type === "opinion") return <Slider {...props} />;
   if (type === "categorical" && !single) return <Choices {...props} />;
   if (type === "binary") {
@@ -123,7 +123,7 @@ function Control(props: ControlProps) {
         checked={Boolean(change ?? today.value)}
         onChange={(isOn) => onChange(isOn === today.value ? undefined : isOn)}
       >
-        {label(name)}
+        {capital(feature.label)}
       </Switch>
     );
   }
@@ -131,7 +131,7 @@ function Control(props: ControlProps) {
   const added = (change as { add?: string[] } | undefined)?.add?.[0];
   return (
     <Select
-      label={label(name)}
+      label={capital(feature.label)}
       none={now === "" ? "Not known" : undefined}
       value={added ?? String(change ?? now)}
       options={(levels ?? values.map(({ value }) => value)).map((value) => [value, capital(value)])}

@@ -20,7 +20,7 @@ import { RivalList } from "./rival-list.tsx";
 import { ScopeBar } from "./scope-bar.tsx";
 import { useScope } from "./view-state.ts";
 import { type Changes, Controls } from "./what-if-controls.tsx";
-import { APPROXIMATE, ofMarket } from "./wording.tsx";
+import { APPROXIMATE, inOwnersWords, ofMarket } from "./wording.tsx";
 
 const ASK_EVERY_MS = 120;
 /** Safari refuses more than 100 changes of address in 30 seconds. */
@@ -164,7 +164,7 @@ function Scenario({ item }: { item?: string }) {
                         </p>
                       )}
                     </Card>
-                    <Notes notes={[...answer.notes, answer.approximate && APPROXIMATE]} />
+                    <Notes notes={[...answer.notes.map(inOwnersWords), answer.approximate && APPROXIMATE]} />
                   </>
                 )}
               </Loaded>

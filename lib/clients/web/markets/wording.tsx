@@ -1,11 +1,25 @@
-import { capital, counted, listed, sampledPercent, shorten, spoken, stars } from "../../../core/wording.ts";
+import { capital, counted, listed, sampledPercent, shorten, stars } from "../../../core/wording.ts";
 import { formatNumber } from "../../../markets/engine/format.ts";
 import type { Item, ScopeRule, Value } from "../../../markets/engine/schemas/items.ts";
+import type { FactorName } from "../../../markets/market-file/closest.ts";
 import { parseCondition, parseLimit } from "../../../markets/market-file/conditions.ts";
 import { conditionText } from "../words.ts";
-import type { OpenedMarket } from "./market.ts";
+import { type OpenedMarket, useMarket } from "./market.ts";
 
-export const APPROXIMATE = "These figures are approximate: the market file leaves out the rarest groups of customers.";
+export const APPROXIMATE = "These figures are approximate: the rarest groups of customers are left out.";
+
+export const FACTOR_LABELS: Record<FactorName, string> = {
+  kind: "Kind",
+  place: "Place",
+  price: "Price",
+  words: "Name and description",
+  specs: "Size and specifications",
+  talk: "What customers talk of",
+  activity: "In business at the same time",
+  fame: "How well known",
+  extras: "Extras",
+  needs: "Needs served",
+};
 
 export const valueFor = (values: readonly Value[] | undefined, feature: string | undefined): Value | undefined =>
   values?.find((value) => value.feature === feature);
@@ -23,10 +37,11 @@ export function ValueText({ value }: { value: Value }) {
 }
 
 export function Estimates({ item: { estimates } }: { item: Pick<Item, "estimates"> }) {
+  const { labelOf } = useMarket();
   if (estimates.length === 0) return null;
   return (
     <span>
-      <span className="estimate" title={`Estimated: ${listed(estimates.map(spoken))}`}>
+      <span className="estimate" title={`Estimated: ${listed(estimates.map(labelOf))}`}>
         {counted(estimates.length, "estimate")}
       </span>
     </span>
@@ -52,11 +67,13 @@ export function reviewCount(
   return `${rating === undefined ? "" : `${stars(rating, ratingOutOf)} · `}${counted(reviews, "review")}`;
 }
 
-export function needText(need: string, { features }: OpenedMarket): string {
+export function needText(need: string, { features, labelOf }: OpenedMarket): string {
   const condition = parseCondition(need);
   const feature = features.find(({ name }) => name === condition?.name);
   if (condition?.operator === "=" && feature?.type === "categorical") return condition.value;
-  return conditionText(need, (_, value) => (feature?.unit ? formatNumber(parseLimit(value), feature.unit) : value));
+  return conditionText(need, labelOf, (value) =>
+    feature?.unit ? formatNumber(parseLimit(value), feature.unit) : value,
+  );
 }
 
 /** The needs that nearly every group in a list has are said once, apart. */
@@ -74,8 +91,14 @@ export function groupNames(groups: readonly { needs: string[] }[], market: Opene
   };
 }
 
-export function ruleText({ kind, text }: ScopeRule): string {
-  return capital(kind === "where" ? conditionText(text) : spoken(text).replace(/ id$/i, ""));
+/** The API's name for the rule reads badly beside the button that makes it. */
+export const inOwnersWords = (text: string): string =>
+  text.replace('not saved as "not a rival"', "not struck off by you");
+
+export function ruleText({ kind, column, text }: ScopeRule, { labelOf }: OpenedMarket): string {
+  if (kind === "where") return capital(conditionText(text, labelOf));
+  if (column === undefined) return capital(inOwnersWords(text));
+  return capital(kind === "within" ? labelOf(column) + text.slice(column.length) : `${kind} ${labelOf(column)}`);
 }
 
 const NAME_LENGTH = 48;

@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect, useId } from "react";
 import { Link } from "wouter";
+import { withoutKeys } from "../../../core/wording.ts";
 
 export function useTitle(title: string): void {
   useEffect(() => {
@@ -87,7 +88,7 @@ export function Notes({ notes, tone = "plain" }: { notes: readonly (string | fal
     <div className={`notice ${tone}`}>
       {shown.map((note) => (
         <p key={note}>
-          <Prose text={note} />
+          <Prose text={withoutKeys(note)} />
         </p>
       ))}
     </div>

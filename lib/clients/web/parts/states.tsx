@@ -2,7 +2,7 @@ import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import type { Place } from "../../../core/errors.ts";
-import { whole } from "../../../core/wording.ts";
+import { whole, withoutKeys } from "../../../core/wording.ts";
 import type { Job } from "../../../platform/jobs/schema.ts";
 import { ServiceError, statusOf } from "../../api-client/service-error.ts";
 import { client } from "../client.ts";
@@ -57,7 +57,7 @@ export function ErrorNotice({ error, retry }: { error: Error; retry?(): void }) 
         </dl>
       )}
       <p className="sentence">
-        <Prose text={inPlainWords(error) ?? reason} />
+        <Prose text={inPlainWords(error) ?? withoutKeys(reason)} />
       </p>
       {retry && (
         <button type="button" className="button" onClick={retry}>

@@ -10,7 +10,7 @@ export const theme = createStore<Scheme>(ofSystem());
 
 function apply(): void {
   const scheme = (localStorage.getItem(KEY) as Scheme | null) ?? ofSystem();
-  document.documentElement.style.colorScheme = scheme;
+  document.documentElement.dataset.theme = scheme;
   theme.set(scheme);
 }
 

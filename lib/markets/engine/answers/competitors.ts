@@ -1,10 +1,11 @@
-import { counted, percent } from "../../../core/wording.ts";
+import { counted, percent, spoken } from "../../../core/wording.ts";
 import { MAX_EXPLAINED } from "../../limits.ts";
 import { listAt } from "../columns/sections.ts";
 import { formatNumber } from "../format.ts";
 import { type Market, rowOf } from "../market.ts";
 import { featureValues, type ItemProfile } from "../profile.ts";
 import type { AppliedScope, Competitor, Competitors, Measures } from "../schemas/answers.ts";
+import type { ScopeRule } from "../schemas/items.ts";
 import { Scope } from "../scope/scope.ts";
 import { competitorOf, itemAt, measuresOf, type Ranked, type RankingOptions, rank } from "./ranking.ts";
 import { compareWithMarket } from "./standing.ts";
@@ -16,11 +17,13 @@ export interface ListOptions extends RankingOptions {
 
 const VARIANTS_NAMED = 20;
 
+const inWords = ({ text, column }: ScopeRule): string => (column ? text.replace(column, () => spoken(column)) : text);
+
 function shortListNotes({ rules, left = 0 }: AppliedScope, { by, k, competitors, served }: Ranked): string[] {
   if (by !== "closest" && served?.reach === 0) {
     return ["The item can serve none of these customers, so nothing competes with it for them."];
   }
-  const cuts = rules.filter(({ cut }) => cut).map(({ text, cut = 0 }) => `${text} cut ${formatNumber(cut)}`);
+  const cuts = rules.filter(({ cut }) => cut).map((rule) => `${inWords(rule)} cut ${formatNumber(rule.cut ?? 0)}`);
   const notes: string[] = [];
   if (left < k && cuts.length > 0) notes.push(`The scope leaves ${counted(left, "item")}: ${cuts.join("; ")}.`);
   else if (left < k) notes.push(`The market has ${counted(left, "other item")}.`);
@@ -37,12 +40,12 @@ export function explain(market: Market, ranked: Ranked, withCounts = false): Pic
   const scope = isShort || withCounts ? ranked.scope.count() : ranked.scope.describe();
   const notes = scope.rules
     .filter(({ skipped }) => skipped)
-    .map(({ text }) => `The rule "${text}" was skipped: the item has no value for it.`);
+    .map((rule) => `The rule "${inWords(rule)}" was skipped: the item has no value for it.`);
   if (isShort) notes.push(...shortListNotes(scope, ranked));
   if (market.approximate) {
     const { segments, customers } = market.dropped;
     const share = percent(customers / (customers + market.customers));
-    notes.push(`Approximate: minCustomers dropped ${counted(segments, "rare segment")}, with ${share} of customers.`);
+    notes.push(`Approximate: ${counted(segments, "rare segment")}, with ${share} of customers, are left out.`);
   }
   return { scope, notes };
 }

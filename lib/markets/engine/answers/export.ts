@@ -1,9 +1,10 @@
+import { InputError } from "../../../core/errors.ts";
+import type { Cell } from "../../../core/xlsx-writer.ts";
 import { MAX_LISTED_RIVAL_OF } from "../../limits.ts";
-import { brandOf } from "../catalogue.ts";
 import { type Market, rowOf } from "../market.ts";
-import { estimatesOf } from "../profile.ts";
-import type { Explained, Measures, RankingName, RivalOf } from "../schemas/answers.ts";
+import type { RivalOf } from "../schemas/answers.ts";
 import { Scope } from "../scope/scope.ts";
+import { type ExportEntry, exportColumns } from "./export-columns.ts";
 import { defaultRanking, figuresOf, itemAt, type RankingOptions, rank, servedBy } from "./ranking.ts";
 
 export interface ExportOptions extends Omit<RankingOptions, "exclude"> {
@@ -11,21 +12,23 @@ export interface ExportOptions extends Omit<RankingOptions, "exclude"> {
   excludeFor?(id: string): readonly string[];
   /** Keeps only the entries that name the item with this id as the rival, or a variant that stands for it. */
   rival?: string;
+  /** The ids of the items whose lists are wanted. Unless given, all. */
+  items?: readonly string[];
+  /** Or those of the market file's portfolio. */
+  portfolio?: boolean;
+  /** `labels` are for people, and come with rounded figures. */
+  headings?: "names" | "labels";
 }
 
-/** One line of an item's top-k. */
-export interface ExportEntry extends Partial<Measures>, Partial<Omit<Explained, "likeness">> {
-  row: number;
-  rank: number;
-  rivalRow: number;
+export function exportedRows(market: Market, { items = [], portfolio }: ExportOptions): ArrayLike<number> {
+  if (items.length > 0) return [...new Set(items)].map((id) => rowOf(market, id));
+  if (portfolio && market.portfolio.length === 0) throw new InputError("The market has no portfolio. Name the items.");
+  return portfolio ? market.portfolio : market.items.rowsById;
 }
 
-export type ExportCell = string | number | boolean | null;
-
-/** The top-k of the item at this position in order of id. A long job calls it for one item after another. */
-export function exportEntries(market: Market, position: number, options: ExportOptions): ExportEntry[] {
+/** One item's top-k. A long job calls it for one item after another. */
+export function exportEntries(market: Market, row: number, options: ExportOptions): ExportEntry[] {
   const { items } = market;
-  const row = items.rowsById[position];
   const by = options.by ?? defaultRanking(market);
   const own = { ...options, exclude: options.excludeFor?.(items.id(row)) };
   const wanted = options.rival === undefined ? undefined : rowOf(market, options.rival);
@@ -42,55 +45,28 @@ export function exportEntries(market: Market, position: number, options: ExportO
   });
 }
 
-const COLUMNS = [
-  ...["item_id", "item_name", "rank", "rival_id", "rival_name", "overlap", "contested", "head_to_head"],
-  ...["item_reviews", "rival_reviews", "item_estimates", "rival_estimates", "approximate"],
-];
-
-/** Programs read the columns of release 0.1.0 by position, so those of `closest` come after them. */
-export const exportColumns = (by: RankingName): string[] =>
-  by === "closest" ? [...COLUMNS, "closeness", "alike", "why", "item_brand", "rival_brand"] : COLUMNS;
-
-export function exportCells(market: Market, entry: ExportEntry): ExportCell[] {
-  const { items } = market;
-  const {
-    row,
-    rivalRow,
-    overlap = null,
-    contested = null,
-    headToHead = null,
-    closeness,
-    alike = null,
-    why = "",
-  } = entry;
-  const both = [row, rivalRow];
-  return [
-    ...[items.id(row), items.name(row), entry.rank, items.id(rivalRow), items.name(rivalRow)],
-    ...[overlap, contested, headToHead],
-    ...both.map((one) => items.reviews(one)),
-    ...both.map((one) => estimatesOf(market, { row: one }).join(" + ")),
-    market.approximate,
-    ...(closeness === undefined ? [] : [closeness, alike, why, ...both.map((one) => brandOf(market, one) ?? "")]),
-  ];
-}
-
 /** A spreadsheet runs a cell that starts like a formula, quoted or not, unless an apostrophe comes first. */
 function csvCell(text: string): string {
   const inert = /^(?:[\t\r\n]|\s*[=+\-@＝＋－＠])/.test(text) && !/^-\d+$/.test(text) ? `'${text}` : text;
   return /[",;\t\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }
 
-export const csvLine = (cells: readonly ExportCell[]): string =>
-  `${cells.map((cell) => (typeof cell === "string" ? csvCell(cell) : cell)).join(",")}\n`;
+function csvField(cell: Cell) {
+  if (typeof cell === "string") return csvCell(cell);
+  return cell && typeof cell === "object" ? `${(100 * cell.share).toFixed(1)}%` : cell;
+}
+
+export const csvLine = (cells: readonly Cell[]): string => `${cells.map(csvField).join(",")}\n`;
 
 function* allEntries(market: Market, options: ExportOptions): Generator<ExportEntry> {
-  for (let position = 0; position < market.items.count; position++) yield* exportEntries(market, position, options);
+  for (const row of Array.from(exportedRows(market, options))) yield* exportEntries(market, row, options);
 }
 
 /** Every item's top-k as lines of CSV, the header first. */
 export function* exportCsv(market: Market, options: ExportOptions = {}): Generator<string> {
-  yield csvLine(exportColumns(options.by ?? defaultRanking(market)));
-  for (const entry of allEntries(market, options)) yield csvLine(exportCells(market, entry));
+  const { headings, cellsOf } = exportColumns(market, options);
+  yield csvLine(headings);
+  for (const entry of allEntries(market, options)) yield csvLine(cellsOf(entry));
 }
 
 /** Of the entries that name one rival, those that an answer lists. */

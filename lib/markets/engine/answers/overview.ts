@@ -8,7 +8,7 @@ import type { FeatureInfo, Features, SegmentList } from "../schemas/items.ts";
 import { rulesOf } from "../scope/rules.ts";
 import { needNames, segmentsNeeding } from "./audience.ts";
 import { type PageOptions, takePage } from "./pages.ts";
-import { rankingsOf } from "./ranking.ts";
+import { defaultRanking, rankingsOf } from "./ranking.ts";
 
 const VALUES_LISTED = 200;
 const NEEDS_LISTED = 50;
@@ -61,6 +61,7 @@ const estimatedCount = ({ items }: Market, feature: Feature): number =>
 export function describeFeatures(market: Market): Features {
   return {
     rankings: rankingsOf(market),
+    defaultRanking: defaultRanking(market),
     factors: market.hasClosest ? market.closeness.factors : [],
     notes: [...(market.hasClosest ? [] : [NO_CLOSEST]), ...(market.hasSegments ? [] : [NO_SEGMENTS])],
     hasPlaces: hasPlaces(market),

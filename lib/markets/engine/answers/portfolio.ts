@@ -5,6 +5,7 @@ import { featureNamed } from "../features/feature.ts";
 import type { ScalarFeature } from "../features/scalar.ts";
 import { type Market, rowOf } from "../market.ts";
 import type { Against, Portfolio } from "../schemas/answers.ts";
+import { ownedRows } from "../scope/scope.ts";
 import { commonRivals } from "./common-rivals.ts";
 import type { ClosestOptions } from "./improvements.ts";
 import { likeForLike } from "./like-for-like.ts";
@@ -25,7 +26,8 @@ type Entry = Portfolio["items"][number];
 
 export const portfolioIds = ({ portfolio, items }: Market): string[] => Array.from(portfolio, (row) => items.id(row));
 
-function comparedFeature({ features }: Market, name: string | undefined): ScalarFeature | undefined {
+/** Unless one is named, the number that looks most like a price. */
+export function comparedFeature({ features }: Market, name?: string): ScalarFeature | undefined {
   const numeric = features.filter((feature): feature is ScalarFeature => feature.definition.type === "numeric");
   if (name === undefined) {
     return (
@@ -54,7 +56,7 @@ function compareValue(feature: ScalarFeature, row: number, rivals: number[]): Ag
   };
 }
 
-function ownRows(market: Market, ids: string[] = []): Set<number> {
+function listedRows(market: Market, ids: string[] = []): Set<number> {
   const rows = new Set(ids.length > 0 ? ids.map((id) => rowOf(market, id)) : market.portfolio);
   if (rows.size > 0) return rows;
   throw new InputError(
@@ -69,13 +71,14 @@ export function portfolio(market: Market, question: PortfolioQuestion = {}): Por
   const missing =
     question.missing === "skip" ? question.items?.filter((id) => market.items.rowOf(id) === undefined) : undefined;
   const present = question.items?.filter((id) => !missing?.includes(id));
-  const own = missing?.length && !present?.length ? new Set<number>() : ownRows(market, present);
+  const own = missing?.length && !present?.length ? new Set<number>() : listedRows(market, present);
+  const ownRows = new Set([...own, ...ownedRows(market, question.own)]);
   const feature = comparedFeature(market, question.feature);
   const by = question.by ?? closeRanking(market);
   const { entries, next } = takePage(own, question);
   const items = entries.map((row): Entry => {
     const id = market.items.id(row);
-    const options = { ...question, by, exclude: question.excludeFor?.(id), own };
+    const options = { ...question, by, exclude: question.excludeFor?.(id), ownRows };
     const ranked = rank(market, { row }, options);
     const { competitors, served } = ranked;
     const rivalRows = competitors.map(({ item }) => item);

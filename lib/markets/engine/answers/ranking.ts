@@ -20,7 +20,7 @@ import { type Audience, audienceOf } from "./audience.ts";
 export interface RankingOptions extends ScopeOptions {
   /** 10 unless given. */
   k?: number;
-  /** `overlap` unless given, or `closest` in a market without segments. */
+  /** Unless given, the market's default. */
   by?: RankingName;
   algorithm?: Algorithm;
   /** Count only the customers who need all of these. */
@@ -51,12 +51,14 @@ export interface Ranked {
   stats: Competitors["stats"];
 }
 
+/** `closest` where the market file has that section or nothing else can answer, and otherwise the paper's overlap. */
+export const defaultRanking = ({ definition, hasClosest, hasSegments }: Market): RankingName =>
+  (definition.closest && hasClosest) || !hasSegments ? "closest" : "overlap";
+
 export const rankingsOf = ({ hasClosest, hasSegments }: Market): RankingName[] => [
   ...(hasClosest ? ["closest" as const] : []),
   ...(hasSegments ? (["overlap", "head-to-head"] as const) : []),
 ];
-
-export const defaultRanking = ({ hasSegments }: Market): RankingName => (hasSegments ? "overlap" : "closest");
 
 /** The market's best answer to "who am I really up against?". */
 export const closeRanking = ({ hasClosest }: Market): CloseRanking => (hasClosest ? "closest" : "head-to-head");

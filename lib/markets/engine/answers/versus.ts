@@ -11,7 +11,7 @@ import { usualText, valueShares } from "./overview.ts";
 import { closeRanking, itemAt, measuresOf, ratio, type Served, servedBy, sharedCustomers } from "./ranking.ts";
 import { affordableSample, compareWithMarket } from "./standing.ts";
 
-export interface VersusQuestion extends Omit<ScopeOptions, "own"> {
+export interface VersusQuestion extends ScopeOptions {
   item: string;
   rival: string;
   needs?: string[];

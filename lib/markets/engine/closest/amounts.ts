@@ -38,7 +38,7 @@ function priceText(own: number, theirs: number): string {
 /** The smaller price over the larger. Levels such as $$, and amounts that can be negative, go by their order. */
 export function priceFactor(feature: ScalarFeature): Factor {
   const { column } = feature;
-  const wording = { about: `How alike they are in ${spoken(feature.name)}.`, unknown: "prices cannot be compared" };
+  const wording = { about: `How alike they are in ${feature.label}.`, unknown: "prices cannot be compared" };
   if (feature.definition.type !== "numeric" || column.nth(0) < 0) {
     return { ...specsFactor([feature], PRICE_LEVEL_STRENGTH), ...wording };
   }
@@ -87,10 +87,10 @@ function specsPhrase(specs: { feature: ScalarFeature; own: number; theirs: numbe
     .slice(0, SPECS_NAMED);
   const furthest = known.filter(({ own, theirs }) => own !== theirs).sort((a, b) => b.loss - a.loss)[0];
   const differs = ({ feature, own, theirs }: (typeof specs)[number]) =>
-    `${isMeasure(feature) ? "" : `${spoken(feature.name)} `}${feature.text(theirs)} against ${feature.text(own)}`;
+    `${isMeasure(feature) ? "" : `${feature.label} `}${feature.text(theirs)} against ${feature.text(own)}`;
   const sameText = same.every(({ feature }) => isMeasure(feature))
     ? `also ${listed(same.map(({ feature, own }) => feature.text(own)))}`
-    : `same ${listed(same.map(({ feature }) => spoken(feature.name)))}`;
+    : `same ${listed(same.map(({ feature }) => feature.label))}`;
   const isNear = ({ feature, own, theirs }: (typeof specs)[number]) =>
     feature.levels.length === 0 && Math.min(own, theirs) >= NEARLY * Math.max(own, theirs);
   const isNamed = furthest && (same.length === 0 || !isNear(furthest));
@@ -122,7 +122,7 @@ export function specsFactor(features: readonly ScalarFeature[], strength: number
     column.known < columns[axis].length ? TYPICAL_GAP : 1,
   );
   const axes = { values, width, loss: (spread: number, axis: number) => spread * slopes[axis] };
-  const names = features.slice(0, 6).map(({ name }) => spoken(name));
+  const names = features.slice(0, 6).map(({ label }) => label);
   return {
     about: `How alike they are in ${listed(width > names.length ? [...names, `${width - names.length} more`] : names)}.`,
     unknown: "specs cannot be compared",

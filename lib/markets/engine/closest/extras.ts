@@ -1,5 +1,5 @@
 import type { Sections } from "../../../core/snapshot.ts";
-import { listed, spoken } from "../../../core/wording.ts";
+import { listed } from "../../../core/wording.ts";
 import type { Feature } from "../features/feature.ts";
 import { type ItemProfile, scalarOf, setOf } from "../profile.ts";
 import type { Factor } from "./factor.ts";
@@ -25,11 +25,11 @@ export function storeExtras(features: readonly Feature[], itemCount: number): Se
     if (feature.isSet) {
       const terms = Array.from({ length: feature.values.length }, (_, code) => {
         const value = feature.values.at(code);
-        return numbers.of(keyOf(feature, value), feature.single ? `${spoken(feature.name)} ${value}` : value);
+        return numbers.of(keyOf(feature, value), feature.single ? `${feature.label} ${value}` : value);
       });
       for (const [row, { main }] of items.entries()) for (const code of feature.codes(row)) main.push(terms[code]);
     } else {
-      const term = numbers.of(keyOf(feature), spoken(feature.name).replace(/^has /, ""));
+      const term = numbers.of(keyOf(feature), feature.label);
       for (const [row, { main }] of items.entries()) if (feature.cell(row) === 1) main.push(term);
     }
   }

@@ -1,5 +1,5 @@
 import type { Sections } from "../../../core/snapshot.ts";
-import { capital, listed, spoken } from "../../../core/wording.ts";
+import { capital, listed } from "../../../core/wording.ts";
 import { invert, type Lists, listAt, nest, packLists, positionsByCode, unnest } from "../columns/sections.ts";
 import { byCodeUnit } from "../columns/strings.ts";
 import type { SetFeature } from "../features/set.ts";
@@ -211,7 +211,7 @@ export function kindFactor(feature: SetFeature, { first, floor }: KindHeader, se
   }
 
   return {
-    about: `Whether they are the same kind of thing, by ${spoken(feature.name)}. Rare kinds say more.`,
+    about: `Whether they are the same kind of thing, by ${feature.label}. Rare kinds say more.`,
     unknown: "kinds cannot be compared",
     knows: (row) => groupOf[row] !== kindless,
     compare(profile) {

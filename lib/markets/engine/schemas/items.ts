@@ -94,7 +94,8 @@ const factorInfoSchema = z.object({
 });
 
 export const featuresSchema = z.object({
-  rankings: z.array(rankingSchema).describe("Those that the market can answer with, the one to lead with first"),
+  rankings: z.array(rankingSchema).describe("Those that the market can answer with"),
+  defaultRanking: rankingSchema.describe("The one that answers unless another is asked for"),
   factors: z.array(factorInfoSchema).describe("Those of `closest` that the market has data for"),
   notes: z.array(z.string()).describe("For each ranking that it lacks, how to get it"),
   hasPlaces: z.boolean().describe("Items have a `place`, and a request can give `km`"),

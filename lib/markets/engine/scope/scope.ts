@@ -21,8 +21,30 @@ export interface ScopeOptions {
   where?: string[];
   /** The ids of items that are not rivals. Ids that the market lacks are passed over. */
   exclude?: readonly string[];
-  /** The rows of a portfolio, whose items are not one another's rivals. */
-  own?: ReadonlySet<number>;
+  /** The ids of one's own items, which are not one another's rivals. Unless given, the market file's portfolio. */
+  own?: readonly string[];
+  /** The same as rows, for a caller that asks about many of them. */
+  ownRows?: ReadonlySet<number>;
+}
+
+const portfolios = new WeakMap<Market, ReadonlySet<number>>();
+
+/** The rows of the items with these ids, or else of the market file's portfolio. */
+export function ownedRows(market: Market, ids: readonly string[] = []): ReadonlySet<number> {
+  if (ids.length > 0) return new Set(ids.flatMap((id) => market.items.rowOf(id) ?? []));
+  const rows = portfolios.get(market) ?? new Set(market.portfolio);
+  portfolios.set(market, rows);
+  return rows;
+}
+
+/** The items that share an owner with this one, unless the market file's rules are off or keep them apart already. */
+function sistersOf(market: Market, { row }: ItemProfile, { own, ownRows, scope }: ScopeOptions): ReadonlySet<number> {
+  const { portfolio = {}, scope: rules } = market.definition;
+  const isKeptApart = Object.entries(portfolio).some(
+    ([column, owner]) => rules?.different?.includes(column) && !Array.isArray(owner),
+  );
+  const rows = ownRows ?? (own?.length || !(scope === "off" || isKeptApart) ? ownedRows(market, own) : undefined);
+  return row !== undefined && rows?.has(row) && rows.size > 1 ? rows : new Set();
 }
 
 /** The search does better from a list than from a test once the list holds less than this share of the market. */
@@ -86,7 +108,7 @@ export class Scope {
         { kind: "not-a-rival", text: 'not saved as "not a rival"' },
         new Set(options.exclude?.flatMap((id) => items.rowOf(id) ?? [])),
       ),
-      ...leavingOut({ kind: "not-a-rival", text: "not in the portfolio" }, options.own ?? new Set()),
+      ...leavingOut({ kind: "not-a-rival", text: "not one of your own" }, sistersOf(market, profile, options)),
       ...more,
     ];
   }

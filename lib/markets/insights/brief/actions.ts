@@ -1,102 +1,96 @@
-import { counted, percent, spoken, whole } from "../../../core/wording.ts";
+import { counted, percent, whole } from "../../../core/wording.ts";
 import { ENOUGH_REVIEWS } from "../opinions.ts";
 import { periodText } from "../periods.ts";
-import type { Opinions, Sentence, Shift, Topic, Trend } from "../schemas.ts";
-import { costText, phrasesText, shareText, shiftText } from "../wording.ts";
-import type { Action, WatchNews } from "./schema.ts";
+import type { Sentence, Topic } from "../schemas.ts";
+import { concentrationText, costText, phrasesText, shareText, shiftText, whenText } from "../wording.ts";
+import {
+  ACTIONS,
+  byGravity,
+  type Findings,
+  fallOf,
+  faultText,
+  judgedTopics,
+  losses,
+  ownFalls,
+  standingFalls,
+  verdictText,
+} from "./findings.ts";
+import type { Action } from "./schema.ts";
 
-export interface Findings {
-  opinions: Opinions;
-  trend: Trend;
-  news?: WatchNews;
-  /** The features that the market file says can't be changed. */
-  fixed: readonly string[];
-}
+type Candidate = Omit<Action, "quote"> & { quotes?: Sentence[] };
 
-type Candidate = Omit<Action, "quote"> & { quotes?: Sentence[]; isMinor?: boolean };
-
-const ACTIONS = 3;
 const PHRASES = 3;
-/** What a complaint's weight is multiplied by. */
-const WEIGHTS = { worse: 2, level: 1, thin: 1, better: 0.5, fell: 2 };
 
 /** Fewer complaints than this are anecdotes. */
-const isPattern = (complaints: number, reviews: number): boolean =>
-  complaints >= Math.min(10, Math.max(3, reviews / 100));
+const isPattern = ({ negative }: Topic, { opinions }: Findings): boolean =>
+  negative >= Math.min(10, Math.max(3, opinions.totals.read / 100));
 
-/** The falls that no later shift has undone. */
-function standingFalls<Found extends Shift & { item?: { id: string } }>(shifts: readonly Found[]): Found[] {
-  const isUndone = (fall: Found) =>
-    shifts.some(
-      ({ feature, item, since, better }) =>
-        better && feature === fall.feature && item?.id === fall.item?.id && since > fall.since,
-    );
-  return shifts.filter((shift) => !shift.better && !isUndone(shift));
-}
-
-/** "55% of mentions are positive, against 88% for rivals" */
-function standingText({ mentions, positive, negative, rivals }: Topic, { totals }: Opinions): string {
-  if (rivals.measure === "complaints") {
-    return `${shareText(negative, totals.reviews)} of reviews fault it, against ${shareText(rivals.negative, totals.rivals.reviews)} for rivals`;
-  }
-  return `${shareText(positive, mentions)} of ${counted(mentions, "mention")} are positive, against ${shareText(rivals.positive, rivals.mentions)} for rivals`;
-}
+/** Lately there is no complaint, where the old rate would have given several. */
+const hasStopped = ({ feature, negative }: Topic, { opinions, lately }: Findings): boolean =>
+  lately?.features[feature]?.negative === 0 && (lately.read * negative) / opinions.totals.read >= 3;
 
 const sentences = (...parts: (string | false | undefined)[]): string =>
   parts.flatMap((part) => (part ? [`${part}.`] : [])).join(" ");
 
-function fixes({ opinions, trend, fixed }: Findings): Candidate[] {
-  const { totals, scale, period } = opinions;
-  const falls = standingFalls([...trend.shifts, ...trend.complaintShifts]);
-  const fallOf = (topic: Topic) =>
-    falls.find(({ feature, measure }) => feature === topic.feature && measure !== "rating");
-  const faulted = opinions.topics.filter(
-    ({ feature, negative, complaints }) =>
-      isPattern(negative, totals.reviews) && complaints.quotes.length > 0 && !fixed.includes(feature),
-  );
-  const hasCosts = faulted.some(({ cost }) => cost);
-  const weight = (topic: Topic) =>
-    (hasCosts ? (topic.cost ?? 0) : topic.negative) *
-    WEIGHTS[topic.rivals.verdict] *
-    (fallOf(topic) ? WEIGHTS.fell : 1);
-  return faulted
-    .sort((a, b) => weight(b) - weight(a) || b.negative - a.negative)
-    .map((topic) => {
-      const { feature, negative, cost = 0, complaints, rivals } = topic;
-      const fall = fallOf(topic);
-      const isCostly = scale !== undefined && cost >= 0.001 * scale.high;
-      const theirs =
-        totals.rivals.reviews > 0 ? `, against ${shareText(rivals.negative, totals.rivals.reviews)} for rivals` : "";
-      const what = spoken(feature);
-      const plainTitle = rivals.verdict === "worse" ? `Close the gap on ${what}` : `Cut the complaints about ${what}`;
-      return {
-        title:
-          fall && fall.since >= (period?.from ?? "")
-            ? `Find out what happened to ${what} in ${periodText(fall.since)}`
-            : plainTitle,
-        why: sentences(
-          fall && shiftText(fall, scale),
-          `${whole(negative)} of ${counted(totals.reviews, "review")} fault it: ${percent(negative / totals.reviews)}${theirs}`,
-          isCostly && `That takes ${costText(cost, scale)} off the rating`,
-          complaints.phrases.length > 0 && `They say ${phrasesText(complaints.phrases.slice(0, PHRASES))}`,
-        ),
-        quotes: complaints.quotes,
-        evidence: { feature, polarity: "negative", ...period },
-        isMinor: !fall && rivals.verdict === "better" && 4 * negative < topic.mentions,
-      };
-    });
+/** The sentences of one side of a topic, and where to find them all. */
+function backing(topic: Topic, polarity: "positive" | "negative", { opinions }: Findings) {
+  const { feature, praise, complaints } = topic;
+  const evidence = topic[polarity] > 0 ? { feature, polarity, ...opinions.period } : undefined;
+  return { feature, quotes: (polarity === "positive" ? praise : complaints).quotes, evidence };
+}
+
+function fix(topic: Topic, findings: Findings): Candidate {
+  const { opinions, lately } = findings;
+  const { totals, scale, labels } = opinions;
+  const { feature, negative, cost = 0, complaints, rivals, concentration } = topic;
+  const fall = fallOf(findings, topic);
+  const isLoss = rivals.verdict === "worse";
+  const what = labels[feature];
+  const closing = hasStopped(topic, findings) ? `Keep up the recovery on ${what}` : `Close the gap on ${what}`;
+  const plainTitle = isLoss ? closing : `Cut the complaints about ${what}`;
+  const recent = lately?.features[feature]?.negative;
+  return {
+    title: fall ? `Find out what happened to ${what} ${whenText(fall.since)}` : plainTitle,
+    why: sentences(
+      fall && shiftText(fall, opinions),
+      isLoss && verdictText(topic, opinions),
+      negative > 0 && !(isLoss && rivals.measure === "complaints") && faultText(topic, opinions),
+      lately &&
+        negative > 0 &&
+        `Since ${periodText(lately.since)} it is ${recent ? whole(recent) : "none"} of ${whole(lately.read)}`,
+      rivals.verdict === "level" &&
+        `Rivals do no clearly better or worse, at ${shareText(rivals.negative, totals.rivals.read)}`,
+      rivals.verdict === "better" && "Over the whole period we are still ahead of rivals",
+      scale !== undefined && cost >= 0.001 * scale.high && `That takes about ${costText(cost, scale)} off the rating`,
+      concentration && concentrationText(concentration),
+      complaints.phrases.length > 0 && `They say ${phrasesText(complaints.phrases.slice(0, PHRASES))}`,
+    ),
+    ...backing(topic, "negative", findings),
+  };
+}
+
+/** What has worsened, or is often faulted, though we do not lose on it. What we win on is no trouble unless it has fallen. */
+function troubles(findings: Findings): Candidate[] {
+  const isFaulted = (topic: Topic) =>
+    topic.rivals.verdict !== "better" &&
+    isPattern(topic, findings) &&
+    !hasStopped(topic, findings) &&
+    topic.complaints.quotes.length > 0;
+  const topics = byGravity(findings).filter(({ rivals }) => rivals.verdict !== "worse");
+  const fallen = topics.filter((topic) => fallOf(findings, topic));
+  return [...fallen, ...topics.filter(isFaulted)].map((topic) => fix(topic, findings));
 }
 
 /** A fall in the stars with no fall in an opinion to explain it. */
-function unexplainedFall({ trend }: Findings): Candidate[] {
-  const falls = standingFalls([...trend.shifts, ...trend.complaintShifts]);
+function unexplainedFall(findings: Findings): Candidate[] {
+  const falls = ownFalls(findings);
   if (falls.length === 0 || falls.some(({ measure }) => measure !== "rating")) return [];
   const [fall] = falls;
   return [
     {
-      title: `Find out why the stars fell in ${periodText(fall.since)}`,
+      title: `Find out why the stars fell ${whenText(fall.since)}`,
       why: sentences(
-        shiftText(fall, trend.scale),
+        shiftText(fall, findings.trend),
         fall.words.length > 0 && `Complaints turned to ${phrasesText(fall.words)}`,
       ),
       evidence: { polarity: "negative", from: fall.after.from, to: fall.after.to },
@@ -105,73 +99,56 @@ function unexplainedFall({ trend }: Findings): Candidate[] {
 }
 
 /** Where a rival has slipped to below us. */
-function openings({ opinions, trend }: Findings): Candidate[] {
-  const ownFalls = standingFalls(trend.shifts).map(({ feature }) => feature);
+function openings(findings: Findings): Candidate[] {
+  const { opinions, trend } = findings;
   return standingFalls(trend.rivalShifts ?? []).flatMap((fall): Candidate[] => {
     const { feature, measure, item, after } = fall;
     const topic = opinions.topics.find((one) => one.feature === feature);
-    const isOurs =
-      topic?.share !== undefined && !["thin", "worse"].includes(topic.rivals.verdict) && !ownFalls.includes(feature);
+    const isOurs = topic && ["better", "level"].includes(topic.rivals.verdict) && !fallOf(findings, topic);
     if (measure !== "positive" || !isOurs || (topic.share ?? 0) < (fall.from + fall.to) / 2) return [];
-    const ours = `Ours is ${shareText(topic.positive, topic.mentions)} positive, from ${counted(topic.mentions, "mention")}`;
     return [
       {
-        title: `Win customers from ${item.name} on ${spoken(feature)}`,
+        title: `Win customers from ${item.name} on ${opinions.labels[feature]}`,
         why: sentences(
-          `Theirs fell from ${percent(fall.from)} to ${percent(fall.to)} positive in ${periodText(fall.since)}`,
-          ours,
+          `Theirs fell from ${percent(fall.from)} to ${percent(fall.to)} positive ${whenText(fall.since)}`,
+          `Ours is ${shareText(topic.positive, topic.mentions)} positive, from ${counted(topic.mentions, "mention")}`,
         ),
-        quotes: topic.praise.quotes,
+        ...backing(topic, "positive", findings),
         evidence: { item: item.id, feature, polarity: "negative", from: after.from, to: after.to },
       },
     ];
   });
 }
 
-/** A lead is worth advertising only if customers mostly praise it. */
-function boasts({ opinions }: Findings): Candidate[] {
-  return opinions.topics
-    .filter(({ rivals, share = 0 }) => rivals.verdict === "better" && rivals.measure === "positive" && share >= 0.6)
+/** A lead is worth advertising only if customers mostly praise it, and it has not fallen since. */
+function boasts(findings: Findings): Candidate[] {
+  const { opinions } = findings;
+  return judgedTopics(opinions)
+    .filter(({ rivals, share = 1 }) => rivals.verdict === "better" && rivals.measure !== "complaints" && share >= 0.6)
+    .filter((topic) => !fallOf(findings, topic))
     .sort((a, b) => (b.rivals.gap ?? 0) * b.positive - (a.rivals.gap ?? 0) * a.positive)
     .map((topic) => ({
-      title: `Advertise our lead on ${spoken(topic.feature)}`,
+      title: `Advertise our lead on ${opinions.labels[topic.feature]}`,
       why: sentences(
-        standingText(topic, opinions),
+        verdictText(topic, opinions),
         topic.praise.phrases.length > 0 && `Customers say ${phrasesText(topic.praise.phrases.slice(0, PHRASES))}`,
       ),
-      quotes: topic.praise.quotes,
-      evidence: { feature: topic.feature, polarity: "positive", ...opinions.period },
+      ...backing(topic, "positive", findings),
     }));
 }
 
 /** What is praised most, where nothing sets us apart. */
-function strengths({ opinions }: Findings): Candidate[] {
+function strengths(findings: Findings): Candidate[] {
+  const { opinions } = findings;
   return opinions.topics
     .filter(
       ({ rivals, share = 0, positive }) => rivals.verdict === "level" && share >= 0.8 && positive >= ENOUGH_REVIEWS / 3,
     )
     .slice(0, 1)
     .map((topic) => ({
-      title: `Keep up the standard on ${spoken(topic.feature)}`,
-      why: sentences(`It is praised often, but so is theirs: ${standingText(topic, opinions)}`),
-      quotes: topic.praise.quotes,
-      evidence: { feature: topic.feature, polarity: "positive", ...opinions.period },
-    }));
-}
-
-/** For an item with next to no complaints, each is worth a look. */
-function anecdotes({ opinions: { topics, totals, period }, fixed }: Findings): Candidate[] {
-  return topics
-    .filter(
-      ({ feature, negative, complaints }) =>
-        !isPattern(negative, totals.reviews) && complaints.quotes.length > 0 && !fixed.includes(feature),
-    )
-    .sort((a, b) => b.negative - a.negative)
-    .map(({ feature, negative, complaints }) => ({
-      title: `Look into ${negative === 1 ? "a complaint" : "the complaints"} about ${spoken(feature)}`,
-      why: `It is faulted in ${whole(negative)} of ${counted(totals.reviews, "review")}, which is too few to be a pattern.`,
-      quotes: complaints.quotes,
-      evidence: { feature, polarity: "negative", ...period },
+      title: `Keep up the standard on ${opinions.labels[topic.feature]}`,
+      why: sentences(`It is praised often, though with no clear lead: ${verdictText(topic, opinions)}`),
+      ...backing(topic, "positive", findings),
     }));
 }
 
@@ -185,42 +162,42 @@ function priceCheck({ news }: Findings): Candidate[] {
   ];
 }
 
-function moreReviews({ opinions: { totals } }: Findings): Candidate[] {
-  if (totals.reviews >= ENOUGH_REVIEWS) return [];
+function moreReviews({ allReviews }: Findings): Candidate[] {
+  if (allReviews >= ENOUGH_REVIEWS) return [];
   return [
     {
       title: "Ask customers for reviews",
-      why: `With ${counted(totals.reviews, "review")}, only a very large gap or change can be told from chance.`,
+      why: `With ${counted(allReviews, "review")}, only a very large gap or change can be told from chance.`,
     },
   ];
 }
 
 /**
- * The worst two troubles, then a chance if there is one. A few complaints about what we win on are no trouble. No two
- * are about the same feature, or rest on the same words.
+ * Every loss that the headline names, and other troubles up to two in all. Then a chance, if there is one. No two are
+ * about the same feature, and only a loss is kept if it has no sentence of its own to quote.
  */
 export function chooseActions(findings: Findings): Action[] {
-  const faults = [...unexplainedFall(findings), ...fixes(findings)];
-  const troubles = faults.filter(({ isMinor }) => !isMinor);
-  const chances = [
-    openings(findings).slice(0, 1),
-    priceCheck(findings),
-    boasts(findings),
-    moreReviews(findings),
-  ].flat();
+  const lost = losses(findings).map((topic) => fix(topic, findings));
   const chosen: Action[] = [];
-  for (const { quotes, isMinor: _, ...action } of [
-    ...troubles.slice(0, ACTIONS - 1),
-    ...chances,
-    ...troubles.slice(ACTIONS - 1),
-    ...faults.filter(({ isMinor }) => isMinor),
-    ...strengths(findings),
-    ...anecdotes(findings),
-  ]) {
-    const feature = action.evidence?.feature;
-    const quote = quotes?.find(({ text }) => !chosen.some((other) => other.quote?.text === text));
-    if (quotes?.length && !quote) continue;
-    if (!feature || !chosen.some(({ evidence }) => evidence?.feature === feature)) chosen.push({ ...action, quote });
-  }
-  return chosen.slice(0, ACTIONS);
+  const take = (candidates: Candidate[], upTo = ACTIONS) => {
+    for (const candidate of candidates) {
+      const { quotes = [], ...action } = candidate;
+      const quote = quotes.find(({ text }) => !chosen.some((other) => other.quote?.text === text));
+      const isRepeat = chosen.some(
+        ({ feature, title }) => title === action.title || (feature && feature === action.feature),
+      );
+      if (chosen.length >= upTo || isRepeat || (quotes.length > 0 && !quote && !lost.includes(candidate))) continue;
+      chosen.push({ ...action, quote });
+    }
+  };
+  const faults = [...unexplainedFall(findings), ...troubles(findings)];
+  take(lost);
+  take(faults, ACTIONS - 1);
+  take([...openings(findings).slice(0, 1), ...priceCheck(findings), ...boasts(findings), ...moreReviews(findings)]);
+  take([...faults, ...strengths(findings)]);
+  const { only } = findings.opinions;
+  return chosen.map(({ evidence, ...action }) => ({
+    ...action,
+    evidence: evidence && { ...evidence, ...(only.length > 0 && { only }) },
+  }));
 }

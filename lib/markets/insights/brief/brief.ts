@@ -1,39 +1,25 @@
-import { counted, listed, spoken } from "../../../core/wording.ts";
+import { counted, listed } from "../../../core/wording.ts";
 import { rowOf } from "../../engine/market.ts";
-import { countsIn, spanOf } from "../counts.ts";
+import { type Comparison, type ComparisonQuestion, compare, wholeSpan } from "../comparison.ts";
 import { countRows, figuresOf } from "../figures.ts";
-import { ENOUGH_REVIEWS, type OpinionsQuestion, opinions } from "../opinions.ts";
-import { parsePeriod, periodOf, spanEnds } from "../periods.ts";
-import type { Opinions, Shift, Trend, Verdict } from "../schemas.ts";
-import { type PeriodQuestion, spanAsked } from "../sentences.ts";
-import { mostReviewed, type Source, subjectOf } from "../subject.ts";
-import { trend } from "../trend.ts";
+import { opinionsOf } from "../opinions.ts";
+import { ALL_TIME, finestPeriod, isIn, parsePeriod } from "../periods.ts";
+import type { Opinions, Shift, Topic, Trend, Verdict } from "../schemas.ts";
+import { mostReviewed, type Source } from "../subject.ts";
+import { trendOf } from "../trend.ts";
 import { ratingText, shiftText } from "../wording.ts";
 import { chooseActions } from "./actions.ts";
-import type { Brief } from "./schema.ts";
+import { ACTIONS, type Findings, judgedTopics, losses } from "./findings.ts";
+import type { Brief, WatchNews } from "./schema.ts";
 
-export type BriefQuestion = OpinionsQuestion;
-
-/** The period is the first of these, in months up to the market's last, that has enough reviews. Otherwise it is all time. */
-const USUAL_LENGTHS = [12, 24];
-/** A shift before this many months back is no longer news. */
+/** In a brief of all time, a shift before this many months back is no longer news. */
 const RECENT_MONTHS = 24;
 const ONE_TURN_MONTHS = 3;
 const MOST_MEMBERS = 12;
-const MOST_TOPICS_NAMED = 3;
 
-async function usualPeriod({ history }: Source, rows: number[]): Promise<PeriodQuestion> {
-  const dated = history.whole && spanOf(history.whole);
-  if (!dated) return {};
-  const timeline = await history.timeline(rows);
-  const spans = USUAL_LENGTHS.map((length) => ({ first: dated.last - length + 1, last: dated.last }));
-  const span = spans.find((one) => one.first > dated.first && countsIn(timeline, one, 0).reviews >= ENOUGH_REVIEWS);
-  return span ? spanEnds(span) : {};
-}
-
-function starsSummary({ subject, totals, scale, rivals, period }: Opinions): string {
+function starsSummary({ subject, totals, scale, rivals, period, only }: Opinions): string {
   if (totals.rating === undefined)
-    return `${subject.name} has ${counted(totals.reviews, "review")}${period ? " in this period" : ""}.`;
+    return `${subject.name} has ${counted(totals.reviews, only.length > 0 ? "such review" : "review")}${period ? " in this period" : ""}.`;
   const start = `${subject.name} is rated ${ratingText(totals, scale)} in ${counted(totals.rated, "review")}`;
   if (totals.rivals.rating === undefined) return `${start}.`;
   const theirs = `${rivals.length === 1 ? rivals[0].name : "its rivals"} at ${ratingText(totals.rivals, scale)}`;
@@ -45,70 +31,99 @@ function starsSummary({ subject, totals, scale, rivals, period }: Opinions): str
   }[totals.rivals.verdict];
 }
 
-function topicsSummary({ topics }: Opinions): string | undefined {
-  const named = (verdict: Verdict) => {
-    const names = topics.filter(({ rivals }) => rivals.verdict === verdict).map(({ feature }) => spoken(feature));
-    const more = names.length - MOST_TOPICS_NAMED;
-    return listed(more > 1 ? [...names.slice(0, MOST_TOPICS_NAMED), `${more} more topics`] : names);
+function topicsSummary(findings: Findings): string | undefined {
+  const { opinions, fixed } = findings;
+  const named = (topics: Topic[]) => {
+    const names = topics.slice(0, ACTIONS).map(({ feature }) => opinions.labels[feature]);
+    return listed(topics.length > ACTIONS ? [...names, counted(topics.length - ACTIONS, "more topic")] : names);
   };
-  const [wins, losses] = [named("better"), named("worse")];
-  if (wins && losses) return `We win on ${wins}, and lose on ${losses}.`;
-  if (wins) return `We win on ${wins}, and clearly lose on nothing.`;
-  if (losses) return `We lose on ${losses}, and clearly win on nothing.`;
-  return named("level") ? "No topic clearly sets us apart from rivals." : undefined;
+  const judged = (verdict: Verdict) => judgedTopics(opinions).filter(({ rivals }) => rivals.verdict === verdict);
+  const [won, lost] = [named(judged("better")), named(losses(findings))];
+  const beyond = named(judged("worse").filter(({ feature }) => fixed.includes(feature)));
+  const unchangeable = beyond && `We trail on ${beyond}, which we cannot change.`;
+  if (!won && !lost)
+    return unchangeable || (judged("level").length > 0 ? "No topic clearly sets us apart from rivals." : undefined);
+  const winning = `We win on ${won}, and ${lost ? `lose on ${lost}` : `clearly lose on nothing${beyond && " that we can change"}`}.`;
+  return `${won ? winning : `We lose on ${lost}, and clearly win on nothing.`} ${unchangeable}`.trim();
 }
 
 /** Of the shifts at the latest turn of events, that of the stars, or else the one that rests on most. */
-function movesSummary({ shifts, complaintShifts, scale }: Trend): string | undefined {
-  const all = [...shifts, ...complaintShifts];
+function movesSummary(trend: Trend): string | undefined {
+  const all = [...trend.shifts, ...trend.complaintShifts];
   const monthOf = ({ since }: Shift) => parsePeriod(since).first;
   const latest = all.filter((shift) => monthOf(shift) >= Math.max(...all.map(monthOf)) - ONE_TURN_MONTHS);
   const leading =
     latest.find(({ measure }) => measure === "rating") ?? latest.sort((a, b) => b.after.count - a.after.count).at(0);
-  return leading && `${shiftText(leading, scale)}.`;
+  return leading && `${shiftText(leading, trend)}.`;
 }
 
-/** All of a brief that the market knows. */
+async function recentTrend(comparison: Comparison): Promise<Trend> {
+  const trend = await trendOf(comparison, { with: ["rival-shifts"] });
+  const last = comparison.history.dates?.last ?? 0;
+  const isRecent = ({ since }: Shift) => trend.period || parsePeriod(since).last > last - RECENT_MONTHS;
+  return {
+    ...trend,
+    shifts: trend.shifts.filter(isRecent),
+    complaintShifts: trend.complaintShifts.filter(isRecent),
+    rivalShifts: trend.rivalShifts?.filter(isRecent),
+  };
+}
+
+/** Old complaints may have been put right, so advice says what is left of them. */
+async function lastYearOf({ history, subject, span }: Comparison, { dates }: Opinions): Promise<Findings["lately"]> {
+  if (!dates || !history.dates) return undefined;
+  const last = Math.min(span.last, history.dates.last);
+  if (Math.max(span.first, parsePeriod(dates.from).first) > last - RECENT_MONTHS) return undefined;
+  const year = wholeSpan(history, { first: last - 11, last });
+  const figures = figuresOf(history, await countRows(history, subject.rows, year));
+  return figures.read > 0 ? { ...figures, since: finestPeriod(year.first, history.roughYears) } : undefined;
+}
+
+/** A brief of a period that has an end holds no later news. */
+function newsWithin(news: WatchNews | undefined, { span }: Comparison): WatchNews | undefined {
+  const isWithin = ({ date }: { date: string }) =>
+    isIn(parsePeriod(date.slice(0, 7)).first, { ...ALL_TIME, last: span.last });
+  if (!news || !isWithin({ date: news.since })) return undefined;
+  return { ...news, prices: news.prices.filter(isWithin), sites: news.sites.filter(isWithin) };
+}
+
+/** All of a brief that the market knows, and the comparison that it was made from. */
 export async function composeBrief(
   source: Source,
-  asked: BriefQuestion,
+  question: ComparisonQuestion,
   given: Pick<Brief, "market" | "version" | "date" | "news">,
-): Promise<Brief> {
-  const { market, history } = source;
-  const { rows } = subjectOf(market, asked);
-  const question = asked.from || asked.to ? asked : { ...asked, ...(await usualPeriod(source, rows)) };
-  const span = spanAsked(history, question);
-  const [said, overTime] = await Promise.all([
-    opinions(source, question),
-    trend(source, { ...question, with: ["rival-shifts"] }),
-  ]);
-
-  const last = Math.min(span.last, (history.whole && spanOf(history.whole)?.last) ?? 0);
-  const first = said.period ? Math.min(span.first, last - RECENT_MONTHS + 1) : last - RECENT_MONTHS + 1;
-  const isRecent = ({ since }: Shift) => since >= periodOf(first) && since <= periodOf(last);
-  const recent: Trend = {
-    ...overTime,
-    shifts: overTime.shifts.filter(isRecent),
-    complaintShifts: overTime.complaintShifts.filter(isRecent),
-    rivalShifts: overTime.rivalShifts?.filter(isRecent),
+): Promise<{ brief: Brief; comparison: Comparison }> {
+  const comparison = compare(source, question);
+  const { market, history, span } = comparison;
+  const { rows } = comparison.subject;
+  const [opinions, trend] = await Promise.all([opinionsOf(comparison), recentTrend(comparison)]);
+  const findings: Findings = {
+    opinions,
+    trend,
+    lately: await lastYearOf(comparison, opinions),
+    allReviews: (await countRows(source.history, rows, ALL_TIME)).reviews,
+    news: question.to ? newsWithin(given.news, comparison) : given.news,
+    fixed: Object.keys(opinions.labels).filter((name) => market.definition.features[name]?.fixed),
   };
-
   const figures = async (row: number) => figuresOf(history, await countRows(history, [row], span));
   const member = async (row: number) => ({
     id: market.items.id(row),
     name: market.items.name(row),
     ...(await figures(row)),
   });
-  const fixed = history.topics.filter((topic) => market.definition.features[topic].fixed);
-  return {
+  const brief = {
     ...given,
-    summary: [starsSummary(said), topicsSummary(said), movesSummary(recent)].filter((line) => line !== undefined),
-    actions: market.definition.reviews ? chooseActions({ opinions: said, trend: recent, news: given.news, fixed }) : [],
+    news: findings.news,
+    summary: [starsSummary(opinions), topicsSummary(findings), movesSummary(trend)].filter(
+      (line) => line !== undefined,
+    ),
+    actions: market.definition.reviews ? chooseActions(findings) : [],
     rivals: await Promise.all(
-      said.rivals.map(async (rival) => ({ ...rival, ...(await figures(rowOf(market, rival.id))) })),
+      opinions.rivals.map(async (rival) => ({ ...rival, ...(await figures(rowOf(market, rival.id))) })),
     ),
     members: rows.length > 1 ? await Promise.all(mostReviewed(market, rows, MOST_MEMBERS).map(member)) : [],
-    opinions: said,
-    trend: recent,
+    opinions,
+    trend,
   };
+  return { brief, comparison };
 }

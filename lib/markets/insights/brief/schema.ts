@@ -5,6 +5,7 @@ import { figuresSchema, opinionsSchema, rivalSchema, sentenceSchema, spanSchema,
 const actionSchema = z.object({
   title: z.string(),
   why: z.string(),
+  feature: z.string().optional().describe("The topic or mark that it is about"),
   quote: sentenceSchema.optional(),
   evidence: z
     .object({
@@ -12,6 +13,7 @@ const actionSchema = z.object({
       feature: z.string().optional(),
       polarity: z.enum(["positive", "negative"]),
       ...spanSchema.partial().shape,
+      only: z.array(z.string()).optional(),
     })
     .optional()
     .describe("What to ask `sentences` for"),
@@ -38,8 +40,8 @@ export const briefSchema = z.object({
     .array(z.object({ id: z.string(), name: z.string(), ...figuresSchema.shape }))
     .describe("For a brief of several items: the most reviewed of them"),
   opinions: opinionsSchema,
-  trend: trendSchema.describe("Of its shifts, only the recent ones"),
-  news: watchNewsSchema.optional().describe("Absent unless a watch follows the subject"),
+  trend: trendSchema.describe("For all time, only the shifts of the last two years"),
+  news: watchNewsSchema.optional().describe("Absent unless a watch followed the subject in the period"),
 });
 
 export type Action = z.infer<typeof actionSchema>;

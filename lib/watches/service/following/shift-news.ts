@@ -1,5 +1,5 @@
 import { rowOf } from "../../../markets/engine/market.ts";
-import { spanOf } from "../../../markets/insights/counts.ts";
+import { select } from "../../../markets/insights/comparison.ts";
 import { parsePeriod } from "../../../markets/insights/periods.ts";
 import { type BareShift, findShifts, withWords } from "../../../markets/insights/shifts.ts";
 import type { Source } from "../../../markets/insights/subject.ts";
@@ -43,7 +43,8 @@ export async function followShifts(
   before: SeenShifts = [],
 ): Promise<{ shifts: NonNullable<Following["shifts"]>; seen: SeenShifts }> {
   const shifts: Following["shifts"] = [];
-  if (!history.whole || !spanOf(history.whole)) return { shifts, seen: before };
+  if (!history.dates) return { shifts, seen: before };
+  const { legend } = select({ market, history });
   const earlier = new Map(before);
   const seen: SeenShifts = [];
   for (const id of ids) {
@@ -55,7 +56,7 @@ export async function followShifts(
       (shift) => !now.some((other) => isOfSameSeries(other, shift) && other.since > shift.since),
     );
     for (const shift of await withWords(history, rows, latest)) {
-      const text = `${shiftText(shift, history.scale)}. ${shiftDetail(shift)}`.replace(/\.$/, "");
+      const text = `${shiftText(shift, legend)}. ${shiftDetail(shift)}`.replace(/\.$/, "");
       shifts.push({ ...shift, item: { id, name: market.items.name(rows[0]) }, text });
     }
   }

@@ -1,5 +1,5 @@
 import { InputError } from "../../../core/errors.ts";
-import { briefHtml } from "../../../markets/insights/brief/page.ts";
+import { briefHtml } from "../../../markets/insights/brief/file.tsx";
 import type { ReadingPlatform } from "../../../platform/platform.ts";
 import type { Alert } from "../../alerts/index.ts";
 import type { WatchRecord } from "../records.ts";

@@ -1,7 +1,8 @@
 import { shorten } from "../../../core/wording.ts";
 import { portfolioIds } from "../../../markets/engine/index.ts";
-import { type BriefQuestion, composeBrief } from "../../../markets/insights/brief/brief.ts";
+import { composeBrief } from "../../../markets/insights/brief/brief.ts";
 import type { Brief, WatchNews } from "../../../markets/insights/brief/schema.ts";
+import type { Comparison, ComparisonQuestion } from "../../../markets/insights/comparison.ts";
 import { type Source, subjectOf } from "../../../markets/insights/subject.ts";
 import { openSource } from "../../../markets/service/history.ts";
 import type { ReadingPlatform } from "../../../platform/platform.ts";
@@ -24,7 +25,7 @@ const SITE_KINDS: NewsKind[] = ["offers", "availability", "added", "removed", "c
 
 const dayOf = (time: number): string => new Date(time).toISOString().slice(0, 10);
 
-async function followersOf(platform: ReadingPlatform, name: string, { market }: Source, question: BriefQuestion) {
+async function followersOf(platform: ReadingPlatform, name: string, { market }: Source, question: ComparisonQuestion) {
   const own = new Set(subjectOf(market, question).rows.map((row) => market.items.id(row)));
   const follows = ({ settings: { follow } }: WatchRecord) =>
     follow?.market === name && (follow.items ?? portfolioIds(market)).some((id) => own.has(id));
@@ -67,9 +68,9 @@ async function gatherNews({ records, data }: ReadingPlatform, { watches, from }:
 export async function makeBrief(
   platform: ReadingPlatform,
   name: string,
-  question: BriefQuestion,
+  question: ComparisonQuestion,
   window?: NewsWindow,
-): Promise<{ brief: Brief; source: Source }> {
+): Promise<{ brief: Brief; comparison: Comparison }> {
   const source = await openSource(platform, name);
   const now = platform.clock.now();
   const followed = window ?? {
@@ -79,6 +80,5 @@ export async function makeBrief(
   // A watch that has read no site has no news to give, and "none seen" would be untrue.
   const watches = followed.watches.filter(({ baselines }) => baselines.some(({ isMine }) => !isMine));
   const news = watches.length > 0 ? await gatherNews(platform, { ...followed, watches }) : undefined;
-  const brief = await composeBrief(source, question, { market: name, version: source.version, date: dayOf(now), news });
-  return { brief, source };
+  return composeBrief(source, question, { market: name, version: source.version, date: dayOf(now), news });
 }

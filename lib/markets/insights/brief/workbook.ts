@@ -1,5 +1,6 @@
 import type { Cell, Sheet } from "../../../core/xlsx-writer.ts";
-import type { Figures, Phrase, Sentence, Shift, Trend } from "../schemas.ts";
+import type { Figures, Mark, Phrase, Sentence, Shift, Topic, Trend } from "../schemas.ts";
+import { measureName, readText, scaleOf, selectionText, titleOf, VERDICTS } from "../wording.ts";
 import type { Brief } from "./schema.ts";
 
 type Column<Row> = [title: string, cell: (row: Row) => Cell];
@@ -11,17 +12,29 @@ const sheet = <Row>(name: string, rows: readonly Row[], columns: Column<Row>[]):
 });
 
 const share = (part = 0, all = 0): Cell => (all > 0 ? { share: part / all } : undefined);
+const rounded = (value?: number): Cell => value && Number(value.toFixed(2));
 const phrases = (found: Phrase[]): string => found.map(({ phrase, count }) => `${phrase} (${count})`).join(", ");
 
-function figureColumns({ features }: Trend): Column<Figures>[] {
+const OTHERS = [
+  ["rivals", "rivals"],
+  ["market", "the market"],
+  ["previous", "the period before"],
+] as const;
+const SIDES = { positive: "Praise", negative: "Complaint", neutral: "Neither" };
+
+function figureColumns(trend: Trend): Column<Figures>[] {
   return [
     ["Reviews", ({ reviews }) => reviews],
+    ["With text", ({ read }) => read],
     ["With stars", ({ rated }) => rated],
-    ["Rating", ({ rating }) => rating],
-    ...features.flatMap((feature) =>
+    ["Rating", ({ rating }) => rounded(rating)],
+    ...trend.features.flatMap((feature) =>
       (["mentions", "positive", "negative"] as const).map(
-        (count): Column<Figures> => [`${feature}: ${count}`, (row) => row.features[feature][count]],
+        (count): Column<Figures> => [`${titleOf(trend, feature)}: ${count}`, (row) => row.features[feature][count]],
       ),
+    ),
+    ...Object.keys(trend.markScales).map(
+      (mark): Column<Figures> => [`${titleOf(trend, mark)}: mark`, (row) => rounded(row.marks[mark].rating)],
     ),
   ];
 }
@@ -29,7 +42,7 @@ function figureColumns({ features }: Trend): Column<Figures>[] {
 /** The tables behind a brief. */
 export function briefSheets(brief: Brief, sentences: readonly Sentence[]): Sheet[] {
   const { opinions, trend, news } = brief;
-  const { subject, totals, period } = opinions;
+  const { subject, totals } = opinions;
   const periods = [trend.periods, trend.rivalPeriods, trend.marketPeriods].flatMap((list, at) =>
     list.map((figures) => ({ whose: [subject.name, "Rivals", "Market"][at], ...figures })),
   );
@@ -38,15 +51,16 @@ export function briefSheets(brief: Brief, sentences: readonly Sentence[]): Sheet
     ...trend.complaintShifts,
     ...(trend.rivalShifts ?? []),
   ];
-  const level = ({ measure }: Shift, value: number): Cell => (measure === "rating" ? value : { share: value });
+  const level = (shift: Shift, value: number): Cell => (scaleOf(shift, trend) ? rounded(value) : { share: value });
   const overview: Cell[][] = [
     ["Subject", subject.name],
-    ["Period", period ? `${period.from} to ${period.to}` : "All time"],
+    ["Period", selectionText(opinions)],
+    ["Reviews with text", readText(totals)],
     ...(["reviews", "rating"] as const).flatMap((figure) => [
-      [`Our ${figure}`, totals[figure]],
-      [`Rivals' ${figure}`, totals.rivals[figure]],
-      [`The market's ${figure}`, totals.market?.[figure]],
-      [`Our ${figure} in the period before`, totals.previous?.[figure]],
+      [`Our ${figure}`, rounded(totals[figure])],
+      [`Rivals' ${figure}`, rounded(totals.rivals[figure])],
+      [`The market's ${figure}`, rounded(totals.market?.[figure])],
+      [`Our ${figure} in the period before`, rounded(totals.previous?.[figure])],
     ]),
     ...brief.summary.map((line) => ["Summary", line]),
     ...brief.actions.map(({ title, why }) => ["To do", `${title}. ${why}`]),
@@ -54,20 +68,32 @@ export function briefSheets(brief: Brief, sentences: readonly Sentence[]): Sheet
   ];
   const tables = [
     sheet("Topics", opinions.topics, [
-      ["Topic", ({ feature }) => feature],
+      ["Topic", ({ feature }) => titleOf(opinions, feature)],
       ["Mentions", ({ mentions }) => mentions],
       ["Positive", ({ positive }) => positive],
       ["Negative", ({ negative }) => negative],
       ["Positive share", ({ positive, mentions }) => share(positive, mentions)],
-      ["Cost in stars", ({ cost }) => cost],
-      ...(["rivals", "market", "previous"] as const).flatMap((other): Column<(typeof opinions.topics)[number]>[] => [
-        [`Mentions, ${other}`, (topic) => topic[other]?.mentions],
-        [`Negative, ${other}`, (topic) => topic[other]?.negative],
-        [`Positive share, ${other}`, (topic) => share(topic[other]?.positive, topic[other]?.mentions)],
-        [`Against ${other}`, (topic) => topic[other]?.verdict],
+      ["Cost in stars", ({ cost }) => rounded(cost)],
+      ["Reviews that complain", ({ negative }) => share(negative, totals.read)],
+      ...OTHERS.flatMap(([other, name]): Column<Topic>[] => [
+        [`Mentions, ${name}`, (topic) => topic[other]?.mentions],
+        [`Negative, ${name}`, (topic) => topic[other]?.negative],
+        [`Positive share, ${name}`, (topic) => share(topic[other]?.positive, topic[other]?.mentions)],
+        [`Reviews that complain, ${name}`, (topic) => share(topic[other]?.negative, totals[other]?.read)],
+        [`Against ${name}`, (topic) => topic[other] && VERDICTS[topic[other].verdict]],
       ]),
       ["Phrases of praise", ({ praise }) => phrases(praise.phrases)],
       ["Phrases of complaint", ({ complaints }) => phrases(complaints.phrases)],
+    ]),
+    sheet("Marks", opinions.marks, [
+      ["Mark", ({ feature }) => titleOf(opinions, feature)],
+      ["Out of", ({ feature }) => opinions.markScales[feature].high],
+      ["Reviewers", ({ rated }) => rated],
+      ["Mean", ({ rating }) => rounded(rating)],
+      ...OTHERS.flatMap(([other, name]): Column<Mark>[] => [
+        [`Mean, ${name}`, (mark) => rounded(mark[other]?.rating)],
+        [`Against ${name}`, (mark) => mark[other] && VERDICTS[mark[other].verdict]],
+      ]),
     ]),
     sheet("Rivals", brief.rivals, [
       ["Id", ({ id }) => id],
@@ -83,8 +109,7 @@ export function briefSheets(brief: Brief, sentences: readonly Sentence[]): Sheet
     ]),
     sheet("Shifts", shifts, [
       ["Whose", ({ item }) => (item ?? subject).name],
-      ["What", ({ feature }) => feature],
-      ["Measure", ({ measure }) => measure],
+      ["What", (shift) => measureName(shift, trend)],
       ["Since", ({ since }) => since],
       ["From", (shift) => level(shift, shift.from)],
       ["To", (shift) => level(shift, shift.to)],
@@ -101,10 +126,10 @@ export function briefSheets(brief: Brief, sentences: readonly Sentence[]): Sheet
       ],
     ),
     sheet("Sentences", sentences, [
-      ["Date", ({ date }) => date],
+      ["Date", ({ date, precision }) => (precision ? date?.slice(0, precision === "year" ? 4 : 7) : date)],
       ["Item", ({ item }) => item.name],
-      ["Topic", ({ feature }) => feature],
-      ["Polarity", ({ polarity }) => polarity],
+      ["Topic", ({ feature }) => feature && titleOf(opinions, feature)],
+      ["Side", ({ polarity }) => SIDES[polarity]],
       ["Stars", ({ rating }) => rating],
       ["Language", ({ language }) => language],
       ["Sentence", ({ text }) => text],

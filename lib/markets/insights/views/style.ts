@@ -76,6 +76,13 @@ circle.faint { fill: var(--surface); stroke: var(--accent); opacity: .6; }
 .brief .pictures { margin-top: 1.2em; break-inside: avoid; }
 .pieces li { margin-top: 6px; line-height: 1.4; break-inside: avoid; }
 .brief footer { margin-top: 1.5em; padding-top: 8px; break-before: avoid; border-top: 1px solid var(--line); color: var(--muted); font-size: .78em; break-inside: avoid; }
+@media screen and (max-width: 640px) {
+  .sheet thead, .sheet td.picture { display: none; }
+  .sheet tbody tr { display: grid; grid-template-columns: repeat(3, 1fr); padding: .4em 0; }
+  .sheet tbody th { grid-column: 1 / -1; }
+  .sheet td, .sheet td.numeric { text-align: left; white-space: normal; }
+  .sheet td::before { display: block; color: var(--muted); font-size: .8em; content: attr(data-label); }
+}
 @page { margin: 14mm 15mm; }
 @media print {
   .brief { max-width: none; padding: 0; font-size: 12px; }
