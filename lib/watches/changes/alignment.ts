@@ -85,12 +85,8 @@ export function takeAlike(gap: Gap, before: string[], after: string[]): [number,
     next += scores.indexOf(best);
     pairs.push([old, gap.after[next++]]);
   }
-  remove(gap, pairs);
-  return pairs;
-}
-
-export function remove(gap: Gap, pairs: [number, number][]): void {
   const [olds, news] = [0, 1].map((side) => new Set(pairs.map((pair) => pair[side])));
   gap.before = gap.before.filter((at) => !olds.has(at));
   gap.after = gap.after.filter((at) => !news.has(at));
+  return pairs;
 }

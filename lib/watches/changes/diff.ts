@@ -1,23 +1,36 @@
 import { quoted } from "../../core/wording.ts";
 import type { Crawl, CrawledPage } from "../pages/crawl.ts";
 import { relinked, withoutQuery } from "../pages/files.ts";
-import { type FileLink, MAIN, type Page } from "../pages/page.ts";
+import { type FileLink, MAIN, type Page, sameSource } from "../pages/page.ts";
 import { type Changes, noChanges } from "../pages/report.ts";
+import type { SetAsideReason } from "../pages/set-aside-reasons.ts";
 import { NOTICE_LENGTH, sharesNothing } from "../pages/template.ts";
 import { countOf, textLength } from "../pages/text.ts";
-import { type Edit, editsBetween } from "./edits.ts";
+import { followBlindSpots } from "./blind-spots.ts";
+import { type Edit, type EditedPage, listEdits } from "./edits.ts";
 import { listingsOf, shiftedBlocks } from "./listings.ts";
+import { navigationEdits } from "./navigation.ts";
 import { OfferChanges } from "./offer-changes.ts";
 import { addressesOf, outcomesOf, type PageVersions, plainAddress, trulyAdded } from "./page-outcomes.ts";
-import { withoutRecurring } from "./recurring.ts";
-import { withoutSignposts } from "./signposts.ts";
-import { type EditedPage, sortEdits } from "./site-wide.ts";
+import { findRecurring } from "./recurring.ts";
+import { applyPolicy, isReordering, readingEdits, tagEdits } from "./set-aside.ts";
+import { sortEdits } from "./site-wide.ts";
 
 export interface SiteDiff {
   changes: Changes;
   baseline: Crawl;
   /** The crawl's own, unless the baseline shows that it met a holding page. */
   status: Pick<Crawl, "state" | "reasons">;
+  /** How many pages were set beside an earlier copy. */
+  compared: number;
+}
+
+export interface DiffOptions {
+  /** The site has been down for some runs. */
+  hasLasted?: boolean;
+  /** The reasons for setting an edit aside that the user has overruled. */
+  alsoReport?: SetAsideReason[];
+  now?: number;
 }
 
 const nameOf = ({ url, title }: Page) => ({ url, title });
@@ -92,39 +105,31 @@ function picturesOf(formers: Map<CrawledPage, CrawledPage>, changes: Changes): C
   });
 }
 
-/** A page's edits, and the copy that the next run compares with. */
-function comparePage(
-  former: CrawledPage,
-  page: CrawledPage,
-  shifted: Map<Page, Set<number>>,
-): { edits: Edit[]; kept: CrawledPage } {
-  if (former.condition === "ok" && page.condition !== "ok") return { edits: [], kept: { ...former, url: page.url } };
-  // A browser shows other text than the HTML holds, though the site changed nothing.
-  if (former.condition !== "ok" || !former.rendered !== !page.rendered) return { edits: [], kept: page };
-  const isSame = former.fingerprint === page.fingerprint && former.volatile.length === 0;
-  const { edits, volatile } = isSame ? { edits: [], volatile: page.volatile } : editsBetween(former, page, shifted);
-  const { edits: told, recurrences } = withoutRecurring(
-    [...edits, ...linkEdits(former, page)],
-    former.recurrences,
-    page,
-  );
-  return { edits: told, kept: { ...page, volatile, recurrences } };
+/** The copy of a page to set beside its former self. A browser or a catalogue shows other text than the HTML holds. */
+function comparableCopy(former: CrawledPage, page: CrawledPage): Page | undefined {
+  if (former.condition !== "ok" || page.condition !== "ok") return undefined;
+  return sameSource(former, page) ? page : page.unrendered;
 }
 
 /**
  * What changed on a site, and the baseline for its next run. Pages that could not be seen are carried forward, so a
- * change behind an outage or a limit is reported when it can be seen, and only then. `hasLasted` says that the site has
- * been down for some runs.
+ * change behind an outage or a limit is reported when it can be seen, and only then. Text goes through one line of
+ * steps: align two copies and list their edits, tag each edit with any reason to set it aside, and apply the policy.
  */
-export function diffCrawls(baseline: Crawl | undefined, crawl: Crawl, hasLasted = false): SiteDiff {
+export function diffCrawls(baseline: Crawl | undefined, crawl: Crawl, options: DiffOptions = {}): SiteDiff {
+  const { hasLasted = false, alsoReport = [], now = 0 } = options;
   const changes = noChanges();
   changes.needsBrowser = crawl.pages.filter(({ condition }) => condition === "needs-browser").map(({ url }) => url);
   const status = { state: crawl.state, reasons: crawl.reasons };
-  if (!baseline || isDown(baseline)) return { changes, baseline: crawl, status };
-  if (isDown(crawl)) return { changes, baseline, status };
+  const { blindSpots, unseen: missed } = followBlindSpots(baseline, crawl, now);
+  if (!baseline || isDown(baseline)) {
+    changes.unseen = isDown(crawl) ? [] : missed;
+    return { changes, baseline: { ...crawl, blindSpots }, status, compared: 0 };
+  }
+  if (isDown(crawl)) return { changes, baseline, status, compared: 0 };
   if (isHoldingPage(baseline, crawl, hasLasted)) {
     const reason = `One page, ${quoted(crawl.pages[0].title || (crawl.pages[0].blocks[0] ?? ""))}, stands in for the whole site.`;
-    return { changes, baseline, status: { state: "unreachable", reasons: [reason] } };
+    return { changes, baseline, status: { state: "unreachable", reasons: [reason] }, compared: 0 };
   }
 
   const outcomes = outcomesOf(baseline, crawl);
@@ -146,13 +151,41 @@ export function diffCrawls(baseline: Crawl | undefined, crawl: Crawl, hasLasted 
   const pages = current.map((page): CrawledPage => {
     const former = formers.get(page);
     const addedAt = added.has(page) ? page.fetchedAt : former?.addedAt;
-    const memory = { ...offers.remembered.get(page), addedAt, unreadRuns: undefined };
+    const memory = { ...offers.remembered.get(page), addedAt, unreadRuns: undefined, unrendered: undefined };
     if (!former) return { ...page, ...memory };
     if (hasMoved(former, page)) changes.moved.push({ from: former.url, to: page.url, title: page.title });
-    const { edits, kept } = comparePage(former, page, shifted);
-    if (edits.length > 0) edited.push({ former, page, edits: withoutEchoes(page, edits) });
-    return { ...kept, ...memory };
+    if (former.condition === "ok" && page.condition !== "ok")
+      return { ...former, url: page.url, unreadRuns: (former.unreadRuns ?? 0) + 1 };
+    const copy = comparableCopy(former, page);
+    if (!copy) return { ...page, ...memory };
+
+    const isSame = former.fingerprint === copy.fingerprint && former.volatile.length === 0;
+    const { edits, volatile } = isSame ? { edits: [], volatile: copy.volatile } : listEdits(former, copy, shifted);
+    const kept = { ...page, ...memory, volatile: copy === page ? volatile : page.volatile };
+    edited.push({ former, page, kept, edits: [...edits, ...linkEdits(former, copy)] });
+    return kept;
   });
+
+  const settled = new Map<Page, Edit[]>();
+  const recurringEdits = ({ former, page, kept, edits }: EditedPage): Edit[] => {
+    const found = findRecurring(edits, alsoReport.includes("recurring") ? [] : former.recurrences, page);
+    kept.recurrences = found.recurrences;
+    settled.set(page, found.settled);
+    return found.recurring;
+  };
+  const echoes = ({ page, edits }: EditedPage): Edit[] => {
+    const others = new Set(edits.length > 0 ? withoutEchoes(page, edits) : []);
+    return edits.filter((edit) => !others.has(edit));
+  };
+  tagEdits(edited, [
+    ["reading", (all) => all.flatMap(readingEdits)],
+    ["order", (all) => all.flatMap(({ edits }) => edits.filter(isReordering))],
+    ["recurring", (all) => all.flatMap(recurringEdits)],
+    ["price", (all) => all.flatMap(echoes)],
+    ["navigation", (all) => navigationEdits(all, [...added, ...removed], [...baseline.pages, ...current])],
+  ]);
+  for (const { page, edits } of edited) edits.push(...(settled.get(page) ?? []));
+  const { reported, setAside } = applyPolicy(edited, alsoReport);
 
   // A listing that spills onto one more page, or one fewer, has gained or lost an entry and no page.
   changes.added = byProminence(
@@ -163,8 +196,7 @@ export function diffCrawls(baseline: Crawl | undefined, crawl: Crawl, hasLasted 
     removed.filter((page) => !shifted.has(page)),
     baseline,
   ).map(nameOf);
-  const own = withoutSignposts(edited, [...added, ...removed], [...baseline.pages, ...current]);
-  Object.assign(changes, offers.news(), sortEdits(own, formers.size));
+  Object.assign(changes, offers.news(), sortEdits(reported, formers.size), { unseen: missed, setAside });
   changes.pictures = picturesOf(formers, changes);
 
   const failed = new Set(crawl.failed);
@@ -172,5 +204,10 @@ export function diffCrawls(baseline: Crawl | undefined, crawl: Crawl, hasLasted 
   const carried = unseen.map((page) =>
     failed.has(page.url) ? { ...page, unreadRuns: (page.unreadRuns ?? 0) + 1 } : page,
   );
-  return { changes, baseline: { ...crawl, pages: pages.concat(carried), gone: [...gone] }, status };
+  return {
+    changes,
+    baseline: { ...crawl, pages: pages.concat(carried), gone: [...gone], blindSpots },
+    status,
+    compared: edited.length,
+  };
 }

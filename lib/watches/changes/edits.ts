@@ -1,8 +1,10 @@
 import { hasPrice } from "../pages/amounts.ts";
 import { Interval } from "../pages/clocks.ts";
-import { HEADING, isPriceRule, MAIN, type Page, PICTURE, TITLE, type Volatile } from "../pages/page.ts";
+import type { CrawledPage } from "../pages/crawl.ts";
+import { HEADING, MAIN, type Page, PICTURE, REVEALED, TITLE, type Volatile } from "../pages/page.ts";
+import type { SetAsideReason } from "../pages/set-aside-reasons.ts";
 import { comparable, countOf, groupBy, titleParts } from "../pages/text.ts";
-import { type Alignment, align, type Gap, remove, takeAlike } from "./alignment.ts";
+import { type Alignment, align, type Gap, takeAlike } from "./alignment.ts";
 import { fits, isWhollyVolatile } from "./churn.ts";
 import { isFigure } from "./figures.ts";
 
@@ -18,13 +20,23 @@ export interface Edit {
   steady?: [string, string];
   /** Why this block's next edits will not be reported. */
   note?: string;
+  /** Why it is taken for noise. */
+  reason?: SetAsideReason;
+}
+
+/** A page with its former self and the edits between the two. */
+export interface EditedPage {
+  former: CrawledPage;
+  page: CrawledPage;
+  /** The copy that the next run compares with. */
+  kept: CrawledPage;
+  edits: Edit[];
 }
 
 /** A block that rotates among a few texts often shows the same one twice, so its mark outlives some quiet runs. */
 const MAX_QUIET_RUNS = 5;
 
 const isCount = (text: string): boolean => /^\d{1,4}$/.test(text);
-const sortedWords = (text: string): string => text.split(" ").sort().join(" ");
 
 class Version {
   readonly blocks: string[];
@@ -85,44 +97,64 @@ function titleEdits(before: Page, after: Page, edits: Edit[]): Edit[] {
       title,
       other.title,
     );
-  if (churns(before, after) || churns(after, before)) return [];
   const [olds, news] = [before, after].map(({ title }) => titleParts(title));
   const shown = new Set([...before.blocks, ...after.blocks]);
   const only = (parts: string[], others: string[]) =>
     parts.filter((part) => !others.some((other) => comparable(other) === comparable(part))).join(" – ");
-  const edit = { before: only(olds, news), after: only(news, olds), role: MAIN | HEADING };
-  if (new Interval(before, after).ticks([edit.before], [edit.after]).length > 0) return [];
+  const edit: Edit = { before: only(olds, news), after: only(news, olds), role: MAIN | HEADING };
   const repeatsText = shown.has(edit.after) && (edits.length > 0 || after.volatile.length > 0);
-  return edit.before && edit.after && !repeatsText ? [edit] : [];
+  if (!edit.before || !edit.after || repeatsText) return [];
+  if (churns(before, after) || churns(after, before)) return [{ ...edit, reason: "churn" }];
+  return [
+    new Interval(before, after).ticks([edit.before], [edit.after]).length > 0 ? { ...edit, reason: "clock" } : edit,
+  ];
 }
 
 /** Aligns two versions, taking a block that moved only with the clock for its former self. */
-function alignThroughTime(old: Version, current: Version, interval: Interval): Alignment {
+function alignThroughTime(
+  old: Version,
+  current: Version,
+  interval: Interval,
+): Alignment & { ticks: [number, number][] } {
   const alignment = align(old.keys, current.keys);
   const olds = alignment.gaps.flatMap((gap) => gap.before).filter((at) => !old.leftOut(at));
   const news = alignment.gaps.flatMap((gap) => gap.after).filter((at) => !current.leftOut(at));
-  const ticks = interval.ticks(
-    olds.map((at) => old.blocks[at]),
-    news.map((at) => current.blocks[at]),
-  );
-  for (const [from, to] of ticks) current.keys[news[to]] = old.keys[olds[from]];
-  return ticks.length > 0 ? align(old.keys, current.keys) : alignment;
+  const ticks = interval
+    .ticks(
+      olds.map((at) => old.blocks[at]),
+      news.map((at) => current.blocks[at]),
+    )
+    .map(([from, to]): [number, number] => [olds[from], news[to]]);
+  for (const [from, to] of ticks) current.keys[to] = old.keys[from];
+  return { ...(ticks.length > 0 ? align(old.keys, current.keys) : alignment), ticks };
+}
+
+/** Which blocks have no counterpart by their nature: hidden copies of shown text, and kinds that an older reader left out. */
+function incomparable(before: Page, after: Page): (page: Page, at: number) => boolean {
+  const newKinds = ((before.reader ?? 1) < 2 ? PICTURE : 0) | ((before.reader ?? 1) < 3 ? REVEALED : 0);
+  let shown: Set<string> | undefined;
+  return ({ blocks, roles }, at) => {
+    if (roles[at] & newKinds || !(roles[at] & REVEALED)) return (roles[at] & newKinds) > 0;
+    // So a hidden "Sold out" that comes to be shown is an addition.
+    shown ??= new Set([before, after].flatMap((page) => page.blocks.filter((_, i) => !(page.roles[i] & REVEALED))));
+    return shown.has(blocks[at]);
+  };
 }
 
 /**
- * What changed between two versions of a page, and the volatile marks that the new one should keep. `shifted` gives
- * each version's blocks that the other pages of a listing account for.
+ * Aligns two versions of a page and lists every edit, with the volatile marks that the new version should keep. The
+ * clock, churn and a listing's shift decide which blocks are versions of each other, so those edits are tagged here.
+ * `shifted` gives each version's blocks that the other pages of a listing account for.
  */
-export function editsBetween(
+export function listEdits(
   before: Page,
   after: Page,
   shifted?: Map<Page, Set<number>>,
 ): { edits: Edit[]; volatile: Volatile[] } {
-  const isUpgrade = before.reader !== after.reader;
-  const leftOutOf = (page: Page) => (at: number) =>
-    shifted?.get(page)?.has(at) || (isUpgrade && (page.roles[at] & PICTURE) > 0);
+  const isIncomparable = incomparable(before, after);
+  const leftOutOf = (page: Page) => (at: number) => shifted?.get(page)?.has(at) || isIncomparable(page, at);
   const [old, current] = [new Version(before, "old", leftOutOf(before)), new Version(after, "new", leftOutOf(after))];
-  const { partners, gaps } = alignThroughTime(old, current, new Interval(before, after));
+  const { partners, gaps, ticks } = alignThroughTime(old, current, new Interval(before, after));
   const unmatched = new Set(gaps.flatMap((gap) => gap.after));
   const volatile = [...after.volatile];
   const inherit = (from: number, block: number) => {
@@ -131,6 +163,24 @@ export function editsBetween(
     if (mark && !current.marks.has(block) && quietRuns <= MAX_QUIET_RUNS) volatile.push({ ...mark, block, quietRuns });
   };
   for (const from of old.marks.keys()) if (partners[from] >= 0) inherit(from, partners[from]);
+
+  /** A side that is -1 has no block. */
+  const editOf = (from = -1, to = -1, reason?: SetAsideReason): Edit => ({
+    before: old.blocks[from] ?? "",
+    after: current.blocks[to] ?? "",
+    role: after.roles[to] ?? before.roles[from],
+    reason,
+  });
+
+  /** Takes the rotating blocks out of a gap, with those of the other version that stand in their places. */
+  const takeRotating = (gap: Gap, oldSlots: number[], newSlots: number[], isCarousel: boolean): Edit[] => {
+    // A rotating block that was caught in only one of the two runs stands for one block of the other.
+    const spare = oldSlots.slice(newSlots.length, newSlots.length + gap.after.length);
+    spare.forEach((from, at) => void inherit(from, gap.after[at]));
+    const news = [...newSlots, ...gap.after.splice(0, isCarousel ? Infinity : spare.length)];
+    const olds = [...oldSlots, ...gap.before.splice(0, isCarousel ? Infinity : newSlots.length - oldSlots.length)];
+    return (olds.length > news.length ? olds : news).map((_, at) => editOf(olds[at], news[at], "churn"));
+  };
 
   const editsIn = (gap: Gap): Edit[] => {
     gap.before = gap.before.filter((at) => !old.leftOut(at));
@@ -146,54 +196,43 @@ export function editsBetween(
     gap.before = gap.before.filter((at) => !old.rotates(at));
     gap.after = gap.after.filter((at) => !current.rotates(at));
 
-    const pairs = takeAlike(gap, old.blocks, current.blocks);
-    // A rotating block that was caught in only one of the two runs stands for one block of the other.
-    const unseenNow = oldSlots.slice(newSlots.length, newSlots.length + gap.after.length);
-    unseenNow.forEach((from, at) => void inherit(from, gap.after[at]));
-    gap.after = isCarousel ? [] : gap.after.slice(unseenNow.length);
-    gap.before = isCarousel ? [] : gap.before.slice(Math.max(0, newSlots.length - oldSlots.length));
-    if (gap.before.length === gap.after.length) {
-      const replaced = gap.before.map((from, at): [number, number] => [from, gap.after[at]]);
-      remove(gap, replaced);
-      for (const pair of replaced) pairs.push(pair);
-    }
-
-    const placed: [number, Edit][] = gap.before.map((at) => [
-      -1,
-      { before: old.blocks[at], after: "", role: before.roles[at] },
-    ]);
-    for (const at of gap.after) placed.push([at, { before: "", after: current.blocks[at], role: after.roles[at] }]);
-    for (const [from, to] of pairs) {
-      const edit: Edit = { before: old.blocks[from], after: current.blocks[to], role: after.roles[to] };
-      const [oldMark, mark] = [old.marks.get(from), current.marks.get(to)];
-      if (oldMark && mark) edit.steady = [oldMark.stable.join("…"), mark.stable.join("…")];
-      // Links side by side make one block, and a menu in a new order says nothing new.
-      const isFurniture = !(after.roles[to] & MAIN) && !/\d/.test(edit.after);
-      if (isFurniture && sortedWords(edit.before) === sortedWords(edit.after)) continue;
-      if (fits(oldMark, edit.before, edit.after) || fits(mark, edit.after, edit.before)) inherit(from, to);
-      else placed.push([to, isFigure(edit.after) || isCount(edit.after) ? { ...edit, label: labels.get(to) } : edit]);
-    }
-    return placed.sort(([a], [b]) => a - b).map(([, edit]) => edit);
+    const alike = takeAlike(gap, old.blocks, current.blocks);
+    const rotating = takeRotating(gap, oldSlots, newSlots, isCarousel);
+    const rest =
+      gap.before.length === gap.after.length
+        ? gap.before.map((from, at) => [from, gap.after[at]])
+        : [...gap.before.map((from) => [from, -1]), ...gap.after.map((to) => [-1, to])];
+    const pairs = [...alike, ...rest].sort(([, a], [, b]) => a - b);
+    return pairs
+      .map(([from, to]): Edit => {
+        const edit = editOf(from, to);
+        if (from < 0 || to < 0) return edit;
+        const [oldMark, mark] = [old.marks.get(from), current.marks.get(to)];
+        if (oldMark && mark) edit.steady = [oldMark.stable.join("…"), mark.stable.join("…")];
+        if (!fits(oldMark, edit.before, edit.after) && !fits(mark, edit.after, edit.before))
+          return isFigure(edit.after) || isCount(edit.after) ? { ...edit, label: labels.get(to) } : edit;
+        inherit(from, to);
+        return { ...edit, reason: "churn" };
+      })
+      .concat(rotating);
   };
 
+  const passed = (page: Page, other: Page): number[] => {
+    const stays = new Set(shifted?.has(page) ? other.blocks : []);
+    return [...(shifted?.get(page) ?? [])].filter((at) => !stays.has(page.blocks[at]));
+  };
   const labels = new Map(current.figures(old).map(({ at, above }) => [at, current.blocks[above]]));
-  const edits = [...gaps.flatMap(editsIn), ...swappedFigures(old, current, unmatched)];
-  const all = underSameRules(before, after, [...titleEdits(before, after, edits), ...edits]);
-  // An older reader may have decoded the same bytes wrongly.
-  return { edits: isUpgrade ? all.filter((edit) => !edit.before.includes("\ufffd")) : all, volatile };
-}
-
-/** A new ignore rule takes text away and a dropped one brings text back, though the site did neither. */
-function underSameRules(before: Page, after: Page, edits: Edit[]): Edit[] {
-  const hasOwnRule = (page: Page, other: Page) =>
-    page.rules.some((rule) => !isPriceRule(rule) && !other.rules.includes(rule));
-  const isPartOf = (part: string, whole: string) => {
-    let at = 0;
-    for (const letter of whole) if (part.startsWith(letter, at)) at += letter.length;
-    return at === part.length;
-  };
-  const [stricter, looser] = [hasOwnRule(after, before), hasOwnRule(before, after)];
-  return edits.filter(
-    (edit) => !(stricter && isPartOf(edit.after, edit.before)) && !(looser && isPartOf(edit.before, edit.after)),
+  const edits = [
+    ...gaps.flatMap(editsIn),
+    ...swappedFigures(old, current, unmatched),
+    ...ticks.map(([from, to]) => editOf(from, to, "clock")),
+    ...passed(before, after).map((from) => editOf(from, -1, "listing")),
+    ...passed(after, before).map((to) => editOf(-1, to, "listing")),
+  ];
+  const titles = titleEdits(
+    before,
+    after,
+    edits.filter(({ reason }) => !reason),
   );
+  return { edits: [...titles, ...edits], volatile };
 }

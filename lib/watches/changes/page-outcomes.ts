@@ -1,6 +1,6 @@
 import { withoutReadings } from "../pages/clocks.ts";
 import type { Crawl, CrawledPage } from "../pages/crawl.ts";
-import { mainBlocks, type Page, READER } from "../pages/page.ts";
+import { mainBlocks, type Page, READER, sameReading, sameSource } from "../pages/page.ts";
 import { comparable, countOf, groupBy, likeness, wordsOf } from "../pages/text.ts";
 
 /** What became of a baseline's pages, and which of a crawl's pages they do not account for. */
@@ -134,12 +134,17 @@ export function trulyAdded(baseline: Crawl, { fresh, formers }: PageOutcomes): C
   const catchAlls = baseline.pages.flatMap((page) => (isStart(page, baseline) && page.aliases) || []);
   const wasGone = new Set([...baseline.gone, ...catchAlls.filter((url) => !url.includes("?"))]);
   const wasThere = new Set([...baseline.failed, ...baseline.unfetched]);
-  for (const page of baseline.pages) for (const link of page.links) wasThere.add(link);
+  for (const page of baseline.pages)
+    for (const link of [...page.links, ...(page.indirectLinks ?? [])]) wasThere.add(link);
   const existed = (page: CrawledPage) => addressesOf(page).some((url) => wasThere.has(url) && !wasGone.has(url));
-  const withLinked = (pages: CrawledPage[], admits: (page: CrawledPage) => boolean) => {
+  const withLinked = (
+    pages: CrawledPage[],
+    admits: (page: CrawledPage) => boolean,
+    followsAll: (page: CrawledPage) => boolean,
+  ) => {
     const reached = new Set(pages);
-    for (const { links } of reached) {
-      for (const link of links) {
+    for (const from of reached) {
+      for (const link of followsAll(from) ? [...from.links, ...(from.indirectLinks ?? [])] : from.links) {
         const page = byAddress.get(link);
         if (page && !reached.has(page) && admits(page)) reached.add(page);
       }
@@ -148,11 +153,23 @@ export function trulyAdded(baseline: Crawl, { fresh, formers }: PageOutcomes): C
   };
 
   // A link that a known page has gained is evidence, even where the last crawl stopped short.
-  const known = groupBy(formers, ([page, former]) => former.condition === "ok" && !former.rendered === !page.rendered);
+  const hasSameLinks = ([page, former]: CrawledPage[]) =>
+    former.condition === "ok" && (page.rendered ? sameReading(former, page) : sameSource(former, page));
+  const known = groupBy(formers, hasSameLinks);
   const [seenAlike, seenAnew] = [true, false].map((isAlike) => known.get(isAlike)?.map(([page]) => page) ?? []);
-  const announced = withLinked(seenAlike, (page) => !existed(page));
+  const announced = withLinked(
+    seenAlike,
+    (page) => !existed(page),
+    (page) => (formers.get(page) ?? page).reader === READER,
+  );
   // What a browser shows for the first time, or a newer reader finds, may have been there all along.
-  const outOfReach = withLinked([...fresh.filter(existed), ...seenAnew], () => true);
+  const outOfReach = withLinked(
+    [...fresh.filter(existed), ...seenAnew],
+    () => true,
+    () => true,
+  );
+  const hadCatalogue = baseline.pages.some(({ format }) => format === "catalogue");
+  if (!hadCatalogue) for (const page of fresh) if (page.format === "catalogue") outOfReach.add(page);
   const sawAll =
     baseline.complete && (baseline.pages.length === 0 || baseline.pages.some(({ reader }) => reader === READER));
   return fresh.filter((page) => wasGone.has(page.url) || announced.has(page) || (sawAll && !outOfReach.has(page)));

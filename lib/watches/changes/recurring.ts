@@ -39,41 +39,46 @@ function settledEdit({ versions, lastTold, quietRuns }: Recurrence, { blocks, ro
   return { before: lastTold, after: blocks[at] ?? "", role: roles[at] ?? 0 };
 }
 
-/** Leaves out the edits that earlier runs show to be a rotation or a counter, after saying so once. */
-export function withoutRecurring(
+/**
+ * The edits that earlier runs show to be a rotation or a counter. The first of them is let through with a note, and a
+ * text that has come to rest since is `settled`.
+ */
+export function findRecurring(
   edits: Edit[],
   memory: Recurrence[] = [],
   page: Page,
-): { edits: Edit[]; recurrences?: Recurrence[] } {
+): { recurring: Edit[]; settled: Edit[]; recurrences?: Recurrence[] } {
   const untouched = new Set(memory);
   const places: Recurrence[] = [];
-  const told = edits.flatMap((edit): Edit[] => {
+  const recurring = edits.filter((edit) => {
     const [before, after] = [digest(edit.before), digest(edit.after)];
     const former = [...untouched].find(
       ({ versions }) => versions.at(-1) === before && (before || versions.includes(after)),
     );
     if (former) untouched.delete(former);
-    if (touchesTrade(edit)) return [edit];
+    if (touchesTrade(edit)) return false;
     const place = extended(former, edit);
     places.push(place);
     const isCounter = (place.counter?.runs ?? 0) >= LASTING_RUNS;
     const note = former?.versions.includes(after) ? NOTES.alternates : isCounter ? NOTES.counts : undefined;
-    if (note && place.lastTold !== undefined) return [];
+    if (note && place.lastTold !== undefined) return true;
     if (note || place.lastTold !== undefined) place.lastTold = edit.after;
-    return [{ ...edit, note }];
+    edit.note = note;
+    return false;
   });
 
+  const settled: Edit[] = [];
   for (const former of untouched) {
     const place = { ...former, quietRuns: former.quietRuns + 1 };
-    const settled = settledEdit(place, page);
-    if (settled) {
-      told.push(settled);
-      place.lastTold = settled.after;
+    const edit = settledEdit(place, page);
+    if (edit) {
+      settled.push(edit);
+      place.lastTold = edit.after;
     }
     if (place.quietRuns <= (place.lastTold === undefined ? LASTING_RUNS : MOST.quietRuns)) places.push(place);
   }
   const restlessness = ({ lastTold, versions }: Recurrence) =>
     (lastTold === undefined ? 0 : MOST.versions) + versions.length;
   const kept = places.sort((a, b) => restlessness(b) - restlessness(a)).slice(0, MOST.places);
-  return { edits: told, recurrences: kept.length > 0 ? kept : undefined };
+  return { recurring, settled, recurrences: kept.length > 0 ? kept : undefined };
 }

@@ -1,21 +1,16 @@
 import { withoutReadings } from "../pages/clocks.ts";
 import { MAX_EXAMPLES } from "../pages/limits.ts";
-import { CODE, LINK, MAIN, type Page, PICTURE } from "../pages/page.ts";
+import { CODE, LINK, MAIN, PICTURE } from "../pages/page.ts";
 import { type Changes, EDIT_SUBJECTS, type EditSubject } from "../pages/report.ts";
 import { comparable, countOf, groupBy } from "../pages/text.ts";
-import type { Edit } from "./edits.ts";
+import type { Edit, EditedPage } from "./edits.ts";
 import { isFigure, movesNumber, movesQuantity, touchesTrade } from "./figures.ts";
 import { wordDiff } from "./word-diff.ts";
 
-export interface EditedPage {
-  former: Page;
-  page: Page;
-  edits: Edit[];
-}
-
 const MIN_PAGES = 3;
 
-const keyOf = ({ before, after, steady = [before, after] }: Edit): string =>
+/** The same for one edit on every page that has it. */
+export const keyOf = ({ before, after, steady = [before, after] }: Edit): string =>
   comparable(steady.map(withoutReadings).join("\n"));
 
 /** Links that one page alone has are its content, such as a list of downloads. */

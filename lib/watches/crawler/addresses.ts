@@ -10,16 +10,19 @@ const NOT_FOR_READING = /[?&](add[-_]to[-_](cart|wishlist|basket)|remove_item)=|
 const SIGN_IN = /\/(wp-)?(log|sign)[-_]?in(\.\w+)?\/?$/i;
 const INDEX_FILE = /\/(index|default)\.(html?|php|aspx?)$/i;
 
-/** An http(s) address without its fragment or credentials, or nothing. */
+/** The fragment of an address, if it names a page of a scripted site as `#/prices` and `#!prices` do. */
+export const routeOf = (address: string): string => /#(?:!?\/|!(?!\/)).+/.exec(address)?.[0] ?? "";
+
+/** An http(s) address without credentials, and without a fragment that is no route. Or nothing. */
 export function resolveAddress(reference: string, base?: string): string | undefined {
   const url = URL.parse(reference, base);
   if (!url || !/^https?:$/.test(url.protocol)) return undefined;
-  return url.origin + url.pathname + url.search;
+  return url.origin + url.pathname + url.search + routeOf(url.hash);
 }
 
 /** One spelling of an address, without what tracks a visitor. */
 export function tidyAddress(address: string): string {
-  const { origin, pathname, search } = new URL(address);
+  const { origin, pathname, search, hash } = new URL(address);
   const name = (parameter: string) => parameter.split("=")[0];
   const query = search
     .slice(1)
@@ -27,9 +30,10 @@ export function tidyAddress(address: string): string {
     .filter((parameter) => parameter && !VISITOR_PARAMETER.test(parameter))
     .sort((a, b) => Number(name(a) > name(b)) - Number(name(a) < name(b)))
     .join("&");
-  return origin + normaliseEscapes(pathname.replace(/;jsessionid=[^/]*/i, "")) + (query && `?${query}`);
+  return origin + normaliseEscapes(pathname.replace(/;jsessionid=[^/]*/i, "")) + (query && `?${query}`) + routeOf(hash);
 }
 
+/** What a server is asked for. */
 export const pathOf = (url: URL): string => url.pathname + url.search;
 
 /** A site is one host, with or without `www.`, over http or https. */
@@ -58,7 +62,7 @@ export function pathFilter({ include, exclude }: CrawlSettings): (url: URL) => b
   const [included, excluded] = [include.map(spell), exclude.map(spell)];
   return (url) => {
     // Whoever writes /rooms/ means /rooms too.
-    const matches = (pattern: string) => matchesPath(pattern, pathOf(url)) || pattern === `${url.pathname}/`;
+    const matches = (pattern: string) => matchesPath(pattern, pathOf(url) + url.hash) || pattern === `${url.pathname}/`;
     return (included.length === 0 || included.some(matches)) && !excluded.some(matches);
   };
 }

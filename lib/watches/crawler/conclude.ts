@@ -1,10 +1,13 @@
 import { counted } from "../../core/wording.ts";
 import { addressesOf, pageLikeness } from "../changes/page-outcomes.ts";
-import type { Crawl } from "../pages/crawl.ts";
+import type { BlindSpot, Crawl } from "../pages/crawl.ts";
+import { mainBlocks } from "../pages/page.ts";
+import { NOTICE_LENGTH } from "../pages/template.ts";
+import { countOf, groupBy, textLength } from "../pages/text.ts";
 import { folderOf, stemOf, tidyAddress } from "./addresses.ts";
-import { bareNotices, setAside } from "./bare-notices.ts";
 import { isVariantOf } from "./copies.ts";
 import type { Frontier } from "./frontier.ts";
+import { countAsFailed, outagePages } from "./outage-notices.ts";
 import { addAlias } from "./page-index.ts";
 import type { CrawlSettings } from "./settings.ts";
 import { looksMissing } from "./soft-404.ts";
@@ -68,7 +71,7 @@ function foldIntoCanonicals({ pages, home }: CrawlState, baseline: Baseline): vo
 }
 
 function noteShortfalls(state: CrawlState, settings: CrawlSettings): void {
-  const { unfetched, reasons } = state;
+  const { unfetched } = state;
   for (const task of [...state.urgent, ...state.queue.slice(state.position), ...state.files]) {
     if (task.kind === "page") for (const url of trailOf(task)) unfetched.add(url);
   }
@@ -77,20 +80,57 @@ function noteShortfalls(state: CrawlState, settings: CrawlSettings): void {
     unfetched.add(url);
     fallShort(state, "depth", `The crawl stopped at its limit of ${settings.maxDepth} links from the start.`);
   }
-  const failures = [...state.failed.values()].filter((reason) => reason !== null);
-  if (failures.length > 0 && state.home && !failures.every((reason) => reason === state.stopped?.reason)) {
-    reasons.set("failed", `${counted(failures.length, "page")} could not be read. ${failures[0]}`);
-  }
   if (state.stopped) fallShort(state, "stopped", state.stopped.reason);
 }
 
+/** Of the pages that are closed to Compset and were never watched, a report lists this many. */
+const MAX_EXPECTED = 100;
+/** Frames from these hosts hold no text to watch. */
+const MEDIA_HOST = /youtu|vimeo|wistia|spotify|soundcloud|openstreetmap|maps|facebook|instagram|captcha|googletag/;
+
+/** Every page that was not seen in full, with the reason. Faults come first. */
+function blindSpotsOf(state: CrawlState, settings: CrawlSettings, frontier: Frontier, baseline: Baseline): BlindSpot[] {
+  const spots = new Map<string, BlindSpot>();
+  const note = (url: string, reason: string, expected = !baseline.has(url)) => {
+    if (!spots.has(url)) spots.set(url, { url, reason, expected: expected || undefined });
+  };
+  for (const [url, reason] of state.failed) if (reason !== null && !state.pages.has(url)) note(url, reason, false);
+  for (const page of state.pages.values()) {
+    const { url, blindSpot, noindex, frames = [] } = page;
+    if (!frontier.passesFilter(new URL(url))) continue;
+    if (noindex) note(url, `${url} asks robots not to keep it (noindex).`);
+    else if (blindSpot) note(url, blindSpot, settings.browser === "never" && !page.format && page.condition === "ok");
+    // A page with little else to say is there for its frame.
+    const foreign = frames.find((frame) => !frontier.isOnSite(new URL(frame)) && !MEDIA_HOST.test(frame));
+    if (foreign && !state.pages.has(tidyAddress(foreign)) && textLength(mainBlocks(page)) < NOTICE_LENGTH)
+      note(url, `${url} shows another site in a frame. To watch that, add ${foreign} as a rival.`, true);
+  }
+  for (const [url, reason] of state.barred) note(url, reason);
+  const limit = state.stopped?.reason ?? state.reasons.get("limit") ?? "The crawl did not reach it.";
+  for (const url of state.unfetched) if (baseline.has(url) && !state.pages.has(url)) note(url, limit);
+  const kinds = groupBy(spots.values(), ({ expected = false }) => expected);
+  return [...(kinds.get(false) ?? []), ...(kinds.get(true) ?? []).slice(0, MAX_EXPECTED)];
+}
+
+/** Gives a catalogue's offers the currency that the shop states, or else that they had, or else that its pages use most. */
+function fillCurrencies({ pages, currency }: CrawlState, baseline: Baseline): void {
+  const listed = [...pages.values()].filter(({ format }) => format === "catalogue");
+  if (listed.length === 0) return;
+  const used = countOf([...pages.values()].flatMap(({ offers }) => offers.flatMap((offer) => offer.currency ?? [])));
+  const [usual] = [...used].sort((a, b) => b[1] - a[1])[0] ?? [];
+  for (const { url, offers } of listed)
+    for (const offer of offers) offer.currency ??= currency ?? baseline.get(url)?.offers[0]?.currency ?? usual;
+}
+
 export function conclude(state: CrawlState, settings: CrawlSettings, frontier: Frontier, baseline: Baseline): Crawl {
-  const notices = bareNotices(state, baseline);
+  const outages = outagePages(state, baseline);
   // A notice that hides most of a site shows at made-up addresses too, and would pass for its "not found" page.
-  const hidden = notices.reduce((sum, notice) => sum + notice.hidden, 0);
-  if (hidden > Math.max(1, baseline.size / 2)) setAside(state, notices);
+  const isHomeHidden = outages.some(({ addresses }) => addresses.includes(state.home ?? ""));
+  const sure = outages.filter(({ kind }) => isHomeHidden || kind === "bare");
+  if (sure.flatMap(({ hidden }) => hidden).length > Math.max(1, baseline.size / 2)) countAsFailed(state, sure);
   dropSoft404s(state, baseline);
-  setAside(state, notices);
+  countAsFailed(state, outages);
+  fillCurrencies(state, baseline);
   foldIntoCanonicals(state, baseline);
   noteShortfalls(state, settings);
 
@@ -104,17 +144,25 @@ export function conclude(state: CrawlState, settings: CrawlSettings, frontier: F
     state.reasons.set("paths", "No page matches the paths that the watch includes.");
   }
 
-  const reasons = [...state.reasons.values()];
+  const blindSpots = blindSpotsOf(state, settings, frontier, baseline);
+  const stated = new Set(state.reasons.values());
+  const faults = blindSpots.filter(({ expected, reason }) => !expected && !stated.has(reason));
+  const missed = faults.length > 0 ? [`${counted(faults.length, "page")} could not be read. ${faults[0].reason}`] : [];
+  const reasons = [...stated, ...missed];
+  const listed = pages.filter(({ format }) => format === "catalogue").length;
+  const notes =
+    listed > 0 ? [`Read ${counted(listed, "product")} from the shop's catalogue, and not from product pages.`] : [];
   const reached = reasons.length > 0 ? "partial" : "ok";
   return {
     url: settings.url,
     state: state.stopped && pages.length === 0 ? state.stopped.state : reached,
-    reasons: [...reasons, ...state.notes.values()],
+    reasons: [...reasons, ...notes],
     complete: state.complete,
     pages,
     gone: [...state.gone],
     failed: [...state.failed.keys()],
     redirects: [...state.redirects].map(([from, to]) => ({ from, to })),
     unfetched: [...new Set([...state.unfetched, ...withheld])],
+    blindSpots,
   };
 }

@@ -5,7 +5,7 @@ import { stemOf } from "./addresses.ts";
 /** Equal for two addresses that serve one page. Script-only pages all look alike, so there the address counts too. */
 export function identityOf(page: Page): string {
   const url = new URL(page.url);
-  return `${page.fingerprint} ${page.title} ${page.condition === "ok" ? "" : stemOf(url) + url.search}`;
+  return `${page.fingerprint} ${page.title} ${page.condition === "ok" ? "" : stemOf(url) + url.search + url.hash}`;
 }
 
 /** The share of the longer page's main text that both pages have. */

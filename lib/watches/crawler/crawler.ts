@@ -5,6 +5,7 @@ import { DOCUMENT_LIMITS } from "../documents/limits.ts";
 import type { Crawl } from "../pages/crawl.ts";
 import { isPdfUrl, pathOf, tidyAddress } from "./addresses.ts";
 import { conclude } from "./conclude.ts";
+import { cookieHeader, cookiesSetBy } from "./cookies.ts";
 import { Frontier } from "./frontier.ts";
 import { CRAWLER_LIMITS } from "./limits.ts";
 import { type Answer, ask, isOutage, pause, setbackOf } from "./pacing.ts";
@@ -24,6 +25,7 @@ import {
   redirected,
   type SitemapTask,
   type Task,
+  trailOf,
   type VisitedPage,
 } from "./state.ts";
 
@@ -86,15 +88,29 @@ export class Crawler {
   }
 
   async perform(task: Task): Promise<void> {
-    const answer = await ask(this.state, this.fetcher, this.clock, task, this.requestFor(task));
+    const request = this.requestFor(task);
+    const headers = { ...request.headers, ...cookieHeader({ ...this.state.cookies, ...task.cookies }, task.url) };
+    const answer = await ask(this.state, this.fetcher, this.clock, task, { ...request, headers });
     try {
-      if (answer) await this.receive(task, answer);
+      if (answer) await this.receive(this.withCookies(task, answer), answer);
     } catch (error) {
       if (!(error instanceof LimitError)) throw error;
       // The watch's ignore rules are too slow, and would be on the next page too.
       this.state.urgent.push(task);
       this.state.stopped = { state: "unreachable", reason: `${task.url}: ${error.message}` };
     }
+  }
+
+  /**
+   * Cookies follow a chain of redirects. The crawl keeps those that the start set, or that a redirect came back with.
+   * It drops others, since a link that sets a currency or a language would change every page after it.
+   */
+  private withCookies(task: Task, answer: Answer): Task {
+    const target = redirectTarget(answer, task.url);
+    const cookies = target ? { ...task.cookies, ...cookiesSetBy(answer as FetchResponse, task.url) } : {};
+    if (!target || Object.keys(cookies).length === 0) return task;
+    if (!this.state.home || trailOf(task).includes(tidyAddress(target))) Object.assign(this.state.cookies, cookies);
+    return { ...task, cookies };
   }
 
   private async receive(task: Task, answer: Answer): Promise<void> {
@@ -109,6 +125,7 @@ export class Crawler {
     else if (next && (task.kind !== "probe" || this.frontier.isOnSite(new URL(next.url)))) this.state.urgent.push(next);
     else if (task.kind === "robots") this.receiveRobots(task, answer);
     else if (task.kind === "sitemap") this.receiveSitemap(task, answer);
+    else if (task.kind === "catalogue") this.visits.receiveCatalogue(task, answer);
     else if (task.kind === "probe") await this.receiveProbe(task, answer);
     else await this.visits.receivePulse(task.url, answer);
   }
@@ -120,14 +137,14 @@ export class Crawler {
   private requestFor(task: Task): FetchRequest {
     const { url } = task;
     if (task.kind === "robots") return { url, maxBytes: CRAWLER_LIMITS.robotsBytes };
-    if (task.kind === "sitemap") return { url, maxBytes: CRAWLER_LIMITS.sitemapBytes };
+    if (task.kind === "sitemap" || task.kind === "catalogue") return { url, maxBytes: CRAWLER_LIMITS.sitemapBytes };
     const validators = task.kind === "page" && this.visits.validators(task);
     const headers = { accept: "text/html,application/xhtml+xml,*/*;q=0.1", ...validators };
     // Servers label PDFs and feeds carelessly, so where one is expected its bytes decide.
     const isFile = isPdfUrl(new URL(url)) || (task.kind === "page" ? task.isFile : task.kind === "churn" && task.page);
-    const mayBeFeed = task.kind === "page" && task.start;
+    const mayBeData = task.kind === "page" && task.start;
     const wants = (type: string) =>
-      Boolean(isFile) || isHtml(type) || /pdf/i.test(type) || Boolean(mayBeFeed && /xml|text|octet/i.test(type));
+      Boolean(isFile) || isHtml(type) || /pdf/i.test(type) || Boolean(mayBeData && /xml|json|text|octet/i.test(type));
     return { url, headers, wants, maxBytes: isFile ? DOCUMENT_LIMITS.pdfBytes : CRAWLER_LIMITS.pageBytes };
   }
 
@@ -173,10 +190,7 @@ export class Crawler {
       missing.target = tidyAddress(url);
       return;
     }
-    const notes = new Map(this.state.notes);
     const page = await this.reader.read(url, answer as FetchResponse);
-    // That a made-up URL shows nothing is not worth telling.
-    this.state.notes = notes;
     if ("fault" in page || page.condition !== "ok") return;
     const name = MADE_UP_NAMES[missing.samples.push(page)];
     if (name) this.state.urgent.push({ kind: "probe", url: folder + name, folder });

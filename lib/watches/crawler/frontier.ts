@@ -12,6 +12,7 @@ import {
   stemOf,
   tidyAddress,
 } from "./addresses.ts";
+import { catalogueForPath, catalogueOfProduct } from "./catalogue.ts";
 import { CRAWLER_LIMITS } from "./limits.ts";
 import type { CrawlSettings } from "./settings.ts";
 import { MADE_UP_NAMES } from "./soft-404.ts";
@@ -22,7 +23,8 @@ const PRIVATE = { allowPrivateDomains: true };
 
 /** Decides which addresses belong to the crawl, and queues each once, in the order in which they came to light. */
 export class Frontier {
-  readonly passesFilter: (url: URL) => boolean;
+  private readonly isIncluded: (url: URL) => boolean;
+  private readonly isNotExcluded: (url: URL) => boolean;
   private readonly state: CrawlState;
   private readonly settings: CrawlSettings;
   /** Menus repeat on every page, and parsing an address costs more than remembering it. */
@@ -31,7 +33,8 @@ export class Frontier {
   constructor(state: CrawlState, settings: CrawlSettings) {
     this.state = state;
     this.settings = settings;
-    this.passesFilter = pathFilter(settings);
+    this.isIncluded = pathFilter(settings);
+    this.isNotExcluded = pathFilter({ ...settings, include: [] });
   }
 
   private get home(): URL {
@@ -48,7 +51,7 @@ export class Frontier {
     state.confined = (settings.onlyBelow || isGuest) && stemOf(home) + home.search !== "";
     state.home = address;
     state.seen.add(address);
-    // Whoever watches one PDF or feed has not asked for the site around it.
+    // Whoever watches one PDF, feed or catalogue has not asked for the site around it.
     if (isDocument) return;
     this.addProbe(`${home.origin}${state.confined ? stemOf(home) : ""}/`);
     this.addBaseline(baseline);
@@ -71,7 +74,33 @@ export class Frontier {
   }
 
   covers(url: URL): boolean {
-    return this.isOnSite(url) && (!this.state.confined || isBelow(url, this.home)) && this.passesFilter(url);
+    const { confined, framed } = this.state;
+    return (
+      this.isOnSite(url) && (!confined || isBelow(url, this.home) || framed.has(pathOf(url))) && this.passesFilter(url)
+    );
+  }
+
+  /** A frame is part of the page that shows it, so only the paths that a watch excludes keep it out. */
+  passesFilter(url: URL): boolean {
+    return (this.state.framed.has(pathOf(url)) ? this.isNotExcluded : this.isIncluded)(url);
+  }
+
+  addFrames(links: string[], depth: number): void {
+    for (const link of links) {
+      const url = new URL(tidyAddress(link));
+      if (this.isOnSite(url)) this.state.framed.add(pathOf(url));
+      this.considered.delete(link);
+    }
+    this.addLinks(links, { depth });
+  }
+
+  /** A shop's catalogue is tried once, before its products' pages. Pictures and price selectors need those pages. */
+  addCatalogue(path: string | undefined): void {
+    const { state, settings } = this;
+    if (!path || state.confined || settings.browser === "always" || settings.priceSelectors.length > 0) return;
+    const url = this.home.origin + path;
+    if (!state.seen.has(url)) state.urgent.push({ kind: "catalogue", url });
+    state.seen.add(url);
   }
 
   /** An address as the crawl would ask for it, if it is a page of this site that nobody has queued. */
@@ -80,7 +109,7 @@ export class Frontier {
     if (!address || address.length > CRAWLER_LIMITS.addressLength) return undefined;
     const url = new URL(tidyAddress(address));
     if (!this.covers(url) || !mayBePage(url)) return undefined;
-    const onOurOrigin = new URL(this.home.origin + pathOf(url));
+    const onOurOrigin = new URL(this.home.origin + pathOf(url) + url.hash);
     return this.state.seen.has(onOurOrigin.href) ? undefined : onOurOrigin;
   }
 
@@ -105,6 +134,7 @@ export class Frontier {
       this.considered.add(link);
       if (!url) continue;
       state.seen.add(url.href);
+      this.addCatalogue(catalogueForPath(url));
       if (repeatsFolders(url)) this.skipTrap(url.href, "its folders repeat without end");
       else state.queue.push({ kind: "page", url: url.href, ...from });
     }
@@ -115,12 +145,13 @@ export class Frontier {
     const startSite = siteOf(new URL(this.settings.url));
     for (const { url, depth = 1, format } of pages) {
       if (format === "pdf") this.addFile(url, depth);
-      if (format) continue;
+      if (format && format !== "catalogue") continue;
       const address = new URL(url);
       // If the site has moved to another host, its old addresses say where each page went.
       const atHome = new URL(siteOf(address) === startSite ? this.home.origin + pathOf(address) : url);
       if (!this.covers(atHome) || url === this.state.home) continue;
       this.state.seen.add(url);
+      this.addCatalogue(format ? catalogueOfProduct(address) : catalogueForPath(address));
       this.state.queue.push({ kind: "page", url, depth });
     }
   }
@@ -132,8 +163,10 @@ export class Frontier {
         isAsset ||
         this.isOnSite(new URL(url)) ||
         getDomain(url, PRIVATE) === (getDomain(this.home.href, PRIVATE) ?? "");
-      if (isOwn && isPdfUrl(new URL(url)) && depth <= this.settings.maxDepth)
-        this.addFile(resolveAddress(url) as string, depth);
+      if (!isOwn || depth > this.settings.maxDepth) continue;
+      if (isPdfUrl(new URL(url))) this.addFile(resolveAddress(url) as string, depth);
+      else if (!/\.zip\b/i.test(url))
+        this.state.barred.set(url, `${url} is a kind of document that Compset does not read.`);
     }
   }
 
@@ -146,7 +179,7 @@ export class Frontier {
       state.files.push({ kind: "page", url, depth, isFile: true });
     } else {
       state.unfetched.add(url);
-      state.notes.set("files", `Only the first ${DOCUMENT_LIMITS.pdfsPerSite} PDFs were read.`);
+      state.barred.set(url, `Only the first ${DOCUMENT_LIMITS.pdfsPerSite} PDFs of a site are read.`);
     }
   }
 

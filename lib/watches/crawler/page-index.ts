@@ -71,7 +71,7 @@ export class PageIndex {
   private neighbourOf(page: Page): VisitedPage | undefined {
     const url = new URL(page.url);
     return ["", "/", "/index.html", "/index.php"]
-      .map((ending) => this.pages.get(url.origin + stemOf(url) + ending + url.search))
+      .map((ending) => this.pages.get(url.origin + stemOf(url) + ending + url.search + url.hash))
       .find((held) => held?.title === page.title);
   }
 }

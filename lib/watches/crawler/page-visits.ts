@@ -6,6 +6,7 @@ import { ruleNames } from "../pages/ignore.ts";
 import { type Page, READER } from "../pages/page.ts";
 import { Template } from "../pages/template.ts";
 import { folderOf, isBelow, isPdfUrl, isSignIn, mayBePage, siteOf, stemOf, tidyAddress } from "./addresses.ts";
+import { type Listed, nextCataloguePage, productKey, readCatalogue, shopSigns } from "./catalogue.ts";
 import type { Frontier } from "./frontier.ts";
 import { CRAWLER_LIMITS } from "./limits.ts";
 import { type Answer, challengeAt, setbackOf } from "./pacing.ts";
@@ -14,6 +15,7 @@ import type { PageReader } from "./page-reader.ts";
 import { digestOf, validatorsFor, validatorsIn } from "./responses.ts";
 import type { CrawlSettings } from "./settings.ts";
 import {
+  type CatalogueTask,
   type CheckTask,
   type CrawlState,
   fallShort,
@@ -62,30 +64,35 @@ export class PageVisits {
 
   /** Whether the address is still worth a request. */
   wants(task: PageTask): boolean {
-    const { state, settings, index } = this;
+    const { state, index } = this;
     if (task.start || task.via || task.failures) return true;
     if (index.has(task.url) || state.gone.has(task.url)) return false;
+    if (state.catalogued.size > 0 && state.catalogued.has(productKey(new URL(task.url)))) return false;
     // Its link now leads to its successor.
     if (task.isFile && state.redirects.has(task.url)) return false;
     if (!this.baseline.has(task.url) && isBarren(state, new URL(task.url), index.holds)) {
       this.frontier.skipTrap(task.url, "addresses like it give nothing new");
       return false;
     }
+    if (this.hasRoom()) return true;
+    state.unfetched.add(task.url);
+    return false;
+  }
+
+  private hasRoom(): boolean {
+    const { state, settings, index } = this;
     const limit =
       (state.pages.size >= settings.maxPages && `${settings.maxPages} pages`) ||
       (index.characters >= CRAWLER_LIMITS.crawlCharacters && "text for one site") ||
       (state.visits >= 100 + settings.maxPages * CRAWLER_LIMITS.visitsPerPage && `${state.visits} addresses`);
-    if (limit) {
-      fallShort(state, "limit", `The crawl stopped at its limit of ${limit}.`);
-      state.unfetched.add(task.url);
-    }
+    if (limit) fallShort(state, "limit", `The crawl stopped at its limit of ${limit}.`);
     return !limit;
   }
 
   /** The baseline's copy, if a 304 can stand for it. One read under other ignore rules, or by an older reader, cannot. */
   private reusable(task: PageTask): VisitedPage | undefined {
     const former = this.baseline.get(homeOf(task));
-    if (former && (former.rendered || this.reader.renders(former))) return undefined;
+    if (former && (former.rendered || former.format === "catalogue" || this.reader.renders(former))) return undefined;
     return former?.reader === READER && JSON.stringify(former.rules) === this.rules ? former : undefined;
   }
 
@@ -95,15 +102,26 @@ export class PageVisits {
 
   async receive(task: PageTask, answer: Answer): Promise<void> {
     this.state.visits++;
-    const entries = task.start && !(answer instanceof FetchError) && this.reader.entries(task.url, answer);
+    const start = task.start && !(answer instanceof FetchError) ? answer : undefined;
+    const entries = start && this.reader.entries(task.url, start);
     if (entries) return this.acceptFeed(task, entries);
+    const products = start && readCatalogue(task.url, start, this.settings);
+    if (products?.length) {
+      this.frontier.open(this.settle(task), [], true);
+      return this.acceptProducts(task.url, products);
+    }
     const outcome = await this.interpret(task, answer);
     if (outcome === "gone") this.markGone(task);
-    else if (outcome === "file") this.fail(task, unusable(task.url, "is not a web page"), true);
-    else if ("reason" in outcome) this.fail(task, outcome, task.isFile || isMembersArea(answer));
+    else if (outcome === "file") this.fail(task, unusable(task.url, "is not a web page"), "unlisted");
+    else if ("reason" in outcome) this.fail(task, outcome, isMembersArea(answer) ? "barred" : undefined);
     else if (outcome.refresh && tidyAddress(outcome.refresh) !== outcome.url) this.redirect(task, outcome.refresh);
     else if (this.isDiversion(task)) this.fail(task, unusable(this.settings.url, `now leads to ${task.url}`));
     else this.accept(task, outcome);
+    if (start && this.state.home && !this.state.pages.get(this.state.home)?.format) {
+      const { catalogue, currency } = shopSigns(start);
+      this.state.currency = currency;
+      this.frontier.addCatalogue(catalogue);
+    }
   }
 
   /** A temporary redirect of the start to a host that is new to us is a status page or a waiting room, not a move. */
@@ -124,12 +142,7 @@ export class PageVisits {
     if (former?.digest === digest) return { ...former, ...validatorsIn(response), aliases: undefined };
 
     const read = await this.reader.read(task.url, response, this.baseline.get(homeOf(task)));
-    if ("fault" in read) {
-      const unread = unusable(homeOf(task), read.fault);
-      if (task.isFile && !read.isOtherFile && !this.baseline.has(homeOf(task)))
-        this.state.notes.set("file", unread.reason);
-      return read.isOtherFile ? "file" : unread;
-    }
+    if ("fault" in read) return read.isOtherFile ? "file" : unusable(homeOf(task), read.fault);
     const page = this.unlessStillItself({ ...read, digest });
     if (page.condition === "challenge") return challengeAt(task.url);
     if (page.condition === "outage") return unusable(task.url, "says that the site is down");
@@ -144,8 +157,9 @@ export class PageVisits {
     const former = this.baseline.get(page.url);
     if (!former || !["challenge", "outage", "gone"].includes(page.condition)) return page;
     this.template ??= new Template([...this.baseline.values()]);
-    // While the rest of the site is up, "back soon" that has lasted is what this page now says.
-    const hasLasted = page.condition === "outage" && (former.unreadRuns ?? 0) + 1 >= LASTING_RUNS;
+    // While the rest of the site is up, "back soon" that has lasted is what this page now says. It withdraws no offer.
+    const hasLasted =
+      page.condition === "outage" && former.offers.length === 0 && (former.unreadRuns ?? 0) + 1 >= LASTING_RUNS;
     return hasLasted || this.template.keepsContent(former, page) ? { ...page, condition: "ok" } : page;
   }
 
@@ -157,7 +171,7 @@ export class PageVisits {
       !task.start && !isFile && (!this.frontier.covers(url) || !mayBePage(url) || this.index.has(url.href));
     const isLocked = !task.start && this.frontier.isOnSite(url) && isSignIn(url) && !isSignIn(new URL(task.url));
     if (!next) this.fail(task, unusable(task.url, "redirects without end"));
-    else if (isLocked) this.fail(task, unusable(task.url, "asks visitors to sign in"), true);
+    else if (isLocked) this.fail(task, unusable(task.url, "asks visitors to sign in"), "barred");
     else if (isDone) this.settle(next);
     else if (task.start && this.isDelisted(url)) this.markGone(task);
     else this.state.urgent.push({ ...next, isFile });
@@ -196,19 +210,18 @@ export class PageVisits {
   /** robots.txt bars the address. */
   forbid(task: PageTask): void {
     for (const url of trailOf(task)) this.state.unfetched.add(url);
-    if (task.start) this.state.stopped = { state: "blocked", reason: `robots.txt does not allow ${task.url}.` };
-    else if (this.baseline.has(task.url)) {
-      this.state.reasons.set("robots", `robots.txt no longer allows some watched pages, such as ${task.url}.`);
-    }
+    const reason = `robots.txt does not allow ${task.url}.`;
+    if (task.start) this.state.stopped = { state: "blocked", reason };
+    else this.state.barred.set(trailOf(task)[0], reason);
   }
 
-  /** `ordinary` failures, such as a members' area, are no fault of the crawl unless a watched page has become one. */
-  fail(task: PageTask, failure: Setback, ordinary = false): void {
+  /** A members' area (`barred`) or some other file (`unlisted`) is no fault, unless a watched page has become one. */
+  fail(task: PageTask, failure: Setback, ordinary?: "barred" | "unlisted"): void {
     const { state } = this;
     const addresses = trailOf(task);
-    const matters = !ordinary || addresses.some((url) => this.baseline.has(url));
     for (const url of addresses) state.failed.set(url, null);
-    if (matters) state.failed.set(addresses[0], failure.reason);
+    if (!ordinary || addresses.some((url) => this.baseline.has(url))) state.failed.set(addresses[0], failure.reason);
+    else if (ordinary === "barred") state.barred.set(addresses[0], failure.reason);
     if (task.start) state.stopped ??= failure;
     else if (++state.failuresInARow >= CRAWLER_LIMITS.failuresInARow && state.pages.has(state.home ?? "")) {
       state.failuresInARow = 0;
@@ -239,6 +252,7 @@ export class PageVisits {
     } else {
       yieldOf(state, url).pages++;
       index.keep(page);
+      if (page.frames && !page.nofollow) frontier.addFrames(page.frames, task.depth + 1);
       frontier.addLinks(links, { depth: task.depth + 1 });
       if (page.files || page.feeds) this.followDocuments(page, links, former);
       // A folder can have a "not found" page of its own, and a new title is the first sign of it.
@@ -264,6 +278,53 @@ export class PageVisits {
     for (const entry of entries.slice(0, this.settings.maxPages)) this.index.keep(entry);
   }
 
+  receiveCatalogue({ url, via }: CatalogueTask, answer: Answer): void {
+    const { state } = this;
+    const products = answer instanceof FetchError ? undefined : readCatalogue(url, answer, this.settings);
+    const isLater = /[?&]page=/.test(via?.[0] ?? url);
+    const status = "status" in answer ? answer.status : 0;
+    if (products?.length || (isLater && (products || status === 400 || status === 404))) {
+      this.acceptProducts(url, products ?? []);
+    } else if (status !== 404) {
+      // Products' own pages read otherwise than the catalogue, so they take over only once its failure has lasted.
+      const reason = setbackOf(answer, url)?.reason ?? `${url} lists no products.`;
+      if (isLater) fallShort(state, "catalogue failure", reason);
+      for (const former of this.unlistedProducts()) {
+        if (state.pages.has(state.home ?? "") && (former.unreadRuns ?? 0) + 1 >= LASTING_RUNS) continue;
+        state.catalogued.add(productKey(new URL(former.url)));
+        state.failed.set(former.url, reason);
+      }
+    }
+  }
+
+  private unlistedProducts(): VisitedPage[] {
+    return [...this.baseline.values()].filter(
+      ({ url, format }) => format === "catalogue" && !this.state.listed.has(url),
+    );
+  }
+
+  /** Each product stands for its own page, which is not fetched. The catalogue ends at a page with nothing new. */
+  private acceptProducts(url: string, products: Listed[]): void {
+    const { state, frontier } = this;
+    const isWholeWatch = !state.pages.has(state.home ?? "");
+    const fresh = products.filter(({ page }) => !state.listed.has(page.url));
+    for (const { page, lacksVariants } of fresh) {
+      const address = new URL(page.url);
+      state.listed.add(page.url);
+      if (!(isWholeWatch ? frontier.passesFilter(address) : frontier.covers(address)) || this.index.has(page.url))
+        continue;
+      if (lacksVariants && !isWholeWatch) frontier.addLinks([page.url], { depth: 1 });
+      else if (this.baseline.has(page.url) || this.hasRoom()) {
+        state.catalogued.add(productKey(address));
+        this.index.keep({ ...page, depth: 1 });
+      }
+    }
+    if (fresh.length > 0 && this.hasRoom()) state.urgent.push({ kind: "catalogue", url: nextCataloguePage(url) });
+    // On a whole site, a product that has left the catalogue is looked for at its own address.
+    else if (isWholeWatch && fresh.length === 0)
+      for (const former of this.unlistedProducts()) state.gone.add(former.url);
+  }
+
   /** The second look at a new or changed page, at which its picture is taken. */
   async receiveAgain({ url, page: keptAt }: CheckTask, answer: Answer): Promise<void> {
     const page = this.state.pages.get(keptAt ?? tidyAddress(url));
@@ -287,7 +348,8 @@ export class PageVisits {
   }
 }
 
-function followedLinks({ links, nofollow, nofollowLinks, canonical }: Page): string[] {
+function followedLinks({ links, indirectLinks = [], nofollow, nofollowLinks, canonical }: Page): string[] {
   const barred = new Set(nofollowLinks);
-  return nofollow ? [] : [...(canonical ? [canonical] : []), ...links.filter((link) => !barred.has(link))];
+  const all = [...(canonical ? [canonical] : []), ...links, ...indirectLinks];
+  return nofollow ? [] : all.filter((link) => link === canonical || !barred.has(link));
 }

@@ -1,17 +1,18 @@
 import { createHash } from "node:crypto";
 import type { Element } from "domhandler";
 import { shorten } from "../../core/wording.ts";
-import { awaitsScripts, conditionOf } from "../pages/condition.ts";
+import { awaitsScripts, conditionOf, isShown } from "../pages/condition.ts";
 import { parsePage } from "../pages/document.ts";
-import { readFeedLinks, readFileLinks, withoutQuery } from "../pages/files.ts";
+import { readFeedLinks, readFileLinks, sourceOf, withoutQuery } from "../pages/files.ts";
 import { type IgnoreRules, ignorerFor, NO_RULES, ruleNames } from "../pages/ignore.ts";
 import { MAX_ADDRESS_LENGTH, MAX_LINKS_PER_PAGE, MAX_TITLE_LENGTH } from "../pages/limits.ts";
 import { mainContent } from "../pages/main-content.ts";
 import { MISSING_PAGE_ADDRESS, MISSING_PAGE_CLASS } from "../pages/notices.ts";
 import { type Outline, outlineOf } from "../pages/outline.ts";
-import { type FetchedPage, HEADING, LINK, MAIN, type Page, PICTURE, READER } from "../pages/page.ts";
+import { type FetchedPage, HEADING, LINK, MAIN, type Page, PICTURE, READER, REVEALED } from "../pages/page.ts";
 import { tidy } from "../pages/text.ts";
 import { readOffers } from "../prices/offers.ts";
+import { routeOf } from "./addresses.ts";
 
 /** A slower refresh reloads a page that is meant to be read. */
 const MAX_REDIRECT_SECONDS = 5;
@@ -34,6 +35,32 @@ function readLinks(anchors: Element[], base: string): Pick<Page, "links" | "nofo
   }
   const links = [...followed.keys()];
   return { links, nofollowLinks: links.filter((link) => !followed.get(link)) };
+}
+
+const SCRIPTED_LINK = /location(?:\.href ?=|\.assign\(| ?=) ?["']([^"']+)["']\)?;?$/;
+
+/** The `#/` routes that a page links to. On a link to another file, such a fragment only picks a variant or a tab. */
+function readRoutes(anchors: Element[], base: string): string[] {
+  return anchors.flatMap(({ attribs: { href = "" } }) => {
+    const route = routeOf(href);
+    const address = route && absolute(href, base);
+    return address && (address === base || address.endsWith("/")) ? address + route : [];
+  });
+}
+
+/** The page's translations and its next page, and where its buttons and drop-down menus lead. */
+function readOtherWays({ declarations, controls }: Outline): (string | undefined)[] {
+  return [
+    ...declarations.filter(({ attribs }) => attribs.hreflang ?? attribs.rel === "next").map(sourceOf),
+    ...controls.map(({ name, attribs: { value = "", onclick = "" } }) =>
+      name === "option" ? /^(?:\/|https?:).*/.exec(value)?.[0] : SCRIPTED_LINK.exec(onclick)?.[1],
+    ),
+  ];
+}
+
+function distinct(urls: (string | undefined)[]): string[] | undefined {
+  const kept = [...new Set(urls.filter((url) => url !== undefined))].slice(0, MAX_LINKS_PER_PAGE);
+  return kept.length > 0 ? kept : undefined;
 }
 
 function readMeta(declarations: Element[]): Map<string, string> {
@@ -83,7 +110,8 @@ export function readPage(fetched: FetchedPage, ignore: IgnoreRules = NO_RULES, p
   );
   const { declarations } = outline;
   const meta = readMeta(declarations);
-  const base = absolute(declarations.find(({ name }) => name === "base")?.attribs.href, fetched.url) ?? fetched.url;
+  const base =
+    absolute(declarations.find(({ name }) => name === "base")?.attribs.href, fetched.url) ?? fetched.url.split("#")[0];
   const canonical = declarations.find(({ attribs }) => attribs.rel?.trim().toLowerCase() === "canonical");
   const robots = new Set(
     meta
@@ -93,15 +121,18 @@ export function readPage(fetched: FetchedPage, ignore: IgnoreRules = NO_RULES, p
   );
 
   const kept = mainContent(outline);
-  const own = outline.blocks.filter((_, at) => kept[at]);
+  const own = outline.blocks.filter((block, at) => kept[at] && isShown(block));
   if (own.length === 0) kept.fill(1);
-  const main = own.length > 0 ? own : outline.blocks;
+  const main = own.length > 0 ? own : outline.blocks.filter(isShown);
   const shown = withRoles(outline, kept);
   // A string cut from the HTML keeps all of the HTML in memory, so what the page holds is copied.
   const text = Buffer.from(shown.map((block) => block.text).join("\n"));
   const blocks = text.length > 0 ? text.toString().split("\n") : [];
   const offers = readOffers(outline, meta, fetched.url, priceSelectors);
   const resolve = (href?: string) => absolute(href, base);
+  const frames = outline.frames.map(sourceOf).map(resolve);
+  const routes = readRoutes(outline.anchors, base);
+  const revealed = shown.flatMap(({ role }, at) => (role & REVEALED ? at : []));
 
   const details = {
     title: shorten(outline.title || (main.find(({ role }) => role & HEADING)?.text ?? ""), MAX_TITLE_LENGTH),
@@ -110,9 +141,11 @@ export function readPage(fetched: FetchedPage, ignore: IgnoreRules = NO_RULES, p
     canonical: absolute(canonical?.attribs.href, base),
     refresh: absolute(refreshTarget(meta.get("refresh")), base),
     offers,
+    indirectLinks: distinct([...frames, ...routes, ...readOtherWays(outline).map(resolve)]),
+    frames: distinct(frames),
     files: readFileLinks(outline, resolve),
     feeds: readFeedLinks(outline, resolve),
-    wantsBrowser: awaitsScripts(outline, own, offers.length > 0) || undefined,
+    wantsBrowser: awaitsScripts(outline, own, offers.length > 0) || routes.length > 0 || undefined,
     codeCells: outline.codeCells.length > 0 ? [...new Set(outline.codeCells)] : undefined,
     fetchedAt: fetched.fetchedAt,
   };
@@ -131,6 +164,7 @@ export function readPage(fetched: FetchedPage, ignore: IgnoreRules = NO_RULES, p
     fingerprint: createHash("sha1")
       .update(JSON.stringify([outline.title, offers, ...(details.files ?? []).map(({ url }) => withoutQuery(url))]))
       .update(text)
+      .update(revealed.join())
       .digest("base64url"),
     rules: ruleNames(ignore, priceSelectors),
     reader: READER,

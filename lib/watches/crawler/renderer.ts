@@ -11,6 +11,8 @@ export interface RenderRequest {
   contentType?: string;
   /** Those of the page's own origin. */
   robots: Robots;
+  /** The `Cookie` header without which the page's own site lets nobody in. */
+  cookie?: string;
   delayMs: number;
   wantsPicture: boolean;
 }
@@ -18,12 +20,20 @@ export interface RenderRequest {
 export interface Rendering {
   /** What a visitor sees, as UTF-8 HTML, gzipped. */
   document: string;
+  /** The same after each click that changed it. */
+  afterClicks?: string[];
+  /** Where clicks led. */
+  links?: string[];
   /** A JPEG. */
   picture?: string;
   /** Where a script sent the visitor. */
   movedTo?: string;
   /** A sentence for each script, style sheet or datum that the page asked for and did not get. */
   lacks?: string[];
+  /** The first of those that is the site's own script, or an outage of its own data. */
+  outage?: string;
+  /** Scrolling or a button was still bringing more when the visit ended. */
+  hasMore?: boolean;
   /** How long the site has asked to be left alone. */
   pauseMs?: number;
 }

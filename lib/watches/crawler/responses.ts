@@ -1,7 +1,9 @@
-import { createHash } from "node:crypto";
+import { createHash, hash } from "node:crypto";
 import { FetchError, type FetchResponse, ROBOT_NAME } from "../../platform/network/fetcher.ts";
 import type { CrawledPage } from "../pages/crawl.ts";
-import { resolveAddress, tidyAddress } from "./addresses.ts";
+import { MAX_OFFERS_PER_PAGE } from "../pages/limits.ts";
+import type { Offer } from "../pages/page.ts";
+import { resolveAddress, routeOf, tidyAddress } from "./addresses.ts";
 import type { Answer } from "./pacing.ts";
 import { escapeOctets } from "./path-pattern.ts";
 import { readPage } from "./read-page.ts";
@@ -15,7 +17,9 @@ export function redirectTarget(answer: Answer, url: string): string | undefined 
   if (answer instanceof FetchError || ![301, 302, 303, 307, 308].includes(answer.status)) return undefined;
   const { location } = answer.headers;
   // A header arrives byte by byte, and servers put raw UTF-8 in this one.
-  return location ? resolveAddress(escapeOctets(location), url) : undefined;
+  const target = location ? resolveAddress(escapeOctets(location), url) : undefined;
+  // As in a browser, a route outlasts a redirect.
+  return target && !routeOf(target) ? target + routeOf(url) : target;
 }
 
 /** The directives of `X-Robots-Tag` that are meant for every robot, or for us. */
@@ -52,6 +56,25 @@ export function read(url: string, response: FetchResponse, { ignore, priceSelect
     ...validatorsIn(response),
   };
 }
+
+/** Reads HTML that was made from an answer: by a browser, or from a PDF, a feed or JSON. */
+export function readAs(
+  url: string,
+  html: string | Uint8Array,
+  response: FetchResponse,
+  settings: CrawlSettings,
+): CrawledPage {
+  const headers = { ...response.headers, "content-type": "text/html; charset=utf-8" };
+  return read(url, { ...response, headers, body: Buffer.from(html) }, settings);
+}
+
+/** The page with these offers in place of those that its text gave. */
+export const withOffers = (page: CrawledPage, offers: Offer[]): CrawledPage => ({
+  ...page,
+  offers: offers.slice(0, MAX_OFFERS_PER_PAGE),
+  priceChoices: undefined,
+  fingerprint: hash("sha1", JSON.stringify([page.fingerprint, offers]), "base64url"),
+});
 
 export const validatorsIn = (response: FetchResponse): Pick<CrawledPage, "etag" | "lastModified"> => ({
   etag: response.headers.etag,

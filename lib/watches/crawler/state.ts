@@ -1,6 +1,7 @@
 import { openSnapshot, packSnapshot } from "../../core/snapshot.ts";
 import { type CrawledPage, openCrawl, packCrawl } from "../pages/crawl.ts";
 import { tidyAddress } from "./addresses.ts";
+import type { Cookies } from "./cookies.ts";
 import { CRAWLER_LIMITS } from "./limits.ts";
 import type { RenderFailure } from "./renderer.ts";
 import type { Robots } from "./robots.ts";
@@ -10,6 +11,8 @@ interface Request {
   url: string;
   /** The addresses that redirected here, first to last. */
   via?: string[];
+  /** What those redirects set. */
+  cookies?: Cookies;
   /** Attempts that have failed. */
   failures?: number;
 }
@@ -37,6 +40,11 @@ export interface SitemapTask extends Request {
   declared: boolean;
 }
 
+/** One page of a shop's list of products. */
+export interface CatalogueTask extends Request {
+  kind: "catalogue";
+}
+
 export interface RobotsTask extends Request {
   kind: "robots";
   origin: string;
@@ -50,12 +58,14 @@ export interface CheckTask extends Request {
 }
 
 /** Each task is one request, so a crawl can pause between any two. */
-export type Task = PageTask | ProbeTask | SitemapTask | RobotsTask | CheckTask;
+export type Task = PageTask | ProbeTask | SitemapTask | CatalogueTask | RobotsTask | CheckTask;
 
 /** The same task at the address that it was sent on to, unless it has been sent on too often. */
 export function redirected<Kind extends Task>(task: Kind, target: string): Kind | undefined {
   const via = [...(task.via ?? []), task.url];
-  const isLoop = via.includes(target) || via.length > CRAWLER_LIMITS.redirects;
+  // A site may set a cookie and send the visitor back once.
+  const isLoop =
+    via.filter((url) => url === target).length > (task.cookies ? 1 : 0) || via.length > CRAWLER_LIMITS.redirects;
   return isLoop ? undefined : { ...task, url: target, via, failures: undefined };
 }
 
@@ -114,7 +124,19 @@ export interface CrawlState {
   tooDeep: Set<string>;
   /** With the reason, where the user should hear of it. */
   failed: Map<string, string | null>;
+  /** Addresses that Compset may not read, with the reason. */
+  barred: Map<string, string>;
   redirects: Map<string, string>;
+  /** Those without which the site lets nobody in. */
+  cookies: Cookies;
+  /** Pages of the site that others show in frames. They are read even outside a watched path. */
+  framed: Set<string>;
+  /** The paths of the product pages that the shop's catalogue stands for. */
+  catalogued: Set<string>;
+  /** The products that the catalogue has named so far. */
+  listed: Set<string>;
+  /** The shop's currency, where its start page states it. */
+  currency?: string;
   /** By origin. */
   robots: Map<string, Robots | Setback>;
   /** By folder: what the site shows for an address that does not exist. */
@@ -123,8 +145,6 @@ export interface CrawlState {
   shapes: Map<string, Yield>;
   /** One sentence for each kind of shortfall. */
   reasons: Map<string, string>;
-  /** The same, for what the user should know though the crawl did all that it could. */
-  notes: Map<string, string>;
   /** Set once it is known that no page can be rendered. */
   noBrowser?: RenderFailure;
 }
@@ -152,12 +172,16 @@ export function initialState(url: string, delayMs: number): CrawlState {
     unfetched: new Set(),
     tooDeep: new Set(),
     failed: new Map(),
+    barred: new Map(),
     redirects: new Map(),
+    cookies: {},
+    framed: new Set(),
+    catalogued: new Set(),
+    listed: new Set(),
     robots: new Map(),
     missing: new Map(),
     shapes: new Map(),
     reasons: new Map(),
-    notes: new Map(),
   };
 }
 

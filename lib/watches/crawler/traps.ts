@@ -24,7 +24,7 @@ export function repeatsFolders(url: URL): boolean {
 
 /** An address without its numbers and its query's values. */
 function shapeOf(url: URL): string {
-  return `${url.pathname.replace(/\d+/g, "0")}?${[...new Set(url.searchParams.keys())].join("&")}`;
+  return `${(url.pathname + url.hash).replace(/\d+/g, "0")}?${[...new Set(url.searchParams.keys())].join("&")}`;
 }
 
 export function yieldOf({ shapes }: CrawlState, url: URL): Yield {

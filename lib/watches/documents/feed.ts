@@ -42,7 +42,7 @@ const textIn = (parent: Element | undefined, ...names: string[]): string =>
     .map(textContent)
     .find((text) => text.trim()) ?? "";
 
-function pageOf(title: string, body: string): string {
+export function pageOf(title: string, body: string): string {
   const heading = escapeUTF8(tidy(title));
   return `<title>${heading}</title><h1>${heading}</h1><div>${body}</div>`;
 }

@@ -1,10 +1,10 @@
 export const DOCUMENT_LIMITS = {
   /** @limit Bytes of one PDF. */
   pdfBytes: 25 * 2 ** 20,
-  /** @limit Pages that are read of one PDF. */
-  pdfPages: 100,
+  /** @limit Pages that are read of one PDF. The report says so if it has more. */
+  pdfPages: 2_000,
   /** @limit Seconds for reading one PDF. */
-  pdfSeconds: 30,
+  pdfSeconds: 60,
   /** @limit Megabytes of memory for reading one PDF. */
   pdfMemoryMb: 512,
   /** @limit PDFs that are read of one site. */

@@ -8,7 +8,7 @@ import { Worker } from "node:worker_threads";
 import { DOCUMENT_LIMITS } from "./limits.ts";
 
 /** A PDF's text as HTML, or why it has none, in words that follow its URL. */
-export type PdfReading = { html: string } | { fault: string };
+export type PdfReading = { html: string; pages: number } | { fault: string };
 
 export const isPdf = (bytes: Uint8Array): boolean => /^\s*%PDF-/.test(String.fromCharCode(...bytes.subarray(0, 32)));
 
@@ -53,7 +53,7 @@ export async function readPdf(bytes: Uint8Array): Promise<PdfReading> {
   let isSound = false;
   const reading = once(thread, "message").then(([read]: PdfReading[]) => {
     isSound = true;
-    return "html" in read ? { html: read.html || scanned() } : read;
+    return "html" in read ? { ...read, html: read.html || scanned() } : read;
   });
   try {
     return await Promise.race([reading, overLimit(over.signal)]);

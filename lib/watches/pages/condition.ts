@@ -1,8 +1,9 @@
 import type { Element } from "domhandler";
 import { prevElementSibling, textContent } from "domutils";
+import { hasPrice } from "./amounts.ts";
 import { CHALLENGE, CHALLENGE_SCRIPT, GONE, OUTAGE, type Wording } from "./notices.ts";
 import type { Block, Outline } from "./outline.ts";
-import { CODE, type Condition, HEADING } from "./page.ts";
+import { CODE, type Condition, HEADING, REVEALED } from "./page.ts";
 import { NOTICE_LENGTH } from "./template.ts";
 import { titleParts } from "./text.ts";
 
@@ -25,13 +26,21 @@ const PRICE_BOX = /(?:^|\s)(?:product[-_]*)?price(?:\s|$)/i;
 const CONTENT_BOX = /^(?:products?|items|catalog(?:ue)?|shop|plans|pric(?:es|ing)|rooms|listings?|content)(?![a-z])/;
 const PLACEHOLDER = /\{\{ ?[\w.]+ ?\}\}/;
 
+const MORE_BOX = /infinite|sentinel|load-?more|lazy-?(?:list|grid)/i;
+const MORE_BUTTON =
+  /^\W*(?:(?:load|show|view|see) (?:more|all)|mehr (?:laden|anzeigen)|(?:voir|charger) plus|(?:cargar|ver) más)/i;
+const BILLING_SWITCH = /^\W*(?:(?:pay|bill|billed) )?(?:yearly|annual|jährlich|annuel|anual)/i;
+const LOADS_DATA = /\bfetch\(|XMLHttpRequest|IntersectionObserver|attachShadow|hashchange/;
+
+export const isShown = ({ role }: Block): boolean => !(role & REVEALED);
+const isCode = ({ attribs }: Element): boolean => !/json/i.test(attribs.type ?? "");
 const lengthOf = (blocks: Block[]): number => blocks.reduce((sum, { text }) => sum + text.length, 0);
 const straight = (text: string): string => text.replaceAll("’", "'").replace(SUPPOSITION, "");
 
 function noticeIn(outline: Outline, main: Block[], hasOffers: boolean): Condition | undefined {
   const length = lengthOf(main);
   if (length >= PADDED_NOTICE_LENGTH) return undefined;
-  const h1 = outline.regions.find(({ element }) => element.name === "h1");
+  const h1 = outline.regions.find(({ element, start }) => element.name === "h1" && isShown(outline.blocks[start]));
   const lead = main.find(({ text }) => !EXCLAMATION.test(text));
   const heading = h1 ? outline.blocks[h1.start] : main.find(({ role }) => role & HEADING);
   const headlines = [...titleParts(outline.title), heading?.text ?? "", lead?.text ?? ""]
@@ -61,30 +70,42 @@ function awaitsContent(box: Element): boolean {
   return id !== undefined && box.name !== "span" && (CONTENT_BOX.test(id) || prevElementSibling(box)?.name === "h1");
 }
 
+/** Whether a control promises what the HTML does not hold: more products, or the prices for a year. */
+function promisesMore({ controls, blocks }: Outline, hasOffers: boolean): boolean {
+  return controls.some((control) => {
+    if (control.name === "option" || control.name === "summary") return false;
+    const words = textContent(control).slice(0, 60);
+    if (!BILLING_SWITCH.test(words)) return MORE_BUTTON.test(words) && (hasOffers || blocks.every(isShown));
+    return !blocks.some((block) => !isShown(block) && hasPrice(block.text));
+  });
+}
+
 /** Whether a page that reads well enough without its scripts has left a gap for them to fill. */
 export function awaitsScripts(outline: Outline, own: Block[], hasOffers: boolean): boolean {
-  if (!outline.scripts.some(({ attribs }) => !/json/i.test(attribs.type ?? ""))) return false;
+  const { blanks, scripts } = outline;
+  if (!scripts.some(isCode)) return false;
   const length = lengthOf(own);
-  const isBlank = (names: RegExp) => outline.blanks.some(({ attribs }) => names.test(`${attribs.id} ${attribs.class}`));
-  if (!hasOffers && isBlank(PRICE_BOX)) return true;
+  const isBlank = (names: RegExp) => blanks.some(({ attribs }) => names.test(`${attribs.id} ${attribs.class}`));
+  if ((!hasOffers && isBlank(PRICE_BOX)) || isBlank(MORE_BOX) || promisesMore(outline, hasOffers)) return true;
+  if (blanks.some(({ attribs }) => attribs.role === "tabpanel")) return true;
   if (length >= THIN_LENGTH) return false;
   const isUnfilled = ({ text, role }: Block) => !(role & CODE) && (LOADING.test(text) || PLACEHOLDER.test(text));
-  const isBare = length < NOTICE_LENGTH && !hasOffers && outline.blanks.some(awaitsContent);
-  return outline.hasEmptyMount || isBare || own.some(isUnfilled);
+  const isBare =
+    length < NOTICE_LENGTH && blanks.some((box) => box.name.includes("-") || (!hasOffers && awaitsContent(box)));
+  // Libraries and tag managers run to many kilobytes, and fetch on every page.
+  const loadsData = scripts.map(textContent).some((code) => code.length < 3_000 && LOADS_DATA.test(code));
+  return outline.hasEmptyMount || isBare || loadsData || own.some(isUnfilled);
 }
 
 /** `own` is the main content, and is empty where the page has only menus and footers. */
 export function conditionOf(outline: Outline, own: Block[], hasOffers: boolean): Condition {
-  const main = own.length > 0 ? own : outline.blocks;
+  const main = own.length > 0 ? own : outline.blocks.filter(isShown);
   const notice = noticeIn(outline, main, hasOffers);
   if (notice) return notice;
 
   const content = main.filter(({ text }) => text.length > 200 || !(ASKS_FOR_SCRIPTS.test(text) || LOADING.test(text)));
   const asksForScripts = outline.noscripts.some((element) => ASKS_FOR_SCRIPTS.test(textContent(element)));
-  const wantsScripts =
-    content.length < main.length ||
-    outline.scripts.some(({ attribs }) => !/json/i.test(attribs.type ?? "")) ||
-    asksForScripts;
+  const wantsScripts = content.length < main.length || outline.scripts.some(isCode) || asksForScripts;
   const isShell =
     (outline.hasEmptyMount && lengthOf(content.filter(({ linked }) => linked < 0.5)) < SHELL_LENGTH) ||
     (asksForScripts && own.length === 0 && lengthOf(main) < NOTICE_LENGTH && !hasOffers);

@@ -25,12 +25,31 @@ export interface CrawledPage extends Page {
   lastModified?: string;
   /** Other addresses that serve this same page. */
   aliases?: string[];
+  /** In the run in which a browser first shows it: the page as its HTML has it, which the last copy is compared with. */
+  unrendered?: Page;
   /** The rest is what a baseline remembers of earlier runs. */
   recurrences?: Recurrence[];
   lapsed?: LapsedOffer[];
   /** The runs on end in which it gave no usable answer. */
   unreadRuns?: number;
   addedAt?: number;
+}
+
+/** How long a trouble has gone on. `isTold` once the user has heard that it has lasted. */
+export interface Spell {
+  since: number;
+  runs: number;
+  isTold: boolean;
+}
+
+/** A page that a crawl could not see, in whole or in part. */
+export interface BlindSpot {
+  url: string;
+  reason: string;
+  /** It was never watched, and the site or the watch means it so: robots.txt bars it, or it is for members. */
+  expected?: boolean;
+  /** In a baseline. */
+  spell?: Spell;
 }
 
 /** One site in one run. A baseline, which is all that is known of a site so far, has the same shape. */
@@ -52,10 +71,19 @@ export interface Crawl {
   redirects: { from: string; to: string }[];
   /** Addresses that were not tried, because of a limit or robots.txt. */
   unfetched: string[];
+  /** Releases before 0.3.0 kept no such list. */
+  blindSpots?: BlindSpot[];
 }
 
 /** A trouble that is still there in this many runs on end has lasted. */
 export const LASTING_RUNS = 3;
+/** So has one that two runs this far apart have met, so that a daily watch hears of it on the second day. */
+const LASTING_MS = 20 * 3600_000;
+
+/** A trouble's spell, after one more run with it. */
+export function prolonged({ since, runs, isTold }: Spell, now: number): Spell {
+  return { since, runs: runs + 1, isTold: isTold || runs + 1 >= LASTING_RUNS || now - since >= LASTING_MS };
+}
 
 const FORMAT = { kind: "crawl", version: 1 };
 

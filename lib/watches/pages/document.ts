@@ -9,7 +9,7 @@ import type { FetchedPage } from "./page.ts";
 
 /** All that reading a page looks at. As a key, the one shared copy of a name is far quicker than each tag's own. */
 const ATTRIBUTES = new Map(
-  "alt aria-label class colspan content data-price hidden href http-equiv id itemprop itemscope itemtype lang name property rel role rowspan src style type value"
+  "alt aria-controls aria-label class colspan content data data-price data-src hidden href hreflang http-equiv id itemprop itemscope itemtype lang name onclick property rel role rowspan shadowrootmode src srcdoc style type value"
     .split(" ")
     .map((name) => [name, name]),
 );
@@ -125,8 +125,11 @@ export function decodePage({ bytes, contentType }: FetchedPage): string {
 }
 
 /** Users' selectors may name any attribute, so with them all are kept. */
-export function parsePage(fetched: FetchedPage, keepsAllAttributes: boolean): ParentNode {
+export function parseHtml(html: string, keepsAllAttributes: boolean): ParentNode {
   const handler = new TreeBuilder(keepsAllAttributes);
-  new ShallowParser(handler).end(decodePage(fetched));
+  new ShallowParser(handler).end(html);
   return handler.root;
 }
+
+export const parsePage = (fetched: FetchedPage, keepsAllAttributes: boolean): ParentNode =>
+  parseHtml(decodePage(fetched), keepsAllAttributes);

@@ -27,15 +27,19 @@ function assetHosts({ scripts, declarations }: Outline, resolve: Resolve): Set<s
   return new Set(urls.map((url) => url && new URL(url).host));
 }
 
-/** A page's links to documents. */
+/** Lazy frames keep their address in `data-src`. */
+export const sourceOf = ({ attribs }: Element): string | undefined =>
+  attribs.href ?? attribs["data-src"] ?? attribs.src ?? attribs.data;
+
+/** The documents that a page links to, or shows in frames. */
 export function readFileLinks(outline: Outline, resolve: Resolve): FileLink[] | undefined {
-  const anchors = outline.anchors
-    .filter(({ attribs }) => DOCUMENT.test(attribs.href ?? ""))
+  const anchors = [...outline.anchors, ...outline.frames]
+    .filter((element) => DOCUMENT.test(sourceOf(element) ?? ""))
     .slice(0, MAX_FILES_PER_PAGE);
   if (anchors.length === 0) return undefined;
   const hosts = assetHosts(outline, resolve);
   return anchors.flatMap((anchor) => {
-    const url = resolve(anchor.attribs.href);
+    const url = resolve(sourceOf(anchor));
     return url ? { url, words: wordsOf(anchor), isAsset: hosts.has(new URL(url).host) || undefined } : [];
   });
 }

@@ -23,6 +23,8 @@ export const MAX_KNOWN_MARKS = 5_000;
 
 /** @limit Words added and removed in one passage, past which it is shown as replaced whole. */
 export const MAX_WORD_EDITS = 300;
+/** @limit Edits that a report shows of those that were set aside for one reason on one site. */
+export const MAX_SET_ASIDE = 50;
 /** Example pages listed for a site-wide edit. */
 export const MAX_EXAMPLES = 10;
 

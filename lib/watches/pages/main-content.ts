@@ -1,6 +1,6 @@
 import { hasPrice } from "./amounts.ts";
 import type { Block, Outline, Region } from "./outline.ts";
-import { HEADING } from "./page.ts";
+import { HEADING, REVEALED } from "./page.ts";
 
 const FURNITURE_TAGS = new Set(["nav", "footer", "aside", "dialog", "select", "menu"]);
 const FURNITURE_ROLES = /navigation|banner|contentinfo|complementary|dialog|search|menu/;
@@ -31,10 +31,11 @@ const CARD_BLOCKS = 12;
 type Span = Pick<Region, "start" | "end">;
 type Measure = (span: Span) => number;
 
-/** Sums a measure over any run of blocks in constant time. */
+/** Sums a measure over any run of blocks in constant time. What a click reveals has no say in the layout. */
 function summed(blocks: Block[], measure: (block: Block, at: number) => number): Measure {
   const sums = new Float64Array(blocks.length + 1);
-  for (let at = 0; at < blocks.length; at++) sums[at + 1] = sums[at] + measure(blocks[at], at);
+  for (let at = 0; at < blocks.length; at++)
+    sums[at + 1] = sums[at] + (blocks[at].role & REVEALED ? 0 : measure(blocks[at], at));
   return ({ start, end }) => sums[end] - sums[start];
 }
 

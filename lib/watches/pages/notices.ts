@@ -70,6 +70,8 @@ export const OUTAGE: Wording = {
   sentence: anyOf(
     "(?:site|store|shop|we)(?: is| are|'re) (?:currently |temporarily )?(?:under|undergoing|performing|down for) (?:(?:scheduled|planned|routine|essential|some) )?maintenance",
     "site is (?:currently|temporarily) (?:unavailable|down|offline)",
+    "service (?:is )?temporarily unavailable|(?:^|[.!,] )(?:please )?try again (?:later|shortly|in a few)",
+    "versuchen sie es später|réessayer plus tard|inténtelo (?:de nuevo )?más tarde|riprova più tardi|probeer het later",
     "error establishing a database connection|critical error on (?:this|your) website",
   ),
 };

@@ -1,8 +1,8 @@
 import { type Element, isTag, isText, type ParentNode, type Text } from "domhandler";
-import { textContent } from "domutils";
-import { PRICE_DATA } from "./document.ts";
+import { prevElementSibling, textContent } from "domutils";
+import { PRICE_DATA, parseHtml } from "./document.ts";
 import type { Ignorer } from "./ignore.ts";
-import { CODE, HEADING } from "./page.ts";
+import { CODE, HEADING, REVEALED } from "./page.ts";
 import { tidy } from "./text.ts";
 
 export interface Block {
@@ -29,6 +29,9 @@ export interface Outline {
   title: string;
   language?: string;
   anchors: Element[];
+  /** What a visitor can click or choose without leaving the page. */
+  controls: Element[];
+  frames: Element[];
   /** Its `meta`, `link` and `base` elements. */
   declarations: Element[];
   scripts: Element[];
@@ -66,6 +69,7 @@ const LAYOUTS = new Map(
 );
 
 const MOUNTS = new Set(["app", "root", "main", "app-root", "__next", "__nuxt", "___gatsby"]);
+const FRAMES = new Set(["iframe", "frame", "object", "embed"]);
 const BOXES = new Set(["div", "main", "section", "ul", "table", "tbody", "p", "span", "td", "b", "strong"]);
 const HIDING_STYLE = /display\s*:\s*none|visibility\s*:\s*hidden/i;
 /** Tabs and accordions open at a click, and streamed pages arrive in hidden parts named like "S:1". */
@@ -77,12 +81,33 @@ function isHidden({ name, attribs }: Element): boolean {
   return !SHOWN_LATER.test(`${attribs.role} ${attribs.class} ${attribs.id}`);
 }
 
+const CONTROLS = new Set(["button", "summary", "label", "option", "input"]);
+const QUESTIONS = /^(?:h[2-6]|dt)$/;
+/** Tokens, ids and JSON, which pages hide for their scripts. */
+const MACHINE_TEXT = /^(?=.*\d)[\w+/=.:-]{8,}$|^[[{]/;
+
+function isControl({ name, attribs }: Element): boolean {
+  if (CONTROLS.has(name)) return name !== "input" || attribs.type === "checkbox" || attribs.type === "radio";
+  const { role, href, onclick } = attribs;
+  return (
+    role === "tab" || role === "button" || href?.[0] === "#" || (onclick ?? attribs["aria-controls"]) !== undefined
+  );
+}
+
+/** Whether the element stands under a heading or a question, which a script may make clickable. */
+function followsQuestion(element: Element): boolean {
+  const above = prevElementSibling(element);
+  return above !== null && (QUESTIONS.test(above.name) || /[?？]\s*$/.test(textContent(above)));
+}
+
 class Walker {
   readonly outline: Outline = {
     blocks: [],
     regions: [],
     title: "",
     anchors: [],
+    controls: [],
+    frames: [],
     declarations: [],
     scripts: [],
     priceData: [],
@@ -105,6 +130,10 @@ class Walker {
   #inCode = false;
   #inItem = false;
   #hidden = false;
+  /** What a click reveals waits for the end of the current block, so that it never splits or joins shown text. */
+  #waiting: { parent: ParentNode; inItem: boolean }[] = [];
+  /** How many blocks and media are shown without a click. */
+  shown = 0;
 
   constructor(ignorer: Ignorer) {
     this.#ignorer = ignorer;
@@ -112,16 +141,41 @@ class Walker {
 
   endBlock(): void {
     this.#separator = "";
-    if (!this.#text) return;
+    if (this.#text) this.#keepBlock();
+    if (this.#waiting.length > 0) this.#reveal();
+  }
+
+  #keepBlock(): void {
     const whole = tidy(this.#text);
     const text = this.#ignorer.strip(whole);
     const role = this.#role | (this.#codeLength >= whole.length ? CODE : 0);
     const linked = Math.min(1, this.#linkedLength / whole.length);
-    if (text) this.outline.blocks.push({ text, role, linked, parts: this.#parts });
+    if (text && !(role & REVEALED && MACHINE_TEXT.test(text))) {
+      this.outline.blocks.push({ text, role, linked, parts: this.#parts });
+      if (!(role & REVEALED)) this.shown++;
+    }
     this.#parts = [];
     this.#text = "";
     this.#linkedLength = 0;
     this.#codeLength = 0;
+  }
+
+  #reveal(): void {
+    const [role, inItem] = [this.#role, this.#inItem];
+    for (const waiting of this.#waiting.splice(0)) {
+      [this.#role, this.#inItem] = [REVEALED, waiting.inItem];
+      if (isTag(waiting.parent) && waiting.parent.name !== "template") this.#lay(waiting.parent);
+      else this.visitChildren(waiting.parent);
+      this.endBlock();
+    }
+    [this.#role, this.#inItem] = [role, inItem];
+  }
+
+  /** Whether a visitor can bring out this element, which is not shown at first. */
+  #isRevealable(element: Element): boolean {
+    if (element.children.length === 0 || (element.attribs.itemprop ?? element.attribs.itemscope) !== undefined)
+      return false;
+    return this.outline.controls.length > 0 || followsQuestion(element);
   }
 
   visitChildren(parent: ParentNode): void {
@@ -154,19 +208,22 @@ class Walker {
       this.outline.items.push(element);
       this.#inItem = true;
     }
-    this.#hidden ||= isHidden(element);
-    if (element.children.length === 0 && !this.#hidden && BOXES.has(element.name)) this.outline.blanks.push(element);
-    const shown = this.#shown();
-    this.#lay(element);
-    if (shown === this.#shown() && !this.#text && MOUNTS.has(element.attribs.id ?? element.name)) {
-      this.outline.hasEmptyMount = true;
+    if (isControl(element)) this.outline.controls.push(element);
+    const isClosed = !hidden && isHidden(element);
+    const isShadowRoot = !hidden && element.attribs.shadowrootmode !== undefined;
+    if (isShadowRoot || (isClosed && this.#isRevealable(element))) {
+      this.#waiting.push({ parent: element, inItem: this.#inItem });
+    } else {
+      this.#hidden ||= isClosed;
+      const { name, children, attribs } = element;
+      const isBox = children.length === 0 && (BOXES.has(name) || name.includes("-"));
+      if (isBox && !this.#hidden && !(this.#role & REVEALED)) this.outline.blanks.push(element);
+      const { shown } = this;
+      this.#lay(element);
+      if (shown === this.shown && !this.#text && MOUNTS.has(attribs.id ?? name)) this.outline.hasEmptyMount = true;
     }
     this.#hidden = hidden;
     this.#inItem = inItem;
-  }
-
-  #shown(): number {
-    return this.outline.blocks.length + this.outline.media;
   }
 
   #lay(element: Element): void {
@@ -196,11 +253,17 @@ class Walker {
     if (blocks.length > start) regions.push({ element, start, end: blocks.length });
   }
 
-  #layMedia({ attribs }: Element): void {
+  #layMedia(element: Element): void {
     if (this.#hidden) return;
     const { outline } = this;
-    const text = this.#ignorer.strip(tidy(attribs.alt ?? ""));
+    const { srcdoc, alt = "" } = element.attribs;
+    // An inline frame within a revealed one is left, since each level would be parsed again.
+    if (srcdoc && !(this.#role & REVEALED)) this.#waiting.push({ parent: parseHtml(srcdoc, true), inItem: false });
+    else if (FRAMES.has(element.name)) outline.frames.push(element);
+    if (this.#role & REVEALED) return;
+    const text = this.#ignorer.strip(tidy(alt));
     outline.media++;
+    this.shown++;
     if (text) outline.pictures.push({ text, block: outline.blocks.length });
   }
 
@@ -208,7 +271,7 @@ class Walker {
     const [codeBefore, partsBefore] = [this.#codeLength, this.#parts.length];
     this.#separator = " | ";
     this.visitChildren(element);
-    if (this.#parts.length === partsBefore) this.#layIcon(element);
+    if (this.#parts.length === partsBefore && !(this.#role & REVEALED)) this.#layIcon(element);
     const code = this.#codeLength - codeBefore;
     const text = code > 0 ? tidy(textContent(element)) : "";
     if (text && code >= text.length) this.outline.codeCells.push(text);
@@ -255,7 +318,7 @@ export function outlineOf(document: ParentNode, ignorer: Ignorer): Outline {
   const walker = new Walker(ignorer);
   walker.visitChildren(document);
   walker.endBlock();
-  if (walker.outline.blocks.length === 0) {
+  if (walker.shown === walker.outline.media) {
     // Some scripted sites keep the whole page in `noscript`.
     for (const element of [...walker.outline.noscripts]) walker.visitChildren(element);
     walker.endBlock();

@@ -4,11 +4,13 @@ export const CODE = 2;
 export const HEADING = 4;
 /** Most of its text stands in links. */
 export const LINK = 8;
-/** The `alt` text of an image. These blocks follow all others. */
+/** The `alt` text of an image. */
 export const PICTURE = 16;
+/** It is not in the page's own flow of text: a click reveals it, or it stands in a shadow root or an inline frame. */
+export const REVEALED = 32;
 
 /** Raised in a release that reads the same bytes otherwise, so that the difference is not taken for the site's. */
-export const READER = 2;
+export const READER = 3;
 
 /**
  * Only an `ok` page has content to compare. `gone` says "not found" with a 200; `challenge` is a bot check; `outage` is
@@ -101,6 +103,10 @@ export interface Page {
   links: string[];
   /** Those of `links` that are only ever marked `rel="nofollow"`. */
   nofollowLinks: string[];
+  /** Pages that it leads to by other means than a link: translations, `#/` routes, buttons and frames. */
+  indirectLinks?: string[];
+  /** Those of `indirectLinks` that it shows in frames. */
+  frames?: string[];
   files?: FileLink[];
   /** The URLs of its RSS and Atom feeds. */
   feeds?: string[];
@@ -118,12 +124,14 @@ export interface Page {
   rendered?: boolean;
   /** Of a rendered page: a sentence for each of its files that did not arrive. */
   lacks?: string[];
+  /** Why some or all of it could not be seen, in a sentence. */
+  blindSpot?: string;
   /** A browser would show more of it. */
   wantsBrowser?: boolean;
   /** The id of a picture of it, as the browser showed it. */
   picture?: string;
-  /** What it was made from, if not from HTML. */
-  format?: "pdf" | "feed";
+  /** What it was made from, if not from HTML. `data` is JSON or plain text, and `catalogue` a shop's list of products. */
+  format?: "pdf" | "feed" | "data" | "catalogue";
   /** It had other offers on an immediate refetch. */
   rotatesOffers?: boolean;
 }
@@ -139,8 +147,16 @@ export interface FetchedPage {
 export const mainBlocks = (page: Page): string[] =>
   page.blocks.filter((_, at) => (page.roles[at] & (MAIN | PICTURE)) === MAIN);
 
+/** Whether a browser drew it without all that it needs. */
+export const isHalfDrawn = ({ rendered, blindSpot }: Page): boolean => Boolean(rendered && blindSpot);
+
+/** Whether two copies of a page come from the same source: its HTML, a browser or a catalogue. */
+export const sameSource = (a: Page, b: Page): boolean =>
+  !a.rendered === !b.rendered && (a.format === "catalogue") === (b.format === "catalogue");
+
 /** Whether two copies of a page were read in the same way, so that whatever differs is the site's doing. */
-export const sameReading = (a: Page, b: Page): boolean => a.reader === b.reader && !a.rendered === !b.rendered;
+export const sameReading = (a: Page, b: Page): boolean =>
+  a.reader === b.reader && sameSource(a, b) && isHalfDrawn(a) === isHalfDrawn(b);
 
 /** Of `Page.rules`, those that point at a price, and hide no text. */
 export const isPriceRule = (rule: string): boolean => rule.startsWith("price ");

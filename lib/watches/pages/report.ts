@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { MAX_KNOWN_MARKS } from "./limits.ts";
+import { SET_ASIDE_REASONS, type SetAsideReason } from "./set-aside-reasons.ts";
 
 export const siteStateSchema = z.enum(["ok", "partial", "unreachable", "blocked"]);
 
@@ -49,6 +50,27 @@ const priceChange = z.object({
   ours: ourPriceSchema,
 });
 
+const setAsideSchema = z.object({
+  reason: z.enum(Object.keys(SET_ASIDE_REASONS) as SetAsideReason[]),
+  why: z.string().describe("The reason in words."),
+  count: z.number().describe("The distinct edits. One that repeats on many pages counts once."),
+  edits: z.array(pageName.extend({ diff: wordDiffSchema })).describe("The first of them."),
+});
+
+const unseenSchema = z.object({
+  url: z.string(),
+  reason: z.string(),
+  expected: z
+    .boolean()
+    .optional()
+    .describe("It was never watched, and is closed to robots or not of a kind that is read."),
+  since: z.string().optional().describe("When the first run missed it, unless it is expected."),
+  hasLasted: z
+    .boolean()
+    .optional()
+    .describe("It has now been missed for long enough to alert. This is said in one run only."),
+});
+
 export const changesSchema = z.object({
   added: z.array(pageName),
   removed: z.array(pageName),
@@ -64,6 +86,8 @@ export const changesSchema = z.object({
     .describe("Offers whose markup has begun to state another price than the one that visitors see."),
   availability: z.array(z.object({ ...offerName, from: z.string(), to: z.string() })),
   needsBrowser: z.array(z.string()).describe("Pages that get their text from scripts, and were not rendered."),
+  unseen: z.array(unseenSchema).describe("Pages that could not be seen, in whole or in part, and why."),
+  setAside: z.array(setAsideSchema).describe("Edits that were taken for noise, by reason."),
   pictures: z
     .array(pageName.extend({ before: z.string(), after: z.string() }))
     .describe("The ids of two pictures of each rendered page that changed."),
@@ -136,5 +160,7 @@ export const noChanges = (): Changes => ({
   withdrawnOffers: [],
   availability: [],
   needsBrowser: [],
+  unseen: [],
+  setAside: [],
   pictures: [],
 });

@@ -26,21 +26,64 @@ export function keepTimers(): void {
 export const hurryTimers = (): boolean => !window.dispatchEvent(new Event("compset-hurry", { cancelable: true }));
 
 /** Enough to tell whether the page is still being built. */
-export function progress(): { isLoaded: boolean; size: number; characters: number } {
+export function progress(): { isLoaded: boolean; size: number; characters: number; url: string } {
   // biome-ignore lint/performance/useDomNodeTextContent: only the text that is shown counts.
   const characters = document.body?.innerText.length ?? 0;
-  return { isLoaded: document.readyState === "complete", size: document.querySelectorAll("*").length, characters };
+  return {
+    isLoaded: document.readyState === "complete",
+    size: document.querySelectorAll("*").length,
+    characters,
+    url: location.href,
+  };
 }
 
-/** Says whether there was anything to scroll. */
-export async function scrollThrough(screens: number): Promise<boolean> {
-  const bottom = Math.min(document.documentElement.scrollHeight, screens * innerHeight);
-  for (let top = innerHeight; top < bottom; top += innerHeight) {
-    scrollTo({ top, behavior: "instant" });
-    await new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)));
+/** Scrolls on to the present end of the page and of each box in it, and gives the screens that this took. */
+export async function scrollDown(screens: number): Promise<number> {
+  const drawn = () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+  const canScroll = (box: Element) => box.scrollTop + box.clientHeight < box.scrollHeight - 1;
+  const boxes = [...document.querySelectorAll("body, body *")].filter(
+    (box) => canScroll(box) && /auto|scroll/.test(getComputedStyle(box).overflowY),
+  );
+  let moved = 0;
+  for (const box of [document.scrollingElement ?? document.documentElement, ...boxes.slice(0, 5)]) {
+    for (let top = -1; moved < screens && canScroll(box) && box.scrollTop > top; moved++) {
+      top = box.scrollTop;
+      box.scrollBy({ top: box.clientHeight, behavior: "instant" });
+      await drawn();
+    }
   }
-  scrollTo({ top: 0, behavior: "instant" });
-  return bottom > innerHeight;
+  // A page that is shorter than the window waits for this too.
+  if (moved === 0) document.dispatchEvent(new Event("scroll", { bubbles: true }));
+  return moved;
+}
+
+/** `more` is a tab or a "Load more" button. */
+export type Click = "more" | "other" | undefined;
+
+/**
+ * Clicks the next tab, switch or button that may reveal something, if there is one. `repeats` clicks the
+ * last one again, as "Load more" needs. Nothing is clicked that would submit, buy or consent.
+ */
+export function clickNext(repeats: boolean): Click {
+  const ACTS =
+    /\b(?:add|buy|order|book|pay now|check ?out|cart|basket|subscribe|sign|log ?(?:in|out)|send|submit|delete|remove|vote|like|accept|agree|reject)\b|warenkorb|kaufen|panier|acheter|carrito|comprar/i;
+  const CONTROLS = `button, [role=tab], [role=switch], [role=button], [aria-expanded=false], [onclick], a[href="#"], input[type=checkbox], input[type=radio]`;
+  // This world's globals are out of the page's reach, and last between calls.
+  const memory = Object.assign(window, { clicked: (window as { clicked?: string[] }).clicked ?? [] });
+  const seen = new Map<string, number>();
+  for (const control of document.querySelectorAll<HTMLButtonElement>(CONTROLS)) {
+    const words = (control.labels?.[0] ?? control).textContent?.trim().slice(0, 80) ?? "";
+    const isSwitch = control.matches("input, [role=switch], [role=tab]");
+    if (control.closest("form, nav, footer, dialog, [role=dialog]") || control.disabled) continue;
+    if (ACTS.test(`${words} ${control.ariaLabel}`) || (!isSwitch && (!words || !control.checkVisibility()))) continue;
+    // Scripts redraw their controls, so one is known by its words and its place among those that share them.
+    seen.set(words, (seen.get(words) ?? 0) + 1);
+    const key = `${seen.get(words)} ${words}`;
+    if (repeats ? key !== memory.clicked.at(-1) : memory.clicked.includes(key)) continue;
+    memory.clicked.push(key);
+    control.click();
+    return control.role === "tab" || /\b(?:more|mehr|plus|más|all)\b/i.test(words) ? "more" : "other";
+  }
 }
 
 /**
@@ -55,6 +98,11 @@ export function shownHtml(maxLength: number): string | undefined {
 
   const isHidden = (element: Element, style: CSSStyleDeclaration): boolean => {
     if (style.display === "none") return true;
+    if (
+      style.visibility !== "visible" &&
+      [...element.children].every((child) => getComputedStyle(child).visibility !== "visible")
+    )
+      return true;
     // What is to fade in starts out transparent.
     const fades = style.animationName !== "none" || /[1-9]/.test(style.transitionDuration);
     if (style.opacity === "0" && !fades && !(element as HTMLElement).style?.opacity) return true;
@@ -71,24 +119,26 @@ export function shownHtml(maxLength: number): string | undefined {
     return assigned.length > 0 ? assigned : (element.shadowRoot ?? element).childNodes;
   };
 
-  const write = (element: Element): string => {
+  const write = (element: Element, isClosed = false): string => {
     const name = element.localName;
     if (LEFT_OUT.test(name)) return "";
     const style = NOT_LAID_OUT.test(name) ? undefined : getComputedStyle(element);
     const shown = [
-      style && isHidden(element, style) && "display:none",
+      style && (!isClosed || style.display === "none") && isHidden(element, style) && "display:none",
       style?.textDecorationLine.includes("line-through") && "text-decoration:line-through",
     ].filter(Boolean);
     const attributes = [...element.attributes]
-      .filter(({ name, value }) => name !== "style" && value.length < 10_000)
+      .filter(({ name, value }) => name !== "style" && !value.startsWith("data:") && value.length < 500_000)
       .map(({ name, value }) => ` ${name}="${escaped(value)}"`);
     const opening = `<${name}${attributes.join("")}${shown.length > 0 ? ` style="${shown.join(";")}"` : ""}>`;
     if (EMPTY.test(name)) return opening;
-    if (name === "script") return `${opening}${/ld\+json/i.test(opening) ? element.textContent : ""}</script>`;
+    if (name === "script")
+      return `${opening}${/ld\+json/i.test(opening) || /varia(?:nts|tions)|spConfig/.test(element.textContent ?? "") ? element.textContent : ""}</script>`;
     let inside = "";
     for (const child of childrenOf(element)) {
-      if (child instanceof Element) inside += write(child);
-      else if (child instanceof Text) inside += style && hidesText(style) ? " " : escaped(child.data);
+      if (child instanceof Element) inside += write(child, isClosed || shown.includes("display:none"));
+      else if (child instanceof Text)
+        inside += style && !shown.includes("display:none") && !isClosed && hidesText(style) ? " " : escaped(child.data);
     }
     return `${opening}${inside}</${name}>`;
   };

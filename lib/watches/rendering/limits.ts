@@ -2,7 +2,7 @@ const MIB = 2 ** 20;
 
 export const RENDER_LIMITS = {
   /** @limit Seconds that a rendered page may take to settle, not counting pauses between its requests. */
-  seconds: 30,
+  seconds: 45,
   /** @limit Seconds for one rendered page in all, with the pauses between its requests. */
   secondsWithPauses: 240,
   /** @limit Requests that one rendered page may make. */
@@ -23,6 +23,10 @@ export const RENDER_LIMITS = {
   postBytes: 256 * 1024,
   /** Of scripts, style sheets and images, kept for the crawl's next pages. */
   cacheBytes: 128 * MIB,
-  /** How far a page is scrolled, to bring in what loads lazily. */
-  screens: 15,
+  /** @limit Screens that a rendered page is scrolled, to bring in what loads lazily. */
+  screens: 100,
+  /** @limit Tabs, switches and buttons that are clicked on one rendered page. */
+  clicks: 30,
+  /** Scrolling and clicking each end after this many looks at the page, which take about a tenth of a second. */
+  glances: 110,
 } as const;

@@ -19,6 +19,8 @@ import { RENDER_LIMITS } from "./limits.ts";
 /** Why a request was not answered. */
 export interface Refusal {
   reason: string;
+  /** robots.txt forbids it, so it is no outage. */
+  isBarred?: boolean;
 }
 
 /** What crawls have loaded, by session and URL. Each of a site's pages loads the same scripts. */
@@ -68,7 +70,7 @@ export class Loader {
       const robots = await this.#robotsOf(url.origin);
       if ("reason" in robots) return robots;
       if (!robotsAllow(robots, pathOf(url)))
-        return { reason: `robots.txt does not allow ${url.origin}${url.pathname}.` };
+        return { reason: `robots.txt does not allow ${url.origin}${url.pathname}.`, isBarred: true };
       const answer = await this.#ask(request, isStatic, robots.delayMs);
       const target = redirectTarget(answer, request.url);
       if (!target) return refusalIn(answer, url.origin + url.pathname) ?? (answer as FetchResponse);
@@ -130,8 +132,10 @@ export class Loader {
     const room = Math.min(RENDER_LIMITS.resourceBytes, RENDER_LIMITS.loadedBytes - this.#bytes);
     if (room <= 0) return new FetchError(`The page loads over ${RENDER_LIMITS.loadedBytes / 2 ** 20} MiB.`);
     const fetcher = host === this.#ownSite ? this.#fetchers.own : this.#fetchers.others;
+    const { cookie } = this.#page;
+    const headers = { ...request.headers, ...(cookie && host === this.#ownSite && { cookie }) };
     try {
-      const response = await fetcher.fetch({ maxBytes: room, ...request, timeoutMs: RENDER_LIMITS.requestMs });
+      const response = await fetcher.fetch({ maxBytes: room, ...request, headers, timeoutMs: RENDER_LIMITS.requestMs });
       this.#bytes += response.body.length;
       const waitMs = isOutage(response) ? retryAfterMs(response) : undefined;
       if (response.status === 429 || waitMs) this.#busyHosts.add(host);

@@ -54,18 +54,23 @@ export class PageRenderer {
   async #render(order: RenderRequest, { network, clock }: World): Promise<Rendering | RenderFailure> {
     const loader = new Loader(order, { network, clock, cache: this.#cache });
     const over = new AbortController();
+    // A click that hangs or crashes the page does not lose what it showed until then.
+    let unclicked: Rendering | undefined;
+    const keep = (rendering: Rendering) => {
+      unclicked = rendering;
+    };
     try {
       if (order.session !== this.#session || !this.browser?.isConnected()) await this.#close();
       this.#session = order.session;
       this.browser ??= await launchChromium();
       const context = await this.browser.newContext(VISITOR);
-      const visiting = visit(context, loader, order).finally(() => context.close());
+      const visiting = visit(context, loader, order, keep).finally(() => context.close());
       return await Promise.race([visiting, watchOver(this.browser, loader, this.#allowance, over.signal)]);
     } catch (error) {
       if (error instanceof NoBrowserError) return { failure: error.message, hasNoBrowser: true };
       if (!this.browser) throw error;
       await this.#close();
-      return { failure: error instanceof PageFault ? error.message : "it crashed the browser" };
+      return unclicked ?? { failure: error instanceof PageFault ? error.message : "it crashed the browser" };
     } finally {
       over.abort();
       await loader.close();

@@ -1,9 +1,19 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { gunzipSync, gzipSync } from "node:zlib";
 import type { BrowserContext, Page } from "playwright-core";
+import { resolveAddress } from "../crawler/addresses.ts";
 import { CRAWLER_LIMITS } from "../crawler/limits.ts";
 import type { Rendering, RenderRequest } from "../crawler/renderer.ts";
-import { hurryTimers, imagesAbove, keepTimers, progress, scrollThrough, showImage, shownHtml } from "./in-page.ts";
+import {
+  clickNext,
+  hurryTimers,
+  imagesAbove,
+  keepTimers,
+  progress,
+  scrollDown,
+  showImage,
+  shownHtml,
+} from "./in-page.ts";
 import { RENDER_LIMITS } from "./limits.ts";
 import type { Loader } from "./loader.ts";
 import { Traffic } from "./traffic.ts";
@@ -42,7 +52,8 @@ async function isolatedRunner(page: Page): Promise<Run> {
   };
 }
 
-async function settle(run: Run, traffic: Traffic): Promise<void> {
+/** Waits until the page is still, and gives the glances that took, less those spent waiting for its requests. */
+async function settle(run: Run, traffic: Traffic): Promise<number> {
   let [last, still, idle] = ["", 0, 0];
   while (!traffic.notes.movedTo && still < STILL_GLANCES && idle < RESTLESS_GLANCES) {
     await sleep(GLANCE_MS);
@@ -52,6 +63,66 @@ async function settle(run: Run, traffic: Traffic): Promise<void> {
     idle = traffic.isBusy ? Math.min(idle, RESTLESS_GLANCES - 2 * STILL_GLANCES) : idle + 1;
     last = state;
   }
+  return idle;
+}
+
+/** Scrolls for as long as that brings more, and says whether it came to an end. */
+async function scrollThrough(run: Run, traffic: Traffic): Promise<boolean> {
+  let [screens, glances]: number[] = [RENDER_LIMITS.screens, RENDER_LIMITS.glances];
+  while (screens > 0 && glances > 0) {
+    const [{ size }, loads] = [await run(progress), traffic.loads];
+    const moved = await run(scrollDown, screens);
+    screens -= moved;
+    if (moved === 0) await sleep(GLANCE_MS);
+    if (moved > 0 || traffic.loads > loads) glances -= await settle(run, traffic);
+    if ((await run(progress)).size <= size) return screens > 0;
+    glances--;
+  }
+  return false;
+}
+
+/** What a visitor sees, gzipped. Nothing, if that is too large. */
+async function packedHtml(run: Run): Promise<string | undefined> {
+  const html = await run(shownHtml, CRAWLER_LIMITS.pageBytes);
+  return html === undefined ? undefined : gzipSync(html).toString("base64");
+}
+
+/** Clicks the page's tabs, switches and buttons in turn, and keeps what it shows after each, in at most `room` bytes. */
+async function clickThrough(
+  run: Run,
+  traffic: Traffic,
+  first: string,
+  room: number,
+): Promise<Pick<Rendering, "afterClicks" | "hasMore">> {
+  const states = new Set([first]);
+  let [before, glances, isGrowing]: [ReturnType<typeof progress>, number, boolean] = [
+    await run(progress),
+    RENDER_LIMITS.glances,
+    false,
+  ];
+  const click = (repeats: boolean) => {
+    traffic.click = run(clickNext, repeats);
+    return traffic.click;
+  };
+  for (let clicks = 0; clicks < RENDER_LIMITS.clicks && glances > 0; clicks++) {
+    if (!(isGrowing && (await click(true))) && !(await click(false))) return { afterClicks: [...states].slice(1) };
+    await run(hurryTimers);
+    glances -= await settle(run, traffic);
+    const [after, state] = [await run(progress), await packedHtml(run)];
+    if (resolveAddress(after.url)?.split("?")[0] !== resolveAddress(before.url)?.split("?")[0]) {
+      // The click has led to another page of the app, which is visited by itself.
+      traffic.noteLink(resolveAddress(after.url));
+      await run(() => history.back());
+      glances -= await settle(run, traffic);
+      isGrowing = false;
+      continue;
+    }
+    [isGrowing, before] = [after.size > before.size, after];
+    room -= state && !states.has(state) ? state.length : 0;
+    if (!state || room < 0) break;
+    states.add(state);
+  }
+  return { afterClicks: [...states].slice(1), hasMore: isGrowing || room < 0 };
 }
 
 async function takePicture(
@@ -77,8 +148,13 @@ async function takePicture(
   return picture.length <= pictureBytes ? picture.toString("base64") : undefined;
 }
 
-/** Shows one page in a context of its own, waits until it has settled, and reads it. */
-export async function visit(context: BrowserContext, loader: Loader, order: RenderRequest): Promise<Rendering> {
+/** Shows one page in a context of its own, waits until it has settled, and reads it. `keep` gets it before any click. */
+export async function visit(
+  context: BrowserContext,
+  loader: Loader,
+  order: RenderRequest,
+  keep: (rendering: Rendering) => void,
+): Promise<Rendering> {
   const page = await context.newPage();
   const traffic = new Traffic(page, loader, order, gunzipSync(Buffer.from(order.document, "base64")));
   context.on("page", (popUp) => popUp.close().catch(() => {}));
@@ -89,14 +165,22 @@ export async function visit(context: BrowserContext, loader: Loader, order: Rend
   const run = await isolatedRunner(page);
 
   await settle(run, traffic);
-  if (await run(scrollThrough, RENDER_LIMITS.screens)) await settle(run, traffic);
   for (let round = 0; round < HURRIES && (await run(hurryTimers)); round++) await settle(run, traffic);
+  const hasEnded = await scrollThrough(run, traffic);
+  await run(() => scrollTo({ top: 0, behavior: "instant" }));
+  if (await run(hurryTimers)) await settle(run, traffic);
 
-  const html = await run(shownHtml, CRAWLER_LIMITS.pageBytes);
-  const document = html === undefined ? undefined : gzipSync(html).toString("base64");
+  const document = await packedHtml(run);
   if (document === undefined || document.length > CRAWLER_LIMITS.renderedBytes) throw new PageFault("it is too large");
-  const rendering = { document, ...traffic.notes };
+  if (traffic.notes.movedTo) return { document, ...traffic.notes };
   // The text is worth having without its picture.
   const picture = order.wantsPicture ? await takePicture(page, run, loader, order).catch(() => undefined) : undefined;
-  return { ...rendering, picture, pauseMs: loader.pauseMs };
+  keep({ document, hasMore: true, ...traffic.notes, picture });
+  const { afterClicks, hasMore } = await clickThrough(
+    run,
+    traffic,
+    document,
+    CRAWLER_LIMITS.renderedBytes - document.length,
+  );
+  return { document, afterClicks, hasMore: hasMore || !hasEnded, ...traffic.notes, picture, pauseMs: loader.pauseMs };
 }

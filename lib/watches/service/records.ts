@@ -4,6 +4,7 @@ import { failureOf, type IfUnreadable } from "../../platform/failure.ts";
 import type { ReadingPlatform } from "../../platform/platform.ts";
 import type { Partition, RecordKey } from "../../platform/records.ts";
 import type { AlertTarget } from "../alerts/targets.ts";
+import type { Spell } from "../pages/crawl.ts";
 import type { Known, SiteState } from "../pages/report.ts";
 import type { AlertDelivery, Run, SiteStatus } from "./reports/report.ts";
 import { type AlertRules, DEFAULT_SETTINGS, type WatchSettings } from "./settings.ts";
@@ -36,8 +37,8 @@ export interface Baseline {
   crawledAt: number;
   /** When most of it could last be read. */
   readAt?: number;
-  /** While most of it cannot. `isTold` once the watcher has heard that this has lasted. */
-  outage?: { since: number; runs: number; isTold: boolean };
+  /** While most of it cannot. */
+  outage?: Spell;
   crawl?: string;
   prices?: string;
   pictures?: string;
@@ -57,7 +58,7 @@ export interface Claimable {
   claimedBy?: string;
 }
 
-export interface SiteOutcome extends Pick<SiteStatus, "state" | "reasons" | "pages"> {
+export interface SiteOutcome extends Pick<SiteStatus, "state" | "reasons" | "pages" | "compared"> {
   baseline: Baseline;
   /** Some pages were read, but most of the watched ones gave no usable answer. */
   isMostlyUnread?: boolean;

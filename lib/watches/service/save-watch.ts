@@ -22,8 +22,11 @@ export interface SavedWatch {
   once: Map<string, Pick<ShownTarget, "secret" | "warning">>;
 }
 
-export const revisionOf = ({ id, settings, targets }: WatchRecord): string =>
-  hash("sha256", JSON.stringify([id, settings, targets.map((target) => target.id)])).slice(0, 16);
+export function revisionOf({ id, settings, targets }: WatchRecord): string {
+  // A setting that 0.2.0 lacked counts only once it is set, so that an upgrade keeps each watch's revision.
+  const set = { ...settings, alsoReport: settings.alsoReport.length > 0 ? settings.alsoReport : undefined };
+  return hash("sha256", JSON.stringify([id, set, targets.map((target) => target.id)])).slice(0, 16);
+}
 
 type Listed = { id: string; target?: AlertTarget };
 

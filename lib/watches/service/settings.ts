@@ -3,7 +3,9 @@ import { rankingSchema } from "../../markets/engine/schemas/answers.ts";
 import { narrowingSchema } from "../../markets/engine/schemas/narrowing.ts";
 import { nameSchema } from "../../platform/ids.ts";
 import { sendAtSchema } from "../alerts/calendar.ts";
+import { routeOf } from "../crawler/addresses.ts";
 import { crawlSettingsSchema, webAddressSchema } from "../crawler/settings.ts";
+import { REPORTABLE_REASONS } from "../pages/set-aside-reasons.ts";
 import { intervalSchema } from "./interval.ts";
 import { WATCH_LIMITS } from "./limits.ts";
 
@@ -36,7 +38,7 @@ export const siteAddressSchema = webAddressSchema
     (url) => !/[\s,;]https?:\/\/|\s[\w-]+\.[a-z]{2,}/i.test(url.split("?")[0]),
     "This holds two URLs. Give each by itself.",
   )
-  .overwrite((address) => URL.parse(address.split("#")[0])?.href ?? address);
+  .overwrite((address) => URL.parse(address.split("#")[0] + routeOf(address))?.href ?? address);
 
 const followSchema = z
   .strictObject({
@@ -68,6 +70,11 @@ export const watchSettingsSchema = z.strictObject({
   paused: z.boolean().default(false).describe("A paused watch runs only when asked to"),
   ...crawlOptionsSchema.shape,
   rankBy: rankBySchema.default("terms"),
+  alsoReport: z
+    .array(z.enum(REPORTABLE_REASONS))
+    .max(REPORTABLE_REASONS.length)
+    .default([])
+    .describe("Edits that would be set aside for these reasons are reported like any other"),
   alertOn: z
     .array(z.enum(ALERT_KINDS))
     .max(ALERT_KINDS.length)

@@ -138,9 +138,35 @@ test("settings lose neither a secret, nor an emptied limit, nor another person's
   await textOf(page.getByRole("alert")).toContain("Somebody else changed");
   expect(await ask("shared")).toMatchObject({ every: "6h", maxPages: 5 });
   await button(page, "Keep my changes on top of theirs").click();
-  await saved(page);
-  expect(await ask("shared")).toMatchObject({ every: "6h", maxPages: 10_000, alerts: [{ type: "webhook" }] });
+  await soon(() => ask("shared")).toMatchObject({ every: "6h", maxPages: 10_000, alerts: [{ type: "webhook" }] });
   expect(await page.locator("code.secret").innerText()).toBe(secret);
+});
+
+test("unsaved settings outlast another tab, and a test reaches a target that is not saved yet", async () => {
+  const hook = await site({ "*": "ok" });
+  await add("draft", { rivals: [hook.url] });
+  const page = await app.open("/watches/draft/settings");
+  await button(page, "Add Webhook").click();
+  await page.getByLabel("Webhook URL", { exact: true }).fill(hook.url);
+  await link(page, "Known").click();
+  await link(page, "Settings").click();
+  await button(page, "Save and send a test").click();
+  await textOf(card(page, "Do the alerts arrive?")).toContain("Sent");
+  expect([await page.locator("code.secret").count(), await page.locator(".toast").count()]).toEqual([1, 0]);
+});
+
+test("a report shows what was not seen and what was set aside, and those edits can be asked for", async () => {
+  let visits = 1000;
+  const home = () => `${article("Home", "Plates.", "/prices")}<p>Visitor ${visits++}</p>`;
+  const rival = await site({ "/": home, "/prices": { status: 501 } });
+  await add("blind", { rivals: [rival.url] });
+  await run("blind");
+  await run("blind");
+  const page = await app.open("/watches/blind");
+  await textOf(card(page, "Could not be checked in full")).toMatch(/Not seen: 1 page.*\/prices.*It answered 501/s);
+  await page.getByText("Set aside: 1 edit").click();
+  await button(page, "Tell me of these").click();
+  await soon(() => ask("blind")).toMatchObject({ alsoReport: ["churn"] });
 });
 
 test("two sites are compared once, and the result survives a reload and leads to a watch", async () => {

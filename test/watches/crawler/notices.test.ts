@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { diffCrawls } from "../../../lib/watches/changes/diff.ts";
 import { site as crawled, SHOP } from "../pages/made-up.ts";
 import { paths, redirect, watch } from "./site.ts";
@@ -11,6 +11,7 @@ const inn = () => ({
   "/spa": framed("The spa", "A pool and a sauna, open from nine."),
   "/bar": framed("The bar", "Cocktails until late."),
 });
+const isEmpty = (news) => Object.keys(news).length === 0;
 const CROWDED = "<p>It's a bit crowded here</p>";
 
 async function watched(settings = {}) {
@@ -95,6 +96,44 @@ test("a shop that takes a site's place is reported once it has lasted", () => {
     { "/": "<h1>Plans</h1><p>Starter $3/month</p><p>Pro $9/month</p>" },
     { gone: [`${SHOP}/spa`, `${SHOP}/bar`] },
   );
-  const removed = (hasLasted) => diffCrawls(crawled(inn()), shop, hasLasted).changes.removed.length;
+  const removed = (hasLasted) => diffCrawls(crawled(inn()), shop, { hasLasted }).changes.removed.length;
   expect([removed(false), removed(true)]).toEqual([0, 2]);
+});
+
+describe("a notice within the site's template", () => {
+  const shop = () => ({
+    "/": framed("Welcome", "Twelve rooms by the harbour."),
+    "/spa": framed("The spa", "Massage £60</p><p>Sauna £15"),
+    "/bar": framed("The bar", "Cocktails until late."),
+  });
+  const everywhere = (words) => ({
+    "/": framed("Welcome", `${words} #a1`),
+    "/spa": framed("The spa", `${words} #b2`),
+    "/bar": framed("The bar", `${words} #c3`),
+  });
+
+  test.each(["Service temporarily unavailable. Please try again later.", "Hamsterit lepäävät, palaamme pian."])(
+    "on every page is an outage for as long as it lasts: %s",
+    async (words) => {
+      const site = await watch(shop());
+      await site.run();
+      for (const _ of [1, 2, 3, 4])
+        expect(await site.run(everywhere(words))).toSatisfy(
+          ({ state, news }) => state === "unreachable" && isEmpty(news),
+        );
+      expect((await site.run(shop())).news).toEqual({});
+    },
+  );
+
+  test.each([
+    ["in place of all offers", framed("The spa", "Hinnastoa ei voitu ladata.")],
+    ["that is blank", framed("The spa", "")],
+    ["that breaks the page off", `${framed("The spa", "").split("<p>")[0]}<b>Fatal error</b>`],
+  ])("%s withdraws nothing", async (_, html) => {
+    const site = await watch(shop());
+    await site.run();
+    const during = await site.run({ "/spa": html });
+    expect([paths(during.changes.unseen), during.news]).toEqual([["/spa"], {}]);
+    expect((await site.run(shop())).news).toEqual({});
+  });
 });

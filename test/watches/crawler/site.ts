@@ -11,9 +11,14 @@ import { openCrawl, packCrawl } from "../../../lib/watches/pages/crawl.ts";
 export const page = (text, ...links) =>
   `<h1>${text}</h1><p>All about ${text}.</p>${links.map((link) => `<a href="${link}"></a>`).join("")}`;
 export const redirect = (location, status = 301) => ({ status, headers: { location } });
+export const json = (value) => ({ headers: { "content-type": "application/json" }, body: JSON.stringify(value) });
 export const paths = (items) => items.map((item) => (item.url ?? item).replace(/^http:\/\/[^/]+/, "")).sort();
 export const news = (changes) =>
-  Object.fromEntries(Object.entries(changes).filter(([kind, list]) => kind !== "needsBrowser" && list.length > 0));
+  Object.fromEntries(
+    Object.entries(changes).filter(
+      ([kind, list]) => !["needsBrowser", "unseen", "setAside"].includes(kind) && list.length > 0,
+    ),
+  );
 
 /**
  * One loopback server that plays every host. A route is keyed by its path, by `//host/path`, or by `*`, and is HTML, a
@@ -86,9 +91,13 @@ export async function watch(routes, settings = {}, browserFor = (_site) => undef
       browser: browserFor(site),
     };
     const { crawl } = await crawlToEnd(input);
-    const { changes, baseline, status } = diffCrawls(previous, crawl);
+    const { changes, baseline, status, compared } = diffCrawls(previous, crawl);
     stored = packCrawl(baseline);
-    return { ...crawl, ...status, changes, news: news(changes) };
+    return { ...crawl, ...status, compared, changes, news: news(changes) };
   }
-  return Object.assign(site, { fetcher, run });
+  /** Rewrites the baseline, as if an earlier release had stored it. */
+  const restore = (edit) => {
+    stored = packCrawl(edit(openCrawl(stored)));
+  };
+  return Object.assign(site, { fetcher, run, restore });
 }

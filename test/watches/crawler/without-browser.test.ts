@@ -33,7 +33,7 @@ test("with no browser installed a page is flagged, with the command that install
       ),
   }));
   const { state, reasons, changes } = await site.run();
-  expect([state, paths(changes.needsBrowser)]).toEqual(["ok", ["/shop"]]);
+  expect([state, paths(changes.needsBrowser)]).toEqual(["partial", ["/shop"]]);
   expect(reasons).toEqual([expect.stringMatching(/run: npx playwright-core@[\d.]+ install chromium$/)]);
 });
 

@@ -1,15 +1,28 @@
-/** A PDF of one page. Each piece is `[text, x, y, size]`, with `y` counted from the top. */
-export function pdfOf(pieces) {
-  const shown = (text) => text.replace(/[\\()]/g, "\\$&").replaceAll("€", "\x80");
-  const content = pieces
-    .map(([text, x, y, size = 11]) => `BT /F ${size} Tf ${x} ${800 - y} Td (${shown(text)}) Tj ET`)
-    .join("\n");
+const LATIN = "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>";
+const JAPANESE = `<< /Type /Font /Subtype /Type0 /BaseFont /HeiseiMin-W3 /Encoding /UniJIS-UCS2-H /DescendantFonts [
+  << /Type /Font /Subtype /CIDFontType0 /BaseFont /HeiseiMin-W3 /CIDSystemInfo << /Registry (Adobe) /Ordering (Japan1) /Supplement 2 >>
+  /FontDescriptor << /Type /FontDescriptor /FontName /HeiseiMin-W3 /Flags 6 >> >> ] >>`;
+
+/** A PDF with a page for each list of pieces. A piece is `[text, x, y, size]`, with `y` counted from the top. */
+export function pdfOf(...pages) {
+  const isJapanese = /[\u3040-\u9fff]/.test(pages.join());
+  const shown = (text) =>
+    isJapanese
+      ? `<${Buffer.from(text, "utf16le").swap16().toString("hex")}>`
+      : `(${text.replace(/[\\()]/g, "\\$&").replaceAll("€", "\x80")})`;
   const objects = [
     "<< /Type /Catalog /Pages 2 0 R >>",
-    "<< /Type /Pages /Kids [3 0 R] /Count 1 >>",
-    "<< /Type /Page /Parent 2 0 R /MediaBox [0 0 595 842] /Contents 4 0 R /Resources << /Font << /F 5 0 R >> >> >>",
-    `<< /Length ${content.length} >>\nstream\n${content}\nendstream`,
-    "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
+    `<< /Type /Pages /Kids [${pages.map((_, at) => `${4 + 2 * at} 0 R`).join(" ")}] /Count ${pages.length} >>`,
+    isJapanese ? JAPANESE : LATIN,
+    ...pages.flatMap((pieces, at) => {
+      const content = pieces
+        .map(([text, x, y, size = 11]) => `BT /F ${size} Tf ${x} ${800 - y} Td ${shown(text)} Tj ET`)
+        .join("\n");
+      return [
+        `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 595 842] /Contents ${5 + 2 * at} 0 R /Resources << /Font << /F 3 0 R >> >> >>`,
+        `<< /Length ${content.length} >>\nstream\n${content}\nendstream`,
+      ];
+    }),
   ];
   let file = "%PDF-1.4\n";
   const places = objects.map((object, at) => {
@@ -17,7 +30,7 @@ export function pdfOf(pieces) {
     file += `${at + 1} 0 obj\n${object}\nendobj\n`;
     return place;
   });
-  const trailer = `xref\n0 6\n0000000000 65535 f \n${places.join("")}trailer\n<< /Size 6 /Root 1 0 R >>\nstartxref\n${file.length}\n%%EOF`;
+  const trailer = `xref\n0 ${objects.length + 1}\n0000000000 65535 f \n${places.join("")}trailer\n<< /Size ${objects.length + 1} /Root 1 0 R >>\nstartxref\n${file.length}\n%%EOF`;
   return { headers: { "content-type": "application/pdf" }, body: Buffer.from(file + trailer, "latin1") };
 }
 

@@ -94,7 +94,10 @@ test("a damaged PDF is named and harms nothing, a scan is known by its bytes, an
     "/bad.pdf": "%PDF-1.4 and no more",
     "/scan.pdf": scan(1),
   });
-  expect(await site.run()).toMatchObject({ state: "ok", reasons: ["http://shop.test/bad.pdf is a damaged PDF."] });
+  expect(await site.run()).toMatchObject({
+    state: "partial",
+    reasons: ["1 page could not be read. http://shop.test/bad.pdf is a damaged PDF."],
+  });
   expect(paths((await site.run({ "/scan.pdf": scan(2), "/bad.pdf": { status: 404 } })).news.changed)).toEqual([
     "/scan.pdf",
   ]);

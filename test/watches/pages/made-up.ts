@@ -39,7 +39,9 @@ export function runs(first: Crawl, ...later: Crawl[]) {
   return later.map((crawl) => {
     const result = diffCrawls(baseline, crawl);
     baseline = result.baseline;
-    return Object.fromEntries(Object.entries(result.changes).filter(([, list]) => list.length > 0));
+    return Object.fromEntries(
+      Object.entries(result.changes).filter(([kind, list]) => kind !== "setAside" && list.length > 0),
+    );
   });
 }
 

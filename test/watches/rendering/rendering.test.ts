@@ -82,6 +82,65 @@ describe("a rendered page", () => {
   });
 });
 
+describe("a price is seen", () => {
+  const list = (price) => json(`<p>Mug €${price}</p><p>Jug €20</p>`);
+  const fill = (url) => `out.innerHTML += await (await fetch("${url}")).json()`;
+  const plain = (body, code) => `${WELCOME}<p>Bowl €5</p>${body}<div id=out></div><script>${code}</script>`;
+  test.each([
+    [
+      "after a switch",
+      plain("<button id=b>Yearly</button>", `b.onclick = async () => { out.innerHTML = ""; ${fill("/api")} }`),
+    ],
+    [
+      "after Load more, thrice",
+      plain(
+        "<button id=b>Load more</button>",
+        `let n = 0; b.onclick = async () => { if (++n < 3) out.innerHTML += "<p>Batch " + n; else { b.remove(); ${fill("/api")} } }`,
+      ),
+    ],
+    [
+      "after scrolling, thrice",
+      plain(
+        "",
+        `let n = 0; out.style.paddingBottom = "1500px"; onscroll = async () => { if (scrollY + innerHeight < document.documentElement.scrollHeight - 50 || ++n > 3) return;
+        if (n < 3) out.innerHTML += "<p style='height:1500px'>Batch " + n; else ${fill("/api")} }`,
+      ),
+    ],
+    [
+      "at a route",
+      plain('<a href="#/prices">Prices</a>', `(async () => { if (location.hash === "#/prices") ${fill("/api")} })()`),
+    ],
+    [
+      "in a shadow root",
+      plain(
+        "<x-rates id=x></x-rates>",
+        `fetch("/api").then(async (reply) => (x.attachShadow({ mode: "open" }).innerHTML = await reply.json()))`,
+      ),
+    ],
+  ])("%s", async (_, html) => {
+    const site = await rendered({ "/": html, "/api": list(8) });
+    await site.run();
+    const { state, news } = await site.run({ "/api": list(9) });
+    expect([state, news]).toEqual(["ok", { prices: [expect.objectContaining({ name: "Mug", from: 8, to: 9 })] }]);
+  });
+
+  test.each(["/api", "/b.js"])("and is no new offer after a first run in which %s failed", async (path) => {
+    // The renderer keeps scripts from one test to the next.
+    const code = path === "/api" ? "/a.js" : path;
+    const routes = {
+      "/": `${WELCOME}<div id=products></div><div id=out></div><script type=module src=${code}></script>`,
+      [code]: script(fill("/api")),
+      "/api": list(8),
+    };
+    const site = await rendered({ ...routes, [path]: { status: 503 } });
+    expect((await site.run()).changes.unseen).toMatchObject([
+      { reason: expect.stringContaining(`${path} answered 503`) },
+    ]);
+    const { state, news } = await site.run(routes);
+    expect([state, news]).toEqual(["ok", {}]);
+  });
+});
+
 describe("a page's requests", () => {
   test("keep to robots.txt and the pace, and a crawl loads each script once", async () => {
     const code = `await import("/paced.js"); await Promise.allSettled(["/a", "/private/b", "/moved"].map((url) => fetch(url))); show('${WELCOME}')`;
@@ -150,6 +209,14 @@ describe("a page's requests", () => {
     const site = await rendered({ "/": shell(code), "/graphql": ({ body }) => json(`Asked ${body}`) });
     expect(textOf(await site.run()).at(-1)).toBe("Asked { pots }");
     expect(site.asked().join()).not.toMatch(/pots|collect|beacon|order/);
+  });
+
+  test("buy and post nothing when we click", async () => {
+    const buttons = `<button onclick=fetch("/bought")>Add to bag</button><button onclick=fetch("/posted",{method:"POST"})>Yes</button>
+      <button onclick=fetch("/cart/1")>Mine</button><button onclick=fetch("/sizes")>Sizes</button>`;
+    const site = await rendered({ "/": shell(`show(\`${WELCOME}${buttons}\`)`) });
+    await site.run();
+    expect(new Set(site.asked().filter((url) => /bought|posted|cart|sizes/.test(url)))).toEqual(new Set(["/sizes"]));
   });
 
   test("end at their limit", async () => {

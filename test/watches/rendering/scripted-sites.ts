@@ -1,8 +1,9 @@
 import { build } from "esbuild";
 import { inPackage } from "../../../lib/platform/package-root.ts";
+import { json } from "../crawler/site.ts";
 
 export const script = (body) => ({ headers: { "content-type": "text/javascript" }, body });
-export const json = (value) => ({ headers: { "content-type": "application/json" }, body: JSON.stringify(value) });
+export { json };
 
 /** A page that has nothing until its script has run. The script writes with `show`. */
 export const shell = (code, head = "") =>

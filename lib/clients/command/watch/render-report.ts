@@ -1,6 +1,12 @@
 import { counted, percent, shorten } from "../../../core/wording.ts";
 import type { Unexpected, WordDiff } from "../../../watches/pages/report.ts";
-import { editsByImportance, type SiteEdit, sitesByImportance } from "../../../watches/service/reports/importance.ts";
+import {
+  editsByImportance,
+  isSeenInPart,
+  type SiteEdit,
+  sitesByImportance,
+  unseenOf,
+} from "../../../watches/service/reports/importance.ts";
 import { firstEdit, offerAtPrice, offerName } from "../../../watches/service/reports/phrases.ts";
 import type { SiteStatus } from "../../../watches/service/reports/report.ts";
 import {
@@ -135,9 +141,26 @@ function heading({ url, name, state, pages, reasons, asOf }: SiteStatus, label =
   return [`${label}${named}: ${state}, ${counted(pages, "page")}`, ...indented([...reasons, ...stale])];
 }
 
-function siteLines(site: SiteReport, extent: Extent): Lines {
+function setAsideLines({ setAside }: SiteReport, extent: Extent, watch: string): Lines {
+  if (extent !== ALL) {
+    const counts = setAside.map(({ reason, count }) => `${count} ${reason}`);
+    return counts.length > 0 ? [`Edits set aside: ${counts.join(", ")} (--all shows them)`] : [];
+  }
+  return setAside.flatMap(({ reason, why, count, edits }) =>
+    section(`Set aside (${reason}). ${why}`, [
+      ...edits.map(({ url, diff }) => `${pathOf(url)}  ${diffLine(diff, extent)}`),
+      ...(count > edits.length ? [`… and ${count - edits.length} more`] : []),
+      ...(reason === "reading" ? [] : [`To be told of these: compset watch edit ${watch} --also-report ${reason}`]),
+    ]),
+  );
+}
+
+function siteLines(site: SiteReport, extent: Extent, watch: string): Lines {
   const changes = changeLines(site, extent);
-  const quiet = site.first ? "This is the first look, so changes show from the next run." : "No changes.";
+  const calm = isSeenInPart(site)
+    ? `No change in the ${counted(site.compared ?? site.pages, "page")} compared.`
+    : "No changes.";
+  const quiet = site.first ? "This is the first look, so changes show from the next run." : calm;
   return [
     ...heading(site),
     ...indented([
@@ -147,9 +170,12 @@ function siteLines(site: SiteReport, extent: Extent): Lines {
         firstOf(site.pictures, extent.edits, ({ url }) => pathOf(url)),
       ),
       ...section(
-        "Pages that need a browser, whose text is not watched",
-        firstOf(site.needsBrowser, extent.edits, pathOf),
+        "Not seen",
+        firstOf(unseenOf(site), extent.edits, ({ url, reason }) =>
+          reason.includes(url) ? reason : `${url}: ${reason}`,
+        ),
       ),
+      ...setAsideLines(site, extent, watch),
       ...unexpectedLines(site.unexpected, extent),
     ]),
   ];
@@ -189,7 +215,7 @@ export function renderReport({ run, summary, mine, sites, following }: Report, a
   return paragraphs([
     [`${run.watch}, run ${run.id} at ${when(run.startedAt)}: ${outcomeOf(run)}`],
     summary,
-    ...sitesByImportance(sites).map((site) => siteLines(site, extent)),
+    ...sitesByImportance(sites).map((site) => siteLines(site, extent, run.watch)),
     following ? followingLines(following, extent) : [],
     mine ? heading(mine, "Our site, ") : [],
     run.alerts.map(renderDelivery),

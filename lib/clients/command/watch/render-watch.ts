@@ -51,6 +51,7 @@ export function renderWatch(watch: Watch): string {
     ["Includes", watch.include],
     ["Excludes", watch.exclude],
     ["Ignores", [...ignore.selectors, ...ignore.text]],
+    ["Also tells", watch.alsoReport.join(", ") || undefined],
     ["Prices at", watch.priceSelectors],
     ["Browser", watch.browser],
     ["Alerts", watch.alerts.map(({ id, label }) => `${label} (id ${id})`)],

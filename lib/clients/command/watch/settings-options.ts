@@ -4,6 +4,7 @@ import { type RankingName, rankingSchema } from "../../../markets/engine/schemas
 import type { Narrowing } from "../../../markets/engine/schemas/narrowing.ts";
 import { CRAWLER_LIMITS } from "../../../watches/crawler/limits.ts";
 import { BROWSER_MODES } from "../../../watches/crawler/settings.ts";
+import { REPORTABLE_REASONS } from "../../../watches/pages/set-aside-reasons.ts";
 import { intervalSchema } from "../../../watches/service/interval.ts";
 import { WATCH_LIMITS } from "../../../watches/service/limits.ts";
 import type { NewTarget, Watch, WatchEdit } from "../../../watches/service/schemas.ts";
@@ -25,14 +26,17 @@ function interval(text: string): string {
   return data;
 }
 
-function alertKinds(text: string, earlier: AlertKind[] = []): AlertKind[] {
-  const kinds = text.split(",").map((word) => {
-    const kind = ALERT_KINDS.find((name) => name.toLowerCase() === word.replace(/[\s-]/g, "").toLowerCase());
-    if (!kind) throw new InvalidArgumentError(`The kinds are ${ALERT_KINDS.join(", ")}.`);
-    return kind;
-  });
-  return [...new Set([...earlier, ...kinds])];
-}
+/** Parses a list of some of these names, with commas between. */
+const someOf =
+  <Kind extends string>(names: readonly Kind[]) =>
+  (text: string, earlier: Kind[] = []): Kind[] => {
+    const kinds = text.split(",").map((word) => {
+      const kind = names.find((name) => name.toLowerCase() === word.replace(/[\s-]/g, "").toLowerCase());
+      if (!kind) throw new InvalidArgumentError(`The kinds are ${names.join(", ")}.`);
+      return kind;
+    });
+    return [...new Set([...earlier, ...kinds])];
+  };
 
 function perCent(text: string): number {
   const share = Number(text.replace(/ ?%$/, "").replace(",", ".") || Number.NaN);
@@ -89,6 +93,7 @@ export const CLEARABLE = [
   "only-below",
   "ignore",
   "price-selectors",
+  "also-report",
   "alerts",
 ] as const;
 
@@ -102,6 +107,7 @@ export interface WatchFlags extends AlertFlags, CrawlFlags, Narrowing {
   by?: RankingName;
   crawl?: boolean;
   alertOn?: AlertKind[];
+  alsoReport?: Watch["alsoReport"];
   minPriceMove?: number;
   paused?: boolean;
   clear?: (typeof CLEARABLE)[number][];
@@ -119,18 +125,23 @@ export function withWatchFlags(command: Command): Command {
     .addOption(new Option("--by <ranking>", "how they rank (default: closest)").choices(rankingSchema.options))
     .option("--crawl", "crawl the followed rivals' sites (the default)")
     .option("--no-crawl", "follow only their ranks and values")
-    .option("--alert-on <kinds>", `alert on these only: ${ALERT_KINDS.join(", ")}`, alertKinds)
+    .option("--alert-on <kinds>", `alert on these only: ${ALERT_KINDS.join(", ")}`, someOf(ALERT_KINDS))
+    .option(
+      "--also-report <kinds>",
+      `report edits that are set aside as: ${REPORTABLE_REASONS.join(", ")}`,
+      someOf(REPORTABLE_REASONS),
+    )
     .option("--min-price-move <percent>", "alert only on prices that move at least this far, such as 5%", perCent);
   return withCrawlFlags(withNarrowingOptions(withAlertFlags(command)));
 }
 
 /** A list after an edit: what it held, unless it is cleared, less what is removed, and what is added. */
-function edited(
+function edited<Entry extends string>(
   flags: WatchFlags,
   name: (typeof CLEARABLE)[number],
-  held: string[] = [],
-  added: string[] = [],
-): string[] {
+  held: Entry[] = [],
+  added: Entry[] = [],
+): Entry[] {
   const kept = flags.clear?.includes(name) ? [] : held.filter((entry) => !isRemoved(flags, entry));
   return [...new Set([...kept, ...added])];
 }
@@ -198,6 +209,7 @@ function checkRemovals({ remove = [] }: WatchFlags, watch: Watch): void {
     ignore.selectors,
     ignore.text,
     watch.priceSelectors,
+    watch.alsoReport,
     alerts.map(({ id }) => id),
     follow?.items,
   ];
@@ -217,6 +229,7 @@ export async function watchSettings(client: Client, flags: WatchFlags, watch?: W
     alerts: alertTargets(flags, watch),
     follow: await followSetting(client, flags, watch),
     every,
+    alsoReport: edited(flags, "also-report", watch?.alsoReport, flags.alsoReport),
     alertOn,
     minPriceMove,
     ...sendingSettings(flags, watch),

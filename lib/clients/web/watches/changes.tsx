@@ -1,7 +1,6 @@
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { capital, counted, signedPercent } from "../../../core/wording.ts";
-import type { WordDiff } from "../../../watches/pages/report.ts";
 import {
   editsByImportance,
   isUnread,
@@ -17,13 +16,15 @@ import {
   shareMoved,
   shortUrl,
 } from "../../../watches/service/reports/wording.ts";
-import type { AlertDelivery, Report, SiteReport } from "../../../watches/service/schemas.ts";
+import type { AlertDelivery, Report, SiteReport, Watch } from "../../../watches/service/schemas.ts";
 import { address } from "../address.ts";
 import { LongList, OutsideLink } from "../parts/lists.tsx";
 import { Badge, Card, Notes, numbered } from "../parts/page.tsx";
 import { Empty } from "../parts/states.tsx";
 import { timeText } from "../words.ts";
+import { Diffs } from "./diffs.tsx";
 import { Following } from "./following.tsx";
+import { NotReported } from "./not-reported.tsx";
 import { OurPrice } from "./our-price.tsx";
 import { BeforeAndAfter } from "./pictures.tsx";
 import { money, NEWS, pageName } from "./wording.ts";
@@ -34,28 +35,6 @@ const STATES = {
   unreachable: <Badge tone="bad">Could not be reached</Badge>,
   blocked: <Badge tone="bad">Does not let Compset in</Badge>,
 };
-
-const MARKS = { same: "span", added: "ins", removed: "del" } as const;
-
-function Diffs({ diffs, clipped }: { diffs: WordDiff[]; clipped?: boolean }) {
-  return (
-    <>
-      <LongList entries={diffs} first={4}>
-        {(shown) =>
-          numbered(shown).map(([passage, diff]) => (
-            <p key={passage} className="diff">
-              {numbered(diff).map(([key, { kind, text }]) => {
-                const Mark = MARKS[kind];
-                return <Mark key={key}>{text}</Mark>;
-              })}
-            </p>
-          ))
-        }
-      </LongList>
-      {clipped && <small>These edits are very long, so only their start is shown.</small>}
-    </>
-  );
-}
 
 function Group<Entry>({
   title,
@@ -148,7 +127,7 @@ function NewlySaid({ site, runPath }: { site: SiteReport; runPath: string }) {
   );
 }
 
-function Site({ watch, site, runPath }: { watch: string; site: SiteReport; runPath: string }) {
+function Site({ watch, site, runPath }: { watch: Watch; site: SiteReport; runPath: string }) {
   const { content, menus } = editsByImportance(site);
   return (
     <Card
@@ -203,7 +182,7 @@ function Site({ watch, site, runPath }: { watch: string; site: SiteReport; runPa
         {(edit) => <EditLine edit={edit} />}
       </Group>
       <Group title="Before and after" entries={site.pictures}>
-        {(page) => <BeforeAndAfter watch={watch} page={page} />}
+        {(page) => <BeforeAndAfter watch={watch.name} page={page} />}
       </Group>
       <NewlySaid site={site} runPath={runPath} />
       <Group title={NEWS.moved[1]} entries={site.moved}>
@@ -221,9 +200,7 @@ function Site({ watch, site, runPath }: { watch: string; site: SiteReport; runPa
           </Group>
         </details>
       )}
-      <Group title="Pages that need a browser, and were not compared" entries={site.needsBrowser}>
-        {(url) => <PageLine url={url} />}
-      </Group>
+      <NotReported watch={watch} site={site} />
     </Card>
   );
 }
@@ -251,9 +228,11 @@ export function Deliveries({ alerts }: { alerts: AlertDelivery[] }) {
 }
 
 function SiteRows({
+  watch,
   sites,
   isMine,
 }: {
+  watch: Watch;
   sites: (SiteStatus & Partial<SiteReport>)[];
   isMine?(site: SiteStatus): boolean;
 }) {
@@ -266,11 +245,11 @@ function SiteRows({
             <small>
               {site.pages > 0 && `${counted(site.pages, "page")} read at ${shortUrl(site.url)}. `}
               {site.first && site.pages > 0 && "This was the first look, so changes show from the next. "}
-              {Boolean(site.needsBrowser?.length) &&
-                `${counted(site.needsBrowser?.length ?? 0, "page")} could be read only by a browser. `}
+              {!site.first && site.pages > 0 && site.compared !== undefined && `${site.compared} compared. `}
               {site.reasons.join(" ")}
               {site.asOf && ` What is known of it is as of ${timeText(site.asOf)}.`}
             </small>
+            <NotReported watch={watch} site={site} />
           </div>
           {STATES[site.state]}
         </li>
@@ -282,16 +261,10 @@ function SiteRows({
 const hasNews = (site: SiteReport): boolean =>
   Number.isFinite(rankOfSite(site)) || site.unexpected.links.some((link) => link.new);
 
-export function Changes({
-  watch,
-  report: { run, summary, mine, sites, following },
-}: {
-  watch: string;
-  report: Report;
-}) {
+export function Changes({ watch, report: { run, summary, mine, sites, following } }: { watch: Watch; report: Report }) {
   const others = sites.filter((site) => !hasNews(site));
-  const unread = [mine ?? [], others].flat().filter(isUnread);
-  const quiet = others.filter((site) => !isUnread(site));
+  const unread = [mine ?? [], others].flat().filter((site) => isUnread(site) || site.state === "partial");
+  const quiet = others.filter((site) => !unread.includes(site));
   return (
     <>
       {summary.length > 0 && (
@@ -302,17 +275,17 @@ export function Changes({
         </section>
       )}
       {sitesByImportance(sites.filter(hasNews)).map((site) => (
-        <Site key={site.url} watch={watch} site={site} runPath={`/watches/${watch}/runs/${run.id}`} />
+        <Site key={site.url} watch={watch} site={site} runPath={`/watches/${watch.name}/runs/${run.id}`} />
       ))}
       {following && <Following following={following} />}
       {unread.length > 0 && (
-        <Card title="Could not be checked">
-          <SiteRows sites={unread} isMine={(site) => site === mine} />
+        <Card title={unread.every(isUnread) ? "Could not be checked" : "Could not be checked in full"}>
+          <SiteRows watch={watch} sites={unread} isMine={(site) => site === mine} />
         </Card>
       )}
       {quiet.length > 0 && (
         <Card title={quiet.length === sites.length ? "No changes found" : "No changes found elsewhere"}>
-          <SiteRows sites={quiet} />
+          <SiteRows watch={watch} sites={quiet} />
         </Card>
       )}
       {sites.length === 0 && !following && <Empty title="No site was read" />}

@@ -54,7 +54,7 @@ function Report({ watch, id, view }: { watch: Watch; id: string; view: string })
   return (
     <Loaded query={report}>
       {(found) =>
-        view === "" ? <Changes watch={watch.name} report={found} /> : <Unexpected watch={watch} report={found} />
+        view === "" ? <Changes watch={watch} report={found} /> : <Unexpected watch={watch} report={found} />
       }
     </Loaded>
   );

@@ -5,7 +5,6 @@ import { capital } from "../../../core/wording.ts";
 import type { NewWatch as NewWatchBody, ShownTarget, Watch } from "../../../watches/service/schemas.ts";
 import { statusOf } from "../../api-client/service-error.ts";
 import { client } from "../client.ts";
-import { Button } from "../parts/controls.tsx";
 import { Card, Heading, Notes } from "../parts/page.tsx";
 import { queryClient, useAction } from "../parts/queries.ts";
 import { ErrorNotice } from "../parts/states.tsx";
@@ -28,6 +27,8 @@ function holdToldOnce({ alerts }: Watch): boolean {
   return told.length > 0;
 }
 
+const bringIntoView = (element: HTMLElement | null): void => element?.scrollIntoView({ block: "center" });
+
 function ToldOnce({ watch }: { watch: Watch }) {
   const told = toldOnce.use().filter(({ id }) => watch.alerts.some((target) => target.id === id));
   return told.map(({ id, label, secret, warning }) => (
@@ -38,7 +39,11 @@ function ToldOnce({ watch }: { watch: Watch }) {
         secret && "Copy this secret now: it is not shown again. Your webhook checks each alert’s signature with it."
       }
     >
-      {secret && <code className="secret">{secret}</code>}
+      {secret && (
+        <code className="secret" ref={bringIntoView}>
+          {secret}
+        </code>
+      )}
       <Notes tone="warn" notes={[warning]} />
     </Card>
   ));
@@ -81,48 +86,40 @@ export function NewWatch() {
   );
 }
 
-function TestAlert({ watch }: { watch: string }) {
-  const test = useMutation({ mutationFn: () => client.call("POST /v1/watches/{watch}/test-alert", { watch }) });
-  return (
-    <Card
-      title="Do the alerts arrive?"
-      actions={
-        <Button disabled={test.isPending} onClick={() => test.mutate()}>
-          Send a test
-        </Button>
-      }
-    >
-      {test.error && <ErrorNotice error={test.error} />}
-      {test.data && <Deliveries alerts={test.data.alerts} />}
-    </Card>
-  );
-}
-
 export function Settings({ watch }: { watch: Watch }) {
+  const test = useMutation({
+    mutationFn: () => client.call("POST /v1/watches/{watch}/test-alert", { watch: watch.name }),
+  });
   const save = useAction(
     async (body: object) => {
       try {
-        holdToldOnce(await client.call("PATCH /v1/watches/{watch}", { watch: watch.name, body }));
+        const saved = await client.call("PATCH /v1/watches/{watch}", { watch: watch.name, body });
+        // A secret that appears says as much, and a toast would cover it.
+        if (!holdToldOnce(saved)) toast({ text: "Saved." });
       } catch (error) {
         // The form offers to carry on from the other person's version, so that must be at hand.
         if (statusOf(error as Error) === 409) await queryClient.invalidateQueries();
         throw error;
       }
-      toast({ text: "Saved." });
     },
     { showsOwnError: true },
   );
   return (
     <div className="narrow stack">
       <Heading title="Settings" />
-      <WatchForm watch={watch} action={save} submit="Save" />
+      <WatchForm watch={watch} action={save} submit="Save" test={test} />
       <ToldOnce watch={watch} />
+      {test.error && <ErrorNotice error={test.error} />}
+      {test.data && (
+        <Card title="Do the alerts arrive?">
+          <Deliveries alerts={test.data.alerts} />
+        </Card>
+      )}
       {watch.lastBrief && (
         <Card title={`The brief of ${timeText(watch.lastBrief.at)}`}>
           <Deliveries alerts={watch.lastBrief.alerts} />
         </Card>
       )}
-      {watch.alerts.length > 0 && <TestAlert watch={watch.name} />}
       <div className="actions apart">
         <DeleteWatch name={watch.name} />
       </div>

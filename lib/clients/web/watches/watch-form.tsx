@@ -1,13 +1,16 @@
 import type { UseMutationResult } from "@tanstack/react-query";
 import { useRef, useState } from "react";
 import { withScheme } from "../../../core/urls.ts";
+import { REPORTABLE_REASONS, SET_ASIDE_REASONS } from "../../../watches/pages/set-aside-reasons.ts";
 import { shortUrl } from "../../../watches/service/reports/wording.ts";
 import type { Watch, WatchEdit } from "../../../watches/service/schemas.ts";
 import { statusOf } from "../../api-client/service-error.ts";
 import { useParams } from "../address.ts";
-import { Button, Checkbox, Field, Form, Input, Select } from "../parts/controls.tsx";
+import { Button, Checkbox, Field, Form, Input, Select, toggled } from "../parts/controls.tsx";
 import { Card } from "../parts/page.tsx";
 import { ErrorNotice } from "../parts/states.tsx";
+import { session } from "../session.ts";
+import { createStore } from "../store.ts";
 import { slug } from "../words.ts";
 import { type AlertChoices, AlertsForm, alertChoicesOf, alertSettingsOf } from "./alerts-form.tsx";
 import { INTERVALS } from "./wording.ts";
@@ -41,6 +44,7 @@ function typedFrom(watch?: Watch) {
     onlyBelow: watch?.onlyBelow ?? false,
     rankBy: watch?.rankBy ?? "terms",
     follow: watch?.follow ?? null,
+    alsoReport: watch?.alsoReport ?? [],
   };
 }
 
@@ -156,6 +160,16 @@ function Crawling(part: Part) {
         >
           Rank their pages by the ideas that you lack, rather than the words
         </Checkbox>
+        <h3>Also tell me of</h3>
+        {REPORTABLE_REASONS.map((reason) => (
+          <Checkbox
+            key={reason}
+            checked={typed.alsoReport.includes(reason)}
+            onChange={(isOn) => set({ alsoReport: toggled(typed.alsoReport, reason, isOn) })}
+          >
+            {SET_ASIDE_REASONS[reason]}
+          </Checkbox>
+        ))}
       </div>
     </details>
   );
@@ -188,6 +202,8 @@ interface WatchFormProps {
   watch?: Watch;
   action: UseMutationResult<unknown, Error, object>;
   submit: string;
+  /** Sends a test alert. The form saves first, so that new targets get one too. */
+  test?: UseMutationResult<unknown, Error, void>;
 }
 
 /** What the user has changed, and the watch as it stood when they began. */
@@ -199,17 +215,25 @@ interface Draft {
 
 const UNTOUCHED: Draft = { typed: {}, choices: {} };
 
-export function WatchForm({ watch, action, submit }: WatchFormProps) {
+/** Unsaved settings by watch, which outlast a visit to another tab. */
+const drafts = createStore<Record<string, Draft>>({});
+session.subscribe(() => drafts.set({}));
+
+export function WatchForm({ watch, action, submit, test }: WatchFormProps) {
   const params = useParams();
   const offered = { mine: params.get("mine") ?? "", rivals: params.get("rival") ?? "" };
-  const [draft, setDraft] = useState<Draft>(watch ? UNTOUCHED : { ...UNTOUCHED, typed: offered });
+  const [newDraft, setNewDraft] = useState<Draft>({ ...UNTOUCHED, typed: offered });
+  const key = watch && `${watch.name} ${watch.createdAt}`;
+  const held = drafts.use();
+  const draft = key ? (held[key] ?? UNTOUCHED) : newDraft;
+  const setDraft = (next: Draft) => (key ? drafts.set({ ...drafts.get(), [key]: next }) : setNewDraft(next));
+  const isUnsaved = watch !== undefined && draft !== UNTOUCHED;
   const base = draft.base ?? watch;
   const typed = { ...typedFrom(base), ...draft.typed };
   const choices = { ...alertChoicesOf(base), ...draft.choices };
   const part: Part = { typed, set: (changed) => setDraft({ ...draft, base, typed: { ...draft.typed, ...changed } }) };
   const saved = base?.alerts ?? [];
-  const settings = settingsOf(typed);
-  const name = slug(typed.name) || slug(shortUrl(settings.rivals?.[0] ?? "")) || "rivals";
+  const name = slug(typed.name) || slug(shortUrl(settingsOf(typed).rivals?.[0] ?? "")) || "rivals";
   // A second click can come before the button is drawn as disabled.
   const isSending = useRef(false);
 
@@ -218,29 +242,31 @@ export function WatchForm({ watch, action, submit }: WatchFormProps) {
     setDraft({ ...draft, base, choices: { ...draft.choices, ...Object.fromEntries(changed) } });
   }
 
-  function send(): void {
-    if (isSending.current) return;
+  /** Saves the user's changes on top of one version of the watch. */
+  async function send(onto?: Watch): Promise<boolean> {
+    if (isSending.current) return false;
     isSending.current = true;
     const body = {
-      ...(base ? { revision: base.revision } : { name }),
-      ...settings,
-      ...alertSettingsOf(saved, choices),
+      ...(onto ? { revision: onto.revision } : { name }),
+      ...settingsOf({ ...typedFrom(onto), ...draft.typed }),
+      ...alertSettingsOf(onto?.alerts ?? [], { ...alertChoicesOf(onto), ...draft.choices }),
     };
-    action.mutate(body, {
-      onSuccess: () => setDraft(UNTOUCHED),
-      onSettled() {
-        isSending.current = false;
-      },
-    });
+    // The action shows its own error.
+    const isSaved = await action.mutateAsync(body).then(
+      () => true,
+      () => false,
+    );
+    if (isSaved) setDraft(UNTOUCHED);
+    isSending.current = false;
+    return isSaved;
   }
 
-  function takeTheirs(): void {
-    setDraft({ ...draft, base: watch });
-    action.reset();
+  async function sendTest(): Promise<void> {
+    if (!isUnsaved || (await send(base))) test?.mutate();
   }
 
   return (
-    <Form onSubmit={send}>
+    <Form onSubmit={() => send(base)}>
       <Card title="Sites">
         <Lines
           {...part}
@@ -275,7 +301,7 @@ export function WatchForm({ watch, action, submit }: WatchFormProps) {
       {watch && statusOf(action.error) === 409 ? (
         <div className="notice bad" role="alert">
           <p>Somebody else changed this watch while you were editing, so nothing was saved.</p>
-          <Button onClick={takeTheirs}>Keep my changes on top of theirs</Button>
+          <Button onClick={() => send(watch)}>Keep my changes on top of theirs</Button>
         </div>
       ) : (
         action.error && <ErrorNotice error={action.error} />
@@ -284,6 +310,17 @@ export function WatchForm({ watch, action, submit }: WatchFormProps) {
         <Button type="submit" kind="primary" disabled={action.isPending}>
           {submit}
         </Button>
+        {test && saved.length - choices.dropped.length + choices.added.length > 0 && (
+          <Button disabled={action.isPending || test.isPending} onClick={sendTest}>
+            {isUnsaved ? "Save and send a test" : "Send a test"}
+          </Button>
+        )}
+        {isUnsaved && (
+          <>
+            <Button onClick={() => setDraft(UNTOUCHED)}>Discard changes</Button>
+            <small>Your changes are not saved yet.</small>
+          </>
+        )}
       </div>
     </Form>
   );

@@ -17,6 +17,7 @@ export function Troubles({ run: { state, siteStates, alerts } }: { run: Run }) {
     <>
       {state === "failed" && <Badge tone="bad">Failed</Badge>}
       {unread > 0 && <Badge tone="warn">{counted(unread, "site")} not read</Badge>}
+      {siteStates.partial > 0 && <Badge tone="warn">{counted(siteStates.partial, "site")} read in part</Badge>}
       {alerts.some((alert) => alert.state === "failed") && <Badge tone="bad">Alert not sent</Badge>}
     </>
   );

@@ -17,7 +17,7 @@ export const NEWS: Record<NewsKind, [string, string]> = {
   changed: ["edited page", "edited pages"],
   siteWide: ["site-wide edit", "site-wide edits"],
   unexpected: ["new thing that you don’t say", "new things that you don’t say"],
-  outage: ["site that went down", "sites that went down"],
+  outage: ["site that cannot be read", "sites that cannot be read"],
 };
 
 export const INTERVALS: [string, string][] = [

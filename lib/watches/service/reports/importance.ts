@@ -25,3 +25,11 @@ export const sitesByImportance = (sites: SiteReport[]): SiteReport[] =>
 
 export const isUnread = ({ downSince, state }: SiteStatus): boolean =>
   downSince !== undefined || state === "unreachable" || state === "blocked";
+
+/** Whether some of a site was not read, or not compared, so that "nothing changed" would say too much. */
+export const isSeenInPart = ({ state, unseen = [], pages, compared = pages }: SiteStatus): boolean =>
+  state !== "ok" || unseen.length > 0 || compared < pages;
+
+/** Reports from before 0.3.0 list only the pages that needed a browser. */
+export const unseenOf = ({ unseen = [], needsBrowser = [] }: SiteStatus & Partial<SiteReport>): SiteReport["unseen"] =>
+  unseen.length > 0 ? unseen : needsBrowser.map((url) => ({ url, reason: `${url} needs a browser.` }));

@@ -1,7 +1,17 @@
 import { counted, quoted } from "../../../core/wording.ts";
 import { groupBy } from "../../pages/text.ts";
 import { type AlertRules, NEWS_KINDS, type NewsKind } from "../settings.ts";
-import { type Edits, firstEdit, gist, inert, offerAtPrice, offerName, outageText, pageTitle } from "./phrases.ts";
+import {
+  dayOf,
+  type Edits,
+  firstEdit,
+  gist,
+  inert,
+  offerAtPrice,
+  offerName,
+  outageText,
+  pageTitle,
+} from "./phrases.ts";
 import type { Findings, Following, Run, SiteReport, SiteStatus } from "./report.ts";
 import { availabilityInWords, besideOurs, pathOf, priceMove, shareMoved, valueMove } from "./wording.ts";
 
@@ -45,8 +55,13 @@ const topicOf = ({ kind, topic }: News): Topic => topic ?? (kind as Topic);
 export const byImportance = (a: News, b: News): number => ORDER.indexOf(topicOf(a)) - ORDER.indexOf(topicOf(b));
 
 function outageNews(site: SiteStatus): News[] {
-  if (!site.wentDown && !site.staysDown) return [];
-  return [{ kind: "outage", topic: site.staysDown ? "lasting outage" : "outage", text: outageText(site) }];
+  if (site.wentDown || site.staysDown)
+    return [{ kind: "outage", topic: site.staysDown ? "lasting outage" : "outage", text: outageText(site) }];
+  const lasting = site.unseen?.filter(({ hasLasted }) => hasLasted) ?? [];
+  if (lasting.length === 0) return [];
+  const [{ since = "", reason }] = lasting;
+  const text = `${counted(lasting.length, "page")} could not be seen since ${dayOf(since)}. ${reason}`;
+  return [{ kind: "outage", topic: "lasting outage", text }];
 }
 
 function siteNews(site: SiteReport): News[] {
@@ -118,7 +133,7 @@ export function newsOf({ mine, sites, following }: Omit<Findings, "summary">): N
   ].sort(byImportance);
 }
 
-/** A watch that has stopped seeing a site says so, whatever else it was asked to alert on. */
+/** A watch that has stopped seeing a site or a page says so, whatever else it was asked to alert on. */
 export function worthAnAlert(
   news: News[],
   { alertOn, minPriceMove = 0 }: Pick<AlertRules, "alertOn"> & Partial<AlertRules>,

@@ -60,3 +60,10 @@ export function outageText({ state, reasons, wentDown, downSince, asOf }: SiteSt
   const since = downSince && !wentDown ? `, since ${dayOf(downSince)}` : "";
   return `${trouble}${since}. ${reasons[0] ?? ""}${asOf ? ` What is known of it is as of ${dayOf(asOf)}.` : ""}`;
 }
+
+/** What a site that is up kept out of sight. Goes on from its name. */
+export function unseenText({ unseen = [], reasons }: SiteStatus): string {
+  const [first, ...others] = unseen.filter(({ expected }) => !expected);
+  if (!first) return `could be read only in part. ${reasons[0]}`;
+  return `has ${counted(others.length + 1, "page")} that could not be seen. ${first.reason}`;
+}

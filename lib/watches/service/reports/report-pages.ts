@@ -12,6 +12,8 @@ const SITE_LISTS = [
   "withdrawnOffers",
   "availability",
   "needsBrowser",
+  "unseen",
+  "setAside",
   "pictures",
 ] as const;
 

@@ -13,6 +13,8 @@ const siteStatusSchema = z.object({
   state: siteStateSchema,
   reasons: z.array(z.string()).describe("Why the state is not `ok`, and what else to know about the crawl"),
   pages: z.number().describe("The pages read in this run"),
+  compared: z.number().optional().describe("Those of them that were compared with an earlier copy"),
+  unseen: changesSchema.shape.unseen.optional(),
   first: z.boolean().describe("There is no earlier crawl to compare with, so there are no changes"),
   wentDown: z.boolean().optional().describe("It could be read in the run before, and now cannot"),
   staysDown: z.boolean().optional().describe("Its outage has now lasted. This is said in one run only"),

@@ -50,6 +50,11 @@ function clipped<Entry extends Edit>(edit: Entry): Entry & { clipped?: boolean }
   return { ...edit, added, removed, diffs, clipped: true };
 }
 
+/** A crawl that was given up has none. */
+export async function changesOf(data: BlobStore, { outcome }: CrawledSite): Promise<Changes> {
+  return { ...noChanges(), ...(outcome.changes ? await CHANGES_FILE.read(data, outcome.changes) : {}) };
+}
+
 export async function reportSite(
   data: BlobStore,
   watch: RunningWatch,
@@ -58,7 +63,7 @@ export async function reportSite(
 ): Promise<SiteReport> {
   const { baselines, run } = watch;
   const { outcome } = site;
-  const changes = { ...noChanges(), ...(outcome.changes ? await CHANGES_FILE.read(data, outcome.changes) : {}) };
+  const changes = await changesOf(data, site);
   let unexpected = NOTHING_UNEXPECTED;
   if (against.ours && outcome.changes && outcome.baseline.crawl) {
     const theirs = await readCrawl(data, outcome.baseline.crawl);

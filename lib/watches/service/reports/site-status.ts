@@ -1,12 +1,9 @@
-import { LASTING_RUNS } from "../../pages/crawl.ts";
+import { prolonged } from "../../pages/crawl.ts";
 import type { Baseline, SiteOutcome, SiteTask } from "../records.ts";
 import type { SiteStatus } from "./report.ts";
 import { shortUrl } from "./wording.ts";
 
 export type CrawledSite = SiteTask & { outcome: SiteOutcome };
-
-/** A daily watch hears of an outage at its second run, and one that runs more often at its third. */
-const LASTING_MS = 20 * 3600_000;
 
 const isDown = (state: SiteStatus["state"]): boolean => state === "unreachable" || state === "blocked";
 const timeText = (at?: number): string | undefined => (at === undefined ? undefined : new Date(at).toISOString());
@@ -24,15 +21,11 @@ export function nextBaseline({ url, isMine, item, outcome }: CrawledSite, baseli
   if (!isDown(outcome.state) && !outcome.isMostlyUnread) return { ...next, readAt: next.crawledAt, outage: undefined };
   // Release 0.1.0 kept no count. An outage that it had met is not news now.
   const wasDown = before !== undefined && isDown(before.state);
-  const { since, runs, isTold } = before?.outage ?? { since: next.crawledAt, runs: 0, isTold: wasDown };
+  const outage = before?.outage ?? { since: next.crawledAt, runs: 0, isTold: wasDown };
   return {
     ...next,
     readAt: before?.readAt ?? (wasDown ? undefined : before?.crawledAt),
-    outage: {
-      since,
-      runs: runs + 1,
-      isTold: isTold || runs + 1 >= LASTING_RUNS || next.crawledAt - since >= LASTING_MS,
-    },
+    outage: prolonged(outage, next.crawledAt),
   };
 }
 
@@ -41,7 +34,7 @@ export function statusOf(
   { baselines, run }: { baselines: Baseline[]; run: { sites: SiteTask[] } },
 ): SiteStatus {
   const { url, item, outcome } = site;
-  const { state, reasons, pages } = outcome;
+  const { state, reasons, pages, compared } = outcome;
   const before = baselines.find((baseline) => baseline.url === url);
   const { outage, readAt } = nextBaseline(site, baselines);
   const names = siteNames((run.sites as CrawledSite[]).map((one) => nextBaseline(one, baselines)));
@@ -52,6 +45,7 @@ export function statusOf(
     state,
     reasons,
     pages,
+    compared,
     first: !before?.crawl,
     wentDown: (before && !isDown(before.state) && isDown(state)) || undefined,
     staysDown: (outage?.isTold && before?.outage?.isTold === false) || undefined,

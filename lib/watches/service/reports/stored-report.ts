@@ -19,8 +19,9 @@ export async function writeReport(data: BlobStore, folder: string, findings: Fin
 
 export async function readReportPage(data: BlobStore, { folder }: StoredReport, number: number): Promise<Findings> {
   const page = await REPORT_FILE.read(data, `${folder}report-${number}`);
+  page.sites = page.sites.map((site) => ({ ...noChanges(), ...site }));
   if (page.summary) return page;
-  // Release 0.1.0 stored no summary, names or lists of offers.
+  // Release 0.1.0 stored no summary or names.
   const named = <Site extends SiteStatus>(site: Site): Site => ({
     ...site,
     name: site.item?.name ?? shortUrl(site.url),
@@ -28,7 +29,7 @@ export async function readReportPage(data: BlobStore, { folder }: StoredReport, 
   const found = {
     ...page,
     mine: page.mine && named(page.mine),
-    sites: page.sites.map((site) => named({ ...noChanges(), ...site })),
+    sites: page.sites.map(named),
   };
   return { ...found, summary: summaryOf(found) };
 }

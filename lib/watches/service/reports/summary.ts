@@ -1,7 +1,7 @@
-import { capital, counted, listed } from "../../../core/wording.ts";
-import { editsByImportance, isUnread } from "./importance.ts";
+import { counted, listed } from "../../../core/wording.ts";
+import { editsByImportance, isSeenInPart, isUnread } from "./importance.ts";
 import { followingNews } from "./news.ts";
-import { type Edits, firstEdit, inert, offerAtPrice, offerName, outageText, pageTitle } from "./phrases.ts";
+import { type Edits, firstEdit, inert, offerAtPrice, offerName, outageText, pageTitle, unseenText } from "./phrases.ts";
 import type { Findings, SiteReport } from "./report.ts";
 import { availabilityInWords, besideOurs, priceMove, shareMoved } from "./wording.ts";
 
@@ -76,35 +76,70 @@ function newsSentences({ sites, following }: Found): string[] {
   ];
 }
 
-/** For a run with nothing that a business would act on. */
+/** Says what was compared, where that was not the whole site. */
+function comparedSentence({ name, pages, compared = pages, unseen }: SiteReport, changes: string): string {
+  const closed = unseen.find(({ expected }) => expected);
+  return [
+    compared > 0
+      ? `At ${name}, the ${counted(compared, "page")} compared had ${changes}.`
+      : `At ${name}, no page could be compared.`,
+    ...(compared < pages && unseen.length === 0
+      ? [`${counted(pages - compared, "page")} will be compared from the next run.`]
+      : []),
+    ...(closed ? [`Not all is watched: ${closed.reason}`] : []),
+  ].join(" ");
+}
+
+/** What changed that a business would not act on. */
+function minorChanges(sites: SiteReport[]): string {
+  const minor = Object.entries({
+    "menus and footers": sites.some(({ changed, siteWide }) => changed.length + siteWide.length > 0),
+    "the URLs of pages": sites.some(({ moved }) => moved.length > 0),
+    links: sites.some(({ unexpected }) => unexpected.links.some((link) => link.new)),
+  });
+  return listed(minor.flatMap(([what, hasChanged]) => (hasChanged ? what : [])));
+}
+
+/** For a run with nothing that a business would act on. "Nothing changed" is said only of a site that was seen whole. */
 function quietSentences({ sites, following }: Found): string[] {
   const read = sites.filter(({ downSince, pages }) => !downSince && pages > 0);
   const [first, known] = [true, false].map((isFirst) => read.filter((site) => site.first === isFirst));
+  const [inPart, whole] = [true, false].map((isInPart) => known.filter((site) => isSeenInPart(site) === isInPart));
   const names = (some: SiteReport[]) =>
     some.length > 3 ? counted(some.length, "site") : listed(some.map(({ name }) => name));
-  const minor = Object.entries({
-    "menus and footers": known.some(({ changed, siteWide }) => changed.length + siteWide.length > 0),
-    "the URLs of pages": known.some(({ moved }) => moved.length > 0),
-    links: known.some(({ unexpected }) => unexpected.links.some((link) => link.new)),
-  }).flatMap(([what, hasChanged]) => (hasChanged ? what : []));
+  const [minor, minorInPart] = [minorChanges(whole), minorChanges(inPart)];
+  const changes = minorInPart ? `changes only in ${minorInPart}` : "no change";
+  const compared = inPart.reduce((sum, site) => sum + (site.compared ?? site.pages), 0);
   return [
-    ...(known.length > 0
-      ? [`${capital(minor.length > 0 ? `only ${listed(minor)}` : "nothing")} changed at ${names(known)}.`]
+    ...(inPart.length === 1 ? [comparedSentence(inPart[0], changes)] : []),
+    ...(inPart.length > 1
+      ? [
+          `At ${names(inPart)}, which could be seen only in part, the ${counted(compared, "page")} compared had ${changes}.`,
+        ]
       : []),
+    ...(whole.length > 0 ? [`${minor ? `Only ${minor}` : "Nothing"} changed at ${names(whole)}.`] : []),
     ...(first.length > 0 ? [`This is the first look at ${names(first)}, so changes show from the next.`] : []),
     ...(following?.items.length && sites.length === 0 ? ["No rival has moved in the market."] : []),
   ];
 }
 
-/** A run in a few sentences: its leading news, and then what could not be seen. */
+/** The sites that are down, and then those that could not be read in full. */
+export function blindSentences({ mine, sites: rivals }: Found): string[] {
+  const sites = [...(mine ? [{ ...mine, name: "Our own site" }] : []), ...rivals];
+  const sentences = [
+    ...sites.filter(isUnread).map((site) => `${site.name} ${outageText(site)}`),
+    ...sites
+      .filter((site) => !isUnread(site) && site.state === "partial")
+      .map((site) => `${site.name} ${unseenText(site)}`),
+  ];
+  const unnamed = sentences.length - MOST.outages;
+  const rest = unnamed > 0 ? [`${counted(unnamed, "more site")} cannot be read in full.`] : [];
+  return [...sentences.slice(0, MOST.outages), ...rest].map(inert);
+}
+
+/** A run in a few sentences. What could not be seen follows the news, and leads where there is none. */
 export function summaryOf(found: Found): string[] {
-  const news = newsSentences(found).slice(0, MOST.news);
-  const sites = [...(found.mine ? [{ ...found.mine, name: "Our own site" }] : []), ...found.sites];
-  const down = sites.filter(isUnread);
-  const unnamed = down.length - MOST.outages;
-  return [
-    ...(news.length > 0 ? news : quietSentences(found)),
-    ...down.slice(0, MOST.outages).map((site) => `${site.name} ${outageText(site)}`),
-    ...(unnamed > 0 ? [`${counted(unnamed, "more site")} cannot be read.`] : []),
-  ].map(inert);
+  const news = newsSentences(found).slice(0, MOST.news).map(inert);
+  const blind = blindSentences(found);
+  return news.length > 0 ? [...news, ...blind] : [...blind, ...quietSentences(found).map(inert)];
 }

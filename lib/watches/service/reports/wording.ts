@@ -23,7 +23,8 @@ type Unit = Pick<PriceChange, "currency" | "period">;
 
 export function pathOf(url: string): string {
   const page = URL.parse(url);
-  return page ? page.pathname + page.search : url;
+  // A feed's entries have fragments of our own making.
+  return page ? page.pathname + page.search + page.hash.replace(/^#entry=.*/, "") : url;
 }
 
 export function shortUrl(url: string): string {

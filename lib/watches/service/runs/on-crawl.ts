@@ -14,7 +14,7 @@ import { WATCH_LIMITS } from "../limits.ts";
 import { extendPrices, PRICES_FILE } from "../offers/price-history.ts";
 import { type Baseline, type SiteOutcome, type SiteTask, WATCHES, type WatchRef } from "../records.ts";
 import { CHANGES_FILE } from "../reports/site-report.ts";
-import { crawlOptionsOf } from "../settings.ts";
+import { crawlOptionsOf, type WatchSettings } from "../settings.ts";
 import { pricesOf } from "./baselines.ts";
 import { crawlForAWhile } from "./crawl-site.ts";
 import { keepPicture, nextPictures, PICTURES_FILE } from "./pictures.ts";
@@ -34,6 +34,7 @@ interface Visit {
   settings: CrawlSettings;
   baseline?: Baseline;
   previous?: Crawl;
+  alsoReport: WatchSettings["alsoReport"];
   /** The key of its price history. */
   prices?: string;
   run: number;
@@ -47,12 +48,17 @@ function coverageOf({ include, exclude, onlyBelow, maxDepth, ignore }: CrawlSett
 
 /** Stores what changed, and the baseline that will stand once the run is published. */
 async function conclude({ data, clock }: Platform, visit: Visit, crawl: Crawl): Promise<SiteOutcome> {
-  const { settings, baseline, previous, prices, run, folder } = visit;
+  const { settings, baseline, previous, alsoReport, prices, run, folder } = visit;
   const coverage = coverageOf(settings);
   // Under other settings the last crawl may not have seen everything, so a page that it lacks need not be new.
   const before = previous && baseline?.coverage !== coverage ? { ...previous, complete: false } : previous;
   const hasLasted = (baseline?.outage?.runs ?? 0) + 1 >= LASTING_RUNS;
-  const { changes, status, baseline: after } = diffCrawls(before, crawl, hasLasted);
+  const {
+    changes,
+    status,
+    compared,
+    baseline: after,
+  } = diffCrawls(before, crawl, { hasLasted, alsoReport, now: clock.now() });
   const { state, reasons } = status;
   const next: Baseline = { ...baseline, url: settings.url, state, run, prices, crawledAt: clock.now() };
 
@@ -74,7 +80,7 @@ async function conclude({ data, clock }: Platform, visit: Visit, crawl: Crawl): 
   const changesKey = await CHANGES_FILE.write(data, `${folder}changes`, changes);
   const isMostlyUnread = after.pages.filter(({ unreadRuns }) => unreadRuns).length > after.pages.length / 2;
   const pages = after === before && state === "unreachable" ? 0 : crawl.pages.length;
-  return { state, reasons, pages, baseline: next, changes: changesKey, isMostlyUnread };
+  return { state, reasons, pages, compared, baseline: next, changes: changesKey, isMostlyUnread };
 }
 
 /** How many other watches are crawling this site's host. */
@@ -114,7 +120,15 @@ async function takeStep(
     return {
       outcome: await conclude(
         platform,
-        { settings, baseline, previous, prices: pricesOf(watch, site), run: run.id, folder },
+        {
+          settings,
+          baseline,
+          previous,
+          alsoReport: run.settings.alsoReport,
+          prices: pricesOf(watch, site),
+          run: run.id,
+          folder,
+        },
         step.crawl,
       ),
     };

@@ -4,18 +4,20 @@ import { freshFolder, jsonFile, readCrawl } from "../files.ts";
 import { FOLLOWED_FILE } from "../following/follow.ts";
 import { RETENTION_MS } from "../limits.ts";
 import { type Baseline, knownKey, type RunRecord } from "../records.ts";
-import { countNews, inLines, type News, newsOf, worthAnAlert } from "../reports/news.ts";
-import type { Run, SiteReport } from "../reports/report.ts";
-import { reportSite } from "../reports/site-report.ts";
+import { countNews, inLines, newsOf, worthAnAlert } from "../reports/news.ts";
+import type { Findings, Run, SiteReport } from "../reports/report.ts";
+import { changesOf, reportSite } from "../reports/site-report.ts";
 import { type CrawledSite, nextBaseline, statusOf } from "../reports/site-status.ts";
 import { writeReport } from "../reports/stored-report.ts";
-import { summaryOf } from "../reports/summary.ts";
+import { blindSentences, summaryOf } from "../reports/summary.ts";
 import { pendingDeliveries } from "../sending/owed-alerts.ts";
 import { moved, type RunningWatch } from "./run-state.ts";
 import { describeRun } from "./run-summary.ts";
 
 const COMPARED_FILE = jsonFile<SiteReport[]>({ kind: "unfinished report", version: 1 });
 
+/** Our own site is on every page of a report, so its list of unseen pages is cut short. */
+const OUR_UNSEEN = 50;
 const HEADLINES = { count: 5, length: 300 };
 /** A rival that is taken off the watch, or slips out of the top, is not met as a stranger on its return. */
 const ABSENT = { crawlMs: 60 * 24 * 3600_000, sites: 50 };
@@ -32,7 +34,11 @@ function nextBaselines({ baselines, run }: RunningWatch, now: number): Baseline[
 }
 
 /** The one write that publishes a report, moves the baselines past its changes, and owes its alerts. */
-function published(watch: RunningWatch, now: number, news: News[], report: RunRecord["report"]): RunningWatch {
+function published(watch: RunningWatch, now: number, findings: Findings, report: RunRecord["report"]): RunningWatch {
+  const news = newsOf(findings);
+  const lines = inLines(news);
+  // What could not be seen is a headline too, unless the news has said so.
+  const unseen = lines.some(({ kind }) => kind === "outage") ? [] : blindSentences(findings);
   const run: Run = {
     ...describeRun(watch),
     state: "done",
@@ -40,9 +46,9 @@ function published(watch: RunningWatch, now: number, news: News[], report: RunRe
     activity: undefined,
     endedAt: new Date(now).toISOString(),
     counts: countNews(news),
-    headlines: inLines(news)
-      .slice(0, HEADLINES.count)
-      .map(({ text }) => shorten(text, HEADLINES.length)),
+    headlines: [...lines.slice(0, HEADLINES.count - unseen.length).map(({ text }) => text), ...unseen].map((text) =>
+      shorten(text, HEADLINES.length),
+    ),
     alerts: worthAnAlert(news, watch.settings).length > 0 ? pendingDeliveries(watch, watch.run.id, now) : [],
   };
   const { alertOn, minPriceMove } = watch.settings;
@@ -76,8 +82,8 @@ export async function compareAndPublish(
   };
 
   const sites = run.compared ? await COMPARED_FILE.read(data, run.compared) : [];
-  // A run that 0.1.0 left half compared starts that again.
-  if (sites.some(({ newOffers }) => !newOffers)) sites.length = 0;
+  // A run that an earlier release left half compared starts that again.
+  if (sites.some(({ unseen }) => !unseen)) sites.length = 0;
   while (sites.length < rivals.length) {
     sites.push(await reportSite(data, watch, rivals[sites.length], against));
     if (sites.length < rivals.length && clock.now() > pauseAt) {
@@ -87,11 +93,11 @@ export async function compareAndPublish(
   }
 
   const findings = {
-    mine: mine && statusOf(mine, watch),
+    mine: mine && { ...statusOf(mine, watch), unseen: (await changesOf(data, mine)).unseen.slice(0, OUR_UNSEEN) },
     sites,
     following: run.followed ? (await FOLLOWED_FILE.read(data, run.followed)).following : undefined,
   };
-  const report = await writeReport(data, folder, { summary: summaryOf(findings), ...findings });
-  const news = newsOf(findings);
-  return (current) => published(current, clock.now(), news, report);
+  const whole = { summary: summaryOf(findings), ...findings };
+  const report = await writeReport(data, folder, whole);
+  return (current) => published(current, clock.now(), whole, report);
 }

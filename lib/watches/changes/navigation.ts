@@ -1,9 +1,8 @@
 import { HEADING, LINK, MAIN, type Page } from "../pages/page.ts";
 import { countOf, titleParts, wordsOf } from "../pages/text.ts";
-import type { Edit } from "./edits.ts";
+import type { Edit, EditedPage } from "./edits.ts";
 import { touchesTrade } from "./figures.ts";
 import { addressesOf } from "./page-outcomes.ts";
-import type { EditedPage } from "./site-wide.ts";
 
 /** Beside a page's name, a link may say "Next post", or give a date. */
 const SPARE_WORDS = 3;
@@ -57,21 +56,21 @@ function pointing({ before, after, role }: Edit, names: [url: string, name: stri
 }
 
 /**
- * Leaves out the edits that only point to a page that came or went: "Previous" and "Next" links, lists of recent
- * posts, menu entries. The page itself is the news.
+ * The edits that only point to a page that came or went: "Previous" and "Next" links, lists of recent posts and
+ * menu entries. The page itself is the news.
  */
-export function withoutSignposts(edited: EditedPage[], cameOrWent: Page[], allPages: Page[]): EditedPage[] {
-  if (cameOrWent.length === 0) return edited;
+export function navigationEdits(edited: EditedPage[], cameOrWent: Page[], allPages: Page[]): Edit[] {
+  if (cameOrWent.length === 0) return [];
   const reported = new Set(cameOrWent.flatMap(addressesOf));
   const isReported = (url: string) => reported.has(url);
   const namesAt = namesByAddress(allPages);
   const textOf = ({ before, after }: Edit) => `${before}\n${after}`;
   const repeats = countOf(edited.flatMap(({ edits }) => edits.map(textOf)));
 
-  return edited.map((entry) => {
-    const { former, page, edits } = entry;
+  return edited.flatMap(({ former, page, edits }) => {
+    if (edits.length === 0) return [];
     const [gained, lost] = [without(page.links, new Set(former.links)), without(former.links, new Set(page.links))];
-    if (!gained.some(isReported) && !lost.some(isReported)) return entry;
+    if (!gained.some(isReported) && !lost.some(isReported)) return [];
     const names = [...former.links, ...gained].flatMap(
       (url) => namesAt.get(url)?.map((name): [string, string] => [url, name]) ?? [],
     );
@@ -81,7 +80,7 @@ export function withoutSignposts(edited: EditedPage[], cameOrWent: Page[], allPa
     });
 
     const direct = pointers.filter(({ urls }) => urls.some(isReported));
-    const signposts = [...direct];
+    const found = [...direct];
     for (const isAddition of [true, false]) {
       const others = pointers.filter((pointer) => pointer.isAddition === isAddition && !pointer.urls.some(isReported));
       // In a list of fixed length, each entry that comes pushes one out, and each that goes lets one in.
@@ -90,10 +89,10 @@ export function withoutSignposts(edited: EditedPage[], cameOrWent: Page[], allPa
         others.filter(({ urls }) => urls.length > 0),
         others.filter(({ urls }) => urls.length === 0),
       ];
-      if (displaced.length <= room) signposts.push(...displaced);
-      const links = isAddition ? gained : lost;
-      if (bare.length <= BARE_LINKS && links.length > 0 && links.every(isReported)) signposts.push(...bare);
+      if (displaced.length <= room) found.push(...displaced);
+      const changed = isAddition ? gained : lost;
+      if (bare.length <= BARE_LINKS && changed.length > 0 && changed.every(isReported)) found.push(...bare);
     }
-    return { ...entry, edits: without(edits, new Set(signposts.map(({ edit }) => edit))) };
+    return found.map(({ edit }) => edit);
   });
 }
