@@ -1,3 +1,4 @@
+import { Temporal } from "temporal-polyfill";
 import * as z from "zod";
 import { capital } from "../../core/wording.ts";
 
@@ -5,14 +6,9 @@ export const WEEKDAYS = ["sunday", "monday", "tuesday", "wednesday", "thursday",
 
 export type Frequency = "daily" | "weekly" | "monthly";
 
-const DAY_MS = 24 * 3600_000;
-
-const clockIn = (timeZone: string): Intl.DateTimeFormat =>
-  new Intl.DateTimeFormat("sv-SE", { timeZone, dateStyle: "short", timeStyle: "medium" });
-
 function isTimeZone(name: string): boolean {
   try {
-    return Boolean(clockIn(name));
+    return Boolean(Temporal.Now.zonedDateTimeISO(name));
   } catch {
     return false;
   }
@@ -33,33 +29,22 @@ export const sendAtSchema = z.strictObject({
 
 export type SendAt = z.infer<typeof sendAtSchema>;
 
-/** What the zone's clocks show at an instant, as if that were UTC. */
-const wallTime = (clock: Intl.DateTimeFormat, instant: number): number =>
-  Date.parse(`${clock.format(instant).replace(" ", "T")}Z`);
-
-/** A time that the clocks pass twice counts the first time, and one that they skip comes an hour late. */
-function instantOf(clock: Intl.DateTimeFormat, wall: number): number {
-  const [byOldOffset, byNewOffset] = [wall - DAY_MS, wall + DAY_MS].map(
-    (near) => wall - (wallTime(clock, near) - near),
-  );
-  return [byOldOffset, byNewOffset].find((instant) => wallTime(clock, instant) === wall) ?? byOldOffset;
-}
-
-/** The nearest sending time after an instant, or with a `direction` of -1 before it. */
+/**
+ * The nearest sending time after an instant, or with a `direction` of -1 before it. A time that the clocks pass twice
+ * counts the first time, and one that they skip comes an hour late.
+ */
 export function sendingTime(
   frequency: Frequency,
   { weekday, time, timeZone }: SendAt,
   from: number,
   direction: 1 | -1 = 1,
 ): number {
-  const clock = clockIn(timeZone);
-  const today = Math.floor(wallTime(clock, from) / DAY_MS) * DAY_MS;
-  const timeOfDay = Date.parse(`1970-01-01T${time}Z`);
+  const today = Temporal.Instant.fromEpochMilliseconds(Math.floor(from)).toZonedDateTimeISO(timeZone).toPlainDate();
   for (let days = -1; ; days++) {
-    const day = new Date(today + direction * days * DAY_MS);
-    if (frequency === "weekly" && WEEKDAYS[day.getUTCDay()] !== weekday) continue;
-    if (frequency === "monthly" && day.getUTCDate() !== 1) continue;
-    const instant = instantOf(clock, day.getTime() + timeOfDay);
+    const day = today.add({ days: direction * days });
+    if (frequency === "weekly" && WEEKDAYS[day.dayOfWeek % 7] !== weekday) continue;
+    if (frequency === "monthly" && day.day !== 1) continue;
+    const instant = day.toZonedDateTime({ timeZone, plainTime: time }).epochMilliseconds;
     if (direction * (instant - from) > 0) return instant;
   }
 }
