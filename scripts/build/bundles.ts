@@ -1,5 +1,6 @@
-import { readFile } from "node:fs/promises";
-import { join } from "node:path";
+import { cp, readFile } from "node:fs/promises";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type BuildOptions, build, type Plugin } from "esbuild";
 import { FUNCTION_NAMES, FUNCTIONS, type FunctionName } from "../../lib/hosts/topology/functions.ts";
@@ -42,9 +43,12 @@ const FOR_NODE: BuildOptions = {
   logLevel: "warning",
 };
 
-/** Whatever crawls starts this file, which lies beside its own, for each PDF. */
-const buildPdfThread = (outfile: string) =>
-  build({ ...FOR_NODE, entryPoints: [inPackage("lib", "watches", "documents", "pdf-thread.ts")], outfile });
+/** Whatever crawls starts this file, which lies beside its own, for each PDF. The file reads `cmaps` from beside itself. */
+async function buildPdfThread(outfile: string): Promise<void> {
+  await build({ ...FOR_NODE, entryPoints: [inPackage("lib", "watches", "documents", "pdf-thread.ts")], outfile });
+  const characterMaps = join(dirname(createRequire(import.meta.url).resolve("pdfjs-dist/package.json")), "cmaps");
+  await cp(characterMaps, join(dirname(outfile), "cmaps"), { recursive: true });
+}
 
 /** Bundles each function, with the AWS SDK, into `folder`/NAME/index.mjs. */
 export async function buildLambdas(folder: string): Promise<void> {

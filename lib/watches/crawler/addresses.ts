@@ -7,7 +7,7 @@ const NOT_A_PAGE =
   /\.(jpe?g|png|gif|webp|avif|svg|ico|bmp|tiff?|css|mjs|json|xml|rss|atom|txt|csv|ics|pdf|docx?|xlsx?|pptx?|zip|t?gz|bz2|xz|tar|rar|7z|jar|exe|dmg|msi|apk|iso|asc|sha\d+|md5|mp[34]|m4[av]|mov|avi|webm|wav|ogg|woff2?|ttf|otf|eot)$/i;
 /** Links that act when followed, or that a proxy adds for its own use. */
 const NOT_FOR_READING = /[?&](add[-_]to[-_](cart|wishlist|basket)|remove_item)=|^\/cdn-cgi\/|\/(log|sign)-?out\b/i;
-const SIGN_IN = /\/(wp-)?(log|sign)[-_]?in(\.\w+)?\/?$/i;
+const SIGN_IN = /\/((wp-)?(log|sign)[-_]?in|password)(\.\w+)?\/?$/i;
 const INDEX_FILE = /\/(index|default)\.(html?|php|aspx?)$/i;
 
 /** The fragment of an address, if it names a page of a scripted site as `#/prices` and `#!prices` do. */

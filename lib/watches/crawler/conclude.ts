@@ -4,7 +4,7 @@ import type { BlindSpot, Crawl } from "../pages/crawl.ts";
 import { mainBlocks } from "../pages/page.ts";
 import { NOTICE_LENGTH } from "../pages/template.ts";
 import { countOf, groupBy, textLength } from "../pages/text.ts";
-import { folderOf, stemOf, tidyAddress } from "./addresses.ts";
+import { folderOf, isSignIn, stemOf, tidyAddress } from "./addresses.ts";
 import { isVariantOf } from "./copies.ts";
 import type { Frontier } from "./frontier.ts";
 import { countAsFailed, outagePages } from "./outage-notices.ts";
@@ -100,6 +100,10 @@ function blindSpotsOf(state: CrawlState, settings: CrawlSettings, frontier: Fron
     if (!frontier.passesFilter(new URL(url))) continue;
     if (noindex) note(url, `${url} asks robots not to keep it (noindex).`);
     else if (blindSpot) note(url, blindSpot, settings.browser === "never" && !page.format && page.condition === "ok");
+    if (url === state.home && isSignIn(new URL(url)) && !isSignIn(new URL(settings.url)))
+      note(url, `${settings.url} asks visitors to sign in.`, false);
+    for (const link of spots.size < MAX_EXPECTED ? (page.nofollow ? page.links : page.nofollowLinks) : [])
+      if (frontier.leadsFurther([link])) note(link, `${link} is linked only with nofollow.`, true);
     // A page with little else to say is there for its frame.
     const foreign = frames.find((frame) => !frontier.isOnSite(new URL(frame)) && !MEDIA_HOST.test(frame));
     if (foreign && !state.pages.has(tidyAddress(foreign)) && textLength(mainBlocks(page)) < NOTICE_LENGTH)

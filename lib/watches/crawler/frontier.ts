@@ -99,7 +99,7 @@ export class Frontier {
     const { state, settings } = this;
     if (!path || state.confined || settings.browser === "always" || settings.priceSelectors.length > 0) return;
     const url = this.home.origin + path;
-    if (!state.seen.has(url)) state.urgent.push({ kind: "catalogue", url });
+    if (!state.seen.has(url) && this.isNotExcluded(new URL(url))) state.urgent.push({ kind: "catalogue", url });
     state.seen.add(url);
   }
 

@@ -37,13 +37,15 @@ function readLinks(anchors: Element[], base: string): Pick<Page, "links" | "nofo
   return { links, nofollowLinks: links.filter((link) => !followed.get(link)) };
 }
 
+/** Publishing platforms put these on every page. */
+const POP_UP_ROUTE = /^#!?\/(?:portal|search|share|cart|account|(?:log|sign)-?(?:in|up|out))\b/i;
 const SCRIPTED_LINK = /location(?:\.href ?=|\.assign\(| ?=) ?["']([^"']+)["']\)?;?$/;
 
 /** The `#/` routes that a page links to. On a link to another file, such a fragment only picks a variant or a tab. */
 function readRoutes(anchors: Element[], base: string): string[] {
   return anchors.flatMap(({ attribs: { href = "" } }) => {
     const route = routeOf(href);
-    const address = route && absolute(href, base);
+    const address = route && !POP_UP_ROUTE.test(route) && absolute(href, base);
     return address && (address === base || address.endsWith("/")) ? address + route : [];
   });
 }
@@ -96,7 +98,7 @@ function withRoles({ blocks, pictures }: Outline, isMain: Uint8Array): { text: s
     text,
     role: role | (isMain[at] ? MAIN : 0) | (linked > 0.5 ? LINK : 0),
   }));
-  const said = new Set(pictures.length > 0 ? blocks.map(({ text }) => text) : []);
+  const said = new Set(pictures.length > 0 ? blocks.filter(isShown).map(({ text }) => text) : []);
   const pictured = pictures
     .filter(({ text }) => !said.has(text) && said.add(text))
     .map(({ text, block }) => ({ text, role: PICTURE | (isMain[Math.min(block, blocks.length - 1)] ? MAIN : 0) }));
@@ -131,7 +133,7 @@ export function readPage(fetched: FetchedPage, ignore: IgnoreRules = NO_RULES, p
   const offers = readOffers(outline, meta, fetched.url, priceSelectors);
   const resolve = (href?: string) => absolute(href, base);
   const frames = outline.frames.map(sourceOf).map(resolve);
-  const routes = readRoutes(outline.anchors, base);
+  const routes = outline.scripts.length > 0 ? readRoutes(outline.anchors, base) : [];
   const revealed = shown.flatMap(({ role }, at) => (role & REVEALED ? at : []));
 
   const details = {
@@ -145,7 +147,8 @@ export function readPage(fetched: FetchedPage, ignore: IgnoreRules = NO_RULES, p
     frames: distinct(frames),
     files: readFileLinks(outline, resolve),
     feeds: readFeedLinks(outline, resolve),
-    wantsBrowser: awaitsScripts(outline, own, offers.length > 0) || routes.length > 0 || undefined,
+    wantsBrowser:
+      awaitsScripts(outline, own, offers.length > 0) || routes.some((url) => url.startsWith(`${base}#`)) || undefined,
     codeCells: outline.codeCells.length > 0 ? [...new Set(outline.codeCells)] : undefined,
     fetchedAt: fetched.fetchedAt,
   };

@@ -26,11 +26,12 @@ const PRICE_BOX = /(?:^|\s)(?:product[-_]*)?price(?:\s|$)/i;
 const CONTENT_BOX = /^(?:products?|items|catalog(?:ue)?|shop|plans|pric(?:es|ing)|rooms|listings?|content)(?![a-z])/;
 const PLACEHOLDER = /\{\{ ?[\w.]+ ?\}\}/;
 
-const MORE_BOX = /infinite|sentinel|load-?more|lazy-?(?:list|grid)/i;
+const MORE_BOX = /^more |infinite|sentinel|load-?more|lazy-?(?:list|grid)/i;
 const MORE_BUTTON =
   /^\W*(?:(?:load|show|view|see) (?:more|all)|mehr (?:laden|anzeigen)|(?:voir|charger) plus|(?:cargar|ver) más)/i;
 const BILLING_SWITCH = /^\W*(?:(?:pay|bill|billed) )?(?:yearly|annual|jährlich|annuel|anual)/i;
 const LOADS_DATA = /\bfetch\(|XMLHttpRequest|IntersectionObserver|attachShadow|hashchange/;
+const WRITES_TEXT = /innerHTML|innerText|textContent|insertAdjacent|\.append(?:Child)?\(/;
 
 export const isShown = ({ role }: Block): boolean => !(role & REVEALED);
 const isCode = ({ attribs }: Element): boolean => !/json/i.test(attribs.type ?? "");
@@ -82,18 +83,24 @@ function promisesMore({ controls, blocks }: Outline, hasOffers: boolean): boolea
 
 /** Whether a page that reads well enough without its scripts has left a gap for them to fill. */
 export function awaitsScripts(outline: Outline, own: Block[], hasOffers: boolean): boolean {
-  const { blanks, scripts } = outline;
+  const { blanks, controls, regions, scripts } = outline;
   if (!scripts.some(isCode)) return false;
   const length = lengthOf(own);
   const isBlank = (names: RegExp) => blanks.some(({ attribs }) => names.test(`${attribs.id} ${attribs.class}`));
   if ((!hasOffers && isBlank(PRICE_BOX)) || isBlank(MORE_BOX) || promisesMore(outline, hasOffers)) return true;
-  if (blanks.some(({ attribs }) => attribs.role === "tabpanel")) return true;
   if (length >= THIN_LENGTH) return false;
+  const tabs = controls.filter(({ attribs }) => attribs.role === "tab");
+  const panels = regions.filter(({ element }) => element.attribs.role === "tabpanel");
+  if (tabs.length > Math.max(1, panels.length) && outline.blocks.every(isShown)) return true;
   const isUnfilled = ({ text, role }: Block) => !(role & CODE) && (LOADING.test(text) || PLACEHOLDER.test(text));
   const isBare =
     length < NOTICE_LENGTH && blanks.some((box) => box.name.includes("-") || (!hasOffers && awaitsContent(box)));
   // Libraries and tag managers run to many kilobytes, and fetch on every page.
-  const loadsData = scripts.map(textContent).some((code) => code.length < 3_000 && LOADS_DATA.test(code));
+  const hasTarget = blanks.some(({ name, attribs }) => name !== "span" && attribs.id !== undefined);
+  const draws = (code: string) => WRITES_TEXT.test(code) && (hasTarget || /click|change|scroll/.test(code));
+  const loadsData = scripts
+    .map(textContent)
+    .some((code) => code.length < 3_000 && (LOADS_DATA.test(code) || draws(code)));
   return outline.hasEmptyMount || isBare || loadsData || own.some(isUnfilled);
 }
 

@@ -87,6 +87,16 @@ test("JSON in another order is no change, and a price in it is an offer", async 
   });
 });
 
+test.each([
+  [{ "/": redirect("/password", 302), "/password": page("Opening soon") }, "partial", "asks visitors to sign in"],
+  [{ "/": "<h1>Inn</h1><a rel=nofollow href=/rates>Rates</a>" }, "ok", "/rates is linked only with nofollow"],
+  [{ "/": page("Inn", "/rates.xlsx") }, "ok", "a kind of document that Compset does not read"],
+  [{ "/": "<h1>Inn</h1><iframe src=//rooms.test/inn></iframe>" }, "ok", "add http://rooms.test/inn as a rival"],
+])("what is out of reach is listed with its reason (%#)", async (routes, state, reason) => {
+  const run = await (await watch(routes)).run();
+  expect([run.state, run.changes.unseen]).toMatchObject([state, [{ reason: expect.stringContaining(reason) }]]);
+});
+
 describe("cookies", () => {
   const sets = (location, cookie) => ({
     status: 302,
@@ -111,7 +121,7 @@ describe("cookies", () => {
 
   test("that a link sets reach no other page, and no other site", async () => {
     const site = await watch({
-      "/": page("Home", "/euro", "/rates", "/menu.pdf").replace('"/menu.pdf"', "/menu.pdf"),
+      "/": page("Home", "/euro", "/rates", "/menu.pdf"),
       "/euro": sets("/", "currency=EUR"),
       "/rates": page("Rates"),
       "/menu.pdf": sets("http://files.test/menu.pdf", "secret=1"),
@@ -172,6 +182,11 @@ describe("a shop's catalogue", () => {
     expect((await site.run({ "/robots.txt": "" })).news).toEqual({});
   });
 
+  test("is passed over when it is excluded", async () => {
+    const site = await watch(shop(), { exclude: ["/products.json"] });
+    expect(paths((await site.run()).pages)).toEqual(["/", "/products/mug"]);
+  });
+
   test("can be watched by its own address", async () => {
     const site = await watch(shop(), { url: `http://shop.test${FIRST}` });
     await site.run();
@@ -205,7 +220,7 @@ test("what only this release sees is no news, and what the site changed meanwhil
   const home = (
     days,
   ) => `<link rel=alternate hreflang=de href=/de><h1>Inn</h1><p>Open ${days} days</p><button>Yearly</button>
-    <p hidden>Twin £400 a year</p><iframe src=/rates></iframe><a href=/broken></a>`;
+    <p hidden>Twin £400 a year</p><p hidden>Inn sign</p><img alt="Inn sign"><iframe src=/rates></iframe><a href=/broken></a>`;
   const site = await watch({
     "/": home(5),
     "/de": page("Gasthof"),
@@ -228,7 +243,7 @@ test("what only this release sees is no news, and what the site changed meanwhil
     return { ...crawl, pages: [older], blindSpots: undefined };
   });
   expect((await site.run({ "/": home(7) })).news).toEqual({
-    changed: [expect.objectContaining({ added: ["Open 7 days"] })],
+    changed: [expect.objectContaining({ added: ["Open 7 days"], removed: ["Open 5 days"] })],
   });
   for (const _ of [2, 3, 4]) {
     const { news, changes } = await site.run();

@@ -14,6 +14,13 @@ test.each([
   ["a list that is yet to be filled", `<h1>Our pots</h1><ul id=pots></ul>${SCRIPT}`, true],
   ["a price that is yet to be filled", `<h1>Mug</h1><span class=price></span>${PROSE}${SCRIPT}`, true],
   ["a template's braces", `<h1>Mug</h1><p>Only {{ price }}</p>${SCRIPT}`, true],
+  ["tabs that have no panels yet", `<p role=tab>Mugs<p role=tab>Jugs<p role=tabpanel>Mug €8</p>${SCRIPT}`, true],
+  [
+    "a script that writes at a click",
+    "<h1>Mug</h1><p id=p>€8</p><script>p.onclick = () => (p.innerText = 9)</script>",
+    true,
+  ],
+  ["a blog's link to sign in", `<h1>Glazes</h1>${PROSE}<a href="#/portal/signin">Sign in</a>${SCRIPT}`, undefined],
   ["an article with a chat box", `<h1>Glazes</h1>${PROSE}${SHELL}`, undefined],
   ["little text and a box for search results", `<input><ul id=search-results></ul><h1>Docs</h1>${SCRIPT}`, undefined],
   ["an empty list and no script", "<h1>Our pots</h1><ul id=pots></ul>", undefined],
