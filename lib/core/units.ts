@@ -76,9 +76,11 @@ const MEASURES: Record<string, number>[] = [
   { wh: 1, kwh: 1e3, mWh: 1e-3, MWh: 1e6 },
   { mah: 1, ah: 1e3 },
   { kbps: 1e-3, mbps: 1, gbps: 1e3 },
-  { mhz: 1, ghz: 1e3 },
+  { hz: 1e-6, khz: 1e-3, mhz: 1, ghz: 1e3 },
+  { "kph kmh": 1, mph: 1.609344 },
+  { db: 1 },
   { "mp megapixel": 1 },
-  { "%": 1 },
+  { "% pct percent": 1 },
   { "star ★": 1 },
 ];
 const SIZES = new Map(
@@ -115,6 +117,13 @@ function currencyKey(symbol: string): string | undefined {
   const key = symbol.toLowerCase().replace(/\.$/, "");
   return CURRENCY_KEYS.get(key) ?? (/^\p{Sc}$/u.test(key) ? key : undefined);
 }
+
+/** Whether a word is a unit that converts to one of these, in any spelling. */
+export const measuresAs = (word: string, units: readonly string[]): boolean =>
+  SIZES.has(wordKey(word)) && units.some((unit) => ratio(wordKey(word), unit) !== undefined);
+
+/** Whether a word is a unit of measure or a currency. */
+export const isUnit = (word: string): boolean => SIZES.has(wordKey(word)) || currencyKey(word) !== undefined;
 
 /** Whether a sign such as `$` may stand for this currency. */
 export const mayMean = (sign: string, key: string): boolean =>

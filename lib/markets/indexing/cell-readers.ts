@@ -5,18 +5,21 @@ import type { RuleColumn } from "../engine/columns/scope-columns.ts";
 import type { BinaryCells, CategoricalCells, NumericCells, OrdinalCells } from "../engine/input.ts";
 import type { FeatureOf } from "../market-file/definition.ts";
 import {
+  areStrays,
   detach,
   isMissing,
   listsIn,
   missingIn,
   NumberColumn,
+  type Numbers,
   parseNumber,
   readBoolean,
   type Table,
 } from "../tables/index.ts";
 import type { Findings } from "./findings.ts";
 import { Growing } from "./growing.ts";
-import { MAX_UNREADABLE_SHARE, MAX_VALUES } from "./limits.ts";
+import { MAX_EXAMPLES, MAX_VALUES } from "./limits.ts";
+import type { FindingCode } from "./report.ts";
 import { looseText, shorten } from "./wording.ts";
 import { headsPrice, type ZeroRule } from "./zero-prices.ts";
 
@@ -29,94 +32,138 @@ export interface CellReader<Cells> {
 export interface Column {
   table: Table;
   column: string;
+  findings: Findings;
 }
 
-export function binaryReader({ table, column }: Column): CellReader<BinaryCells> {
+type Unreadable = Numbers["unreadable"];
+
+function noteCell(unreadable: Unreadable, row: number, cell: string): void {
+  if (unreadable.count++ < MAX_EXAMPLES) unreadable.examples.push({ row, text: shorten(cell) });
+}
+
+/** A few cells that can't be read count as empty, and are a finding. More are a fault of the column. */
+function settleUnreadable(
+  { table: { file }, column, findings }: Column,
+  { count, examples }: Unreadable,
+  known: number,
+  fault: (cell: string) => string,
+): void {
+  if (!areStrays(count, known)) {
+    const [{ row, text }] = examples;
+    const others = count > 1 ? ` The column has ${counted(count, "such cell")}.` : "";
+    throw new InputError(`${quoted(text)} ${fault(text)}${others}`, { file, row, column });
+  }
+  findings.add(
+    "unreadable-values",
+    count,
+    examples.map(({ row, text }) => ({ file, row, column, text })),
+  );
+}
+
+export function binaryReader(column: Column): CellReader<BinaryCells> {
   const flags = new Growing(Uint8Array);
-  let empty = true;
+  const unreadable: Unreadable = { count: 0, examples: [] };
+  let known = 0;
   return {
     add(cell, row) {
       const flag = readBoolean(cell);
-      if (flag === undefined && !isMissing(cell)) {
-        const reason = `${quoted(cell)} is neither a yes nor a no. For other values, use \`type: categorical\`.`;
-        throw new InputError(reason, { file: table.file, row, column });
-      }
-      empty &&= flag === undefined;
+      if (flag !== undefined) known++;
+      else if (!isMissing(cell)) noteCell(unreadable, row, cell);
       flags.push(flag ? 1 : 0);
     },
-    finish: () => ({ cells: { type: "binary", flags: flags.finish() }, empty }),
+    finish() {
+      settleUnreadable(
+        column,
+        unreadable,
+        known,
+        () => "is neither a yes nor a no. For other values, use `type: categorical`.",
+      );
+      return { cells: { type: "binary", flags: flags.finish() }, empty: known === 0 };
+    },
   };
 }
 
-export function ordinalReader({ table, column }: Column, { levels }: FeatureOf<"ordinal">): CellReader<OrdinalCells> {
+export function ordinalReader(column: Column, { levels }: FeatureOf<"ordinal">): CellReader<OrdinalCells> {
   const positions = new Growing(Uint16Array);
   const names = levels.map(String);
-  const known = new Map(names.map((name, at) => [name, at + 1]));
+  const remembered = new Map(names.map((name, at) => [name, at + 1]));
+  const unreadable: Unreadable = { count: 0, examples: [] };
+  let known = 0;
 
-  function positionOf(cell: string, row: number): number {
+  /** 0 for a cell that is no level. */
+  function positionOf(cell: string): number {
     const sameText = names.findIndex((name) => looseText(name) === looseText(cell));
     if (sameText >= 0 || isMissing(cell)) return sameText + 1;
     const [number, flag] = [parseNumber(cell)?.value, readBoolean(cell)];
     const sameValue = levels.findIndex((level) => level === flag || Number(String(level)) === number);
     if (sameValue >= 0) return sameValue + 1;
     // A site shows each visitor the signs of their own currency.
-    const sameSigns = names.findIndex((name) => name.length === cell.length && /^\p{Sc}+$/u.test(name + cell));
-    if (sameSigns >= 0) return sameSigns + 1;
-    const hint = number === undefined ? didYouMean(cell, names) : "";
-    const reason = `${quoted(cell)} is not one of the levels (${shorten(names.join(", "))}).${hint}`;
-    throw new InputError(reason, { file: table.file, row, column });
+    return names.findIndex((name) => name.length === cell.length && /^\p{Sc}+$/u.test(name + cell)) + 1;
   }
+
+  const fault = (cell: string) =>
+    `is not one of the levels (${shorten(names.join(", "))}).${parseNumber(cell) ? "" : didYouMean(cell, names)}`;
 
   return {
     add(cell, row) {
-      if (!known.has(cell)) known.set(detach(cell), positionOf(cell, row));
-      positions.push(known.get(cell) as number);
+      const position = remembered.get(cell) ?? positionOf(cell);
+      if (remembered.size < MAX_VALUES && !remembered.has(cell)) remembered.set(detach(cell), position);
+      if (position > 0) known++;
+      else if (!isMissing(cell)) noteCell(unreadable, row, cell);
+      positions.push(position);
     },
-    finish: () => ({
-      cells: { type: "ordinal", positions: positions.finish() },
-      empty: !positions.array.some(Boolean),
-    }),
+    finish() {
+      settleUnreadable(column, unreadable, known, fault);
+      return { cells: { type: "ordinal", positions: positions.finish() }, empty: known === 0 };
+    },
   };
 }
 
+export interface NumberRules {
+  isZeroMissing?: ZeroRule;
+  /** Cells that stand for no value. */
+  missing?: readonly string[];
+  /** For degrees of latitude or longitude: the most, either side of 0. */
+  degrees?: number;
+}
+
 export function numericReader(
-  { table, column }: Column,
-  findings: Findings,
-  isZeroMissing?: ZeroRule,
-  missing: readonly string[] = [],
+  source: Column,
+  { isZeroMissing, missing = [], degrees }: NumberRules,
 ): CellReader<NumericCells> {
+  const { table, column, findings } = source;
   const { file } = table;
   const numbers = new NumberColumn(table, column);
+  const rows = new Growing(Float64Array);
   const blanks = new Set(missing.map((cell) => cell.toLowerCase()));
   return {
-    add: (cell, row) => numbers.add(blanks.size > 0 && blanks.has(cell.toLowerCase()) ? "" : cell, row),
+    add(cell, row) {
+      numbers.add(blanks.size > 0 && blanks.has(cell.toLowerCase()) ? "" : cell, row);
+      rows.push(row);
+    },
     finish() {
       const { values, unit, unreadable, estimated } = numbers.finish();
-      let known = 0;
-      for (const value of values) if (!Number.isNaN(value)) known++;
-      if (unreadable.count > MAX_UNREADABLE_SHARE * (known + unreadable.count)) {
-        const [{ row, text }] = unreadable.examples;
-        const others = unreadable.count > 1 ? ` The column has ${counted(unreadable.count, "such cell")}.` : "";
-        const reason = `${quoted(text)} is not a number.${others} Write a number, leave the cell empty, or list it under \`missing\`.`;
-        throw new InputError(reason, { file, row, column });
+      const known = () => values.reduce((count, value) => count + Number(!Number.isNaN(value)), 0);
+      function empty(code: FindingCode, isNoValue: (value: number) => boolean): void {
+        for (const [at, value] of values.entries()) {
+          if (!isNoValue(value)) continue;
+          findings.note(code, { file, row: rows.array[at], column, text: String(value) });
+          values[at] = Number.NaN;
+        }
       }
-      const examples = unreadable.examples.map(({ row, text }) => ({ file, row, column, text }));
-      findings.add("unreadable-values", unreadable.count, examples);
+      settleUnreadable(
+        source,
+        unreadable,
+        known(),
+        () => "is not a number. Write a number, leave the cell empty, or list it under `missing`.",
+      );
       findings.add("estimated-values", estimated, [{ file, column, text: "a level such as $$, among amounts" }]);
+      if (degrees) empty("impossible-places", (value) => Math.abs(value) > degrees);
       // Programs write -1 for a price that they did not find.
-      if (headsPrice(column) && values.includes(-1) && !values.some((value) => value < 0 && value !== -1)) {
-        const unknown = values.filter((value) => value === -1).length;
-        findings.add("unreadable-values", unknown, [{ file, column, text: "-1" }]);
-        for (const [at, value] of values.entries()) if (value === -1) values[at] = Number.NaN;
-        known -= unknown;
-      }
-      if (values.includes(0) && isZeroMissing?.(values)) {
-        const zeros = values.filter((value) => value === 0).length;
-        findings.add("zero-prices", zeros, [{ file, column, text: "0" }]);
-        for (const [at, value] of values.entries()) if (value === 0) values[at] = Number.NaN;
-        known -= zeros;
-      }
-      return { cells: { type: "numeric", numbers: values, unit: unit?.symbol }, empty: known === 0 };
+      if (headsPrice(column) && !values.some((value) => value < 0 && value !== -1))
+        empty("unreadable-values", (value) => value === -1);
+      if (values.includes(0) && isZeroMissing?.(values)) empty("zero-prices", (value) => value === 0);
+      return { cells: { type: "numeric", numbers: values, unit: unit?.symbol }, empty: known() === 0 };
     },
   };
 }

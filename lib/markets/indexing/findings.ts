@@ -14,6 +14,7 @@ const WORDING: Record<FindingCode, [one: string, many: string, outcome: string]>
   "skipped-rows": ["row holds", "rows hold", "no record (a title, a total or nothing): skipped"],
   "items-without-id": ["item has", "items have", "no id: left out"],
   "duplicate-items": ["row repeats", "rows repeat", "an item: counted once"],
+  "shared-ids": ["item has", "items have", "the id or name of an earlier one: told apart by another column"],
   "differing-cells": ["row disagrees", "rows disagree", "with another about the same item: one value was kept"],
   "zero-prices": [
     "price is",
@@ -27,6 +28,11 @@ const WORDING: Record<FindingCode, [one: string, many: string, outcome: string]>
     "review names",
     "reviews name",
     "its item by name, or by another spelling of the id: joined",
+  ],
+  "broken-rows": [
+    "row has",
+    "rows have",
+    "a long text where its item belongs, as when a line break splits a review: left out",
   ],
   "rounded-ids": [
     "review has",
@@ -54,7 +60,8 @@ const WORDING: Record<FindingCode, [one: string, many: string, outcome: string]>
     "in a language that Compset doesn't read, or can't tell: left out of opinions and needs",
   ],
   "reviews-without-mentions": ["review mentions", "reviews mention", "no feature"],
-  "unreadable-values": ["cell holds", "cells hold", "no number where one belongs: treated as empty"],
+  "unreadable-values": ["cell holds", "cells hold", "something that its column cannot take: treated as empty"],
+  "impossible-places": ["coordinate is", "coordinates are", "not on Earth: the item has no location"],
   "estimated-values": [
     "value is",
     "values are",

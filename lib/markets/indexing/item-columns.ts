@@ -1,6 +1,7 @@
 import { InputError } from "../../core/errors.ts";
 import type { RuleColumn } from "../engine/columns/scope-columns.ts";
 import { type FeatureCells, type NumericCells, ruleColumns } from "../engine/input.ts";
+import { placeColumns } from "../market-file/closest.ts";
 import type { MarketDefinition } from "../market-file/definition.ts";
 import { createValueMapper, resolveSpec } from "../reviews/index.ts";
 import type { Row, Table } from "../tables/index.ts";
@@ -8,12 +9,13 @@ import {
   binaryReader,
   type CellReader,
   categoricalReader,
+  type NumberRules,
   numericReader,
   ordinalReader,
   textReader,
 } from "./cell-readers.ts";
 import type { Findings } from "./findings.ts";
-import { type ZeroRule, zeroRule } from "./zero-prices.ts";
+import { zeroRule } from "./zero-prices.ts";
 
 export interface ItemCells {
   /** By feature. Opinions have none, and nor does an optional feature that the file has no values for. */
@@ -48,15 +50,18 @@ export class ItemColumns {
       if (feature.type === "numeric")
         this.#features.set(
           spec.name,
-          this.#readNumbers(column, zeroRule(spec.name, feature, definition.domain), feature.missing),
+          this.#readNumbers(column, {
+            isZeroMissing: zeroRule(spec.name, feature, definition.domain),
+            missing: feature.missing,
+          }),
         );
-      else if (feature.type === "binary") read(binaryReader({ table, column }));
-      else if (feature.type === "ordinal") read(ordinalReader({ table, column }, feature));
-      else read(categoricalReader({ table, column }, createValueMapper(spec)));
+      else if (feature.type === "binary") read(binaryReader({ table, column, findings }));
+      else if (feature.type === "ordinal") read(ordinalReader({ table, column, findings }, feature));
+      else read(categoricalReader({ table, column, findings }, createValueMapper(spec)));
     }
     for (const { name, text, numbers } of ruleColumns(definition)) {
       this.#rules.set(name, {
-        text: text ? this.#read(name, textReader({ table, column: name })) : undefined,
+        text: text ? this.#read(name, textReader({ table, column: name, findings })) : undefined,
         numbers: numbers ? this.#readNumbers(name) : undefined,
       });
     }
@@ -107,12 +112,16 @@ export class ItemColumns {
     };
   }
 
-  #readNumbers(column: string, isZeroMissing?: ZeroRule, missing?: string[]): Result<NumericCells> {
+  #readNumbers(column: string, rules: NumberRules = {}): Result<NumericCells> {
     const table = this.#table;
     const at = table.indexOf(column);
+    const places = [placeColumns(this.#definition), this.#definition.scope?.near];
+    const isPlace = (axis: "lat" | "lon") => places.some((place) => place && table.find(place[axis]) === at);
+    // Some maps count longitude eastward up to 360.
+    const degrees = isPlace("lat") ? 90 : isPlace("lon") ? 360 : undefined;
     const result =
       this.#numbers.get(at) ??
-      this.#read(column, numericReader({ table, column }, this.#findings, isZeroMissing, missing));
+      this.#read(column, numericReader({ table, column, findings: this.#findings }, { ...rules, degrees }));
     this.#numbers.set(at, result);
     return result;
   }

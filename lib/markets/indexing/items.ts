@@ -1,4 +1,4 @@
-import { InputError, LimitError } from "../../core/errors.ts";
+import { InputError, LimitError, type Place } from "../../core/errors.ts";
 import { listOf } from "../../core/list-of.ts";
 import { counted } from "../../core/wording.ts";
 import { ruleColumns } from "../engine/input.ts";
@@ -6,7 +6,7 @@ import type { MarketDefinition } from "../market-file/definition.ts";
 import { detach, htmlToText, isMissing, type Row, readList, type Table } from "../tables/index.ts";
 import { Findings } from "./findings.ts";
 import { type ItemCells, ItemColumns } from "./item-columns.ts";
-import { idReader } from "./item-ids.ts";
+import { firstPartOf, idReader } from "./item-ids.ts";
 import { MAX_ABOUT_LENGTH, MAX_ID_LENGTH, MAX_ITEM_TEXT, MAX_ITEMS } from "./limits.ts";
 import { joinRepeatedRows } from "./repeated-items.ts";
 import { featureColumn, withRulesOnColumns } from "./rule-names.ts";
@@ -82,6 +82,7 @@ async function readRows(
   const columns = new ItemColumns(table, definition, findings);
   const positions = new Map<string, number>();
   const repeated = new Set<string>();
+  const firstParts = new Set<string>();
   let rowsRead = 0;
   let textLength = 0;
 
@@ -90,6 +91,9 @@ async function readRows(
     if (id.length > MAX_ID_LENGTH) throw refuse(`the id is longer than ${counted(MAX_ID_LENGTH, "character")}`);
     if (positions.size === MAX_ITEMS) throw refuse(`there are more than ${counted(MAX_ITEMS, "item")}`);
     positions.set(detach(id), positions.size);
+    if (idColumns.length > 1 && firstParts.size === firstParts.add(detach(firstPartOf(id))).size) {
+      findings.note("shared-ids", { file, row: row.number, column, text: id });
+    }
     textLength += id.length + names.add(row.cells) + urls.add(row.cells) + about.add(row.cells);
     if (textLength > MAX_ITEM_TEXT) {
       throw refuse(`ids, names, URLs and descriptions hold more than ${counted(MAX_ITEM_TEXT, "character")}`);
@@ -117,20 +121,41 @@ async function readRows(
   return { findings, columns, positions, repeated, compared, texts };
 }
 
+/** For a table that is made from others: where one of its cells came from. */
+export type Locate = (place: Place) => Place;
+
 export async function readItems(
   table: Table,
-  idColumns: string[],
+  { idColumns, locate }: { idColumns: string[]; locate: Locate },
   written: MarketDefinition,
   findings: Findings,
 ): Promise<Items> {
   const definition = withRulesOnColumns(written, (name) => table.find(name) !== undefined);
-  let read = await readRows(table, idColumns, definition);
-  if (read.repeated.size > 0) {
-    const joined = await joinRepeatedRows(table, { ...read, idColumns, keep: definition.items?.repeats }, findings);
-    if (joined.size > 0) read = await readRows(table, idColumns, definition, joined);
+  const ofRepeats = new Findings();
+  try {
+    let read = await readRows(table, idColumns, definition);
+    if (read.repeated.size > 0) {
+      const joined = await joinRepeatedRows(
+        table,
+        { ...read, idColumns, keep: definition.items?.repeats, locate },
+        ofRepeats,
+      );
+      if (joined.size > 0) read = await readRows(table, idColumns, definition, joined);
+    }
+    const { positions, texts } = read;
+    const cells = read.columns.finish();
+    for (const { code, count, examples } of [...ofRepeats.toJSON(), ...read.findings.toJSON()]) {
+      findings.add(
+        code,
+        count,
+        examples.map((example) => ({ ...example, ...(example.row && locate(example)) })),
+      );
+    }
+    return { definition, file: table.file, ids: [...positions.keys()], positions, ...texts, ...cells };
+  } catch (error) {
+    if (!(error instanceof InputError && error.place.row)) throw error;
+    throw new (error instanceof LimitError ? LimitError : InputError)(error.reason, locate(error.place), {
+      cause: error,
+    });
   }
-  const { positions, texts } = read;
-  const cells = read.columns.finish();
-  findings.merge(read.findings.toJSON());
-  return { definition, file: table.file, ids: [...positions.keys()], positions, ...texts, ...cells };
 }

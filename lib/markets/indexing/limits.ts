@@ -1,3 +1,5 @@
+export { MAX_UNREADABLE_SHARE } from "../tables/limits.ts";
+
 /** @limit Items in a market. */
 export const MAX_ITEMS = 2_000_000;
 /** @limit Characters in an item's id. */
@@ -10,9 +12,6 @@ export const MAX_ABOUT_LENGTH = 2_000;
 export const MAX_VALUES = 100_000;
 /** @limit Distinct rows of a segments file. */
 export const MAX_SEGMENT_ROWS = 500_000;
-
-/** Stray words in a column of numbers ("call us") count as empty cells. Past this share, the column is at fault. */
-export const MAX_UNREADABLE_SHARE = 0.02;
 
 export const PART_REVIEWS = 20_000;
 export const PART_CHARACTERS = 4_000_000;

@@ -1,5 +1,6 @@
 import { entriesOf, namedFiles } from "../market-file/files.ts";
 import { type ReviewSpec, resolveSpec, withMarketValues } from "../reviews/index.ts";
+import type { TableSource } from "../tables/index.ts";
 import { type Checkpoint, minesAlike, openCheckpoint, packCheckpoint } from "./checkpoint.ts";
 import { Findings } from "./findings.ts";
 import type { Items } from "./items.ts";
@@ -43,13 +44,15 @@ async function openFiles({ definition, open, onProgress }: PrepareOptions, earli
       yield chunk;
     }
   }
+  // The tables of one zip share its function, and so it is opened once.
+  const readers = new Map(names.map((name) => [name, () => read(name)]));
   return ({ file, member, sheet, decimal, encoding }) => ({
     name: file,
     member,
     sheet,
     decimal,
     encoding,
-    open: () => read(file),
+    open: readers.get(file) as TableSource["open"],
   });
 }
 

@@ -1,3 +1,4 @@
+import { measuresAs } from "../../core/units.ts";
 import titleWords from "./data/title-words.json" with { type: "json" };
 
 /*
@@ -13,7 +14,10 @@ const is = (word: string | undefined, sense: Sense): boolean => (SENSES.get(sens
 
 const BREAK = ",";
 /** 64gb, 5.5", 6gb/128gb, 3-inch. */
-const MEASURE = new RegExp(`^\\d[\\d.+]*-?(?:(?:${titleWords.unit})(?![a-z\\d])|["”'])`);
+const MEASURE = /^\d[\d.+]*-?(?:([a-z]+)(?![a-z\d])|["”'])/;
+/** What a product comes in several of. Millimetres name a lens, and "M" and "Mi" a line of products. */
+const isSize = (word = ""): boolean =>
+  is(word, "count") || (!/^m[mi]?$/.test(word) && measuresAs(word, ["g", "cm", "ml", "gb", "mah", "hz", "mp"]));
 /** W730 or TS5K names a model by itself, where S6 needs its line: Galaxy S6, Galaxy Tab S6. */
 const FULL_CODE = /^(?=.*[a-z])(?:.*\d{3}|[a-z]{2,3}\d+[a-z]*$)/;
 /** What parts one model from the next wherever it stands in a title. */
@@ -30,10 +34,15 @@ function wordsOf(title: string): string[] {
     .filter(Boolean);
 }
 
+function hasMeasure(word: string): boolean {
+  const [measure, unit] = MEASURE.exec(word) ?? [];
+  return measure !== undefined && (unit === undefined || isSize(unit));
+}
+
 const isMeasure = (words: string[], at: number): boolean =>
-  MEASURE.test(words[at]) ||
-  (/^[\d.]+$/.test(words[at]) && is(words[at + 1], "unit") && !/^(?:x|in|l)$/.test(words[at + 1])) ||
-  (is(words[at], "unit") && at > 0 && isMeasure(words, at - 1) && /^[\d.]+$/.test(words[at - 1]));
+  hasMeasure(words[at]) ||
+  (/^[\d.]+$/.test(words[at]) && isSize(words[at + 1]) && !/^(?:x|in|l)$/.test(words[at + 1])) ||
+  (isSize(words[at]) && at > 0 && isMeasure(words, at - 1) && /^[\d.]+$/.test(words[at - 1]));
 
 /** The green of "Green Tea" is no option. */
 function isColour(words: string[], at: number): boolean {

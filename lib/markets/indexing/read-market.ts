@@ -5,7 +5,7 @@ import { entriesOf } from "../market-file/files.ts";
 import { columnKey, readBestTables, stacked, type Table, withHeadings } from "../tables/index.ts";
 import type { Checkpoint } from "./checkpoint.ts";
 import { Findings } from "./findings.ts";
-import { columnsFromReviews, type Items, itemColumnsOf, readItems } from "./items.ts";
+import { columnsFromReviews, type Items, itemColumnsOf, type Locate, readItems } from "./items.ts";
 import { Join } from "./join.ts";
 import type { MarketReport } from "./report.ts";
 import { openReviewTables, refuseNamesakeFiles, requireColumns } from "./review-tables.ts";
@@ -19,15 +19,18 @@ export interface ReadMarket {
   files: MarketReport["files"];
 }
 
-/** A table that counts its rows for the report. */
-function counting(table: Table, count: { rows: number }): Table {
+/** More than any table has rows. */
+const ROWS_APART = 2 ** 32;
+
+/** The table at this position among those of items. It counts its rows for the report, and their numbers tell it apart. */
+function numbered(table: Table, at: number, count: { rows: number }): Table {
   return {
     ...table,
     async *batches() {
       count.rows = 0;
       for await (const rows of table.batches()) {
         count.rows += rows.length;
-        yield rows;
+        yield at === 0 ? rows : rows.map(({ number, cells }) => ({ number: number + at * ROWS_APART, cells }));
       }
     },
   };
@@ -49,9 +52,14 @@ async function readItemFiles(definition: MarketDefinition, open: OpenEntry, find
   }
   for (const table of tables) for (const name of idColumns) table.indexOf(name);
   const files = tables.map(({ file }) => ({ role: "items" as const, file, rows: 0 }));
-  const table = stacked(tables.map((one, at) => counting(one, files[at])));
+  const table = stacked(tables.map((one, at) => numbered(one, at, files[at])));
   for (const name of named) table.indexOf(name);
-  const items = await readItems(table, idColumns, definition, findings);
+  const locate: Locate = ({ row = 0, column }) => ({
+    file: files[Math.floor(row / ROWS_APART)].file,
+    row: row % ROWS_APART,
+    column,
+  });
+  const items = await readItems(table, { idColumns, locate }, definition, findings);
   for (const one of tables) findings.noteSkippedRows(one);
   return { items, files };
 }
@@ -98,7 +106,12 @@ export async function readMarket(
     const table = finder.table({ ...first, file: place.file });
     const found = new Set(table.columns.map(columnKey));
     for (const name of itemColumnsOf(definition).columns) if (!found.has(columnKey(name))) first.indexOf(name);
-    items = await readItems(table, [OWN_ID], definition, findings);
+    items = await readItems(
+      table,
+      { idColumns: [OWN_ID], locate: (cell) => finder.locate(cell) },
+      definition,
+      findings,
+    );
   }
   findings.merge(split.findings.toJSON());
   const stored = finder instanceof ReviewedItems ? finder.store() : undefined;

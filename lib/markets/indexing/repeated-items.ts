@@ -1,4 +1,4 @@
-import { InputError } from "../../core/errors.ts";
+import { InputError, type Place } from "../../core/errors.ts";
 import { quoted } from "../../core/wording.ts";
 import type { ItemsDefinition } from "../market-file/definition.ts";
 import { detach, isMissing, type Row, type Table } from "../tables/index.ts";
@@ -11,6 +11,7 @@ interface Repeats {
   /** The positions of the columns in which rows of one item must agree. */
   compared: number[];
   keep: ItemsDefinition["repeats"];
+  locate(place: Place): Place;
 }
 
 const ADVICE =
@@ -22,7 +23,7 @@ const ADVICE =
  */
 export async function joinRepeatedRows(
   table: Table,
-  { idColumns, repeated, compared, keep }: Repeats,
+  { idColumns, repeated, compared, keep, locate }: Repeats,
   findings: Findings,
 ): Promise<Map<string, string[]>> {
   const { file, columns } = table;
@@ -41,7 +42,8 @@ export async function joinRepeatedRows(
       const differs = (at: number) => cells[at] !== first.cells[at] && !isMissing(cells[at]);
       const clash = compared.find((at) => differs(at) && !isMissing(first.cells[at]));
       if (clash !== undefined && (!keep || isRounded(id))) {
-        const reason = `row ${first.number} has the id ${quoted(id)} too, and another "${columns[clash]}".`;
+        const [here, there] = [row, first.number].map((number) => locate({ file, row: number }));
+        const reason = `row ${there.row}${there.file === here.file ? "" : ` of ${there.file}`} has the id ${quoted(id)} too, and another "${columns[clash]}".`;
         throw new InputError(`${reason} ${isRounded(id) ? ROUNDED_ADVICE : ADVICE}`, {
           file,
           row,

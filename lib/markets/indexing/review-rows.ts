@@ -5,7 +5,7 @@ import { DateColumn } from "./date-column.ts";
 import type { Findings } from "./findings.ts";
 import { asNumber, fingerprint } from "./fingerprint.ts";
 import { idReader, isRounded } from "./item-ids.ts";
-import { MOST_REMEMBERED } from "./limits.ts";
+import { MAX_ID_LENGTH, MOST_REMEMBERED } from "./limits.ts";
 import { type Rating, readRating, scaleInHeading } from "./ratings.ts";
 import { asOfDay, namedColumns, type ReviewTable, type TableJoin } from "./review-tables.ts";
 import { type FileFacts, NO_HASH, type RowFactsWriter } from "./row-facts.ts";
@@ -132,6 +132,10 @@ export async function readFacts(
       const position = rows++;
       const { number, cells } = row;
       const itemAsWritten = itemOf(cells);
+      if (itemAsWritten.length > MAX_ID_LENGTH) {
+        findings.note("broken-rows", { file, row: number, column: present(columns.item), text: itemAsWritten });
+        continue;
+      }
       const item = join(itemAsWritten, row);
       const written = textOf(cells, number);
       const { title, text, liked, disliked } = written;

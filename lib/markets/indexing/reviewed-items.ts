@@ -1,4 +1,4 @@
-import { InputError, LimitError } from "../../core/errors.ts";
+import { InputError, LimitError, type Place } from "../../core/errors.ts";
 import { listOf } from "../../core/list-of.ts";
 import { counted } from "../../core/wording.ts";
 import { NO_ITEM } from "../engine/tally.ts";
@@ -16,8 +16,10 @@ const TOP_ROWS = 200;
 export interface StoredItems {
   /** For each item: its id, then a cell for each of the market's item columns. */
   rows: string[][];
-  /** The row of the reviews where each item first appears. */
-  firstRows: number[];
+  /** For each of those cells: a position among `sources`, and the row there that it came from. */
+  origins: [source: number, row: number][][];
+  /** Each file's name, and its own heading for each of those cells. */
+  sources: { file: string; headings: (string | undefined)[] }[];
   /** The item columns that some file has. */
   found: string[];
   decimalMarks: Table["decimalMark"][];
@@ -42,13 +44,13 @@ export class ReviewedItems implements ItemFinder {
     this.#columns = columns;
     this.#nameAt = nameColumn === undefined ? 0 : 1 + columns.indexOf(nameColumn);
     this.#findings = findings;
-    this.#stored = stored ?? { rows: [], firstRows: [], found: [], decimalMarks: [] };
+    this.#stored = stored ?? { rows: [], origins: [], sources: [], found: [], decimalMarks: [] };
     for (const [id] of this.#stored.rows) this.#loose.set(keyOf(id), this.ids.push(id) - 1);
   }
 
   joinFor({ table, columns, isSelfContained }: ReviewTable): TableJoin {
     const { file } = table;
-    const { rows, found, decimalMarks } = this.#stored;
+    const { rows, origins, sources, found, decimalMarks } = this.#stored;
     const theirs = new Map(Object.entries(columns.columns ?? {}));
     const own = this.#columns.flatMap((name, at) => {
       const heading = theirs.get(name) ?? (isSelfContained ? undefined : name);
@@ -60,6 +62,8 @@ export class ReviewedItems implements ItemFinder {
     this.#learnNames(own.some(({ from, to }) => to === this.#nameAt && table.columns[from] !== columns.item));
     const [column] = listOf(columns.item);
     const namesNone = column ? missingIn(table, column) : () => false;
+    const headings = [column, ...this.#columns.map((name) => theirs.get(name) ?? name)];
+    const source = sources.push({ file, headings }) - 1;
     // A later file is taken for the newer, so its cells replace an earlier one's. Within a file the first counts.
     const filled = own.map(() => new Set<number>());
     const differing = own.map(() => new Set<number>());
@@ -74,6 +78,7 @@ export class ReviewedItems implements ItemFinder {
         if (!filled[at].has(item)) {
           filled[at].add(item);
           rows[item][to] = detach(cell);
+          origins[item][to] = [source, row];
         } else if (
           cell !== rows[item][to] &&
           !differing[at].has(item) &&
@@ -91,12 +96,20 @@ export class ReviewedItems implements ItemFinder {
     return this.#stored;
   }
 
+  /** Where a cell of the table that is made stands in the user's files. */
+  locate({ row = 1, column = OWN_ID }: Place): Place {
+    const { origins, sources } = this.#stored;
+    const at = 1 + this.#columns.indexOf(column);
+    const [source, number] = origins[row - 1][at] ?? origins[row - 1][0];
+    return { file: sources[source].file, row: number, column: sources[source].headings[at] };
+  }
+
   /** `like` gives the table its name and its messages. */
   table(like: Table): Table {
-    const { rows, firstRows, found, decimalMarks } = this.#stored;
+    const { rows, found, decimalMarks } = this.#stored;
     const kept = [0, ...found.map((name) => 1 + this.#columns.indexOf(name))];
     const decimalMark = new Set(decimalMarks).size === 1 ? decimalMarks[0] : undefined;
-    const made = rows.map((cells, at) => ({ number: firstRows[at], cells: kept.map((from) => cells[from]) }));
+    const made = rows.map((cells, at) => ({ number: at + 1, cells: kept.map((from) => cells[from]) }));
     return tableOfRows(
       { ...like, decimalMark },
       {
@@ -130,7 +143,7 @@ export class ReviewedItems implements ItemFinder {
       item = this.ids.push(withoutPage(id)) - 1;
       this.#loose.set(keyOf(id), item);
       this.#stored.rows.push([this.ids[item], ...this.#columns.map(() => "")]);
-      this.#stored.firstRows.push(place.row);
+      this.#stored.origins.push([[this.#stored.sources.length - 1, place.row]]);
     }
     this.#exact.set(id, item);
     return item;

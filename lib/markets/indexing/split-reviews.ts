@@ -107,7 +107,7 @@ class PartWriter {
 }
 
 /** Reads the facts of each table, and holds the text of as many tables as there is room for. */
-async function readTables(tables: readonly ReviewTable[], { finder, findings, earlier }: SplitOptions) {
+async function readAllFacts(tables: readonly ReviewTable[], { finder, findings, earlier }: SplitOptions) {
   const facts = rowFactsWriter(earlier?.arrays.facts);
   const read: { reviews: ReviewTable; file: FileFacts; texts?: ReviewText[] }[] = [];
   let room = HELD_CHARACTERS;
@@ -145,7 +145,7 @@ function perReviewOf(minedRows: Uint32Array, reviews: DistinctReviews): PerRevie
 /** Reads the tables, works out which reviews the market has, and saves in parts those that are not yet mined. */
 export async function splitReviews(tables: readonly ReviewTable[], options: SplitOptions): Promise<SplitReviews> {
   const { section, finder, earlier } = options;
-  const { facts, read } = await readTables(tables, options);
+  const { facts, read } = await readAllFacts(tables, options);
   const files = [...(earlier?.files ?? []), ...read.map(({ file }) => file)];
   const findings = new Findings(structuredClone(options.findings.toJSON()));
   const reviews = distinctReviews(facts, files, { section, itemIds: finder.ids, findings });

@@ -23,6 +23,7 @@ export class Archive {
   readonly #zip: ZipFile;
   readonly #entries: Map<string, Entry>;
   readonly #file: string;
+  #members: string[] | undefined;
 
   private constructor(zip: ZipFile, entries: Map<string, Entry>, file: string) {
     this.#zip = zip;
@@ -63,7 +64,8 @@ export class Archive {
 
   /** The paths of the user's own files, in an order that does not depend on how they were packed. */
   members(): string[] {
-    return [...this.#entries.keys()].filter((path) => !JUNK.test(path)).sort();
+    this.#members ??= [...this.#entries.keys()].filter((path) => !JUNK.test(path)).sort();
+    return this.#members;
   }
 
   has(path: string): boolean {

@@ -1,5 +1,6 @@
 import { columnKey } from "../../core/column-key.ts";
 import { InputError, LimitError } from "../../core/errors.ts";
+import { isUnit } from "../../core/units.ts";
 import { whole } from "../../core/wording.ts";
 import { cellTooLong, tooManyRows } from "./limits.ts";
 import { RowsAbove } from "./summary-rows.ts";
@@ -8,7 +9,7 @@ import type { Grid, Reading, Row, Skipped, SkipReason } from "./types.ts";
 
 const EXAMPLES = 3;
 const MAX_FOOTER_ROWS = 20;
-const UNIT = /^(\([^()]{1,20}\)|\[[^[\]]{1,20}\]|[\p{Sc}%-]|usd|eur|gbp|[mk]?g|[mck]?m|min)$/iu;
+const BRACKETED = /^(\([^()]{1,20}\)|\[[^[\]]{1,20}\]|-)$/;
 
 /** One pass over a file's rows: it keeps the records, and counts all else. */
 export class Body {
@@ -89,7 +90,10 @@ export class Body {
   #isRemark({ cells, number }: Row, filled: number): boolean {
     if (this.#headerRow === 0 || this.#columns.length < 2) return false;
     if (filled === 1 && /^(# |```)/.test(cells[0])) return true;
-    return number === this.#headerRow + 1 && cells.every((cell) => !cell || UNIT.test(cell));
+    return (
+      number === this.#headerRow + 1 &&
+      cells.every((cell) => !cell || BRACKETED.test(cell) || (cell.length <= 3 && isUnit(cell)))
+    );
   }
 
   /** Takes a row under the header for a total, for a possible footer, or for a record. */

@@ -86,6 +86,19 @@ function decoderFor(start: Uint8Array, file: string, encoding = "utf-8"): Decode
   };
 }
 
+/** An encoding that was named for a whole pile of files is for those that need one. Gives this file's own. */
+export async function ownEncoding(source: TableSource, reading: Reading): Promise<TableSource["encoding"]> {
+  const { encoding } = source;
+  if (!encoding || !reading.isEncodingShared || encoding.startsWith("utf-16")) return encoding;
+  try {
+    for await (const _ of readText(readBytes(source, reading), reading.file));
+    return undefined;
+  } catch (error) {
+    if (error instanceof InputError) return encoding;
+    throw error;
+  }
+}
+
 export const decodeText = (bytes: Uint8Array, file: string): string => decoderFor(bytes, file)(bytes);
 
 /** Decoded text, with every kind of line end as `\n`. */

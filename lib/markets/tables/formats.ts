@@ -19,6 +19,9 @@ const FOREIGN_ARCHIVES: [part: string, name: string][] = [
   ["[Content_Types].xml", "an Office document, but no xlsx workbook"],
 ];
 
+/** A zip is opened once for all the tables in it. It is known by the function that gives its bytes. */
+const archives = new WeakMap<TableSource["open"], Archive>();
+
 /** Tells a file's format from its content. It gives the file's grids, or the archive if it is a zip of other files. */
 export async function openFile(source: TableSource, reading: Reading): Promise<Grid[] | Archive> {
   const { file } = reading;
@@ -27,12 +30,13 @@ export async function openFile(source: TableSource, reading: Reading): Promise<G
   const refuse = (what: string) => new InputError(`this is ${what}. Save the table as CSV, JSON or xlsx.`, { file });
 
   let start = "";
-  for await (const chunk of bytes()) {
+  for await (const chunk of archives.has(source.open) ? [] : bytes()) {
     start = chunk.toString("latin1", 0, 16);
     break;
   }
-  if (start.startsWith("PK\x03\x04") || start.startsWith("PK\x05\x06")) {
-    const archive = await Archive.open(bytes(), reading);
+  if (archives.has(source.open) || start.startsWith("PK\x03\x04") || start.startsWith("PK\x05\x06")) {
+    const archive = archives.get(source.open) ?? (await Archive.open(bytes(), reading));
+    archives.set(source.open, archive);
     if (isWorkbook(archive)) return workbookGrids(archive, reading);
     const document = FOREIGN_ARCHIVES.find(([part]) => archive.has(part));
     if (document) throw refuse(document[1]);

@@ -7,7 +7,7 @@ export { stacked, tableOfRows, withHeadings } from "./combine.ts";
 export { joinDate, parseDate } from "./dates.ts";
 export { listsIn, readList } from "./lists.ts";
 export { missingIn } from "./missing.ts";
-export { NumberColumn, type Numbers } from "./number-column.ts";
+export { areStrays, NumberColumn, type Numbers } from "./number-column.ts";
 export { PRICE_SIGNS, priceLevel } from "./price-range.ts";
 export { type PassedOver, readBestTables, readTable, readTables } from "./read.ts";
 export { PARENT } from "./records.ts";

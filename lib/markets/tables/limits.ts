@@ -51,6 +51,9 @@ export type TableLimits = typeof TABLE_LIMITS;
 /** @limit Rows with content at the top of a file, among which the header must be. */
 export const HEADER_SEARCH_ROWS = 100;
 
+/** Stray words in a column of numbers ("call us") count as empty cells. Past this share, the column is at fault. */
+export const MAX_UNREADABLE_SHARE = 0.02;
+
 export const formatBytes = (bytes: number): string => (bytes >= MB ? `${whole(bytes / MB)} MB` : `${bytes} bytes`);
 
 /** Short rows are padded to the table's width, so batches are cut to about this many cells. */

@@ -4,6 +4,7 @@ import { conversion, groupsWithPoint, readUnit, type Unit, unitText } from "../.
 import { quoted } from "../../core/wording.ts";
 import { parseAmount } from "./amounts.ts";
 import { Extent, sizesSay } from "./decimal-marks.ts";
+import { MAX_UNREADABLE_SHARE } from "./limits.ts";
 import { PRICE_SIGNS, priceLevel } from "./price-range.ts";
 import { detach, isMissing } from "./text.ts";
 import type { Table } from "./types.ts";
@@ -35,6 +36,13 @@ const NO_THIRD_DECIMAL = 10_000;
 /** What a cell is marked with, as bits, until the column is settled. */
 const OPEN = { ".": 1, ",": 2 };
 const HAS_UNIT = 4;
+/** The bits above these say which of the column's units a cell is in. */
+const UNIT_SHIFT = 3;
+const MOST_UNITS = 32;
+
+/** Whether so many odd cells are slips. With more, the column is at fault. */
+export const areStrays = (odd: number, sound: number): boolean =>
+  odd === 0 || (odd < sound - 1 && odd <= Math.max(1, MAX_UNREADABLE_SHARE * (odd + sound)));
 
 const median = (values: ArrayLike<number>): number => Float64Array.from(values).sort()[values.length >> 1];
 const example = (cell: string, row: number): Example => ({ row, text: detach(cell.slice(0, 80)) });
@@ -54,8 +62,11 @@ export class NumberColumn {
   /** Whether every open cell is like `$15.000` or `10.000+`, which is how much of the world writes round thousands. */
   #isOpenRound = true;
   readonly #shown = { ".": false, ",": false };
+  /** Units that don't convert to one another. At the end, the commonest is the column's. */
+  readonly #units: { unit: Unit; count: number; examples: Example[] }[] = [];
   #unit: Unit | undefined;
-  readonly #withUnit: Example[] = [];
+  #withUnit: Example[] = [];
+  #firstBare: Example | undefined;
   #isConverted = false;
   #bracketed = 0;
   /** The first bare number between 0 and 1, and the smallest above 0 that has a per cent sign. */
@@ -76,12 +87,15 @@ export class NumberColumn {
   add(cell: string, row: number): void {
     if (this.#length === this.#values.length) this.#grow();
     const value = SIMPLE.test(cell) ? this.#readSimple(cell, row) : this.#read(cell, row);
+    if (!this.#firstBare && !Number.isNaN(value) && !(this.#marks[this.#length] & HAS_UNIT))
+      this.#firstBare = example(cell, row);
     this.#values[this.#length++] = value;
     if (value > 0 && cell.endsWith("%")) this.#leastPercentage = Math.min(this.#leastPercentage, value);
     else if (value > 0 && value < 1) this.#firstFraction ??= example(cell, row);
   }
 
   finish(): Numbers {
+    this.#dropOtherUnits();
     if (this.#firstFraction && this.#unit?.symbol === "%" && this.#leastPercentage >= FAR_FROM_A_FRACTION) {
       const reason = "may be a share of 1 or a percentage, since other cells have a % sign. Write it with one too.";
       throw this.#refuse(this.#firstFraction, reason);
@@ -97,6 +111,43 @@ export class NumberColumn {
     }
     const unit = this.#settleUnit(values);
     return { values, unit, estimated: this.#placeLevels(values), unreadable: this.#unreadable };
+  }
+
+  #drop(values: Float64Array, isStray: (marks: number) => unknown, examples: Example[]): void {
+    for (let at = 0; at < this.#length; at++) {
+      if (!isStray(this.#marks[at]) || Number.isNaN(values[at])) continue;
+      values[at] = Number.NaN;
+      this.#marks[at] = 0;
+      this.#unreadable.count++;
+    }
+    this.#unreadable.examples = [...this.#unreadable.examples, ...examples]
+      .sort((a, b) => a.row - b.row)
+      .slice(0, EXAMPLES);
+  }
+
+  #dropOtherUnits(): void {
+    const [main, ...others] = this.#units.toSorted((a, b) => b.count - a.count);
+    [this.#unit, this.#withUnit] = [main?.unit, main?.examples ?? []];
+    if (others.length === 0) return;
+    if (
+      !areStrays(
+        others.reduce((sum, { count }) => sum + count, 0),
+        main.count,
+      )
+    )
+      throw this.#mixedUnits();
+    const kept = this.#units.indexOf(main);
+    this.#drop(
+      this.#values,
+      (marks) => marks & HAS_UNIT && marks >> UNIT_SHIFT !== kept,
+      others.flatMap(({ examples }) => examples),
+    );
+  }
+
+  #mixedUnits(): InputError {
+    const [first, second] = this.#units;
+    const reason = `is in ${unitText(second.unit)}, but earlier rows are in ${unitText(first.unit)}. Use one unit for the column.`;
+    return this.#refuse(second.examples[0], reason);
   }
 
   /** Maps give some places `$10–20` and others `$$`. The middle level takes the middle amount, and a sign doubles it. */
@@ -162,14 +213,15 @@ export class NumberColumn {
       return factor === 1 ? unit : named;
     }
     if (unit.kind !== "word" && !this.#isConverted && bare.isNear(labelled, SAME_UNIT_FACTOR)) return unit;
-    if (unit.kind !== "word" || labelled.count > bare.count) {
+    if (areStrays(bare.count, labelled.count)) {
+      this.#drop(values, (marks) => !(marks & HAS_UNIT), [this.#firstBare as Example]);
+      return unit;
+    }
+    if (unit.kind === "word" ? labelled.count > bare.count : !areStrays(labelled.count, bare.count)) {
       const reason = `is in ${unitText(unit)}, and other cells do not say what they are in. Give each cell its unit, or none.`;
       throw this.#refuse(this.#withUnit[0], reason);
     }
-    for (let at = 0; at < values.length; at++) if (this.#marks[at] & HAS_UNIT) values[at] = Number.NaN;
-    const { examples } = this.#unreadable;
-    this.#unreadable.count += Math.max(labelled.count, this.#withUnit.length);
-    this.#unreadable.examples = [...examples, ...this.#withUnit].sort((a, b) => a.row - b.row).slice(0, EXAMPLES);
+    this.#drop(values, (marks) => marks & HAS_UNIT, this.#withUnit);
     return undefined;
   }
 
@@ -211,15 +263,14 @@ export class NumberColumn {
   }
 
   #inColumnUnit(value: number, unit: Unit, cell: string, row: number): number {
-    this.#unit ??= structuredClone(unit);
-    this.#marks[this.#length] |= HAS_UNIT;
-    if (this.#withUnit.length < EXAMPLES) this.#withUnit.push(example(cell, row));
-    const factor = conversion(unit, this.#unit);
+    let at = this.#units.findIndex((known) => conversion(unit, known.unit) !== undefined);
+    if (at < 0) at = this.#units.push({ unit: structuredClone(unit), count: 0, examples: [] }) - 1;
+    if (at === MOST_UNITS) throw this.#mixedUnits();
+    const known = this.#units[at];
+    this.#marks[this.#length] |= HAS_UNIT | (at << UNIT_SHIFT);
+    if (known.count++ < EXAMPLES) known.examples.push(example(cell, row));
+    const factor = conversion(unit, known.unit) as number;
     if (factor === 1) return value;
-    if (factor === undefined) {
-      const reason = `is in ${unitText(unit)}, but earlier rows are in ${unitText(this.#unit)}. Use one unit for the column.`;
-      throw this.#refuse({ row, text: cell }, reason);
-    }
     this.#isConverted = true;
     return tidy(value * factor);
   }

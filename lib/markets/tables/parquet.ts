@@ -4,6 +4,7 @@ import { InputError, LimitError } from "../../core/errors.ts";
 import { whole } from "../../core/wording.ts";
 import { checkExpansion } from "./bytes.ts";
 import { BATCH_CELLS, formatBytes, tooManyColumns, tooManyRows } from "./limits.ts";
+import { converterFor } from "./parquet-types.ts";
 import { cellOf, type Entry, isRecord, recordGrids } from "./records.ts";
 import type { Grid, Reading, Row } from "./types.ts";
 
@@ -91,15 +92,30 @@ function short(float: number): number {
 
 async function readGroup(packed: Uint8Array, group: RowGroup, metadata: FileMetaData): Promise<ArrayLike<unknown>[]> {
   const { start, end } = measure(group);
+  const { children } = parquetSchema(metadata);
+  const converters = new Map(children.map(({ element }) => [element, converterFor(element)]));
+  // Without its annotation, a column comes as it is stored. A nested interval then comes as bytes, and is left out.
+  const schema = metadata.schema.map((element) =>
+    converters.get(element) || element.converted_type === "INTERVAL"
+      ? { ...element, converted_type: undefined, logical_type: undefined }
+      : element,
+  );
   const scan = await parquetScan({
     file: { byteLength: end, slice: (from, to = end) => packed.slice(from - start, to - start).buffer },
-    metadata: { ...metadata, row_groups: [group], num_rows: group.num_rows },
+    metadata: { ...metadata, schema, row_groups: [group], num_rows: group.num_rows },
     compressors,
     useOffsetIndex: false,
   });
   const columns: ArrayLike<unknown>[] = [];
-  for (const column of headings(metadata)) {
-    columns.push(await scan.readColumn({ column, rowStart: 0, rowEnd: Number(group.num_rows) }));
+  for (const [{ name: column }, convert] of converters) {
+    const values = await scan.readColumn({ column, rowStart: 0, rowEnd: Number(group.num_rows) });
+    columns.push(
+      convert
+        ? Array.from(values as ArrayLike<unknown>, (value) =>
+            (value ?? null) === null ? null : convert(value as never),
+          )
+        : values,
+    );
   }
   return columns;
 }

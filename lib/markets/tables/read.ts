@@ -1,7 +1,9 @@
 import { posix } from "node:path";
 import { columnKey } from "../../core/column-key.ts";
 import { InputError } from "../../core/errors.ts";
+import { counted } from "../../core/wording.ts";
 import { Archive } from "./archive.ts";
+import { ownEncoding } from "./bytes.ts";
 import { unflattened } from "./flattened.ts";
 import { openFile } from "./formats.ts";
 import { countWanted, noSuch } from "./header.ts";
@@ -17,6 +19,7 @@ export interface PassedOver {
 /** In an archive, a file with such a name is meant as a table, so a fault in it is not passed over. */
 const TABLE_EXTENSION = /\.(?:csv|tsv|json|jsonl|ndjson|xlsx?|xlsm|parquet)(?:\.gz)?$/i;
 const DOCUMENTATION = /\.(?:md|py|ipynb|r|js|sql|log|ya?ml)$|(?:^|\/)(?:readme|licen[cs]e)[^/]*$/i;
+const MEDIA = /\.(?:jpe?g|png|gif|webp|avif|heic|svg|bmp|tiff?|ico|mp4|mov|webm)$/i;
 /** Names that say nothing of whom a sheet is about. */
 const DEFAULT_SHEET = /^(?:sheet|tabelle|feuil|hoja|blad|planilha|foglio|data|review)\w? ?\d*$/i;
 
@@ -64,7 +67,7 @@ async function* openSheets(found: Grid[], source: TableSource, reading: Reading)
   for (const grid of chosenGrids(grids, reading)) {
     const sheet = isOneOfSeveral ? grid.sheet : undefined;
     const opened = await openGrid(grid, {
-      source: sheet === source.sheet ? source : { ...source, open: () => source.open(), sheet },
+      source: sheet === source.sheet ? source : { ...source, sheet },
       name: sheet && namesItself(grid, grids) ? sheet : stem(reading.file),
       reading: sheet ? { ...reading, file: `${reading.file} [${sheet}]` } : reading,
     });
@@ -85,8 +88,15 @@ async function* openMembers(
   source: TableSource,
   reading: Reading,
 ): AsyncGenerator<Opened | PassedOver> {
-  const members = chosenMembers(archive, source);
+  const all = chosenMembers(archive, source);
+  const members = all.filter((member) => source.member !== undefined || !MEDIA.test(member));
   if (members.length > reading.limits.tables) throw tooManyTables(reading);
+  if (members.length < all.length) {
+    yield {
+      file: source.name,
+      reason: `${counted(all.length - members.length, "picture or film", "pictures and films")} in it`,
+    };
+  }
   for (const member of members) {
     const file = `${source.name}/${member}`;
     const isMeant = source.member !== undefined || TABLE_EXTENSION.test(member);
@@ -96,9 +106,11 @@ async function* openMembers(
     }
     try {
       const inner = { ...reading, file };
-      const grids = await openFile({ name: file, encoding: source.encoding, open: () => archive.read(member) }, inner);
+      const packed = { name: file, encoding: source.encoding, open: () => archive.read(member) };
+      const encoding = await ownEncoding(packed, inner);
+      const grids = await openFile({ ...packed, encoding }, inner);
       if (grids instanceof Archive) throw new InputError("it is a zip inside a zip. Unpack it first.", { file });
-      yield* openSheets(grids, { ...source, open: () => source.open(), member }, inner);
+      yield* openSheets(grids, { ...source, member, encoding }, inner);
     } catch (error) {
       if (isMeant || !(error instanceof InputError)) throw error;
       yield { file, reason: error.reason };
@@ -106,22 +118,28 @@ async function* openMembers(
   }
 }
 
-async function* openTables(source: TableSource, options: ReadOptions): AsyncGenerator<Opened | PassedOver> {
+async function* openTables(
+  given: TableSource,
+  options: ReadOptions,
+  isEncodingShared = false,
+): AsyncGenerator<Opened | PassedOver> {
   const reading: Reading = {
-    file: source.name,
+    isEncodingShared,
+    file: given.name,
     wanted: options.columns ?? [],
     optional: options.optionalColumns ?? [],
-    sheet: source.sheet,
+    sheet: given.sheet,
     limits: { ...TABLE_LIMITS, ...options.limits },
   };
+  const source = { ...given, encoding: await ownEncoding(given, reading) };
   const content = await openFile(source, reading);
   if (!(content instanceof Archive) && source.member !== undefined) {
     throw new InputError('the file is no zip archive. Remove "member".', { file: source.name });
   }
   let count = 0;
-  const all = content instanceof Archive ? openMembers(content, source, reading) : openSheets(content, source, reading);
+  const all = content instanceof Archive ? openMembers(content, given, reading) : openSheets(content, source, reading);
   for await (const found of all) {
-    if (++count > reading.limits.tables) throw tooManyTables(reading);
+    if ("table" in found && ++count > reading.limits.tables) throw tooManyTables(reading);
     yield found;
   }
 }
@@ -131,14 +149,17 @@ function noTable(file: string, [first]: readonly PassedOver[]): InputError {
   return new InputError(reason, { file });
 }
 
-/** Opens every table in a file: each member of a zip, each visible sheet, and each list of nested records. */
+/**
+ * Opens every table in a file: each member of a zip, each visible sheet, and each list of nested records. A table's
+ * `source` keeps the encoding only if its text is not UTF-8.
+ */
 export async function readTables(
   source: TableSource,
   options: Omit<ReadOptions, "columns"> = {},
 ): Promise<{ tables: Table[]; passedOver: PassedOver[] }> {
   const opened: Opened[] = [];
   const passedOver: PassedOver[] = [];
-  for await (const found of openTables(source, options)) {
+  for await (const found of openTables(source, options, true)) {
     if ("table" in found) opened.push(found);
     else passedOver.push(found);
   }
@@ -164,7 +185,8 @@ async function rankTables(source: TableSource, options: ReadOptions): Promise<(O
 /** The best table of each member of a zip, or the best of any other file. It may lack some of the wanted columns. */
 export async function readBestTables(source: TableSource, options: ReadOptions): Promise<Table[]> {
   const tables = (await rankTables(source, options)).map(({ table }) => table);
-  return tables.filter((table) => table === tables.find((other) => other.source.member === table.source.member));
+  const members = new Set<string | undefined>();
+  return tables.filter(({ source: { member } }) => members.size < members.add(member).size);
 }
 
 /** Opens the table that the source names, or else the first that has the wanted columns. The rows stream. */

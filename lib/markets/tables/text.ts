@@ -1,4 +1,4 @@
-import { decodeHTML } from "entities";
+import { decodeHTML, decodeHTMLStrict } from "entities";
 
 /** A copy of a cell. Cells are slices of their batch's text, so keeping one for long would keep all of it in memory. */
 export const detach = (cell: string): string => (cell.length < 13 ? cell : ` ${cell}`.slice(1));
@@ -18,8 +18,14 @@ const GUARDED_DIGITS = /^="(\d+)"$/;
 export const withoutDebris = (text: string): string =>
   hasDebris(text) ? text.replace(ALL_DEBRIS, (character) => (character === "\u00a0" ? " " : "")) : text;
 
+/** Scrapers leave `&amp;` in one row and `&` in the next. Inside a JSON string, a quote must stay escaped. */
+function withoutEntities(cell: string): string {
+  const escaped = /^\s*[[{].*"/s.test(cell) ? cell.replace(/&(?:quot|#0*34|#x22);/gi, '\\"') : cell;
+  return decodeHTMLStrict(escaped).replaceAll("\u00a0", " ");
+}
+
 export function trimCell(cell: string): string {
-  const text = cell.trim();
+  const text = (cell.includes("&") && cell.includes(";") ? withoutEntities(cell) : cell).trim();
   return text[0] === "=" ? text.replace(GUARDED_DIGITS, "$1") : text;
 }
 

@@ -18,7 +18,7 @@ export interface TableSource extends TableChoice {
   /** The file's name, for messages. The format is told from the content. */
   name: string;
   /** Called once for each pass over the file. */
-  open(): AsyncIterable<Uint8Array>;
+  open: () => AsyncIterable<Uint8Array>;
 }
 
 export interface ReadOptions {
@@ -92,4 +92,6 @@ export interface Reading {
   optional: readonly string[];
   sheet?: string;
   limits: TableLimits;
+  /** The encoding was given for a pile of files, and so only for those that are not UTF-8. */
+  isEncodingShared?: boolean;
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { strToU8, zipSync } from "fflate";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { LimitError } from "../../../lib/core/errors.ts";
 import { memorySource, readTable, readTables } from "../../../lib/markets/tables/index.ts";
 import { inlineRow, readAll, workbook } from "./support.ts";
@@ -141,7 +141,37 @@ describe("nested JSON", () => {
   });
 });
 
+describe("a zip of many files", () => {
+  it("is opened once for all its tables, and its pictures are not counted among them", async () => {
+    const names = ["a.csv", "b.csv", "1.jpg", "2.png"];
+    const zip = zipSync(Object.fromEntries(names.map((name) => [name, strToU8("id,name\n1,Swan\n")])));
+    const source = { name: "all.zip", open: vi.fn(memorySource("all.zip", zip).open) };
+    const { tables, passedOver } = await readTables(source, { limits: { tables: 2 } });
+    const passes = source.open.mock.calls.length;
+    for (const table of tables) await readTable(table.source);
+    expect([tables.length, passedOver.length, source.open.mock.calls.length]).toEqual([2, 1, passes]);
+  });
+
+  it("keeps an encoding for the files that are not UTF-8, and no other", async () => {
+    const text = "id,name\n1,Café Müller\n";
+    const zip = zipSync({ "new.csv": Buffer.from(text), "old.csv": Buffer.from(text, "latin1") });
+    const files = [zip, Buffer.from(text), Buffer.from(text, "latin1")];
+    const read = files.map((bytes) => readTables({ ...memorySource("f", bytes), encoding: "windows-1252" }));
+    const tables = (await Promise.all(read)).flatMap(({ tables }) => tables);
+    expect(tables.map(({ top }) => top[0].cells[1])).toEqual(Array(4).fill("Café Müller"));
+    expect(tables.map(({ source }) => source.encoding)).toEqual([undefined, "windows-1252", undefined, "windows-1252"]);
+  });
+});
+
 describe("Parquet", () => {
+  it("keeps every digit of a decimal, and reads intervals and times of day", async () => {
+    expect((await readAll(fixture("typed.parquet"))).cells).toEqual([
+      ["12345678901234567890123", "-0.05", "90 min", "15:00:00"],
+      ["12345678901234567890124", "120.5", "2 days", "07:30:15"],
+      ["", "", "3 months", ""],
+    ]);
+  });
+
   it("reads each type and codec, across row groups", async () => {
     expect((await readAll(fixture("flat.parquet"))).cells).toEqual([
       ["9007199254740993", "Café Müller", "4.1", "89.5", "true", "2024-03-05", "2024-03-05T14:30:00.000Z"],
