@@ -2,6 +2,7 @@ import { CorruptDataError, FormatTooNewError } from "../../core/errors.ts";
 import { pageOf } from "../../core/paging.ts";
 import { openSnapshot } from "../../core/snapshot.ts";
 import type { MarketReport } from "../../markets/indexing/report.ts";
+import { announcedId, endedUploads, pendingUploads } from "../../markets/service/adding/upload-queue.ts";
 import { REPORT_FORMAT } from "../../markets/service/layout.ts";
 import {
   MARKETS,
@@ -11,7 +12,6 @@ import {
   type Upload,
 } from "../../markets/service/market-record.ts";
 import { noSuchMarket, readVersionFile } from "../../markets/service/served.ts";
-import { announcedId, endedUploads, pendingUploads } from "../../markets/service/upload-queue.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { outwaitVersions } from "../../platform/recent.ts";
 import type { MarketStatus, MarketSummary, MarketVersion } from "./schemas.ts";

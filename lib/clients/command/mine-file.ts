@@ -2,7 +2,7 @@ import { pipeline } from "node:stream/promises";
 import { InputError, LimitError } from "../../core/errors.ts";
 import { counted, whole } from "../../core/wording.ts";
 import { createMiner, type Miner, type Polarity, type Review, type ReviewSpec } from "../../markets/reviews/index.ts";
-import { readBytes, readText } from "../../markets/tables/bytes.ts";
+import { readBytes, readText } from "../../markets/tables/formats/bytes.ts";
 import { columnKey, fileSource, htmlToText, type TableSource } from "../../markets/tables/index.ts";
 import { TABLE_LIMITS } from "../../markets/tables/limits.ts";
 import { say } from "./terminal.ts";

@@ -2,7 +2,7 @@ import type * as z from "zod";
 import { InputError, LimitError } from "../../core/errors.ts";
 import { didYouMean } from "../../core/suggest.ts";
 import { readBoolean } from "../../core/yes-no.ts";
-import { decodeText } from "../tables/bytes.ts";
+import { decodeText } from "../tables/formats/bytes.ts";
 import { type MarketDefinition, marketDefinitionSchema } from "./definition.ts";
 import { type JsonSchema, marketJsonSchema } from "./json-schema.ts";
 import { MAX_MARKET_FILE_BYTES } from "./limits.ts";

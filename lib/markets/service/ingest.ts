@@ -3,6 +3,7 @@ import type { Delivery } from "../../platform/consumer.ts";
 import { BlobChangedError, type Platform } from "../../platform/platform.ts";
 import { UNCHANGED } from "../../platform/records.ts";
 import { prepareMarket } from "../indexing/prepare.ts";
+import { abandonment, secondsToQuiet, takeTurns } from "./adding/next-upload.ts";
 import {
   buildStep,
   type CheckMessage,
@@ -17,7 +18,6 @@ import {
 import { findInputs, type Inputs } from "./inputs.ts";
 import { type BuildId, versionKey, workKey } from "./layout.ts";
 import { isInProgress, type Manifest, type MarketRecord, marketKey, type Upload } from "./market-record.ts";
-import { abandonment, secondsToQuiet, takeTurns } from "./next-upload.ts";
 import { noticeSyncedFiles } from "./uploads.ts";
 
 const PROGRESS_EVERY_MS = 1000;

@@ -4,13 +4,13 @@ import { BlobChangedError, type BlobInfo, type Platform } from "../../platform/p
 import type { PrepareOptions } from "../indexing/types.ts";
 import { withFilesListed } from "../market-file/files.ts";
 import { MAX_MARKET_FILE_BYTES, namedFiles, parseMarketFile } from "../market-file/index.ts";
-import { type DefinedFiles, withAddition, withEarlierAdditions } from "./added-reviews.ts";
+import { type DefinedFiles, withAddition, withEarlierAdditions } from "./adding/added-reviews.ts";
+import { announcedId } from "./adding/upload-queue.ts";
 import { syncedFolder } from "./layout.ts";
 import { MISSING_NAMED } from "./limits.ts";
 import type { InputFiles, MarketRecord, Upload } from "./market-record.ts";
 import { announcedFiles, type Folder, folderOf, keptFolders, openStored, syncedFiles } from "./stored-files.ts";
 import { lookAtSynced } from "./synced-folder.ts";
-import { announcedId } from "./upload-queue.ts";
 
 const SYNCED_MARKET_FILES = ["market.yaml", "market.yml", "market.json"];
 

@@ -1,7 +1,7 @@
 import type { Platform } from "../../platform/platform.ts";
+import { announcedId } from "./adding/upload-queue.ts";
 import { announcedFolders, dataFolder } from "./layout.ts";
 import { GRACE_MS, isInProgress, marketKey } from "./market-record.ts";
-import { announcedId } from "./upload-queue.ts";
 import { keptVersions } from "./versions.ts";
 
 // Both list first and read the record second. An upload is recorded before any of its files exists, so a listed

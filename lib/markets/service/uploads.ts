@@ -4,13 +4,13 @@ import { newId } from "../../platform/ids.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { UNCHANGED } from "../../platform/records.ts";
 import type { Encoding } from "../tables/encodings.ts";
+import { announcedId, isAddition, pendingUploads, servedInputs, withNewUpload } from "./adding/upload-queue.ts";
 import { finishDeletion } from "./delete-market.ts";
 import { announcedKey } from "./layout.ts";
 import { MAX_FILE_NAMES_BYTES, MISSING_NAMED } from "./limits.ts";
 import { anyMarketKey, type InputFiles, type MarketRecord, marketKey } from "./market-record.ts";
 import { noSuchMarket } from "./served.ts";
 import { lookAtSynced, restoredAt } from "./synced-folder.ts";
-import { announcedId, isAddition, pendingUploads, servedInputs, withNewUpload } from "./upload-queue.ts";
 import { refuseIfChanged } from "./versions.ts";
 
 export interface AnnouncedFile {

@@ -2,10 +2,10 @@ import { ConflictError, NotFoundError } from "../../core/errors.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { outwaitReaders } from "../../platform/recent.ts";
 import { UNCHANGED } from "../../platform/records.ts";
+import { endedUploads, servedInputs } from "./adding/upload-queue.ts";
 import { MAX_EARLIER_VERSIONS } from "./limits.ts";
 import { GRACE_MS, type Manifest, type MarketRecord, marketKey } from "./market-record.ts";
 import { noSuchMarket } from "./served.ts";
-import { endedUploads, servedInputs } from "./upload-queue.ts";
 
 /** The version that is served, and those that can be brought back. */
 export const keptVersions = (record: MarketRecord | undefined): Manifest[] => [

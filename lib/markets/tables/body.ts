@@ -2,9 +2,9 @@ import { columnKey } from "../../core/column-key.ts";
 import { InputError, LimitError } from "../../core/errors.ts";
 import { isUnit } from "../../core/units.ts";
 import { whole } from "../../core/wording.ts";
+import { cleanCell, detach, trimCell } from "./cells/text.ts";
 import { cellTooLong, tooManyRows } from "./limits.ts";
 import { RowsAbove } from "./summary-rows.ts";
-import { cleanCell, detach, trimCell } from "./text.ts";
 import type { Grid, Reading, Row, Skipped, SkipReason } from "./types.ts";
 
 const EXAMPLES = 3;

@@ -2,7 +2,7 @@ import { columnKey } from "../../core/column-key.ts";
 import { InputError } from "../../core/errors.ts";
 import { didYouMean } from "../../core/suggest.ts";
 import { quoted } from "../../core/wording.ts";
-import { parseDate } from "./dates.ts";
+import { parseDate } from "./cells/dates.ts";
 import { HEADER_SEARCH_ROWS } from "./limits.ts";
 import type { Row } from "./types.ts";
 

@@ -1,7 +1,7 @@
 /* Tells totals and footnotes from records, by how they compare with the records above them. */
 
 import { parseNumber, valueWith } from "../../core/numbers.ts";
-import { isMissing } from "./text.ts";
+import { isMissing } from "./cells/text.ts";
 import type { Row } from "./types.ts";
 
 const SUM = "totals?|totale|totaal|totaux|sum|summe|gesamt|suma|soma|somme";

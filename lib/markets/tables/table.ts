@@ -1,8 +1,8 @@
 import { Body } from "./body.ts";
-import { shownDecimalMark } from "./decimal-marks.ts";
+import { shownDecimalMark } from "./cells/decimal-marks.ts";
+import { cleanCell } from "./cells/text.ts";
 import { findColumn, findHeader, missingColumn, nameColumns } from "./header.ts";
 import { HEADER_SEARCH_ROWS, inBatches, tooManyColumns } from "./limits.ts";
-import { cleanCell } from "./text.ts";
 import type { Grid, Reading, Row, Table } from "./types.ts";
 
 type Origin = Pick<Table, "source" | "name"> & { reading: Reading };

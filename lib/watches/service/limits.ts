@@ -11,10 +11,6 @@ export const WATCH_LIMITS = {
   followedItems: 500,
   /** @limit Rivals followed for each item. */
   followedRanks: 50,
-  /** @limit The shortest time between runs, in milliseconds, since the scheduler looks once a minute. */
-  shortestIntervalMs: 60_000,
-  /** @limit The longest time between runs, in milliseconds. */
-  longestIntervalMs: 366 * 24 * 3600_000,
   /** Lambda's guard against endless chains is off for crawls. A day's crawl takes about 300 steps. */
   crawlSteps: 500,
   /** @limit Runs that a watch keeps. */

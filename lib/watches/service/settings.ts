@@ -2,11 +2,11 @@ import * as z from "zod";
 import { rankingSchema } from "../../markets/engine/schemas/answers.ts";
 import { narrowingSchema } from "../../markets/engine/schemas/narrowing.ts";
 import { nameSchema } from "../../platform/ids.ts";
+import { intervalSchema } from "../../platform/interval.ts";
 import { sendAtSchema } from "../alerts/calendar.ts";
 import { routeOf } from "../crawler/addresses.ts";
 import { crawlSettingsSchema, webAddressSchema } from "../crawler/settings.ts";
 import { REPORTABLE_REASONS } from "../pages/set-aside-reasons.ts";
-import { intervalSchema } from "./interval.ts";
 import { WATCH_LIMITS } from "./limits.ts";
 
 export { withScheme } from "../../core/urls.ts";

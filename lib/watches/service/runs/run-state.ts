@@ -1,8 +1,8 @@
 import type { Failure } from "../../../platform/failure.ts";
+import { intervalMs } from "../../../platform/interval.ts";
 import type { Platform } from "../../../platform/platform.ts";
 import { UNCHANGED } from "../../../platform/records.ts";
 import { siteOf } from "../../crawler/addresses.ts";
-import { intervalMs } from "../interval.ts";
 import {
   type ActiveRun,
   type Claimable,

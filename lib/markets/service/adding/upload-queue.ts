@@ -1,8 +1,8 @@
-import { LimitError } from "../../core/errors.ts";
-import { counted } from "../../core/wording.ts";
-import { newId } from "../../platform/ids.ts";
-import type { Platform } from "../../platform/platform.ts";
-import { MAX_QUEUED } from "./limits.ts";
+import { LimitError } from "../../../core/errors.ts";
+import { counted } from "../../../core/wording.ts";
+import { newId } from "../../../platform/ids.ts";
+import type { Platform } from "../../../platform/platform.ts";
+import { MAX_QUEUED } from "../limits.ts";
 import {
   type EndedUpload,
   GRACE_MS,
@@ -10,7 +10,7 @@ import {
   isInProgress,
   type MarketRecord,
   type Upload,
-} from "./market-record.ts";
+} from "../market-record.ts";
 
 /*
  * A market builds one upload at a time. A market file replaces any upload that has one, but added reviews are never

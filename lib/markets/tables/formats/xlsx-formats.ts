@@ -1,5 +1,5 @@
-import { parseNumber, tidy } from "../../core/numbers.ts";
-import { fromSerialDay } from "./dates.ts";
+import { parseNumber, tidy } from "../../../core/numbers.ts";
+import { fromSerialDay } from "../cells/dates.ts";
 
 /** Turns a number as a workbook stores it into text that keeps what its format means, and all of its precision. */
 export type NumberFormat = (stored: string) => string;

@@ -1,4 +1,4 @@
-import { parseNumber, type WrittenNumber } from "../../core/numbers.ts";
+import { parseNumber, type WrittenNumber } from "../../../core/numbers.ts";
 import { parsePriceRange } from "./price-range.ts";
 
 const ROUND_A_PRICE = /^(?:from|start(?:s|ing) (?:at|from)|ab|desde|dès|[aà] partir de|vanaf|da) |\*$/gi;

@@ -1,10 +1,10 @@
-import { InputError, LimitError } from "../../core/errors.ts";
-import { whole } from "../../core/wording.ts";
+import { InputError, LimitError } from "../../../core/errors.ts";
+import { whole } from "../../../core/wording.ts";
+import type { Grid, Reading } from "../types.ts";
 import { pythonAsJson } from "./flattened.ts";
 import { type Element, ListSplitter } from "./json-lists.ts";
 import { recordsOf } from "./json-shapes.ts";
 import { type Entry, namesReviews, recordGrids } from "./records.ts";
-import type { Grid, Reading } from "./types.ts";
 
 /** A wrapper's own fields are read up to this length, if its reviews begin within the second. A longer one streams. */
 const [WRAPPED_REVIEWS, WRAPPED_OTHER] = [16_000_000, 500_000];

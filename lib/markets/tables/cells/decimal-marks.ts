@@ -1,4 +1,4 @@
-import { type DecimalMark, parseNumber } from "../../core/numbers.ts";
+import { type DecimalMark, parseNumber } from "../../../core/numbers.ts";
 
 /** A bare `38,40` may be a list of sizes. Lists rise, so `8,8` and `9,1` are numbers. */
 function mayBeList(cell: string): boolean {

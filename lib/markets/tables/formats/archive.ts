@@ -1,9 +1,9 @@
 import { type Entry, fromBufferPromise, getFileNameLowLevel, type ZipFile } from "yauzl";
-import { InputError, LimitError } from "../../core/errors.ts";
-import { whole } from "../../core/wording.ts";
+import { InputError, LimitError } from "../../../core/errors.ts";
+import { whole } from "../../../core/wording.ts";
+import { formatBytes } from "../limits.ts";
+import type { Reading } from "../types.ts";
 import { checkExpansion } from "./bytes.ts";
-import { formatBytes } from "./limits.ts";
-import type { Reading } from "./types.ts";
 
 /** Folders, hidden files, and what macOS, Windows and Office leave beside a user's files. */
 const JUNK = /\/$|(?:^|\/)(?:__MACOSX\/|\.[^./]|~\$|(?:thumbs\.db|desktop\.ini)$)/i;

@@ -1,9 +1,9 @@
-import { CompsetError } from "../../core/errors.ts";
-import type { Failure } from "../../platform/failure.ts";
-import { BlobChangedError, type Platform } from "../../platform/platform.ts";
-import { UNCHANGED } from "../../platform/records.ts";
-import { findInputs } from "./inputs.ts";
-import { GRACE_MS, type MarketRecord, marketKey, type Upload } from "./market-record.ts";
+import { CompsetError } from "../../../core/errors.ts";
+import type { Failure } from "../../../platform/failure.ts";
+import { BlobChangedError, type Platform } from "../../../platform/platform.ts";
+import { UNCHANGED } from "../../../platform/records.ts";
+import { findInputs } from "../inputs.ts";
+import { GRACE_MS, type MarketRecord, marketKey, type Upload } from "../market-record.ts";
 import { announcedId, endedUploads, isAddition, pendingUploads, servedInputs, withUpload } from "./upload-queue.ts";
 
 /** After this, a hand-synced folder that is still not whole counts as failed, until its next file arrives. */

@@ -1,6 +1,6 @@
-import { columnKey } from "../../core/column-key.ts";
+import { columnKey } from "../../../core/column-key.ts";
+import type { Grid, Reading, Row, Table } from "../types.ts";
 import { type Entry, namesReviews, recordGrids } from "./records.ts";
-import type { Grid, Reading, Row, Table } from "./types.ts";
 
 /* A table whose rows hold lists is read as the nested records that it was made from. */
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { WATCH_LIMITS } from "./limits.ts";
+import { LONGEST_INTERVAL_MS, SHORTEST_INTERVAL_MS } from "./limits.ts";
 
 const UNITS: [name: RegExp, milliseconds: number][] = [
   [/^(m|mins?|minutes?)$/, 60_000],
@@ -20,6 +20,6 @@ export const intervalSchema = z
   .trim()
   .max(20)
   .refine(
-    (text) => intervalMs(text) >= WATCH_LIMITS.shortestIntervalMs && intervalMs(text) <= WATCH_LIMITS.longestIntervalMs,
+    (text) => intervalMs(text) >= SHORTEST_INTERVAL_MS && intervalMs(text) <= LONGEST_INTERVAL_MS,
     "Give a time from a minute to a year, such as 30m, 6h, 1d or 2w.",
   );

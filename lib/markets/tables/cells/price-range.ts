@@ -1,5 +1,5 @@
-import { parseNumber, plainDigits, tidy, type WrittenNumber } from "../../core/numbers.ts";
-import { conversion } from "../../core/units.ts";
+import { parseNumber, plainDigits, tidy, type WrittenNumber } from "../../../core/numbers.ts";
+import { conversion } from "../../../core/units.ts";
 
 const END = String.raw`([^\d-]{0,5}?)(\d(?:[\d.,' ]{0,15}\d)?)([^\d-]{0,20}?)`;
 const RANGE = new RegExp(`^${END}(?: ?[-—~] ?| to )${END}$`);

@@ -1,9 +1,9 @@
 import { StringDecoder } from "node:string_decoder";
 import { Parser } from "htmlparser2";
-import { LimitError } from "../../core/errors.ts";
+import { LimitError } from "../../../core/errors.ts";
+import { cellTooLong } from "../limits.ts";
+import type { Reading } from "../types.ts";
 import type { Archive } from "./archive.ts";
-import { cellTooLong } from "./limits.ts";
-import type { Reading } from "./types.ts";
 
 export interface XmlVisitor {
   open?(tag: string, attributes: Record<string, string>): void;

@@ -1,10 +1,10 @@
 import Papa from "papaparse";
-import { InputError, LimitError } from "../../core/errors.ts";
-import { quoted, whole } from "../../core/wording.ts";
-import { countWanted } from "./header.ts";
-import { HEADER_SEARCH_ROWS, tooManyColumns } from "./limits.ts";
-import { withoutDebris } from "./text.ts";
-import type { Grid, Reading, Row } from "./types.ts";
+import { InputError, LimitError } from "../../../core/errors.ts";
+import { quoted, whole } from "../../../core/wording.ts";
+import { withoutDebris } from "../cells/text.ts";
+import { countWanted } from "../header.ts";
+import { HEADER_SEARCH_ROWS, tooManyColumns } from "../limits.ts";
+import type { Grid, Reading, Row } from "../types.ts";
 
 const SEPARATORS = ["\t", ";", ",", "|"];
 const SMALL_PIECE = 512;

@@ -1,6 +1,6 @@
-import { readBoolean } from "../../core/yes-no.ts";
+import { readBoolean } from "../../../core/yes-no.ts";
+import type { Table } from "../types.ts";
 import { isMissing } from "./text.ts";
-import type { Table } from "./types.ts";
 
 const CODE = /^[A-Z]{2,5}$/;
 const NAMES_REGION = /regi[oó]n|continent|country|market|territory|zone/i;

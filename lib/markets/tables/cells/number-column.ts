@@ -1,13 +1,13 @@
-import { InputError } from "../../core/errors.ts";
-import { type DecimalMark, isOpen, tidy } from "../../core/numbers.ts";
-import { conversion, groupsWithPoint, readUnit, type Unit, unitText } from "../../core/units.ts";
-import { quoted } from "../../core/wording.ts";
+import { InputError } from "../../../core/errors.ts";
+import { type DecimalMark, isOpen, tidy } from "../../../core/numbers.ts";
+import { conversion, groupsWithPoint, readUnit, type Unit, unitText } from "../../../core/units.ts";
+import { quoted } from "../../../core/wording.ts";
+import { MAX_UNREADABLE_SHARE } from "../limits.ts";
+import type { Table } from "../types.ts";
 import { parseAmount } from "./amounts.ts";
 import { Extent, sizesSay } from "./decimal-marks.ts";
-import { MAX_UNREADABLE_SHARE } from "./limits.ts";
 import { PRICE_SIGNS, priceLevel } from "./price-range.ts";
 import { detach, isMissing } from "./text.ts";
-import type { Table } from "./types.ts";
 
 interface Example {
   row: number;

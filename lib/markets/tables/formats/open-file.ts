@@ -1,9 +1,9 @@
-import { InputError } from "../../core/errors.ts";
+import { InputError } from "../../../core/errors.ts";
+import type { Grid, Reading, TableSource } from "../types.ts";
 import { Archive } from "./archive.ts";
 import { readBytes, readText } from "./bytes.ts";
 import { csvGrid } from "./csv.ts";
 import { jsonGrids, looksLikeJson } from "./json.ts";
-import type { Grid, Reading, TableSource } from "./types.ts";
 import { isWorkbook, workbookGrids } from "./xlsx.ts";
 
 const SAMPLE_LENGTH = 256 * 1024;

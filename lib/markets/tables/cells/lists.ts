@@ -1,7 +1,7 @@
-import { pythonAsJson } from "./flattened.ts";
+import { pythonAsJson } from "../formats/flattened.ts";
+import type { Table } from "../types.ts";
 import { missingIn } from "./missing.ts";
 import { isMissing } from "./text.ts";
-import type { Table } from "./types.ts";
 
 /** In order of precedence: with semicolons or bars between values, a comma is part of one. */
 const SEPARATORS = ["\n", "|", ";", "•", "·", ","];

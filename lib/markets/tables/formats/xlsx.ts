@@ -1,9 +1,9 @@
 import { posix } from "node:path";
-import { LimitError } from "../../core/errors.ts";
+import { LimitError } from "../../../core/errors.ts";
+import { detach } from "../cells/text.ts";
+import { cellTooLong, tooManyColumns } from "../limits.ts";
+import type { Grid, Reading, Row } from "../types.ts";
 import type { Archive } from "./archive.ts";
-import { cellTooLong, tooManyColumns } from "./limits.ts";
-import { detach } from "./text.ts";
-import type { Grid, Reading, Row } from "./types.ts";
 import { Workbook } from "./workbook.ts";
 import { type NumberFormat, numberFormat } from "./xlsx-formats.ts";
 

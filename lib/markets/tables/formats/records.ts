@@ -1,9 +1,9 @@
-import { columnKey } from "../../core/column-key.ts";
-import { InputError, LimitError } from "../../core/errors.ts";
-import { whole } from "../../core/wording.ts";
-import { countWanted } from "./header.ts";
-import { inBatches, tooManyColumns, tooManyTables } from "./limits.ts";
-import type { Grid, Reading, Row } from "./types.ts";
+import { columnKey } from "../../../core/column-key.ts";
+import { InputError, LimitError } from "../../../core/errors.ts";
+import { whole } from "../../../core/wording.ts";
+import { countWanted } from "../header.ts";
+import { inBatches, tooManyColumns, tooManyTables } from "../limits.ts";
+import type { Grid, Reading, Row } from "../types.ts";
 
 /** A record of JSON or Parquet, with the path of the list that it lies in. */
 export interface Entry {

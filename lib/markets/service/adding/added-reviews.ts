@@ -1,17 +1,17 @@
 import { posix } from "node:path";
-import { CompsetError, ConflictError, LimitError } from "../../core/errors.ts";
-import { counted } from "../../core/wording.ts";
-import type { Platform } from "../../platform/platform.ts";
-import { withAddedReviews } from "../draft/added-reviews.ts";
-import { type Market, openMarket } from "../engine/index.ts";
-import { openCheckpoint } from "../indexing/checkpoint.ts";
-import type { MarketDefinition, ReviewEntry, ReviewsDefinition } from "../market-file/definition.ts";
-import { columnsOf, entriesOf, namedFiles, writingColumns } from "../market-file/files.ts";
-import { MAX_FILES } from "../market-file/limits.ts";
-import { versionKey } from "./layout.ts";
-import type { Manifest, MarketRecord, Upload } from "./market-record.ts";
-import { readVersionFile } from "./served.ts";
-import { announcedFiles, type Folder, keptFolders, openStored } from "./stored-files.ts";
+import { CompsetError, ConflictError, LimitError } from "../../../core/errors.ts";
+import { counted } from "../../../core/wording.ts";
+import type { Platform } from "../../../platform/platform.ts";
+import { withAddedReviews } from "../../draft/added-reviews.ts";
+import { type Market, openMarket } from "../../engine/index.ts";
+import { openCheckpoint } from "../../indexing/checkpoint.ts";
+import type { MarketDefinition, ReviewEntry, ReviewsDefinition } from "../../market-file/definition.ts";
+import { columnsOf, entriesOf, namedFiles, writingColumns } from "../../market-file/files.ts";
+import { MAX_FILES } from "../../market-file/limits.ts";
+import { versionKey } from "../layout.ts";
+import type { Manifest, MarketRecord, Upload } from "../market-record.ts";
+import { readVersionFile } from "../served.ts";
+import { announcedFiles, type Folder, keptFolders, openStored } from "../stored-files.ts";
 import { announcedId, servedInputs } from "./upload-queue.ts";
 
 /** A market's definition, and the folders that hold the files that it names. */

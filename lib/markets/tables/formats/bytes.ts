@@ -1,9 +1,9 @@
 import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
-import { InputError, LimitError } from "../../core/errors.ts";
-import { formatBytes } from "./limits.ts";
-import type { Reading, TableSource } from "./types.ts";
+import { InputError, LimitError } from "../../../core/errors.ts";
+import { formatBytes } from "../limits.ts";
+import type { Reading, TableSource } from "../types.ts";
 
 const CHUNK_BYTES = 64 * 1024;
 

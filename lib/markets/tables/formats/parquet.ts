@@ -1,12 +1,12 @@
 import { type FileMetaData, parquetMetadata, parquetScan, parquetSchema, type RowGroup } from "hyparquet";
 import { compressors } from "hyparquet-compressors";
-import { InputError, LimitError } from "../../core/errors.ts";
-import { whole } from "../../core/wording.ts";
+import { InputError, LimitError } from "../../../core/errors.ts";
+import { whole } from "../../../core/wording.ts";
+import { BATCH_CELLS, formatBytes, tooManyColumns, tooManyRows } from "../limits.ts";
+import type { Grid, Reading, Row } from "../types.ts";
 import { checkExpansion } from "./bytes.ts";
-import { BATCH_CELLS, formatBytes, tooManyColumns, tooManyRows } from "./limits.ts";
 import { converterFor } from "./parquet-types.ts";
 import { cellOf, type Entry, isRecord, recordGrids } from "./records.ts";
-import type { Grid, Reading, Row } from "./types.ts";
 
 type Bytes = () => AsyncIterable<Buffer>;
 
