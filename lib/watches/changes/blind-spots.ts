@@ -17,6 +17,8 @@ export function followBlindSpots(
     const spell = spells.get(spot.url) ?? { since: now, runs: 0, isTold: isOld };
     return spot.expected ? spot : { ...spot, spell: prolonged(spell, now) };
   });
+  // The latest trouble comes first, since a headline names only one.
+  blindSpots.sort((a, b) => (b.spell?.since ?? -1) - (a.spell?.since ?? -1));
   const unseen = blindSpots.map(({ spell, ...spot }) => ({
     ...spot,
     since: spell && new Date(spell.since).toISOString(),

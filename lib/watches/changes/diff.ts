@@ -4,7 +4,7 @@ import { relinked, withoutQuery } from "../pages/files.ts";
 import { type FileLink, MAIN, type Page, sameSource } from "../pages/page.ts";
 import { type Changes, noChanges } from "../pages/report.ts";
 import type { SetAsideReason } from "../pages/set-aside-reasons.ts";
-import { NOTICE_LENGTH, sharesNothing } from "../pages/template.ts";
+import { NOTICE_LENGTH, sharesNothing, Template, wordingOf } from "../pages/template.ts";
 import { countOf, textLength } from "../pages/text.ts";
 import { followBlindSpots } from "./blind-spots.ts";
 import { type Edit, type EditedPage, listEdits } from "./edits.ts";
@@ -35,6 +35,9 @@ export interface DiffOptions {
 
 const nameOf = ({ url, title }: Page) => ({ url, title });
 const byAddress = (a: { url: string }, b: { url: string }): number => (a.url < b.url ? -1 : 1);
+
+const startPageOf = (site: Crawl): Page =>
+  site.pages.find(({ url }) => plainAddress(url) === plainAddress(site.url)) ?? site.pages[0];
 
 const isDown = ({ state, pages, gone }: Crawl): boolean =>
   state === "unreachable" || state === "blocked" || pages.length + gone.length === 0;
@@ -69,9 +72,25 @@ function isHoldingPage(baseline: Crawl, crawl: Crawl, hasLasted: boolean): boole
   return baseline.pages.every((old) => answered.has(old.url) && left.every(isStrangeTo(old)));
 }
 
+/** Whether the baseline was taken during an outage: its start page and most others had one notice where they now have content. */
+function wasOutage(baseline: Crawl, crawl: Crawl): boolean {
+  const current = new Map(crawl.pages.map((page) => [page.url, page]));
+  const changed = baseline.pages.filter(({ url, fingerprint }) => current.get(url)?.fingerprint !== fingerprint);
+  const most = Math.max(1, baseline.pages.length / 2);
+  if (changed.length <= most) return false;
+  const template = new Template(crawl.pages);
+  const noticeOf = (former: Page): string => {
+    const page = current.get(former.url);
+    const notice = page && template.noticeOn(page, former);
+    return notice ? wordingOf(notice) : "";
+  };
+  const onStartPage = noticeOf(startPageOf(baseline));
+  return onStartPage !== "" && changed.filter((former) => noticeOf(former) === onStartPage).length > most;
+}
+
 /** Those that the start page links to come first, in its order, and then those with the most links. */
 function byProminence(pages: Page[], site: Crawl): Page[] {
-  const start = site.pages.find(({ url }) => plainAddress(url) === plainAddress(site.url)) ?? site.pages[0];
+  const start = startPageOf(site);
   const places = new Map(start?.links.map((link, at) => [link, at]));
   const links = countOf(pages.length > 1 ? site.pages.flatMap((page) => page.links) : []);
   const placeOf = ({ url }: Page) => places.get(url) ?? places.size;
@@ -122,7 +141,7 @@ export function diffCrawls(baseline: Crawl | undefined, crawl: Crawl, options: D
   changes.needsBrowser = crawl.pages.filter(({ condition }) => condition === "needs-browser").map(({ url }) => url);
   const status = { state: crawl.state, reasons: crawl.reasons };
   const { blindSpots, unseen: missed } = followBlindSpots(baseline, crawl, now);
-  if (!baseline || isDown(baseline)) {
+  if (!baseline || isDown(baseline) || wasOutage(baseline, crawl)) {
     changes.unseen = isDown(crawl) ? [] : missed;
     return { changes, baseline: { ...crawl, blindSpots }, status, compared: 0 };
   }

@@ -7,6 +7,7 @@ import { countOf, groupBy, textLength } from "../pages/text.ts";
 import { folderOf, isSignIn, stemOf, tidyAddress } from "./addresses.ts";
 import { isVariantOf } from "./copies.ts";
 import type { Frontier } from "./frontier.ts";
+import { CRAWLER_LIMITS } from "./limits.ts";
 import { countAsFailed, outagePages } from "./outage-notices.ts";
 import { addAlias } from "./page-index.ts";
 import type { CrawlSettings } from "./settings.ts";
@@ -83,8 +84,6 @@ function noteShortfalls(state: CrawlState, settings: CrawlSettings): void {
   if (state.stopped) fallShort(state, "stopped", state.stopped.reason);
 }
 
-/** Of the pages that are closed to Compset and were never watched, a report lists this many. */
-const MAX_EXPECTED = 100;
 /** Frames from these hosts hold no text to watch. */
 const MEDIA_HOST = /youtu|vimeo|wistia|spotify|soundcloud|openstreetmap|maps|facebook|instagram|captcha|googletag/;
 
@@ -102,7 +101,7 @@ function blindSpotsOf(state: CrawlState, settings: CrawlSettings, frontier: Fron
     else if (blindSpot) note(url, blindSpot, settings.browser === "never" && !page.format && page.condition === "ok");
     if (url === state.home && isSignIn(new URL(url)) && !isSignIn(new URL(settings.url)))
       note(url, `${settings.url} asks visitors to sign in.`, false);
-    for (const link of spots.size < MAX_EXPECTED ? (page.nofollow ? page.links : page.nofollowLinks) : [])
+    for (const link of spots.size < CRAWLER_LIMITS.closedPages ? (page.nofollow ? page.links : page.nofollowLinks) : [])
       if (frontier.leadsFurther([link])) note(link, `${link} is linked only with nofollow.`, true);
     // A page with little else to say is there for its frame.
     const foreign = frames.find((frame) => !frontier.isOnSite(new URL(frame)) && !MEDIA_HOST.test(frame));
@@ -113,14 +112,16 @@ function blindSpotsOf(state: CrawlState, settings: CrawlSettings, frontier: Fron
   const limit = state.stopped?.reason ?? state.reasons.get("limit") ?? "The crawl did not reach it.";
   for (const url of state.unfetched) if (baseline.has(url) && !state.pages.has(url)) note(url, limit);
   const kinds = groupBy(spots.values(), ({ expected = false }) => expected);
-  return [...(kinds.get(false) ?? []), ...(kinds.get(true) ?? []).slice(0, MAX_EXPECTED)];
+  return [...(kinds.get(false) ?? []), ...(kinds.get(true) ?? []).slice(0, CRAWLER_LIMITS.closedPages)];
 }
 
 /** Gives a catalogue's offers the currency that the shop states, or else that they had, or else that its pages use most. */
 function fillCurrencies({ pages, currency }: CrawlState, baseline: Baseline): void {
   const listed = [...pages.values()].filter(({ format }) => format === "catalogue");
   if (listed.length === 0) return;
-  const used = countOf([...pages.values()].flatMap(({ offers }) => offers.flatMap((offer) => offer.currency ?? [])));
+  const used = countOf(
+    [...pages.values(), ...baseline.values()].flatMap(({ offers }) => offers.flatMap((offer) => offer.currency ?? [])),
+  );
   const [usual] = [...used].sort((a, b) => b[1] - a[1])[0] ?? [];
   for (const { url, offers } of listed)
     for (const offer of offers) offer.currency ??= currency ?? baseline.get(url)?.offers[0]?.currency ?? usual;

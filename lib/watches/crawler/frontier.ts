@@ -88,7 +88,7 @@ export class Frontier {
   addFrames(links: string[], depth: number): void {
     for (const link of links) {
       const url = new URL(tidyAddress(link));
-      if (this.isOnSite(url)) this.state.framed.add(pathOf(url));
+      if (this.isOnSite(url) && this.state.framed.size < CRAWLER_LIMITS.addresses) this.state.framed.add(pathOf(url));
       this.considered.delete(link);
     }
     this.addLinks(links, { depth });
@@ -165,7 +165,7 @@ export class Frontier {
         getDomain(url, PRIVATE) === (getDomain(this.home.href, PRIVATE) ?? "");
       if (!isOwn || depth > this.settings.maxDepth) continue;
       if (isPdfUrl(new URL(url))) this.addFile(resolveAddress(url) as string, depth);
-      else if (!/\.zip\b/i.test(url))
+      else if (!/\.zip\b/i.test(url) && this.state.barred.size < CRAWLER_LIMITS.closedPages)
         this.state.barred.set(url, `${url} is a kind of document that Compset does not read.`);
     }
   }

@@ -26,6 +26,8 @@ export const CRAWLER_LIMITS = {
   addresses: 250_000,
   /** @limit URLs tried for each page allowed, beyond the first 100, since redirects and errors must run out too. */
   visitsPerPage: 5,
+  /** @limit Pages that a report lists of those that are closed to Compset and were never watched. */
+  closedPages: 100,
   /** @limit Links away from the start page. */
   depth: 10_000,
   /** @limit Minutes spent on one site. */

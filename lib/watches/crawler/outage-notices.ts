@@ -1,7 +1,7 @@
 import { quoted } from "../../core/wording.ts";
 import { addressesOf } from "../changes/page-outcomes.ts";
 import { LASTING_RUNS } from "../pages/crawl.ts";
-import { type Notice, Template } from "../pages/template.ts";
+import { type Notice, Template, wordingOf } from "../pages/template.ts";
 import { countOf, groupBy } from "../pages/text.ts";
 import type { CrawlState, VisitedPage } from "./state.ts";
 
@@ -11,9 +11,6 @@ export interface OutagePage extends Notice {
   addresses: string[];
   hidden: VisitedPage[];
 }
-
-/** Notices may quote a time or the number of a request. */
-const wordingOf = ({ text }: Notice): string => text.replace(/\S*\d\S*/g, "");
 
 /**
  * Waiting rooms, error messages and the like, in any words. One that has lasted is what its page now says, unless
@@ -50,7 +47,9 @@ export function outagePages({ pages, redirects }: CrawlState, baseline: Map<stri
 export function countAsFailed(state: CrawlState, outages: OutagePage[]): void {
   for (const { page, addresses, hidden, text } of outages) {
     if (!state.pages.delete(page.url)) continue;
-    const reason = text ? `${page.url} shows only a notice: ${quoted(text)}.` : `${page.url} has lost its content.`;
+    const reason = text
+      ? `${page.url} shows only a notice: ${quoted(text.replace(/\.$/, ""))}.`
+      : `${page.url} has lost its content.`;
     for (const url of addresses) {
       state.redirects.delete(url);
       state.failed.set(url, null);

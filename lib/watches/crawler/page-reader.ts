@@ -53,7 +53,8 @@ function withRevealed(page: CrawledPage, clicked: Page): CrawledPage {
   const fresh = [...clicked.blocks.keys()].filter(
     (at) => !said.has(clicked.blocks[at]) && !(clicked.roles[at] & PICTURE),
   );
-  const links = [...clicked.links, ...(clicked.indirectLinks ?? [])].filter((link) => !page.links.includes(link));
+  const linked = new Set(page.links);
+  const links = [...clicked.links, ...(clicked.indirectLinks ?? [])].filter((link) => !linked.has(link));
   return {
     ...page,
     blocks: page.blocks.concat(fresh.map((at) => clicked.blocks[at])),
@@ -117,12 +118,14 @@ export class PageReader {
     return { ...readAs(url, pdf.html, response, this.settings), condition: "ok", format: "pdf", blindSpot };
   }
 
-  private readData(url: string, response: FetchResponse): CrawledPage | undefined {
+  private readData(url: string, response: FetchResponse): CrawledPage | Unreadable | undefined {
     const contentType = response.headers["content-type"] ?? "";
     const text = decodePage({ url, bytes: response.body, contentType });
     const json = jsonIn(text);
     if (!json && !/^text\/(?:plain|csv)/i.test(contentType)) return undefined;
-    const page = readAs(url, dataAsHtml(text, json), response, this.settings);
+    const html = dataAsHtml(text, json);
+    if (html === undefined) return { fault: "holds too many values to compare" };
+    const page = readAs(url, html, response, this.settings);
     const offers = json ? productsIn(json, url).flatMap((product) => product.offers) : page.offers;
     return { ...withOffers(page, offers), format: "data" };
   }

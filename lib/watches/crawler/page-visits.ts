@@ -319,7 +319,8 @@ export class PageVisits {
         this.index.keep({ ...page, depth: 1 });
       }
     }
-    if (fresh.length > 0 && this.hasRoom()) state.urgent.push({ kind: "catalogue", url: nextCataloguePage(url) });
+    if (fresh.length > 0 && this.hasRoom() && state.listed.size < CRAWLER_LIMITS.addresses)
+      state.urgent.push({ kind: "catalogue", url: nextCataloguePage(url) });
     // On a whole site, a product that has left the catalogue is looked for at its own address.
     else if (isWholeWatch && fresh.length === 0)
       for (const former of this.unlistedProducts()) state.gone.add(former.url);

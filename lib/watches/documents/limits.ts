@@ -9,6 +9,8 @@ export const DOCUMENT_LIMITS = {
   pdfMemoryMb: 512,
   /** @limit PDFs that are read of one site. */
   pdfsPerSite: 200,
+  /** @limit Characters of watched JSON, written out as a line for each value. */
+  dataCharacters: 20 * 2 ** 20,
   /** @limit Entries that are read of a watched feed. */
   feedEntries: 1_000,
   /** @limit Feeds of one site that are read to find its pages. */

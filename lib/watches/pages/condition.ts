@@ -1,6 +1,7 @@
 import type { Element } from "domhandler";
 import { prevElementSibling, textContent } from "domutils";
 import { hasPrice } from "./amounts.ts";
+import { leadingText } from "./document.ts";
 import { CHALLENGE, CHALLENGE_SCRIPT, GONE, OUTAGE, type Wording } from "./notices.ts";
 import type { Block, Outline } from "./outline.ts";
 import { CODE, type Condition, HEADING, REVEALED } from "./page.ts";
@@ -73,12 +74,12 @@ function awaitsContent(box: Element): boolean {
 
 /** Whether a control promises what the HTML does not hold: more products, or the prices for a year. */
 function promisesMore({ controls, blocks }: Outline, hasOffers: boolean): boolean {
-  return controls.some((control) => {
-    if (control.name === "option" || control.name === "summary") return false;
-    const words = textContent(control).slice(0, 60);
-    if (!BILLING_SWITCH.test(words)) return MORE_BUTTON.test(words) && (hasOffers || blocks.every(isShown));
-    return !blocks.some((block) => !isShown(block) && hasPrice(block.text));
-  });
+  const labels = controls.filter(({ name }) => name !== "option" && name !== "summary").map(leadingText);
+  const hidden = blocks.filter((block) => !isShown(block));
+  return (
+    ((hasOffers || hidden.length === 0) && labels.some((words) => MORE_BUTTON.test(words))) ||
+    (labels.some((words) => BILLING_SWITCH.test(words)) && !hidden.some(({ text }) => hasPrice(text)))
+  );
 }
 
 /** Whether a page that reads well enough without its scripts has left a gap for them to fill. */

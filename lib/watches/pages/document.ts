@@ -105,6 +105,17 @@ export function firstNamed(parent: Element, name: string): Element | undefined {
   }
 }
 
+/** The first text in an element, such as a button's words. It looks at only a few nodes, however many there are. */
+export function leadingText(element: Element): string {
+  const waiting: ChildNode[] = [element];
+  for (let looked = 0; looked < 20 && waiting.length > 0; looked++) {
+    const node = waiting.shift() as ChildNode;
+    if (isText(node) && node.data.trim()) return node.data.trim().slice(0, 300);
+    if (isTag(node) && node.name !== "svg") waiting.unshift(...node.children.slice(0, 10));
+  }
+  return "";
+}
+
 const BEYOND_ASCII = /[^\0-\x7f]/g;
 
 /** The encoding of bytes that were taken for UTF-8 and are not. A stray byte in text that is UTF-8 changes nothing. */

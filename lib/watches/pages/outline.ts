@@ -1,6 +1,6 @@
 import { type Element, isTag, isText, type ParentNode, type Text } from "domhandler";
 import { prevElementSibling, textContent } from "domutils";
-import { PRICE_DATA, parseHtml } from "./document.ts";
+import { leadingText, PRICE_DATA, parseHtml } from "./document.ts";
 import type { Ignorer } from "./ignore.ts";
 import { CODE, HEADING, REVEALED } from "./page.ts";
 import { tidy } from "./text.ts";
@@ -97,7 +97,7 @@ function isControl({ name, attribs }: Element): boolean {
 /** Whether the element stands under a heading or a question, which a script may make clickable. */
 function followsQuestion(element: Element): boolean {
   const above = prevElementSibling(element);
-  return above !== null && (QUESTIONS.test(above.name) || /[?？]\s*$/.test(textContent(above)));
+  return above !== null && (QUESTIONS.test(above.name) || /[?？]$/.test(leadingText(above)));
 }
 
 class Walker {

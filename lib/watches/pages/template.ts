@@ -38,6 +38,9 @@ export interface Notice {
   kind: "bare" | "gutted" | "replaced";
 }
 
+/** The same for two notices that differ only in a time or the number of a request. */
+export const wordingOf = ({ text }: Notice): string => text.replace(/\S*\d\S*/g, "");
+
 /** The text and links that a site puts on most of its pages. */
 export class Template {
   readonly #parts: Set<string>;
@@ -65,9 +68,9 @@ export class Template {
     if (text.length >= NOTICE_LENGTH / 2 || hasPrice(text) || SOLD_OUT.test(text)) return;
 
     const lost = before.filter((block) => !has.has(block));
-    const isUnnamed = former.offers.every(({ name }) => !name || !after.some((block) => block.includes(name)));
+    const areUnnamed = () => former.offers.every(({ name }) => !name || !after.some((block) => block.includes(name)));
     const lostOffers = page.offers.length === 0 && former.offers.length > 0;
-    if (lostOffers && isUnnamed && former.offers.length > 1 && lost.length >= former.offers.length)
+    if (lostOffers && former.offers.length > 1 && lost.length >= former.offers.length && areUnnamed())
       return { text, kind: "gutted" };
     // A server that fails halfway sends the top of the page, and no footer.
     const hadFooter = !(former.roles[former.blocks.lastIndexOf(before.at(-1) ?? "")] & MAIN);

@@ -125,6 +125,12 @@ describe("a notice within the site's template", () => {
     },
   );
 
+  test("at the first run makes nothing new at the second", async () => {
+    const site = await watch(everywhere("Hamsterit lepäävät."));
+    await site.run();
+    expect(await site.run(shop())).toSatisfy(({ compared, news }) => compared === 0 && isEmpty(news));
+  });
+
   test.each([
     ["in place of all offers", framed("The spa", "Hinnastoa ei voitu ladata.")],
     ["that is blank", framed("The spa", "")],

@@ -114,7 +114,7 @@ function quietSentences({ sites, following }: Found): string[] {
     ...(inPart.length === 1 ? [comparedSentence(inPart[0], changes)] : []),
     ...(inPart.length > 1
       ? [
-          `At ${names(inPart)}, which could be seen only in part, the ${counted(compared, "page")} compared had ${changes}.`,
+          `At ${names(inPart)}, the ${counted(compared, "page")} compared had ${changes}. Other pages were not compared.`,
         ]
       : []),
     ...(whole.length > 0 ? [`${minor ? `Only ${minor}` : "Nothing"} changed at ${names(whole)}.`] : []),
