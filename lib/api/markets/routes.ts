@@ -5,6 +5,7 @@ import { route } from "../route.ts";
 import { marketParams } from "../schemas.ts";
 import { draftRoutes } from "./draft-routes.ts";
 import * as schemas from "./schemas.ts";
+import { sourceRoutes } from "./source-routes.ts";
 import { listMarkets, marketStatus } from "./status.ts";
 import { uploadRoutes } from "./upload-routes.ts";
 
@@ -42,5 +43,6 @@ export const marketRoutes = [
     handle: ({ params }, platform) => deleteMarket(platform, params.market),
   }),
   ...uploadRoutes,
+  ...sourceRoutes,
   ...draftRoutes,
 ];

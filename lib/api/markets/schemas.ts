@@ -2,8 +2,10 @@ import * as z from "zod";
 import { reportSchema } from "../../markets/indexing/report.ts";
 import { encodingSchema, marketDefinitionSchema } from "../../markets/market-file/definition.ts";
 import { MAX_FILES } from "../../markets/market-file/limits.ts";
+import { SOURCE_KINDS } from "../../markets/service/sources/addresses.ts";
 import { failureSchema } from "../../platform/failure.ts";
 import { idSchema, nameSchema } from "../../platform/ids.ts";
+import { intervalSchema } from "../../platform/interval.ts";
 
 export const marketSummarySchema = z
   .object({
@@ -25,10 +27,51 @@ const versionSchema = z
   .object({ version: z.string(), publishedAt: z.string(), items: z.number(), reviews: z.number() })
   .meta({ id: "MarketVersion" });
 
+export const sourceSchema = z
+  .object({
+    id: z.string(),
+    kind: z.enum(SOURCE_KINDS),
+    host: z.string().describe("The rest of the address is secret"),
+    headers: z.array(z.string()).describe("Their names. Their values are secret"),
+    every: z.string(),
+    item: z.string().nullable(),
+    nextFetchAt: z.string(),
+    last: z
+      .object({
+        at: z.string(),
+        state: z.enum(["adding", "done", "failed"]),
+        newReviews: z.number(),
+        error: z.string().nullable(),
+      })
+      .nullable(),
+  })
+  .meta({ id: "Source" });
+
+const itemOfAll = z
+  .string()
+  .min(1)
+  .max(1000)
+  .optional()
+  .describe("The item that they all review, if no column says so");
+const HEADER_NAME = /^(?!(?:host|content-length|connection|transfer-encoding)$)[\w-]{1,100}$/i;
+
+export const newSourceSchema = z.strictObject({
+  url: z.string().max(4000).describe("A Google Sheet, an Apify task, actor or dataset, a game on Steam, or any export"),
+  every: intervalSchema.default("1d").describe("The time between fetches: 6h, 1d, 2w"),
+  headers: z
+    .record(z.string(), z.string().regex(/^[ -~]{1,4000}$/, "must be one line of plain characters"))
+    .refine((headers) => Object.keys(headers).every((name) => HEADER_NAME.test(name)), "holds a name that can't be set")
+    .optional()
+    .describe("Sent to the address's own origin, and not on to where it redirects"),
+  item: itemOfAll,
+  encoding: encodingSchema,
+});
+
 export const marketStatusSchema = marketSummarySchema
   .extend({
     report: reportSchema.nullable().describe("Of the version that is being served"),
     earlier: z.array(versionSchema).describe("Replaced versions that can be brought back, the latest first"),
+    sources: z.array(sourceSchema).describe("Where reviews are fetched from"),
     pending: z.array(z.string()).describe("The ids of the uploads that are at work, or waiting for their turn"),
     ended: z
       .array(z.object({ upload: z.string(), error: failureSchema.nullable(), newReviews: z.number() }))
@@ -70,7 +113,7 @@ export const uploadRequestSchema = z.strictObject({
 
 export const addReviewsSchema = z.strictObject({
   files: announcedFiles.min(1),
-  item: z.string().min(1).max(1000).optional().describe("The item that they all review, if no column says so"),
+  item: itemOfAll,
   encoding: encodingSchema,
   ifUpload,
 });
@@ -122,4 +165,5 @@ export const callerSchema = z.object({ role: z.enum(["admin", "read"]), name: z.
 
 export type MarketSummary = z.infer<typeof marketSummarySchema>;
 export type MarketStatus = z.infer<typeof marketStatusSchema>;
+export type SourceStatus = z.infer<typeof sourceSchema>;
 export type MarketVersion = z.infer<typeof versionSchema>;

@@ -9,15 +9,33 @@ import {
   type Manifest,
   type MarketRecord,
   marketKey,
+  type Source,
   type Upload,
 } from "../../markets/service/market-record.ts";
 import { noSuchMarket, readVersionFile } from "../../markets/service/served.ts";
+import { sourcesOf } from "../../markets/service/sources/sources.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { outwaitVersions } from "../../platform/recent.ts";
-import type { MarketStatus, MarketSummary, MarketVersion } from "./schemas.ts";
+import type { MarketStatus, MarketSummary, MarketVersion, SourceStatus } from "./schemas.ts";
 
 export function describeVersion({ version, publishedAt, items, reviews }: Manifest): MarketVersion {
   return { version, publishedAt: new Date(publishedAt).toISOString(), items, reviews };
+}
+
+export function describeSource({ id, address, every, item, nextFetchAt, last }: Source): SourceStatus {
+  const state = last?.error ? "failed" : last?.upload ? "adding" : "done";
+  return {
+    id,
+    kind: address.kind,
+    host: new URL(address.url).host,
+    headers: Object.keys(address.headers),
+    every,
+    item: item ?? null,
+    nextFetchAt: new Date(nextFetchAt).toISOString(),
+    last: last
+      ? { at: new Date(last.at).toISOString(), state, newReviews: last.newReviews, error: last.error ?? null }
+      : null,
+  };
 }
 
 function summarise({ name, served }: MarketRecord, upload: Upload): MarketSummary {
@@ -53,6 +71,7 @@ export async function marketStatus(platform: Platform, name: string): Promise<Ma
   const summary = {
     ...summarise(record, upload),
     earlier: (record.earlier ?? []).map(describeVersion),
+    sources: sourcesOf(record).map(describeSource),
     pending: pendingUploads(record).map(announcedId),
     ended: endedUploads(record),
   };

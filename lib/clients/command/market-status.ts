@@ -2,6 +2,7 @@ import type { MarketStatus, MarketSummary, MarketVersion } from "../../api/marke
 import { counted, percent, whole } from "../../core/wording.ts";
 import type { Example, MarketReport } from "../../markets/indexing/report.ts";
 import { languagesText } from "../../markets/insights/wording.ts";
+import { sourceName } from "../api-client/fetch-source.ts";
 import { shorten, table } from "./terminal.ts";
 
 const STAGES = { reading: "Reading the files", mining: "Reading the reviews", indexing: "Building the index" };
@@ -58,5 +59,8 @@ export function renderStatus(status: MarketStatus): string {
   const lines = [state === "ready" ? `${market} is ready (version ${version}).` : `${market}: ${stateLabel(status)}.`];
   if (error) lines.push(error.message);
   if (version && state !== "ready") lines.push(`Version ${version} is still served.`);
+  for (const source of status.sources) {
+    if (source.last?.error) lines.push(`The source ${source.id} (${sourceName(source)}) failed. ${source.last.error}`);
+  }
   return [lines.join("\n"), ...(report ? renderReport(report) : [])].filter(Boolean).join("\n\n");
 }

@@ -12,6 +12,7 @@ import { addMarketsCommand } from "./markets.ts";
 import { addMineCommand } from "./mine.ts";
 import { UsageError } from "./options.ts";
 import { addServeCommand } from "./serve.ts";
+import { addSourceCommands } from "./sources.ts";
 import { say } from "./terminal.ts";
 import { addUploadCommand } from "./upload.ts";
 import { addWatchCommands } from "./watch/index.ts";
@@ -22,6 +23,7 @@ const COMMANDS = [
   addServeCommand,
   addInitCommand,
   addUploadCommand,
+  addSourceCommands,
   addMarketsCommand,
   addAnswerCommands,
   addInsightCommands,

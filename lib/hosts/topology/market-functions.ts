@@ -65,7 +65,7 @@ export const MARKET_FUNCTIONS = {
     access: { records: MARKET_RECORD, data: MARKET_FILES, send: ["uploads"] },
   },
   jobs: {
-    description: "Runs drafts, exports, briefs and comparisons, a step at a time",
+    description: "Runs drafts, fetches of reviews, exports, briefs and comparisons, a step at a time",
     trigger: { queue: "jobs" },
     memoryMb: 3008,
     timeoutSeconds: 900,
@@ -78,8 +78,12 @@ export const MARKET_FUNCTIONS = {
         put: ["jobs", "markets"],
       },
       data: { read: ["markets/", "watches/", "jobs/"], write: ["jobs/"], list: ["jobs/"], remove: ["jobs/"] },
-      uploads: { read: ["drafts/", "uploads/", "markets/"], list: ["drafts/", "uploads/", "markets/"] },
-      send: ["jobs", "job-parts"],
+      uploads: {
+        read: ["drafts/", "uploads/", "markets/"],
+        list: ["drafts/", "uploads/", "markets/"],
+        write: ["uploads/"],
+      },
+      send: ["jobs", "job-parts", "uploads"],
       render: true,
     },
   },

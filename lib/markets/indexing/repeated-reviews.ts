@@ -38,6 +38,8 @@ class RepeatFinder {
   readonly #ids: Float64Array;
   readonly #lastRows: Int32Array;
   readonly #seen = new FingerprintMap();
+  /** For each layout, the row at which its ids last began anew. A later file goes on with those. */
+  readonly #renumberedAt = new Map<number, number>();
 
   constructor(facts: RowFacts, files: readonly FileFacts[], dates: RowDays, itemHashes: Float64Array) {
     const { items, texts, titles, marks, reviewers, minutes } = facts;
@@ -122,6 +124,8 @@ class RepeatFinder {
     const { ids, items, texts, lengths, reviewers } = this.#facts;
     const seen = this.#seen;
     const hasOwnIds = this.#hasOwnIds(file);
+    if (!hasOwnIds) this.#renumberedAt.set(file.layout, file.first);
+    const renumberedAt = this.#renumberedAt.get(file.layout) ?? 0;
     const isOneOfSeveral = this.#files.length > 1;
     const isMostlyOld = isOneOfSeveral && this.#isMostlyOld(file);
     const isInFile = (review: number) => this.#lastRows[review] >= file.first;
@@ -143,7 +147,7 @@ class RepeatFinder {
       if (hasId) {
         const copy = under(printOf(COPY, ids[row], items[row], texts[row]));
         const edited = under(printOf(ID_AND_ITEM, ids[row], items[row]));
-        review = copy === ABSENT && hasOwnIds ? edited : copy;
+        review = copy === ABSENT && hasOwnIds && this.#lastRows[edited] >= renumberedAt ? edited : copy;
       }
       if (goesByContent) {
         if (this.#runs[row] !== ABSENT) accept(this.firstRows[this.#runs[row]]);

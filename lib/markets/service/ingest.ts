@@ -17,8 +17,9 @@ import {
 } from "./build-step.ts";
 import { findInputs, type Inputs } from "./inputs.ts";
 import { type BuildId, versionKey, workKey } from "./layout.ts";
-import { isInProgress, type Manifest, type MarketRecord, marketKey, type Upload } from "./market-record.ts";
+import { isInProgress, type MarketRecord, marketKey, type Upload } from "./market-record.ts";
 import { noticeSyncedFiles } from "./uploads.ts";
+import { endUnbuilt } from "./versions.ts";
 
 const PROGRESS_EVERY_MS = 1000;
 
@@ -26,7 +27,7 @@ async function readAndFanOut(
   platform: Platform,
   build: BuildId,
   { stored, ...inputs }: Inputs,
-  served?: Manifest,
+  { served, upload: claimed }: MarketRecord,
 ): Promise<void> {
   const { data, clock } = platform;
   let shownAt = clock.now();
@@ -52,6 +53,7 @@ async function readAndFanOut(
     },
   }).finally(() => showing);
 
+  if (claimed?.announced?.source && keptParts > 0 && parts === keptParts) return endUnbuilt(platform, build);
   await data.put(workKey(build, "setup"), minerSetup);
   await data.put(workKey(build, "plan"), plan);
   if (checkpoint) await data.put(versionKey(build.market, build.upload, "checkpoint"), checkpoint);
@@ -93,8 +95,7 @@ async function startWhenWhole(
     } else if (!("missing" in inputs) && (await claim(platform, build, "reading", delivery))) {
       // Other reviews may have been added since the record was read.
       const claimed = await platform.records.get(marketKey(record.name));
-      if (claimed?.upload?.id === upload.id)
-        await readAndFanOut(platform, build, await inputs.read(claimed), claimed.served);
+      if (claimed?.upload?.id === upload.id) await readAndFanOut(platform, build, await inputs.read(claimed), claimed);
     }
   } catch (error) {
     if (error instanceof BlobChangedError && !upload.announced) {

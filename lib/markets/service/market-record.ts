@@ -1,7 +1,9 @@
 import type { Failure } from "../../platform/failure.ts";
 import { failureOf, type IfUnreadable } from "../../platform/failure.ts";
 import type { Partition, RecordKey } from "../../platform/records.ts";
+import type { ReviewColumns } from "../indexing/review-tables.ts";
 import type { Encoding } from "../tables/encodings.ts";
+import type { SourceAddress } from "./sources/addresses.ts";
 
 /*
  * One record holds all that can change about a market, so that each step is a single conditional write:
@@ -19,7 +21,7 @@ export type Stage = "reading" | "mining" | "indexing";
  * Where some of a version's files lie: in an upload's folder, numbered as `names` has them, or in the hand-synced
  * folder, with a digest of its sizes where one was taken.
  */
-export type InputFiles = { upload: string; names: string[] } | { synced: string | true };
+export type InputFiles = { upload: string; names: string[]; source?: string } | { synced: string | true };
 
 /** The parts before `end` that no earlier range has were mined by this upload. */
 export interface MinedRange {
@@ -31,7 +33,20 @@ export interface Upload {
   /** Becomes the version, once it is served. */
   id: string;
   /** The files that the caller announced. Without a market file they are reviews to add. A sync by hand has none. */
-  announced?: { marketFile?: string; files: string[]; leaveOut?: string[]; itemId?: string; encoding?: Encoding };
+  announced?: {
+    marketFile?: string;
+    files: string[];
+    /** Files of added reviews that are no longer wanted. */
+    leaveOut?: string[];
+    /** The item that all the added reviews are of. */
+    itemId?: string;
+    encoding?: Encoding;
+    /** What the columns hold, where that is known beforehand. */
+    columns?: ReviewColumns;
+    /** The source that fetched the file, and its earlier uploads whose rows the file holds too. */
+    source?: string;
+    joins?: string[];
+  };
   /** The id that its sender was given, if it has had to start again under another. */
   announcedAs?: string;
   /** Reviews that were added while its files were on their way. It keeps them. */
@@ -83,6 +98,20 @@ export interface EndedUpload {
   newReviews: number;
 }
 
+/** An address from which reviews are fetched on a schedule. */
+export interface Source {
+  id: string;
+  address: SourceAddress;
+  every: string;
+  item?: string;
+  encoding?: Encoding;
+  nextFetchAt: number;
+  /** The columns that its reviews were last read from. */
+  needs?: string[];
+  /** `upload` is there until the upload that the fetch began has ended. */
+  last?: { at: number; newReviews: number; upload?: string; error?: string };
+}
+
 export interface MarketRecord {
   name: string;
   upload?: Upload;
@@ -90,6 +119,7 @@ export interface MarketRecord {
   queue?: Upload[];
   /** Those before `upload`, the last first. */
   ended?: EndedUpload[];
+  sources?: Source[];
   served?: Manifest;
   /** Replaced versions that can be brought back, the latest first. */
   earlier?: Manifest[];

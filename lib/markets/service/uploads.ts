@@ -3,12 +3,11 @@ import { counted } from "../../core/wording.ts";
 import { newId } from "../../platform/ids.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { UNCHANGED } from "../../platform/records.ts";
-import type { Encoding } from "../tables/encodings.ts";
 import { announcedId, isAddition, pendingUploads, servedInputs, withNewUpload } from "./adding/upload-queue.ts";
 import { finishDeletion } from "./delete-market.ts";
 import { announcedKey } from "./layout.ts";
 import { MAX_FILE_NAMES_BYTES, MISSING_NAMED } from "./limits.ts";
-import { anyMarketKey, type InputFiles, type MarketRecord, marketKey } from "./market-record.ts";
+import { anyMarketKey, type InputFiles, type MarketRecord, marketKey, type Upload } from "./market-record.ts";
 import { noSuchMarket } from "./served.ts";
 import { lookAtSynced, restoredAt } from "./synced-folder.ts";
 import { refuseIfChanged } from "./versions.ts";
@@ -18,17 +17,13 @@ export interface AnnouncedFile {
   size: number;
 }
 
-export interface UploadRequest {
+export interface UploadRequest
+  extends Pick<NonNullable<Upload["announced"]>, "leaveOut" | "itemId" | "encoding" | "columns" | "source" | "joins"> {
   /** Without one, the files are reviews to add to the version that is served. */
   marketFile?: AnnouncedFile;
   files: AnnouncedFile[];
   /** The upload whose files stand in for those that the market file names and that are not sent. */
   keepFilesOf?: string;
-  /** Files of added reviews that are no longer wanted. */
-  leaveOut?: string[];
-  /** The item that all the added reviews are of. */
-  itemId?: string;
-  encoding?: Encoding;
   ifUpload?: string | null;
 }
 
@@ -50,7 +45,7 @@ export function storedFilesOf(
   return inputs;
 }
 
-function filesToKeep(record: MarketRecord | undefined, market: string, { keepFilesOf }: UploadRequest) {
+function filesToKeep(record: MarketRecord | undefined, market: string, keepFilesOf?: string) {
   if (!keepFilesOf) return undefined;
   if (record?.upload?.state === "building" && !isAddition(record.upload)) {
     throw new ConflictError(`The market "${market}" is being built. Try again when it is ready.`);
@@ -58,20 +53,18 @@ function filesToKeep(record: MarketRecord | undefined, market: string, { keepFil
   return storedFilesOf(record, market, keepFilesOf);
 }
 
-/** Begins an upload with a folder of its own, and gives an address for each file. */
-export async function announceUpload(platform: Platform, market: string, request: UploadRequest) {
-  const { marketFile, files, leaveOut, itemId, encoding, ifUpload } = request;
+/** Begins an upload with a folder of its own. Gives its id, and what it will replace. */
+export async function beginUpload(platform: Platform, market: string, request: UploadRequest) {
+  const { marketFile, files, keepFilesOf, ifUpload, ...details } = request;
   await finishDeletion(platform, market);
-  // Reviews are added to what has been synced so far, however late its events come.
-  if (!marketFile) await noticeSyncedFiles(platform, market);
   const id = newId(platform);
-  const announced = { marketFile: marketFile?.name, files: files.map(({ name }) => name), leaveOut, itemId, encoding };
+  const announced = { marketFile: marketFile?.name, files: files.map(({ name }) => name), ...details };
   const record = await platform.records.change(anyMarketKey(market), async (current) => {
     const pending = pendingUploads(current ?? {});
     if (current?.upload?.id === id || pending.some((upload) => announcedId(upload) === id)) return UNCHANGED;
     if (current?.deletion === "begun") throw new ConflictError(`"${market}" is being deleted. Try again in a moment.`);
     refuseIfChanged(current, ifUpload);
-    const keeps = filesToKeep(current, market, request);
+    const keeps = filesToKeep(current, market, keepFilesOf);
     const addsTo = marketFile || pending.some((upload) => !isAddition(upload)) ? [] : storedFilesOf(current, market);
     const waiting = pending.filter(isAddition).map((upload) => upload.announced);
     if (Buffer.byteLength(JSON.stringify([keeps, addsTo, waiting, announced])) > MAX_FILE_NAMES_BYTES) {
@@ -84,6 +77,15 @@ export async function announceUpload(platform: Platform, market: string, request
     const missing = [marketFile?.name ?? [], announced.files].flat().slice(0, MISSING_NAMED);
     return withNewUpload(platform, { ...current, name: market, ...seen }, { id, announced, missing, keeps });
   });
+  return { id, replaces: record?.served };
+}
+
+/** Begins an upload, and gives an address for each file. */
+export async function announceUpload(platform: Platform, market: string, request: UploadRequest) {
+  const { marketFile, files } = request;
+  // Reviews are added to what has been synced so far, however late its events come.
+  if (!marketFile) await noticeSyncedFiles(platform, market);
+  const { id, replaces } = await beginUpload(platform, market, request);
   const addressed = async ({ name, size }: AnnouncedFile, file: number | "market") => ({
     name,
     url: await platform.links.upload(announcedKey({ market, upload: id }, file), size),
@@ -92,7 +94,7 @@ export async function announceUpload(platform: Platform, market: string, request
     id,
     marketFile: marketFile && (await addressed(marketFile, "market")),
     files: await Promise.all(files.map(addressed)),
-    replaces: record?.served,
+    replaces,
   };
 }
 

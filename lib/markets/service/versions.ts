@@ -2,7 +2,8 @@ import { ConflictError, NotFoundError } from "../../core/errors.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { outwaitReaders } from "../../platform/recent.ts";
 import { UNCHANGED } from "../../platform/records.ts";
-import { endedUploads, servedInputs } from "./adding/upload-queue.ts";
+import { announcedId, endedUploads, servedInputs } from "./adding/upload-queue.ts";
+import type { BuildId } from "./layout.ts";
 import { MAX_EARLIER_VERSIONS } from "./limits.ts";
 import { GRACE_MS, type Manifest, type MarketRecord, marketKey } from "./market-record.ts";
 import { noSuchMarket } from "./served.ts";
@@ -40,6 +41,15 @@ export function serving(record: MarketRecord, manifest: Manifest, now: number): 
     ],
     tidyAt: now + GRACE_MS,
   };
+}
+
+/** Ends an upload that holds nothing new, and goes on serving the version that there is. */
+export async function endUnbuilt({ records, clock }: Platform, { market, upload }: BuildId): Promise<void> {
+  await records.change(marketKey(market), (current) => {
+    if (current?.upload?.id !== upload || !current.served) return UNCHANGED;
+    const ended = [{ upload: announcedId(current.upload), error: null, newReviews: 0 }, ...endedUploads(current)];
+    return serving({ ...current, ended }, current.served, clock.now());
+  });
 }
 
 /** Serves an earlier version again, by default the one replaced last. It ends the upload that is at work. */

@@ -4,6 +4,7 @@ import { MAX_EARLIER_VERSIONS } from "../../../lib/markets/service/limits.ts";
 import { inPackage } from "../../../lib/platform/package-root.ts";
 import { PAPER_MARKET, reviewedMarket } from "../../support/markets.ts";
 import { startTestService } from "../../support/service.ts";
+import { site } from "../../watches/service/world.ts";
 import { DAY, type Deployment, MINUTE } from "./deployment.ts";
 
 const SAMPLE = inPackage("examples", "sample", "market.yaml");
@@ -147,6 +148,17 @@ export function uploadJourney(deployed: () => Deployment) {
     const { error } = await upload(aws, "replaced", faulty, { to: "failed", only: ["uploads"] });
     expect(error).toMatchObject({ file: "inns.csv", row: 3, column: "price" });
     expect(await storedOf(aws, second.upload)).toEqual([]);
+  });
+
+  it("fetches a source's reviews when they are due", async () => {
+    const aws = deployed();
+    await upload(aws, "fetched", reviewedMarket({ reviews: 20 }));
+    const { url } = await site({ "*": reviewedMarket({ reviews: 30 })["reviews.csv"] });
+    await aws.client.post("/v1/markets/fetched/sources", { url: `${url}reviews.csv?key=made-up secret` });
+    await aws.tick("scheduler");
+    await aws.deliver();
+    expect(await aws.client.get("/v1/markets/fetched")).toMatchObject({ state: "ready", reviews: 30 });
+    await aws.client.request("DELETE", "/v1/markets/fetched");
   });
 
   it("deletes a market with all of its data, and what a job in flight still writes", async () => {

@@ -215,6 +215,11 @@ describe("a review that comes again", () => {
     ]).toEqual([80, 80, 45]);
   });
 
+  it("is not made up from the next rows of such an export", async () => {
+    const others = FORTY.map((row, at) => ({ ...row, text: `Night ${at}`, by: `visitor ${at}` }));
+    expect(await countOf(FORTY, others.slice(0, 20), others.slice(20, 22))).toBe(62);
+  });
+
   it("is known though its age is counted from another day", async () => {
     const scrape = (scraped) => without(FORTY, "id").map((row) => ({ ...row, on: "2 years ago", scraped }));
     expect(await countOf(scrape("2025-01-10"), scrape("2025-03-02"))).toBe(40);

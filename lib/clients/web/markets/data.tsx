@@ -13,6 +13,7 @@ import { Card, Heading, Notes, numbered } from "../parts/page.tsx";
 import { useAction } from "../parts/queries.ts";
 import { Empty, ErrorNotice, Progress } from "../parts/states.tsx";
 import { useMayEdit } from "../session.ts";
+import { Sources } from "../setup/sources.tsx";
 import { buildProgress } from "../setup/transfer.ts";
 import { timeText } from "../words.ts";
 import { EnoughReviews } from "./enough-reviews.tsx";
@@ -173,6 +174,7 @@ export function MarketData({ status, definition }: { status: MarketStatus; defin
       />
       <Upload status={status} />
       {report && <Report report={report} />}
+      {report && <Sources status={status} />}
       {mayEdit && <Earlier status={status} />}
       <div className="actions apart">
         {definition && (

@@ -5,9 +5,11 @@ import type { Platform } from "../../../platform/platform.ts";
 import { withAddedReviews } from "../../draft/added-reviews.ts";
 import { type Market, openMarket } from "../../engine/index.ts";
 import { openCheckpoint } from "../../indexing/checkpoint.ts";
+import type { ReviewColumns } from "../../indexing/review-tables.ts";
 import type { MarketDefinition, ReviewEntry, ReviewsDefinition } from "../../market-file/definition.ts";
 import { columnsOf, entriesOf, namedFiles, writingColumns } from "../../market-file/files.ts";
 import { MAX_FILES } from "../../market-file/limits.ts";
+import type { TableSource } from "../../tables/index.ts";
 import { versionKey } from "../layout.ts";
 import type { Manifest, MarketRecord, Upload } from "../market-record.ts";
 import { readVersionFile } from "../served.ts";
@@ -58,20 +60,47 @@ function refuseTooMany(files: number): void {
   throw new LimitError(`${limit} Join some of them, and upload the market again.`);
 }
 
+function withoutFilesOf(
+  definition: MarketDefinition,
+  folders: readonly Folder[],
+  uploads: readonly string[],
+): MarketDefinition {
+  const names = folders.flatMap(({ inputs }) =>
+    "upload" in inputs && uploads.includes(inputs.upload) ? inputs.names : [],
+  );
+  const reviews = definition.reviews as ReviewsDefinition;
+  const file = [reviews.file].flat().filter((entry) => !names.includes(typeof entry === "string" ? entry : entry.file));
+  return { ...definition, reviews: { ...reviews, file } };
+}
+
+/** The market's definition with these files last. Their columns are worked out, unless they are given. */
+export async function definitionWith(
+  market: Market,
+  sources: readonly TableSource[],
+  { itemId, columns }: { itemId?: string; columns?: ReviewColumns },
+): Promise<MarketDefinition> {
+  const { reviews } = market.definition;
+  // A catalogue's first reviews are looked through all the same, for the topics that they bring.
+  if (!columns || !reviews) return withAddedReviews(market, sources, itemId);
+  const added = sources.map(({ name }) => ({ file: name, itemId, ...columns }));
+  return { ...market.definition, reviews: { ...reviews, file: [...[reviews.file].flat(), ...added] } };
+}
+
 /** The served market, with an upload's files after its other reviews. */
 export async function withAddition(platform: Platform, record: MarketRecord, upload: Upload): Promise<DefinedFiles> {
   const { name, served } = record;
   const inputs = servedInputs(record);
   if (!served || !inputs) throw new ConflictError(`The files of "${name}" are not known. Upload it again.`);
-  const { files = [], encoding, itemId } = upload.announced ?? {};
+  const { files = [], encoding, itemId, columns, source, joins } = upload.announced ?? {};
   const market = await openIndex(platform, name, served);
   refuseTooMany(entriesOf(market.definition.reviews).length + files.length);
   const names = namesBeside(namedFiles(market.definition), files);
-  const added = await announcedFiles(platform, name, { upload: announcedId(upload), names });
+  const added = await announcedFiles(platform, name, { upload: announcedId(upload), names, source });
   const folders = [...(await keptFolders(platform, name, inputs)), added];
   const sources = names.map((file) => ({ ...openStored(platform, folders, file), encoding }));
-  const definition = await withAddedReviews(market, sources, itemId);
+  const definition = await definitionWith(market, sources, { itemId, columns });
   refuseTooMany(entriesOf(definition.reviews).length);
+  if (joins) return { definition: withoutFilesOf(definition, folders, joins), folders };
   return { definition, folders, earlier: await checkpointOf(platform, name, served) };
 }
 
@@ -119,10 +148,10 @@ export async function withEarlierAdditions(
   const leftOut = new Set(upload.announced?.leaveOut);
   const taken = [...named, ...own.folders.flatMap(({ inputs }) => ("names" in inputs ? inputs.names : []))];
   const [folders, renamed] = [[...own.folders], new Map<string, string>()];
-  for (const { upload: id, names, isKept } of additions) {
+  for (const { names, isKept, ...files } of additions) {
     const now = isKept ? names : namesBeside(taken, names);
     taken.push(...now);
-    if (!isKept) folders.push(await announcedFiles(platform, record.name, { upload: id, names: now }));
+    if (!isKept) folders.push(await announcedFiles(platform, record.name, { ...files, names: now }));
     for (const [at, name] of names.entries())
       if (!leftOut.has(name) && !named.includes(now[at])) renamed.set(name, now[at]);
   }

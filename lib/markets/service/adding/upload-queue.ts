@@ -57,7 +57,7 @@ export function withUpload(record: AnyRecord, upload: Upload, queue: Upload[], n
     served: record.served && { ...record.served, inputs: servedInputs(record) },
     upload,
     queue: queue.map(overtaken),
-    ended: endedUploads(record),
+    ended: endedUploads(record).slice(0, ENDED_KEPT),
     tidyAt: now + GRACE_MS,
     deletion: undefined,
   };
