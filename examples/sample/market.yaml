@@ -23,6 +23,9 @@ features:
   food: { type: opinion }
   value: { type: opinion }
 
+# With this section, the closest rivals are the default ranking. Its factors need no settings here.
+closest: {}
+
 # A rival has another owner, a like price, and is in or near the town.
 scope:
   different: [owner]

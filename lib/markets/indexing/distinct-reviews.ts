@@ -43,6 +43,8 @@ export interface PerReview {
 export interface DistinctReviews extends PerReview {
   /** The row that has each review's present text and stars, in order. */
   rows: number[];
+  /** For every row, the one of those that stands for its review. */
+  standingRows: Int32Array;
   ratingScale?: RatingScale;
   doubt: RowDays["doubt"];
   /** The items of each review that several have. */
@@ -168,6 +170,7 @@ export function distinctReviews(
   }
   return {
     rows,
+    standingRows: firstRows.map((first) => standing[first]),
     items,
     flags,
     days,

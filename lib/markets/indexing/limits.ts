@@ -36,3 +36,7 @@ export const MAX_LISTED = 20;
 export const MAX_NEEDS_SHOWN = 12;
 /** @limit Rows in a file of known rivals. */
 export const MAX_RIVAL_PAIRS = 10_000_000;
+/** @limit Distinct values of one attribute of the reviews. */
+export const MAX_ATTRIBUTE_VALUES = 10_000;
+/** @limit Characters of an attribute's value that are kept. */
+export const MAX_ATTRIBUTE_LENGTH = 100;

@@ -1,5 +1,6 @@
 import type { RuleColumn } from "../engine/columns/scope-columns.ts";
 import type { FeatureCells, SegmentRow } from "../engine/input.ts";
+import type { Attribute } from "../insights/history.ts";
 import type { MarketDefinition } from "../market-file/definition.ts";
 import type { ReviewSpec } from "../reviews/index.ts";
 import { openColumnar, packColumnar } from "./columnar.ts";
@@ -8,6 +9,12 @@ import type { StoredFindings } from "./findings.ts";
 import type { RatingScale } from "./ratings.ts";
 import type { MarketReport } from "./report.ts";
 import type { KnownRivals } from "./rival-pairs.ts";
+
+/** The attributes and marks of each review, in the order of the parts. A mark that no review gives is left out. */
+export interface ReviewDetails {
+  attributes: (Attribute & { codes: Uint16Array })[];
+  marks: { name: string; scale: RatingScale; ratings: Float32Array }[];
+}
 
 /** All that was learnt from the files, short of what the reviews say. */
 export interface Plan {
@@ -29,6 +36,8 @@ export interface Plan {
   reviews?: {
     parts: number;
     perReview: PerReview;
+    /** Absent from a plan that an earlier release made. */
+    details?: ReviewDetails;
     counts: Uint32Array;
     /** The file's own, or the first file's where they differ. Absent if no review has a rating. */
     ratingScale?: RatingScale;

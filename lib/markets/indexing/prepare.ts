@@ -124,6 +124,7 @@ export async function prepareMarket(options: PrepareOptions): Promise<PreparedMa
     reviews: reviews && {
       parts: reviews.stored.parts,
       perReview: reviews.perReview,
+      details: reviews.details,
       counts: reviews.counts,
       ratingScale: reviews.ratingScale,
       datesInDoubt: reviews.datesInDoubt,

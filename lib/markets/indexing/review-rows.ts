@@ -1,6 +1,6 @@
 import { listOf } from "../../core/list-of.ts";
 import { NO_ITEM } from "../engine/tally.ts";
-import { columnKey, detach, htmlToText, isMissing, joinDate, type Table } from "../tables/index.ts";
+import { columnKey, detach, htmlToText, isMissing, joinDate, type Row, type Table } from "../tables/index.ts";
 import { DateColumn } from "./date-column.ts";
 import type { Findings } from "./findings.ts";
 import { asNumber, fingerprint } from "./fingerprint.ts";
@@ -83,12 +83,13 @@ interface FactsOptions {
   join: TableJoin;
   findings: Findings;
   onText(text: ReviewText): void;
+  addDetails(row: Row): void;
 }
 
 /** The first pass over a table of reviews. It adds each row to the facts, and notes the cells that it cannot read. */
 export async function readFacts(
   reviews: ReviewTable,
-  { facts, join, findings, onText }: FactsOptions,
+  { facts, join, findings, onText, addDetails }: FactsOptions,
 ): Promise<FileFacts> {
   const { table, columns } = reviews;
   const { file } = table;
@@ -158,6 +159,7 @@ export async function readFacts(
       facts.lengths.push(Math.min(body.length, 255));
       addRating(ratingOf(cells), number);
       addDate(dateOf(cells), asOf(cells), number);
+      addDetails(row);
       onText(written);
     }
   }

@@ -25,6 +25,11 @@ export interface ItemFinder {
 /** Whether `asOf` is a day, and not the name of a column. */
 export const asOfDay = ({ asOf = "" }: ReviewColumns): boolean => /^\d{4}-\d\d-\d\d$/.test(asOf);
 
+export const detailColumns = ({ attributes = [], marks = {} }: ReviewsDefinition): string[] => [
+  ...attributes,
+  ...Object.values(marks),
+];
+
 export function namedColumns(columns: ReviewColumns): string[] {
   const { item, id, title, rating, date, reviewer } = columns;
   const others = [id, title, rating, date, reviewer, asOfDay(columns) ? undefined : columns.asOf];
@@ -48,7 +53,7 @@ export async function openReviewTables(
   for (const entry of entries) {
     const columns = columnsOf(entry, section);
     const named = namedColumns(columns);
-    const optionalColumns = [...itemColumns, ...Object.values(entry.columns ?? {})];
+    const optionalColumns = [...itemColumns, ...detailColumns(section), ...Object.values(entry.columns ?? {})];
     const tables = await readBestTables(open(entry), { columns: named, optionalColumns });
     const fitting = tables.filter((table) => holdsReviews(table, columns));
     if (fitting.length === 0) for (const name of named) tables[0].indexOf(name);

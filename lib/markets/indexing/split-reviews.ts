@@ -4,7 +4,9 @@ import { type DistinctReviews, distinctReviews, NO_REVIEWER, type PerReview } fr
 import { Findings } from "./findings.ts";
 import { PART_CHARACTERS, PART_REVIEWS } from "./limits.ts";
 import { packPart, type ReviewFile, type StoredPart } from "./parts.ts";
+import type { ReviewDetails } from "./plan.ts";
 import { type RatingScale, shareOf } from "./ratings.ts";
+import { detailsWriter, type RowDetails, settleDetails } from "./review-details.ts";
 import { type ReviewText, readFacts, readTexts } from "./review-rows.ts";
 import type { ItemFinder, ReviewTable } from "./review-tables.ts";
 import { type FileFacts, finishRowFacts, NO_DAY, type RowFacts, rowFactsWriter } from "./row-facts.ts";
@@ -22,6 +24,7 @@ export interface StoredSplit {
   parts: number;
   arrays: {
     facts: RowFacts;
+    details: RowDetails;
     /** For each review in the parts, its row in the facts and the rating that it was mined with. */
     minedRows: Uint32Array;
     minedShares: Float32Array;
@@ -32,6 +35,7 @@ export interface SplitReviews {
   stored: StoredSplit;
   files: ReviewFile[];
   perReview: PerReview;
+  details: ReviewDetails;
   counts: Uint32Array;
   ratingScale?: RatingScale;
   datesInDoubt?: string;
@@ -107,8 +111,9 @@ class PartWriter {
 }
 
 /** Reads the facts of each table, and holds the text of as many tables as there is room for. */
-async function readAllFacts(tables: readonly ReviewTable[], { finder, findings, earlier }: SplitOptions) {
+async function readAllFacts(tables: readonly ReviewTable[], { section, finder, findings, earlier }: SplitOptions) {
   const facts = rowFactsWriter(earlier?.arrays.facts);
+  const details = detailsWriter(section, findings, earlier?.arrays.details);
   const read: { reviews: ReviewTable; file: FileFacts; texts?: ReviewText[] }[] = [];
   let room = HELD_CHARACTERS;
   for (const reviews of tables) {
@@ -118,10 +123,19 @@ async function readAllFacts(tables: readonly ReviewTable[], { finder, findings, 
       if (room < 0) texts = undefined;
       texts?.push(review);
     };
-    const file = await readFacts(reviews, { facts, join: finder.joinFor(reviews), findings, onText });
+    const file = await readFacts(reviews, {
+      facts,
+      join: finder.joinFor(reviews),
+      findings,
+      onText,
+      addDetails: details.readerFor(reviews),
+    });
     read.push({ reviews, file, texts });
   }
-  return { facts: finishRowFacts(facts), read };
+  const written = details.finish();
+  // A column that no file has is a slip in the market file.
+  for (const column of written.unseen) tables[0].table.indexOf(column);
+  return { facts: finishRowFacts(facts), details: written, read };
 }
 
 function perReviewOf(minedRows: Uint32Array, reviews: DistinctReviews): PerReview {
@@ -145,7 +159,7 @@ function perReviewOf(minedRows: Uint32Array, reviews: DistinctReviews): PerRevie
 /** Reads the tables, works out which reviews the market has, and saves in parts those that are not yet mined. */
 export async function splitReviews(tables: readonly ReviewTable[], options: SplitOptions): Promise<SplitReviews> {
   const { section, finder, earlier } = options;
-  const { facts, read } = await readAllFacts(tables, options);
+  const { facts, details, read } = await readAllFacts(tables, options);
   const files = [...(earlier?.files ?? []), ...read.map(({ file }) => file)];
   const findings = new Findings(structuredClone(options.findings.toJSON()));
   const reviews = distinctReviews(facts, files, { section, itemIds: finder.ids, findings });
@@ -189,12 +203,13 @@ export async function splitReviews(tables: readonly ReviewTable[], options: Spli
   findings.recount("reviews-without-item", reviews.rows.length - withItem);
   let first = 0;
   return {
-    stored: { files, parts: await parts.finish(), arrays: { facts, minedRows, minedShares } },
+    stored: { files, parts: await parts.finish(), arrays: { facts, details, minedRows, minedShares } },
     files: files.map((file) => {
       while (minedRows[first] < file.first) first++;
       return { name: file.name, first, ratingScale: { low: 0, high: 1 } };
     }),
     perReview: perReviewOf(minedRows, reviews),
+    details: settleDetails(details, { section, facts, files, reviews, minedRows, findings }),
     counts,
     ratingScale,
     datesInDoubt: doubt && `${doubt.file}: ${doubt.reason}`,

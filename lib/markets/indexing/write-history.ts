@@ -18,16 +18,14 @@ import { CUSTOMER, NO_DAY } from "./distinct-reviews.ts";
 import { Growing } from "./growing.ts";
 import { REVIEWS_IN_A_SHARD } from "./limits.ts";
 import type { MinedArrays } from "./parts.ts";
-import type { Plan } from "./plan.ts";
+import type { Plan, ReviewDetails } from "./plan.ts";
 
 export type HistoryFile = [name: HistoryFileName, bytes: Uint8Array];
 
-type PlannedReviews = NonNullable<Plan["reviews"]> & {
-  perReview: { precisions?: Uint16Array };
-  attributes?: (History["attributes"][number] & { codes: Uint16Array })[];
-  marks?: { name: string; scale: NonNullable<History["scale"]>; ratings: Float32Array }[];
-};
+type PlannedReviews = NonNullable<Plan["reviews"]>;
 type Part = MinedArrays & { first: number };
+
+const NO_DETAILS: ReviewDetails = { attributes: [], marks: [] };
 
 export const opinionNames = (spec: ReviewSpec): string[] =>
   spec.features.filter(({ opinion }) => opinion).map(({ name }) => name);
@@ -47,7 +45,7 @@ function reviewsByItem({ perReview, counts }: PlannedReviews): { starts: Uint32A
 
 /** Gathers the reviews at these positions. `topicOf` gives each need's topic, or -1. */
 function gatherShard(
-  { perReview, attributes = [], marks = [] }: PlannedReviews,
+  { perReview, details: { attributes, marks } = NO_DETAILS }: PlannedReviews,
   parts: readonly Part[],
   topicOf: readonly number[],
   positions: Uint32Array,
@@ -147,7 +145,7 @@ export function* writeHistory(
     yield [`history/${number}`, packReviews(shard)];
     yield [`sentences/${number}`, packSentences(sentences)];
   }
-  const { ratingScale: scale, attributes = [], marks = [] } = planned;
+  const { ratingScale: scale, details: { attributes, marks } = NO_DETAILS } = planned;
   const summary = {
     topics,
     scale,

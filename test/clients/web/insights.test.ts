@@ -33,3 +33,20 @@ test("a period, an owner and its rivals carry over to the brief, which downloads
   expect(file).toContain("<h1>Tidewater Inns</h1>");
   expect(file).toContain("January 2026 to April 2026");
 });
+
+test("the rivals and the period outlast other tabs, and the last rival stays away", async () => {
+  const page = await app.open("/markets/sample/reviews?item=harbour-view&vs=quayside&last=12");
+  for (const tab of ["Competitors", "Portfolio", "Brief"]) await link(page, tab).click();
+  await textOf(page.locator(".brief header")).toMatch(/May 2025 to April 2026.*Quayside Hotel at/s);
+  await button(page, "Leave out Quayside Hotel").click();
+  await textOf(page.locator(".brief .caution")).toContain("There is no rival to compare with");
+});
+
+test("the brief prints on white in the dark theme, and its tables fit a phone", async () => {
+  const page = await app.open("/markets/sample/brief?item=harbour-view", { dark: true, phone: true });
+  const sheet = page.locator(".sheet").first();
+  expect(await sheet.evaluate(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth)).toBe(0);
+  await page.emulateMedia({ media: "print" });
+  const paper = await page.locator(".brief").evaluate((brief) => getComputedStyle(brief).backgroundColor);
+  expect(paper).toBe("rgb(255, 255, 255)");
+});
