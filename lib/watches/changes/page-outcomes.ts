@@ -75,7 +75,7 @@ function findMoves(outcomes: PageOutcomes, baseline: Crawl): void {
 }
 
 /** An address that served a copy of another page, and now has text of its own, was edited. */
-function findPartings({ formers }: PageOutcomes, baseline: Crawl, crawl: Crawl): void {
+function findDivergedCopies({ formers }: PageOutcomes, baseline: Crawl, crawl: Crawl): void {
   const originals = pagesByAddress(baseline.pages);
   for (const page of crawl.pages) {
     const original = formers.has(page) ? undefined : originals.get(page.url);
@@ -120,7 +120,7 @@ export function outcomesOf(baseline: Crawl, crawl: Crawl): PageOutcomes {
     else if (gone.has(former.url) || target !== former.url) outcomes.removed.push(former);
     else if (!crawl.complete || crawl.state !== "ok") outcomes.unseen.push(former);
   }
-  findPartings(outcomes, baseline, crawl);
+  findDivergedCopies(outcomes, baseline, crawl);
   outcomes.fresh = crawl.pages.filter((page) => !outcomes.formers.has(page));
   findMoves(outcomes, baseline);
   return outcomes;

@@ -12,7 +12,7 @@ import { countAsFailed, outagePages } from "./outage-notices.ts";
 import { addAlias } from "./page-index.ts";
 import type { CrawlSettings } from "./settings.ts";
 import { looksMissing } from "./soft-404.ts";
-import { type CrawlState, fallShort, trailOf, type VisitedPage } from "./state.ts";
+import { type CrawlState, markIncomplete, redirectChainOf, type VisitedPage } from "./state.ts";
 
 type Baseline = Map<string, VisitedPage>;
 
@@ -71,17 +71,17 @@ function foldIntoCanonicals({ pages, home }: CrawlState, baseline: Baseline): vo
   }
 }
 
-function noteShortfalls(state: CrawlState, settings: CrawlSettings): void {
+function noteUnfetched(state: CrawlState, settings: CrawlSettings): void {
   const { unfetched } = state;
   for (const task of [...state.urgent, ...state.queue.slice(state.position), ...state.files]) {
-    if (task.kind === "page") for (const url of trailOf(task)) unfetched.add(url);
+    if (task.kind === "page") for (const url of redirectChainOf(task)) unfetched.add(url);
   }
   for (const url of state.tooDeep) {
     if (state.seen.has(url)) continue;
     unfetched.add(url);
-    fallShort(state, "depth", `The crawl stopped at its limit of ${settings.maxDepth} links from the start.`);
+    markIncomplete(state, "depth", `The crawl stopped at its limit of ${settings.maxDepth} links from the start.`);
   }
-  if (state.stopped) fallShort(state, "stopped", state.stopped.reason);
+  if (state.stopped) markIncomplete(state, "stopped", state.stopped.reason);
 }
 
 /** Frames from these hosts hold no text to watch. */
@@ -137,7 +137,7 @@ export function conclude(state: CrawlState, settings: CrawlSettings, frontier: F
   countAsFailed(state, outages);
   fillCurrencies(state, baseline);
   foldIntoCanonicals(state, baseline);
-  noteShortfalls(state, settings);
+  noteUnfetched(state, settings);
 
   const wanted = [...state.pages.values()].filter(({ url }) => frontier.passesFilter(new URL(url)));
   const pages = wanted.filter(({ noindex }) => !noindex);

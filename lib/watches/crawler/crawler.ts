@@ -8,7 +8,7 @@ import { conclude } from "./conclude.ts";
 import { cookieHeader, cookiesSetBy } from "./cookies.ts";
 import { Frontier } from "./frontier.ts";
 import { CRAWLER_LIMITS } from "./limits.ts";
-import { type Answer, ask, isOutage, pause, setbackOf } from "./pacing.ts";
+import { type Answer, ask, crawlErrorOf, isOutage, pause } from "./pacing.ts";
 import { PageReader } from "./page-reader.ts";
 import { PageVisits } from "./page-visits.ts";
 import type { Browser } from "./renderer.ts";
@@ -19,13 +19,13 @@ import { parseSitemap } from "./sitemaps.ts";
 import { MADE_UP_NAMES } from "./soft-404.ts";
 import {
   type CrawlState,
-  fallShort,
+  markIncomplete,
   type ProbeTask,
   type RobotsTask,
+  redirectChainOf,
   redirected,
   type SitemapTask,
   type Task,
-  trailOf,
   type VisitedPage,
 } from "./state.ts";
 
@@ -80,7 +80,7 @@ export class Crawler {
         return { kind: "robots", url: `${url.origin}/robots.txt`, origin: url.origin };
       }
       if ("rules" in robots && robotsAllow(robots, pathOf(url))) return task;
-      if (task.kind === "sitemap" && "reason" in robots) fallShort(state, "sitemap", robots.reason);
+      if (task.kind === "sitemap" && "reason" in robots) markIncomplete(state, "sitemap", robots.reason);
       if (task.kind !== "page") continue;
       if ("reason" in robots) this.visits.fail(task, robots);
       else this.visits.forbid(task);
@@ -109,7 +109,8 @@ export class Crawler {
     const target = redirectTarget(answer, task.url);
     const cookies = target ? { ...task.cookies, ...cookiesSetBy(answer as FetchResponse, task.url) } : {};
     if (!target || Object.keys(cookies).length === 0) return task;
-    if (!this.state.home || trailOf(task).includes(tidyAddress(target))) Object.assign(this.state.cookies, cookies);
+    if (!this.state.home || redirectChainOf(task).includes(tidyAddress(target)))
+      Object.assign(this.state.cookies, cookies);
     return { ...task, cookies };
   }
 
@@ -127,7 +128,7 @@ export class Crawler {
     else if (task.kind === "sitemap") this.receiveSitemap(task, answer);
     else if (task.kind === "catalogue") this.visits.receiveCatalogue(task, answer);
     else if (task.kind === "probe") await this.receiveProbe(task, answer);
-    else await this.visits.receivePulse(task.url, answer);
+    else await this.visits.receiveHealthCheck(task.url, answer);
   }
 
   finish(): Crawl {
@@ -150,7 +151,7 @@ export class Crawler {
 
   private receiveRobots({ url, origin }: RobotsTask, answer: Answer): void {
     const { state } = this;
-    const failure = setbackOf(answer, url);
+    const failure = crawlErrorOf(answer, url);
     // RFC 9309: a file that cannot be had allows nothing.
     if (failure && isOutage(answer)) {
       const consequence = answer instanceof FetchError ? "" : " Without its rules, nothing may be fetched.";
@@ -165,14 +166,14 @@ export class Crawler {
   }
 
   private receiveSitemap({ url, declared }: SitemapTask, answer: Answer): void {
-    const failure = setbackOf(answer, url);
+    const failure = crawlErrorOf(answer, url);
     const sitemap = failure ? undefined : parseSitemap((answer as FetchResponse).body);
     if (sitemap) {
       const pages = sitemap.pages.flatMap((page) => URL.parse(page, url)?.href ?? []);
       this.frontier.addLinks(pages, { depth: 1 });
       for (const nested of sitemap.sitemaps) this.frontier.addSitemap(nested, url, true);
     } else if (declared && (!failure || isOutage(answer))) {
-      fallShort(
+      markIncomplete(
         this.state,
         "sitemap",
         `A sitemap could not be read. ${failure?.reason ?? `${url} cannot be unpacked.`}`,
@@ -185,7 +186,7 @@ export class Crawler {
 
   private async receiveProbe({ url, folder }: ProbeTask, answer: Answer): Promise<void> {
     const missing = this.state.missing.get(folder);
-    if (!missing || setbackOf(answer, url)) return;
+    if (!missing || crawlErrorOf(answer, url)) return;
     if (!MADE_UP_NAMES.some((name) => new URL(url).pathname.includes(name))) {
       missing.target = tidyAddress(url);
       return;

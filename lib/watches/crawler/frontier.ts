@@ -16,7 +16,7 @@ import { catalogueForPath, catalogueOfProduct } from "./catalogue.ts";
 import { CRAWLER_LIMITS } from "./limits.ts";
 import type { CrawlSettings } from "./settings.ts";
 import { MADE_UP_NAMES } from "./soft-404.ts";
-import { type CrawlState, fallShort, type PageTask, type VisitedPage } from "./state.ts";
+import { type CrawlState, markIncomplete, type PageTask, type VisitedPage } from "./state.ts";
 import { repeatsFolders } from "./traps.ts";
 
 const PRIVATE = { allowPrivateDomains: true };
@@ -122,7 +122,7 @@ export class Frontier {
     for (const link of links) {
       const url = this.fresh(link);
       if (url && state.seen.size + state.tooDeep.size >= CRAWLER_LIMITS.addresses) {
-        fallShort(state, "addresses", `The site has more than ${CRAWLER_LIMITS.addresses} addresses.`);
+        markIncomplete(state, "addresses", `The site has more than ${CRAWLER_LIMITS.addresses} addresses.`);
         return;
       }
       if (url && from.depth > settings.maxDepth) {
@@ -203,7 +203,7 @@ export class Frontier {
       state.seen.add(url);
       state.queue.push({ kind: "sitemap", url, declared });
     } else if (!state.confined) {
-      fallShort(state, "sitemaps", `Only the first ${CRAWLER_LIMITS.sitemaps} sitemaps were read.`);
+      markIncomplete(state, "sitemaps", `Only the first ${CRAWLER_LIMITS.sitemaps} sitemaps were read.`);
     }
   }
 

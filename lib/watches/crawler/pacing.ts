@@ -7,7 +7,7 @@ import {
 } from "../../platform/network/fetcher.ts";
 import type { Clock } from "../../platform/platform.ts";
 import { CRAWLER_LIMITS } from "./limits.ts";
-import type { CrawlState, Setback, Task } from "./state.ts";
+import type { CrawlError, CrawlState, Task } from "./state.ts";
 
 export type Answer = FetchResponse | FetchError;
 
@@ -22,13 +22,13 @@ const isChallenge = ({ headers }: FetchResponse): boolean =>
 export const isOutage = (answer: Answer): boolean =>
   answer instanceof FetchError || answer.status === 429 || answer.status >= 500;
 
-export const challengeAt = (url: string): Setback => ({
+export const challengeAt = (url: string): CrawlError => ({
   state: "blocked",
   reason: `${url} answered with a check for bots, which Compset does not try to pass.`,
 });
 
 /** Why an answer is of no use, unless it is a success. */
-export function setbackOf(answer: Answer, url: string): Setback | undefined {
+export function crawlErrorOf(answer: Answer, url: string): CrawlError | undefined {
   if (answer instanceof FetchError)
     return { state: answer.refused ? "blocked" : "unreachable", reason: answer.message };
   if (isChallenge(answer)) return challengeAt(url);

@@ -9,7 +9,7 @@ import { folderOf, isBelow, isPdfUrl, isSignIn, mayBePage, siteOf, stemOf, tidyA
 import { type Listed, nextCataloguePage, productKey, readCatalogue, shopSigns } from "./catalogue.ts";
 import type { Frontier } from "./frontier.ts";
 import { CRAWLER_LIMITS } from "./limits.ts";
-import { type Answer, challengeAt, setbackOf } from "./pacing.ts";
+import { type Answer, challengeAt, crawlErrorOf } from "./pacing.ts";
 import { PageIndex } from "./page-index.ts";
 import type { PageReader } from "./page-reader.ts";
 import { digestOf, validatorsFor, validatorsIn } from "./responses.ts";
@@ -17,17 +17,17 @@ import type { CrawlSettings } from "./settings.ts";
 import {
   type CatalogueTask,
   type CheckTask,
+  type CrawlError,
   type CrawlState,
-  fallShort,
+  markIncomplete,
   type PageTask,
+  redirectChainOf,
   redirected,
-  type Setback,
-  trailOf,
   type VisitedPage,
 } from "./state.ts";
-import { countCopy, isBarren, yieldOf } from "./traps.ts";
+import { countCopy, isUnproductive, patternCountsOf } from "./traps.ts";
 
-const unusable = (url: string, what: string): Setback => ({ state: "unreachable", reason: `${url} ${what}.` });
+const unusable = (url: string, what: string): CrawlError => ({ state: "unreachable", reason: `${url} ${what}.` });
 
 /** The URL under which a task's page is kept. A PDF stays under its link, since file hosts sign the URLs that they serve. */
 const homeOf = ({ url, via, isFile }: PageTask): string => tidyAddress((isFile && via?.[0]) || url);
@@ -70,7 +70,7 @@ export class PageVisits {
     if (state.catalogued.size > 0 && state.catalogued.has(productKey(new URL(task.url)))) return false;
     // Its link now leads to its successor.
     if (task.isFile && state.redirects.has(task.url)) return false;
-    if (!this.baseline.has(task.url) && isBarren(state, new URL(task.url), index.holds)) {
+    if (!this.baseline.has(task.url) && isUnproductive(state, new URL(task.url), index.holds)) {
       this.frontier.skipTrap(task.url, "addresses like it give nothing new");
       return false;
     }
@@ -85,7 +85,7 @@ export class PageVisits {
       (state.pages.size >= settings.maxPages && `${settings.maxPages} pages`) ||
       (index.characters >= CRAWLER_LIMITS.crawlCharacters && "text for one site") ||
       (state.visits >= 100 + settings.maxPages * CRAWLER_LIMITS.visitsPerPage && `${state.visits} addresses`);
-    if (limit) fallShort(state, "limit", `The crawl stopped at its limit of ${limit}.`);
+    if (limit) markIncomplete(state, "limit", `The crawl stopped at its limit of ${limit}.`);
     return !limit;
   }
 
@@ -131,12 +131,12 @@ export class PageVisits {
     return ![this.settings.url, ...this.baseline.keys()].some((known) => siteOf(new URL(known)) === site);
   }
 
-  private async interpret(task: PageTask, answer: Answer): Promise<VisitedPage | Setback | "gone" | "file"> {
+  private async interpret(task: PageTask, answer: Answer): Promise<VisitedPage | CrawlError | "gone" | "file"> {
     const response = answer as FetchResponse;
     const former = this.reusable(task);
     if (response.status === 304 && former) return { ...former, aliases: undefined };
     if (response.status === 404 || response.status === 410) return "gone";
-    const failure = setbackOf(answer, task.url);
+    const failure = crawlErrorOf(answer, task.url);
     if (failure) return failure;
     const digest = digestOf(response);
     if (former?.digest === digest) return { ...former, ...validatorsIn(response), aliases: undefined };
@@ -193,7 +193,7 @@ export class PageVisits {
   }
 
   private markGone(task: PageTask): void {
-    const addresses = trailOf(task);
+    const addresses = redirectChainOf(task);
     for (const url of addresses) this.state.gone.add(url);
     if (!task.start) return;
     // A page can go, and that is news. A whole site that answers 404 is broken, as is an address that never worked.
@@ -209,23 +209,23 @@ export class PageVisits {
 
   /** robots.txt bars the address. */
   forbid(task: PageTask): void {
-    for (const url of trailOf(task)) this.state.unfetched.add(url);
+    for (const url of redirectChainOf(task)) this.state.unfetched.add(url);
     const reason = `robots.txt does not allow ${task.url}.`;
     if (task.start) this.state.stopped = { state: "blocked", reason };
-    else this.state.barred.set(trailOf(task)[0], reason);
+    else this.state.barred.set(redirectChainOf(task)[0], reason);
   }
 
   /** A members' area (`barred`) or some other file (`unlisted`) is no fault, unless a watched page has become one. */
-  fail(task: PageTask, failure: Setback, ordinary?: "barred" | "unlisted"): void {
+  fail(task: PageTask, failure: CrawlError, ordinary?: "barred" | "unlisted"): void {
     const { state } = this;
-    const addresses = trailOf(task);
+    const addresses = redirectChainOf(task);
     for (const url of addresses) state.failed.set(url, null);
     if (!ordinary || addresses.some((url) => this.baseline.has(url))) state.failed.set(addresses[0], failure.reason);
     else if (ordinary === "barred") state.barred.set(addresses[0], failure.reason);
     if (task.start) state.stopped ??= failure;
     else if (++state.failuresInARow >= CRAWLER_LIMITS.failuresInARow && state.pages.has(state.home ?? "")) {
       state.failuresInARow = 0;
-      state.urgent.push({ kind: "pulse", url: state.home as string });
+      state.urgent.push({ kind: "health", url: state.home as string });
     }
   }
 
@@ -247,10 +247,10 @@ export class PageVisits {
       if (!task.fromCopy) frontier.addLinks(links, { depth: task.depth + 1, fromCopy: true });
       else if (frontier.leadsFurther(links)) frontier.skipTrap(page.url, "one page answers at endless addresses");
     } else if (!former && index.series.hasEnoughLike(page, task.depth)) {
-      yieldOf(state, url).blanks++;
+      patternCountsOf(state, url).blanks++;
       frontier.skipTrap(page.url, "its pages differ only in their dates or numbers");
     } else {
-      yieldOf(state, url).pages++;
+      patternCountsOf(state, url).pages++;
       index.keep(page);
       if (page.frames && !page.nofollow) frontier.addFrames(page.frames, task.depth + 1);
       frontier.addLinks(links, { depth: task.depth + 1 });
@@ -287,8 +287,8 @@ export class PageVisits {
       this.acceptProducts(url, products ?? []);
     } else if (status !== 404) {
       // Products' own pages read otherwise than the catalogue, so they take over only once its failure has lasted.
-      const reason = setbackOf(answer, url)?.reason ?? `${url} lists no products.`;
-      if (isLater) fallShort(state, "catalogue failure", reason);
+      const reason = crawlErrorOf(answer, url)?.reason ?? `${url} lists no products.`;
+      if (isLater) markIncomplete(state, "catalogue failure", reason);
       for (const former of this.unlistedProducts()) {
         if (state.pages.has(state.home ?? "") && (former.unreadRuns ?? 0) + 1 >= LASTING_RUNS) continue;
         state.catalogued.add(productKey(new URL(former.url)));
@@ -329,7 +329,7 @@ export class PageVisits {
   /** The second look at a new or changed page, at which its picture is taken. */
   async receiveAgain({ url, page: keptAt }: CheckTask, answer: Answer): Promise<void> {
     const page = this.state.pages.get(keptAt ?? tidyAddress(url));
-    if (!page || setbackOf(answer, url) || (!page.rendered && this.reader.renders(page))) return;
+    if (!page || crawlErrorOf(answer, url) || (!page.rendered && this.reader.renders(page))) return;
     if (!page.rendered && page.digest === digestOf(answer as FetchResponse)) return;
     const again = await this.reader.read(url, answer as FetchResponse, page, true);
     if ("fault" in again || again.rendered !== page.rendered) return;
@@ -343,7 +343,7 @@ export class PageVisits {
   }
 
   /** After several failures in a row, the start page tells a broken corner of the site from an outage or a ban. */
-  async receivePulse(url: string, answer: Answer): Promise<void> {
+  async receiveHealthCheck(url: string, answer: Answer): Promise<void> {
     const outcome = await this.interpret({ kind: "page", url, depth: 0 }, answer);
     if (typeof outcome === "object" && "reason" in outcome) this.state.stopped ??= outcome;
   }

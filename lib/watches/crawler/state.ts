@@ -50,9 +50,9 @@ export interface RobotsTask extends Request {
   origin: string;
 }
 
-/** `churn` fetches a changed page again. `pulse` asks the start page whether the site is still up. */
+/** `churn` fetches a changed page again. `health` asks the start page whether the site is still up. */
 export interface CheckTask extends Request {
-  kind: "churn" | "pulse";
+  kind: "churn" | "health";
   /** The URL under which the page is kept, where that is not the one to ask. */
   page?: string;
 }
@@ -70,16 +70,16 @@ export function redirected<Kind extends Task>(task: Kind, target: string): Kind 
 }
 
 /** Every address that a task has been at, in its one spelling. */
-export const trailOf = ({ via = [], url }: Task): string[] => [...via, url].map(tidyAddress);
+export const redirectChainOf = ({ via = [], url }: Task): string[] => [...via, url].map(tidyAddress);
 
-export interface Setback {
+export interface CrawlError {
   /** `blocked` if we were turned away, by the site or by our own guard. */
   state: "unreachable" | "blocked";
   reason: string;
 }
 
 /** What the addresses of one shape have given. */
-export interface Yield {
+export interface PatternCounts {
   pages: number;
   copies: number;
   /** Pages of an endless series. */
@@ -116,7 +116,7 @@ export interface CrawlState {
   failuresInARow: number;
   complete: boolean;
   /** Set when the crawl ends before its queue does. */
-  stopped?: Setback;
+  stopped?: CrawlError;
   pages: Map<string, VisitedPage>;
   seen: Set<string>;
   gone: Set<string>;
@@ -138,12 +138,12 @@ export interface CrawlState {
   /** The shop's currency, where its start page states it. */
   currency?: string;
   /** By origin. */
-  robots: Map<string, Robots | Setback>;
+  robots: Map<string, Robots | CrawlError>;
   /** By folder: what the site shows for an address that does not exist. */
   missing: Map<string, MissingPage>;
   /** By shape of address. */
-  shapes: Map<string, Yield>;
-  /** One sentence for each kind of shortfall. */
+  shapes: Map<string, PatternCounts>;
+  /** One sentence for each kind of thing that was missed. */
   reasons: Map<string, string>;
   /** Set once it is known that no page can be rendered. */
   noBrowser?: RenderFailure;
@@ -186,7 +186,7 @@ export function initialState(url: string, delayMs: number): CrawlState {
 }
 
 /** Records that part of the site went unseen, and why. The first reason of each kind stands for the rest. */
-export function fallShort(state: CrawlState, kind: string, reason: string): void {
+export function markIncomplete(state: CrawlState, kind: string, reason: string): void {
   state.complete = false;
   if (!state.reasons.has(kind)) state.reasons.set(kind, reason);
 }

@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import { mainBlocks, type Page } from "../pages/page.ts";
 import { countOf } from "../pages/text.ts";
 import { pathOf } from "./addresses.ts";
-import type { CrawlState, Yield } from "./state.ts";
+import type { CrawlState, PatternCounts } from "./state.ts";
 
 const REPEATS_OF_A_FOLDER = 3;
 const COPIES_OF_A_SHAPE = 20;
@@ -27,7 +27,7 @@ function shapeOf(url: URL): string {
   return `${(url.pathname + url.hash).replace(/\d+/g, "0")}?${[...new Set(url.searchParams.keys())].join("&")}`;
 }
 
-export function yieldOf({ shapes }: CrawlState, url: URL): Yield {
+export function patternCountsOf({ shapes }: CrawlState, url: URL): PatternCounts {
   const shape = shapeOf(url);
   const counts = shapes.get(shape) ?? { pages: 0, copies: 0, blanks: 0, idle: [] };
   shapes.set(shape, counts);
@@ -35,7 +35,7 @@ export function yieldOf({ shapes }: CrawlState, url: URL): Yield {
 }
 
 export function countCopy(state: CrawlState, copy: URL, original: URL): void {
-  const counts = yieldOf(state, copy);
+  const counts = patternCountsOf(state, copy);
   const differing = [...copy.searchParams].filter(([name, value]) => !original.searchParams.has(name, value));
   counts.copies++;
   counts.idle = [...new Set([...counts.idle, ...differing.map(([name]) => name)])];
@@ -45,8 +45,8 @@ export function countCopy(state: CrawlState, copy: URL, original: URL): void {
  * Whether addresses like this one have given little but blanks or copies: sort orders, filters and session ids. Among
  * copies, one is still tried unless we hold the page that it would repeat, since it may be the only link to a new one.
  */
-export function isBarren(state: CrawlState, url: URL, holds: (url: URL, idle: string[]) => boolean): boolean {
-  const { pages, copies, blanks, idle } = yieldOf(state, url);
+export function isUnproductive(state: CrawlState, url: URL, holds: (url: URL, idle: string[]) => boolean): boolean {
+  const { pages, copies, blanks, idle } = patternCountsOf(state, url);
   const enough = COPIES_OF_A_SHAPE + 3 * pages;
   return blanks >= enough || (copies >= enough && holds(url, idle));
 }

@@ -36,7 +36,7 @@ export interface CrawledPage extends Page {
 }
 
 /** How long a trouble has gone on. `isTold` once the user has heard that it has lasted. */
-export interface Spell {
+export interface Streak {
   since: number;
   runs: number;
   isTold: boolean;
@@ -49,7 +49,7 @@ export interface BlindSpot {
   /** It was never watched, and the site or the watch means it so: robots.txt bars it, or it is for members. */
   expected?: boolean;
   /** In a baseline. */
-  spell?: Spell;
+  streak?: Streak;
 }
 
 /** One site in one run. A baseline, which is all that is known of a site so far, has the same shape. */
@@ -80,8 +80,8 @@ export const LASTING_RUNS = 3;
 /** So has one that two runs this far apart have met, so that a daily watch hears of it on the second day. */
 const LASTING_MS = 20 * 3600_000;
 
-/** A trouble's spell, after one more run with it. */
-export function prolonged({ since, runs, isTold }: Spell, now: number): Spell {
+/** A trouble's streak, after one more run with it. */
+export function prolonged({ since, runs, isTold }: Streak, now: number): Streak {
   return { since, runs: runs + 1, isTold: isTold || runs + 1 >= LASTING_RUNS || now - since >= LASTING_MS };
 }
 

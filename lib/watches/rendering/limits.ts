@@ -28,5 +28,5 @@ export const RENDER_LIMITS = {
   /** @limit Tabs, switches and buttons that are clicked on one rendered page. */
   clicks: 30,
   /** Scrolling and clicking each end after this many looks at the page, which take about a tenth of a second. */
-  glances: 110,
+  polls: 110,
 } as const;

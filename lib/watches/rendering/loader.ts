@@ -10,7 +10,7 @@ import type { Network } from "../../platform/network/network.ts";
 import type { Clock } from "../../platform/platform.ts";
 import { pathOf, siteOf } from "../crawler/addresses.ts";
 import { CRAWLER_LIMITS } from "../crawler/limits.ts";
-import { type Answer, isOutage, setbackOf } from "../crawler/pacing.ts";
+import { type Answer, crawlErrorOf, isOutage } from "../crawler/pacing.ts";
 import type { RenderRequest } from "../crawler/renderer.ts";
 import { redirectTarget } from "../crawler/responses.ts";
 import { type Robots, robotsAllow, robotsIn } from "../crawler/robots.ts";
@@ -149,6 +149,6 @@ export class Loader {
 }
 
 function refusalIn(answer: Answer, url: string): Refusal | undefined {
-  if (isOutage(answer)) return setbackOf(answer, url);
+  if (isOutage(answer)) return crawlErrorOf(answer, url);
   return (answer as FetchResponse).truncated ? { reason: `${url} is too large.` } : undefined;
 }

@@ -20,11 +20,11 @@ import { Traffic } from "./traffic.ts";
 
 export const VIEWPORT = { width: 1280, height: 900 };
 
-const GLANCE_MS = 75;
-/** A page has settled when this many glances in a row find it the same. */
-const STILL_GLANCES = 3;
+const POLL_MS = 75;
+/** A page has settled when this many polls in a row find it the same. */
+const STILL_POLLS = 3;
 /** A page that never stops moving, or that shows next to nothing, is given this many. */
-const RESTLESS_GLANCES = 30;
+const RESTLESS_POLLS = 30;
 const NEXT_TO_NOTHING = 40;
 const HURRIES = 3;
 
@@ -52,15 +52,15 @@ async function isolatedRunner(page: Page): Promise<Run> {
   };
 }
 
-/** Waits until the page is still, and gives the glances that took, less those spent waiting for its requests. */
+/** Waits until the page is still, and gives the polls that took, less those spent waiting for its requests. */
 async function settle(run: Run, traffic: Traffic): Promise<number> {
   let [last, still, idle] = ["", 0, 0];
-  while (!traffic.notes.movedTo && still < STILL_GLANCES && idle < RESTLESS_GLANCES) {
-    await sleep(GLANCE_MS);
+  while (!traffic.notes.movedTo && still < STILL_POLLS && idle < RESTLESS_POLLS) {
+    await sleep(POLL_MS);
     const now = await run(progress);
     const state = JSON.stringify([now, traffic.loads]);
     still = state === last && now.isLoaded && !traffic.isBusy && now.characters > NEXT_TO_NOTHING ? still + 1 : 0;
-    idle = traffic.isBusy ? Math.min(idle, RESTLESS_GLANCES - 2 * STILL_GLANCES) : idle + 1;
+    idle = traffic.isBusy ? Math.min(idle, RESTLESS_POLLS - 2 * STILL_POLLS) : idle + 1;
     last = state;
   }
   return idle;
@@ -68,15 +68,15 @@ async function settle(run: Run, traffic: Traffic): Promise<number> {
 
 /** Scrolls for as long as that brings more, and says whether it came to an end. */
 async function scrollThrough(run: Run, traffic: Traffic): Promise<boolean> {
-  let [screens, glances]: number[] = [RENDER_LIMITS.screens, RENDER_LIMITS.glances];
-  while (screens > 0 && glances > 0) {
+  let [screens, polls]: number[] = [RENDER_LIMITS.screens, RENDER_LIMITS.polls];
+  while (screens > 0 && polls > 0) {
     const [{ size }, loads] = [await run(progress), traffic.loads];
     const moved = await run(scrollDown, screens);
     screens -= moved;
-    if (moved === 0) await sleep(GLANCE_MS);
-    if (moved > 0 || traffic.loads > loads) glances -= await settle(run, traffic);
+    if (moved === 0) await sleep(POLL_MS);
+    if (moved > 0 || traffic.loads > loads) polls -= await settle(run, traffic);
     if ((await run(progress)).size <= size) return screens > 0;
-    glances--;
+    polls--;
   }
   return false;
 }
@@ -95,25 +95,25 @@ async function clickThrough(
   room: number,
 ): Promise<Pick<Rendering, "afterClicks" | "hasMore">> {
   const states = new Set([first]);
-  let [before, glances, isGrowing]: [ReturnType<typeof progress>, number, boolean] = [
+  let [before, polls, isGrowing]: [ReturnType<typeof progress>, number, boolean] = [
     await run(progress),
-    RENDER_LIMITS.glances,
+    RENDER_LIMITS.polls,
     false,
   ];
   const click = (repeats: boolean) => {
     traffic.click = run(clickNext, repeats);
     return traffic.click;
   };
-  for (let clicks = 0; clicks < RENDER_LIMITS.clicks && glances > 0; clicks++) {
+  for (let clicks = 0; clicks < RENDER_LIMITS.clicks && polls > 0; clicks++) {
     if (!(isGrowing && (await click(true))) && !(await click(false))) return { afterClicks: [...states].slice(1) };
     await run(hurryTimers);
-    glances -= await settle(run, traffic);
+    polls -= await settle(run, traffic);
     const [after, state] = [await run(progress), await packedHtml(run)];
     if (resolveAddress(after.url)?.split("?")[0] !== resolveAddress(before.url)?.split("?")[0]) {
       // The click has led to another page of the app, which is visited by itself.
       traffic.noteLink(resolveAddress(after.url));
       await run(() => history.back());
-      glances -= await settle(run, traffic);
+      polls -= await settle(run, traffic);
       isGrowing = false;
       continue;
     }

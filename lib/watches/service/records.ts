@@ -4,7 +4,7 @@ import { failureOf, type IfUnreadable } from "../../platform/failure.ts";
 import type { ReadingPlatform } from "../../platform/platform.ts";
 import type { Partition, RecordKey } from "../../platform/records.ts";
 import type { AlertTarget } from "../alerts/targets.ts";
-import type { Spell } from "../pages/crawl.ts";
+import type { Streak } from "../pages/crawl.ts";
 import type { Known, SiteState } from "../pages/report.ts";
 import type { AlertDelivery, Run, SiteStatus } from "./reports/report.ts";
 import { type AlertRules, DEFAULT_SETTINGS, type WatchSettings } from "./settings.ts";
@@ -38,7 +38,7 @@ export interface Baseline {
   /** When most of it could last be read. */
   readAt?: number;
   /** While most of it cannot. */
-  outage?: Spell;
+  outage?: Streak;
   crawl?: string;
   prices?: string;
   pictures?: string;

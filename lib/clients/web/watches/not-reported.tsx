@@ -17,9 +17,11 @@ function TellMe({ watch: { name, alsoReport }, reason }: { watch: Watch; reason:
   if (alsoReport.includes(reason))
     return <small>From the next check, these are reported. Settings can undo that.</small>;
   return (
-    <Button disabled={tell.isPending} onClick={() => tell.mutate()}>
-      Tell me of these
-    </Button>
+    <p className="actions">
+      <Button disabled={tell.isPending} onClick={() => tell.mutate()}>
+        Tell me of these
+      </Button>
+    </p>
   );
 }
 

@@ -21,7 +21,7 @@ const USUAL_WINDOW_MS = 31 * 86_400_000;
 /** A request has half a minute, and a report can be large. */
 const MOST = { watches: 3, runs: 200, reports: 15 };
 const LISTED = { pieces: 4, length: 220 };
-const SITE_KINDS: NewsKind[] = ["offers", "availability", "added", "removed", "changed", "siteWide"];
+const SITE_KINDS: NewsKind[] = ["offers", "availability", "added", "removed", "changed", "siteWide", "outage"];
 
 const dayOf = (time: number): string => new Date(time).toISOString().slice(0, 10);
 
