@@ -13,6 +13,7 @@ import { minePart } from "../../lib/markets/indexing/mine-part.ts";
 import { prepareMarket } from "../../lib/markets/indexing/prepare.ts";
 import type { MarketDefinition } from "../../lib/markets/market-file/definition.ts";
 import { fileSource } from "../../lib/markets/tables/index.ts";
+import { languageModel } from "../../lib/platform/model/language-model.ts";
 import { writeCity, writeMoreReviews } from "./service/city.ts";
 
 const program = new Command("npm run bench:adding --")
@@ -36,7 +37,7 @@ async function build(title: string, define: () => Promise<MarketDefinition>, ear
   const savePart = async (number: number, bytes: Uint8Array) => void parts.set(number, bytes);
   const { plan, minerSetup, checkpoint } = await prepareMarket({ definition: await define(), open, savePart, earlier });
   times.push(cpuSeconds());
-  for (const [number, part] of parts) mined[number] = minePart(minerSetup, part);
+  for (const [number, part] of parts) mined[number] = await minePart(minerSetup, part, languageModel);
   parts.clear();
   times.push(cpuSeconds());
   const { index, history, report } = await assembleMarket(plan, mined);

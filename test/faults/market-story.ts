@@ -202,7 +202,10 @@ export async function marketStory(sim, cast, cutInAt) {
   const kept = status ? [status, ...status.earlier] : [];
   const isInUse = (key) =>
     status &&
-    (kept.some(({ version }) => key.includes(`/${version}/`)) || /^(table:market|uploads:markets\/)/.test(key));
+    // What a failed upload had encoded is kept for the next.
+    ((status.state === "failed" && key.includes("/encoded/")) ||
+      kept.some(({ version }) => key.includes(`/${version}/`)) ||
+      /^(table:market|uploads:markets\/)/.test(key));
   expect((await sim.keys()).filter((key) => !isInUse(key) || key.includes("/work/"))).toEqual([]);
 
   await ACTIONS.delete(sim, undefined, () => {});

@@ -5,6 +5,7 @@ import { createMiner, type Miner, type Polarity, type Review, type ReviewSpec } 
 import { readBytes, readText } from "../../markets/tables/formats/bytes.ts";
 import { columnKey, fileSource, htmlToText, type TableSource } from "../../markets/tables/index.ts";
 import { TABLE_LIMITS } from "../../markets/tables/limits.ts";
+import { languageModel } from "../../platform/model/language-model.ts";
 import { say } from "./terminal.ts";
 
 const MOST_ERRORS_SHOWN = 10;
@@ -13,7 +14,6 @@ export interface MinedLine {
   opinions: Record<string, Polarity>;
   error?: string;
   language?: string;
-  english?: boolean;
   needs?: string[];
   confidence?: Record<string, number>;
   sentences?: Record<string, string>;
@@ -74,31 +74,32 @@ async function* readLines(source: TableSource, bestRating: number): AsyncGenerat
   yield parseAll([unfinished]);
 }
 
-function mineLine(miner: Miner, line: Line, explain: boolean): MinedLine {
+async function mineLine(miner: Miner, line: Line, explain: boolean): Promise<MinedLine> {
   if ("error" in line) return { opinions: {}, error: line.error };
-  const { language, read, needs, opinions } = miner.mine(line);
+  const { language, needs, opinions } = await miner.mine(line);
   const polarities = Object.fromEntries(opinions.map(({ feature, polarity }) => [feature, polarity]));
   if (!explain) return { opinions: polarities };
   return {
     opinions: polarities,
     language,
-    english: read && (language === "en" || language === "und"),
     needs: needs.map((at) => miner.needs[at]).map(({ feature, value }) => (value ? `${feature}=${value}` : feature)),
     confidence: Object.fromEntries(opinions.map(({ feature, confidence }) => [feature, Number(confidence.toFixed(2))])),
     sentences: Object.fromEntries(
-      opinions.filter(({ sure }) => sure).map(({ feature, sentence }) => [feature, sentence]),
+      opinions.filter(({ polarity }) => polarity !== "neutral").map(({ feature, sentence }) => [feature, sentence]),
     ),
   };
 }
 
-/** One result for each line of a JSON Lines file, in batches. */
+/** One result for each line of a JSON Lines file. */
 export async function* mineLines(
   spec: ReviewSpec,
   source: TableSource,
   { explain = false, bestRating = 5 }: MineSettings = {},
-): AsyncGenerator<MinedLine[]> {
-  const miner = createMiner(spec);
-  for await (const lines of readLines(source, bestRating)) yield lines.map((line) => mineLine(miner, line, explain));
+): AsyncGenerator<MinedLine> {
+  const miner = await createMiner(spec, languageModel);
+  for await (const lines of readLines(source, bestRating)) {
+    for (const line of lines) yield await mineLine(miner, line, explain);
+  }
 }
 
 /** Prints a line for each line of the file. A bad line doesn't stop the rest, but the command then fails. */
@@ -106,9 +107,9 @@ export async function mineFile(spec: ReviewSpec, file: string, settings: MineSet
   const source = file === "-" ? { name: "standard input", open: () => process.stdin } : fileSource(file);
   let bad = 0;
   async function* output(): AsyncGenerator<string> {
-    for await (const results of mineLines(spec, source, settings)) {
-      for (const { error } of results) if (error && ++bad <= MOST_ERRORS_SHOWN) say(`${source.name}: ${error}`);
-      yield results.map((result) => `${JSON.stringify(result)}\n`).join("");
+    for await (const result of mineLines(spec, source, settings)) {
+      if (result.error && ++bad <= MOST_ERRORS_SHOWN) say(`${source.name}: ${result.error}`);
+      yield `${JSON.stringify(result)}\n`;
     }
   }
   await pipeline(output, process.stdout, { end: false });

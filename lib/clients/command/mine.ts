@@ -30,7 +30,7 @@ export function addMineCommand(program: Command): void {
     .addOption(new Option("--market <market-file>", "look for a market's features").conflicts("domain"))
     .option(
       "--explain",
-      "add the language, the needs mentioned, each opinion's confidence, and the sentences sure enough to quote",
+      "add the language, the needs mentioned, each opinion's confidence, and the sentences that a user would be shown",
     )
     .addOption(
       new Option("--best-rating <number>", "the top of the scale of `rating`")

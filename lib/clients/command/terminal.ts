@@ -1,5 +1,7 @@
 import stringWidth from "string-width";
+import { timeLeft } from "../../core/time-left.ts";
 import { percent } from "../../core/wording.ts";
+import { downloadProgress } from "../../platform/model/pretrained-files.ts";
 
 /** Users' and rivals' text must not steer the terminal. These are the control and direction characters, but for a new line. */
 const STEERING = /(?!\n)[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
@@ -68,16 +70,19 @@ export interface Progress {
 }
 
 const BAR_WIDTH = 24;
+const DOWNLOADING = "Downloading the language model, once (480 MB)";
 
 /** A bar on a terminal. Elsewhere, a line for each new label. */
 function progressBar(): Progress {
   const { stderr } = process;
   let lastLabel = "";
+  const remaining = timeLeft();
   return {
     show(label, fraction) {
+      if (label !== DOWNLOADING && downloadProgress() !== undefined) return;
       if (stderr.isTTY) {
         const filled = Math.round(Math.min(fraction, 1) * BAR_WIDTH);
-        const line = `${"█".repeat(filled)}${"░".repeat(BAR_WIDTH - filled)} ${percent(fraction).padStart(4)} ${label}`;
+        const line = `${"█".repeat(filled)}${"░".repeat(BAR_WIDTH - filled)} ${percent(fraction).padStart(4)} ${label} ${remaining(label, fraction)}`;
         stderr.write(`\r${shorten(plain(line), (stderr.columns || 80) - 1)}\x1b[K`);
       } else if (label !== lastLabel) {
         say(label);
@@ -88,6 +93,17 @@ function progressBar(): Progress {
       if (stderr.isTTY && lastLabel) stderr.write("\r\x1b[K");
     },
   };
+}
+
+/** Shows the model's download whenever one runs, in place of any other bar. */
+export function showDownloads(): void {
+  let bar: Progress | undefined;
+  setInterval(() => {
+    const fraction = downloadProgress();
+    if (fraction === undefined) bar?.end();
+    bar = fraction === undefined ? undefined : (bar ?? progressBar());
+    bar?.show(DOWNLOADING, fraction ?? 0);
+  }, 300).unref();
 }
 
 /** Runs work under a progress bar, which is cleared however the work ends. */

@@ -52,7 +52,7 @@ export const MARKET_FUNCTIONS = {
     description: "Mines one part of a market's reviews",
     trigger: { queue: "parts" },
     memoryMb: 1769,
-    timeoutSeconds: 120,
+    timeoutSeconds: 600,
     concurrency: 20,
     access: { records: MARKET_RECORD, data: MARKET_FILES, send: ["builds"] },
   },

@@ -67,11 +67,14 @@ function itemOfFile(table: Table, market: Market): string {
 }
 
 /** A catalogue's first reviews bring the opinions that they speak of. */
-function withFirstOpinions(definition: MarketDefinition, layouts: readonly ReviewLayout[]): MarketDefinition {
+async function withFirstOpinions(
+  definition: MarketDefinition,
+  layouts: readonly ReviewLayout[],
+): Promise<MarketDefinition> {
   const texts = textsOf(layouts);
-  const domain = definition.domain ?? chooseDomain(texts, [])?.domain;
+  const domain = definition.domain ?? (await chooseDomain(texts, []))?.domain;
   const own = Object.entries(definition.features).map(([name, feature]) => ({ name, definition: feature, reason: "" }));
-  const all = withOpinions(own, domain, texts).slice(0, MAX_FEATURES);
+  const all = (await withOpinions(own, domain, texts)).slice(0, MAX_FEATURES);
   const features = Object.fromEntries(all.map((feature) => [feature.name, feature.definition]));
   return { ...definition, ...(domain && { domain }), features };
 }
@@ -121,5 +124,5 @@ export async function withAddedReviews(
   }
   const columns = section ?? onlyColumns(added[0]);
   const reviews = { ...columns, file: [...[section?.file ?? []].flat(), ...added] };
-  return { ...(section ? definition : withFirstOpinions(definition, layouts)), reviews };
+  return { ...(section ? definition : await withFirstOpinions(definition, layouts)), reviews };
 }

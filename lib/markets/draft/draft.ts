@@ -85,7 +85,7 @@ export async function draftMarket({ files, market: given, folder }: DraftInput):
           : "unused";
 
   const texts = textsOf(reviews);
-  const guessed = chooseDomain(texts, sample.columns);
+  const guessed = await chooseDomain(texts, sample.columns);
   const domain = guessed?.domain;
   const itemKey = catalogues.length === 0 ? reviews[0].roles.item?.columns : undefined;
   const isKey = ({ at }: ColumnProfile) => itemKey?.some((column) => column.at === at);
@@ -98,7 +98,7 @@ export async function draftMarket({ files, market: given, folder }: DraftInput):
     feature && included ? [{ ...feature, reason }] : [],
   );
   const itemNames = names?.cells ?? reviewTables.map(({ name }) => name);
-  const features = reviews.length > 0 ? withOpinions(fromColumns, domain, texts, itemNames) : fromColumns;
+  const features = reviews.length > 0 ? await withOpinions(fromColumns, domain, texts, itemNames) : fromColumns;
   const { scope, reasons, columns: inScope } = draftScope(sample);
   const variantsByName = namesVariants(sample, names);
 

@@ -1,8 +1,16 @@
-import { percent } from "../../core/wording.ts";
+import { percent, quoted } from "../../core/wording.ts";
+import { languageModel } from "../../platform/model/language-model.ts";
 import { DOMAINS, type Domain, type FeatureDefinition } from "../market-file/definition.ts";
-import { createMiner, findTopics, guessDomain, type ReviewSpec, resolveSpec, vocabularyOf } from "../reviews/index.ts";
-import { knownAs } from "./column-features.ts";
-import type { ColumnProfile } from "./profile.ts";
+import {
+  createMiner,
+  drawTexts,
+  findTopics,
+  findVocabularyFeature,
+  guessDomain,
+  type ReviewSpec,
+  remarksOf,
+  resolveSpec,
+} from "../reviews/index.ts";
 
 /** What reviewers judge and no owner can change. */
 const GIVEN = /^(?:location|neighbou?rhood|area|views?|space)$/;
@@ -16,12 +24,12 @@ export interface DraftedFeature {
 const LEAST_KNOWN_COLUMNS = 4;
 
 /** Reviews tell the domain. Without any, headings can. */
-export function chooseDomain(
+export async function chooseDomain(
   texts: readonly string[],
-  columns: readonly ColumnProfile[],
-): { domain: Domain; reason: string } | undefined {
+  columns: readonly { name: string }[],
+): Promise<{ domain: Domain; reason: string } | undefined> {
   if (texts.length > 0) {
-    const guess = guessDomain(texts);
+    const guess = await guessDomain(await remarksOf(drawTexts(texts), languageModel), languageModel);
     return (
       guess && {
         domain: guess.domain,
@@ -31,56 +39,48 @@ export function chooseDomain(
   }
   const [{ domain, known }] = DOMAINS.map((domain) => ({
     domain,
-    known: columns.filter((column) => (knownAs(column, domain)?.type ?? "opinion") !== "opinion").length,
+    known: columns.filter(({ name }) => (findVocabularyFeature(domain, name)?.type ?? "opinion") !== "opinion").length,
   })).sort((a, b) => b.known - a.known);
   return known >= LEAST_KNOWN_COLUMNS ? { domain, reason: `Its vocabulary knows ${known} of the columns.` } : undefined;
 }
 
 /** The features that some review mentions, as the build will read them. */
-function mentioned(spec: ReviewSpec, texts: readonly string[]): Set<string> {
-  if (spec.features.length === 0) return new Set();
-  const miner = createMiner(spec);
-  return new Set(texts.flatMap((text) => miner.mine({ text }).needs.map((need) => miner.needs[need].feature)));
-}
-
-/** A topic would only repeat a column of its name, or a number that has all of its words. */
-function takenBy(columns: readonly DraftedFeature[], spec: ReviewSpec): Set<string> {
-  const measured = new Set(
-    spec.features.filter((_, at) => columns[at].definition.type === "numeric").flatMap(({ words }) => words),
-  );
-  const repeats = vocabularyOf(spec.domain).features.filter(
-    ({ words }) => words.length > 0 && words.every((word) => measured.has(word)),
-  );
-  return new Set([...spec.features.flatMap(({ name, own }) => [name, ...own]), ...repeats.map(({ name }) => name)]);
+async function mentioned(spec: ReviewSpec, texts: readonly string[]): Promise<Set<string>> {
+  const miner = await createMiner(spec, languageModel);
+  const names = new Set<string>();
+  for (const text of texts) for (const need of (await miner.mine({ text })).needs) names.add(miner.needs[need].feature);
+  return names;
 }
 
 /** Adds to the columns' features the topics that reviewers judge. */
-export function withOpinions(
+export async function withOpinions(
   columns: readonly DraftedFeature[],
   domain: Domain | undefined,
   texts: readonly string[],
   itemNames: readonly string[] = [],
-): DraftedFeature[] {
+): Promise<DraftedFeature[]> {
   const spec = resolveSpec({
     domain,
     features: Object.fromEntries(columns.map(({ name, definition }) => [name, definition])),
   });
-  const heard = mentioned(spec, texts);
+  const sample = drawTexts(texts);
+  const heard = await mentioned(spec, sample);
   const isUnheard = ({ name, definition }: DraftedFeature) =>
     !heard.has(name) && !definition.always && definition.type !== "categorical";
-  const topics = texts.length === 0 ? [] : findTopics(texts, { domain, taken: takenBy(columns, spec), itemNames });
+  const taken = new Set(columns.map(({ name }) => name));
+  const topics = await findTopics(await remarksOf(sample, languageModel), languageModel, { domain, taken, itemNames });
   return [
     ...columns.map((feature) =>
       isUnheard(feature)
         ? { ...feature, reason: `${feature.reason} No sampled review mentions it: add the \`words\` that they use.` }
         : feature,
     ),
-    ...topics.map(({ name, words, share, heardAs }): DraftedFeature => {
-      const mentions = `${percent(share)} of the sampled reviews mention it`;
-      const fixed = GIVEN.test(name) && { fixed: true };
-      return words
-        ? { name, definition: { type: "opinion", words, ...fixed }, reason: `Found in the reviews. ${mentions}.` }
-        : { name, definition: { type: "opinion", ...fixed }, reason: `${mentions}: ${heardAs.join(", ")}.` };
-    }),
+    ...topics.map(
+      ({ name, words, share, example }): DraftedFeature => ({
+        name,
+        definition: { type: "opinion", ...(words && { words }), ...(GIVEN.test(name) && { fixed: true }) },
+        reason: `${percent(share)} of the sampled reviews judge it: ${quoted(example)}.`,
+      }),
+    ),
   ];
 }

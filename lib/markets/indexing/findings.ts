@@ -54,11 +54,6 @@ const WORDING: Record<FindingCode, [one: string, many: string, outcome: string]>
     "left out, as day and month cannot be told apart: set `reviews.dateOrder`",
   ],
   "undated-reviews": ["review has", "reviews have", "no date to compare with `since`: kept"],
-  "reviews-not-in-english": [
-    "review is",
-    "reviews are",
-    "in a language that Compset doesn't read, or can't tell: left out of opinions and needs",
-  ],
   "reviews-without-mentions": ["review mentions", "reviews mention", "no feature"],
   "unreadable-values": ["cell holds", "cells hold", "something that its column cannot take: treated as empty"],
   "impossible-places": ["coordinate is", "coordinates are", "not on Earth: the item has no location"],

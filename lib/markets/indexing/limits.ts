@@ -14,7 +14,9 @@ export const MAX_VALUES = 100_000;
 export const MAX_SEGMENT_ROWS = 500_000;
 
 export const PART_REVIEWS = 20_000;
-export const PART_CHARACTERS = 4_000_000;
+/** About 20 seconds of encoding. A build's first parts are smaller, so that a small market uses every core too. */
+export const PART_BYTES = 300_000;
+export const FIRST_PART_BYTES = 20_000;
 
 /** Two people do not write the same text of this length, so it identifies a review that has no id. */
 export const IDENTIFYING_LENGTH = 200;

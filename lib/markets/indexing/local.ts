@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
+import { languageModel } from "../../platform/model/language-model.ts";
 import type { MarketDefinition } from "../market-file/definition.ts";
 import { isPattern, noSuchFile, withFilesListed } from "../market-file/files.ts";
 import { parseMarketFile } from "../market-file/index.ts";
@@ -44,7 +45,7 @@ export async function mineMarket({
       parts[number] = bytes;
     },
   });
-  for (const [number, part] of parts.entries()) parts[number] = minePart(minerSetup, part);
+  for (const [number, part] of parts.entries()) parts[number] = await minePart(minerSetup, part, languageModel);
   return { plan, mined: parts };
 }
 

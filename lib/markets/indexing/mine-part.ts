@@ -1,4 +1,7 @@
-import { createMiner, type MinedReview, type Miner, type ReviewSpec } from "../reviews/index.ts";
+import type { LanguageModel } from "../../core/language-model.ts";
+import { type Clause, encodeText } from "../reviews/encoding/clauses.ts";
+import { createMiner, type MinedReview, type Review } from "../reviews/index.ts";
+import { textsOf } from "../reviews/review-text.ts";
 import { Growing } from "./growing.ts";
 import { MAX_EXAMPLES } from "./limits.ts";
 import { type MinedHeader, OUTCOMES, type Outcome, openPart, openSetup, packMined } from "./parts.ts";
@@ -8,27 +11,49 @@ import { shorten } from "./wording.ts";
 
 const SIGNS = { positive: 1, negative: -1, neutral: 0 };
 
-function outcomeOf({ read, needs }: MinedReview, text: string): Outcome {
+function outcomeOf({ needs }: MinedReview, text: string): Outcome {
   if (text === "") return "empty-reviews";
-  if (!read) return "reviews-not-in-english";
   return needs.length === 0 ? "reviews-without-mentions" : "read";
 }
 
-let latest: { spec: string; miner: Miner } | undefined;
+/** Keeps encoded texts between builds, so that none is encoded twice. */
+export interface EncodingStore {
+  /** Those of the texts that it holds. */
+  find(texts: ReadonlySet<string>): Promise<Map<string, Clause[]>>;
+  keep(encoded: ReadonlyMap<string, Clause[]>): Promise<void>;
+}
 
-/** Making a miner takes as long as reading a few thousand reviews, and a function is mostly given one market's parts. */
-function minerFor(spec: ReviewSpec): Miner {
-  const written = JSON.stringify(spec);
-  if (latest?.spec !== written) latest = { spec: written, miner: createMiner(spec) };
-  return latest.miner;
+async function encodeAll(
+  reviews: Review[],
+  model: LanguageModel,
+  store?: EncodingStore,
+): Promise<Map<string, Clause[]>> {
+  const texts = new Set(reviews.flatMap(textsOf).map(({ text }) => text));
+  const encoded = (await store?.find(texts)) ?? new Map<string, Clause[]>();
+  for (const text of texts) if (!encoded.has(text)) encoded.set(text, await encodeText(model, text));
+  await store?.keep(encoded);
+  return encoded;
 }
 
 /** The second stage: what each review of one part mentions, and in which sentences. */
-export function minePart(minerSetup: Uint8Array, partBytes: Uint8Array): Uint8Array {
+export async function minePart(
+  minerSetup: Uint8Array,
+  partBytes: Uint8Array,
+  model: LanguageModel,
+  store?: EncodingStore,
+): Promise<Uint8Array> {
   const { spec, files } = openSetup(minerSetup);
   const part = openPart(partBytes, { files });
   const { number, first, rows, titles, texts, liked, disliked, ratings } = part;
-  const miner = minerFor(spec);
+  const reviews = texts.map((text, at) => ({
+    text,
+    title: titles[at],
+    liked: liked[at],
+    disliked: disliked[at],
+    rating: ratings[at],
+  }));
+  const encoded = await encodeAll(reviews, model, store);
+  const miner = await createMiner(spec, model);
   const sentences = new SentenceWriter();
   const words = new WordWriter();
   const outcomes = new Uint8Array(rows.length);
@@ -38,13 +63,7 @@ export function minePart(minerSetup: Uint8Array, partBytes: Uint8Array): Uint8Ar
   const examples: MinedHeader["examples"] = {};
 
   for (const [at, text] of texts.entries()) {
-    const review = miner.mine({
-      text,
-      title: titles[at],
-      liked: liked[at],
-      disliked: disliked[at],
-      rating: ratings[at],
-    });
+    const review = await miner.mine(reviews[at], async (text) => encoded.get(text) as Clause[]);
     const outcome = outcomeOf(review, text || titles[at] || liked[at] || disliked[at]);
     outcomes[at] = OUTCOMES.indexOf(outcome);
     if (outcome !== "read") {

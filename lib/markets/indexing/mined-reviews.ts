@@ -97,19 +97,16 @@ export class MinedReviews {
   /** A review without words has no language, and one whose language can't be told is "und". */
   languages(): MarketReport["languages"] {
     const { flags } = this.#reviews.perReview;
-    const unread = OUTCOMES.indexOf("reviews-not-in-english");
     const counts = new Map<number, number>();
-    const notRead = new Set<number>();
     for (const { first, outcomes, languages } of this.#parts) {
       for (let at = 0; at < outcomes.length; at++) {
-        if (!(flags[first + at] & CUSTOMER) || (languages[at] === 0 && outcomes[at] !== unread)) continue;
+        if (!(flags[first + at] & CUSTOMER) || outcomes[at] === OUTCOMES.indexOf("empty-reviews")) continue;
         counts.set(languages[at], (counts.get(languages[at]) ?? 0) + 1);
-        if (outcomes[at] === unread) notRead.add(languages[at]);
       }
     }
     return [...counts]
       .sort((a, b) => b[1] - a[1] || a[0] - b[0])
-      .map(([packed, reviews]) => ({ language: unpackLanguage(packed) ?? "und", reviews, read: !notRead.has(packed) }));
+      .map(([packed, reviews]) => ({ language: unpackLanguage(packed) ?? "und", reviews, read: true }));
   }
 
   read(selection?: Selection): Reading {
@@ -133,7 +130,8 @@ export class MinedReviews {
         if (item !== NO_ITEM) reviewCounts[item]++;
         for (let mention = starts[at]; mention < starts[at + 1]; mention++) {
           const counts = countsByNeed[needs[mention]];
-          if (!counts || item === NO_ITEM) continue;
+          // A plain fact makes a need, and moves no score.
+          if (!counts || item === NO_ITEM || signs[mention] === 0) continue;
           counts.mentions[item]++;
           if (signs[mention] > 0) counts.positive[item]++;
         }

@@ -9,6 +9,8 @@ import type { WordArrays } from "./review-words.ts";
 
 export interface MinerSetup {
   spec: ReviewSpec;
+  /** Parts that another reader mined can't be mixed with these. */
+  reader: string;
   files: ReviewFile[];
 }
 
@@ -39,7 +41,7 @@ export interface Part extends Omit<StoredPart, "ratings"> {
   ratings: (number | undefined)[];
 }
 
-export const OUTCOMES = ["read", "empty-reviews", "reviews-not-in-english", "reviews-without-mentions"] as const;
+export const OUTCOMES = ["read", "empty-reviews", "reviews-without-mentions"] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
 export interface MinedHeader {
@@ -64,7 +66,7 @@ export type MinedArrays = SentenceShard &
 
 const SETUP = { kind: "miner setup", version: 1 };
 const PART = { kind: "part of the reviews", version: 1 };
-const MINED = { kind: "mined part", version: 2 };
+const MINED = { kind: "mined part", version: 3 };
 
 export const packSetup = (setup: MinerSetup): Uint8Array => packSnapshot(SETUP, setup);
 export const openSetup = (bytes: Uint8Array): MinerSetup => openSnapshot<MinerSetup>(SETUP, bytes).header;

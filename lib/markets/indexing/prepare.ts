@@ -1,4 +1,5 @@
 import { entriesOf, namedFiles } from "../market-file/files.ts";
+import { READER_ID } from "../reviews/encoding/packed-clauses.ts";
 import { type ReviewSpec, resolveSpec, withMarketValues } from "../reviews/index.ts";
 import type { TableSource } from "../tables/index.ts";
 import { type Checkpoint, minesAlike, openCheckpoint, packCheckpoint } from "./checkpoint.ts";
@@ -95,7 +96,7 @@ export async function prepareMarket(options: PrepareOptions): Promise<PreparedMa
   const { items, reviews, files } = await readMarket(options, open, findings, earlier);
   if (segments) files.push({ role: "segments", file: segments.file, rows: segments.rowsRead });
 
-  const setup = { spec: specFor(items), files: reviews?.files ?? [] };
+  const setup = { spec: specFor(items), reader: READER_ID, files: reviews?.files ?? [] };
   if (earlier && (reviews?.isStale || !minesAlike(earlier, setup))) {
     return prepareMarket({
       ...options,

@@ -26,7 +26,6 @@ export const FINDING_CODES = [
   "rounded-dates",
   "dates-in-doubt",
   "undated-reviews",
-  "reviews-not-in-english",
   "reviews-without-mentions",
   "unreadable-values",
   "impossible-places",

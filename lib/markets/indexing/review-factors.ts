@@ -3,14 +3,14 @@ import { storeTalk, storeVectors } from "../engine/closest/reviewed.ts";
 import { keysIn, wordKey } from "../engine/closest/words.ts";
 import { nest } from "../engine/columns/sections.ts";
 import type { MarketInput } from "../engine/index.ts";
-import english from "../reviews/data/english.json" with { type: "json" };
+import phrases from "../reviews/data/phrases.json" with { type: "json" };
 import { activityOf } from "./activity.ts";
 import { drawItems } from "./draw-items.ts";
 import type { MinedReviews } from "./mined-reviews.ts";
 import type { Plan } from "./plan.ts";
 import { TALK_SAMPLE, TalkModel } from "./talk.ts";
 
-const VAGUE = new Set(english.vagueWords.map(wordKey));
+const VAGUE = new Set(phrases.vagueWords.map(wordKey));
 /** A word in this share of the names says what every item is: "digital", among cameras. */
 const IN_MANY_NAMES = 0.4;
 

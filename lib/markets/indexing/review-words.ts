@@ -1,8 +1,8 @@
 import { isStopWord } from "../engine/closest/words.ts";
 import { type Codes, codesUpTo, positionsByCode } from "../engine/columns/sections.ts";
 import { NO_ITEM } from "../engine/tally.ts";
-import { UNKNOWN, WordTable } from "../reviews/word-table.ts";
 import { Growing } from "./growing.ts";
+import { UNKNOWN, WordTable } from "./word-table.ts";
 
 /* The different words of each review: listed while a part is mined, and counted by item when the parts are joined. */
 

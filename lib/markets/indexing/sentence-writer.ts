@@ -1,8 +1,7 @@
 import { packLanguage, type SentenceShard } from "../insights/history-files.ts";
+import { sentencesOf } from "../reviews/encoding/sentences.ts";
 import type { Opinion } from "../reviews/index.ts";
 import { Growing } from "./growing.ts";
-
-const SENTENCE_END = /(?<=[.!?…።؟।])\s+|(?<=[。！？])|\n/u;
 
 const clarityOf = ({ polarity, confidence }: Opinion): number =>
   polarity === "neutral" ? 0 : Math.max(1, Math.round(255 * confidence));
@@ -29,9 +28,8 @@ export class SentenceWriter {
       this.#clarities.push(opinion ? clarityOf(opinion) : 0);
     }
     const rest = written
-      .flatMap((field) => field.split(SENTENCE_END))
-      .map((sentence) => sentence.trim())
-      .filter((sentence) => sentence !== "" && !sentences.includes(sentence));
+      .flatMap((field) => sentencesOf(field).map(({ start, end }) => field.slice(start, end)))
+      .filter((sentence) => !sentences.includes(sentence));
     this.#languages.push(packLanguage(language));
     this.#textStarts.push(this.#length);
     const text = [...sentences, ...new Set(rest)].join("\n");

@@ -2,7 +2,7 @@ import { NO_ITEM } from "../engine/tally.ts";
 import type { ReviewsDefinition } from "../market-file/definition.ts";
 import { type DistinctReviews, distinctReviews, NO_REVIEWER, type PerReview } from "./distinct-reviews.ts";
 import { Findings } from "./findings.ts";
-import { PART_CHARACTERS, PART_REVIEWS } from "./limits.ts";
+import { FIRST_PART_BYTES, PART_BYTES, PART_REVIEWS } from "./limits.ts";
 import { packPart, type ReviewFile, type StoredPart } from "./parts.ts";
 import type { ReviewDetails } from "./plan.ts";
 import { type RatingScale, shareOf } from "./ratings.ts";
@@ -70,7 +70,7 @@ class PartWriter {
   readonly #options: SplitOptions;
   readonly #full: StoredPart[] = [];
   #part: StoredPart;
-  #characters = 0;
+  #bytes = 0;
 
   constructor(options: SplitOptions) {
     this.#options = options;
@@ -86,9 +86,10 @@ class PartWriter {
     part.liked.push(liked);
     part.disliked.push(disliked);
     part.ratings.push(rating);
-    this.#characters += title.length + text.length + liked.length + disliked.length;
-    const { partReviews = PART_REVIEWS } = this.#options;
-    if (part.rows.length >= partReviews || this.#characters >= PART_CHARACTERS) this.#close();
+    this.#bytes += Buffer.byteLength(title + text + liked + disliked);
+    const { partReviews = PART_REVIEWS, earlier } = this.#options;
+    const room = Math.min(PART_BYTES, FIRST_PART_BYTES * (1 + part.number - (earlier?.parts ?? 0)));
+    if (part.rows.length >= partReviews || this.#bytes >= room) this.#close();
   }
 
   async saveFull(): Promise<void> {
@@ -106,7 +107,7 @@ class PartWriter {
     const { number, first, rows } = this.#part;
     this.#full.push(this.#part);
     this.#part = emptyPart(number + 1, first + rows.length);
-    this.#characters = 0;
+    this.#bytes = 0;
   }
 }
 

@@ -38,17 +38,6 @@ export function inflections(phrase: string): string[] {
   return [...forms, `${stem}ed`, `${stem}ing`];
 }
 
-const SHORTEST_MISSPELT = 8;
-
-/** A long word with one letter left out, or two swapped. Shorter words would turn into other words. */
-export function misspellings(word: string): string[] {
-  if (word.length < SHORTEST_MISSPELT || !/^[a-z]+$/.test(word)) return [];
-  return Array.from({ length: word.length - 3 }, (_, index) => index + 2).flatMap((at) => [
-    word.slice(0, at) + word.slice(at + 1),
-    word.slice(0, at) + word[at + 1] + word[at] + word.slice(at + 2),
-  ]);
-}
-
 /** Spells out the choices in a data file's phrases: "short|easy walk" gives "short walk" and "easy walk". */
 export function expand(phrases: readonly string[] = []): string[] {
   return phrases.flatMap((phrase) =>

@@ -1,58 +1,37 @@
-import { DOMAINS, type Domain } from "../market-file/definition.ts";
-import { writtenForms } from "./forms.ts";
-import { PhraseMatcher } from "./phrases.ts";
-import { Reader } from "./reader.ts";
-import { vocabularyOf } from "./vocabularies.ts";
-import { TRAINED_WEIGHTS } from "./weights.ts";
+import type { LanguageModel } from "../../core/language-model.ts";
+import type { Domain } from "../market-file/definition.ts";
+import { centroidOf, nearestTo } from "./clustering.ts";
+import trades from "./data/trades.json" with { type: "json" };
+import { encodePhrase } from "./encoding/clauses.ts";
+import type { Remark } from "./types.ts";
 
-const FEWEST_WORDS = 3;
-const LEAST_SHARE = 0.42;
-/** One stray sign proves little: reviews of phones speak of the camera, and reviews of pet food of the food. */
-const LEAST_DISTINCT_SIGNS = 3;
-const SHARE_FOR_A_SIGN = 0.01;
+/** How many reviews are averaged for one vote. A single review says too little of its trade. */
+const REVIEWS_IN_A_VOTE = 8;
+const LEAST_SHARE = 0.6;
 
 export interface DomainGuess {
   domain: Domain;
-  /** The share of the readable reviews that hold one of the domain's signs. */
+  /** The share of the sample that lies nearest to the domain. */
   share: number;
 }
 
-/** The built-in domain that a sample of reviews belongs to, if any. */
-export function guessDomain(texts: readonly string[]): DomainGuess | undefined {
-  const reader = new Reader({ features: [] }, TRAINED_WEIGHTS);
-  const { tokens } = reader;
-  const matcher = new PhraseMatcher(tokens);
-  const signs = DOMAINS.flatMap((domain) => vocabularyOf(domain).signs.map((phrase) => ({ domain, phrase, hits: 0 })));
-  for (const [target, { phrase }] of signs.entries()) {
-    for (const form of writtenForms(phrase)) matcher.add(form, { target });
+/** The built-in domain that a sample of reviews belongs to, in any language. Other trades stand too, so that none may win. */
+export async function guessDomain(
+  reviews: readonly Remark[][],
+  model: LanguageModel,
+): Promise<DomainGuess | undefined> {
+  const described = Object.entries(trades).flatMap(([domain, phrases]) =>
+    phrases.map((phrase) => ({ domain, phrase })),
+  );
+  const candidates = await Promise.all(
+    described.map(async ({ domain, phrase }) => ({ domain, vector: (await encodePhrase(model, phrase)).meaning })),
+  );
+  const shares = new Map<string, number>();
+  for (let first = 0; first < reviews.length; first += REVIEWS_IN_A_VOTE) {
+    const some = reviews.slice(first, first + REVIEWS_IN_A_VOTE);
+    const { domain } = nearestTo(centroidOf(some.flat().map(({ meaning }) => meaning)), candidates);
+    shares.set(domain, (shares.get(domain) ?? 0) + some.length / reviews.length);
   }
-
-  const reviewsWithSign = new Map<Domain, number>();
-  let read = 0;
-  for (const text of texts) {
-    if (!reader.read({ text }).read) continue;
-    matcher.match();
-    // "Great!" belongs to every domain, and some markets' reviews are mostly that.
-    if (matcher.count === 0 && tokens.count < FEWEST_WORDS) continue;
-    read++;
-    const found = [...new Set(matcher.targets.subarray(0, matcher.count))].map((target) => signs[target]);
-    for (const sign of found) sign.hits++;
-    for (const domain of new Set(found.map((sign) => sign.domain))) {
-      reviewsWithSign.set(domain, (reviewsWithSign.get(domain) ?? 0) + 1);
-    }
-  }
-
-  const [best] = [...reviewsWithSign]
-    .map(([domain, reviews]) => {
-      const heard = signs.filter((sign) => sign.domain === domain && sign.hits >= read * SHARE_FOR_A_SIGN);
-      return {
-        domain,
-        share: reviews / read,
-        signs: heard.length,
-        hits: heard.reduce((sum, { hits }) => sum + hits, 0),
-      };
-    })
-    .filter((guess) => guess.share >= LEAST_SHARE && guess.signs >= Math.min(LEAST_DISTINCT_SIGNS, read))
-    .sort((a, b) => b.hits - a.hits);
-  return best && { domain: best.domain, share: best.share };
+  const [domain, share] = [...shares].find(([domain, share]) => domain !== "other" && share >= LEAST_SHARE) ?? [];
+  return share ? { domain: domain as Domain, share } : undefined;
 }

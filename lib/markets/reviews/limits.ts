@@ -1,2 +1,4 @@
-/** @limit The characters in a quoted sentence; a longer one is cut down to the part around the feature. */
+/** @limit The characters in a quoted sentence; a longer one is cut down to the part around the remark. */
 export const MAX_EVIDENCE_LENGTH = 240;
+/** @limit The characters of a review's text that are read for opinions; the rest is ignored. */
+export const MAX_READ_LENGTH = 20_000;

@@ -1,20 +1,17 @@
 import type { ValueSpec } from "./categories.ts";
-import english from "./data/english.json" with { type: "json" };
 import functionWords from "./data/function-words.json" with { type: "json" };
+import phrases from "./data/phrases.json" with { type: "json" };
 import { singular } from "./forms.ts";
+import { splitWords } from "./phrases.ts";
 import type { ReviewSpec } from "./spec.ts";
 
 const MOST_WORDS_IN_A_NAME = 5;
 const FEWEST_LETTERS_IN_A_NAME = 3;
 const MOST_LONGER_PHRASES = 100;
 const FUNCTION_WORDS = new Set(functionWords);
-const TOO_COMMON = new Set([...functionWords, ...english.vagueWords]);
+const TOO_COMMON = new Set([...functionWords, ...phrases.vagueWords]);
 
-const wordsOf = (text: string): string[] =>
-  text
-    .toLowerCase()
-    .replace(/['’]/g, "")
-    .match(/[\p{L}\p{N}&]+/gu) ?? [];
+const wordsOf = (text: string): string[] => splitWords(text).map(({ word }) => word);
 
 /**
  * Fits a spec to the values that the market's items have, by feature, as `createValueMapper` named them. The
@@ -33,7 +30,7 @@ export function withMarketValues(
     return { ...feature, values: [...kept, ...own] };
   });
   const cells = features.flatMap(({ values }) => values.filter(({ source }) => source === "cell"));
-  if (cells.length > 0) addLongerPhrases(cells, [...english.compounds, ...itemNames]);
+  if (cells.length > 0) addLongerPhrases(cells, [...phrases.compounds, ...itemNames]);
   return { ...spec, features };
 }
 
@@ -79,7 +76,7 @@ function widened(words: string[], start: number, end: number): string[] {
 /** "Other", "A", "2" and "Great" would match all sorts of reviews that don't mean the value. */
 function phrasesFor(name: string): string[] {
   const phrase = name.toLowerCase().replaceAll("_", " ");
-  const words = phrase.replace(/['’]/g, "").match(/[\p{L}\p{N}]+/gu) ?? [];
+  const words = wordsOf(phrase);
   const telling = words.filter((word) => !TOO_COMMON.has(word) && !TOO_COMMON.has(singular(word)));
   const letters = (words.length > 1 && telling.length > 0 ? words : telling).join("").replace(/\p{N}/gu, "").length;
   if (letters < FEWEST_LETTERS_IN_A_NAME || words.length > MOST_WORDS_IN_A_NAME) return [];

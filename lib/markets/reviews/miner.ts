@@ -1,118 +1,203 @@
-import { type ConfidenceWeights, TRAINED_CONFIDENCE } from "./confidence.ts";
-import type { CueWeights } from "./cues.ts";
-import { evidenceFor } from "./evidence.ts";
-import { Reader, squash } from "./reader.ts";
-import { type Mentioned, type Remark, Remarks, SURE } from "./remarks.ts";
-import { needsOf, type ReviewSpec, type SpokenNeed } from "./spec.ts";
-import type { MinedReview, Opinion, Review } from "./types.ts";
-import { TRAINED_WEIGHTS } from "./weights.ts";
-import * as Role from "./word-roles.ts";
+import { type LanguageModel, TOKEN_DIMENSIONS } from "../../core/language-model.ts";
+import {
+  type Candidate,
+  chanceOf,
+  isRemote,
+  meanOfBest,
+  SIDES,
+  type Side,
+  type TopicVectors,
+  withEvidence,
+} from "./chances.ts";
+import { type Clause, cosine, encodePhrase, encodeText, type Run, stored } from "./encoding/clauses.ts";
+import { quoteOf } from "./encoding/sentences.ts";
+import { nameAsWords } from "./forms.ts";
+import { languageOf } from "./language.ts";
+import { createNeedMatcher } from "./mentions.ts";
+import type { Match } from "./phrases.ts";
+import { textsOf } from "./review-text.ts";
+import { type FeatureSpec, needsOf, type ReviewSpec, type SpokenNeed } from "./spec.ts";
+import type { MinedReview, Opinion, Polarity, Remark, Review } from "./types.ts";
 
-/** How much the sentences next to a mention count, the review as a whole, and its rating. */
-const NEIGHBOURS = 0.2;
-const TONE = 0.9;
-const RATING = 0.6;
-const MOST_PER_MENTION = 3;
-/** Reviewers soften complaints and repeat praise. */
-const COMPLAINT = 1.8;
-/** A mention is neutral if it is fainter than the first in all, and has no word as loud as the second. */
-const FAINTEST_OPINION = 0.55;
-const FAINTEST_WORD = 0.5;
-/** A fainter leaning counts under a topic, which is there to be judged, and where an opinion may have gone unread. */
-const FAINTEST_LEANING = 0.1;
+/** The chance from which a clause counts. A wrong complaint misleads an owner more than wrong praise does. */
+const LEAST_CHANCE: Record<Side, number> = { praise: 0.4, complaint: 0.5, mention: 0.5 };
+/** Reviewers soften complaints and repeat praise, so in a review that has both a complaint weighs more. */
+const COMPLAINT_WEIGHT = 1.8;
+/** The cosine from which a run in another language names a value or a number: "piscina" for `pool`. */
+const SAME_THING = 0.85;
+/** Past this many, the further values are found by their words alone. */
+const MOST_NAMED_BY_MEANING = 200;
+const MOST_WORDS_EMBEDDED = 8;
+export const WHOLE_VERDICT = "overall, general impression";
+/** The cosine with that phrase from which a clause under no topic is a verdict on the whole. */
+const VERDICT = 0.5;
 
 export interface Miner {
   readonly needs: readonly SpokenNeed[];
-  mine(review: Review): MinedReview;
+  /** `encode` may give clauses that were stored earlier. By default the model reads each text. */
+  mine(review: Review, encode?: (text: string) => Promise<Clause[]>): Promise<MinedReview>;
+  /** The opinion features that a clause may be about, by position in `needs`. Calibration learns from these. */
+  candidates(text: string, clause: Clause): Map<number, Candidate>;
 }
 
-export interface Model {
-  cues: CueWeights;
-  confidence: ConfidenceWeights;
+type Chances = Record<Side, number>;
+
+interface JudgedClause {
+  remark: Remark;
+  chances: Map<number, Chances>;
 }
 
-/** The chance that a remark shows an opinion on one side. */
-const chanceOf = ({ score, chance, kind }: Remark, sign: number): number =>
-  score * sign > 0 && kind !== "incidental" ? chance : 0;
+export const topicQuery = ({ name, own, words }: Pick<FeatureSpec, "name" | "own" | "words">): string[] => [
+  ...new Set([nameAsWords(name), ...own, ...words]),
+];
 
-/** `model` is for training, which must try weights that have not seen the sentences. */
-export function createMiner(
-  spec: ReviewSpec,
-  model: Model = { cues: TRAINED_WEIGHTS, confidence: TRAINED_CONFIDENCE },
-): Miner {
-  const reader = new Reader(spec, model.cues);
-  const { mentions, grammar } = reader;
-  const finder = new Remarks(reader, model.confidence);
-  const needs = needsOf(spec);
+const sideOf = ({ praise, complaint }: Omit<Chances, "mention">): Side =>
+  complaint >= LEAST_CHANCE.complaint && complaint >= praise
+    ? "complaint"
+    : praise >= LEAST_CHANCE.praise
+      ? "praise"
+      : "mention";
 
-  /** In "dear, but worth it" and "worth it, though dear", one remark only prepares the way for the other. */
-  function isConceded(remark: Remark, other: Remark | undefined): boolean {
-    if (!other || other.score * remark.score >= 0 || other.chance < remark.chance / 2) return false;
-    const [here, there] = [mentions.starts[remark.mention], mentions.starts[other.mention]];
-    const { sentences, sides, roles } = grammar;
-    if (sentences[here] !== sentences[there] || sides[here] === sides[there]) return false;
-    let turn = Math.max(here, there);
-    while (sides[turn - 1] === sides[turn]) turn--;
-    return roles[turn] & Role.CONCESSION ? here > there : here < there;
+const POLARITIES: Record<Side, Polarity> = { praise: "positive", complaint: "negative", mention: "neutral" };
+
+/** A review's one opinion of a feature, from all the clauses that speak of it. */
+function netOpinion(clauses: JudgedClause[], need: number): Omit<Opinion, "feature"> | undefined {
+  const said = clauses.flatMap(({ remark, chances }) => {
+    const found = chances.get(need);
+    if (!found) return [];
+    const side = sideOf(found);
+    return found[side] >= LEAST_CHANCE[side] ? [{ side, chance: found[side], sentence: remark.sentence }] : [];
+  });
+  if (said.length === 0) return undefined;
+  const total = (side: Side) => said.reduce((sum, one) => sum + (one.side === side ? one.chance : 0), 0);
+  const [praise, complaint] = [total("praise"), COMPLAINT_WEIGHT * total("complaint")];
+  const side = complaint > praise ? "complaint" : praise > 0 ? "praise" : "mention";
+  const { sentence, chance } = said.filter((one) => one.side === side).reduce((a, b) => (b.chance > a.chance ? b : a));
+  return { need, polarity: POLARITIES[side], sentence, confidence: side === "mention" ? 0 : chance };
+}
+
+/** What a clause is about: its runs' topics, weighted towards those that judge. */
+export function topicOf(runs: readonly Run[]): Int8Array {
+  if (runs.length === 1) return runs[0].topic;
+  const sum = new Float32Array(TOKEN_DIMENSIONS);
+  for (const { tokens, praise, complaint, topic } of runs) {
+    for (let at = 0; at < TOKEN_DIMENSIONS; at++) sum[at] += tokens * (0.1 + praise + complaint) * topic[at];
   }
+  return stored(sum);
+}
 
-  function deciding(remarks: Remark[]): Remark[] {
-    let mixed = false;
-    for (const { mention, score } of remarks) mixed ||= score * remarks[0].score < 0 || reader.isTopic(mention);
-    if (!mixed) return remarks;
-    // A topic stands in for a name that the text leaves out, so it gives way to any other mention.
-    const named = remarks.filter(({ mention, kind }) => kind === "declared" || !reader.isTopic(mention));
-    return (named.length > 0 ? named : remarks).filter(
-      (remark, at, all) => !isConceded(remark, all[at + 1]) && !isConceded(remark, all[at - 1]),
-    );
-  }
-
-  function opinionOf({ need, remarks: all }: Mentioned, stars: number): Opinion {
-    const remarks = deciding(all);
-    let underTopic = false;
-    for (const { mention } of all) underTopic ||= reader.isTopic(mention);
-    let heard = TONE * reader.tone();
-    let loudest = 0;
-    let incidental = !underTopic;
-    for (const remark of remarks) {
-      const said = remark.score + NEIGHBOURS * reader.neighbours(remark.mention);
-      const score = squash(said / MOST_PER_MENTION) * MOST_PER_MENTION;
-      heard += score < 0 ? score * COMPLAINT : score;
-      loudest = Math.max(loudest, remark.loudest);
-      incidental &&= remark.kind === "incidental";
+/** Makes the vectors of a market's needs. A topic needs no training, and a new one needs no new reading. */
+async function vectorsOf(spec: ReviewSpec, model: LanguageModel) {
+  const vectorOf = async (phrase: string) => (await encodePhrase(model, phrase)).topic;
+  const topics = new Map<number, TopicVectors>();
+  const names: [need: number, name: string][] = [];
+  let need = 0;
+  for (const feature of spec.features) {
+    const query = topicQuery(feature);
+    if (feature.opinion) {
+      const each = await Promise.all(query.slice(0, MOST_WORDS_EMBEDDED).map(vectorOf));
+      topics.set(need, { whole: await vectorOf(query.join(", ")), each });
+    } else names.push([need, query[0]]);
+    need++;
+    for (const { name, match } of feature.values) {
+      if (match.length > 0) names.push([need, nameAsWords(name)]);
+      need++;
     }
-    const sign = heard + RATING * stars >= 0 ? 1 : -1;
-    let clearest = remarks[0];
-    for (const remark of remarks) if (chanceOf(remark, sign) > chanceOf(clearest, sign)) clearest = remark;
-    const chance = chanceOf(clearest, sign);
+  }
+  let things: Promise<(readonly [number, Int8Array])[]> | undefined;
+  const embedNames = () =>
+    Promise.all(
+      names.slice(0, MOST_NAMED_BY_MEANING).map(async ([need, name]) => [need, await vectorOf(name)] as const),
+    );
+  return {
+    topics,
+    verdict: await vectorOf(WHOLE_VERDICT),
+    /** Made at the first review that is not in English. */
+    things() {
+      things ??= embedNames();
+      return things;
+    },
+  };
+}
 
-    const faintest =
-      (heard < 0 ? COMPLAINT : 1) * (underTopic || clearest.partlyRead ? FAINTEST_LEANING : FAINTEST_OPINION);
-    const faint = Math.abs(heard) < faintest && loudest < FAINTEST_WORD;
-    const silent =
-      clearest.kind === "declared" ? clearest.score === 0 : faint || (incidental && (sign < 0 || stars < 0));
-    const { sentence, clarity } = evidenceFor(reader, clearest, sign);
+export async function createMiner(spec: ReviewSpec, model: LanguageModel): Promise<Miner> {
+  const needs = needsOf(spec);
+  const matcher = createNeedMatcher(spec);
+  const { topics, verdict, things } = await vectorsOf(spec, model);
+  const positions = [...topics.keys()];
+  const rivals = [...Array.from(topics.values(), ({ whole }) => whole), verdict];
+
+  function candidatesOf({ start, end, runs }: Clause, matches: Match[]): Map<number, Candidate> {
+    const table = rivals.map((vector) => runs.map(({ topic }) => cosine(topic, vector)));
+    const found = new Map<number, Candidate>();
+    for (const [row, need] of positions.entries()) {
+      const isNamed = matches.some((match) => match.target === need && match.start < end && match.end > start);
+      if (!isNamed && isRemote(table[row])) continue;
+      const others = runs.map((_, at) =>
+        Math.max(...table.map((cosines, other) => (other === row ? -1 : cosines[at]))),
+      );
+      found.set(need, { runs, topic: topics.get(need) as TopicVectors, cosines: table[row], others, isNamed });
+    }
+    return found;
+  }
+
+  function judge(text: string, clause: Clause, matches: Match[]): JudgedClause {
+    const { start, end, runs, sentence, meaning } = clause;
+    const chances = new Map<number, Chances>();
+    for (const [need, candidate] of candidatesOf(clause, matches)) {
+      const [praise, complaint, mention] = SIDES.map((side) => chanceOf(candidate, side));
+      chances.set(need, { praise, complaint, mention: candidate.isNamed ? 1 : mention });
+    }
+    const [praise, complaint] = (["praise", "complaint"] as const).map((side) =>
+      meanOfBest(
+        runs,
+        runs.map((run) => run[side]),
+      ),
+    );
+    const side = sideOf({ praise, complaint });
+    const judged = side === "mention" ? [] : [...chances].filter(([, found]) => sideOf(found) === side);
+    const topic = topicOf(runs);
+    const remark: Remark = {
+      text: text.slice(start, end),
+      sentence: quoteOf(text, sentence, clause),
+      polarity: POLARITIES[side],
+      confidence: { praise, complaint, mention: 0 }[side],
+      needs: judged.map(([need]) => need),
+      isVerdict: judged.length === 0 && cosine(topic, verdict) >= VERDICT,
+      topic,
+      meaning,
+    };
+    return { remark, chances };
+  }
+
+  async function mine(review: Review, encode = (text: string) => encodeText(model, text)): Promise<MinedReview> {
+    const texts = textsOf(review);
+    const language = languageOf(texts.map(({ text }) => text).join(" "));
+    const foreignThings = language === "en" || language === "und" ? [] : await things();
+    const mentioned = new Set<number>();
+    const clauses: JudgedClause[] = [];
+    for (const { text, side } of texts) {
+      const matches = matcher.match(text);
+      for (const { target } of matches) if (!topics.has(target)) mentioned.add(target);
+      for (const clause of await encode(text)) {
+        const runs = clause.runs.map((run) => withEvidence(run, side, review.rating));
+        clauses.push(judge(text, { ...clause, runs }, matches));
+        for (const [need, vector] of foreignThings)
+          if (runs.some(({ topic }) => cosine(topic, vector) >= SAME_THING)) mentioned.add(need);
+      }
+    }
+    const opinions = positions.flatMap((need) => {
+      const opinion = netOpinion(clauses, need);
+      return opinion ? [{ feature: needs[need].feature, ...opinion }] : [];
+    });
+    for (const { need } of opinions) mentioned.add(need);
     return {
-      feature: needs[need].feature,
-      need,
-      polarity: silent ? "neutral" : sign > 0 ? "positive" : "negative",
-      sentence,
-      confidence: silent ? 0 : chance * clarity,
-      sure: !silent && chance >= SURE,
+      language,
+      needs: [...mentioned].sort((a, b) => a - b),
+      opinions,
+      remarks: clauses.map(({ remark }) => remark),
     };
   }
 
-  function mine(review: Review): MinedReview {
-    const { code: language, read } = reader.read(review);
-    const mined: MinedReview = { language, read, needs: [], opinions: [] };
-    if (!read) return mined;
-    const stars = review.rating === undefined || Number.isNaN(review.rating) ? 0 : 2 * review.rating - 1;
-    for (const mentioned of finder.byNeed(stars)) {
-      mined.needs.push(mentioned.need);
-      if (mentioned.remarks.length > 0) mined.opinions.push(opinionOf(mentioned, stars));
-    }
-    return mined;
-  }
-
-  return { needs, mine };
+  return { needs, mine, candidates: (text, clause) => candidatesOf(clause, matcher.match(text)) };
 }

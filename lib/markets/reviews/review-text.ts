@@ -1,13 +1,13 @@
+import phrases from "./data/phrases.json" with { type: "json" };
 import { foldAccents } from "./forms.ts";
-import { FILLERS, REPLY_HEADINGS } from "./languages.ts";
+import { MAX_READ_LENGTH } from "./limits.ts";
 import type { Review } from "./types.ts";
 
-/** A review's own words as one text: its title, its text, what was liked and what was disliked. */
+/** One of the texts of a review, each of which is encoded by itself. */
 export interface ReviewText {
   text: string;
-  /** Where the last two start. An absent one is empty. */
-  likedFrom: number;
-  dislikedFrom: number;
+  /** 1 for what was liked, -1 for what was disliked, and 0 for prose. */
+  side: number;
 }
 
 const LONGEST_FILLER = 60;
@@ -15,9 +15,9 @@ const bare = (text: string): string =>
   foldAccents(text.toLowerCase())
     .replace(/[^\p{L}\p{N}]+/gu, " ")
     .trim();
-const fillers = new Set(["", ...FILLERS.map(bare)]);
+const fillers = new Set(["", ...phrases.fillers.map(bare)]);
 
-const anyReply = REPLY_HEADINGS.map((heading) => heading.replaceAll("'", "['’]")).join("|");
+const anyReply = phrases.replies.map((heading) => heading.replaceAll("'", "['’]")).join("|");
 /** A name or a date may follow, but no verb: "Response from the host was quick: …" is the guest's. */
 const SIGNATURE = String.raw`(?! ?[^\n.:]{0,20}\b(?:was|is|were|came|took)\b)[^\n.:,!]{0,40}`;
 /** A heading opens a line or a sentence, and ends in a colon or with its line. */
@@ -36,16 +36,16 @@ function withoutReply(text: string): string {
   return reply ? text.slice(0, reply.index + reply[0].length) : text;
 }
 
-const answer = (text = ""): string =>
-  text === "" || (text.length <= LONGEST_FILLER && fillers.has(bare(text))) ? "" : `\n${withoutReply(text)}`;
+const answer = (text = ""): string => (text.length <= LONGEST_FILLER && fillers.has(bare(text)) ? "" : text);
 
-/** Leaves out fillers, and an owner's reply. */
-export function textOf({ title, text = "", liked, disliked }: Review): ReviewText {
-  const prose = title ? `${title}\n${withoutReply(text)}` : withoutReply(text);
-  const praise = answer(liked);
-  return {
-    text: prose + praise + answer(disliked),
-    likedFrom: prose.length,
-    dislikedFrom: prose.length + praise.length,
-  };
+/** A review's own words: its title with its text, what was liked and what was disliked. Fillers and an owner's reply are left out. */
+export function textsOf({ title = "", text = "", liked, disliked }: Review): ReviewText[] {
+  const written = [
+    { text: `${title}\n${text}`, side: 0 },
+    { text: answer(liked), side: 1 },
+    { text: answer(disliked), side: -1 },
+  ];
+  return written
+    .map(({ text, side }) => ({ text: withoutReply(text.slice(0, MAX_READ_LENGTH)).trim(), side }))
+    .filter(({ text }) => text !== "");
 }

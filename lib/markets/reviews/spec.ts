@@ -1,9 +1,9 @@
 import type { Domain, FeatureDefinition, MarketDefinition } from "../market-file/definition.ts";
 import { categoriesOf, type ValueRule, type ValueSpec, valuesOf } from "./categories.ts";
 import { nameAsWords } from "./forms.ts";
-import { findVocabularyFeature, type VocabularyFeature, vocabularyOf, type Wording } from "./vocabularies.ts";
+import { findVocabularyFeature, type VocabularyFeature, vocabularyOf } from "./vocabularies.ts";
 
-export interface FeatureSpec extends Wording {
+export interface FeatureSpec extends Pick<VocabularyFeature, "words" | "not"> {
   name: string;
   opinion: boolean;
   /** The market file's own words for it, beside the vocabulary's. */
@@ -21,6 +21,9 @@ export interface SpokenNeed {
   feature: string;
   value?: string;
 }
+
+/** A topic that takes the entry of a number, such as `price`, is described by its first phrases alone. */
+const MOST_TOPIC_WORDS = 4;
 
 /** Joins a market's own words and values with those of its domain. */
 export function resolveSpec({ domain, features }: Pick<MarketDefinition, "domain" | "features">): ReviewSpec {
@@ -75,18 +78,8 @@ function resolveFeature(
     name,
     opinion: feature.type === "opinion",
     own,
-    words: heard?.words ?? value?.match ?? [],
-    hints: heard?.hints ?? [],
-    praise: heard?.praise ?? [],
-    complaints: heard?.complaints ?? [],
+    words: (heard?.words ?? value?.match ?? []).slice(0, feature.type === "opinion" ? MOST_TOPIC_WORDS : undefined),
     not: ((heard ?? value)?.not ?? []).filter((phrase) => !claimed.has(phrase)),
-    unless: (heard?.unless ?? []).map((rule) => ({
-      ...rule,
-      words: rule.words.filter((phrase) => !claimed.has(phrase)),
-    })),
-    good: known?.good ?? [],
-    bad: known?.bad ?? [],
-    people: heard?.people ?? false,
     values: valuesOf(name, feature, domain),
   };
 }

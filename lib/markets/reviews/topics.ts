@@ -1,156 +1,185 @@
+import type { LanguageModel } from "../../core/language-model.ts";
 import type { Domain } from "../market-file/definition.ts";
+import { centroidOf, clusters, nearestTo } from "./clustering.ts";
+import functionWords from "./data/function-words.json" with { type: "json" };
+import phrases from "./data/phrases.json" with { type: "json" };
+import { cosine, encodePhrase } from "./encoding/clauses.ts";
 import { singular } from "./forms.ts";
-import { type Candidate, type Hearing, hear } from "./hearing.ts";
-import { judgedThings } from "./judged-things.ts";
-import { type VocabularyFeature, vocabularyOf } from "./vocabularies.ts";
+import { topicQuery, WHOLE_VERDICT } from "./miner.ts";
+import { remarksOf } from "./sample.ts";
+import { resolveSpec } from "./spec.ts";
+import type { Remark } from "./types.ts";
+import { vocabularyOf } from "./vocabularies.ts";
+
+/** The mean cosine down to which remarks are of one topic. */
+const SAME_TOPIC = 0.6;
+/** The cosine from which a vocabulary's entry names a cluster. Below it, the reviewers' own words do. */
+const WELL_NAMED = 0.62;
+/** The domain's own names win over the general vocabulary's by this much. */
+const DOMAIN_BONUS = 0.06;
+/** The cosine from which two topics would count the same remarks. */
+const TWINS = 0.75;
+/** A topic needs this share of the reviews that judge anything. */
+const LEAST_SHARE = 0.02;
+const MOST_TOPICS = 16;
+const CANDIDATE_WORDS = 8;
+const WORDS_OF_A_TOPIC = 3;
+const EVERYDAY = new Set([...functionWords, ...phrases.vagueWords]);
 
 export interface Topic {
-  /** Fit to be a feature's name in a market file. */
   name: string;
-  /** For a topic that no vocabulary has. */
+  /** Only where the vocabulary's entry of that name would not describe it. */
   words?: string[];
-  /** The share of the readable reviews that mention it. */
+  /** The share of the sampled reviews that judge it. */
   share: number;
-  /** What reviewers call it, the commonest first. */
-  heardAs: string[];
+  /** Its most typical remark. */
+  example: string;
 }
 
 export interface TopicOptions {
   domain?: Domain;
-  /** The names and words of the market's other features, which a topic must not repeat. */
+  /** The names of the market's other features. */
   taken?: ReadonlySet<string>;
-  /** A word in many of the items' names is what they are, or their brand. */
   itemNames?: readonly string[];
 }
 
-/**
- * What a topic needs, by where it comes from: a share of the reviews that mention anything, how many surely judge it,
- * and their share of its mentions. The less is known of it beforehand, the more it must show.
- */
-const NEEDED = {
-  narrowDomain: { share: 0.01, judges: 0, judged: 0 },
-  broadDomain: { share: 0.015, judges: 1, judged: 0.2 },
-  thesaurus: { share: 0.03, judges: 2, judged: 0.4 },
-  reviews: { share: 0.04, judges: 2, judged: 0.4 },
-};
-/** However small the sample, a topic from outside the domain needs about this many judges for each hundred reviews. */
-const JUDGES_IN_A_HUNDRED = 6;
-/** A topic is another's twin if they were heard at the same words more often than this. */
-const MOST_SHARED = 0.4;
-const MOST_TOPICS = 20;
-/** A broad domain that gives fewer topics than this fits its reviews loosely. */
-const FEW_TOPICS = 10;
-const SHARE_BY_NAME = 0.05;
-const LEAST_IN_OWN_WORDS = 0.15;
-const MOST_NEW_THINGS = 40;
-const SHARE_OF_NAMES = 0.3;
-const NAMES_SHOWN = 4;
-const READ_LENGTH = 3000;
-
-interface Proposal extends Candidate {
-  source: keyof typeof NEEDED;
-  alsoCalled: string[];
-  /** Its name and aliases, where it counts only if reviewers use them. */
-  onlyAs?: string[];
-  borrowed?: string[];
+interface Name {
+  name: string;
+  words?: string[];
+  vector: Int8Array;
 }
 
-/** Returns a test of whether a phrase names the items: it is one's whole name, or has a word that many names share. */
-function itemNamer(names: readonly string[]): (phrase: string) => boolean {
-  const wordsOf = (text: string) => (text.toLowerCase().match(/\p{L}+/gu) ?? []).map(singular);
-  const whole = new Set(names.map((name) => name.toLowerCase()));
-  const counts = new Map<string, number>();
-  for (const name of whole) for (const word of new Set(wordsOf(name))) counts.set(word, (counts.get(word) ?? 0) + 1);
-  return (phrase) =>
-    whole.has(phrase) || wordsOf(phrase).some((word) => (counts.get(word) ?? 0) > whole.size * SHARE_OF_NAMES);
-}
+type SampledRemark = Remark & { review: number };
 
-function propose(texts: readonly string[], domain: Domain | undefined): Proposal[] {
-  const opinionsOf = (from?: Domain) => vocabularyOf(from).features.filter(({ type }) => type === "opinion");
-  const from =
-    (source: Proposal["source"]) =>
-    ({ name, alsoCalled, borrowed }: VocabularyFeature): Proposal => ({ name, alsoCalled, borrowed, source });
-  if (!vocabularyOf(domain).broad) return opinionsOf(domain).map(from("narrowDomain"));
-
-  const things = judgedThings(texts).slice(0, MOST_NEW_THINGS);
-  const judged = new Set(things.map(singular));
-  // In a known domain, the thesaurus adds only what reviewers judge by name. Its other words would often be misheard.
-  const thesaurus = opinionsOf().filter(({ words }) => !domain || words.some((word) => judged.has(singular(word))));
-  const all = [
-    ...(domain ? opinionsOf(domain).map(from("broadDomain")) : []),
-    ...thesaurus.map(from("thesaurus")),
-    ...things.map(
-      (thing): Proposal => ({ name: thing.replace(" ", "_"), alsoCalled: [], words: [thing], source: "reviews" }),
-    ),
-  ];
-  return all.filter(({ name }, at) => all.findIndex((other) => other.name === name) === at);
-}
-
-/** "Poor salary" has no article to show that it is a thing, so the rest of the thesaurus is heard by its names. */
-function proposeByName(proposed: readonly Proposal[]): Proposal[] {
-  const rest = vocabularyOf().features.filter(
-    ({ name, type }) => type === "opinion" && !proposed.some((other) => other.name === name),
+const segmenter = new Intl.Segmenter("und", { granularity: "word" });
+const wordsOf = (text: string): string[] =>
+  [...segmenter.segment(text.toLowerCase())].flatMap(({ segment, isWordLike }) =>
+    isWordLike ? singular(segment) : [],
   );
-  return rest.map(({ name, aliases, alsoCalled, borrowed }) => {
-    const onlyAs = [name, ...aliases].map((one) => singular(one.replaceAll("_", " ")));
-    return { name, alsoCalled, borrowed, source: "thesaurus", onlyAs };
-  });
+
+/** The entries that could name a topic, each with the vector that a market would give it. */
+async function vocabularyNames(
+  domain: Domain | undefined,
+  model: LanguageModel,
+): Promise<{ own: Name[]; general: Name[] }> {
+  const namesIn = async (from: Domain | undefined): Promise<Name[]> => {
+    const entries = vocabularyOf(from).features.filter(({ type }) => type === "opinion");
+    return Promise.all(
+      entries.map(async ({ name, words }) => {
+        const [resolved] = resolveSpec({ domain, features: { [name]: { type: "opinion" } } }).features;
+        const isKnown = resolved.words.length > 0;
+        const query = topicQuery(isKnown ? resolved : { name, own: words, words: [] });
+        return {
+          name,
+          words: isKnown ? undefined : words,
+          vector: (await encodePhrase(model, query.join(", "))).topic,
+        };
+      }),
+    );
+  };
+  return { own: domain ? await namesIn(domain) : [], general: await namesIn(undefined) };
 }
 
-function qualifies(
-  { source, onlyAs, borrowed = [] }: Proposal,
-  { reviews, judged, phrases }: Hearing,
-  mentioning: number,
-): boolean {
-  const needed = NEEDED[source];
-  const heard = (test: (phrase: string) => boolean) =>
-    [...phrases].reduce((sum, [phrase, count]) => sum + (test(phrase) ? count : 0), 0);
-  if (onlyAs && heard((phrase) => onlyAs.includes(singular(phrase))) < mentioning * SHARE_BY_NAME) return false;
-  const isOwn = (phrase: string) => !phrase.split(" ").some((word) => borrowed.includes(singular(word)));
-  if (source === "thesaurus" && heard(isOwn) < reviews * LEAST_IN_OWN_WORDS) return false;
-  const forSize =
-    source === "thesaurus" || source === "reviews" ? (Math.min(100, mentioning) * JUDGES_IN_A_HUNDRED) / 100 : 0;
-  return (
-    reviews >= Math.max(1, mentioning * needed.share) &&
-    judged >= Math.max(needed.judges, forSize, reviews * needed.judged)
-  );
-}
-
-/**
- * What a sample of reviews judges, the most mentioned first: the domain's topics that they raise and, unless the
- * domain is a narrow one, those of the thesaurus, and things that no vocabulary has.
- */
-export function findTopics(sample: readonly string[], options: TopicOptions = {}): Topic[] {
-  const { domain } = options;
-  const texts = sample.map((text) => text.slice(0, READ_LENGTH));
-  const proposals = propose(texts, domain);
-  const topics = choose(proposals, texts, options);
-  const isLoose = domain && vocabularyOf(domain).broad && topics.length < FEW_TOPICS;
-  return isLoose ? choose([...proposals, ...proposeByName(proposals)], texts, options) : topics;
-}
-
-function choose(proposals: Proposal[], texts: string[], { domain, taken, itemNames = [] }: TopicOptions): Topic[] {
-  const { hearings, read, mentioning } = hear(proposals, domain, texts);
-  const namesItems = itemNamer(itemNames);
-  const rank = (proposal: Proposal) => Object.keys(NEEDED).indexOf(proposal.source);
-  const qualified = proposals
-    .map((proposal, at) => ({ proposal, hearing: hearings[at] }))
-    .filter(({ proposal, hearing }) => qualifies(proposal, hearing, mentioning))
-    .sort((a, b) => rank(a.proposal) - rank(b.proposal) || b.hearing.judged - a.hearing.judged);
-
-  const covered = new Set<number>();
-  const topics: Topic[] = [];
-  for (const { proposal, hearing } of qualified) {
-    const { source, words, alsoCalled } = proposal;
-    const heardAs = [...hearing.phrases].sort((a, b) => b[1] - a[1]).map(([phrase]) => phrase);
-    const shared = hearing.places.filter((place) => covered.has(place)).length;
-    if (source !== "narrowDomain" && shared > hearing.places.length * MOST_SHARED) continue;
-    if ((source === "thesaurus" || source === "reviews") && namesItems(heardAs[0])) continue;
-    for (const place of hearing.places) covered.add(place);
-    const name =
-      heardAs.map(singular).find((one) => one === proposal.name || alsoCalled.includes(one)) ?? proposal.name;
-    if (taken?.has(name) || taken?.has(proposal.name) || words?.some((word) => taken?.has(word))) continue;
-    topics.push({ name, words, share: hearing.reviews / read, heardAs: heardAs.slice(0, NAMES_SHOWN) });
+/** Names a cluster by those of its distinctive words that lie nearest to it. The most distinctive is often no name. */
+async function ownName(
+  members: Remark[],
+  centre: Int8Array,
+  uses: Map<string, number>,
+  model: LanguageModel,
+): Promise<Name | undefined> {
+  const inside = new Map<string, number>();
+  for (const word of members.flatMap(({ text }) => [...new Set(wordsOf(text))])) {
+    if (uses.has(word)) inside.set(word, (inside.get(word) ?? 0) + 1);
   }
-  return topics.sort((a, b) => b.share - a.share).slice(0, MOST_TOPICS);
+  const weightOf = ([word, count]: [string, number]) => count ** 2 / (uses.get(word) as number);
+  const distinctive = [...inside]
+    .filter(([, count]) => count > 1)
+    .sort((a, b) => weightOf(b) - weightOf(a))
+    .slice(0, CANDIDATE_WORDS);
+  const scored = await Promise.all(
+    distinctive.map(async ([word, count]) => {
+      const [[[said]], { topic }] = await Promise.all([remarksOf([word], model), encodePhrase(model, word)]);
+      return { word, count, nearness: cosine(topic, centre), judges: said?.confidence ?? 0 };
+    }),
+  );
+  const words = scored
+    .filter(({ nearness }) => nearness >= WELL_NAMED)
+    .sort((a, b) => a.judges - b.judges || b.count - a.count)
+    .slice(0, WORDS_OF_A_TOPIC);
+  if (words.length === 0 || words[0].judges > 0) return undefined;
+  const listed = words.map(({ word }) => word);
+  return { name: listed[0], words: listed, vector: (await encodePhrase(model, listed.join(", "))).topic };
+}
+
+/** How many remarks use each word that could name a topic. An item's name says which item, and not what about it. */
+function wordUses(remarks: Remark[], itemNames: readonly string[]): Map<string, number> {
+  const names = new Set(itemNames.slice(0, 2000).flatMap(wordsOf));
+  const uses = new Map<string, number>();
+  for (const word of remarks.flatMap(({ text }) => [...new Set(wordsOf(text))])) {
+    if (Buffer.byteLength(word) > 2 && /^\p{L}/u.test(word) && !EVERYDAY.has(word) && !names.has(word))
+      uses.set(word, (uses.get(word) ?? 0) + 1);
+  }
+  return uses;
+}
+
+/**
+ * What a sample of reviews judges, the most judged first. Their remarks are clustered, each cluster is named, twins are
+ * merged, and verdicts on the whole are dropped.
+ */
+export async function findTopics(
+  reviews: readonly Remark[][],
+  model: LanguageModel,
+  { domain, taken, itemNames = [] }: TopicOptions = {},
+): Promise<Topic[]> {
+  const remarks = reviews.flatMap((said, review) =>
+    said.flatMap((remark): SampledRemark[] =>
+      remark.polarity === "neutral" || remark.isVerdict ? [] : [{ ...remark, review }],
+    ),
+  );
+  const reviewsOf = (some: SampledRemark[]) => new Set(some.map(({ review }) => review)).size;
+  const fewest = Math.max(reviewsOf(remarks) < 30 ? 1 : 3, LEAST_SHARE * reviewsOf(remarks));
+  const { own, general } = await vocabularyNames(domain, model);
+  const verdict = (await encodePhrase(model, WHOLE_VERDICT)).topic;
+  const uses = wordUses(remarks, itemNames);
+
+  const topics: (Name & { members: SampledRemark[] })[] = [];
+  for (const positions of clusters(remarks.length, (a, b) => cosine(remarks[a].topic, remarks[b].topic), SAME_TOPIC)) {
+    const members = positions.map((at) => remarks[at]);
+    const centre = centroidOf(members.map(({ topic }) => topic));
+    const [anywhere, inDomain] = [nearestTo(centre, general), own.length > 0 ? nearestTo(centre, own) : undefined];
+    const entry = inDomain && inDomain.nearness + DOMAIN_BONUS >= anywhere.nearness ? inDomain : anywhere;
+    console.log(
+      "   ",
+      members.length,
+      entry.name,
+      entry.nearness.toFixed(2),
+      cosine(centre, verdict).toFixed(2),
+      members
+        .filter((_, at) => at % Math.ceil(members.length / 3) === 0)
+        .map(({ text }) => text.slice(0, 40))
+        .join(" | "),
+    );
+    if (cosine(centre, verdict) > entry.nearness) continue;
+    const name =
+      entry.nearness >= WELL_NAMED
+        ? entry
+        : reviewsOf(members) >= fewest
+          ? await ownName(members, centre, uses, model)
+          : undefined;
+    if (!name) continue;
+    const twin = topics.find((topic) => topic.name === name.name || cosine(topic.vector, name.vector) >= TWINS);
+    if (twin) twin.members.push(...members);
+    else topics.push({ name: name.name, words: name.words, vector: name.vector, members });
+  }
+  return topics
+    .filter(({ name, members }) => !taken?.has(name) && reviewsOf(members) >= fewest)
+    .map(({ name, words, vector, members }) => {
+      const { text } = nearestTo(
+        vector,
+        members.map(({ text, topic }) => ({ text, vector: topic })),
+      );
+      return { name, words, share: reviewsOf(members) / reviews.length, example: text };
+    })
+    .sort((a, b) => b.share - a.share)
+    .slice(0, MOST_TOPICS);
 }

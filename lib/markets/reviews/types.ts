@@ -15,22 +15,36 @@ export interface Opinion {
   feature: string;
   /** The feature's position in `Miner.needs`. */
   need: number;
+  /** Neutral is a mere mention: a plain fact, or a remark that is not clearly praise or a complaint. */
   polarity: Polarity;
   /** The sentence that best shows the polarity, in the review's own language. */
   sentence: string;
-  /** From 0 to 1: how surely that sentence praises or faults the feature. It is 0 for a neutral mention. */
+  /** The chance that the sentence does praise or fault the feature. It is 0 for a neutral mention. */
   confidence: number;
-  /** Whether the sentence may be quoted to a user as praise or a complaint. */
-  sure: boolean;
+}
+
+/** One clause of a review, whether or not it judges anything. */
+export interface Remark {
+  text: string;
+  sentence: string;
+  polarity: Polarity;
+  /** The chance of that polarity. It is 0 for a neutral clause. */
+  confidence: number;
+  /** The opinion features that it praises or faults, as positions in `Miner.needs`. */
+  needs: number[];
+  /** Whether it is a verdict on the whole, such as "Never again". */
+  isVerdict: boolean;
+  /** Unit vectors, times 127, for what it is about and for what it says. */
+  topic: Int8Array;
+  meaning: Int8Array;
 }
 
 export interface MinedReview {
   /** An ISO 639-1 code, or "und" for a text that has no words or can't be told. */
   language: string;
-  /** False for a review in a language that Compset doesn't read. It has no needs and no opinions. */
-  read: boolean;
   /** Positions in `Miner.needs`, rising. */
   needs: number[];
   /** One for each opinion feature that the review mentions, in the same order. */
   opinions: Opinion[];
+  remarks: Remark[];
 }

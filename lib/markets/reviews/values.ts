@@ -1,11 +1,15 @@
 import type { ValueSpec } from "./categories.ts";
 import { nameAsWords, writtenForms } from "./forms.ts";
-import { PhraseMatcher } from "./phrases.ts";
-import { Tokeniser } from "./tokeniser.ts";
+import { type Match, PhraseMatcher } from "./phrases.ts";
 
 const DENIED_BEFORE = /\b(?:no|non|not|without) (?:free |private )?$/;
 const DENIED_AFTER = /^\W{1,3}(?:not (?:available|allowed|permitted|provided)|unavailable|(?:no|none|false)\W?$)/;
 const DENIAL_LENGTH = 20;
+
+/** "No wifi" and "Pets not allowed" are not the values that they name. */
+const isDenied = (text: string, { start, end }: Match): boolean =>
+  DENIED_BEFORE.test(text.slice(Math.max(0, start - DENIAL_LENGTH), start)) ||
+  DENIED_AFTER.test(text.slice(end, end + DENIAL_LENGTH));
 
 /** Teaches a matcher one value's phrases. */
 export function addValue(matcher: PhraseMatcher, value: ValueSpec, target: number, group?: number): void {
@@ -18,29 +22,19 @@ export function addValue(matcher: PhraseMatcher, value: ValueSpec, target: numbe
  * is its own value, spelt as it was first seen.
  */
 export function createValueMapper(feature: { values: readonly ValueSpec[] }): (text: string) => string[] {
-  const tokens = new Tokeniser();
-  const matcher = new PhraseMatcher(tokens);
+  const matcher = new PhraseMatcher();
   const seen = new Map<string, string[]>();
   const named = new Map(feature.values.map(({ name }, target) => [nameAsWords(name), target]));
   for (const [target, value] of feature.values.entries()) {
     if (value.source !== "cell") addValue(matcher, value, target);
   }
 
-  /** "No wifi" and "Pets not allowed" are not the values that they name. */
-  const isDenied = (match: number): boolean => {
-    const [start, end] = [tokens.starts[matcher.starts[match]], tokens.ends[matcher.ends[match] - 1]];
-    const before = tokens.text.slice(Math.max(0, start - DENIAL_LENGTH), start);
-    return DENIED_BEFORE.test(before) || DENIED_AFTER.test(tokens.text.slice(end, end + DENIAL_LENGTH));
-  };
-
   return (text) => {
     const spelling = text.trim().replace(/\s+/g, " ");
     const key = spelling.toLowerCase().replace(/(?<=\p{L})[_-](?=\p{L})/gu, " ");
     let names = seen.get(key);
     if (!names) {
-      tokens.read(key);
-      matcher.match();
-      const targets = new Set(matcher.targets.subarray(0, matcher.count).filter((_, match) => !isDenied(match)));
+      const targets = new Set(matcher.match(key).flatMap((match) => (isDenied(key, match) ? [] : match.target)));
       const exact = named.get(key) ?? named.get(nameAsWords(spelling));
       if (exact !== undefined) targets.add(exact);
       names = [...targets].sort((a, b) => a - b).map((target) => feature.values[target].name);

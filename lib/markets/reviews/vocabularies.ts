@@ -14,59 +14,32 @@ import services from "./data/vocabularies/services.json" with { type: "json" };
 import software from "./data/vocabularies/software.json" with { type: "json" };
 import { expand, findByName } from "./forms.ts";
 
-/** How reviews speak of one feature. */
-export interface Wording {
-  /** These name the feature. */
-  words: string[];
-  /** These name it only where an opinion stands near them: "the restaurant was superb". */
-  hints: string[];
-  /** These name it and judge it at once: "spotless", "pricey". */
-  praise: string[];
-  complaints: string[];
-  /** These hold one of its phrases, but mean something else. */
-  not: string[];
-  /** A rule's `words` mean something else when one of its `near` stands close by in their clause. With
-   * `unlessJudged`, an opinion of their own still counts: "breakfast was awful and expensive". */
-  unless: { words: string[]; near: string[]; unlessJudged?: boolean }[];
-  /** These judge it when they stand near it: "long" for a battery, "high" for a price. */
-  good: string[];
-  bad: string[];
-  /** It is about people, so a bad time with them is a complaint: "I had to ask the waiter twice". */
-  people: boolean;
-}
-
-export interface VocabularyFeature extends Wording {
+export interface VocabularyFeature {
   name: string;
   /** The type that it usually has. A feature of any type may take its words. */
   type: FeatureType;
   /** Other names of features and columns that mean the same. */
   aliases: string[];
-  /** The aliases that a draft may use as its name, where reviewers prefer them: "flavour", "teacher". */
-  alsoCalled: string[];
-  /** Words of its phrases that other trades use in another sense. Heard by these alone, it is not drafted. */
-  borrowed: string[];
+  /** For an opinion, a few words that describe it to the reader. For any other type, the phrases that name it. */
+  words: string[];
+  /** These hold one of its phrases, but mean something else. */
+  not: string[];
   values: ValueRule[];
 }
 
 export interface Vocabulary {
-  /** Phrases that mark a review as belonging to the domain. */
-  signs: string[];
   features: VocabularyFeature[];
-  /** Whether its markets differ so much that each needs topics of its own too. */
+  /** Whether its markets differ so much that it leans on the general vocabulary. */
   broad: boolean;
 }
 
-interface WrittenFeature extends Partial<Wording> {
+interface WrittenFeature extends Partial<Pick<VocabularyFeature, "aliases" | "words" | "not">> {
   /** An opinion, if it is left out. */
   type?: string;
-  aliases?: string[];
-  alsoCalled?: string[];
-  borrowed?: string[];
 }
 
 interface VocabularyFile {
-  signs?: string[];
-  /** Entries of the general vocabulary, to which `features` may add. */
+  /** Entries of the general vocabulary, which `features` may describe otherwise. */
   topics?: string[];
   features: Record<string, WrittenFeature>;
 }
@@ -88,47 +61,18 @@ const FILES: Record<Domain | "general", VocabularyFile[]> = {
   general: [general],
 };
 
-function merge(name: string, parts: WrittenFeature[], values: ValueRule[] = []): VocabularyFeature {
-  const all = (key: Exclude<keyof Wording, "unless" | "people">) => [
-    ...new Set(parts.flatMap((part) => expand(part[key]))),
-  ];
-  return {
-    name,
-    type: (parts[0].type ?? "opinion") as FeatureType,
-    aliases: parts.flatMap(({ aliases = [], alsoCalled = [] }) => [...aliases, ...alsoCalled]),
-    alsoCalled: parts.flatMap((part) => part.alsoCalled ?? []),
-    borrowed: parts.flatMap((part) => part.borrowed ?? []),
-    words: all("words"),
-    hints: all("hints"),
-    praise: all("praise"),
-    complaints: all("complaints"),
-    not: all("not"),
-    unless: parts
-      .flatMap((part) => part.unless ?? [])
-      .map((rule) => ({ ...rule, words: expand(rule.words), near: expand(rule.near) })),
-    good: all("good"),
-    bad: all("bad"),
-    people: parts.some((part) => part.people),
-    values,
-  };
-}
-
 function load(domain: Domain | undefined): Vocabulary {
   const files = FILES[domain ?? "general"];
   const topics = files.flatMap((file) => file.topics ?? []);
-  const names = new Set([...topics, ...files.flatMap((file) => Object.keys(file.features))]);
-  const partsOf = (name: string) =>
-    [...(topics.includes(name) ? [GENERAL] : []), ...files].flatMap((file) => file.features[name] ?? []);
-  return {
-    signs: files.flatMap((file) => file.signs ?? []),
-    features: [
-      ...[...names].map((name) => merge(name, partsOf(name))),
-      ...categoriesOf(domain).map(({ name, values, ...rest }) =>
-        merge(name, [{ type: "categorical", ...rest }], values),
-      ),
-    ],
-    broad: !domain || topics.length > 0,
-  };
+  const written = new Map([
+    ...topics.map((name) => [name, GENERAL.features[name]] as const),
+    ...files.toReversed().flatMap((file) => Object.entries(file.features)),
+  ]);
+  const features = [...written].map(([name, { type = "opinion", aliases = [], words, not }]): VocabularyFeature => {
+    return { name, type: type as FeatureType, aliases, words: expand(words), not: expand(not), values: [] };
+  });
+  const categories = categoriesOf(domain).map((one): VocabularyFeature => ({ ...one, type: "categorical", not: [] }));
+  return { features: [...features, ...categories], broad: !domain || topics.length > 0 };
 }
 
 const loaded = new Map<Domain | undefined, Vocabulary>();

@@ -8,7 +8,7 @@ import { GRACE_MS, isInProgress, marketKey, type Stage, type Upload } from "./ma
 import { removeUnusedData } from "./unused-data.ts";
 
 /** Where each stage starts on the way from 0 to 1. */
-export const PROGRESS: Record<Stage, number> = { reading: 0, mining: 0.4, indexing: 0.8 };
+export const PROGRESS: Record<Stage, number> = { reading: 0, mining: 0.03, indexing: 0.95 };
 
 export interface PartMessage extends BuildId {
   part: number;

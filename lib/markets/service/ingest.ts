@@ -3,6 +3,7 @@ import type { Delivery } from "../../platform/consumer.ts";
 import { BlobChangedError, type Platform } from "../../platform/platform.ts";
 import { UNCHANGED } from "../../platform/records.ts";
 import { prepareMarket } from "../indexing/prepare.ts";
+import { READER_ID } from "../reviews/encoding/packed-clauses.ts";
 import { abandonment, secondsToQuiet, takeTurns } from "./adding/next-upload.ts";
 import {
   buildStep,
@@ -60,6 +61,7 @@ async function readAndFanOut(
   const kept = keptParts > 0 ? (served?.mined ?? []) : [];
   const read = {
     inputs: stored,
+    reader: READER_ID,
     mined: [...kept, ...(parts > keptParts ? [{ upload: build.upload, end: parts }] : [])],
   };
   const minedParts = Array.from({ length: keptParts }, (_, part) => part);

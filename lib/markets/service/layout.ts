@@ -24,6 +24,11 @@ export function workKey({ market, upload }: BuildId, name: "plan" | "setup" | `p
 export const minedKey = ({ market, upload }: BuildId, part: number): string =>
   `${dataFolder(market)}mined/${upload}/${part}`;
 
+/** The encoded texts of each mined part. Any later build of the market may take them in place of encoding again. */
+export const encodedFolder = (market: string): string => `${dataFolder(market)}encoded/`;
+export const encodedKey = ({ market, upload }: BuildId, part: number): string =>
+  `${encodedFolder(market)}${upload}/${part}`;
+
 export const versionFolder = (market: string, version: string): string => `${dataFolder(market)}versions/${version}/`;
 
 export type VersionFile = "index" | "report" | "checkpoint" | HistoryFileName | `evidence/${number}`;

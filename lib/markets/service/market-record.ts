@@ -54,7 +54,7 @@ export interface Upload {
   /** The stored files that it builds on. */
   keeps?: InputFiles[];
   /** Once the files have been read: what its manifest will say. */
-  read?: Required<Pick<Manifest, "inputs" | "mined">>;
+  read?: Required<Pick<Manifest, "inputs" | "mined">> & Pick<Manifest, "reader">;
   state: "waiting" | "building" | "ready" | "failed";
   startedAt: number;
   updatedAt: number;
@@ -79,6 +79,8 @@ export interface Manifest {
   /** Kept so that settings can change and reviews be added. Release 0.1.0 noted neither. */
   inputs?: InputFiles[];
   mined?: MinedRange[];
+  /** The id of the reader that read its reviews. The rules of releases 0.1.0 and 0.2.0 had none. */
+  reader?: string;
   checksum: string;
   bytes: number;
   items: number;

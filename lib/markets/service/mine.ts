@@ -1,4 +1,5 @@
 import type { Consumer } from "../../platform/consumer.ts";
+import { singleCoreModel } from "../../platform/model/language-model.ts";
 import { UNCHANGED } from "../../platform/records.ts";
 import { minePart } from "../indexing/mine-part.ts";
 import {
@@ -11,6 +12,7 @@ import {
   readWork,
   sendNextWork,
 } from "./build-step.ts";
+import { encodingStore } from "./encoding-store.ts";
 import { minedKey, workKey } from "./layout.ts";
 import type { Upload } from "./market-record.ts";
 
@@ -33,7 +35,10 @@ export const onPart: Consumer<PartMessage> = ({ part, ...build }, platform, deli
         readWork(platform, workKey(build, "setup")),
         readWork(platform, workKey(build, `parts/${part}`)),
       ]);
-      await platform.data.put(minedKey(build, part), minePart(setup, reviews));
+      await platform.data.put(
+        minedKey(build, part),
+        await minePart(setup, reviews, singleCoreModel, encodingStore(platform, build, part)),
+      );
       upload = await changeUpload(platform, build, (current) =>
         awaits(current, part) ? withPartMined(current, part) : UNCHANGED,
       );

@@ -14,13 +14,17 @@ export async function removeUnusedData({ data, records }: Platform, market: stri
   const record = await records.get(marketKey(market));
   const building = isInProgress(record?.upload) ? record.upload.id : undefined;
   const kept = keptVersions(record);
+  const mined = new Set(kept.flatMap(({ mined = [] }) => mined.map(({ upload }) => upload)));
+  // What a failed or replaced build had encoded stays until another succeeds, which it spares that work.
+  const isUnfinished = record?.upload !== undefined && record.upload.state !== "ready";
   const used: Record<string, Set<string>> = {
     versions: new Set([...kept, ...(record?.retired ?? [])].map(({ version }) => version)),
-    mined: new Set(kept.flatMap(({ mined = [] }) => mined.map(({ upload }) => upload))),
+    mined,
+    encoded: mined,
   };
   const isUsed = (key: string): boolean => {
     const [kind, id] = key.slice(folder.length).split("/");
-    return id === building || used[kind]?.has(id);
+    return id === building || used[kind]?.has(id) || (kind === "encoded" && isUnfinished);
   };
   await data.remove(blobs.map(({ key }) => key).filter((key) => !isUsed(key)));
 }

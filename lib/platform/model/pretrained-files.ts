@@ -1,10 +1,11 @@
 import { createHash } from "node:crypto";
-import { createReadStream, createWriteStream, existsSync } from "node:fs";
+import { createReadStream, createWriteStream, statSync } from "node:fs";
 import { mkdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { CompsetError } from "../../core/errors.ts";
+import { sum } from "../../core/sums.ts";
 
 export interface PinnedFile {
   name: string;
@@ -29,6 +30,8 @@ const PINNED: PinnedFile[] = [
 ];
 /** A download is given up after this many tries that bring no new bytes. */
 const FRUITLESS_TRIES = 3;
+/** Whoever downloads touches the lock twice in this time. */
+const STALE_LOCK_MS = 10_000;
 
 export class ModelUnavailableError extends CompsetError {
   override readonly name = "ModelUnavailableError";
@@ -39,11 +42,20 @@ export class ModelUnavailableError extends CompsetError {
 export interface ModelSource {
   files?: PinnedFile[];
   env?: NodeJS.ProcessEnv;
-  /** Told of the bytes so far and in all, only while something is being downloaded. */
-  onProgress?(done: number, total: number): void;
 }
 
-const sizeOf = async (path: string): Promise<number> => (existsSync(path) ? (await stat(path)).size : 0);
+const cacheOf = (env: NodeJS.ProcessEnv): string =>
+  join(env.XDG_CACHE_HOME || join(homedir(), ".cache"), "compset", "models", REVISION);
+const sizeOf = (path: string): number => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+
+/** How far the download is, while one runs. It goes by the files, since a worker process may be the one that fetches them. */
+export function downloadProgress({ files = PINNED, env = process.env }: ModelSource = {}): number | undefined {
+  const cache = cacheOf(env);
+  const lockedAt = statSync(`${cache}.lock`, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  if (Date.now() - lockedAt > STALE_LOCK_MS) return undefined;
+  const done = files.map(({ name }) => sizeOf(join(cache, `${name}.part`)) || sizeOf(join(cache, name)));
+  return sum(done) / sum(files.map(({ bytes }) => bytes));
+}
 
 async function checksumOf(path: string): Promise<string> {
   const hash = createHash("sha256");
@@ -53,7 +65,7 @@ async function checksumOf(path: string): Promise<string> {
 
 /** A file is hashed once. A note in the cache then vouches for it, until its size or time changes. */
 async function isWhole(path: string, { bytes, sha256 }: PinnedFile, cache: string): Promise<boolean> {
-  if ((await sizeOf(path)) !== bytes) return false;
+  if (sizeOf(path) !== bytes) return false;
   const [note, seen] = [join(cache, `${sha256}.checked`), `${path} ${(await stat(path)).mtimeMs}`];
   if ((await readFile(note, "utf8").catch(() => "")) === seen) return true;
   if ((await checksumOf(path)) !== sha256) return false;
@@ -65,28 +77,25 @@ async function isWhole(path: string, { bytes, sha256 }: PinnedFile, cache: strin
 }
 
 /** Adds to a partial file from where it ends. */
-async function resume(url: string, part: string, onBytes: (size: number) => void): Promise<void> {
+async function resume(url: string, part: string): Promise<void> {
   const { fetch, EnvHttpProxyAgent } = await import("undici");
-  const had = await sizeOf(part);
+  const had = sizeOf(part);
   const dispatcher = new EnvHttpProxyAgent({ headersTimeout: 60_000, bodyTimeout: 60_000 });
   try {
     const { ok, status, body } = await fetch(url, { dispatcher, headers: { range: `bytes=${had}-` } });
     if (!ok || !body) throw new Error(`the server answered ${status}`);
-    const kept = status === 206 ? had : 0;
-    const file = createWriteStream(part, { flags: kept > 0 ? "a" : "w" });
-    const timer = setInterval(() => onBytes(kept + file.bytesWritten), 200);
-    await pipeline(body, file).finally(() => clearInterval(timer));
+    await pipeline(body, createWriteStream(part, { flags: status === 206 ? "a" : "w" }));
   } finally {
     await dispatcher.destroy();
   }
 }
 
 /** The file takes its name only once its checksum is right. */
-async function download(url: string, path: string, file: PinnedFile, onBytes: (size: number) => void): Promise<void> {
+async function download(url: string, path: string, file: PinnedFile): Promise<void> {
   const part = `${path}.part`;
-  for (let tries = 1, most = await sizeOf(part); most < file.bytes; tries++) {
-    const failure = await resume(url, part, onBytes).catch((error) => error);
-    const size = await sizeOf(part);
+  for (let tries = 1, most = sizeOf(part); most < file.bytes; tries++) {
+    const failure = await resume(url, part).catch((error) => error);
+    const size = sizeOf(part);
     if (size > most) [most, tries] = [size, 0];
     else if (tries >= FRUITLESS_TRIES) throw failure ?? new Error("the file ends early");
   }
@@ -96,12 +105,8 @@ async function download(url: string, path: string, file: PinnedFile, onBytes: (s
 }
 
 /** The folder that holds the pretrained files, checked. They are fetched from the model hub if need be. */
-export async function pretrainedFolder({
-  files = PINNED,
-  env = process.env,
-  onProgress,
-}: ModelSource = {}): Promise<string> {
-  const cache = join(env.XDG_CACHE_HOME || join(homedir(), ".cache"), "compset", "models", REVISION);
+export async function pretrainedFolder({ files = PINNED, env = process.env }: ModelSource = {}): Promise<string> {
+  const cache = cacheOf(env);
   const address = `${env.HF_ENDPOINT || "https://huggingface.co"}/${REPOSITORY}/resolve/${REVISION}`;
   const folder = env.COMPSET_MODEL_DIR || cache;
   const isThere = (file: PinnedFile) => isWhole(join(folder, file.name), file, cache);
@@ -115,19 +120,19 @@ export async function pretrainedFolder({
     );
   }
 
-  const total = missing.reduce((sum, { bytes }) => sum + bytes, 0);
-  let [done, release] = [0, async () => {}];
+  let release = async () => {};
   try {
     await mkdir(cache, { recursive: true });
     // Several processes may need the model at once. One fetches it, and the others wait.
     const { lock } = await import("proper-lockfile");
-    release = await lock(cache, { retries: { retries: 7200, factor: 1, minTimeout: 1000 }, onCompromised() {} });
+    release = await lock(cache, {
+      stale: STALE_LOCK_MS,
+      retries: { retries: 7200, factor: 1, minTimeout: 1000 },
+      onCompromised() {},
+    });
     for (const file of missing) {
-      const onBytes = (size: number) => onProgress?.(Math.min(done + size, total - 1), total);
-      if (!(await isThere(file))) await download(`${address}/${file.name}`, join(cache, file.name), file, onBytes);
-      done += file.bytes;
+      if (!(await isThere(file))) await download(`${address}/${file.name}`, join(cache, file.name), file);
     }
-    onProgress?.(total, total);
     return cache;
   } catch (error) {
     const { message } = ((error as Error).cause ?? error) as Error;

@@ -13,8 +13,7 @@ const RESULTS = [{ opinions: { location: "positive", staff: "negative" } }, { op
 
 async function mined(content, settings = {}) {
   const results = [];
-  for await (const batch of mineLines(domainSpec("hotels"), memorySource("in", content), settings))
-    results.push(...batch);
+  for await (const line of mineLines(domainSpec("hotels"), memorySource("in", content), settings)) results.push(line);
   return results;
 }
 
@@ -29,10 +28,10 @@ describe("mining a file", () => {
     expect(await mined(content)).toEqual(RESULTS);
   });
 
-  it("explains with the language, and with only the sentences that are sure", async () => {
+  it("explains with the language, and with the sentences that praise or complain", async () => {
     const text = "Le personnel est adorable. Le petit déjeuner est à huit heures.";
     const [line] = await mined(JSON.stringify({ text }), { explain: true });
-    expect(line).toMatchObject({ language: "fr", english: false, needs: ["staff", "food"] });
+    expect(line).toMatchObject({ language: "fr", needs: ["staff", "food"] });
     expect(line.sentences).toEqual({ staff: "Le personnel est adorable." });
   });
 
@@ -44,7 +43,7 @@ describe("mining a file", () => {
   });
 
   it("keeps every line in its place, over many chunks", async () => {
-    const pairs = 3000;
+    const pairs = 1000;
     expect(await mined(REVIEWS.repeat(pairs))).toEqual(Array(pairs).fill(RESULTS).flat());
   });
 

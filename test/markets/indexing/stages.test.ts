@@ -45,7 +45,7 @@ describe("the three stages", () => {
         async ([rows, reordered], partReviews) => {
           const whole = await build(market(rows));
           const { plan, mine } = await prepare(market(reordered, partReviews));
-          const mined = mine();
+          const mined = await mine();
           const split = await assembleMarket(plan, [...mined.toReversed(), mined[0]]);
           expect(Buffer.compare(split.index, whole.index)).toBe(0);
           expect(await firstTopicOf({ ...whole, ...split }, ...IDS)).toEqual(await firstTopicOf(whole, ...IDS));
@@ -75,7 +75,8 @@ describe("the three stages", () => {
 
   it("write the same bytes on a second run", async () => {
     const rows = TEXTS.map((text, at) => [at, IDS[at % IDS.length], text]);
-    const bytes = ({ plan, minerSetup, saved, mine }) => Buffer.concat([plan, minerSetup, ...saved, ...mine()]);
+    const bytes = async ({ plan, minerSetup, saved, mine }) =>
+      Buffer.concat([plan, minerSetup, ...saved, ...(await mine())]);
     const [first, second] = [await prepare(market(rows, 3)), await prepare(market(rows, 3))];
     expect(first.parts).toBe(3);
     expect(bytes(first).equals(bytes(second))).toBe(true);
@@ -83,7 +84,7 @@ describe("the three stages", () => {
 
   it("refuse to assemble a market with a part missing", async () => {
     const { plan, mine } = await prepare({ partReviews: 1 });
-    await expect(assembleMarket(plan, mine().slice(1))).rejects.toThrow(/2 parts of reviews, but 1 were mined/);
+    await expect(assembleMarket(plan, (await mine()).slice(1))).rejects.toThrow(/2 parts of reviews, but 1 were mined/);
   });
 
   it("report progress that never falls, and ends at 1", async () => {

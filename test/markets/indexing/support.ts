@@ -5,6 +5,7 @@ import { minePart } from "../../../lib/markets/indexing/mine-part.ts";
 import { prepareMarket } from "../../../lib/markets/indexing/prepare.ts";
 import { marketDefinitionSchema } from "../../../lib/markets/market-file/definition.ts";
 import { memorySource } from "../../../lib/markets/tables/index.ts";
+import { languageModel } from "../../../lib/platform/model/language-model.ts";
 
 export const csv = (...rows) => Papa.unparse(rows);
 
@@ -49,12 +50,17 @@ export async function prepare({
     onProgress,
     earlier,
   });
-  return { ...prepared, saved, opened, mine: () => saved.map((part) => minePart(prepared.minerSetup, part)) };
+  return {
+    ...prepared,
+    saved,
+    opened,
+    mine: () => Promise.all(saved.map((part) => minePart(prepared.minerSetup, part, languageModel))),
+  };
 }
 
 export async function build(options = {}) {
   const { plan, mine } = await prepare(options);
-  const built = await assembleMarket(plan, mine());
+  const built = await assembleMarket(plan, await mine());
   const finding = (code) => built.report.findings.find((found) => found.code === code);
   return { ...built, market: openMarket(built.index), finding };
 }

@@ -1,18 +1,18 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { PhraseMatcher } from "../../../lib/markets/reviews/phrases.ts";
-import { Tokeniser } from "../../../lib/markets/reviews/tokeniser.ts";
 
-it("gives two words the same id exactly when they are spelt alike", () => {
-  const word = fc.stringMatching(/^[a-z0-9]{1,12}$/).filter((one) => !/(.)\1\1/.test(one));
-  fc.assert(
-    fc.property(fc.array(word, { maxLength: 1500, size: "max" }), (words) => {
-      const tokens = new Tokeniser();
-      expect(tokens.intern(words.join(" ").toUpperCase()).map((id) => tokens.table.spellings[id])).toEqual(words);
-      expect(tokens.table.size).toBe(new Set(words).size + 1);
-    }),
-    { seed: 1, numRuns: 10 },
-  );
+it.each([
+  ["check-in", "Easy CHECK IN.", true],
+  ["café", "The cafe", true],
+  ["owner's", "the owners dog", true],
+  ["电池", "这个电池不行", true],
+  ["pool table", "A pool, table and chairs", false],
+  ["car", "A carpet", false],
+])("looks for %s in %j", (phrase, text, isFound) => {
+  const matcher = new PhraseMatcher();
+  matcher.add(phrase, { target: 0 });
+  expect(matcher.match(text).length).toBe(Number(isFound));
 });
 
 it("finds the targets that a plain search finds, less those inside a cancelling phrase", () => {
@@ -20,8 +20,7 @@ it("finds the targets that a plain search finds, less those inside a cancelling 
   const rule = fc.record({ match: fc.array(words(3), { maxLength: 3 }), not: fc.array(words(3), { maxLength: 2 }) });
   fc.assert(
     fc.property(fc.array(rule, { maxLength: 4 }), fc.array(words(12), { maxLength: 3 }), (rules, texts) => {
-      const tokens = new Tokeniser();
-      const matcher = new PhraseMatcher(tokens);
+      const matcher = new PhraseMatcher();
       for (const [target, { match, not }] of rules.entries()) {
         for (const phrase of match) matcher.add(phrase.join(" "), { target });
         for (const phrase of not) matcher.add(phrase.join(" "), { target, cancels: true });
@@ -35,10 +34,8 @@ it("finds the targets that a plain search finds, less those inside a cancelling 
           );
         const found = ({ match, not }) =>
           spans(match).some(([start, end]) => !spans(not).some(([from, to]) => from <= start && end <= to));
-        tokens.read(text.join(" "));
-        matcher.match();
         const expected = [...rules.keys()].filter((target) => found(rules[target]));
-        expect(new Set(matcher.targets.subarray(0, matcher.count))).toEqual(new Set(expected));
+        expect(new Set(matcher.match(text.join(" ")).map(({ target }) => target))).toEqual(new Set(expected));
       }
     }),
     { seed: 1, numRuns: 500 },

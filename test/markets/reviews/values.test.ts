@@ -1,15 +1,16 @@
 import { describe, expect, it } from "vitest";
 import * as reviews from "../../../lib/markets/reviews/index.ts";
+import { languageModel } from "../../../lib/platform/model/language-model.ts";
 
 const specOf = (domain, name, values?) =>
   reviews.resolveSpec({ domain, features: { [name]: { type: "categorical", values } } });
 const mapperOf = (spec) => reviews.createValueMapper(spec.features[0]);
 
-function namedIn(text, spec, cells) {
+async function namedIn(text, spec, cells) {
   const present = new Map([[spec.features[0].name, cells.flatMap(mapperOf(spec))]]);
   const fitted = JSON.parse(JSON.stringify(reviews.withMarketValues(spec, present)));
-  const miner = reviews.createMiner(fitted);
-  return miner.mine({ text }).needs.flatMap((need) => miner.needs[need].value ?? []);
+  const miner = await reviews.createMiner(fitted, languageModel);
+  return (await miner.mine({ text })).needs.flatMap((need) => miner.needs[need].value ?? []);
 }
 
 const rentals = specOf("rentals", "amenities");
@@ -51,39 +52,52 @@ describe("cells", () => {
 });
 
 describe("reviews", () => {
-  it("name a value in their own words", () => {
+  it("name a value in their own words", async () => {
     const text = "The internet was slow, the A/C was loud, and we used the pool table.";
-    expect(namedIn(text, rentals, ["Wifi", "Window AC unit", "Pool"])).toEqual(["wifi", "air conditioning"]);
+    expect(await namedIn(text, rentals, ["Wifi", "Window AC unit", "Pool"])).toEqual(["wifi", "air conditioning"]);
   });
 
-  it("don't need a vocabulary's value that no item has", () => {
-    expect(namedIn("We missed a sauna.", rentals, ["Wifi"])).toEqual([]);
+  it("name a value in another language", async () => {
+    const text = "Nos encantó la piscina, pero el aire acondicionado no funcionaba en toda la casa.";
+    expect((await namedIn(text, rentals, ["Wifi", "Window AC unit", "Pool"])).sort()).toEqual([
+      "air conditioning",
+      "pool",
+    ]);
   });
 
-  it("name the cells' own values, by the longest name", () => {
+  it("don't need a vocabulary's value that no item has", async () => {
+    expect(await namedIn("We missed a sauna.", rentals, ["Wifi"])).toEqual([]);
+  });
+
+  it("name the cells' own values, by the longest name", async () => {
     const cells = ["Indian", "Modern Indian", "Juices", "Goan"];
-    expect(namedIn("Modern Indian plates and a fresh juice.", specOf("restaurants", "cuisines"), cells)).toEqual([
+    expect(await namedIn("Modern Indian plates and a fresh juice.", specOf("restaurants", "cuisines"), cells)).toEqual([
       "Modern Indian",
       "Juices",
     ]);
   });
 
-  it("don't name values that are short or everyday words", () => {
+  it("don't name values that are short or everyday words", async () => {
     const cells = ["A", "2", "Other", "Great", "The Place", "XL"];
-    expect(namedIn("A great stay for 2 at the place, like no other. XL", specOf(undefined, "kind"), cells)).toEqual([]);
+    expect(
+      await namedIn("A great stay for 2 at the place, like no other. XL", specOf(undefined, "kind"), cells),
+    ).toEqual([]);
   });
 });
 
-describe("a value's word inside a longer phrase", () => {
+describe("a value's word inside a longer phrase", async () => {
   const spec = reviews.resolveSpec({ features: { ingredients: { type: "categorical" } } });
   const present = new Map([["ingredients", ["CREAM", "Caramel"]]]);
-  const miner = reviews.createMiner(
+  const miner = await reviews.createMiner(
     reviews.withMarketValues(spec, present, ["Salted Caramel Core", "Cookies & Cream"]),
+    languageModel,
   );
 
   it.each([
     ["The best ice cream, and I have had many ice creams.", []],
     ["I love the Salted Caramel Core, and cookies & cream.", []],
     ["This ice cream needs more cream and caramel.", ["CREAM", "Caramel"]],
-  ])("%s", (text, values) => expect(miner.mine({ text }).needs.map((need) => miner.needs[need].value)).toEqual(values));
+  ])("%s", async (text, values) =>
+    expect((await miner.mine({ text })).needs.map((need) => miner.needs[need].value)).toEqual(values),
+  );
 });

@@ -1,7 +1,8 @@
 import type { UseQueryResult } from "@tanstack/react-query";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
 import type { Place } from "../../../core/errors.ts";
+import { timeLeft } from "../../../core/time-left.ts";
 import { whole, withoutKeys } from "../../../core/wording.ts";
 import type { Job } from "../../../platform/jobs/schema.ts";
 import { ServiceError, statusOf } from "../../api-client/service-error.ts";
@@ -31,9 +32,12 @@ export function Empty({ title, children }: { title: string; children?: ReactNode
 }
 
 export function Progress({ text, value }: { text: string; value?: number }) {
+  const [remaining] = useState(() => timeLeft());
   return (
     <div className="progress">
-      <p role="status">{text}</p>
+      <p role="status">
+        {text} {remaining(text, value ?? 0)}
+      </p>
       <progress aria-label={text} value={value || undefined} />
     </div>
   );

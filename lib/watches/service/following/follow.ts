@@ -21,6 +21,7 @@ export interface Memory extends Pick<Follow, "market" | "k" | "by" | "narrowing"
   values: [rival: string, SeenValue[]][];
   /** Absent if release 0.1.0 built the market. */
   shifts?: SeenShifts;
+  reader?: string;
 }
 
 export interface Followed {
@@ -80,14 +81,20 @@ function followValues(market: Market, rivals: Standing[], k: number, before?: Me
 
 const READ_ANEW = "Another release has read the market's reviews, so this run compares no ranks or opinions.";
 
-/** Release 0.1.0 read reviews otherwise. What that moves is no news. */
-function isReadAnew({ definition, hasClosest }: Market, { shifts }: Memory): boolean {
-  return definition.reviews !== undefined && hasClosest === (shifts === undefined);
+/** What moves because another reader has read the reviews is no news. Releases 0.1.0 and 0.2.0 named none, and only the second had shifts. */
+function isReadAnew({ definition, hasClosest }: Market, reader: string | undefined, before: Memory): boolean {
+  const isOther = reader !== before.reader || (!reader && hasClosest === (before.shifts === undefined));
+  return definition.reviews !== undefined && isOther;
 }
 
 function withoutReviews({ definition }: Market, memory: Memory): Memory {
   const isStated = ({ feature }: SeenValue) => definition.features[feature]?.type !== "opinion";
-  return { ...memory, standings: [], values: memory.values.map(([id, values]) => [id, values.filter(isStated)]) };
+  return {
+    ...memory,
+    standings: [],
+    shifts: [],
+    values: memory.values.map(([id, values]) => [id, values.filter(isStated)]),
+  };
 }
 
 /** Who the followed items' rivals are now, what has moved since `before`, and which sites they have. */
@@ -100,7 +107,7 @@ export async function followRivals(platform: ReadingPlatform, follow: Follow, be
   const notes = missing.length > 0 ? [noSuchItems(follow, missing).message] : [];
   const notRivals = await readNotRivals(platform, follow.market);
   let memory = before?.market === follow.market ? before : undefined;
-  if (memory && isReadAnew(market, memory)) {
+  if (memory && isReadAnew(market, manifest.reader, memory)) {
     memory = withoutReviews(market, memory);
     notes.push(READ_ANEW);
   }
@@ -146,6 +153,7 @@ export async function followRivals(platform: ReadingPlatform, follow: Follow, be
     sites,
     memory: {
       market: follow.market,
+      reader: manifest.reader,
       k,
       by,
       narrowing,
