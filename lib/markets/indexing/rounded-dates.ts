@@ -8,6 +8,8 @@ const STEPS = [
 ];
 /** A row of heaps is no chance once it holds this many more reviews than days, and twice as many. */
 const SURPLUS = 4;
+/** The least share of a file's or an item's dates that lie in such rows, if they were rounded. */
+const LEAST_ROUNDED = 1 / 3;
 
 interface Heap {
   first: number;
@@ -72,7 +74,8 @@ export function markRoundedDates(items: Int32Array, days: Int32Array, precisions
   for (const rows of [exact, ...byItem.values()]) {
     if (rows.length <= SURPLUS) continue;
     const rounded = roundedDays(rows.map((row) => days[row]));
-    if (rounded.size > 0)
-      for (const row of rows) precisions[row] = Math.max(precisions[row], rounded.get(days[row]) ?? 0);
+    // A site that publishes in batches has a few heaps too, among many exact days.
+    if (rows.filter((row) => rounded.has(days[row])).length < LEAST_ROUNDED * rows.length) continue;
+    for (const row of rows) precisions[row] = Math.max(precisions[row], rounded.get(days[row]) ?? 0);
   }
 }
