@@ -1,46 +1,30 @@
 import { type AnyNode, type Element, isTag } from "domhandler";
 import { textContent } from "domutils";
-import { decodeHTML } from "entities";
+import { jsonrepair } from "jsonrepair";
 
 /** A schema.org thing, from JSON-LD or microdata. */
 export type Thing = Record<string, unknown>;
 
-/**
- * Strings first, so that what looks like a comment or a stray comma inside one is left alone. A quotation mark ends a
- * string only where JSON could go on, since shops write 12" unescaped.
- */
-const JSON_FAULTS =
-  /"((?:[^"\\]|\\[\s\S]|"(?!\s*(?:[,:}\]]|\/[/*]|$)))*)"?|\/\*[\s\S]*?(?:\*\/|$)|\/\/[^\n]*|,(?=\s*[}\]])|(,)(?=\d+\s*[,}])(?<=: ?\d+,)/g;
 const WRAPPERS = /(?:\/\/ ?)?(?:<!\[CDATA\[|<!--)|\]\]>|-->/g;
-
-function mendString(text: string): string {
-  return text
-    .replace(/\p{Cc}/gu, " ")
-    .replace(/\\(u[\da-fA-F]{4}|["\\/bfnrt])?|"/g, (all, valid) => (valid ? all : all === '"' ? '\\"' : ""));
-}
-
-function mend(json: string): string {
-  const mended = json.replace(WRAPPERS, "").replace(JSON_FAULTS, (_, text, decimalComma) => {
-    if (text !== undefined) return `"${mendString(text)}"`;
-    return decimalComma ? "." : "";
-  });
-  const end = Math.max(mended.lastIndexOf("}"), mended.lastIndexOf("]")) + 1;
-  return `[${mended.slice(mended.search(/[{[]/), end).replace(/\}[\s;]*\{/g, "},{")}]`;
-}
+/** `"price": 8,50`, which no repair could tell from two values. */
+const DECIMAL_COMMA = /(?<=": ?\d{1,12}),(?=\d+\s*[,}])/g;
+/** Repairing takes time with the square of the length, and a rival chooses the length. */
+const LONGEST_REPAIRED = 32_000;
 
 export function jsonLd(script: Element): unknown {
   const json = textContent(script);
   if (!/price|availability/i.test(json)) return undefined;
-  for (const spelling of [
-    () => json,
-    () => mend(json),
-    () => mend(decodeHTML(json)),
-    () => mend(json.replaceAll("'", '"')),
-  ]) {
+  // A script may hold several things, one after another.
+  const tidied = () =>
+    `[${json
+      .replace(WRAPPERS, "")
+      .replace(/\p{Cc}/gu, " ")
+      .replace(DECIMAL_COMMA, ".")}]`;
+  for (const spelling of [() => json, tidied, () => (json.length > LONGEST_REPAIRED ? "" : jsonrepair(tidied()))]) {
     try {
       return JSON.parse(spelling());
     } catch {
-      // A script that cannot be mended holds no price, and the rest of the page still counts.
+      // A script that cannot be repaired holds no price, and the rest of the page still counts.
     }
   }
 }
