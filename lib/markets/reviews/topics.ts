@@ -148,17 +148,6 @@ export async function findTopics(
     const centre = centroidOf(members.map(({ topic }) => topic));
     const [anywhere, inDomain] = [nearestTo(centre, general), own.length > 0 ? nearestTo(centre, own) : undefined];
     const entry = inDomain && inDomain.nearness + DOMAIN_BONUS >= anywhere.nearness ? inDomain : anywhere;
-    console.log(
-      "   ",
-      members.length,
-      entry.name,
-      entry.nearness.toFixed(2),
-      cosine(centre, verdict).toFixed(2),
-      members
-        .filter((_, at) => at % Math.ceil(members.length / 3) === 0)
-        .map(({ text }) => text.slice(0, 40))
-        .join(" | "),
-    );
     if (cosine(centre, verdict) > entry.nearness) continue;
     const name =
       entry.nearness >= WELL_NAMED

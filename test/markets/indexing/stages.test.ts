@@ -79,7 +79,7 @@ describe("the three stages", () => {
       Buffer.concat([plan, minerSetup, ...saved, ...(await mine())]);
     const [first, second] = [await prepare(market(rows, 3)), await prepare(market(rows, 3))];
     expect(first.parts).toBe(3);
-    expect(bytes(first).equals(bytes(second))).toBe(true);
+    expect((await bytes(first)).equals(await bytes(second))).toBe(true);
   });
 
   it("refuse to assemble a market with a part missing", async () => {
