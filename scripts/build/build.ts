@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import { inPackage } from "../../lib/platform/package-root.ts";
 import { buildCommand, buildLambdas } from "./bundles.ts";
 import { buildKernels } from "./kernels.ts";
+import { copyOnnxRuntime } from "./onnx-runtime.ts";
 import { buildWeb } from "./web.ts";
 
 const compiler = join(dirname(createRequire(import.meta.url).resolve("typescript/package.json")), "bin", "tsc");
@@ -19,5 +20,6 @@ await rm(inPackage("dist", "package.json"));
 await Promise.all([
   buildCommand(inPackage("dist", "bin")),
   buildLambdas(inPackage("dist", "lambda")),
+  copyOnnxRuntime(inPackage("dist", "node_modules")),
   buildWeb(inPackage("dist", "web")),
 ]);

@@ -35,7 +35,7 @@ const FOR_NODE: BuildOptions = {
   minifyWhitespace: true,
   legalComments: "eof",
   // These load native code.
-  external: ["classic-level", "dynalite", "onnxruntime-node"],
+  external: ["classic-level", "dynalite"],
   // Bundled CommonJS packages require Node's own modules.
   banner: {
     js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',

@@ -1,4 +1,5 @@
 import { execFile } from "node:child_process";
+import { existsSync } from "node:fs";
 import { mkdir, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -13,7 +14,9 @@ const SAMPLE = "node_modules/compset/examples/sample/market.yaml";
 
 // As in a user's shell: npm's own variables would point the inner npm back at this checkout.
 const env = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !/^(npm_(?!config_registry)|INIT_CWD|NODE_PATH)/.test(name)),
+  Object.entries(process.env).filter(
+    ([name]) => !/^(npm_(?!config_registry)|ONNXRUNTIME|INIT_CWD|NODE_PATH)/.test(name),
+  ),
 );
 const run = async (cwd: string, file: string, ...args: string[]) =>
   (await promisify(execFile)(file, args, { cwd, env, maxBuffer: 2 ** 26 })).stdout;
@@ -47,6 +50,10 @@ describe.each(Object.entries(SOURCES))("installed from %s into an empty folder",
     expect(await compset(["upload", SAMPLE], options)).toMatchObject({ status: 0 });
     const { stdout } = await compset(["top", "sample", "Harbour View Hotel", "-k", "3", "--json"], options);
     expect(JSON.parse(stdout).competitors).toHaveLength(3);
+  });
+
+  it("brings no install script that would download CUDA", () => {
+    expect(existsSync(join(options.cwd, "node_modules", "onnxruntime-node"))).toBe(false);
   });
 
   it("serves the web app and the samples", async () => {
@@ -84,6 +91,8 @@ describe.each(Object.entries(SOURCES))("installed from %s into an empty folder",
       const flags = "--strict --skipLibCheck --module nodenext --target es2023 --types node own.ts".split(" ");
       await run(cwd, process.execPath, inPackage("node_modules", "typescript", "bin", "tsc"), ...flags);
       expect(await run(cwd, process.execPath, "own.js")).toBe("3 Own\n");
+      const assets = await readdir(join(cwd, "out"), { recursive: true });
+      expect(assets.filter((path) => /(packed\.safetensors|\.node)$/.test(path))).toHaveLength(2);
     },
   );
 });

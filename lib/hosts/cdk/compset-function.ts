@@ -1,7 +1,14 @@
-import { Aws, Duration } from "aws-cdk-lib";
+import { Aws, Duration, Size } from "aws-cdk-lib";
 import type { ISecurityGroup } from "aws-cdk-lib/aws-ec2";
 import { Effect, ManagedPolicy, PolicyStatement, Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
-import { Architecture, Code, Function as LambdaFunction, RecursiveLoop, Runtime } from "aws-cdk-lib/aws-lambda";
+import {
+  Architecture,
+  Code,
+  type ILayerVersion,
+  Function as LambdaFunction,
+  RecursiveLoop,
+  Runtime,
+} from "aws-cdk-lib/aws-lambda";
 import { Schedule, ScheduleExpression } from "aws-cdk-lib/aws-scheduler";
 import { LambdaInvoke } from "aws-cdk-lib/aws-scheduler-targets";
 import { Construct } from "constructs";
@@ -9,8 +16,8 @@ import { inPackage } from "../../platform/package-root.ts";
 import type { QueueName } from "../../platform/queues.ts";
 import type { Environment } from "../../platform/settings.ts";
 import { FUNCTIONS, type FunctionName } from "../topology/functions.ts";
-import { browserLayers } from "./browser-layer.ts";
 import { except } from "./exceptions.ts";
+import { browserLayers, MODEL_FOLDER } from "./layers.ts";
 import { logGroup } from "./log-group.ts";
 import { type Resources, statementsFor } from "./permissions.ts";
 import type { CompsetProps } from "./props.ts";
@@ -19,6 +26,7 @@ interface CompsetFunctionProps extends CompsetProps {
   resources: Resources;
   environment: Environment;
   securityGroup?: ISecurityGroup;
+  model: ILayerVersion;
 }
 
 /** Lambda's own calls for a VPC carry no such key, so this binds only the code that runs in the function. */
@@ -29,6 +37,9 @@ const NO_EC2_FROM_CODE = new PolicyStatement({
   conditions: { Null: { "lambda:SourceFunctionArn": "false" } },
 });
 
+/** Each call of these functions may be waiting for a browser of its own. */
+const BROWSER_CALLERS = Object.values(FUNCTIONS).filter(({ access }) => access.render).length;
+
 /** One function of the topology, with its own role, log and trigger. */
 export class CompsetFunction extends Construct {
   readonly lambda: LambdaFunction;
@@ -36,7 +47,7 @@ export class CompsetFunction extends Construct {
   constructor(scope: Construct, name: FunctionName, props: CompsetFunctionProps) {
     super(scope, name);
     const spec = FUNCTIONS[name];
-    const { trigger, runsBrowser } = spec;
+    const { trigger, runsBrowser, runsModel } = spec;
     const { COMPSET_ALLOW_HOSTS } = props.environment;
     const environment = runsBrowser ? { COMPSET_ALLOW_HOSTS } : props.environment;
     const logs = logGroup(this, props);
@@ -58,16 +69,24 @@ export class CompsetFunction extends Construct {
       code: Code.fromAsset(inPackage("dist", "lambda", name)),
       handler: "index.handler",
       runtime: Runtime.NODEJS_24_X,
-      // The Chromium that is published for Lambda is built for x86 alone.
-      architecture: runsBrowser ? Architecture.X86_64 : Architecture.ARM_64,
-      layers: runsBrowser ? browserLayers(this) : undefined,
+      // The Chromium that is published for Lambda is built for x86 alone, and ONNX Runtime has aborted on Lambda's arm64.
+      architecture: runsBrowser || runsModel ? Architecture.X86_64 : Architecture.ARM_64,
+      layers: runsBrowser ? browserLayers(this) : runsModel ? [props.model] : undefined,
+      // Chromium unpacks itself into 220 MB of /tmp, and keeps its profile and its shared memory there.
+      ephemeralStorageSize: runsBrowser ? Size.gibibytes(1) : undefined,
       memorySize: Math.min(spec.memoryMb, props.maxMemoryMb ?? Infinity),
       timeout: Duration.seconds(spec.timeoutSeconds),
-      recursiveLoop: spec.requeuesItself ? RecursiveLoop.ALLOW : undefined,
-      reservedConcurrentExecutions: props.reservedConcurrency,
+      // A call of the browser carries on the chain of the crawl that makes it.
+      recursiveLoop: spec.requeuesItself || runsBrowser ? RecursiveLoop.ALLOW : undefined,
+      reservedConcurrentExecutions:
+        props.reservedConcurrency && props.reservedConcurrency * (runsBrowser ? BROWSER_CALLERS : 1),
       // The next tick is the retry. Lambda would keep throttled ticks for six hours, and then run them all at once.
       ...("everyMinutes" in trigger && { retryAttempts: 0, maxEventAge: Duration.minutes(trigger.everyMinutes) }),
-      environment: { ...environment, POWERTOOLS_SERVICE_NAME: Aws.STACK_NAME },
+      environment: {
+        ...environment,
+        ...(runsModel && { COMPSET_MODEL_DIR: MODEL_FOLDER }),
+        POWERTOOLS_SERVICE_NAME: Aws.STACK_NAME,
+      },
       role,
       logGroup: logs,
       vpc: props.vpc,

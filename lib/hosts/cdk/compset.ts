@@ -18,6 +18,7 @@ import { CompsetFunction } from "./compset-function.ts";
 import { emailCarrier } from "./email.ts";
 import { except } from "./exceptions.ts";
 import { Gateway } from "./gateway.ts";
+import { modelLayer } from "./layers.ts";
 import { shareKeyWithServices } from "./permissions.ts";
 import type { CompsetProps } from "./props.ts";
 import { Queues } from "./queues.ts";
@@ -82,12 +83,14 @@ export class Compset extends Construct {
     const resources = { storage, queues, email, renderArn, encryptionKey, tokens: Object.values(this.tokens) };
     const securityGroup =
       vpc && new SecurityGroup(this, "SecurityGroup", { vpc, description: "Functions of Compset: outbound only" });
+    const model = modelLayer(this);
     for (const name of FUNCTION_NAMES) {
       this.functions[name] = new CompsetFunction(this, name, {
         ...props,
         resources,
         environment,
         securityGroup,
+        model,
       }).lambda;
     }
     gateway.routeTo(this.functions);

@@ -37,5 +37,7 @@ export interface FunctionSpec {
   requeuesItself?: boolean;
   /** It runs strangers' code in Chromium, and so is told no name or key of the deployment. */
   runsBrowser?: boolean;
+  /** It runs the language model, which comes in a layer. */
+  runsModel?: boolean;
   access: Access;
 }

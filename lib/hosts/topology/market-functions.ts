@@ -36,6 +36,7 @@ export const MARKET_FUNCTIONS = {
     memoryMb: 3008,
     timeoutSeconds: 900,
     concurrency: 10,
+    runsModel: true,
     access: {
       records: MARKET_RECORD,
       data: MARKET_FILES,
@@ -54,6 +55,7 @@ export const MARKET_FUNCTIONS = {
     memoryMb: 1769,
     timeoutSeconds: 600,
     concurrency: 20,
+    runsModel: true,
     access: { records: MARKET_RECORD, data: MARKET_FILES, send: ["builds"] },
   },
   pyramid: {
@@ -71,6 +73,7 @@ export const MARKET_FUNCTIONS = {
     timeoutSeconds: 900,
     concurrency: 5,
     requeuesItself: true,
+    runsModel: true,
     access: {
       records: {
         get: ["jobs", "markets", "market#*", "watches", "watch#*"],

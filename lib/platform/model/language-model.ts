@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { copyFile, mkdir, readFile } from "node:fs/promises";
+import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import type { InferenceSession } from "onnxruntime-node";
@@ -35,8 +36,15 @@ async function findFiles(): Promise<{ graphs: string; tokenizer: string; weights
   return { graphs: inPackage("models"), tokenizer: join(folder, TOKENIZER_FILE), weights: join(folder, WEIGHTS_FILE) };
 }
 
+function loadRuntime(): typeof import("onnxruntime-node") {
+  // Otherwise it reports to Microsoft, under an id that it keeps for the machine.
+  process.env.ORT_DISABLE_TELEMETRY = "1";
+  // Unlike `import`, this looks in NODE_PATH, by which Lambda offers its layers.
+  return createRequire(import.meta.url)("onnxruntime-node");
+}
+
 const shared = once(async () => {
-  const [files, runtime] = await Promise.all([findFiles(), import("onnxruntime-node")]);
+  const [files, runtime] = [await findFiles(), loadRuntime()];
   const tokenizer = new UnigramTokenizer(JSON.parse(await readFile(files.tokenizer, "utf8")).model.vocab);
   return { graphs: files.graphs, runtime, tokenizer, weights: new Weights(files.weights) };
 });

@@ -23,7 +23,7 @@ let templates: { file: string; template: object }[];
 
 beforeAll(async () => {
   folder = await temporaryFolder();
-  const app = new App({ outdir: join(folder, "company") });
+  const app = new App({ outdir: join(folder, "company"), context: { "aws:cdk:bundling-stacks": [] } });
   const own = new Stack(app, "Own");
   new Compset(own, "Compset", companyOptions(own));
   const { templateFullPath: file, template } = app.synth().getStackByName("Own");
@@ -57,7 +57,7 @@ describe("the template, against the embedded runtime", () => {
       const shapeOf = (variables: Record<string, string>) =>
         Object.entries(variables).map(([key, value]) => [key, value[0] === "{" && Object.keys(JSON.parse(value))]);
       const local = localEnvironment(folderLayout(folder), { url: "", allowHosts: [], quietSeconds: 0 });
-      const { POWERTOOLS_SERVICE_NAME: _, ...own } = environment;
+      const { POWERTOOLS_SERVICE_NAME: _, COMPSET_MODEL_DIR: __, ...own } = environment;
       expect(shapeOf(own)).toEqual(shapeOf(local));
     },
   );
@@ -129,10 +129,10 @@ describe("the template, against AWS's rules", () => {
     );
   });
 
-  it("fits the render function and its browser into Lambda's 250 MB", async () => {
-    const { layer, Metadata } = stack.functions().find(({ name }) => name === "render");
-    expect(layer, "First run: npm run install-layer").toBeDefined();
-    const folders = [layer, Metadata["aws:asset:path"]].map((asset) => join(folder, "cdk.out", asset));
+  it.each(FUNCTION_NAMES)("fits %s and its layer into Lambda's 250 MB", async (name) => {
+    const { layer, Metadata } = stack.functions().find((lambda) => lambda.name === name);
+    if (name === "render") expect(layer, "First run: npm run install-layer").toBeDefined();
+    const folders = [layer ?? [], Metadata["aws:asset:path"]].flat().map((asset) => join(folder, "cdk.out", asset));
     const { stdout } = await run("du", ["-skc", ...folders]);
     expect(Number(/(\d+)\s+total/.exec(stdout)[1])).toBeLessThan(250 * 1024);
   });

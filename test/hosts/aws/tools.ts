@@ -12,6 +12,7 @@ export const isolated = (home: string) => ({
   PATH: process.env.PATH,
   HOME: home,
   COMPSET_LOOPBACK_ONLY: "true",
+  COMPSET_MODEL_DIR: process.env.COMPSET_MODEL_DIR,
   AWS_REGION: REGION,
   AWS_EC2_METADATA_DISABLED: "true",
   CDK_DISABLE_CLI_TELEMETRY: "true",

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, statSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { App, Stack } from "aws-cdk-lib";
@@ -8,7 +8,7 @@ import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { routeKey } from "../../../lib/api/route.ts";
 import { ROUTES } from "../../../lib/api/routes.ts";
 import { Compset, type CompsetProps } from "../../../lib/hosts/cdk/index.ts";
-import { FUNCTION_NAMES } from "../../../lib/hosts/topology/functions.ts";
+import { FUNCTION_NAMES, FUNCTIONS } from "../../../lib/hosts/topology/functions.ts";
 import { inPackage } from "../../../lib/platform/package-root.ts";
 import { QUEUE_NAMES } from "../../../lib/platform/queues.ts";
 import { BOUNDARY, companyOptions, WEB_ACL } from "./company.ts";
@@ -17,7 +17,9 @@ const outdir = mkdtempSync(join(tmpdir(), "compset-cdk-"));
 afterAll(() => rmSync(outdir, { recursive: true }));
 
 function synthesise(propsFor: (stack: Stack) => CompsetProps) {
-  const stack = new Stack(new App({ outdir, context: { "@aws-cdk/core:validateAgainstDefaultRules": true } }), "Own");
+  // The model's layer is left unpacked here. The AWS tests pack it and run it.
+  const context = { "@aws-cdk/core:validateAgainstDefaultRules": true, "aws:cdk:bundling-stacks": [] };
+  const stack = new Stack(new App({ outdir, context }), "Own");
   new Compset(stack, "Compset", propsFor(stack));
   const template = Template.fromStack(stack);
   const all = (type: string) =>
@@ -142,6 +144,21 @@ describe("the construct with its defaults", () => {
     for (const name of names) expect(JSON.stringify(name)).toContain("AWS::Region");
   });
 
+  it("gives the model to the very functions whose bundles load its runtime", () => {
+    const loading = FUNCTION_NAMES.filter((name) =>
+      readFileSync(inPackage("dist", "lambda", name, "index.mjs"), "utf8").includes('"onnxruntime-node"'),
+    );
+    expect(loading).toContain("mine");
+    expect(FUNCTION_NAMES.filter((name) => FUNCTIONS[name].runsModel)).toEqual(loading);
+    expect(stack.functions.filter(({ Environment }) => Environment.Variables.COMPSET_MODEL_DIR)).toMatchObject(
+      loading.map(() => ({ Architectures: ["x86_64"], Layers: [{ Ref: expect.stringContaining("Model") }] })),
+    );
+  });
+
+  it("lets the browser be called at any depth of a crawl's chain", () => {
+    expect(stack.functions[FUNCTION_NAMES.indexOf("render")].RecursiveLoop).toBe("Allow");
+  });
+
   it("keeps the top-k bundle under 1 MB, for a quick cold start", () => {
     expect(statSync(inPackage("dist", "lambda", "top-k", "index.mjs")).size).toBeLessThan(1_000_000);
   });
@@ -184,7 +201,7 @@ describe("the construct with a company's options", () => {
       { Effect: "Allow", Action: ["logs:CreateLogStream", "logs:PutLogEvents"] },
       { Effect: "Deny", Action: "ec2:*" },
     ]);
-    const [{ Environment }] = stack.functions.filter(({ Architectures }) => Architectures[0] === "x86_64");
+    const { Environment } = stack.functions[FUNCTION_NAMES.indexOf("render")];
     expect(Object.keys(Environment.Variables)).toEqual(["COMPSET_ALLOW_HOSTS", "POWERTOOLS_SERVICE_NAME"]);
   });
 
@@ -214,8 +231,9 @@ describe("the construct with a company's options", () => {
   });
 
   it("caps concurrency and memory", () => {
-    for (const { ReservedConcurrentExecutions, MemorySize } of stack.functions) {
-      expect(ReservedConcurrentExecutions).toBe(3);
+    for (const [at, { ReservedConcurrentExecutions, MemorySize }] of stack.functions.entries()) {
+      // Three crawls and three jobs can each wait for a browser.
+      expect(ReservedConcurrentExecutions).toBe(FUNCTION_NAMES[at] === "render" ? 6 : 3);
       expect(MemorySize).toBeLessThanOrEqual(1024);
     }
     for (const { ScalingConfig } of stack.all("Lambda::EventSourceMapping"))
