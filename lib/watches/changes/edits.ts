@@ -60,7 +60,7 @@ class Version {
     const figures: { at: number; above: number; below: number }[] = [];
     let [above, settled, rank] = [-1, 0, 1];
     this.blocks.forEach((text, at) => {
-      if (this.marks.has(at)) return;
+      if (this.marks.has(at) || this.leftOut(at)) return;
       // The numbers of a numbered list stay put when its entries move.
       if (text === String(rank)) rank++;
       else if (isFigure(text) || isCount(text)) figures.push({ at, above, below: -1 });
@@ -85,7 +85,7 @@ function swappedFigures(old: Version, current: Version, unmatched: Set<number>):
     if (!former || unmatched.has(at)) return [];
     if (belowSame.has(beside(current, at, above)) || aboveSame.has(beside(current, at, below))) return [];
     const alike = former.slice(0, 5).find((figure) => hasPrice(old.blocks[figure.at]) === hasPrice(current.blocks[at]));
-    if (!alike || old.leftOut(alike.at)) return [];
+    if (!alike) return [];
     return [{ before: old.blocks[alike.at], after: current.blocks[at], role: MAIN, label: current.blocks[above] }];
   });
 }
