@@ -25,10 +25,10 @@ export function packCheckpoint({ arrays, ...plain }: Checkpoint): Uint8Array {
 /** Undefined if another release made it, since that may read a review otherwise. */
 export function openCheckpoint(bytes: Uint8Array): Checkpoint | undefined {
   const { release, ...checkpoint } = openColumnar<Checkpoint & { release: string }>(CHECKPOINT, bytes);
-  return release === manifest.version ? checkpoint : undefined;
+  return release === manifest.version && checkpoint.arrays.facts ? checkpoint : undefined;
 }
 
-/** New reviews can bring an item with a new category, or show that the ratings are out of 10. */
+/** New reviews can bring an item with a new category. */
 export function minesAlike({ setup: earlier }: Checkpoint, setup: MinerSetup): boolean {
   return JSON.stringify(earlier) === JSON.stringify({ ...setup, files: setup.files.slice(0, earlier.files.length) });
 }

@@ -88,8 +88,7 @@ function noteItems(
 /** The first stage, and the only one that reads the user's files. */
 export async function prepareMarket(options: PrepareOptions): Promise<PreparedMarket> {
   const { definition, onProgress } = options;
-  const checkpointed = options.earlier && openCheckpoint(options.earlier);
-  const earlier = checkpointed?.arrays.facts && checkpointed;
+  const earlier = options.earlier && openCheckpoint(options.earlier);
   const open = await openFiles(options, earlier);
   const findings = new Findings();
   const segments = definition.segments && (await readSegments(open(definition.segments), definition, findings));

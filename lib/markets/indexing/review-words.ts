@@ -1,8 +1,8 @@
 import { isStopWord } from "../engine/closest/words.ts";
 import { type Codes, codesUpTo, positionsByCode } from "../engine/columns/sections.ts";
 import { NO_ITEM } from "../engine/tally.ts";
+import { ABSENT, FingerprintMap } from "./fingerprint.ts";
 import { Growing } from "./growing.ts";
-import { UNKNOWN, WordTable } from "./word-table.ts";
 
 /* The different words of each review: listed while a part is mined, and counted by item when the parts are joined. */
 
@@ -38,9 +38,10 @@ export type WordArrays = {
 };
 
 export class WordWriter {
-  readonly #writings = new WordTable();
+  /** Each writing's position in `#codes`, by two hashes of it, so that looking it up builds no string. */
+  readonly #writings = new FingerprintMap();
   /** For each writing, twice its word's number, and 1 more if it has a capital. */
-  readonly #codes: number[] = [NO_WORD];
+  readonly #codes: number[] = [];
   readonly #numbers = new Map<string, number>();
   readonly #capitals: number[] = [];
   readonly #lastReview: number[] = [];
@@ -87,10 +88,10 @@ export class WordWriter {
         second = Math.imul(second + unit, 0x85ebca6b) ^ (second >>> 15);
       }
       if (at - start < (kind === UNSPACED ? 2 : FEWEST_LETTERS)) continue;
-      let writing = this.#writings.find(first, second);
-      if (writing === UNKNOWN) {
-        writing = this.#writings.add(first, second, "");
-        this.#codes.push(this.#learn(text.slice(start, at)));
+      let writing = this.#writings.get([first, second]);
+      if (writing === ABSENT) {
+        writing = this.#codes.push(this.#learn(text.slice(start, at))) - 1;
+        this.#writings.set([first, second], writing);
       }
       const code = this.#codes[writing];
       if (code === NO_WORD || this.#lastReview[code >> 1] === review) continue;
