@@ -7,7 +7,7 @@ import { assembleMarket } from "../indexing/assemble.ts";
 import { shrunkFiles } from "../indexing/findings.ts";
 import type { MarketReport } from "../indexing/report.ts";
 import type { AssembledMarket } from "../indexing/types.ts";
-import { buildStep, claim, liveUpload, readOf, readWork } from "./build-step.ts";
+import { buildStep, claim, liveUpload, lookAgain, readOf, readWork } from "./build-step.ts";
 import { type BuildId, minedKey, REPORT_FORMAT, versionKey, workKey } from "./layout.ts";
 import { type Manifest, type MinedRange, marketKey } from "./market-record.ts";
 import { indexTime } from "./synced-folder.ts";
@@ -84,4 +84,6 @@ export const onBuild: Consumer<BuildId> = (build, platform, delivery) =>
     if (!upload.announced) await noteShrinkage(platform, build.market, built.report);
     await storeVersion(platform, build, built);
     await publish(platform, build, built);
+    // Added reviews may be waiting for their turn.
+    await lookAgain(platform, build.market);
   });
