@@ -1,5 +1,6 @@
 import { comparisonRoutes } from "./comparison-routes.ts";
+import { pickRoutes } from "./pick-routes.ts";
 import { runRoutes } from "./run-routes.ts";
 import { settingRoutes } from "./setting-routes.ts";
 
-export const watchRoutes = [...settingRoutes, ...runRoutes, ...comparisonRoutes];
+export const watchRoutes = [...settingRoutes, ...runRoutes, ...pickRoutes, ...comparisonRoutes];

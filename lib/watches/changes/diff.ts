@@ -163,7 +163,7 @@ export function diffCrawls(baseline: Crawl | undefined, crawl: Crawl, options: D
   ]);
   const shifted = new Map(listings.flatMap((listing) => [...shiftedBlocks(listing)]));
   const offers = new OfferChanges(baseline.pages, [...current, ...unseen]);
-  for (const listing of listings) offers.compare(listing);
+  offers.compare(listings);
   const withoutEchoes = offers.withoutEchoes();
 
   const edited: EditedPage[] = [];

@@ -65,7 +65,7 @@ function distinct(urls: (string | undefined)[]): string[] | undefined {
   return kept.length > 0 ? kept : undefined;
 }
 
-function readMeta(declarations: Element[]): Map<string, string> {
+export function readMeta(declarations: Element[]): Map<string, string> {
   const meta = new Map<string, string>();
   for (const { attribs } of declarations) {
     const name = (attribs.property ?? attribs.name ?? attribs["http-equiv"])?.toLowerCase();
@@ -130,7 +130,7 @@ export function readPage(fetched: FetchedPage, ignore: IgnoreRules = NO_RULES, p
   // A string cut from the HTML keeps all of the HTML in memory, so what the page holds is copied.
   const text = Buffer.from(shown.map((block) => block.text).join("\n"));
   const blocks = text.length > 0 ? text.toString().split("\n") : [];
-  const offers = readOffers(outline, meta, fetched.url, priceSelectors);
+  const { offers, priceChoices } = readOffers({ outline, meta, url: fetched.url }, priceSelectors);
   const resolve = (href?: string) => absolute(href, base);
   const frames = outline.frames.map(sourceOf).map(resolve);
   const routes = outline.scripts.length > 0 ? readRoutes(outline.anchors, base) : [];
@@ -143,6 +143,7 @@ export function readPage(fetched: FetchedPage, ignore: IgnoreRules = NO_RULES, p
     canonical: absolute(canonical?.attribs.href, base),
     refresh: absolute(refreshTarget(meta.get("refresh")), base),
     offers,
+    priceChoices,
     indirectLinks: distinct([...frames, ...routes, ...readOtherWays(outline).map(resolve)]),
     frames: distinct(frames),
     files: readFileLinks(outline, resolve),

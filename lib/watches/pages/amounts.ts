@@ -1,13 +1,6 @@
 import { parseNumber, plainDigits, valueWith } from "../../core/numbers.ts";
 import { groupsWithPoint } from "../../core/units.ts";
-
-const SYMBOL = "[$€£¥₹₩₽₺₪฿₫]";
-const NAME = "USD|EUR|GBP|CHF|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|INR|JPY|CNY|BRL|MXN|ZAR|AED|Rs|kr|zł|Kč|Ft|euros?";
-const PRICE = new RegExp(
-  `(?:${SYMBOL}|\\b(?:${NAME})\\.?) ?\\d|\\d(?:[.,]-)? ?(?:${SYMBOL}|円|元|(?:${NAME})(?![a-z]))`,
-);
-
-export const hasPrice = (text: string): boolean => PRICE.test(text);
+import { readSign } from "./currencies.ts";
 
 /** The first number in a text, and the word after it, which may scale it. */
 const AMOUNT = /((?<![\p{L}\d.])\.\d+|\d+(?:[.,]\d+|[ ']\d{3}(?!\d))*)( ?\p{L}+(?![\p{L}\d]))?/u;
@@ -23,22 +16,55 @@ export function readAmount(written: unknown, currency = ""): number | undefined 
   return number && valueWith(number, number.open === "." && groupsWithPoint(currency) ? "," : ".");
 }
 
-const CURRENCIES: [RegExp, string][] = [
-  [/€/, "EUR"],
-  [/£/, "GBP"],
-  [/₹/, "INR"],
-  [/R\$/, "BRL"],
-  [/US ?\$/, "USD"],
-  [/zł/, "PLN"],
-  [/Kč/, "CZK"],
-  [/円/, "JPY"],
-  [/₩/, "KRW"],
-  [/₺/, "TRY"],
-];
-
-/** An ISO 4217 code, from a code or from a sign that only one currency has. */
-export function readCurrency(written: unknown): string | undefined {
-  if (typeof written !== "string") return undefined;
-  if (/^[a-z]{3}$/i.test(written.trim())) return written.trim().toUpperCase();
-  return CURRENCIES.find(([sign]) => sign.test(written))?.[1] ?? /(?<![A-Z])[A-Z]{3}(?![A-Z])/.exec(written)?.[0];
+/** An amount in a text, from `start` up to `end` with its sign. */
+export interface Mention {
+  value: number;
+  currency?: string;
+  form: "signed" | "cents" | "whole" | "free";
+  start: number;
+  end: number;
 }
+
+const NUMBER =
+  /(?<![\d]|\d[.,:])(?:(?<![$£]\s?)\d{1,3}(?:[ '’]\d{3}(?!\d)){1,4}(?:[.,]\d\d?)?|\d{1,12}(?:[.,'’]\d{1,4}){0,5})(?:[.,][-–—]{1,2}|€\t?\d\d(?![\d.,€]|\s€))?(?![\d%]|:\d)/g;
+const SIGN_BEFORE = /(?:(?<!\p{L})(?:US |[A-Z]{1,3})[$£¥₵]|\p{Sc}|(?<![\p{L}.])\p{L}[\p{L}./]{0,4})(?=\s?$)/u;
+const SIGN_AFTER = /^\s?([A-Z]{0,3}\p{Sc}|[円元원]|:-|\p{L}[\p{L}.]{0,4}(?<!\.)(?!\p{L}))/u;
+
+/** The amounts in a text that have a currency sign or, failing those and with `needsSign` off, all its numbers. */
+export function mentionsIn(text: string, countries: string[], needsSign = true): Mention[] {
+  const numbers = [...text.matchAll(NUMBER)].map(({ 0: digits, index }) => {
+    const end = index + digits.length;
+    const hasCents = /[.,](?:\d\d|[-–—]+)$/.test(digits);
+    const read = (sign: string | undefined, at: number) => {
+      const meaning = sign && readSign(sign, countries, hasCents || (sign === ":-" && !needsSign));
+      return meaning ? { ...meaning, at, length: sign.length } : undefined;
+    };
+    const head = text.slice(Math.max(0, index - 8), index);
+    const [first, last] = [SIGN_BEFORE.exec(head), SIGN_AFTER.exec(text.slice(end, end + 8))];
+    const prefix = read(first?.[0], index - head.length + (first?.index ?? 0));
+    const suffix = digits.includes("€")
+      ? read("€", end - 1)
+      : read(last?.[1], end + (last ? last[0].length - last[1].length : 0));
+    return { digits, index, end, hasCents, prefix, suffix };
+  });
+  // A sign between two numbers goes to the one that has no other. A word in a name, as in "AMD 7 $99", is no sign.
+  for (const [at, number] of numbers.entries()) {
+    const next = numbers[at + 1];
+    if (!number.suffix || number.suffix.at !== next?.prefix?.at) continue;
+    const touches = number.suffix.at === number.end;
+    if (!number.prefix && (next.suffix || touches || (number.hasCents && !next.hasCents))) next.prefix = undefined;
+    else number.suffix = undefined;
+  }
+  const signed = numbers.filter(({ prefix, suffix }) => prefix ?? suffix);
+  return (signed.length > 0 || needsSign ? signed : numbers).flatMap(
+    ({ digits, index, end, hasCents, prefix, suffix }) => {
+      const { currency } = (suffix?.length === 3 ? suffix : (prefix ?? suffix)) ?? {};
+      const value = readAmount(digits.replace("\t", ""), currency);
+      const form = signed.length > 0 ? "signed" : hasCents || /[.,]\d$/.test(digits) ? "cents" : "whole";
+      const span = { start: prefix?.at ?? index, end: suffix ? suffix.at + suffix.length : end };
+      return value === undefined ? [] : { value, currency, form, ...span };
+    },
+  );
+}
+
+export const hasPrice = (text: string): boolean => /\d/.test(text) && mentionsIn(text, []).length > 0;

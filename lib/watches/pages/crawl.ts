@@ -30,6 +30,8 @@ export interface CrawledPage extends Page {
   /** The rest is what a baseline remembers of earlier runs. */
   recurrences?: Recurrence[];
   lapsed?: LapsedOffer[];
+  /** Of a PDF: no page links to it any more. */
+  isReplaced?: boolean;
   /** The runs on end in which it gave no usable answer. */
   unreadRuns?: number;
   addedAt?: number;

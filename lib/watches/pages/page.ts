@@ -42,6 +42,8 @@ export interface Offer {
   markedPrice?: number;
   /** In a baseline: what it was known by one run earlier, if it has been renamed or moved since. */
   formerly?: OfferKey;
+  /** In a baseline: it differs from the run before only because the page is now read in another way. */
+  isReadAnew?: boolean;
 }
 
 /** What tells an offer from a site's others in one run. */

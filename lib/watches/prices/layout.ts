@@ -1,155 +1,143 @@
-import type { Element } from "domhandler";
-import { nextElementSibling, prevElementSibling } from "domutils";
+import type { Element, Node } from "domhandler";
+import { prevElementSibling } from "domutils";
+import { shorten } from "../../core/wording.ts";
+import { countriesOf } from "../pages/currencies.ts";
 import type { Block, Outline, Region } from "../pages/outline.ts";
-import { HEADING } from "../pages/page.ts";
-import { mayBeName } from "./labels.ts";
-import { ancestorsOf, closest } from "./lines.ts";
-import { SELECT, SUGGESTIONS } from "./vocabulary.ts";
+import { HEADING, REVEALED } from "../pages/page.ts";
+import { countOf, likeness, titleParts, wordsOf } from "../pages/text.ts";
+import { around } from "./lines.ts";
+import { matching } from "./model.ts";
+import { BUY_BUTTON, PRICE_LIST, SUGGESTIONS } from "./vocabulary.ts";
 
-const ASIDE_TAGS = new Set(["nav", "footer", "select", "dialog", "pre", "code", "blockquote"]);
-const ASIDE_NAMES =
-  /related|recommendation|upsell|cross-?sell|recently|mini-?cart|drawer|reviews?(?![a-z])|comments?(?![a-z])|testimonial|facet|price-?(?:filter|range|slider)|announcement|mega-?menu|navbar|popup|sponsored/i;
-const CONTROL = /^(?:a|button|label) |btn|button/;
-const TITLE_CLASS = /title|name|heading/i;
-/** How many blocks a price can stand from its name. */
-const REACH = 25;
+/** Parts of a page, by an element's tag, class and id. */
+const ZONES = {
+  frame: /^(?:nav|footer|header) |announcement|mega-?menu|navbar|top-?bar/i,
+  popup: /^(?:dialog|select) |mini-?cart|drawer|popup|modal/i,
+  quote: /^(?:pre|code|blockquote) |(?<!p)reviews?(?![a-z])|comments?(?![a-z])|testimonial/i,
+  filter: /facet|filters|filter[-_]*(?:group|panel|option)|refinement|price-?(?:filter|slider)/i,
+  suggested: /related|recommendation|upsell|cross-?sell|recently|sponsored|similar/i,
+};
 
-/** Blocks from `start` up to `end`. */
-export type Span = Pick<Region, "start" | "end">;
+export const labelOf = ({ name, attribs }: Element): string => `${name} ${attribs.class ?? ""} ${attribs.id ?? ""}`;
+export const holds = ({ start, end }: Region, block = -1): boolean => block >= start && block < end;
 
-const kindOf = ({ name, attribs }: Element): string => `${name} ${attribs.class?.split(" ")[0]}`;
-const areAlike = (a: Element, b: Element | null): boolean => b !== null && kindOf(a) === kindOf(b);
-
-/** Whether it is one of a row of like elements, as cards are. */
-const hasTwin = (element: Element): boolean =>
-  areAlike(element, prevElementSibling(element)) || areAlike(element, nextElementSibling(element));
-
-/** Where things stand on a page, for telling what a price belongs to. */
+/** Where things stand on a page, for telling what an amount belongs to. Most pages have none, so all is found late. */
 export class Layout {
-  /** The blocks that head the page. */
-  readonly headlines: number[];
-  readonly #blocks: Block[];
-  readonly #regions: Map<Element, Region>;
-  readonly #isAside = new Map<Element, boolean>();
-  /** For each block, the nearest heading at or above it. */
-  readonly #headings: number[] = [];
+  readonly blocks: Block[];
+  readonly countries: string[];
+  /** The block that names what the page is about, or -1. */
+  headline = -1;
+  /** The blocks that say "Add to cart". */
+  buttons: number[] = [];
+  /** For each block: 1 for `h1`, and 7 for what is no heading. */
+  ranks: number[] = [];
+  /** How often each block's text stands on the page. */
+  repeats = new Map<string, number>();
+  readonly #outline: Outline;
+  readonly #path?: string;
+  #isPriceList?: boolean;
+  #regions?: Map<Element, Region>;
+  readonly #regionsAround: Region[][] = [];
+  readonly #zones = new Map<Element, string[]>();
+  readonly #shapes = new Map<Element | string, number>();
+  readonly #isSuggested: boolean[] = [];
 
-  constructor({ blocks, regions }: Outline) {
-    this.#blocks = blocks;
-    this.#regions = new Map(regions.map((region) => [region.element, region]));
-    const headlines = regions.filter(({ element }) => element.name === "h1");
-    this.headlines = headlines.map(({ start }) => start);
+  constructor(outline: Outline, url: string) {
+    [this.blocks, this.#outline, this.#path] = [outline.blocks, outline, URL.parse(url)?.pathname];
+    this.countries = countriesOf(url, outline.language);
+  }
+
+  /** Whether the page calls itself a menu or a price list. */
+  get isPriceList(): boolean {
+    const isHead = ({ text, role, linked }: Block, at: number) =>
+      text.length < 80 && linked === 0 && (at === 0 || role & HEADING || text.includes(" | "));
+    const heads = () => [this.#outline.title, this.#path, ...this.blocks.filter(isHead).map(({ text }) => text)];
+    this.#isPriceList ??= PRICE_LIST.test(heads().join());
+    return this.#isPriceList;
+  }
+
+  /** What the page is about. */
+  get subject(): string | undefined {
+    return shorten(this.blocks[this.headline]?.text ?? titleParts(this.#outline.title)[0] ?? "", 200) || undefined;
+  }
+
+  /** The texts of links and of suggestions, among which are the names of other products. */
+  tileTexts(): Set<string | undefined> {
+    const tiles = this.blocks.filter(({ parts }, at) => this.#isSuggested[at] || linkOf(parts[0].parent));
+    return new Set(tiles.map(({ text }) => text));
+  }
+
+  /** Finds the headings, the buttons and the rows of suggestions. */
+  survey(): void {
+    const { blocks, title } = this.#outline;
+    const headingOf = ({ role, parts }: Block) =>
+      role & HEADING && around(parts[0].parent).find(({ name }) => /^h\d$/.test(name))?.name[1];
+    this.ranks = blocks.map((block) => Number(headingOf(block) || 7));
+    this.repeats = countOf(blocks.map(({ text }) => text));
+    this.buttons = blocks.flatMap(({ text }, at) => (text.length < 80 && BUY_BUTTON.test(text) ? at : []));
+    // A logo can be an `h1` too, so the title has a say.
+    const titled = wordsOf(title);
+    const fit = blocks.map(({ text, role }, at) => {
+      const isNamed = role & HEADING || (text.length > title.length / 4 && title.startsWith(text));
+      return isNamed && !(role & REVEALED) ? likeness(wordsOf(text), titled) + (this.ranks[at] === 1 ? 0.51 : 0) : 0;
+    });
+    this.headline = fit.indexOf(fit.reduce((most, each) => Math.max(most, each), 0.5));
     // Whatever they are called, the elements around the headline hold the page itself.
-    for (const { element } of headlines) for (const outer of ancestorsOf(element)) this.#isAside.set(outer, false);
-    for (const [at, { role }] of blocks.entries())
-      this.#headings[at] = role & HEADING ? at : (this.#headings[at - 1] ?? -1);
-  }
-
-  /** Whether it stands in a menu, a cart, a review or a row of suggestions. */
-  isAside(element: Element): boolean {
-    let verdict = this.#isAside.get(element);
-    if (verdict === undefined) {
-      const { name, attribs } = element;
-      const [outer] = ancestorsOf(element, 1);
-      // A card can have a footer of its own.
-      const isPartOfCard = name === "footer" && closest(element, hasTwin, 2);
-      verdict =
-        !/^(?:main|body|html)$/.test(name) &&
-        ((ASIDE_TAGS.has(name) && !isPartOfCard) ||
-          ASIDE_NAMES.test(`${attribs.class} ${attribs.id}`.replace(/preview/gi, "")) ||
-          this.#opensWithSuggestions(element) ||
-          (outer !== undefined && this.isAside(outer)));
-      this.#isAside.set(element, verdict);
+    for (const outer of around(blocks[this.headline]?.parts[0].parent ?? null)) this.#zones.set(outer, []);
+    for (const [at, { text }] of blocks.entries()) {
+      if (this.#isSuggested[at] || text.length > 70 || !SUGGESTIONS.test(text)) continue;
+      const end = this.regionsAround(at).find((region) => region.end > at + 1)?.end ?? blocks.length;
+      const goesOn = (next: number) => next !== this.headline && this.ranks[next] >= Math.min(2, this.ranks[at]);
+      for (let next = at + 1; next < end && goesOn(next); next++) this.#isSuggested[next] = true;
     }
-    return verdict;
   }
 
-  #opensWithSuggestions(element: Element): boolean {
-    const first = this.#blocks[this.#regions.get(element)?.start ?? -1];
-    return first !== undefined && first.text.length < 60 && SUGGESTIONS.test(first.text);
+  /** The parts of the page that an element lies in, such as a footer or a row of suggestions. */
+  zonesOf(element: Element, block = -1): string[] {
+    if (!this.#zones.has(element)) {
+      const [, outer] = around(element, 2);
+      const own = /^(?:main|body|html)$/.test(element.name) ? [] : matching(ZONES, labelOf(element));
+      this.#zones.set(element, [...new Set([...own, ...(outer ? this.zonesOf(outer) : [])])]);
+    }
+    return [...(this.#zones.get(element) ?? []), ...(this.#isSuggested[block] ? ["suggested"] : [])];
   }
 
-  headingAbove(block: number): number {
-    return this.#headings[block] ?? -1;
+  /** A number for the tags that lead from the root to an element. The same field of repeated records has one shape. */
+  shapeOf(element: Element): number {
+    if (!this.#shapes.has(element)) {
+      const [, outer] = around(element, 2);
+      const path = `${outer && this.shapeOf(outer)} ${element.name}`;
+      if (!this.#shapes.has(path)) this.#shapes.set(path, this.#shapes.size);
+      this.#shapes.set(element, this.#shapes.get(path) as number);
+    }
+    return this.#shapes.get(element) as number;
   }
 
-  /** The elements around one that hold whole blocks, from the inside out. */
-  regionsAround(element: Element): Region[] {
-    return [element, ...ancestorsOf(element)].flatMap((each) => this.#regions.get(each) ?? []);
+  /** The elements around a block, from the inside out. */
+  regionsAround(block: number): Region[] {
+    this.#regions ??= new Map(this.#outline.regions.map((region) => [region.element, region]));
+    if (block < 0) return [];
+    const outer = this.#regionsAround[block] ? [] : around(this.blocks[block].parts[0].parent);
+    this.#regionsAround[block] ??= outer.flatMap((each) => this.#regions?.get(each) ?? []);
+    return this.#regionsAround[block];
   }
 
-  /** Whether two prices are set in boxes of one kind. */
-  areBoxedAlike(a: Element, b: Element): boolean {
-    const [first, second] = [a, b].map((element) => this.regionsAround(element)[0]?.element ?? element);
-    return areAlike(first, second);
-  }
-
-  isLink(block: number): boolean {
-    return closest(this.#blocks[block].parts[0], ({ attribs }) => /^[^#]/.test(attribs.href ?? "")) !== undefined;
-  }
-
-  #rankOf(block: number): string {
-    return closest(this.#blocks[block].parts[0], ({ name }) => /^h\d$/.test(name))?.name ?? "";
+  /** Where a block belongs in the flow of text. A price that a click reveals is listed last, but stands in its card. */
+  placeOf(block: number): number {
+    const regions = this.blocks[block].role & REVEALED ? this.regionsAround(block) : [];
+    const host = regions.findIndex((region) => !holds(region, block));
+    const own = regions[host - 1];
+    if (host < 0 || own?.end - own?.start > 2) return block;
+    const before = own && prevElementSibling(own.element);
+    return ((before && this.#regions?.get(before)) || regions[host]).end - 1;
   }
 
   /** The heading of the section that a block is in. A heading is not in the section of its like. */
-  sectionOf(block: number): number {
-    let at = this.headingAbove(block - 1);
-    for (let left = 100; left > 0 && at >= 0 && this.#rankOf(at) === this.#rankOf(block); left--)
-      at = this.headingAbove(at - 1);
-    return at;
-  }
-
-  /**
-   * The block that names a bare price. `free` is the stretch around it in which no other price stands, and
-   * `isNextNamed` says that the next price needs no name of its own.
-   */
-  nameFor(element: Element, price: Span, free: Span, isNextNamed = false): number | undefined {
-    const blocks = this.#blocks;
-    const isHeading = (at: number) => Boolean(blocks[at].role & HEADING);
-    const isButton = (at: number) =>
-      SELECT.test(blocks[at].text) &&
-      !isHeading(at) &&
-      (at >= price.end || closest(blocks[at].parts[0], (outer) => CONTROL.test(kindOf(outer)), 2) !== undefined);
-    const within = ({ start, end }: Span): number[] => {
-      const from = Math.max(start, price.start - REACH);
-      const all = Array.from({ length: Math.min(end, price.end + REACH) - from }, (_, at) => from + at);
-      return all.filter((at) => (at < price.start || at >= price.end) && mayBeName(blocks[at].text) && !isButton(at));
-    };
-    const isTitled = (at: number) =>
-      closest(blocks[at].parts[0], ({ attribs }) => TITLE_CLASS.test(attribs.class ?? ""), 2) !== undefined;
-    const isShort = (at: number) => blocks[at].text.length < 70 && !/[.!?]$/.test(blocks[at].text);
-
-    const cards = this.regionsAround(element).filter(({ start, end }) => start >= free.start && end <= free.end);
-    const isWider = ({ start, end }: Span, at: number) => start !== cards[at - 1]?.start || end !== cards[at - 1].end;
-    const inCards = cards
-      .filter(isWider)
-      .map(within)
-      .filter((names) => names.length > 0);
-    for (const names of inCards) {
-      const above = names.filter((at) => at < price.start);
-      const headings = above.filter(isHeading);
-      // On one of a row of cards, a lesser heading is a motto.
-      const top = cards.some(({ element, start }) => start <= headings[0] && hasTwin(element))
-        ? headings.map((at) => this.#rankOf(at)).sort()[0]
-        : undefined;
-      const found = headings.findLast((at) => !top || this.#rankOf(at) === top) ?? above.findLast(isTitled);
-      if (found !== undefined) return found;
-    }
-    const card = inCards.at(-1);
-    if (card && card[0] < price.start) return card.find((at) => this.isLink(at) && at < price.start) ?? card[0];
-    const titleBelow = card?.find((at) => at < price.end + 3 && (isHeading(at) || isTitled(at) || this.isLink(at)));
-    // Without a card, the text since the last price must tell. A heading over several prices names none of them.
-    const above = within({ start: free.start, end: price.start });
-    const heading = above.findLast(isHeading);
-    const headsOthers =
-      heading !== undefined && !isNextNamed && this.headingAbove(free.end) === heading && free.end < blocks.length;
-    const plain = above.filter((at) => at > (heading ?? -1) && isShort(at));
-    if (titleBelow !== undefined && (heading === undefined || headsOthers || hasTwin(cards[cards.length - 1].element)))
-      return titleBelow;
-    if (heading !== undefined && !(headsOthers && plain.length > 0)) return heading;
-    return (
-      plain.filter((at) => at >= price.start - 2).find((at) => !/^\p{Ll}|,/u.test(blocks[at].text)) ?? plain.at(-1)
-    );
+  sectionOf(block: number): string | undefined {
+    return this.blocks[this.ranks.findLastIndex((rank, at) => at < block && rank < this.ranks[block])]?.text;
   }
 }
+
+/** The address of the other page that an element links to. */
+export const linkOf = (element: Node | null): string | undefined =>
+  around(element, 8).find(({ attribs }) => /^(?!#|javascript:)./.test(attribs.href ?? ""))?.attribs.href;

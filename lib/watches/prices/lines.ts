@@ -1,38 +1,28 @@
 import { type Element, isTag, isText, type Node, type Text } from "domhandler";
 import type { Block } from "../pages/outline.ts";
 import { tidy } from "../pages/text.ts";
-import { CROWNS, CURRENCY_SIGN, hasSign } from "./currencies.ts";
-import { STRUCK, UNSTRUCK } from "./mentions.ts";
 
-/** A block, or one table cell of it, as its prices read. */
+/** A block, or one table cell or broken line of it. Tabs stand between the texts of different elements. */
 export interface Line {
   text: string;
   block: number;
-  /** Around its first digit. */
-  element: Element;
+  /** Where each element's text starts. */
+  parts: { start: number; element: Element }[];
   cell?: Element;
 }
 
-const STRUCK_TAGS = new Set(["del", "s", "strike"]);
-const STRUCK_CLASS =
-  /strike|line-through|crossed|(?:old|was|original|list|previous|former|before)[-_]*price|price[-_]*(?:old|was|original|before)|compare[-_]*(?:at|price)|price\S*--compare|(?:^|\s)(?:old|was)(?:\s|$)/i;
+const MAX_BLOCK = 20_000;
 const CENTS_CLASS = /cents|decimal|fraction|sup/i;
-const LONE_SIGN = new RegExp(`^(?:${CURRENCY_SIGN})$`, "u");
 /** How far above its text an element can be and still be taken to style it. */
-const NEAR = 4;
+export const NEAR = 4;
 
-export function* ancestorsOf(node: Node, levels = Infinity): Generator<Element> {
-  for (let at = node.parent, left = levels; at && isTag(at) && left > 0; at = at.parent, left--) yield at;
+/** An element and those around it, from the inside out. */
+export function around(element: Node | null, levels = Infinity): Element[] {
+  const found: Element[] = [];
+  for (let at = element; at && isTag(at) && found.length < levels; at = at.parent) found.push(at);
+  return found;
 }
 
-export function closest(node: Node, test: (element: Element) => boolean, levels?: number): Element | undefined {
-  for (const element of ancestorsOf(node, levels)) if (test(element)) return element;
-}
-
-const strikes = ({ name, attribs }: Element): boolean =>
-  STRUCK_TAGS.has(name) || /line-through/.test(attribs.style ?? "");
-const isNamedStruck = ({ attribs }: Element): boolean =>
-  STRUCK_CLASS.test((attribs.class ?? "").replace(/\S*(?:has|no|with)[-_]\S*/g, ""));
 const raises = ({ name, attribs }: Element): boolean => name === "sup" || CENTS_CLASS.test(attribs.class ?? "");
 const isCell = ({ name }: Element): boolean => name === "td" || name === "th";
 
@@ -43,49 +33,29 @@ function followsBreak(node: Node): boolean {
 
 /** Elements split "$79.99" into pieces, and run a price together with its neighbours. */
 function joint(before: string, piece: string, part: Text): string {
-  if (/\d$/.test(before) && /^\d\d(?!\d)/.test(piece) && !/[.,]\d\d$/.test(before) && closest(part, raises, 2))
-    return ".";
-  const continues =
-    (/\d ?[.,]$/.test(before) && /^\d/.test(piece)) || (/\d$/.test(before) && /^[.,][\d-]?/.test(piece));
-  return before === "" || continues ? "" : " ";
+  const isWhole = /\d$/.test(before) && !/[.,]\d\d$/.test(before);
+  const isCents = /^\d\d(?!\d)/.test(piece) && around(part.parent, 2).some(raises);
+  if (isWhole && (isCents || (/^\d\d$/.test(piece) && /(?:^|\t|\p{Sc})\d+$/u.test(before)))) return ".";
+  const continues = (/\d[.,]$/.test(before) && /^\d/.test(piece)) || (/\d$/.test(before) && /^[.,]/.test(piece));
+  return before === "" || continues ? "" : "\t";
 }
 
-export function lineOf(parts: Text[], block: number, shown: string): Line {
-  let [text, isStruck] = ["", false];
-  for (const part of parts) {
-    const piece = tidy(part.data);
-    // The watch's ignore rules have taken some text out of what is shown.
-    if (!piece || (/\d/.test(piece) && !shown.includes(piece))) continue;
-    const struck = Boolean(closest(part, strikes, NEAR) ?? closest(part, isNamedStruck, 2));
-    if (struck === isStruck) text += joint(text, piece, part) + piece;
-    else text += (struck ? ` ${STRUCK}` : `${UNSTRUCK} `) + piece;
-    isStruck = struck;
-  }
-  const first = parts.find(({ data }) => /\d/.test(data)) ?? parts[0];
-  return { text: text.trim(), block, element: first.parent as Element, cell: closest(first, isCell, NEAR) };
-}
-
-/** A block's lines. A currency sign that is set in a box of its own is put back beside its number. */
+/** The lines of the block at `at`. It may be given as several blocks, over which one price is spread. */
 export function linesOf(blocks: Block[], at: number): Line[] {
-  const { parts, text } = blocks[at];
-  if (LONE_SIGN.test(text)) {
-    const isAmount = (block?: Block) => block !== undefined && /^\d[\d.,]*(?: ?\/.{1,20})?$/.test(block.text);
-    const first = isAmount(blocks[at + 1]) ? at : isAmount(blocks[at - 1]) ? at - 1 : undefined;
-    if (first === undefined) return [];
-    const [a, b] = blocks.slice(first, first + 2);
-    return [lineOf([...a.parts, ...b.parts], first + 1, `${a.text} ${b.text}`)];
-  }
-  const groups: Text[][] = [];
-  let [cell, hasAmount] = [undefined as Element | undefined, false];
-  for (const part of parts) {
-    const own = text.includes(" | ") ? closest(part, isCell) : undefined;
-    if (groups.length === 0 || own !== cell || (hasAmount && followsBreak(part))) {
-      groups.push([]);
-      hasAmount = false;
+  const lines: Line[] = [];
+  for (const { parts, text } of blocks.filter((block) => block.text.length <= MAX_BLOCK)) {
+    for (const part of parts) {
+      const piece = tidy(part.data);
+      // The watch's ignore rules have taken some text out of what is shown.
+      if (!piece || (/\d/.test(piece) && !text.includes(piece))) continue;
+      const cell = around(part.parent, text.includes(" | ") ? Infinity : NEAR).find(isCell);
+      if (lines.length === 0 || lines[lines.length - 1].cell !== cell || followsBreak(part))
+        lines.push({ text: "", block: at, parts: [], cell });
+      const line = lines[lines.length - 1];
+      line.text += joint(line.text.slice(-12), piece, part);
+      line.parts.push({ start: line.text.length, element: part.parent as Element });
+      line.text += piece;
     }
-    groups[groups.length - 1].push(part);
-    hasAmount ||= hasSign(part.data) || CROWNS.test(part.data) || /\d[.,]\d\d\s*$/.test(part.data);
-    cell = own;
   }
-  return groups.map((group) => lineOf(group, at, text));
+  return lines;
 }

@@ -1,10 +1,11 @@
 import { decodeHTML } from "entities";
 import { shorten } from "../../core/wording.ts";
-import { readAmount, readCurrency } from "../pages/amounts.ts";
+import { readAmount } from "../pages/amounts.ts";
+import { readCurrency } from "../pages/currencies.ts";
 import { MAX_OFFERS_PER_PAGE } from "../pages/limits.ts";
 import type { Block, Outline } from "../pages/outline.ts";
 import type { Offer } from "../pages/page.ts";
-import { groupBy, tidy } from "../pages/text.ts";
+import { tidy } from "../pages/text.ts";
 import { jsonLd, microdata, type Thing } from "./structured-data.ts";
 
 const MAX_NESTING = 32;
@@ -13,15 +14,11 @@ const MAX_BLOCKS_CONSULTED = 2_000;
 const OTHER_COSTS = /^(?:shippingDetails|hasMerchantReturnPolicy|priceSpecification|addOn|eligibleTransactionVolume)$/;
 const FORMER_PRICE = /Strikethrough|ListPrice|MSRP|SRP|MinimumAdvertised/i;
 
-const AVAILABILITIES = new Map<string, string>([
-  ...`InStock OutOfStock SoldOut PreOrder PreSale BackOrder Discontinued LimitedAvailability InStoreOnly OnlineOnly
-    MadeToOrder Reserved`
-    .split(/\s+/)
-    .map((name) => [name.toLowerCase(), name] as const),
-  ["oos", "OutOfStock"],
-  ["available", "InStock"],
-  ["availablefororder", "BackOrder"],
-]);
+const AVAILABILITIES = `InStock OutOfStock SoldOut PreOrder PreSale BackOrder Discontinued LimitedAvailability
+  InStoreOnly OnlineOnly MadeToOrder Reserved`.split(/\s+/);
+const OTHER_SPELLINGS = new Map(
+  Object.entries({ oos: "OutOfStock", available: "InStock", availablefororder: "BackOrder" }),
+);
 
 export const list = (value: unknown): unknown[] => (Array.isArray(value) ? value : [value]);
 export const isThing = (value: unknown): value is Thing => typeof value === "object" && value !== null;
@@ -34,19 +31,16 @@ export function textOf(value: unknown): string | undefined {
 }
 
 function readAvailability(value: unknown): string | undefined {
-  const name = textOf(value)?.split(/[/:]/).findLast(Boolean);
-  return AVAILABILITIES.get(name?.toLowerCase().replace(/[^a-z]/g, "") ?? "");
-}
-
-function skuOf(thing: Thing): string | undefined {
-  return [thing.sku, thing.gtin13, thing.gtin12, thing.gtin, thing.mpn, thing.productID].map(textOf).find(Boolean);
+  const name = (textOf(value)?.split(/[/:]/).findLast(Boolean) ?? "").toLowerCase().replace(/[^a-z]/g, "");
+  return AVAILABILITIES.find((each) => each.toLowerCase() === name) ?? OTHER_SPELLINGS.get(name);
 }
 
 /** What names a product in every shop. A variant has its product's brand, and codes of its own. */
-function codesOf(thing: Thing): Pick<Offer, "gtin" | "mpn" | "brand"> {
+function codesOf(thing: Thing): Offer {
   const [brand] = list(thing.brand ?? thing.manufacturer);
   const gtins = [thing.gtin, thing.gtin13, thing.gtin12, thing.gtin14, thing.gtin8, thing.isbn].map(textOf);
   return {
+    sku: [thing.sku, thing.gtin13, thing.gtin12, thing.gtin, thing.mpn, thing.productID].map(textOf).find(Boolean),
     gtin: gtins.map((code) => code?.replace(/[ -]/g, "")).find((code) => /^\d{8,14}$/.test(code ?? "")),
     mpn: textOf(thing.mpn),
     brand: textOf(isThing(brand) ? (brand.name ?? brand["@value"]) : brand),
@@ -63,16 +57,11 @@ export function fillGaps(offer: Offer, other: Offer = {}): Offer {
 const NO_DECIMALS = new Set(["CLP", "COP", "HUF", "IDR", "ISK", "JPY", "KRW", "PYG", "VND"]);
 
 /** Data that is meant for programs writes decimals with a point, unless the page shows the same digits as thousands. */
-function statedAmount(
-  written: string | number | undefined,
-  currency: string | undefined,
-  blocks: Block[],
-): number | undefined {
+function statedAmount(written: unknown, currency: string | undefined, blocks: Block[]): number | undefined {
   const isAmbiguous = typeof written === "string" && /^\d+\.\d{3}$/.test(written);
   if (!isAmbiguous || NO_DECIMALS.has(currency ?? "")) return readAmount(written, currency);
-  const groups = blocks
-    .slice(0, MAX_BLOCKS_CONSULTED)
-    .some(({ text }) => text.includes(`${written},`) && /\.\d{3},[\d–-]/.test(text));
+  const first = blocks.slice(0, MAX_BLOCKS_CONSULTED);
+  const groups = first.some(({ text }) => text.includes(`${written},`) && /\.\d{3},[\d–-]/.test(text));
   return Number(groups ? written.replace(".", "") : written);
 }
 
@@ -80,11 +69,10 @@ function offerOf(thing: Thing, product: Offer, blocks: Block[]): Offer | undefin
   const specification = list(thing.priceSpecification)
     .filter(isThing)
     .find(({ priceType, validForMemberTier }) => !FORMER_PRICE.test(textOf(priceType) ?? "") && !validForMemberTier);
-  const stated = [thing.price, thing.Price, specification?.price, thing.lowPrice, specification?.minPrice].find(
-    (value) => textOf(value) !== undefined,
-  );
+  const stated = [thing.price, thing.Price, specification?.price, thing.lowPrice, specification?.minPrice].find(textOf);
   const written = typeof stated === "number" ? stated : textOf(stated);
-  const currency = readCurrency(textOf(thing.priceCurrency ?? specification?.priceCurrency)) ?? readCurrency(written);
+  const currency =
+    readCurrency(textOf(thing.priceCurrency ?? specification?.priceCurrency)) ?? readCurrency(textOf(stated));
   const isShown = isThing(stated) && stated.isShown === true;
   const price = isShown ? readAmount(written, currency) : statedAmount(written, currency, blocks);
   const availability = readAvailability(thing.availability);
@@ -103,7 +91,7 @@ function offersIn(root: unknown, blocks: Block[]): Offer[] {
     const item = list(value.itemOffered).find(isThing) ?? {};
     const name = textOf(value.name) ?? textOf(item.name);
     const isOtherProduct = name !== undefined && value.offers !== undefined;
-    const own = fillGaps({ sku: skuOf(value) ?? skuOf(item), name, ...codesOf(value) }, codesOf(item));
+    const own = fillGaps({ name, ...codesOf(value) }, codesOf(item));
     const isOtherVariant = own.sku !== undefined && outer.sku !== undefined && list(parent?.offers).length > 1;
     const product = fillGaps(own, isOtherProduct || isOtherVariant ? { name: outer.name, brand: outer.brand } : outer);
     const before = offers.length;
@@ -128,46 +116,32 @@ function openGraph(meta: Map<string, string>): Thing {
   };
 }
 
-/** Adds an offer unless it restates one, in which case it fills that one's gaps. */
-function merge(byPrice: Map<number | undefined, Offer[]>, offer: Offer, isSameSource: boolean): boolean {
-  const agree = (a?: string, b?: string) => a === undefined || b === undefined || a === b;
-  const same = byPrice
-    .get(offer.price)
-    ?.find(
-      ({ sku, name, currency }) =>
-        agree(currency, offer.currency) &&
-        (!isSameSource || (sku && offer.sku ? sku === offer.sku && agree(name, offer.name) : agree(name, offer.name))),
-    );
-  if (same) fillGaps(same, offer);
-  return same !== undefined;
-}
+const agree = (a?: string, b?: string): boolean => a === undefined || b === undefined || a === b;
 
 /** Each price once, though a page may state it in JSON-LD, microdata and Open Graph. The first of these wins. */
 export function readMarkedOffers({ scripts, items, blocks }: Outline, meta: Map<string, string>): Offer[] {
   const linkedData = scripts.filter(({ attribs }) => /ld\+json/i.test(attribs.type ?? "")).map(jsonLd);
   const offers: Offer[] = [];
+  /** The first offer that `offer` restates. Within one source, offers at one price can still be different things. */
+  const restated = (offer: Offer, earlier: number) =>
+    offers.find(({ price, currency, sku, name }, at) => {
+      if (price !== offer.price || !agree(currency, offer.currency)) return false;
+      return at < earlier || (agree(sku, offer.sku) && agree(name, offer.name));
+    });
   for (const source of [linkedData, microdata(items)]) {
-    const earlier = groupBy(offers, ({ price }) => price);
-    const skus = new Set(offers.map(({ sku }) => sku));
-    const own = new Map<number | undefined, Offer[]>();
+    const [earlier, skus] = [offers.length, new Set(offers.map(({ sku }) => sku))];
     for (const offer of offersIn(source, blocks)) {
-      if (merge(earlier, offer, false) || merge(own, offer, true) || (offer.sku && skus.has(offer.sku))) continue;
-      own.set(offer.price, [...(own.get(offer.price) ?? []), offer]);
-      offers.push(offer);
+      const same = restated(offer, earlier);
+      if (same) fillGaps(same, offer);
+      else if (!offer.sku || !skus.has(offer.sku)) offers.push(offer);
     }
   }
   // Open Graph has one price for the page, at times without tax, so it only stands in or fills gaps.
   const [shared] = offersIn(openGraph(meta), blocks);
-  const priced = offers.filter(({ price }) => price !== undefined);
-  if (priced.length > 0) {
-    if (shared)
-      merge(
-        groupBy(priced, ({ price }) => price),
-        shared,
-        false,
-      );
-    return offers.filter(({ price, sku, name }) => (price ?? sku ?? name) !== undefined).slice(0, MAX_OFFERS_PER_PAGE);
+  if (offers.some(({ price }) => price !== undefined)) {
+    if (shared?.price !== undefined) fillGaps(restated(shared, Infinity) ?? {}, shared);
+    return offers.filter(({ price, sku, name }) => (price ?? sku ?? name) !== undefined);
   }
-  if (shared?.price === undefined && offers.length > 0) return offers.slice(0, MAX_OFFERS_PER_PAGE);
+  if (shared?.price === undefined && offers.length > 0) return offers;
   return shared ? [{ ...shared, availability: shared.availability ?? offers[0]?.availability }] : [];
 }

@@ -1,67 +1,60 @@
-import type { Element, Text } from "domhandler";
+/* Prices that the user points at with a selector, and the selectors by which they can do so. */
+import { type Element, isTag } from "domhandler";
 import { compileSelector } from "../pages/ignore.ts";
 import { MAX_OFFERS_PER_PAGE } from "../pages/limits.ts";
-import type { Outline } from "../pages/outline.ts";
-import type { Offer } from "../pages/page.ts";
-import { placesOf } from "./currencies.ts";
-import { Layout } from "./layout.ts";
-import { closest, lineOf } from "./lines.ts";
-import { mentionsIn } from "./mentions.ts";
-import type { PriceTag } from "./price-tags.ts";
-import { tableHeads } from "./tables.ts";
-import { nameTags, offerOfTag } from "./text-offers.ts";
+import type { Block } from "../pages/outline.ts";
+import type { PriceChoice } from "../pages/page.ts";
+import { groupBy, tidy } from "../pages/text.ts";
+import { type Amount, amountsIn } from "./amounts.ts";
+import type { Layout } from "./layout.ts";
+import { around, linesOf } from "./lines.ts";
 
-/** The visible text of each element that a selector points at, and the blocks that it lies in. */
-function pointedAt({ blocks }: Outline, selectors: string[]): Map<Element, { parts: Text[]; blocks: number[] }> {
-  const matches = compileSelector(selectors.join(","));
-  const verdicts = new Map<Element, boolean>();
-  const isPointedAt = (element: Element): boolean => {
-    if (!verdicts.has(element)) verdicts.set(element, matches(element));
-    return verdicts.get(element) as boolean;
+const MAX_CHOICES = 8;
+const PATH_LENGTH = 6;
+
+/** A picked selector opens with this, and holds for the product pages of that site alone. */
+const scopeOf = (url: string): string => `[site="${URL.parse(url)?.host}"] `;
+
+/** The amounts in each element that a selector points at. Any number counts, whatever is said around it. */
+export function selectedAmounts(layout: Layout, selectors: string[], url: string, isList: boolean): Amount[][] {
+  if (selectors.length === 0) return [];
+  const matches = compileSelector(selectors.map((each) => (isList ? each : each.replace(scopeOf(url), ""))).join(","));
+  const verdicts = new Map<Element, Element | undefined>();
+  const targetOf = (element: Element): Element | undefined => {
+    if (!verdicts.has(element))
+      verdicts.set(element, matches(element) ? element : around(element, 2).slice(1).map(targetOf)[0]);
+    return verdicts.get(element);
   };
-  const found = new Map<Element, { parts: Text[]; blocks: number[] }>();
-  for (const [at, { parts }] of blocks.entries()) {
-    for (const part of parts) {
-      const element = closest(part, isPointedAt);
-      if (!element) continue;
-      const entry = found.get(element) ?? { parts: [], blocks: [] };
-      found.set(element, entry);
-      entry.parts.push(part);
-      if (entry.blocks.at(-1) !== at) entry.blocks.push(at);
-    }
-  }
-  return found;
+  const amounts = layout.blocks.flatMap((block, at) => {
+    const parts = block.parts.filter(({ parent }) => around(parent, 1).some(targetOf));
+    if (parts.length === 0) return [];
+    // The selector may point at the number alone, whose sign and period stand beside it.
+    const read = (shown: Block, needsSign: boolean) =>
+      linesOf([shown], at).flatMap((line) => amountsIn(line, layout, needsSign));
+    const signed = read(block, true).filter(({ element }) => targetOf(element));
+    return signed.length > 0 ? signed : read({ ...block, parts }, false);
+  });
+  return [...groupBy(amounts.slice(0, 3 * MAX_OFFERS_PER_PAGE), ({ element }) => targetOf(element)).values()];
 }
 
-/** One offer for each element that the user points at and that holds a number, whatever is said around it. */
-export function readSelectedOffers(outline: Outline, url: string, selectors: string[]): Offer[] {
-  if (selectors.length === 0) return [];
-  const places = placesOf(url, outline.language);
-  const tags = [...pointedAt(outline, selectors)]
-    .slice(0, MAX_OFFERS_PER_PAGE)
-    .flatMap(([element, { parts, blocks }]): PriceTag[] => {
-      const shown = blocks.map((at) => outline.blocks[at].text).join(" ");
-      const line = lineOf(parts, blocks[0], shown);
-      const mentions = mentionsIn(line.text.slice(0, 1_000), places, false);
-      const own = mentions.find(({ kind }) => kind === "price") ?? mentions.find(({ kind }) => kind === "other");
-      if (!own) return [];
-      // The selector may point at the number alone.
-      const inLine = mentionsIn(shown.slice(0, 1_000), places).find(({ amount }) => amount === own.amount);
-      const heads = line.cell && tableHeads(line.cell);
-      return [
-        {
-          start: blocks[0],
-          end: blocks[0] + blocks.length,
-          element,
-          price: own.amount,
-          was: mentions.find(({ kind }) => kind === "former")?.amount,
-          currency: own.currency ?? inLine?.currency,
-          period: own.period ?? inLine?.period,
-          label: heads?.row ?? "",
-        },
-      ];
-    });
-  const layout = new Layout(outline);
-  const subject = outline.blocks[layout.headlines[0]]?.text ?? outline.title;
-  return nameTags(tags, outline, layout).map((tag) => offerOfTag({ ...tag, name: tag.name || subject }, "selector"));
+/** One step of a path. Classes and ids with digits are left out, since they tend to name the product and not the template. */
+function stepTo(element: Element): string {
+  const { name, attribs, parent } = element;
+  const isSteady = (word = "") => /^[a-z][a-z_-]{1,40}$/i.test(word);
+  const kind = name === "body" || name === "html" ? undefined : attribs.class?.split(/\s+/).find(isSteady);
+  const siblings = parent?.children.filter(isTag).filter((other) => other.name === name) ?? [];
+  const twins = siblings.filter((other) => !kind || other.attribs.class?.split(/\s+/).includes(kind));
+  const mark = isSteady(attribs.id) ? `#${attribs.id}` : kind ? `.${kind}` : "";
+  const tag = /^[a-z][a-z\d-]{0,20}$/.test(name) ? name : "*";
+  const isAmbiguous = twins.length > 1 && !mark.startsWith("#");
+  return tag + mark + (isAmbiguous ? `:nth-of-type(${siblings.indexOf(element) + 1})` : "");
+}
+
+/** The first few of `amounts` that a selector can tell apart. */
+export function choicesAmong(amounts: Amount[], url: string): PriceChoice[] {
+  const choices = amounts.slice(0, MAX_CHOICES).map(({ value, currency, line, element, start, end }) => {
+    const selector = scopeOf(url) + around(element, PATH_LENGTH).map(stepTo).reverse().join(" > ");
+    return { amount: value, currency, context: tidy(line.text.slice(Math.max(0, start - 50), end + 40)), selector };
+  });
+  return choices.filter(({ selector }, at) => choices.findIndex((other) => other.selector === selector) === at);
 }

@@ -1,6 +1,7 @@
 /* Products and their variants, from the JSON that Shopify, WooCommerce, Magento, Squarespace and their like write. */
 import { textContent } from "domutils";
-import { readAmount, readCurrency } from "../pages/amounts.ts";
+import { readAmount } from "../pages/amounts.ts";
+import { readCurrency } from "../pages/currencies.ts";
 import { MAX_OFFERS_PER_PAGE } from "../pages/limits.ts";
 import type { Outline } from "../pages/outline.ts";
 import type { Offer } from "../pages/page.ts";
@@ -13,6 +14,7 @@ const FIELDS = {
   was: "display_regular_price prices.regular_price oldPrice.amount compare_at_price compareAtPrice.amount",
   currency: "prices.currency_code priceMoney.currency price.currencyCode price.currency currency",
   name: "public_title title name label",
+  decimals: "prices.currency_minor_unit",
   sku: "sku",
   gtin: "barcode gtin ean upc global_unique_id",
   mpn: "mpn",
@@ -27,23 +29,18 @@ const MAX_NESTING = 6;
 function field(thing: Thing, name: keyof typeof FIELDS): unknown {
   const at = (path: string) =>
     path.split(".").reduce<unknown>((outer, key) => (isThing(outer) ? outer[key] : undefined), thing);
-  return FIELDS[name]
-    .split(" ")
-    .map(at)
-    .find((value) => value !== undefined && value !== "" && typeof value !== "object");
+  const values = FIELDS[name].split(" ").map(at);
+  return values.find((value) => value !== undefined && value !== "" && typeof value !== "object");
 }
 
-function offerOf(thing: Thing): Offer {
+function offerOf(thing: Thing, scale = 10 ** Number(field(thing, "decimals") ?? 0)): Offer {
   const text = (name: keyof typeof FIELDS) => textOf(field(thing, name));
-  const scale = 10 ** Number((isThing(thing.prices) && thing.prices.currency_minor_unit) || 0);
   const [price, was] = [text("price"), text("was")].map((written) => {
     const amount = /^\d+(?:\.\d+)?$/.test(written ?? "") ? Number(written) : readAmount(written);
     return amount && amount / scale;
   });
   const inStock = field(thing, "inStock");
-  const options = isThing(thing.attributes)
-    ? Object.values(thing.attributes).filter((each) => each && !isThing(each))
-    : [];
+  const options = Object.values(thing.attributes ?? {}).filter((each) => each && !isThing(each));
   return {
     sku: text("sku"),
     gtin: /^\d{8,14}$/.exec(text("gtin") ?? "")?.[0],
@@ -57,35 +54,23 @@ function offerOf(thing: Thing): Offer {
   };
 }
 
-/** Variants under their product's name. A SKU that several share tells none of them apart. */
-export function asVariantsOf({ name, brand, currency }: Offer, variants: Offer[]): Offer[] {
+/** Variants under their product's name. A SKU that all share tells none of them apart. */
+function asVariantsOf({ name, brand, currency }: Offer, variants: Offer[]): Offer[] {
   const isShared = new Set(variants.map(({ sku }) => sku)).size === 1 && variants.length > 1;
   return variants.map((variant) => {
     const own = variants.length > 1 ? variant.name : undefined;
-    const full = name && own?.includes(name) ? own : [name, own].filter(Boolean).join(", ");
-    return fillGaps(
-      { ...variant, sku: isShared ? undefined : variant.sku, name: full || undefined },
-      { brand, currency },
-    );
+    const full = (name && own?.includes(name) ? own : [name, own].filter(Boolean).join(", ")) || undefined;
+    return fillGaps({ ...variant, sku: isShared ? undefined : variant.sku, name: full }, { brand, currency });
   });
 }
 
-const pricedIn = (things: unknown): Offer[] =>
-  list(things)
-    .slice(0, MAX_OFFERS_PER_PAGE)
-    .filter(isThing)
-    .map(offerOf)
-    .filter(({ price }) => price !== undefined);
-
-export interface Product {
-  /** Its own page, where the data gives one. */
-  url?: string;
-  title: string;
-  offers: Offer[];
+function pricedIn(things: unknown, scale?: number): Offer[] {
+  const offers = list(things).slice(0, MAX_OFFERS_PER_PAGE).filter(isThing);
+  return offers.map((thing) => offerOf(thing, scale)).filter(({ price }) => price !== undefined);
 }
 
 /** Every named thing with a price in a JSON document from `url`, with an offer for each of its variants. */
-export function productsIn(json: unknown, url: string, depth = 0): Product[] {
+export function productsIn(json: unknown, url: string, depth = 0): { url?: string; title: string; offers: Offer[] }[] {
   if (!isThing(json) || depth > MAX_NESTING) return [];
   const product = offerOf(json);
   const variants = pricedIn(json.variants ?? json.variations);
@@ -116,17 +101,13 @@ function jsonAt(code: string, start: number): { value?: unknown; end: number } {
 /** Magento lists prices by product, and apart from them the products that have each option. */
 function magentoVariants({ optionPrices, attributes, sku }: Thing): Thing[] {
   const options = Object.values(attributes ?? {}).flatMap((each) => list((each as Thing)?.options).filter(isThing));
-  return Object.entries(optionPrices as Record<string, Thing>)
-    .slice(0, MAX_OFFERS_PER_PAGE)
-    .map(([id, prices]) => ({
-      ...prices,
-      sku: isThing(sku) ? sku[id] : undefined,
-      name: options.flatMap(({ label, products }) => (list(products).includes(id) ? [label] : [])).join(" / "),
-    }));
+  const entries = Object.entries(optionPrices as Record<string, Thing>).slice(0, MAX_OFFERS_PER_PAGE);
+  const labelsOf = (id: string) => options.flatMap(({ label, products }) => (list(products).includes(id) ? label : []));
+  return entries.map(([id, prices]) => ({ ...prices, sku: isThing(sku) && sku[id], name: labelsOf(id).join(" / ") }));
 }
 
-/** The lists of variants in a page's scripts and attributes. They may be other products', and may be in cents. */
-export function variantLists({ scripts, priceData }: Outline): Offer[][] {
+/** The lists of variants in a page's scripts, attributes and options. They may be other products'. */
+function variantLists({ scripts, priceData, regions }: Outline): Thing[][] {
   const found = priceData.slice(0, MAX_LISTS).map((json) => jsonAt(json, 0).value);
   for (const code of scripts.map(textContent)) {
     let end = 0;
@@ -137,8 +118,23 @@ export function variantLists({ scripts, priceData }: Outline): Offer[][] {
       end = json.end;
     }
   }
-  return found
-    .filter(isThing)
-    .map((data) => pricedIn(data.optionPrices ? magentoVariants(data) : Array.isArray(data) ? data : data.variants))
-    .filter((variants) => variants.length > 0);
+  const options = regions.flatMap(({ element }) => (element.name === "option" ? element : []));
+  const nameIn = (text: string) => text.split(/[-–(]? ?\p{Sc}/u)[0];
+  found.push(options.map((option) => ({ price: option.attribs["data-price"], name: nameIn(textContent(option)) })));
+  const things = found.filter(isThing);
+  return things.map((data) =>
+    data.optionPrices ? magentoVariants(data) : list(data.variants ?? data).filter(isThing),
+  );
+}
+
+/** A product's variants, the one that is shown first. Their list is known by holding its price, which may be in cents. */
+export function variantsOf(product: Offer, outline: Outline): Offer[] | undefined {
+  const lists = variantLists(outline).filter((things) => pricedIn(things).length > 1);
+  const isShown = ({ price }: Offer) => Number(price === product.price);
+  for (const things of lists) {
+    const isShopify = ("option1" in things[0] || "public_title" in things[0]) && Number.isInteger(things[0].price);
+    const fits = (scale: number) => pricedIn(things, scale).some(isShown);
+    const scale = product.price ? [1, 100].find(fits) : lists.length <= 2 && (isShopify ? 100 : 1);
+    if (scale) return asVariantsOf(product, pricedIn(things, scale)).sort((a, b) => isShown(b) - isShown(a));
+  }
 }

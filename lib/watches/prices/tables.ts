@@ -1,15 +1,17 @@
 import { type Element, isTag } from "domhandler";
 import { textContent } from "domutils";
+import { hasPrice, mentionsIn } from "../pages/amounts.ts";
 import { tidy } from "../pages/text.ts";
-import { ancestorsOf } from "./lines.ts";
-import { mentionsIn } from "./mentions.ts";
-import { SELECT } from "./vocabulary.ts";
+import { around } from "./lines.ts";
+import { saysSomething } from "./vocabulary.ts";
 
 const MOST = { columns: 40, headRows: 3, headLength: 240 };
 
+/** A column of sizes: S, XL or 12". */
+const SIZE = /^(?:X*[SML]|\d\d? ?(?:["”]|cm))$/;
+
 const childrenOf = (element: Element): Element[] => element.children.filter(isTag);
 const textOf = (cell: Element): string => tidy(textContent(cell).slice(0, MOST.headLength));
-export const isBareNumber = (text: string): boolean => /^[\d.,–-]+$/.test(text);
 
 /** A cell's first words, since a plan's cell may go on with a description and a button. */
 function headOf(cell: Element): string {
@@ -41,8 +43,8 @@ class Grid {
         const text = textOf(element);
         const cell = {
           head: headOf(element),
-          hasAmount: isBareNumber(text) || mentionsIn(text, []).length > 0,
-          isButton: SELECT.test(text) && childrenOf(element).some(({ name }) => /^(?:a|button|label)$/.test(name)),
+          hasAmount: /^[\d.,–-]+$/.test(text) || hasPrice(text),
+          isButton: text.length < 8 && childrenOf(element).some(({ name }) => /^(?:a|button|label)$/.test(name)),
           row,
           column,
         };
@@ -62,34 +64,26 @@ class Grid {
 
   headsOf({ row, column }: Cell): Heads {
     const own = this.#places[row];
-    const worded = [...new Set(own.slice(0, column))].filter(
-      (cell) => cell && !cell.hasAmount && /\p{L}{2}/u.test(cell.head),
-    );
+    const left = [...new Set(own.slice(0, column))];
+    const worded = left.filter((cell) => cell && !cell.hasAmount && /\p{L}{2}/u.test(cell.head));
     const labels = worded[0]?.isButton && worded.length > 1 ? worded.slice(1) : worded;
     // A label that spans rows needs the next one too.
     const spans = (cell: Cell) => [row - 1, row + 1].some((other) => this.#places[other]?.[cell.column] === cell);
     const last = labels.findIndex((cell) => !spans(cell));
     // A head row may lack the corner.
-    const above = this.#headRows.flatMap((places) => places[column - Math.max(0, own.length - places.length)] ?? []);
+    const lacking = (places: Cell[]) => (own.at(-1)?.hasAmount ? Math.max(0, own.length - places.length) : 0);
+    const above = this.#headRows.flatMap((places) => places[column - lacking(places)] ?? []);
     const joined = (cells: Cell[]) => [...new Set(cells.map(({ head }) => head))].filter(Boolean).join(", ");
-    return { row: joined(last < 0 ? labels : labels.slice(0, last + 1)), column: joined(above) };
+    const heads = [joined(last < 0 ? labels : labels.slice(0, last + 1)), joined(above)];
+    const named = heads.map((head) => head.replace(/\(?\p{Sc}\)?/u, "").trim());
+    return { text: heads.join(" | "), name: named.filter((head) => saysSomething(head) || SIZE.test(head)).join(", ") };
   }
 }
 
-export interface Heads {
-  row: string;
-  column: string;
-}
+/** All the heads of a cell, and those of them that name something, unlike "Price per month". */
+export type Heads = Record<"text" | "name", string>;
 
 const grids = new WeakMap<Element, Grid | undefined>();
-
-function gridOf(table: Element, rowsOf: () => Element[] | undefined): Grid | undefined {
-  if (!grids.has(table)) {
-    const rows = rowsOf();
-    grids.set(table, rows && new Grid(rows));
-  }
-  return grids.get(table);
-}
 
 const rowsIn = (element: Element): Element[] =>
   childrenOf(element).flatMap((child) =>
@@ -103,24 +97,21 @@ function rowsOfBoxes(table: Element): Element[] | undefined {
     return undefined;
   const [names = [], ...rest] = rows.map((row) => childrenOf(row).map(textOf));
   const isPrice = (text: string) => text.length < 30 && mentionsIn(text, [])[0]?.start === 0;
-  const isHead = names.every((text) => mentionsIn(text, []).length === 0) && names.slice(1).every(Boolean);
+  const isHead = names.every((text) => !hasPrice(text)) && names.slice(1).every(Boolean);
   const isEven = rest.every((texts) => texts.length === names.length);
   return isHead && isEven && rest.some((texts) => texts.filter(isPrice).length > 1) ? rows : undefined;
 }
 
-export function tableHeads(cell: Element): Heads {
-  const table = [...ancestorsOf(cell, 3)].find(({ name }) => name === "table");
-  const grid = table && gridOf(table, () => rowsIn(table).filter(({ name }) => name === "tr"));
-  const placed = grid?.cells.get(cell);
-  return grid && placed ? grid.headsOf(placed) : { row: "", column: "" };
-}
-
-/** The heads of a price whose table is made of other elements than `table`. */
-export function boxHeads(element: Element): Heads | undefined {
-  const around = [element, ...ancestorsOf(element, 4)];
-  for (const table of around.slice(2)) {
-    const grid = gridOf(table, () => rowsOfBoxes(table));
-    const placed = around.map((each) => grid?.cells.get(each)).find(Boolean);
+/** The heads of the row and the column that an element stands in, be its table made of cells or of boxes. */
+export function headsOf(element: Element, cell?: Element): Heads | undefined {
+  const outer = around(cell ?? element, 5);
+  for (const table of cell ? outer.filter(({ name }) => name === "table") : outer.slice(2)) {
+    if (!grids.has(table)) {
+      const rows = cell ? rowsIn(table).filter(({ name }) => name === "tr") : rowsOfBoxes(table);
+      grids.set(table, rows && new Grid(rows));
+    }
+    const grid = grids.get(table);
+    const placed = outer.map((each) => grid?.cells.get(each)).find(Boolean);
     if (grid && placed) return grid.headsOf(placed);
   }
 }

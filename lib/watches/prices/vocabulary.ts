@@ -1,4 +1,4 @@
-/* The words that stand around prices, in English, German, French, Spanish, Portuguese, Italian and Dutch. */
+/* The words that stand around prices, model-written, in the commoner languages of shops. */
 
 const choices = (list: string): string =>
   list
@@ -10,41 +10,38 @@ const words = (list: string): string => `(?<!\\p{L})(?:${choices(list)})(?!\\p{L
 const pattern = (source: string, flags = ""): RegExp => new RegExp(source, `iu${flags}`);
 
 const PER = `(?:/ ?|${words("per|a|an|each|every|for (?:1|one)|pro|je|im|par|la|por|al|ao|el|p\\.")} ?)`;
-const period = (name: string, units: string, adverbs?: string): [string, RegExp] => [
-  name,
-  pattern(`${PER}(?:\\p{L}+ )?${words(units)}${adverbs ? `|${words(adverbs)}` : ""}`),
-];
-
-export const PERIODS = [
-  period(
-    "month",
-    "months?|mo|mth|monat|mois|mes|mês|mese|maand|mnd|mån|månad",
-    "monthly|pcm|p/m|monatlich|mtl|mensuel|mensual|mensal|mensile|maandelijks",
-  ),
-  period(
-    "year",
-    "years?|yr|annum|jahr|an|année|año|ano|anno|jaar|år",
-    "yearly|annual(?:ly)?|jährlich|annuel|anual|annuale",
-  ),
-  period("night", "night|nacht|nuit|nuitée|noche|noite|notte|natt", "nightly"),
-  period("week", "week|wk|woche|semaine|semana|settimana", "weekly"),
-  period("day", "day|tag|jour|día|dia|giorno|dag"),
-  period("hour", "hour|hr|stunde|std|heure|hora|ora|uur", "hourly"),
-];
-
-/** "$8 a month, billed annually" is a price for a month. */
-export const BILLING = pattern(`${words("billed|paid|charged|bei|facturé|facturado|cobrado")} \\p{L}+`, "g");
-/** After an amount, and before the next. */
-export const BILLED_YEARLY = pattern(
-  `^[^\\d]*${words("(?:billed|paid|charged) (?:annually|yearly)|annual billing|bei jährlicher|facturé annuellement|(?:facturado|cobrado) anualmente")}`,
+/** Each with its units, and then its adverbs. */
+const PERIODS = Object.entries({
+  month:
+    "months?|mo|mth|monat|mois|mes|mês|mese|maand|mnd|mån|månad monthly|pcm|p/m|monatlich|mtl|mensuel|mensu?ale?|mensile|maandelijks",
+  year: "years?|yr|annum|jahr|an|année|año|ano|anno|jaar|år yearly|annual(?:ly)?|jährlich|annuel|anual|annuale",
+  night: "night|nacht|nuit|nuitée|noche|noite|notte|natt nightly",
+  week: "week|wk|woche|semaine|semana|settimana weekly",
+  day: "day|tag|jour|día|dia|giorno|dag täglich",
+  hour: "hour|hr|stunde|std|heure|hora|ora|uur hourly",
+}).map(
+  ([name, list]) => [name, pattern(list.split(" ").map(words).join("|").replace(/^/, `${PER}(?:\\p{L}+ )?`))] as const,
 );
 
+/** "$8 a month, billed annually" is a price for a month. */
+const BILLING = pattern(`${words("billed|paid|charged|bei|facturé|facturado|cobrado")} \\p{L}+`, "g");
+
+export const YEARLY = /annual(?:ly)?|yearly|jährlich|annuellement|anualmente/i;
+
+/** "Annual (per month)" is a price for a month too. */
+export function periodIn(text: string): string | undefined {
+  if (!/\p{L}/u.test(text)) return undefined;
+  const said = text.replace(BILLING, "").replace(/annual \(/i, "");
+  const found = PERIODS.map(([name, words]) => ({ name, at: said.search(words) })).filter(({ at }) => at >= 0);
+  return found.sort((a, b) => a.at - b.at)[0]?.name;
+}
+
 /** All that may stand beside an amount without naming what it buys. */
-export const FILLER = pattern(
+const FILLER = pattern(
   `${PER}(?:\\p{L}+ )?\\p{L}+|${words(`
     (?:regular|sale|unit|list|original|current|our|your|special|retail|final|new|old|member|market) price(?: was| is)?
     prices?|pricing|rates?|costs?|(?:normaler |verkaufs|sonder|grund|stück)?preis|prix(?: \\p{L}+)?|precio(?: \\p{L}+)?
-    preço|prezzo|prijs|pris|från|(?:start(?:ing|s)? )?(?:from|at)|as low as|ab|(?:à|a) partir d[ea]|dès|desde|da|vanaf
+    preço|prezzo|prijs|pris|cena|цена|售價|价格|価格|판매가|från|(?:start(?:ing|s)? )?(?:from|at)|as low as|ab|(?:à|a) partir d[ea]|dès|desde|da|vanaf
     or|oder|ou|now|only|just|was|is|on sale|sale|each|ea|rrp|msrp|uvp|statt|jetzt|nur|monthly|yearly|annual(?:ly)?|nightly|weekly
     (?:in[ck]l?|ex[ck]?l?|including|excluding|plus|zzgl)\\.? (?:\\d+ ?% )?(?:of all )?(?:vat|tax(?:es)?|gst|mwst|btw|iva)
     vat|tax(?:es)?|included|ttc|ht|iva|one.time|sold out|in stock|out of stock|forever
@@ -52,72 +49,81 @@ export const FILLER = pattern(
   "g",
 );
 
-/** Before an amount: it is a saving, a threshold, a fee or a sum, and not what something costs. */
-export const NO_PRICE_BEFORE = pattern(
-  `(?:${words(`
-    save[sd]?|saving|savings|discount|extra|over|above|under|below|up to|than|spend|worth|value|earn|get|win|min|max
-    (?:sub|grand )?total|balance|credit|deposit|fees?|tax|vat|revenue|salary|budget|funding|raised|valuation
-    sparen?|sparst|über|unter|bis|summe|économisez|moins de|plus de|ahorras?|hasta|risparmi|bespaar`)}[^\\p{L}\\d]{0,4}|[+<>~≈]|(?:^| )\\+ |(?:^|\\()[-−]|${words(
-    "shipping|delivery|postage|to ship|versand\\p{L}*|lieferung|livraison|envío|spedizione|verzend\\p{L}*|payments? of|instal+ments?|coupon|voucher",
-  )}.{0,40})$`,
-);
-export const NO_PRICE_AFTER = pattern(
-  `^(?:\\+(?! ?\\p{L})|[kmb]n?(?!\\p{L})| ?${words(`
-    off|discount|credits?|cash ?back|back|value|savings?|bonus|deposit|(?:\\p{L}+ )?fees?|shipping|delivery|minimum|coupon|voucher
-    or (?:more|less)|and (?:up|under|above)|million|billion|trillion|rabatt|gutschein|de (?:réduction|descuento)`)})`,
-);
-/** After an amount, on its line or the next: it is a boast. "Saved searches" is a plan's feature. */
-export const STATISTIC = pattern(
-  `^\\+? ?(?:(?:average|avg\\.?|in|total|annual|monthly|yearly) ){0,2}(?:saved|savings|raised|earned|donated|recovered|processed|gespart|économisés|ahorrados)(?:\\P{L}*$| ?/| ${words(
-    "per|an?|each|every|on|in|by|for|with|so far|to date|since|last|this|annually|monthly|yearly|pro|par|al",
-  )})`,
-);
-/** After an amount: it is the price of a measure, given beside the price of the pack. */
-export const UNIT_PRICE = pattern(`^ ?${PER}(?:\\d+ ?)?${words("kg|g|l|ml|oz|fl|lb|litre|liter|count|ct|serving")}`);
-/** Before the higher of two prices, which is then the one that no longer holds. */
-export const REGULAR_PRICE = pattern(
-  `${words("regular|original|normal\\p{L}*|habituel?|habitual|list")}[\\p{L} :]{0,16}$`,
-);
-export const FORMER_PRICE = pattern(
-  `${words("was|rrp|msrp|uvp|statt|list price|compare at|originally|previously|instead of|au lieu de|antes")}[^\\p{L}\\d]{0,3}$`,
-);
+const WORD = /\p{L}{2}|\d ?\p{L}|\p{Lo}/u;
 
-/** An amount after one of these is part of a sentence. */
-export const RUNS_ON = pattern(
-  `${words("for|of|to|the|a|an|and|or|with|by|in|on|about|around|approximately|nearly|are|were|be|pay|paid|à|de|für|von|environ")} ?$`,
+/** Whether it says anything but "from", "per month" or "incl. VAT". */
+export const saysSomething = (text: string): boolean =>
+  WORD.test(text) && (text.length > 50 || WORD.test(text.replace(BILLING, "").replace(FILLER, "")));
+
+/** "Soup, from" is "Soup". */
+export function withoutFinalFiller(text: string): string {
+  const trimmed = (part: string) => part.replace(/^[^\p{L}\d("“]+|(?:[^\p{L}\d)"”%+]|\(\))+$/gu, "");
+  let rest = trimmed(text);
+  for (const { index, 0: filler } of [...rest.matchAll(FILLER)].reverse())
+    if (index + filler.length >= rest.length && !/^(?:\/|an? |la |el |al |pro )/i.test(filler))
+      rest = trimmed(rest.slice(0, index));
+  return rest;
+}
+
+/** Kinds of word. None rules an amount in or out: the model weighs each by where it stands. */
+const CUES = {
+  former: `was|rrp|msrp|uvp|statt|list price|compare at|originally|previously|instead of|au lieu de|antes|prima|anziché
+    prezzo consigliato|prix conseillé|adviesprijs|pvp|mrp|原價|原价|定價|정가`,
+  regular: "regular|original|normal\\p{L}*|habituel?|habitual",
+  current: "now|sale|our price|your price|special|only|jetzt|nur|ahora|maintenant|ora|nu",
+  price: "prices?|preis|prix|precio|preço|prezzo|prijs|pris|cena|hinta|цена|costs?|kostet|售價|價格|价格|판매가",
+  from: "from|starting at|starts at|as low as|ab|[àa] partir d[ea]|dès|desde|vanaf|från",
+  saving: `save[sd]?|savings?|discount|off|credits?|cash ?back|coupon|voucher|bonus|worth|earn|win|get|sparen?|sparst
+    sparen|rabatt|gutschein|économisez|réduction|ahorras?|descuento|desconto|risparmi|sconto|korting|bespaar|скидка`,
+  limit:
+    "over|above|under|below|up to|than|spend|min|max|minimum|or more|orders?|über|unter|bis|moins de|plus de|hasta|oltre",
+  shipping: `shipping|delivery|postage|returns?|versand\\p{L}*|lieferung|livraison|envío|frete|portes|spedizione
+    verzend\\p{L}*|bezorg\\p{L}*|dostawa|doprava|livrare|доставка|運費|送料|배송비`,
+  instalment: `payments?|instal+ments?|spread|financ\\p{L}*|interest|apr|klarna|afterpay|affirm|clearpay|pay in|lease
+    \\d+ ?x|raten?|monatsraten?|mensualités?|fois|cuotas?|parcelas?|juros|raty?`,
+  sum: "(?:sub|grand )?total|balance|cart|basket|summe|warenkorb|panier|revenue|salary|budget|funding|raised|donated|average|million|billion",
+  fee: "fees?|deposit|extra|additional|surcharge|supplement|warranty|protection|insurance|gift wrap\\p{L}*|pfand|garantie",
+  condition: "used|refurbished|pre-owned|trade.in|members?|with code|subscribe|gebraucht|d.occasion|usato",
+  net: "(?:ex[ck]?l?\\.?|excluding|plus|zzgl\\.?|ohne|bez|sin) (?:vat|tax|gst|mwst|btw|iva|dph)|ht|netto",
+  measure: "kg|g|l|ml|oz|lb|litre|liter|count|serving|m²|sq",
+  grammar: "for|of|to|the|an?|and|with|by|in|on|at|about|around|are|were|be|pay|paid|à|de|für|von",
+  person: "we|you|i|it|they|wir|nous",
+  action: `learn|read|see|view|show|choose|select|sign up|try|start|contact|compare|buy|book|add to|quantity|qty|details
+    quick|wishlist|reviews?|ratings?|stars?|rated|sku|popular|best ?(?:value|seller)|recommended|new|featured|stock|sold out`,
+};
+/** Chinese and Japanese put no spaces around words. */
+const LETTER = "[\\p{sc=Latin}\\p{sc=Cyrillic}]";
+const ANY_CUE = pattern(
+  `(?<!${LETTER})(?:${Object.values(CUES)
+    .map((list) => `(${choices(list)})`)
+    .join("|")})(?!${LETTER})`,
+  "g",
 );
-/** "The Pro plan costs", which is a sentence, but a plain one. */
-export const STATES_PRICE = pattern(
-  `^(?:(?:the|our|an?) )?(.{2,50}?) (?:costs?|is|starts? (?:at|from)|kostet|coûte|cuesta|custa|costa|kost)(?: (?:now|only|just))* ?$`,
-);
+const CUE_NAMES = Object.keys(CUES);
+
+/** The kinds of word in a text, and whether each opens or ends it. */
+export const cuesIn = (text: string): { cue: string; isFirst: boolean; isLast: boolean }[] =>
+  [...text.matchAll(ANY_CUE)].map((match) => ({
+    cue: CUE_NAMES[match.findIndex((group, at) => at > 0 && group) - 1],
+    isFirst: !/\p{L}/u.test(text.slice(0, match.index)),
+    isLast: !/\p{L}/u.test(text.slice(match.index + match[0].length)),
+  }));
 
 export const FREE = pattern("^(?:free(?: to \\p{L}+| forever)?|gratis|gratuit|kostenlos|grátis)$");
 
 export const BUY_BUTTON = pattern(
   `${words(`
     add to (?:my |shopping )?(?:cart|bag|basket|trolley)|buy (?:it )?now|pre-?order|sold out|notify me|in den warenkorb
-    ajouter au panier|(?:añadir|agregar) (?:al carrito|a la cesta)|adicionar ao carrinho|aggiungi al carrello|in winkelwagen`)}`,
-);
-
-/** Ways to buy one product, which look like a row of plans. */
-export const PURCHASE_OPTION = pattern(words("one.time purchase|subscribe|single purchase|einmalkauf|achat unique"));
-
-/** A button, but also the name of many a plan. Where it stands tells which. */
-export const SELECT = /^\P{L}*select\P{L}*$/iu;
-
-/** Badges, ratings and buttons, which share a card with its name. */
-export const NO_NAME = pattern(
-  `^(?:${words(`
-    (?:most )?popular|best ?(?:value|seller)|recommended|new|sale|featured|quick \\p{L}+|compare|wishlist|save(?!r).*|rated.*
-    (?:learn|read|see|view|show) \\p{L}+|choose.*|select(?:ed| .*)|sign up|subscribe|try .*|start .*|contact .*|skip to.*|refine by.*|quantity|qty|details
-    .*\\d (?:customer )?(?:reviews?|ratings?|stars?)|(?:sku|item|model) ?[#:].*|free shipping.*|neu|nouveau|nuevo|nieuw`)})\\P{L}*$`,
+    ajouter au panier|(?:añadir|agregar) (?:al carrito|a la cesta)|adicionar ao carrinho|aggiungi al carrello|in winkelwagen
+    do koszyka|do košík[au]|adaug[aă] [iî]n co[sș]|в корзину|купить|comprar|lägg i varukorg(?:en)?|加入購物車|カートに入れる`)}`,
 );
 
 /** Heads a row of other pages' products, which changes from visit to visit. */
 export const SUGGESTIONS = pattern(
   words(`
     related|similar|recently viewed|(?:may|might) also|also (?:like|bought|viewed)|bought together|more like this
-    recommended (?:for you|products)|ähnliche|aimerez|similaires|relacionados|correlati|gerelateerde`),
+    recommended (?:for you|products)|goes well|complete the look|others (?:also )?(?:bought|viewed)|kauften auch
+    ähnliche|aimerez|similaires|relacionados|correlati|gerelateerde`),
 );
 
 /** Where a number needs no currency to be a price. */

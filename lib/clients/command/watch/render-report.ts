@@ -81,6 +81,9 @@ function changeLines(site: SiteReport, extent: Extent): Lines {
     ...list("Availability", site.availability, (offer) => {
       return `${offerName(offer)}  ${availabilityInWords(offer.from)} → ${availabilityInWords(offer.to)}`;
     }),
+    ...list("Markup and page disagree", site.disagreements ?? [], (offer) => {
+      return `${offerAtPrice(offer)}, but ${offer.markedPrice} in the markup`;
+    }),
     ...list("New pages", site.added, pageLine),
     ...list("Removed pages", site.removed, pageLine),
     ...list("Edits", content, edit),

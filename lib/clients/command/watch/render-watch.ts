@@ -111,7 +111,8 @@ export function renderPrices({ prices }: { prices: PriceSeries[] }): string {
   const statusOf = (series: PriceSeries): string => {
     if (series.state === "withdrawn") return `no longer listed, last seen ${when(series.seenAt)}`;
     const stock = availabilityInWords(latest(series).availability ?? "");
-    return series.state === "unseen" ? `${stock} as of ${when(series.seenAt)}`.trim() : stock;
+    if (series.state === "unseen") return `${stock} as of ${when(series.seenAt)}`.trim();
+    return [stock, series.markedPrice && `its markup says ${priceText(series.markedPrice)}`].filter(Boolean).join(", ");
   };
   const earlier = ({ points }: PriceSeries): string =>
     points

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { counted } from "../../../core/wording.ts";
 import { readReport, runWatch } from "../../api-client/watch-runs.ts";
 import { type ServiceOptions, serviceCommand, wholeNumber } from "../options.ts";
 import { withService } from "../service.ts";
@@ -60,7 +61,9 @@ export function addRunCommands(watch: Command): void {
         const prices = (await client.pages("GET /v1/watches/{watch}/prices", { watch: name, query: { q } })).flatMap(
           (page) => page.prices,
         );
-        printResult(options, { prices }, renderPrices);
+        const unread = await client.call("GET /v1/watches/{watch}/amounts", { watch: name, query: { limit: 1 } });
+        const hint = `\nNot read: the price on ${counted(unread.total, "page")}. See: compset watch pick ${name}`;
+        printResult(options, { prices }, (found) => renderPrices(found) + (unread.total > 0 ? hint : ""));
       }),
   );
 }

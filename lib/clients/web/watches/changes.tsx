@@ -167,6 +167,14 @@ function Site({ watch, site, runPath }: { watch: Watch; site: SiteReport; runPat
           </>
         )}
       </Group>
+      <Group title="Markup and page disagree" entries={site.disagreements ?? []}>
+        {(offer) => (
+          <>
+            <OfferLine offer={offer} />
+            <Badge>Markup: {price(offer.markedPrice, offer)}</Badge>
+          </>
+        )}
+      </Group>
       <Group title={NEWS.added[1]} entries={site.added}>
         {(page) => <PageLine {...page} />}
       </Group>

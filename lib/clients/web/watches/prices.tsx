@@ -14,6 +14,7 @@ import { Empty, Loaded } from "../parts/states.tsx";
 import { useThrottled } from "../parts/throttle.ts";
 import { dateText, timeText } from "../words.ts";
 import { OurPrice } from "./our-price.tsx";
+import { OtherAmounts, UnreadPrices } from "./price-picks.tsx";
 import { money, pageName } from "./wording.ts";
 
 const TWO_LABELS_PX = 280;
@@ -80,7 +81,8 @@ function History({ series: { points, seenAt, currency } }: { series: PriceSeries
   return <Chart height={170} configure={configure} summary="The price over time. Each change is listed below." />;
 }
 
-function Offer({ series }: { series: PriceSeries }) {
+function Offer({ series, watch }: { series: PriceSeries; watch: Watch }) {
+  const [isQuestioned, setQuestioned] = useState(false);
   const { name, sku, siteName, url, currency, period, state, seenAt, points } = series;
   const priced = points.flatMap(({ at, price }) => (price === undefined ? [] : { at, price }));
   const now = priced.at(-1)?.price;
@@ -111,6 +113,9 @@ function Offer({ series }: { series: PriceSeries }) {
       }
     >
       {state === "withdrawn" ? <small>Last seen {timeText(seenAt)}</small> : <OurPrice theirs={now} {...series} />}
+      {series.markedPrice !== undefined && (
+        <small>Visitors see this price, but the page’s markup says {money(series.markedPrice, currency)}.</small>
+      )}
       {before && <History series={series} />}
       {points.length === 1 ? (
         state === "listed" && <small>Unchanged since {dateText(points[0].at)}</small>
@@ -126,6 +131,12 @@ function Offer({ series }: { series: PriceSeries }) {
               </li>
             ))}
           </ul>
+        </details>
+      )}
+      {state === "listed" && (
+        <details onToggle={({ currentTarget }) => setQuestioned(currentTarget.open)}>
+          <summary>Wrong price?</summary>
+          {isQuestioned && <OtherAmounts watch={watch} url={url} />}
         </details>
       )}
     </Card>
@@ -157,23 +168,26 @@ export function Prices({ watch }: { watch: Watch }) {
           />
         }
       />
-      <Loaded query={query}>
-        {({ pages }) =>
-          pages[0].total === 0 ? (
-            <Empty title={q ? "No price has that name" : "No prices found"}>
-              {!q &&
-                "Prices show here after a check that finds some. One that Compset is not sure of shows as an edit instead."}
-            </Empty>
-          ) : (
-            <div className="stack">
-              {numbered(pages.flatMap(({ prices }) => prices)).map(([key, series]) => (
-                <Offer key={key} series={series} />
-              ))}
-              <NextPage query={query} />
-            </div>
-          )
-        }
-      </Loaded>
+      <div className="stack">
+        {!q && <UnreadPrices watch={watch} />}
+        <Loaded query={query}>
+          {({ pages }) =>
+            pages[0].total === 0 ? (
+              <Empty title={q ? "No price has that name" : "No prices found"}>
+                {!q &&
+                  "Prices show here after a check that finds some. One that Compset is not sure of shows as an edit instead."}
+              </Empty>
+            ) : (
+              <div className="stack">
+                {numbered(pages.flatMap(({ prices }) => prices)).map(([key, series]) => (
+                  <Offer key={key} series={series} watch={watch} />
+                ))}
+                <NextPage query={query} />
+              </div>
+            )
+          }
+        </Loaded>
+      </div>
     </>
   );
 }

@@ -44,15 +44,15 @@ function withIds(history: OfferHistory[]): (OfferHistory & { id: string })[] {
 }
 
 /** The points so far, and one more if the offer has changed. */
-function pointsOf(series: OfferHistory | undefined, offer: Offer, at: string, isNews: boolean): OfferHistory["points"] {
+function pointsOf(series: OfferHistory | undefined, offer: Offer, at: string): OfferHistory["points"] {
   const { price, availability } = offer;
   const isUpgrade = series !== undefined && series.reader !== READER;
   const points = (series?.points ?? []).map((point) =>
     isUpgrade && price && point.price ? { ...point, price: asReadToday(point.price, price) } : point,
   );
   const last = points.at(-1);
-  // What only a newer reader sees is no move: the page said it all along.
-  if (last && isUpgrade && !isNews) return points.with(-1, { at: last.at, price, availability });
+  // What is only read otherwise now is no move: the page said it all along.
+  if (last && offer.isReadAnew) return points.with(-1, { at: last.at, price, availability });
   const isSame = price === last?.price && availability === last?.availability;
   return isSame ? points : [...points, { at, price, availability }].slice(-WATCH_LIMITS.pointsPerPrice);
 }
@@ -86,13 +86,12 @@ export function extendPrices(
   // Offers that nothing else tells apart take their series in the order of the page.
   const waiting = groupBy(all, keyOf);
   const take = (key: OfferKey) => waiting.get(keyOf(key))?.shift();
-  const told = new Set([...changes.prices, ...changes.availability].map(({ sku, name }) => sku ?? name));
   const offers = read.pages.flatMap(({ url, title, offers }) => offers.map((offer) => ({ url, title, ...offer })));
   const renamed = new Map(offers.map((offer) => [offer, offer.formerly && take(moved(offer.formerly))]));
   for (const offer of offers) {
     const { url, title, sku, gtin, mpn, brand, name, currency, period, markedPrice } = offer;
     const series = renamed.get(offer) ?? take(offer);
-    const points = pointsOf(series, offer, at, told.has(sku ?? name));
+    const points = pointsOf(series, offer, at);
     const facts = { url, title, sku, gtin, mpn, brand, name, currency, period, markedPrice };
     const current = { ...facts, seenAt: at, points, reader: READER, withdrawn: undefined };
     if (series) Object.assign(series, current);

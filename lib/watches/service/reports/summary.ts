@@ -50,6 +50,11 @@ function newsSentences({ sites, following }: Found): string[] {
       "stock changes",
       (offer) => `now shows ${offerName(offer)} as ${availabilityInWords(offer.to)}`,
     ),
+    ...about(
+      (site) => site.disagreements ?? [],
+      "prices that their markup disagrees with",
+      (offer) => `shows ${offerAtPrice(offer)}, but the page's markup disagrees and says ${offer.markedPrice}`,
+    ),
     ...moves
       .slice(0, 1)
       .map(

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { readPage } from "../../../lib/watches/crawler/read-page.ts";
 import { NO_RULES } from "../../../lib/watches/pages/ignore.ts";
-import { linkedData } from "../pages/made-up.ts";
+import { linkedData, page } from "../pages/made-up.ts";
 
 /** Each offer as "name: price currency/period was". */
 function offersIn(html, { url = "https://shop.test/", selectors = [], ignore = NO_RULES } = {}) {
@@ -191,8 +191,14 @@ it("leaves the prices in an article as text, but not those of a price list that 
 describe("beside structured data", () => {
   const marked = (name, offers) => linkedData({ "@type": "Product", name, offers });
 
-  it("the data wins", () => {
-    expect(offersIn(`<h1>Mug</h1><p>$11</p>${marked("Mug", { price: 12 })}`)).toEqual(["Mug: 12"]);
+  it("what the visitor sees wins, and the markup's price is kept beside it", () => {
+    const html = `<h1>Mug</h1><p>$150</p>${marked("Mug", { price: 275, sku: "M" })}`;
+    expect(page(html).offers).toMatchObject([{ sku: "M", price: 150, markedPrice: 275 }]);
+  });
+
+  it("the data holds where the page shows only other amounts", () => {
+    const html = `<h1>Mug</h1><p>Free shipping over $50</p>${marked("Mug", { price: 12 })}`;
+    expect(offersIn(html)).toEqual(["Mug: 12"]);
   });
 
   it("text fills its gaps, and adds the plans that it lacks", () => {
@@ -231,7 +237,7 @@ describe("a selector", () => {
   it("names each match, and overrules stale data", () => {
     const html = each(PLANS, (name, price) => `<div><h3>${name}</h3><p class=n>${price}</p></div>`);
     const stale = linkedData({ name: "Team", offers: { price: 25 } });
-    expect(offersIn(html + stale, { selectors: [".n"] })).toEqual(["Starter: 9", "Team: 29", "Business: 99"]);
+    expect(offersIn(html + stale, { selectors: [".n"] }).sort()).toEqual(["Business: 99", "Starter: 9", "Team: 29"]);
   });
 });
 
@@ -382,6 +388,7 @@ it("numbers the sizes of a dish, but takes no falling pair for sizes", () => {
     "Tea, size 1: 2 GBP",
     "Tea, size 2: 2.5 GBP",
     "Tea, size 3: 3 GBP",
+    "Cake: 4 GBP",
     "Bun: 2 GBP",
   ]);
 });
@@ -392,4 +399,82 @@ it("reads crowns written as 495:- on a Swedish page or in a price list, and not 
   expect(offersIn(`<html lang=sv><h1>Salong</h1>${list}<p>Gym 299:-/mån</p>`)).toEqual([...read, "Gym: 299 SEK/month"]);
   expect(offersIn(`<h1>Prislista</h1>${list.replace("<br>", "<p>")}`)).toEqual(read);
   expect(offersIn("<h1>Pricing</h1><p>Step 1:-</p><p>Step 2:-</p><p>Step 3:-</p>")).toEqual([]);
+});
+
+it.each([
+  ["lines", (name, price) => `<li>${name} $${price}</li>`],
+  ["spans", (name, price) => `<li><span>${name}</span> <span>$${price}</span></li>`],
+  ["rows", (name, price) => `<table><tr><td>${name}<td>$${price}</table>`],
+  ["cards", (name, price) => `<div><h3>${name}</h3><p>$${price}</p></div>`],
+])("reads names that hold a word such as Max or Budget, in %s", (_, write) => {
+  const names = ["iPhone 16 Pro Max", "Budget", "Start Up", "Saveloy", "Win Big", "Deposit Box", "Plain"];
+  const entries = names.map((name, at) => [name, 9 + at]);
+  expect(offersIn(`<h1>Shop</h1>${each(entries, write)}`)).toEqual(
+    entries.map(([name, price]) => `${name}: ${price} USD`),
+  );
+});
+
+it.each([
+  ["en-ZA", "R 649.00", "649 ZAR"],
+  ["en-KE", "Ksh 1,200", "1200 KES"],
+  ["es-PE", "S/ 49.90", "49.9 PEN"],
+  ["bg", "24,90 лв.", "24.9 BGN"],
+  ["id", "Rp 150.000", "150000 IDR"],
+  ["zh-TW", "售價990元", "990 TWD"],
+  ["da", "199 kr.", "199 DKK"],
+  ["en", "₦4,500", "4500 NGN"],
+  ["en", "MAD 120.00", "120 MAD"],
+])("knows the currency of a page in %s that writes %s", (language, price, read) => {
+  expect(offersIn(`<html lang=${language}><h1>Mug</h1><p>${price}</p>`)).toEqual([`Mug: ${read}`]);
+});
+
+it.each([
+  ["$400/year", "Pro: 400 USD/year"],
+  ["$32/month", "Pro, other option: 32 USD/month"],
+])("reads %s, which a button reveals, as its own card's second price", (hidden, read) => {
+  const html = `<h1>Pricing</h1><button>Monthly</button><button>Yearly</button>
+    <div><h3>Pro</h3><p>$40/month</p><p hidden>${hidden}</p></div><div><h3>Team</h3><p>$90/month</p></div>`;
+  expect(offersIn(html)).toEqual(["Pro: 40 USD/month", read, "Team: 90 USD/month"]);
+});
+
+it("takes no version or model for money", () => {
+  expect(
+    offersIn("<h1>Needs</h1><ul><li>Server: PHP 8<li>Chip: AMD 5600<li>Language: R 4<li>Chart: TOP 40</ul>"),
+  ).toEqual([]);
+});
+
+describe("variants", () => {
+  const shown = "<h1>Tee</h1><p class=price>$24.00</p><button>Add to cart</button>";
+  const SIZES = [
+    ["L", 30],
+    ["S", 24],
+  ];
+  const sizes = (write) => JSON.stringify(SIZES.map(([size, price]) => write(size, price)));
+  const shopify = sizes((title, price) => ({ title, price: price * 100, sku: title }));
+  const woo = sizes((size, display_price) => ({ attributes: { attribute_size: size }, display_price }));
+  const magento = JSON.stringify({
+    attributes: { 1: { options: SIZES.map(([label], at) => ({ label, products: [`${at}`] })) } },
+    optionPrices: Object.fromEntries(SIZES.map(([, amount], at) => [at, { finalPrice: { amount } }])),
+  });
+
+  it.each([
+    ["Shopify's product", `<script type="application/json">{"title":"Tee","variants":${shopify}}</script>`],
+    [
+      "code, after another product's",
+      `<script>a = {"variants":[{"price":1},{"price":2}]}; b = {variants: ${shopify}};</script>`,
+    ],
+    ["WooCommerce's form", `<form data-product_variations="${woo.replaceAll('"', "&quot;")}"></form>`],
+    ["Magento's options", `<script type="text/x-magento-init">{"jsonConfig":${magento}}</script>`],
+    [
+      "a list of options",
+      `<select>${each(SIZES, (size, price) => `<option data-price="${price}.00">${size}</option>`)}</select>`,
+    ],
+  ])("have their own prices, from %s", (_, data) => {
+    expect(offersIn(shown + data)).toEqual(["Tee, S: 24 USD", "Tee, L: 30 USD"]);
+  });
+
+  it("are read where a script draws the price", () => {
+    const html = `<h1>Tee</h1><div id=price></div><form data-product_variations='${woo}'></form>`;
+    expect(offersIn(html)).toEqual(["Tee, L: 30", "Tee, S: 24"]);
+  });
 });
