@@ -6,6 +6,7 @@ import { type LocalMarket, readMarketFile } from "../../lib/markets/indexing/loc
 import { findShifts } from "../../lib/markets/insights/shifts.ts";
 import { openStoredHistory } from "../../lib/markets/insights/stored-history.ts";
 import { fileSource } from "../../lib/markets/tables/index.ts";
+import { claimRates } from "./false-alarms.ts";
 import { type Stretch, shiftRates } from "./made-up-series.ts";
 import { minedMarket } from "./markets/mined-market.ts";
 import { realMarket } from "./markets/real-markets.ts";
@@ -65,7 +66,7 @@ async function realMarkets(dataFolder: string): Promise<LocalMarket[]> {
   return [await realMarket("albany", dataFolder), await realMarket("hyderabad", dataFolder), { folder, definition }];
 }
 
-/** How often a planted shift is found, and how often one is found where there is none. Market files may be named. */
+/** How often a planted shift, loss or concentration is found, and how often one is found where there is none. Market files may be named. */
 export async function evaluate(dataFolder: string, args: string[]): Promise<void> {
   const options = { items: { type: "string", default: "2000" }, shuffles: { type: "string", default: "30" } } as const;
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
@@ -77,6 +78,8 @@ export async function evaluate(dataFolder: string, args: string[]): Promise<void
     ];
   });
   console.table(Object.fromEntries(planted));
+  const claims = Object.entries(await claimRates(Number(values.items)));
+  console.table(Object.fromEntries(claims.map(([name, rate]) => [name, { claimed: shown(rate) }])));
 
   const markets =
     positionals.length > 0 ? await Promise.all(positionals.map(readMarketFile)) : await realMarkets(dataFolder);

@@ -42,7 +42,7 @@ export function conditionsOf(history: History, only: readonly string[]): Conditi
  * value is one test against the other reviews that have a value, and the tests share FALSE_ALARMS (Bonferroni).
  */
 export async function concentrations(
-  history: History,
+  history: Pick<History, "topics" | "attributes" | "countsBy">,
   rows: readonly number[],
   span: Span,
 ): Promise<(Concentration | undefined)[]> {

@@ -12,8 +12,8 @@ import { clearest } from "./quotes.ts";
 import type { Mark, Opinions, Standing, Topic } from "./schemas.ts";
 import { limitNotes, sentenceOf } from "./sentences.ts";
 import type { Source } from "./subject.ts";
-import { compareMeans, compareTopic, FEWEST, withMark } from "./verdicts.ts";
-import { readText } from "./wording.ts";
+import { compareAll, compareMeans, FEWEST } from "./verdicts.ts";
+import { shareText } from "./wording.ts";
 
 /** With fewer reviews than this, an answer says that it is thin. */
 export const ENOUGH_REVIEWS = 30;
@@ -62,12 +62,13 @@ function thinNotes({ totals }: Standing, rivalCount: number): string[] {
   const { rivals } = totals;
   const few = ({ reviews, read }: typeof rivals | typeof totals) =>
     counted(read, "review") + (read < reviews ? " with text" : "");
+  const theirs = rivals.reviews > 0 ? `, and ${shareText(rivals.read, rivals.reviews)} of the rivals'` : "";
   return [
     totals.read < ENOUGH_REVIEWS && `The data is thin: ${few(totals)}. Take these figures as hints.`,
     rivalCount === 0 && "There is no rival to compare with.",
     rivalCount > 0 && rivals.read < ENOUGH_REVIEWS && `The rivals have ${few(rivals)} in all, so comparisons are thin.`,
     [totals, rivals].some(({ reviews, read }) => read < MOSTLY_READ * reviews) &&
-      `${readText(totals)}. Rates are over those alone, and no verdict is given that the difference could explain.`,
+      `Text was read in ${shareText(totals.read, totals.reviews)} of our reviews${theirs}. Rates are over those alone, and no verdict is given that the difference could explain.`,
   ].filter((note) => note !== false);
 }
 
@@ -88,45 +89,38 @@ async function standingOf(comparison: Comparison, { isPart = false } = {}): Prom
     isPart ? [] : concentrations(history, subject.rows, span),
   ]);
   const all = whole && countsIn(whole, span, topics.length);
-  const against = <Result>(judge: (other: Counts) => Result) => ({
-    rivals: judge(theirs),
-    market: all && judge(all),
-    previous: earlier && judge(earlier),
-  });
-  const marked = Object.keys(markScales);
-  const compareMark = (other: Counts, mark: number) =>
-    compareMeans(markOf(own, mark), markOf(other, mark), markScales[marked[mark]]);
+  const judged = [theirs, all, earlier].map((other) => other && { other, ...compareAll(history, own, other) });
+  const against = <Result>(pick: (one: NonNullable<(typeof judged)[number]>) => Result) => {
+    const [rivals, market, previous] = judged.map((one) => one && pick(one));
+    return { rivals: rivals as Result, market, previous };
+  };
   const side = sidesOf(comparison, said);
 
-  const described = own.topics.map(({ mentions, positive, negative }, topic): Topic => {
-    const mark = marked.indexOf(topics[topic]);
-    return {
+  const described = own.topics.map(
+    ({ mentions, positive, negative }, topic): Topic => ({
       feature: topics[topic],
       mentions,
       positive,
       negative,
       share: mentions > 0 ? positive / mentions : undefined,
       cost: costOf(own, topic),
-      ...against((other) => {
-        const written = compareTopic(own, other, topic);
-        return mark < 0 ? written : withMark(written, compareMark(other, mark));
-      }),
+      ...against((one) => one.topics[topic]),
       concentration: gathered[topic],
       praise: side(topic, 1),
       complaints: side(topic, -1),
-    };
-  });
+    }),
+  );
   return {
     totals: {
       ...totalsOf(own, scale),
-      ...against((other) => ({ ...totalsOf(other, scale), ...compareMeans(own, other, scale) })),
+      ...against(({ other }) => ({ ...totalsOf(other, scale), ...compareMeans(own, other, scale) })),
     },
     topics: described.sort((a, b) => b.mentions - a.mentions),
-    marks: marked.map(
+    marks: Object.keys(markScales).map(
       (feature, mark): Mark => ({
         feature,
         ...meanOf(markOf(own, mark), markScales[feature]),
-        ...against((other) => compareMark(other, mark)),
+        ...against((one) => one.marks[mark]),
       }),
     ),
   };

@@ -6,10 +6,15 @@ export type Fraction = readonly [part: number, whole: number];
 
 /** In standard errors. */
 const NINETY_FIVE = 1.96;
-export const NINETY_NINE = 2.58;
 /** A few equal ratings say little of their spread, so it starts from this many reviews that spread as ratings usually do. */
 const PRIOR_REVIEWS = 2;
 const USUAL_SPREAD = 0.3;
+
+/** The standard errors that chance exceeds this often, in either direction (Abramowitz and Stegun, 26.2.22). */
+export function errorsFor(chance: number): number {
+  const t = Math.sqrt(-2 * Math.log(chance / 2));
+  return t - (2.30753 + 0.27061 * t) / (1 + 0.99229 * t + 0.04481 * t * t);
+}
 
 /** Wilson's interval. */
 export function shareRange([part, whole]: Fraction, z = NINETY_FIVE): Range {
@@ -19,7 +24,7 @@ export function shareRange([part, whole]: Fraction, z = NINETY_FIVE): Range {
 }
 
 /** 1 if the first share is clearly the larger, -1 if the second is, and otherwise 0: Newcombe's interval for the gap. */
-export function compareShares(first: Fraction, second: Fraction, z = NINETY_FIVE): number {
+export function compareShares(first: Fraction, second: Fraction, z: number): number {
   if (first[1] === 0 || second[1] === 0) return 0;
   const gap = first[0] / first[1] - second[0] / second[1];
   const [larger, smaller] = gap > 0 ? [first, second] : [second, first];
@@ -39,11 +44,9 @@ export function ratingRange(counts: Ratings, scale: StarScale): Range {
 }
 
 /** As `compareShares`, for mean ratings. */
-export function compareRatings(first: Ratings, second: Ratings, scale: StarScale): number {
+export function compareRatings(first: Ratings, second: Ratings, scale: StarScale, z: number): number {
   const gap = first.stars / first.rated - second.stars / second.rated;
-  return Math.abs(gap) > NINETY_FIVE * Math.hypot(ratingError(first, scale), ratingError(second, scale))
-    ? Math.sign(gap)
-    : 0;
+  return Math.abs(gap) > z * Math.hypot(ratingError(first, scale), ratingError(second, scale)) ? Math.sign(gap) : 0;
 }
 
 /** Stirling's series. */

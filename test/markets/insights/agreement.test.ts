@@ -207,7 +207,7 @@ describe("reviews without text", () => {
     ]);
     const { topics, notes } = await opinions(shops, { item: ["a"], rival: ["b"] });
     expect(topics.find(({ feature }) => feature === "staff").rivals.verdict).toBe(verdict);
-    expect(notes.join().includes("60 of our 260 reviews, and in 60 of the rivals' 60")).toBe(count === 200);
+    expect(notes.join().includes("23% of our reviews, and 100% of the rivals'")).toBe(count === 200);
   });
 });
 

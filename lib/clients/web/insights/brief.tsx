@@ -33,7 +33,6 @@ function OfSubject() {
               <div className="actions">
                 <OtherSubjects />
               </div>
-              <ReviewChoice opinions={brief.opinions} />
               <div className="actions">
                 <Button
                   kind="primary"
@@ -50,6 +49,7 @@ function OfSubject() {
               </div>
             </div>
             <RivalChoice opinions={brief.opinions} />
+            <ReviewChoice opinions={brief.opinions} />
             {download.error && <ErrorNotice error={download.error} />}
             <BriefPage brief={brief} />
           </>

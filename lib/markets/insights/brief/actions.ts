@@ -48,20 +48,23 @@ function fix(topic: Topic, findings: Findings): Candidate {
   const what = labels[feature];
   const closing = hasStopped(topic, findings) ? `Keep up the recovery on ${what}` : `Close the gap on ${what}`;
   const plainTitle = isLoss ? closing : `Cut the complaints about ${what}`;
+  const theirs = `, and for rivals ${shareText(rivals.negative, totals.rivals.read)}, which is no clear gap`;
   const recent = lately?.features[feature]?.negative;
   return {
     title: fall ? `Find out what happened to ${what} ${whenText(fall.since)}` : plainTitle,
     why: sentences(
       fall && shiftText(fall, opinions),
       isLoss && verdictText(topic, opinions),
-      negative > 0 && !(isLoss && rivals.measure === "complaints") && faultText(topic, opinions),
+      negative > 0 &&
+        !(isLoss && rivals.measure === "complaints") &&
+        faultText(topic, opinions) + (rivals.verdict === "level" ? theirs : ""),
       lately &&
         negative > 0 &&
         `Since ${periodText(lately.since)} it is ${recent ? whole(recent) : "none"} of ${whole(lately.read)}`,
-      rivals.verdict === "level" &&
-        `Rivals do no clearly better or worse, at ${shareText(rivals.negative, totals.rivals.read)}`,
       rivals.verdict === "better" && "Over the whole period we are still ahead of rivals",
-      scale !== undefined && cost >= 0.001 * scale.high && `That takes about ${costText(cost, scale)} off the rating`,
+      scale !== undefined &&
+        cost >= 0.001 * scale.high &&
+        `The complaints take about ${costText(cost, scale)} off the rating`,
       concentration && concentrationText(concentration),
       complaints.phrases.length > 0 && `They say ${phrasesText(complaints.phrases.slice(0, PHRASES))}`,
     ),

@@ -9,7 +9,7 @@ import { mostReviewed, type Source } from "../subject.ts";
 import { trendOf } from "../trend.ts";
 import { ratingText, shiftText } from "../wording.ts";
 import { chooseActions } from "./actions.ts";
-import { ACTIONS, type Findings, judgedTopics, losses } from "./findings.ts";
+import { ACTIONS, type Findings, fallOf, judgedTopics, losses } from "./findings.ts";
 import type { Brief, WatchNews } from "./schema.ts";
 
 /** In a brief of all time, a shift before this many months back is no longer news. */
@@ -34,7 +34,10 @@ function starsSummary({ subject, totals, scale, rivals, period, only }: Opinions
 function topicsSummary(findings: Findings): string | undefined {
   const { opinions, fixed } = findings;
   const named = (topics: Topic[]) => {
-    const names = topics.slice(0, ACTIONS).map(({ feature }) => opinions.labels[feature]);
+    const isSlipping = (topic: Topic) => topic.rivals.verdict === "better" && fallOf(findings, topic);
+    const names = topics
+      .slice(0, ACTIONS)
+      .map((topic) => opinions.labels[topic.feature] + (isSlipping(topic) ? " (though it has fallen)" : ""));
     return listed(topics.length > ACTIONS ? [...names, counted(topics.length - ACTIONS, "more topic")] : names);
   };
   const judged = (verdict: Verdict) => judgedTopics(opinions).filter(({ rivals }) => rivals.verdict === verdict);
