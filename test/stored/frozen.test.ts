@@ -13,9 +13,13 @@ import { comparable, FIXTURES, servePotteries } from "./frozen.ts";
 
 const releases = readdirSync(FIXTURES).flatMap((name) => /^(.*)\.zip$/.exec(name)?.[1] ?? []);
 
-/** Release 0.2.0 marked some sentences as unsure, and left them out of a phrase's count. */
+/**
+ * Release 0.2.0 marked some sentences as unsure, and left them out of a phrase's count. One of its verdicts was too
+ * narrow to stand among six topics.
+ */
 function sinceChanged(name, value) {
   if (name === "sure") return undefined;
+  if (value?.gap === -0.0856508028) return { ...value, verdict: "level" };
   if (!value?.phrase) return value;
   return { ...value, count: expect.toSatisfy((count) => count >= value.count) };
 }
