@@ -1,10 +1,12 @@
 import { expect, it } from "vitest";
 import { seededRandom } from "../../../lib/core/random.ts";
+import { openPlan } from "../../../lib/markets/indexing/plan.ts";
 import { composeBrief } from "../../../lib/markets/insights/brief/brief.ts";
 import { opinions } from "../../../lib/markets/insights/opinions.ts";
 import { findSentences } from "../../../lib/markets/insights/sentences.ts";
 import { trend } from "../../../lib/markets/insights/trend.ts";
 import { chanceOfSoMany } from "../../../lib/markets/insights/uncertainty.ts";
+import { prepare, REVIEW_COLUMNS } from "../indexing/support.ts";
 import { DETAILS, dayIn, generatedReviews, sourceOf } from "./generated.ts";
 
 const adviceFor = async (source, question) =>
@@ -126,4 +128,19 @@ it("takes a later copy's details, and keeps those that it lacks", async () => {
     totals: { reviews: 1 },
     marks: [{ rating: 5 }],
   });
+});
+
+it("gives the same details whether a file is added or uploaded with the rest", async () => {
+  const files = {
+    "one.csv": "id,item,text,country,gym\n1,a,Fine.,DE,4\n2,b,Good.,FR,2\n",
+    "two.csv": "id,item,text,country\n2,b,Good.,UK\n3,c,Nice.,de\n",
+  };
+  const reading = (file, earlier) =>
+    prepare({ files, earlier, reviews: { ...REVIEW_COLUMNS, file, attributes: ["country"], marks: { gym: "gym" } } });
+  const { checkpoint } = await reading(["one.csv"]);
+  for (const earlier of [checkpoint, undefined]) {
+    const { attributes, marks } = openPlan((await reading(["one.csv", "two.csv"], earlier)).plan).reviews.details;
+    expect(Array.from(attributes[0].codes, (code) => attributes[0].values[code])).toEqual(["DE", "UK", "DE"]);
+    expect([...marks[0].ratings]).toEqual([4, 2, Number.NaN]);
+  }
 });

@@ -1,8 +1,8 @@
-import type { VersusReply } from "../../../api/answers/schemas.ts";
-import { capital, percent } from "../../../core/wording.ts";
-import { Meter } from "../parts/figures.tsx";
-import { Card, Table } from "../parts/page.tsx";
-import { FACTOR_LABELS, shortName } from "./wording.tsx";
+import type { VersusReply } from "../../../../api/answers/schemas.ts";
+import { capital, percent } from "../../../../core/wording.ts";
+import { Meter } from "../../parts/figures.tsx";
+import { Card, Table } from "../../parts/page.tsx";
+import { FACTOR_LABELS, shortName } from "../wording.tsx";
 
 export function Likenesses({ answer: { likeness, rival } }: { answer: VersusReply }) {
   if (!likeness?.length) return null;

@@ -1,22 +1,22 @@
 import { Link } from "wouter";
-import type { VersusReply } from "../../../api/answers/schemas.ts";
-import { capital, listed, percent, sampledPercent } from "../../../core/wording.ts";
-import { setParams, useParams } from "../address.ts";
-import { Bars, Stat } from "../parts/figures.tsx";
-import { Icon } from "../parts/icon.tsx";
-import { LongList } from "../parts/lists.tsx";
-import { Card, Heading, Notes } from "../parts/page.tsx";
-import { Empty, Loaded } from "../parts/states.tsx";
-import { useRivals } from "./item.tsx";
-import { ChooseItem, ItemSearch } from "./item-search.tsx";
+import type { VersusReply } from "../../../../api/answers/schemas.ts";
+import { capital, listed, percent, sampledPercent } from "../../../../core/wording.ts";
+import { setParams, useParams } from "../../address.ts";
+import { Bars, Stat } from "../../parts/figures.tsx";
+import { Icon } from "../../parts/icon.tsx";
+import { LongList } from "../../parts/lists.tsx";
+import { Card, Heading, Notes } from "../../parts/page.tsx";
+import { Empty, Loaded } from "../../parts/states.tsx";
+import { useRivals } from "../item.tsx";
+import { ChooseItem, ItemSearch } from "../item-search.tsx";
+import { useAnswer, useMarket } from "../market.ts";
+import { RANKINGS } from "../rankings.tsx";
+import { RivalList } from "../rival-list.tsx";
+import { CustomerSelect } from "../scope-bar.tsx";
+import { useLinks, useScope } from "../view-state.ts";
+import { APPROXIMATE, groupNames, needText, ofMarket, ruleText, shortName } from "../wording.tsx";
 import { Likenesses } from "./likenesses.tsx";
-import { useAnswer, useMarket } from "./market.ts";
-import { RANKINGS } from "./rankings.tsx";
-import { RivalList } from "./rival-list.tsx";
-import { CustomerSelect } from "./scope-bar.tsx";
 import { Features, Reviews, Verdicts } from "./versus-features.tsx";
-import { useLinks, useScope } from "./view-state.ts";
-import { APPROXIMATE, groupNames, needText, ofMarket, ruleText, shortName } from "./wording.tsx";
 
 function RivalSearch({ item }: { item: string }) {
   return (

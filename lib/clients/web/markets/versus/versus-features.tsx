@@ -1,16 +1,16 @@
-import type { VersusReply } from "../../../api/answers/schemas.ts";
-import { capital, counted, percent } from "../../../core/wording.ts";
-import type { Sentences } from "../../../markets/engine/schemas/answers.ts";
-import type { Value } from "../../../markets/engine/schemas/items.ts";
-import { MarkTable, TopicTable } from "../../../markets/insights/views/tables.tsx";
-import { languageName, readText, selectionText } from "../../../markets/insights/wording.ts";
-import { Icon } from "../parts/icon.tsx";
-import { LongList } from "../parts/lists.tsx";
-import { Card, Notes, numbered, Table } from "../parts/page.tsx";
-import { Loaded } from "../parts/states.tsx";
-import { useAnswer, useMarket } from "./market.ts";
-import { useReviewChoice } from "./view-state.ts";
-import { shortName, ValueText } from "./wording.tsx";
+import type { VersusReply } from "../../../../api/answers/schemas.ts";
+import { capital, counted, percent } from "../../../../core/wording.ts";
+import type { Sentences } from "../../../../markets/engine/schemas/answers.ts";
+import type { Value } from "../../../../markets/engine/schemas/items.ts";
+import { MarkTable, TopicTable } from "../../../../markets/insights/views/tables.tsx";
+import { languageName, readText, selectionText } from "../../../../markets/insights/wording.ts";
+import { Icon } from "../../parts/icon.tsx";
+import { LongList } from "../../parts/lists.tsx";
+import { Card, Notes, numbered, Table } from "../../parts/page.tsx";
+import { Loaded } from "../../parts/states.tsx";
+import { useAnswer, useMarket } from "../market.ts";
+import { useReviewChoice } from "../view-state.ts";
+import { shortName, ValueText } from "../wording.tsx";
 
 type Compared = VersusReply["features"][number];
 

@@ -1,11 +1,11 @@
 import { useId, useState } from "react";
-import { capital } from "../../../core/wording.ts";
-import type { Change } from "../../../markets/engine/answers/changes.ts";
-import type { FeatureInfo, Value } from "../../../markets/engine/schemas/items.ts";
-import { ChipToggle, Select, Switch, toggled } from "../parts/controls.tsx";
-import { LongList } from "../parts/lists.tsx";
-import { useMarket } from "./market.ts";
-import { ValueText, valueFor } from "./wording.tsx";
+import { capital } from "../../../../core/wording.ts";
+import type { Change } from "../../../../markets/engine/answers/changes.ts";
+import type { FeatureInfo, Value } from "../../../../markets/engine/schemas/items.ts";
+import { ChipToggle, Select, Switch, toggled } from "../../parts/controls.tsx";
+import { LongList } from "../../parts/lists.tsx";
+import { useMarket } from "../market.ts";
+import { ValueText, valueFor } from "../wording.tsx";
 
 export type Changes = ReadonlyMap<string, Change>;
 
