@@ -188,7 +188,7 @@ const plainValue = (written: string): string =>
   written
     .normalize()
     .replace(/[\uff01-\uff5e]/g, (wide) => wide.normalize("NFKC"))
-    .replace(/^([^.]*\p{L}{4})\.$/u, "$1");
+    .replace(/^([^.]*\p{L}{3})\.$/u, "$1");
 
 export function categoricalReader(
   { table, column }: Column,

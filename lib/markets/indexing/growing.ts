@@ -19,7 +19,8 @@ export class Growing<Numbers extends Section> {
   }
 
   push(value: number): void {
-    this.withRoomFor(1)[this.length++] = value;
+    if (this.length === this.#room) this.withRoomFor(1);
+    this.array[this.length++] = value;
   }
 
   /** A hot loop writes to this and moves `length` itself, since `push` serves every type and is quick for none. */

@@ -54,6 +54,7 @@ const numberIn = (text: string): number => Number(text.replace(",", "."));
 
 /** `4`, `8,8`, `3/10`, `80%`, `★★★★`, `FOUR`, `Rated 4 out of 5 stars`, `Very satisfied`, or a yes or a no. */
 export function readRating(cell: string): Rating {
+  if (/^\d+(?:\.\d+)?(?:e[+-]?\d+)?$/i.test(cell)) return { mark: Number(cell) };
   const text = cell.toLowerCase();
   const thumb = THUMB_WORDS.get(text) ?? (/\d/.test(text) ? undefined : readBoolean(cell));
   if (thumb !== undefined) return { mark: Number(thumb), outOf: THUMBS };

@@ -46,26 +46,21 @@ class RepeatFinder {
     this.#facts = facts;
     this.#dates = dates;
     this.#files = files;
-    this.#wordings = texts.map((text, row) =>
+    // In a single file with an id on every row, only the ids count.
+    const goesByContent = files.length > 1 || facts.ids.includes(NO_HASH);
+    this.#wordings = (goesByContent ? texts : new Float64Array()).map((text, row) =>
       asNumber(printOf(WORDING, itemHashes[items[row]] ?? 0, text || marks[row])),
     );
     this.#contents = this.#wordings.map((wording, row) =>
       asNumber(printOf(CONTENT, wording, titles[row], marks[row], dates.days[row], reviewers[row], minutes[row])),
     );
     const isIdentified = (row: number) => this.#isIdentified(row);
-    // In a single file with an id on every row, only the ids count.
-    this.#runs = this.#goesByContent
-      ? findCopiedRuns(facts, files, { contents: this.#contents, days: dates.days, isIdentified })
-      : new Int32Array();
+    const runRows = { contents: this.#contents, days: dates.days, isIdentified };
+    this.#runs = findCopiedRuns(facts, goesByContent ? files : [], runRows);
     this.#ids = facts.ids.slice();
     this.#lastRows = new Int32Array(items.length);
     this.firstRows = new Int32Array(items.length);
-    const goesByContent = this.#goesByContent;
     for (const file of files) this.#readFile(file, goesByContent);
-  }
-
-  get #goesByContent(): boolean {
-    return this.#files.length > 1 || this.#facts.ids.includes(NO_HASH);
   }
 
   #isIdentified(row: number): boolean {

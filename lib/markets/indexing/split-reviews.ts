@@ -144,7 +144,7 @@ function perReviewOf(minedRows: Uint32Array, reviews: DistinctReviews): PerRevie
   for (const row of reviews.rows) counts[row] = 1;
   function gathered<Values extends PerReview[keyof PerReview]>(values: Values, replaced: number): Values {
     const found = values.slice(0, minedRows.length) as Values;
-    for (const [at, row] of minedRows.entries()) found[at] = counts[row] ? values[row] : replaced;
+    for (let at = 0; at < found.length; at++) found[at] = counts[minedRows[at]] ? values[minedRows[at]] : replaced;
     return found;
   }
   return {

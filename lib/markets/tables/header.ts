@@ -8,7 +8,9 @@ import type { Row } from "./types.ts";
 
 export function countWanted(cells: readonly string[], wanted: readonly string[]): number {
   if (wanted.length === 0) return 0;
-  const keys = new Set(cells.map(columnKey));
+  // Most of the cells that are tried are reviews, and far too long to be any of these headings.
+  const longest = 2 * Math.max(...wanted.map(({ length }) => length)) + 20;
+  const keys = new Set(cells.filter(({ length }) => length <= longest).map(columnKey));
   return wanted.filter((name) => keys.has(columnKey(name))).length;
 }
 

@@ -74,6 +74,7 @@ describe("a rating's scale", () => {
     ["5 stars 2 weeks ago", 5, undefined],
     ["5.0", 5, undefined],
     ["10.0", 10, undefined],
+    ["1.0E+01", 10, undefined],
     ["★★★★", 4, undefined],
   ])("is read from %s", (cell, mark, outOf) => expect(readRating(cell)).toEqual({ mark, outOf }));
 

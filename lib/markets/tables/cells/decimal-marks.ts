@@ -8,7 +8,7 @@ function mayBeList(cell: string): boolean {
 
 /** The decimal mark that a sample of a file's cells points to, given the one that its format implies. */
 export function shownDecimalMark(cells: readonly string[], implied?: DecimalMark): DecimalMark | undefined {
-  const showing = cells.filter((cell) => /[.,]\d/.test(cell) && parseNumber(cell)?.shows);
+  const showing = [...new Set(cells)].filter((cell) => /[.,]\d/.test(cell) && parseNumber(cell)?.shows);
   const shown = new Set(showing.map((cell) => parseNumber(cell)?.shows));
   if (shown.size !== 1) return implied;
   const [mark] = shown;

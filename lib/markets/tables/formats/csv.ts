@@ -7,6 +7,8 @@ import { HEADER_SEARCH_ROWS, tooManyColumns } from "../limits.ts";
 import type { Grid, Reading, Row } from "../types.ts";
 
 const SEPARATORS = ["\t", ";", ",", "|"];
+/** Enough for the search for a header, though most rows be empty. */
+const SAMPLE_ROWS = 5 * HEADER_SEARCH_ROWS;
 const SMALL_PIECE = 512;
 /** In one row. */
 const MAX_REPAIRS = 10;
@@ -36,14 +38,14 @@ interface Parsed {
 }
 
 /** With `more` to come, the last row may be cut short, and is left for the next call. */
-const parse = (text: string, delimiter: string, more: boolean): Parsed =>
-  new Papa.Parser({ delimiter, newline: "\n" }).parse(text, 0, more);
+const parse = (text: string, delimiter: string, more: boolean, preview = 0): Parsed =>
+  new Papa.Parser({ delimiter, newline: "\n", preview }).parse(text, 0, more);
 
 /** The separator that finds the most wanted columns, and then gives the most rows of one width. */
 function chooseSeparator(sample: string, wanted: readonly string[]): { separator: string; width: number } {
   const declared = /^"?sep=(.)"?\n/i.exec(sample);
   const ranked = (declared ? [declared[1]] : SEPARATORS).map((separator) => {
-    const { data, errors } = parse(sample, separator, false);
+    const { data, errors } = parse(sample, separator, false, SAMPLE_ROWS);
     const rows = data.filter((cells) => cells.some(Boolean)).slice(0, 2 * HEADER_SEARCH_ROWS);
     const widths = new Map<number, number>();
     for (const { length } of rows) if (length > 1) widths.set(length, (widths.get(length) ?? 0) + 1);
@@ -69,7 +71,7 @@ function quoteStrayCell(text: string, start: number, separator: string): string 
 
 /** In a file typed as `1, "Inn, The", 5`, the spaces that hide an opening quote from the parser. */
 function spacesBeforeQuotes(sample: string, separator: string): RegExp | undefined {
-  const rows = parse(sample, separator, false).data.filter((cells) => cells.length > 1);
+  const rows = parse(sample, separator, false, SAMPLE_ROWS).data.filter((cells) => cells.length > 1);
   const spaced = rows.filter((cells) => cells.slice(1).every((cell) => cell[0] === " "));
   if (spaced.length <= rows.length / 2 || !SEPARATORS.includes(separator)) return undefined;
   return new RegExp(`(?<=[${separator}]) +(?="(?!"[^"\\n${separator}]))`, "g");
