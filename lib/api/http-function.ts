@@ -4,6 +4,7 @@ import { NotFoundError } from "../core/errors.ts";
 import { describeError, type Handler, lambda, type ReadyContext } from "../platform/invocation.ts";
 import type { ReadingPlatform } from "../platform/platform.ts";
 import { authenticate, ForbiddenError } from "./authenticate.ts";
+import { withLongQueries } from "./long-queries.ts";
 import { compressed, type HttpReply, jsonReply, problemReply } from "./replies.ts";
 import { type Caller, type Route, routeKey, successStatus } from "./route.ts";
 import { validateRequest } from "./validate.ts";
@@ -50,7 +51,7 @@ export function httpFunction<P extends ReadingPlatform>(
   onAws: () => P,
   routes: readonly Route<P>[],
 ): Handler<APIGatewayProxyEventV2, HttpReply, P> {
-  const byKey = new Map(routes.map((route) => [routeKey(route), route]));
+  const byKey = new Map(withLongQueries(routes).map((route) => [routeKey(route), route]));
   const chain = lambda<APIGatewayProxyEventV2, HttpReply, P>(onAws);
   chain.use([accessLog, answerWithProblems, identifyCaller]);
   return chain.handler(async (event: APIGatewayProxyEventV2, context: HttpContext<P>) => {

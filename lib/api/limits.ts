@@ -7,3 +7,6 @@ export const MAX_REPLY_BYTES = 5_000_000;
 
 /** @limit Seconds until a request is cut off. Longer work is a job. */
 export const MAX_REQUEST_SECONDS = 29;
+
+/** @limit A URL on AWS, in bytes. A longer query is sent by POST. */
+export const MAX_URL_BYTES = 8192;

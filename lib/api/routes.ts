@@ -1,6 +1,7 @@
 import { answerRoutes, answerWritingRoutes } from "./answers/routes.ts";
 import { briefRoutes } from "./insights/brief-routes.ts";
 import { insightRoutes } from "./insights/routes.ts";
+import { withLongQueries } from "./long-queries.ts";
 import { marketRoutes } from "./markets/routes.ts";
 import type { Route } from "./route.ts";
 import { serviceRoutes } from "./service-routes.ts";
@@ -11,7 +12,7 @@ type HttpFunctionName = "markets" | "top-k" | "watches";
 export const marketsFunctionRoutes = [...marketRoutes, ...answerWritingRoutes, ...serviceRoutes((): Route[] => ROUTES)];
 
 const servedBy = (name: HttpFunctionName, routes: readonly Route[]) =>
-  routes.map((route) => ({ ...route, function: name }));
+  withLongQueries(routes).map((route) => ({ ...route, function: name }));
 
 /** Every route, with the function that serves it. */
 export const ROUTES: (Route & { function: HttpFunctionName })[] = [

@@ -17,13 +17,13 @@ function checked<Schema extends z.ZodType>(schema: Schema, value: unknown, what:
   throw error;
 }
 
-function isList(schema: z.core.$ZodType): boolean {
+export function isList(schema: z.core.$ZodType): boolean {
   const definition = schema._zod.def as { type: string; innerType?: z.core.$ZodType; in?: z.core.$ZodType };
   const inner = definition.innerType ?? definition.in;
   return inner ? isList(inner) : definition.type === "array";
 }
 
-function readQuery(raw: string, schema: z.ZodObject | undefined): Record<string, unknown> {
+export function readQuery(raw: string, schema: z.ZodObject | undefined): Record<string, unknown> {
   const shape = schema?.shape ?? {};
   const parameters = new URLSearchParams(raw);
   const query: Record<string, unknown> = {};

@@ -16,7 +16,10 @@ export interface Platform extends ReadingPlatform {
   render: CallFunction;
 }
 
-/** Calls another function with JSON, and waits for its reply. That is `null` if the function died. */
+/**
+ * Calls another function with JSON, and waits for its reply. That is `null` if it ran out of time or memory, and
+ * `{ failure }` if it failed in another way.
+ */
 export type CallFunction = (event: object) => Promise<unknown>;
 
 /** All that the function which runs strangers' code is given. */

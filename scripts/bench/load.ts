@@ -25,7 +25,8 @@ const [connections, seconds, items] = [values.connections, values.seconds, value
 const reviews = 6 * items;
 const token = "a-token-for-the-load-test";
 
-const unused = new Set(ROUTES.map(routeKey));
+// A query that is sent by POST runs the handler of its GET.
+const unused = new Set(ROUTES.map(routeKey).filter((key) => !key.endsWith("/query")));
 const failures: string[] = [];
 const timesOf = new Map<string, number[]>();
 

@@ -48,7 +48,8 @@ describe("every route in the OpenAPI document", () => {
   });
 
   it("lets the read-only token ask, and change nothing", async () => {
-    const asksByPost = /\/(competitors|versus|improve\w*|portfolio|exports?|rival-of|comparisons?|briefs|cancel)$/;
+    const asksByPost =
+      /\/(competitors|versus|improve\w*|portfolio|exports?|rival-of|comparisons?|briefs|query|cancel)$/;
     for (const { method, path, access } of operations) {
       // A job's id is the key to its result, so only an admin may list them.
       const mayRead =

@@ -18,8 +18,9 @@ export async function startMailServer() {
       const responseCode = Number.parseInt(address, 10);
       done(responseCode ? Object.assign(new Error("Not here"), { responseCode }) : null);
     },
-    async onData(stream, { envelope }, done) {
+    async onData(stream, { envelope, hostNameAppearsAs }, done) {
       received.push({
+        greeting: hostNameAppearsAs,
         from: envelope.mailFrom.address,
         to: envelope.rcptTo.map(({ address }) => address),
         raw: await text(stream),

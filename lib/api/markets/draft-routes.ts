@@ -3,7 +3,7 @@ import { entriesOf, type FileEntry } from "../../markets/market-file/files.ts";
 import { DRAFT_JOB, type DraftInput, draftKey } from "../../markets/service/drafts.ts";
 import { marketKey, marketOwner } from "../../markets/service/market-record.ts";
 import { openServed } from "../../markets/service/served.ts";
-import { type AnnouncedFile, storedFilesOf } from "../../markets/service/uploads.ts";
+import { type AnnouncedFile, storedFilesOf, withLink } from "../../markets/service/uploads.ts";
 import { idSchema, newId } from "../../platform/ids.ts";
 import { startJob } from "../../platform/jobs/jobs.ts";
 import { jobSchema } from "../../platform/jobs/schema.ts";
@@ -27,10 +27,7 @@ export const draftRoutes = [
     async handle({ body: { files = [], items, reviews } }, platform) {
       refuseOversized([...files, items, reviews]);
       const id = newId(platform);
-      const addressed = async ({ name, size }: AnnouncedFile, slot: string | number) => ({
-        name,
-        url: await platform.links.upload(draftKey(id, slot), size),
-      });
+      const addressed = (file: AnnouncedFile, slot: string | number) => withLink(platform, file, draftKey(id, slot));
       return {
         id,
         files: await Promise.all(files.map(addressed)),

@@ -84,7 +84,19 @@ const announcedFile = z.strictObject({ name: fileName, size: z.int().nonnegative
 const addressedFile = z.object({
   name: z.string(),
   url: z.string().describe("PUT the file here within an hour, with no token"),
+  key: z.string().describe("For POST /v1/upload-links, once the hour has passed"),
 });
+
+export const linkRequestSchema = z.strictObject({
+  key: z
+    .string()
+    .regex(
+      /^(uploads\/[a-z0-9-]{1,63}|drafts)\/\d{8}T\d{6}-[0-9a-f]{12}\/\w{1,10}$/,
+      "is not a key that Compset gave out",
+    ),
+  size: announcedFile.shape.size,
+});
+export const linkSchema = addressedFile.pick({ url: true });
 
 const announcedFiles = z
   .array(announcedFile)

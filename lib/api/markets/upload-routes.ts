@@ -61,6 +61,20 @@ export const uploadRoutes = [
     },
   }),
   route({
+    method: "POST",
+    path: "/v1/upload-links",
+    operationId: "renewUploadLink",
+    tag: "Markets",
+    summary: "Get a new URL for a file of an upload or a draft",
+    access: "admin",
+    body: schemas.linkRequestSchema,
+    reply: schemas.linkSchema,
+    async handle({ body: { key, size } }, { links }) {
+      refuseOversized([{ name: key, size }]);
+      return { url: await links.upload(key, size) };
+    },
+  }),
+  route({
     method: "GET",
     path: "/v1/markets/{market}/settings",
     operationId: "getMarketSettings",

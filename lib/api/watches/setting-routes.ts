@@ -104,10 +104,10 @@ export const settingRoutes = [
         payload: { test: true, sites: [] },
       };
       const sent = targets.map(async ({ id, target }): Promise<AlertDelivery> => {
-        const delivery = await sendAlert(platform, alert, target);
+        const delivery = await sendAlert(platform, alert, target, { isTest: true });
         const shown = { id: alert.id, target: id, label: describeTarget(target, targets), attempts: 1 };
         return delivery.outcome === "delivered"
-          ? { ...shown, state: "delivered" }
+          ? { ...shown, state: "delivered", note: delivery.note }
           : { ...shown, state: "failed", reason: delivery.reason };
       });
       return { alerts: await Promise.all(sent) };

@@ -1,3 +1,4 @@
+import { MAX_URL_BYTES } from "../../api/limits.ts";
 import type { Job } from "../../platform/jobs/schema.ts";
 import { type Call, type Operation, type PagedOperation, type ReplyOf, resolveOperation } from "./operations.ts";
 import { ServiceError } from "./service-error.ts";
@@ -92,11 +93,16 @@ export class Client {
   }
 
   async request<Reply>(method: string, route: string, { query, body, signal }: RequestOptions = {}): Promise<Reply> {
+    const search = queryString(query);
+    const isTooLong = `${this.#connection.endpoint().url}${route}${search}`.length > MAX_URL_BYTES;
+    if (method === "GET" && isTooLong && Object.values(query ?? {}).some(Array.isArray)) {
+      return this.request("POST", `${route}/query`, { body: { query: search.slice(1) }, signal });
+    }
     let sent = 0;
     const response = await this.#send(method !== "POST", async () => {
       const { url, token } = this.#connection.endpoint();
       const isRepeatedDeletion = sent++ > 0 && method === "DELETE";
-      const reply = await fetch(`${url}${route}${queryString(query)}`, {
+      const reply = await fetch(`${url}${route}${search}`, {
         method,
         headers: {
           authorization: `Bearer ${token}`,

@@ -9,6 +9,7 @@ import { findFiles, tableFiles } from "../../markets/market-file/local-files.ts"
 import type { Encoding } from "../../markets/tables/encodings.ts";
 import type { Client } from "./client.ts";
 import { type FollowedUpload, followUpload } from "./follow-upload.ts";
+import { linkRenewer, type UploadLink } from "./upload-links.ts";
 
 export interface Following {
   onSending?(fraction: number): void;
@@ -60,13 +61,14 @@ const announce = ({ name, size }: LocalFile) => ({ name, size });
 async function sendAndWait(
   client: Client,
   market: string,
-  { id, sending }: { id: string; sending: [LocalFile, { url: string }][] },
+  { id, sending }: { id: string; sending: [LocalFile, UploadLink][] },
   options: Following,
 ): Promise<FollowedUpload> {
   const total = sending.reduce((sum, [{ size }]) => sum + size, 0);
   let done = 0;
-  for (const [file, { url }] of sending) {
-    await put(client, file, url, (sent) => options.onSending?.((done + sent) / total));
+  const urlOf = linkRenewer(client);
+  for (const [file, link] of sending) {
+    await put(client, file, await urlOf(link, file.size), (sent) => options.onSending?.((done + sent) / total));
     done += file.size;
   }
   return followUpload(client, market, id, options.onStatus);
@@ -106,7 +108,7 @@ export async function uploadMarket(
   });
   if (addresses.replaces) options.onReplacing?.(market, addresses.replaces);
   const urls = [...addresses.files, addresses.marketFile];
-  const sending = [...files, marketFile].map((file, at): [LocalFile, { url: string }] => [file, urls[at]]);
+  const sending = [...files, marketFile].map((file, at): [LocalFile, UploadLink] => [file, urls[at]]);
   return sendAndWait(client, market, { id: addresses.id, sending }, options);
 }
 
@@ -122,6 +124,6 @@ export async function addReviews(
     market,
     body: { files: files.map(announce), item: options.item, encoding: options.encoding },
   });
-  const sending = files.map((file, at): [LocalFile, { url: string }] => [file, addresses.files[at]]);
+  const sending = files.map((file, at): [LocalFile, UploadLink] => [file, addresses.files[at]]);
   return sendAndWait(client, market, { id: addresses.id, sending }, options);
 }

@@ -24,8 +24,17 @@ function capFor(quota: number): number | undefined {
   return cap;
 }
 
-async function unreservedCalls(profile?: string): Promise<number | undefined> {
-  const { AccountLimit } = await new LambdaClient({ profile }).send(new GetAccountSettingsCommand());
+async function unreservedCalls({
+  profile,
+  region,
+}: {
+  profile?: string;
+  region?: string;
+}): Promise<number | undefined> {
+  // The CDK heeds all of these, and the SDK only the first.
+  const { AWS_REGION, AMAZON_REGION, AWS_DEFAULT_REGION, AMAZON_DEFAULT_REGION } = process.env;
+  region ||= AWS_REGION || AMAZON_REGION || AWS_DEFAULT_REGION || AMAZON_DEFAULT_REGION || undefined;
+  const { AccountLimit } = await new LambdaClient({ profile, region }).send(new GetAccountSettingsCommand());
   return AccountLimit?.UnreservedConcurrentExecutions;
 }
 
@@ -34,7 +43,11 @@ export async function prepareDeployment(args: string[], say: (message: string) =
   const { values } = parseArgs({
     args,
     strict: false,
-    options: { context: { type: "string", short: "c", multiple: true }, profile: { type: "string" } },
+    options: {
+      context: { type: "string", short: "c", multiple: true },
+      profile: { type: "string" },
+      region: { type: "string" },
+    },
   });
   const pairs = ((values.context ?? []) as string[]).map((pair) => pair.split(/=(.*)/s, 2) as [string, string]);
   const given = new Map(pairs);
@@ -50,7 +63,7 @@ export async function prepareDeployment(args: string[], say: (message: string) =
   say(`Deploying ${stack} with the options ${JSON.stringify(options)}, which are kept in ${OPTIONS_FILE}.`);
   if (options.maxConcurrency) return args;
 
-  const quota = await unreservedCalls(values.profile as string | undefined).catch(({ message }) => {
+  const quota = await unreservedCalls(values as Record<string, string>).catch(({ message }) => {
     say(
       `The account's Lambda quota could not be read (${message}). If it is low, give -c maxConcurrency=${LEAST_CAP}.`,
     );

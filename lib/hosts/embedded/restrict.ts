@@ -95,9 +95,9 @@ export function restrict(platform: Platform, name: FunctionName): Platform {
       },
     },
     email: {
-      async invite(address) {
+      async invite(...invitation) {
         demand(access.email?.includes("invite"), "invite an e-mail address");
-        return email.invite(address);
+        return email.invite(...invitation);
       },
       async send(...message) {
         demand(access.email?.includes("send"), "send e-mail");

@@ -80,16 +80,18 @@ export async function beginUpload(platform: Platform, market: string, request: U
   return { id, replaces: record?.served };
 }
 
+export async function withLink({ links }: Platform, { name, size }: AnnouncedFile, key: string) {
+  return { name, key, url: await links.upload(key, size) };
+}
+
 /** Begins an upload, and gives an address for each file. */
 export async function announceUpload(platform: Platform, market: string, request: UploadRequest) {
   const { marketFile, files } = request;
   // Reviews are added to what has been synced so far, however late its events come.
   if (!marketFile) await noticeSyncedFiles(platform, market);
   const { id, replaces } = await beginUpload(platform, market, request);
-  const addressed = async ({ name, size }: AnnouncedFile, file: number | "market") => ({
-    name,
-    url: await platform.links.upload(announcedKey({ market, upload: id }, file), size),
-  });
+  const addressed = (file: AnnouncedFile, slot: number | "market") =>
+    withLink(platform, file, announcedKey({ market, upload: id }, slot));
   return {
     id,
     marketFile: marketFile && (await addressed(marketFile, "market")),

@@ -5,6 +5,9 @@ import { clientConfig } from "./client-config.ts";
 /** Lambda is silent until the function has ended, and no function runs for longer than this. */
 const LONGEST_CALL_MS = 15 * 60_000;
 
+/** How Lambda says that a function ran out of time or memory. */
+const EXHAUSTED = /Sandbox\.Timedout|Task timed out|Runtime\.OutOfMemory|signal: killed/;
+
 export function lambdaCall(FunctionName: string): CallFunction {
   let client: LambdaClient | undefined;
   return async (event) => {
@@ -15,6 +18,10 @@ export function lambdaCall(FunctionName: string): CallFunction {
     const { FunctionError, Payload } = await client.send(
       new InvokeCommand({ FunctionName, Payload: JSON.stringify(event) }),
     );
-    return FunctionError ? null : JSON.parse(Payload?.transformToString() || "null");
+    const reply = JSON.parse(Payload?.transformToString() || "null");
+    if (!FunctionError) return reply;
+    const { errorType = FunctionError, errorMessage } = reply ?? {};
+    if (EXHAUSTED.test(`${errorType} ${errorMessage}`)) return null;
+    return { failure: `the function that renders it failed (${errorType}), and its log says why` };
   };
 }

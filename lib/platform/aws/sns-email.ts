@@ -39,14 +39,17 @@ export function snsEmail(arnPrefix: string, KmsMasterKeyId: string): Email {
   }
 
   return {
-    async invite(address) {
+    async invite(address, again) {
       const found = await subscriptionsOf(address);
       if (found.some((arn) => arn.startsWith("arn:"))) return;
       // Subscribing again would send its owner another request with every alert.
-      if (!found.includes("PendingConfirmation")) {
+      if (again || !found.includes("PendingConfirmation")) {
         await client.send(new SubscribeCommand({ TopicArn: topicOf(address), Protocol: "email", Endpoint: address }));
       }
-      throw new MailError("The address has not confirmed its subscription. AWS has sent it a link.", { mayPass: true });
+      throw new MailError(
+        "The address has not confirmed its subscription. AWS has sent it a link, which lasts two days. A test alert sends a new one.",
+        { mayPass: true },
+      );
     },
 
     async send(address, { subject, text }) {

@@ -19,8 +19,11 @@ export class MailError extends Error {
 }
 
 export interface Email {
-  /** Asks the address's owner for consent where that is needed. Throws a MailError for as long as mail cannot reach it. */
-  invite(address: string): Promise<void>;
+  /**
+   * Asks the address's owner for consent where that is needed, and with `again` even if a request is still open.
+   * Throws a MailError for as long as mail cannot reach it.
+   */
+  invite(address: string, again?: boolean): Promise<void>;
   send(address: string, mail: Mail): Promise<void>;
   /** Drops what is held for any other address. `inUse` is asked last, so that it knows of every invitation seen. */
   forgetOthers(inUse: () => Promise<string[]>): Promise<void>;

@@ -66,7 +66,9 @@ function readSmtpSettings({ url: given, from }: SmtpSettings) {
 
 function explain(error: unknown, host: string): MailError {
   const { code = "", responseCode } = error as { code?: string; responseCode?: number };
-  const cause = CAUSES.get(code) ?? "could not be reached, or its certificate is not trusted";
+  const cause =
+    CAUSES.get(code) ??
+    (responseCode ? "refused the connection" : "could not be reached, or its certificate is not trusted");
   const status = responseCode ? ` (${responseCode})` : "";
   return new MailError(`The mail server ${host} ${cause}${status}.`, { mayPass: (responseCode ?? 0) < 500 });
 }
@@ -80,8 +82,8 @@ export function smtpEmail(settings: () => Promise<SmtpSettings>): Email {
 
     async send(to, { id, subject, text, document }) {
       const { server, from } = readSmtpSettings(await settings());
-      // Split off in a bundle, a CommonJS package has only its default export.
-      const { createTransport } = (await import("nodemailer")).default;
+      const { createTransport } = await import("nodemailer");
+      const domain = /@([\w.-]+)>?\s*$/.exec(from)?.[1] ?? "compset.invalid";
       const waits = {
         dnsTimeout: STEP_MS,
         connectionTimeout: STEP_MS,
@@ -95,13 +97,14 @@ export function smtpEmail(settings: () => Promise<SmtpSettings>): Email {
         subject,
         text,
         // The same at every attempt, so that a mailbox can drop a repeat.
-        messageId: `<${digest}@${/@([\w.-]+)>?\s*$/.exec(from)?.[1] ?? "compset.invalid"}>`,
+        messageId: `<${digest}@${domain}>`,
         headers: { "auto-submitted": "auto-generated" },
         attachments: document && [
           { filename: document.name, content: document.html, contentType: "text/html; charset=utf-8" },
         ],
       };
-      await createTransport({ ...server, ...waits })
+      // Without a name the greeting is `EHLO [127.0.0.1]`, which Google's relay refuses.
+      await createTransport({ ...server, ...waits, name: domain })
         .sendMail(mail)
         .catch((error) => Promise.reject(explain(error, server.host)));
     },

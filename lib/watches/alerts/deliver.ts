@@ -4,6 +4,7 @@ import type { Alert } from "./alert.ts";
 import { ALERT_LIMITS } from "./limits.ts";
 import {
   discordMessage,
+  discordThreadName,
   emailMessage,
   shortWebhookMessage,
   slackMessage,
@@ -15,7 +16,7 @@ import type { HookTarget } from "./targets.ts";
 
 /** Safe to store and show: a reason holds no secret, no path and nothing that the receiver wrote. */
 export type SendResult =
-  | { outcome: "delivered" }
+  | { outcome: "delivered"; note?: string }
   | { outcome: "retry"; reason: string; retryAfterMs?: number }
   | { outcome: "failed"; reason: string };
 
@@ -23,6 +24,8 @@ const mayPass = (status: number): boolean => status >= 500 || [408, 425, 429].in
 
 /** Discord may block a client that does not name itself in this form. */
 const DISCORD_AGENT = "DiscordBot (compset, 1)";
+
+const ONLY_ACCEPTED = "Teams does not say whether it posted the card. If none appears, see the workflow's run history.";
 
 async function postAlert(alert: Alert, target: HookTarget, fetcher: Fetcher, now: number): Promise<FetchResponse> {
   const post = (body: string, headers?: Record<string, string>, url = target.url): Promise<FetchResponse> =>
@@ -44,7 +47,11 @@ async function postAlert(alert: Alert, target: HookTarget, fetcher: Fetcher, now
       // Without this, Discord answers with success even for a message that it then fails to save.
       const url = new URL(target.url);
       url.searchParams.set("wait", "true");
-      return post(JSON.stringify(discordMessage(alert)), { "user-agent": DISCORD_AGENT }, url.href);
+      const postMessage = (message: object) => post(JSON.stringify(message), { "user-agent": DISCORD_AGENT }, url.href);
+      const response = await postMessage(discordMessage(alert));
+      // A forum channel refuses a message that neither names a thread nor starts one.
+      const mayBeForum = response.status === 400 && !url.searchParams.has("thread_id");
+      return mayBeForum ? postMessage({ ...discordMessage(alert), thread_name: discordThreadName(alert) }) : response;
     }
     case "webhook": {
       const postSigned = (body: string) => post(body, signatureHeaders(target.secret, alert.id, body, now));
@@ -65,6 +72,7 @@ export async function deliverAlert(
   try {
     const response = await postAlert(alert, target, fetcher, now);
     const { status } = response;
+    if (status === 202 && target.type === "teams") return { outcome: "delivered", note: ONLY_ACCEPTED };
     if (status < 300) return { outcome: "delivered" };
     const reason = `${new URL(target.url).host} answered ${status}.`;
     if (mayPass(status)) return { outcome: "retry", reason, retryAfterMs: retryAfterMs(response) };
@@ -77,10 +85,10 @@ export async function deliverAlert(
 }
 
 /** The same for an e-mail address. */
-export async function mailAlert(alert: Alert, address: string, email: Email): Promise<SendResult> {
+export async function mailAlert(alert: Alert, address: string, email: Email, isTest = false): Promise<SendResult> {
   try {
     // SNS takes a message for an unconfirmed address without a word, and drops it.
-    await email.invite(address);
+    await email.invite(address, isTest);
     await email.send(address, emailMessage(alert));
     return { outcome: "delivered" };
   } catch (error) {

@@ -148,3 +148,6 @@ export function shortWebhookMessage(alert: Alert): object {
   const short = { ...alert, summary, payload: Object.fromEntries(members), document: undefined };
   return { ...webhookMessage(short), truncated: true };
 }
+
+/** Discord allows 100 characters. */
+export const discordThreadName = (alert: Alert): string => [...chatTitle(alert)].slice(0, 100).join("");

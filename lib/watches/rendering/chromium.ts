@@ -1,7 +1,8 @@
-import { existsSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
+import { pathToFileURL } from "node:url";
 import type { Browser, BrowserType } from "playwright-core";
 import { RENDER_LIMITS } from "./limits.ts";
 
@@ -73,7 +74,13 @@ function installed(): Browsers {
 
 async function fromLayer(): Promise<Browsers> {
   try {
-    return { ...load("playwright-core"), executablePath: await load("@sparticuz/chromium").default.executablePath() };
+    // Lambda does not let `require` load an ES module, and `import` does not look in layers.
+    const packed = await import(pathToFileURL(load.resolve("@sparticuz/chromium")).href);
+    const binary: string = await packed.default.executablePath();
+    // A crash would leave a core file that fills /tmp, and only a shell can forbid those.
+    const executablePath = `${binary}.sh`;
+    writeFileSync(executablePath, `#!/bin/sh\nulimit -c 0\nexec "${binary}" "$@"\n`, { mode: 0o755 });
+    return { ...load("playwright-core"), executablePath };
   } catch (cause) {
     if ((cause as NodeJS.ErrnoException).code !== "MODULE_NOT_FOUND") throw cause;
     throw new NoBrowserError("Compset was deployed without its browser. To add it, run: npm run deploy", { cause });

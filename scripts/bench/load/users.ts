@@ -82,7 +82,8 @@ async function draft(client: Client): Promise<void> {
   const { id, files } = await client.call("POST /v1/drafts", {
     body: { files: [{ name: "hotels.csv", size: body.length }] },
   });
-  await client.transfer(files[0].url, (url) => fetch(url, { method: "PUT", body }));
+  const link = await client.call("POST /v1/upload-links", { body: { key: files[0].key, size: body.length } });
+  await client.transfer(link.url, (url) => fetch(url, { method: "PUT", body }));
   await client.finish(await client.call("POST /v1/drafts/{draft}", { draft: id, body: { files: ["hotels.csv"] } }));
 }
 

@@ -2,6 +2,7 @@ import { rm } from "node:fs/promises";
 import { text } from "node:stream/consumers";
 import { CreateBucketCommand, CreateMultipartUploadCommand, S3Client } from "@aws-sdk/client-s3";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
+import { lambdaCall } from "../../../lib/platform/aws/lambda-call.ts";
 import { s3Store } from "../../../lib/platform/aws/s3-store.ts";
 import { snsEmail } from "../../../lib/platform/aws/sns-email.ts";
 import { sqsQueues } from "../../../lib/platform/aws/sqs-queues.ts";
@@ -72,6 +73,17 @@ describe("replies that only AWS gives", () => {
     expect(new Set(versions)).toEqual(new Set(['"v1"']));
   });
 
+  it.each([
+    ["Sandbox.Timedout", null],
+    ["Runtime.OutOfMemory", null],
+    ["TypeError", { failure: expect.stringContaining("TypeError") }],
+  ])("blames time or memory for %s only if Lambda does", async (errorType, reply) => {
+    await mockService((_, response) => {
+      response.writeHead(200, { "x-amz-function-error": "Unhandled" }).end(JSON.stringify({ errorType }));
+    });
+    expect(await lambdaCall("render")({})).toEqual(reply);
+  });
+
   it("follows S3's pages", async () => {
     const page = (entry: string, key: string, next = "") =>
       `<Result><${entry}><Key>${key}</Key></${entry}><IsTruncated>${next !== ""}</IsTruncated>${next}</Result>`;
@@ -129,5 +141,7 @@ describe("replies that only AWS gives", () => {
       );
     expect(statuses).toEqual(["confirmed", "unconfirmed", "unconfirmed", "unconfirmed"]);
     expect(invited).toEqual(["left", "new"]);
+    for (const address of ["yes", "asked"]) await email.invite(address, true).catch(() => {});
+    expect(invited).toEqual(["left", "new", "asked"]);
   });
 });

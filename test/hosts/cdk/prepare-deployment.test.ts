@@ -15,12 +15,13 @@ afterEach(async () => {
 });
 
 /** Against a Lambda on loopback that reports this quota, or refuses to. */
-async function prepare(args: string, quota: number | null = 1000) {
+async function prepare(args: string, quota: number | null = 1000, region: object = { REGION: "eu-west-1" }) {
   const body = JSON.stringify({ AccountLimit: { UnreservedConcurrentExecutions: quota } });
   const lambda = await site({ "*": { status: quota ? 200 : 403, body } });
   const variables = {
     ENDPOINT_URL: lambda.url,
-    REGION: "eu-west-1",
+    REGION: undefined,
+    ...region,
     ACCESS_KEY_ID: "made-up",
     SECRET_ACCESS_KEY: "made-up",
     PROFILE: undefined,
@@ -31,6 +32,7 @@ async function prepare(args: string, quota: number | null = 1000) {
   return {
     args: await prepareDeployment(args.split(" ").filter(Boolean), (line) => said.push(line)),
     said: said.join("\n"),
+    signature: lambda.requests[0]?.headers.authorization,
   };
 }
 
@@ -57,5 +59,10 @@ it("holds the queues back in an account with little concurrency, for as long as 
   expect((await prepare("", 50)).args).toEqual(["-c", "maxConcurrency=3"]);
   expect((await prepare("", 1000)).args).toEqual([]);
   expect(optionsOf("Compset")).toEqual({});
-  expect(await prepare("", null)).toEqual({ args: [], said: expect.stringContaining("could not be read") });
+  expect(await prepare("", null)).toMatchObject({ args: [], said: expect.stringContaining("could not be read") });
+});
+
+it("asks for the quota in the region that the CDK will deploy to", async () => {
+  expect((await prepare("", 10, { DEFAULT_REGION: "eu-north-1" })).signature).toContain("/eu-north-1/lambda/");
+  expect((await prepare("--region us-west-2", 10)).signature).toContain("/us-west-2/lambda/");
 });

@@ -13,7 +13,7 @@ test("a mail reaches its one recipient whole, with its document, under the same 
   const email = through({ url, from: "Compset <news@example.com>" });
   for (const _ of [1, 2])
     await email.send("desk@example.com", { ...mail, document: { name: "brief.html", html: "<p>Hello</p>" } });
-  expect(received[0]).toMatchObject({ from: "news@example.com", to: ["desk@example.com"] });
+  expect(received[0]).toMatchObject({ greeting: "example.com", from: "news@example.com", to: ["desk@example.com"] });
   expect(received[0].raw).toMatch(/One\r\n\.\r\nTwo.*filename=brief\.html/s);
   expect(received[0].raw).not.toMatch(/^Bcc/m);
   const [first, second] = received.map(({ raw }) => /^Message-ID:\s+(<.+>)/m.exec(raw)[1]);

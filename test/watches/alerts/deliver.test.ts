@@ -176,3 +176,16 @@ test("hooks on one host are told apart, by no more than the end of a long path",
     "slack hooks.test (2, ending wxyz)",
   ]);
 });
+
+test("an alert that Teams only accepts is not passed off as posted", async () => {
+  const { delivery } = await send({ type: "teams", url }, {}, () => ({ status: 202 }));
+  expect(delivery).toEqual({ outcome: "delivered", note: expect.stringContaining("run history") });
+});
+
+test("an alert starts a post in a Discord forum, unless the hook names a thread", async () => {
+  const forum = ({ body }) => ({ status: JSON.parse(body).thread_name?.length <= 100 ? 200 : 400 });
+  const started = await send({ type: "discord", url }, { title: "long ".repeat(50) }, forum);
+  expect([started.delivery.outcome, started.requests.length]).toEqual(["delivered", 2]);
+  const named = await send({ type: "discord", url: `${url}?thread_id=1` }, {}, forum);
+  expect([named.delivery.outcome, named.requests.length]).toEqual(["failed", 1]);
+});

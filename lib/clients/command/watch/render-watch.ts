@@ -23,8 +23,8 @@ export function outcomeOf({ state, error, activity, counts, siteStates, alerts }
   ].join("; ");
 }
 
-export function renderDelivery({ label, state, attempts, reason, digestAt }: AlertDelivery): string {
-  if (state === "delivered") return `Alert delivered to ${label}.`;
+export function renderDelivery({ label, state, attempts, reason, note, digestAt }: AlertDelivery): string {
+  if (state === "delivered") return note ? `Alert accepted by ${label}. ${note}` : `Alert delivered to ${label}.`;
   if (attempts === 0 && digestAt)
     return `The news waits for the digest to ${label}, due at ${when(digestAt)} while the service runs.`;
   if (attempts === 0) return `Alert to ${label} is on its way.`;

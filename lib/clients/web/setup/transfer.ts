@@ -6,6 +6,7 @@ import { pause } from "../../api-client/client.ts";
 import { followUpload } from "../../api-client/follow-upload.ts";
 import type { BodyOf } from "../../api-client/operations.ts";
 import { ServiceError } from "../../api-client/service-error.ts";
+import { linkRenewer, type UploadLink } from "../../api-client/upload-links.ts";
 import { client } from "../client.ts";
 import { POLL_MS } from "../parts/queries.ts";
 import { sizeText } from "../words.ts";
@@ -64,7 +65,8 @@ async function put(url: string, { name, content }: Named, onSent: (bytes: number
 
 const warnOfLeaving = (event: Event): void => event.preventDefault();
 
-async function putAll(files: Named[], urls: string[], onStep: OnStep): Promise<void> {
+async function putAll(files: Named[], links: UploadLink[], onStep: OnStep): Promise<void> {
+  const urlOf = linkRenewer(client);
   const total = files.reduce((sum, { content }) => sum + content.size, 0);
   let done = 0;
   addEventListener("beforeunload", warnOfLeaving);
@@ -72,7 +74,9 @@ async function putAll(files: Named[], urls: string[], onStep: OnStep): Promise<v
     for (const [at, file] of files.entries()) {
       const text = `Sending ${file.name} (${sizeText(file.content.size)})…`;
       onStep({ text, value: done / total });
-      await put(urls[at], file, (sent) => onStep({ text, value: (done + sent) / total }));
+      await put(await urlOf(links[at], file.content.size), file, (sent) =>
+        onStep({ text, value: (done + sent) / total }),
+      );
       done += file.content.size;
     }
   } finally {
@@ -81,7 +85,6 @@ async function putAll(files: Named[], urls: string[], onStep: OnStep): Promise<v
 }
 
 const asNamed = (file: File): Named => ({ name: file.name, content: file });
-const urlsOf = (files: { url: string }[]): string[] => files.map(({ url }) => url);
 
 async function draftOf(job: Job, onStep: OnStep): Promise<Draft> {
   return (await client.finish<Draft>(job, (value) => onStep({ text: "Looking through your files…", value }))).result;
@@ -90,7 +93,7 @@ async function draftOf(job: Job, onStep: OnStep): Promise<Draft> {
 export async function draftFiles(files: File[], encoding: Encoding | undefined, onStep: OnStep): Promise<Draft> {
   const named = files.map(asNamed);
   const draft = await client.call("POST /v1/drafts", { body: { files: named.map(announced) } });
-  await putAll(named, urlsOf(draft.files), onStep);
+  await putAll(named, draft.files, onStep);
   const body = { files: files.map(({ name }) => name), encoding };
   return draftOf(await client.call("POST /v1/drafts/{draft}", { draft: draft.id, body }), onStep);
 }
@@ -118,7 +121,7 @@ export async function uploadMarket(
   const body = { marketFile: announced(marketFile), files: files.map(announced), ...rest };
   const upload = await client.call("POST /v1/markets/{market}/uploads", { market, body });
   onBegun(upload.id);
-  await putAll([...files, marketFile], urlsOf([...upload.files, upload.marketFile]), onStep);
+  await putAll([...files, marketFile], [...upload.files, upload.marketFile], onStep);
   await untilServed(market, upload.id, onStep);
 }
 
@@ -133,6 +136,6 @@ export async function addReviews({ market, files, ...rest }: AddedReviews, onSte
   const named = files.map(asNamed);
   const body = { files: named.map(announced), ...rest };
   const upload = await client.call("POST /v1/markets/{market}/reviews", { market, body });
-  await putAll(named, urlsOf(upload.files), onStep);
+  await putAll(named, upload.files, onStep);
   await untilServed(market, upload.id, onStep);
 }

@@ -222,11 +222,11 @@ const DELIVERIES = {
 export function Deliveries({ alerts }: { alerts: AlertDelivery[] }) {
   return (
     <ul className="rows">
-      {alerts.map(({ target, label, state, reason, attempts, digestAt }) => (
+      {alerts.map(({ target, label, state, reason, note, attempts, digestAt }) => (
         <li key={target}>
           <div>
             {capital(label)}
-            {state !== "delivered" && <small>{reason}</small>}
+            <small>{state === "delivered" ? note : reason}</small>
           </div>
           {digestAt && attempts === 0 ? `In the digest of ${timeText(digestAt)}` : DELIVERIES[state]}
         </li>

@@ -73,6 +73,7 @@ const deliverySchema = z.object({
   state: z.enum(["pending", "delivered", "failed"]),
   attempts: z.number(),
   reason: z.string().optional().describe("Why the last attempt failed"),
+  note: z.string().optional().describe("Present if the receiver only accepted it, and may yet drop it"),
   digestAt: z.string().optional().describe("When the digest that carries it is due"),
 });
 

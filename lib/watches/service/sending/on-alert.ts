@@ -58,7 +58,8 @@ export const onAlert: Consumer<OwedAlert> = async (message, platform, { messageI
       const asked = Math.ceil((delivery.retryAfterMs ?? 0) / 1000);
       return retryLater(platform, owed, Math.min(Math.max(pause, asked), LONGEST_RETRY_SECONDS));
     }
-    await subject.show({ attempts: owed.attempt, reason, state: reason ? "failed" : "delivered" });
+    const note = delivery.outcome === "delivered" ? delivery.note : undefined;
+    await subject.show({ attempts: owed.attempt, reason, note, state: reason ? "failed" : "delivered" });
     if (reason) log.write("error", "An alert failed", { watch: owed.watch.name, run: owed.run, reason });
     log.count(reason ? "AlertsFailed" : "AlertsDelivered");
   }

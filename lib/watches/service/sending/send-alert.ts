@@ -18,11 +18,16 @@ export function emailObstacle(platform: Platform, address: string): Promise<stri
 }
 
 /** One attempt. */
-export function sendAlert(platform: Platform, alert: Alert, target: AlertTarget): Promise<SendResult> {
+export function sendAlert(
+  platform: Platform,
+  alert: Alert,
+  target: AlertTarget,
+  { isTest = false } = {},
+): Promise<SendResult> {
   const { network, email, clock } = platform;
   if (target.type !== "email")
     return withFetcher(network, (fetcher) => deliverAlert(alert, target, fetcher, clock.now()));
-  return mailAlert(alert, target.address, email).catch((error) => ({
+  return mailAlert(alert, target.address, email, isTest).catch((error) => ({
     outcome: "retry",
     reason: carrierFault(platform, error),
   }));
