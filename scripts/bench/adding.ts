@@ -10,6 +10,7 @@ import { openMarket } from "../../lib/markets/engine/index.ts";
 import { assembleMarket } from "../../lib/markets/indexing/assemble.ts";
 import { readMarketFile } from "../../lib/markets/indexing/local.ts";
 import { minePart } from "../../lib/markets/indexing/mine-part.ts";
+import type { MinedPart } from "../../lib/markets/indexing/parts.ts";
 import { prepareMarket } from "../../lib/markets/indexing/prepare.ts";
 import type { MarketDefinition } from "../../lib/markets/market-file/definition.ts";
 import { fileSource } from "../../lib/markets/tables/index.ts";
@@ -24,7 +25,7 @@ const program = new Command("npm run bench:adding --")
 
 const folder = await mkdtemp(join(tmpdir(), "compset-adding-"));
 const open = (name: string) => ({ ...fileSource(join(folder, name), name), size: statSync(join(folder, name)).size });
-const mined: Uint8Array[] = [];
+const mined: MinedPart[] = [];
 
 function cpuSeconds(): number {
   const { user, system } = process.cpuUsage();
@@ -42,7 +43,7 @@ async function build(title: string, define: () => Promise<MarketDefinition>, ear
   times.push(cpuSeconds());
   const { index, history, report } = await assembleMarket(plan, mined);
   let bytes = index.length;
-  for (const [, file] of history?.() ?? []) bytes += file.length;
+  for await (const [, file] of history?.() ?? []) bytes += file.length;
   times.push(cpuSeconds());
   const stages = ["reading", "mining", "indexing"].map(
     (stage, at) => `${stage} ${(times[at + 1] - times[at]).toFixed(1)} s`,

@@ -38,7 +38,7 @@ async function shuffledDates(local: LocalMarket, shuffles: number) {
   const { items } = build();
   const busy = [...items.rowsById].filter((row) => items.reviews(row) >= BUSY);
   async function shareWithShift(): Promise<number> {
-    const files = new Map(reviews?.history());
+    const files = new Map(reviews?.opinionFiles());
     const history = await openStoredHistory(items, async (name) => files.get(name) as Uint8Array);
     const found = await Promise.all(busy.map((row) => findShifts(history, [row])));
     return found.filter((shifts) => shifts.length > 0).length / busy.length;

@@ -55,6 +55,7 @@ export const opinionsQuery = comparisonQuery.extend({
 export const sentencesQuery = z.object({
   ...subject,
   feature: text.optional().describe("An opinion feature"),
+  theme: text.optional().describe("A theme's id or name. There is one sentence from each review that has it"),
   polarity: sentenceSchema.shape.polarity.optional(),
   ...reviews,
   q: z

@@ -64,7 +64,7 @@ export const MARKET_FUNCTIONS = {
     memoryMb: 3008,
     timeoutSeconds: 900,
     concurrency: 5,
-    access: { records: MARKET_RECORD, data: MARKET_FILES, send: ["uploads"] },
+    access: { records: { ...MARKET_RECORD, get: ["markets", "market#*"] }, data: MARKET_FILES, send: ["uploads"] },
   },
   jobs: {
     description: "Runs drafts, fetches of reviews, exports, briefs and comparisons, a step at a time",

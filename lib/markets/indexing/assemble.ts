@@ -6,6 +6,7 @@ import { Findings } from "./findings.ts";
 import { MAX_LISTED, MAX_NEEDS_SHOWN } from "./limits.ts";
 import { marketInput } from "./market-input.ts";
 import { MinedReviews } from "./mined-reviews.ts";
+import type { MinedPart } from "./parts.ts";
 import { openPlan } from "./plan.ts";
 import { reviewFactors } from "./review-factors.ts";
 import { selfCheck } from "./self-check.ts";
@@ -25,7 +26,7 @@ function noteFacts({ features, unneededFeatures, unmetNeeds, dropped }: MarketFa
 /** The last stage. The mined parts may come in any order, and more than once. */
 export async function assembleMarket(
   planBytes: Uint8Array,
-  minedParts: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+  minedParts: AsyncIterable<MinedPart> | Iterable<MinedPart>,
 ): Promise<AssembledMarket> {
   const plan = openPlan(planBytes);
   const findings = new Findings(plan.findings);
@@ -58,7 +59,7 @@ export async function assembleMarket(
     enoughReviews: mined && market.hasSegments ? agreementOfHalves(plan, mined, facts.segments) : undefined,
     selfCheck: check,
   };
-  return { index, history: mined && (() => mined.history()), report };
+  return { index, history: mined && ((earlier) => mined.history(earlier)), report };
 }
 
 /** Keeps the report small enough to be stored with the market's status. */

@@ -10,6 +10,7 @@ import { findFiles } from "../market-file/local-files.ts";
 import { fileSource } from "../tables/index.ts";
 import { assembleMarket } from "./assemble.ts";
 import { minePart } from "./mine-part.ts";
+import type { MinedPart } from "./parts.ts";
 import { prepareMarket } from "./prepare.ts";
 import type { AssembledMarket, PreparedMarket } from "./types.ts";
 
@@ -27,7 +28,7 @@ export async function readMarketFile(path: string): Promise<LocalMarket> {
 export async function mineMarket({
   definition,
   folder,
-}: LocalMarket): Promise<Pick<PreparedMarket, "plan"> & { mined: Uint8Array[] }> {
+}: LocalMarket): Promise<Pick<PreparedMarket, "plan"> & { mined: MinedPart[] }> {
   const parts: Uint8Array[] = [];
   const { plan, minerSetup } = await prepareMarket({
     definition: await withFilesListed(definition, (pattern) => findFiles(pattern, folder)),
@@ -45,8 +46,10 @@ export async function mineMarket({
       parts[number] = bytes;
     },
   });
-  for (const [number, part] of parts.entries()) parts[number] = await minePart(minerSetup, part, languageModel);
-  return { plan, mined: parts };
+  const mined: MinedPart[] = [];
+  for (let part = parts.shift(); part; part = parts.shift())
+    mined.push(await minePart(minerSetup, part, languageModel));
+  return { plan, mined };
 }
 
 /** Runs all three stages in this process. `openMarket(index)` then answers questions. */

@@ -1,15 +1,15 @@
 import type { LanguageModel } from "../../core/language-model.ts";
-import { type Clause, encodeText } from "../reviews/encoding/clauses.ts";
+import { type Clause, encodePhrase, encodeText } from "../reviews/encoding/clauses.ts";
 import { createMiner, type MinedReview, type Review } from "../reviews/index.ts";
+import { WHOLE_VERDICT } from "../reviews/miner.ts";
 import { textsOf } from "../reviews/review-text.ts";
 import { Growing } from "./growing.ts";
 import { MAX_EXAMPLES } from "./limits.ts";
-import { type MinedHeader, OUTCOMES, type Outcome, openPart, openSetup, packMined } from "./parts.ts";
+import { type MinedHeader, type MinedPart, OUTCOMES, type Outcome, openPart, openSetup, packMined } from "./parts.ts";
 import { WordWriter } from "./review-words.ts";
 import { SentenceWriter } from "./sentence-writer.ts";
+import { RemarkWriter, SIGNS } from "./themes/remark-writer.ts";
 import { shorten } from "./wording.ts";
-
-const SIGNS = { positive: 1, negative: -1, neutral: 0 };
 
 function outcomeOf({ needs }: MinedReview, text: string): Outcome {
   if (text === "") return "empty-reviews";
@@ -41,7 +41,7 @@ export async function minePart(
   partBytes: Uint8Array,
   model: LanguageModel,
   store?: EncodingStore,
-): Promise<Uint8Array> {
+): Promise<MinedPart<Uint8Array>> {
   const { spec, files } = openSetup(minerSetup);
   const part = openPart(partBytes, { files });
   const { number, first, rows, titles, texts, liked, disliked, ratings } = part;
@@ -55,6 +55,7 @@ export async function minePart(
   const encoded = await encodeAll(reviews, model, store);
   const miner = await createMiner(spec, model);
   const sentences = new SentenceWriter();
+  const remarks = new RemarkWriter((await encodePhrase(model, WHOLE_VERDICT)).topic);
   const words = new WordWriter();
   const outcomes = new Uint8Array(rows.length);
   const starts = new Uint32Array(rows.length + 1);
@@ -74,7 +75,7 @@ export async function minePart(
     const opinions = review.needs.map((need) => review.opinions.find((found) => found.need === need));
     for (const need of review.needs) needs.push(need);
     for (const opinion of opinions) signs.push(SIGNS[opinion?.polarity ?? "neutral"]);
-    sentences.add(review.language, opinions, [titles[at], text, liked[at], disliked[at]]);
+    remarks.add(review.remarks, sentences.add(review.language, opinions, [titles[at], text, liked[at], disliked[at]]));
     words.add([titles[at], text, liked[at], disliked[at]].filter(Boolean));
     starts[at + 1] = needs.length;
   }
@@ -84,7 +85,8 @@ export async function minePart(
     needs: needs.finish(),
     signs: signs.finish(),
     ...sentences.finish(),
+    ...remarks.finish(),
     ...words.finish(),
   };
-  return packMined({ number, first, examples }, arrays);
+  return { mentions: packMined({ number, first, examples }, arrays), vectors: remarks.vectors() };
 }

@@ -1,15 +1,21 @@
 import { CorruptDataError } from "../../core/errors.ts";
 import { NO_ITEM, SegmentTally } from "../engine/tally.ts";
 import { unpackLanguage } from "../insights/history-files.ts";
+import { packThemes, type StoredTheme } from "../insights/themes/theme-files.ts";
+import { READER_ID } from "../reviews/encoding/packed-clauses.ts";
 import { needsOf, type SpokenNeed } from "../reviews/spec.ts";
+import { type FoundTheme, findThemes } from "../reviews/themes/find-themes.ts";
 import { CUSTOMER, SECOND_HALF } from "./distinct-reviews.ts";
 import type { Findings } from "./findings.ts";
 import { NeedSets } from "./need-sets.ts";
-import { type MinedArrays, type MinedHeader, OUTCOMES, openMined } from "./parts.ts";
+import { type MinedPart, type OpenPart, OUTCOMES, openMined } from "./parts.ts";
 import type { Plan } from "./plan.ts";
 import type { MarketReport } from "./report.ts";
 import { ReviewWords } from "./review-words.ts";
-import { type HistoryFile, opinionNames, writeHistory } from "./write-history.ts";
+import { openVectors } from "./themes/remark-writer.ts";
+import { sampleWordings } from "./themes/wordings.ts";
+import { writeRemarks } from "./themes/write-remarks.ts";
+import { type HistoryFile, opinionNames, type PlannedReviews, writeHistory } from "./write-history.ts";
 
 /** For one opinion feature, a count for each item. */
 export interface OpinionCounts {
@@ -29,9 +35,6 @@ export interface Selection {
   half: number;
   items: readonly number[];
 }
-
-type PlannedReviews = NonNullable<Plan["reviews"]>;
-type KeptPart = MinedArrays & Pick<MinedHeader, "first" | "examples">;
 
 /**
  * A tally uses a review's item only for its values of the categorical features that always apply. Letting one item
@@ -59,7 +62,7 @@ export class MinedReviews {
   readonly #reviews: PlannedReviews;
   readonly #needs: SpokenNeed[];
   readonly #opinions: string[];
-  readonly #parts: KeptPart[] = [];
+  readonly #parts: OpenPart[] = [];
 
   constructor(plan: Plan, reviews: PlannedReviews) {
     this.#plan = plan;
@@ -68,10 +71,11 @@ export class MinedReviews {
     this.#opinions = opinionNames(plan.spec);
   }
 
-  async gather(minedParts: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): Promise<this> {
-    for await (const bytes of minedParts) {
-      const { header, sections } = openMined(bytes);
-      this.#parts[header.number] = { first: header.first, examples: header.examples, ...sections };
+  async gather(minedParts: AsyncIterable<MinedPart> | Iterable<MinedPart>): Promise<this> {
+    for await (const { mentions, vectors } of minedParts) {
+      const { header, sections } = openMined(mentions);
+      const fetch = async () => openVectors(typeof vectors === "function" ? await vectors() : vectors);
+      this.#parts[header.number] = { first: header.first, examples: header.examples, vectors: fetch, ...sections };
     }
     const found = this.#parts.filter(Boolean).length;
     if (found !== this.#reviews.parts || this.#parts.length !== found) {
@@ -154,7 +158,17 @@ export class MinedReviews {
     return new ReviewWords(this.#parts, this.#reviews.perReview.items, this.#plan.ids.length);
   }
 
-  history(): Iterable<HistoryFile> {
-    return writeHistory(this.#plan.spec, this.#reviews, this.#parts);
+  /** The files of the reviews' history, with their themes. Those of `earlier` keep their identity. */
+  async *history(earlier?: readonly FoundTheme[]): AsyncGenerator<HistoryFile> {
+    const found = findThemes(await sampleWordings(this.#reviews, this.#parts, this.#needs), earlier);
+    const themes = found.themes.map(({ centre, ...theme }) => theme);
+    yield ["themes", packThemes(found.themes, READER_ID)];
+    yield* writeRemarks(this.#reviews, this.#parts, found);
+    yield* this.opinionFiles(themes);
+  }
+
+  /** Without `themes`, these files are a whole history that has no remarks. */
+  opinionFiles(themes?: StoredTheme[]): Iterable<HistoryFile> {
+    return writeHistory(this.#plan.spec, this.#reviews, this.#parts, themes);
   }
 }

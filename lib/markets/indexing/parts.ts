@@ -4,6 +4,7 @@ import type { ReviewSpec } from "../reviews/index.ts";
 import { type RatingScale, shareOf } from "./ratings.ts";
 import type { Example } from "./report.ts";
 import type { WordArrays } from "./review-words.ts";
+import type { RemarkArrays } from "./themes/remark-writer.ts";
 
 /* What goes to the miners, and what comes back. */
 
@@ -53,6 +54,7 @@ export interface MinedHeader {
 
 /** The `lines` and `clarities` of its sentences have an entry for each mention. */
 export type MinedArrays = SentenceShard &
+  RemarkArrays &
   WordArrays & {
     /** For each review, a position in OUTCOMES. */
     outcomes: Uint8Array;
@@ -64,9 +66,17 @@ export type MinedArrays = SentenceShard &
     signs: Int16Array;
   };
 
+/** A part's vectors are many times the size of the rest, so the last stage fetches them a part at a time. */
+export interface MinedPart<Vectors = Uint8Array | (() => Promise<Uint8Array>)> {
+  mentions: Uint8Array;
+  vectors: Vectors;
+}
+
+export type OpenPart = MinedArrays & Pick<MinedHeader, "first" | "examples"> & { vectors(): Promise<Uint8Array> };
+
 const SETUP = { kind: "miner setup", version: 1 };
 const PART = { kind: "part of the reviews", version: 1 };
-const MINED = { kind: "mined part", version: 3 };
+const MINED = { kind: "mined part", version: 4 };
 
 export const packSetup = (setup: MinerSetup): Uint8Array => packSnapshot(SETUP, setup);
 export const openSetup = (bytes: Uint8Array): MinerSetup => openSnapshot<MinerSetup>(SETUP, bytes).header;

@@ -17,9 +17,9 @@ export class SentenceWriter {
 
   /**
    * `opinions` has an entry for each of the review's mentions, which is empty if that is not of an opinion feature.
-   * Their sentences come first, and then the rest of what was `written`, so that a search finds that too.
+   * Their sentences come first, and then the rest of what was `written`, so that a search finds that too. It returns the lines.
    */
-  add(language: string, opinions: readonly (Opinion | undefined)[], written: readonly string[]): void {
+  add(language: string, opinions: readonly (Opinion | undefined)[], written: readonly string[]): string[] {
     const sentences: string[] = [];
     for (const opinion of opinions) {
       const sentence = opinion?.sentence.replaceAll("\n", " ");
@@ -32,10 +32,12 @@ export class SentenceWriter {
       .filter((sentence) => !sentences.includes(sentence));
     this.#languages.push(packLanguage(language));
     this.#textStarts.push(this.#length);
-    const text = [...sentences, ...new Set(rest)].join("\n");
+    const lines = [...sentences, ...new Set(rest)];
+    const text = lines.join("\n");
     const mostBytes = this.#length + 3 * text.length;
     if (mostBytes > this.#text.length) this.#text = Buffer.concat([this.#text], 2 * mostBytes);
     this.#length += this.#text.write(text, this.#length);
+    return lines;
   }
 
   finish(): SentenceShard {

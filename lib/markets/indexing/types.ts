@@ -1,5 +1,6 @@
 import type { MarketDefinition } from "../market-file/definition.ts";
 import type { FileEntry } from "../market-file/files.ts";
+import type { FoundTheme } from "../reviews/themes/find-themes.ts";
 import type { TableSource } from "../tables/index.ts";
 import type { MarketReport } from "./report.ts";
 import type { HistoryFile } from "./write-history.ts";
@@ -49,7 +50,7 @@ export interface PreparedMarket {
 
 export interface AssembledMarket {
   index: Uint8Array;
-  /** Makes the files of the reviews' history. A market without reviews has none. */
-  history?(): Iterable<HistoryFile>;
+  /** Makes the files of the reviews' history, in which the `earlier` themes go on. A market without reviews has none. */
+  history?(earlier?: readonly FoundTheme[]): AsyncIterable<HistoryFile>;
   report: MarketReport;
 }

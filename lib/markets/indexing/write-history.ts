@@ -22,7 +22,7 @@ import type { Plan, ReviewDetails } from "./plan.ts";
 
 export type HistoryFile = [name: HistoryFileName, bytes: Uint8Array];
 
-type PlannedReviews = NonNullable<Plan["reviews"]>;
+export type PlannedReviews = NonNullable<Plan["reviews"]>;
 type Part = MinedArrays & { first: number };
 
 const NO_DETAILS: ReviewDetails = { attributes: [], marks: [] };
@@ -41,6 +41,20 @@ function reviewsByItem({ perReview, counts }: PlannedReviews): { starts: Uint32A
     if (perReview.items[position] !== NO_ITEM) positions[next[perReview.items[position]]++] = position;
   }
   return { starts, positions };
+}
+
+/** The items of one shard, from the row `first` on, and their reviews. */
+export interface ShardPlan extends Pick<ReviewShard, "reviewStarts" | "positions"> {
+  first: number;
+}
+
+export function* shardsOf(planned: PlannedReviews): Generator<ShardPlan> {
+  const { starts, positions } = reviewsByItem(planned);
+  for (let first = 0, end = 1; first < planned.counts.length; first = end++) {
+    while (end < planned.counts.length && starts[end + 1] - starts[first] <= REVIEWS_IN_A_SHARD) end++;
+    const reviewStarts = starts.subarray(first, end + 1).map((start) => start - starts[first]);
+    yield { first, reviewStarts, positions: positions.subarray(starts[first], starts[end]) };
+  }
 }
 
 /** Gathers the reviews at these positions. `topicOf` gives each need's topic, or -1. */
@@ -128,16 +142,15 @@ export function* writeHistory(
   spec: ReviewSpec,
   planned: PlannedReviews,
   parts: readonly Part[],
+  themes: History["themes"],
 ): Generator<HistoryFile> {
   const topics = opinionNames(spec);
   const topicOf = needsOf(spec).map(({ feature }) => topics.indexOf(feature));
-  const { starts, positions } = reviewsByItem(planned);
   const whole: Timeline = new Map();
   const firstRows: number[] = [];
-  for (let first = 0, end = 1; first < planned.counts.length; first = end++) {
-    while (end < planned.counts.length && starts[end + 1] - starts[first] <= REVIEWS_IN_A_SHARD) end++;
-    const { reviews, sentences } = gatherShard(planned, parts, topicOf, positions.subarray(starts[first], starts[end]));
-    const shard = { reviewStarts: starts.subarray(first, end + 1).map((start) => start - starts[first]), ...reviews };
+  for (const { first, reviewStarts, positions } of shardsOf(planned)) {
+    const { reviews, sentences } = gatherShard(planned, parts, topicOf, positions);
+    const shard = { reviewStarts, ...reviews };
     for (let review = 0; review < shard.days.length; review++) {
       if (!shard.copies[review]) countReview(whole, topics.length, shard, review);
     }
@@ -148,6 +161,7 @@ export function* writeHistory(
   const { ratingScale: scale, details: { attributes, marks } = NO_DETAILS } = planned;
   const summary = {
     topics,
+    themes,
     scale,
     markScales: Object.fromEntries(marks.map((mark) => [mark.name, mark.scale])),
     attributes: attributes.map(({ name, values }) => ({ name, values })),

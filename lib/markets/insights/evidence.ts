@@ -59,6 +59,7 @@ export function historyFromEvidence(
     whole: async () => undefined,
     countsBy: async () => new Map(),
     ratings: async () => new Map(),
+    eachRemarked: async () => {},
     search: async (rows, span, test) =>
       oncePerSentence(await history.said(rows, { span })).filter(({ text }) => test(text)),
     async timeline(rows) {

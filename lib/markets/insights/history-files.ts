@@ -2,6 +2,7 @@ import { openSnapshot, packSnapshot } from "../../core/snapshot.ts";
 import { type Counts, noCounts, noRatings, type Ratings, type Timeline } from "./counts.ts";
 import type { History, StarScale } from "./history.ts";
 import { monthOfDay, UNDATED } from "./periods.ts";
+import type { ThemeFileName } from "./themes/theme-files.ts";
 
 /*
  * Beside its index, a version has a summary, and its items in shards of neighbouring rows. A shard is two files, so that
@@ -11,9 +12,10 @@ import { monthOfDay, UNDATED } from "./periods.ts";
  *   sentences/N           the same reviews (language, sentences) ─▶ the same opinions (which sentence, how clear)
  */
 
-export type HistoryFileName = "history/summary" | `${"history" | "sentences"}/${number}`;
+export type HistoryFileName = "history/summary" | `${"history" | "sentences"}/${number}` | ThemeFileName;
 
-export interface Summary extends Pick<History, "topics" | "gaps" | "attributes" | "markScales" | "roughYears"> {
+export interface Summary
+  extends Pick<History, "topics" | "themes" | "gaps" | "attributes" | "markScales" | "roughYears"> {
   scale?: StarScale;
   /** The first row of each shard. */
   firstRows: number[];

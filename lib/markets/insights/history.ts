@@ -1,5 +1,6 @@
 import type { Counts, Timeline } from "./counts.ts";
 import type { Span } from "./periods.ts";
+import type { RemarkShard, StoredTheme } from "./themes/theme-files.ts";
 
 export interface StarScale {
   low: number;
@@ -44,10 +45,27 @@ export interface Attribute {
 /** The reviews that have one of these values. Both are positions. */
 export type Condition = [attribute: number, values: number[]];
 
+/** One review, with the shard of remarks that it is in. */
+export interface Remarked {
+  review: number;
+  remarks: RemarkShard;
+  month: number;
+  /** NaN for none. */
+  rating: number;
+  /** How many topics it faults. */
+  faults(): number;
+  /** The vector of each of its remarks in turn, if they were asked for. */
+  meanings?: Uint8Array;
+  /** The sentence of one of its remarks, by default under the topic that this sentence shows. */
+  said(remark: number, topic?: number): Said;
+}
+
 /** What the reviews of one version of a market say, and when. A review that several of `rows` share counts once. */
 export interface History {
   /** The opinion features. */
   topics: string[];
+  /** Releases before 0.3.0 kept no remarks, and so have none. */
+  themes?: StoredTheme[];
   scale?: StarScale;
   /** The reviewers' own marks, in the order of `Counts.marks`. */
   markScales: Record<string, StarScale>;
@@ -71,4 +89,11 @@ export interface History {
   said(rows: readonly number[], filter?: SaidFilter): Promise<Said[]>;
   /** Up to as many of the sentences that pass the test, each once, with a topic or without. */
   search(rows: readonly number[], span: Span, test: (text: string) => boolean): Promise<Said[]>;
+  /** Calls `visit` for each review. `reading` names the larger files that it needs; "meanings" brings both. */
+  eachRemarked(
+    rows: readonly number[],
+    span: Span,
+    visit: (review: Remarked) => void,
+    reading?: "sentences" | "meanings",
+  ): Promise<void>;
 }

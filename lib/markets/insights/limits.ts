@@ -15,3 +15,15 @@ export const MAX_SHIFTS_WITH_WORDS = 20;
 
 /** @limit Values of an attribute, the commonest first, that one answer lists or is split by. */
 export const MAX_SPLITS = 50;
+
+/** @limit Themes of one side of a topic, the commonest first, that one answer lists. */
+export const MAX_THEMES_LISTED = 20;
+
+/** @limit Distinct wordings of complaint from which a market's themes are found; all are then counted. */
+export const MAX_WORDINGS = 24_000;
+
+/** @limit Themes of a market that are renamed, merged or hidden. */
+export const MAX_THEME_EDITS = 600;
+
+/** @limit Reviews of one item, the newest, that a search by meaning covers; the rest are searched by words. */
+export const MAX_REVIEWS_SEARCHED_BY_MEANING = 50_000;

@@ -2,7 +2,7 @@ import { counted } from "../../core/wording.ts";
 import { byCodeUnit } from "../engine/columns/strings.ts";
 import { attributeNamed, concentrations } from "./attributes.ts";
 import { type Comparison, type ComparisonQuestion, compare, wholeSpan } from "./comparison.ts";
-import { type Counts, countsIn, markOf, spanOf } from "./counts.ts";
+import { countsIn, markOf, spanOf } from "./counts.ts";
 import { countRows, meanOf, totalsOf } from "./figures.ts";
 import type { Said } from "./history.ts";
 import { MAX_SPLITS } from "./limits.ts";
@@ -12,7 +12,8 @@ import { clearest } from "./quotes.ts";
 import type { Mark, Opinions, Standing, Topic } from "./schemas.ts";
 import { limitNotes, sentenceOf } from "./sentences.ts";
 import type { Source } from "./subject.ts";
-import { compareAll, compareMeans, FEWEST } from "./verdicts.ts";
+import { themesOf } from "./themes/themes.ts";
+import { compareAll, compareMeans, costOf } from "./verdicts.ts";
 import { shareText } from "./wording.ts";
 
 /** With fewer reviews than this, an answer says that it is thin. */
@@ -21,15 +22,6 @@ export const ENOUGH_REVIEWS = 30;
 const MOSTLY_READ = 0.9;
 const PHRASES = 5;
 const QUOTES = 3;
-
-/** What the reviews that fault the topic fall short of the written ones with no complaint, spread over all the ratings. */
-function costOf({ rated, readRatings, topics }: Counts, topic: number): number | undefined {
-  const content = topics.reduce((left, { blamed }) => left - blamed, readRatings.rated);
-  const contentStars = topics.reduce((left, { blamedStars }) => left - blamedStars, readRatings.stars);
-  const { negative, blamed, blamedStars } = topics[topic];
-  if (negative < FEWEST || blamed === 0 || Math.round(content) < FEWEST) return undefined;
-  return Math.max(0, ((blamed * contentStars) / content - blamedStars) / rated);
-}
 
 function sidesOf(source: Comparison, said: readonly Said[]): (topic: number, sign: number) => Topic["praise"] {
   const sides = source.history.topics.flatMap((_, topic) =>
@@ -80,13 +72,14 @@ async function standingOf(comparison: Comparison, { isPart = false } = {}): Prom
   const { history, subject, rivals, span } = comparison;
   const { topics, scale, markScales } = history;
   const before = previousSpan(comparison);
-  const [own, theirs, earlier, whole, said, gathered] = await Promise.all([
+  const [own, theirs, earlier, whole, said, gathered, themes] = await Promise.all([
     countRows(history, subject.rows, span),
     countRows(history, rivals.rows, span),
     before && countRows(history, subject.rows, before),
     isPart ? undefined : history.whole(),
     history.said(subject.rows, { span }),
     isPart ? [] : concentrations(history, subject.rows, span),
+    themesOf(comparison),
   ]);
   const all = whole && countsIn(whole, span, topics.length);
   const judged = [theirs, all, earlier].map((other) => other && { other, ...compareAll(history, own, other) });
@@ -103,11 +96,12 @@ async function standingOf(comparison: Comparison, { isPart = false } = {}): Prom
       positive,
       negative,
       share: mentions > 0 ? positive / mentions : undefined,
-      cost: costOf(own, topic),
+      cost: costOf(own, own.topics[topic]),
       ...against((one) => one.topics[topic]),
       concentration: gathered[topic],
       praise: side(topic, 1),
       complaints: side(topic, -1),
+      themes: themes.filter(({ feature }) => feature === topics[topic]),
     }),
   );
   return {
@@ -116,6 +110,7 @@ async function standingOf(comparison: Comparison, { isPart = false } = {}): Prom
       ...against(({ other }) => ({ ...totalsOf(other, scale), ...compareMeans(own, other, scale) })),
     },
     topics: described.sort((a, b) => b.mentions - a.mentions),
+    otherThemes: themes.filter(({ feature }) => feature === undefined),
     marks: Object.keys(markScales).map(
       (feature, mark): Mark => ({
         feature,

@@ -75,6 +75,12 @@ export const sentenceSchema = z
   })
   .meta({ id: "Sentence" });
 
+const themeNameSchema = z.object({
+  id: z.string().describe("It stays the same when reviews are added"),
+  name: z.string().describe("In a reviewer's words, unless it was renamed"),
+  polarity: z.enum(["positive", "negative"]),
+});
+
 export const shiftSchema = z
   .object({
     feature: z.string().describe("An opinion feature, a mark, or `rating` for the stars"),
@@ -90,6 +96,10 @@ export const shiftSchema = z
     before: spanSchema.extend({ count: count.describe("The ratings, mentions or reviews behind the level") }),
     after: spanSchema.extend({ count }),
     words: z.array(phraseSchema).describe("What came with it: in complaints if it got worse, and otherwise in praise"),
+    theme: themeNameSchema
+      .extend({ reviews: count.describe("Since the shift"), from: share, to: share })
+      .optional()
+      .describe("The theme that drove it, with its share of the read reviews before and after"),
   })
   .meta({ id: "Shift" });
 
@@ -137,6 +147,35 @@ const concentrationSchema = z.object({
   others: z.object({ negative: count, read: count }).describe("The same for the reviews with another value"),
 });
 
+export const themeSchema = themeNameSchema
+  .extend({
+    feature: z.string().optional().describe("The topic that most of its remarks are about"),
+    reviews: count.describe("`sentences` gives one sentence from each"),
+    share: share.describe("Of the reviews that were read"),
+    rivalsReviews: count,
+    rivalsShare: share.optional(),
+    verdict: verdictSchema,
+    cost: z.number().optional().describe("The stars that it takes off the subject's mean"),
+    trend: z
+      .object({
+        direction: z.enum(["new", "rising", "falling"]),
+        since: month,
+        reviews: count,
+        read: count,
+        before: z.object({ reviews: count, read: count }),
+      })
+      .optional()
+      .describe("Its reviews lately, and in all the time before. Absent where chance explains the difference"),
+    examples: z.array(sentenceSchema).describe("The most typical first"),
+  })
+  .meta({ id: "Theme" });
+
+export const listedThemeSchema = themeNameSchema.extend({
+  feature: z.string().optional(),
+  hidden: z.boolean(),
+  into: z.string().optional().describe("The id of the theme that it is merged into"),
+});
+
 const topicSchema = mentionsSchema
   .extend({
     feature: z.string(),
@@ -148,6 +187,7 @@ const topicSchema = mentionsSchema
     concentration: concentrationSchema.optional().describe("Where its complaints gather, beyond chance"),
     praise: sideSchema,
     complaints: sideSchema,
+    themes: z.array(themeSchema).describe("Its specific causes, the commonest first"),
   })
   .meta({ id: "Topic" });
 
@@ -163,6 +203,7 @@ const markSchema = beside(meanSchema).extend({ feature: z.string() });
 const standingSchema = z.object({
   totals: beside(totalsSchema),
   topics: z.array(topicSchema).describe("The most mentioned first"),
+  otherThemes: z.array(themeSchema).describe("The themes under no topic, the commonest first"),
   marks: z.array(markSchema).describe("The reviewers' own marks"),
 });
 
@@ -187,7 +228,8 @@ export const sentencesSchema = z.object({
   subject: subjectSchema,
   ...legendSchema.shape,
   total: count.describe("The sentences that match"),
-  sentences: z.array(sentenceSchema).describe("The newest first"),
+  sentences: z.array(sentenceSchema).describe("The newest first, or in a search by meaning the nearest"),
+  theme: z.string().optional().describe("The name of the theme that was asked for"),
   notes,
   next: nextCursor,
 });
@@ -218,6 +260,8 @@ export type Shift = z.infer<typeof shiftSchema>;
 export type Trend = z.infer<typeof trendSchema>;
 export type Verdict = z.infer<typeof verdictSchema>;
 export type Against = z.infer<typeof againstSchema>;
+export type Theme = z.infer<typeof themeSchema>;
+export type ListedTheme = z.infer<typeof listedThemeSchema>;
 export type Topic = z.infer<typeof topicSchema>;
 export type Opinions = z.infer<typeof opinionsSchema>;
 export type SentenceList = z.infer<typeof sentencesSchema>;

@@ -3,7 +3,7 @@ import { InputError } from "../../core/errors.ts";
 import { listed, quoted, whole } from "../../core/wording.ts";
 import { type PageOptions, takePage } from "../engine/answers/pages.ts";
 import { foldName } from "../engine/items.ts";
-import { type Comparison, type ReviewsQuestion, select } from "./comparison.ts";
+import { type Comparison, type ReviewsQuestion, type Selection, select } from "./comparison.ts";
 import { countRows } from "./figures.ts";
 import type { History, Said } from "./history.ts";
 import { MAX_SENTENCES_READ } from "./limits.ts";
@@ -12,6 +12,10 @@ import { hasPhrase } from "./phrases.ts";
 import { newestFirst, oncePerSentence } from "./quotes.ts";
 import type { Sentence, SentenceList } from "./schemas.ts";
 import { type Reviewed, type Source, type SubjectQuestion, subjectOf } from "./subject.ts";
+import { themeNamed, withEdits } from "./themes/edits.ts";
+import { likeNotes, saidLike } from "./themes/like.ts";
+import { saidOfThemes } from "./themes/tally.ts";
+import { NO_THEME } from "./themes/theme-files.ts";
 
 export interface SentencesQuestion extends SubjectQuestion, ReviewsQuestion, PageOptions {
   feature?: string;
@@ -19,6 +23,14 @@ export interface SentencesQuestion extends SubjectQuestion, ReviewsQuestion, Pag
   /** Words, or parts of words, in any order. */
   q?: string;
   phrase?: string;
+  /** Its id or its name. */
+  theme?: string;
+}
+
+/** A search by meaning: its words, and their vector. */
+export interface Likeness {
+  like: string;
+  meaning: Int8Array;
 }
 
 const POLARITIES = ["negative", "neutral", "positive"] as const;
@@ -56,38 +68,82 @@ function hasWords(search: string): (said: Pick<Said, "text">) => boolean {
   };
 }
 
-/** The sentences behind a count. A search that names no topic and no side covers all that was written. */
-export async function findSentences(source: Source, question: SentencesQuestion): Promise<SentenceList> {
-  const { market, history, span, legend } = select(source, question);
-  const { feature, polarity, q, phrase } = question;
-  const { rows, shown } = subjectOf(market, question);
-  const tests = [...(q ? [hasWords(q)] : []), ...(phrase ? [hasPhrase(phrase)] : [])];
-  const matches = (text: string) => tests.every((test) => test({ text }));
-  const topic = feature === undefined ? undefined : topicNamed(history, feature);
-  const isSearch = tests.length > 0 && topic === undefined && !polarity;
-  const read = isSearch
-    ? await history.search(rows, span, matches)
-    : await history.said(rows, { span, topic, sign: polarity && POLARITIES.indexOf(polarity) - 1 });
-  let said = isSearch || tests.length === 0 ? read : read.filter(({ text }) => matches(text));
-  if (topic === undefined) said = oncePerSentence(said.sort((a, b) => a.clarity - b.clarity));
-  const { entries, next } = takePage(
-    said.sort((a, b) => newestFirst(a, b) || b.clarity - a.clarity),
-    question,
+interface Filter {
+  topic?: number;
+  sign?: number;
+  /** Absent if any text will do. */
+  matches?(text: string): boolean;
+}
+
+type Found = { said: Said[] } & Pick<SentenceList, "notes" | "theme">;
+
+const passing = (said: Said[], { topic, sign, matches }: Filter): Said[] =>
+  said.filter(
+    (one) => (topic ?? one.topic) === one.topic && (sign ?? one.sign) === one.sign && (!matches || matches(one.text)),
   );
+
+const byDate = (said: Said[]): Said[] => said.sort((a, b) => newestFirst(a, b) || b.clarity - a.clarity);
+
+async function ofOpinions({ history, span }: Selection, rows: number[], filter: Filter): Promise<Found> {
+  const { topic, sign, matches } = filter;
+  const isSearch = matches && topic === undefined && sign === undefined;
+  const read = isSearch ? await history.search(rows, span, matches) : await history.said(rows, { span, topic, sign });
+  let said = isSearch ? read : passing(read, filter);
+  if (topic === undefined) said = oncePerSentence(said.sort((a, b) => a.clarity - b.clarity));
   const mentions = isSearch
     ? read.length
     : (await countRows(history, rows, span)).topics.reduce(
         (sum, counts, at) => sum + ((topic ?? at) === at ? counts.mentions : 0),
         0,
       );
-  return {
-    subject: shown,
-    ...legend,
-    total: said.length,
-    sentences: entries.map((one) => sentenceOf(source, one)),
-    notes: history.gaps.sentences ? [history.gaps.sentences] : limitNotes(mentions),
-    next,
+  return { said: byDate(said), notes: history.gaps.sentences ? [history.gaps.sentences] : limitNotes(mentions) };
+}
+
+async function ofTheme(selection: Selection, rows: number[], filter: Filter, wanted: string): Promise<Found> {
+  const themes = withEdits(selection.history.themes, selection.themeEdits);
+  const theme = themes.shownAs[themeNamed(themes, wanted)];
+  if (theme === NO_THEME)
+    throw new InputError(`The theme ${quoted(wanted)} is hidden. Restore it to read its sentences.`);
+  const read = (await saidOfThemes(selection, rows, selection.span, [theme])).get(theme) ?? [];
+  return { said: byDate(passing(read, filter)), notes: limitNotes(read.length), theme: themes.all[theme].name };
+}
+
+async function ofMeaning(
+  selection: Selection,
+  rows: number[],
+  filter: Filter,
+  { like, meaning }: Likeness,
+): Promise<Found> {
+  const { history, span } = selection;
+  const test = hasWords(like);
+  const worded = await history.search(rows, span, (text) => test({ text }));
+  const read = await saidLike(selection, rows, span, meaning, worded);
+  return { said: passing(read, filter), notes: [...likeNotes(selection, rows), ...limitNotes(read.length)] };
+}
+
+/** The sentences behind a count. A search that names no topic and no side covers all that was written. */
+export async function findSentences(
+  source: Source,
+  question: SentencesQuestion,
+  likeness?: Likeness,
+): Promise<SentenceList> {
+  const selection = select(source, question);
+  const { feature, polarity, q, phrase, theme } = question;
+  const { rows, shown } = subjectOf(source.market, question);
+  const tests = [...(q ? [hasWords(q)] : []), ...(phrase ? [hasPhrase(phrase)] : [])];
+  const filter: Filter = {
+    topic: feature === undefined ? undefined : topicNamed(source.history, feature),
+    sign: polarity && POLARITIES.indexOf(polarity) - 1,
+    matches: tests.length > 0 ? (text) => tests.every((test) => test({ text })) : undefined,
   };
+  const { said, ...found } = await (likeness
+    ? ofMeaning(selection, rows, filter, likeness)
+    : theme === undefined
+      ? ofOpinions(selection, rows, filter)
+      : ofTheme(selection, rows, filter, theme));
+  const { entries, next } = takePage(said, question);
+  const sentences = entries.map((one) => sentenceOf(source, one));
+  return { subject: shown, ...selection.legend, total: said.length, sentences, ...found, next };
 }
 
 /** The newest sentences behind a comparison, one for each opinion. */

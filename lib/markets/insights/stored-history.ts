@@ -1,9 +1,10 @@
 import { LRUCache } from "lru-cache";
+import { TOKEN_DIMENSIONS } from "../../core/language-model.ts";
 import { withoutKeys } from "../../core/wording.ts";
 import { countUntil } from "../engine/columns/sections.ts";
 import type { Items } from "../engine/items.ts";
 import { type Counts, spanOf, type Timeline } from "./counts.ts";
-import { type Condition, type History, NO_TOPIC, type Said, type SaidFilter } from "./history.ts";
+import { type Condition, type History, NO_TOPIC, type Remarked, type Said, type SaidFilter } from "./history.ts";
 import {
   attributeAt,
   countReview,
@@ -21,8 +22,9 @@ import {
 } from "./history-files.ts";
 import { MAX_SENTENCES_READ } from "./limits.ts";
 import { ALL_TIME, isIn, type Span } from "./periods.ts";
+import { type MeaningShard, openMeanings, openRemarks, type RemarkShard } from "./themes/theme-files.ts";
 
-const CACHE_BYTES = 96 * 2 ** 20;
+const CACHE_BYTES = 192 * 2 ** 20;
 const TIMELINES_KEPT = 200;
 const READS_AT_ONCE = 16;
 
@@ -93,6 +95,36 @@ function matchesIn(place: Place, sentences: SentenceShard, test: (text: string) 
     }
     return new StoredSaid(place, sentences, line, clearest);
   });
+}
+
+type RemarkFiles = [RemarkShard, SentenceShard | undefined, MeaningShard | undefined];
+
+function remarked(place: Place, [remarks, sentences, meanings]: RemarkFiles): Remarked {
+  const { shard, review } = place;
+  const [first, end] = [shard.opinionStarts[review], shard.opinionStarts[review + 1]];
+  const topicShownBy = (remark: number): number => {
+    for (let at = first; at < end; at++)
+      if (sentences?.lines[at] === remarks.lines[remark] && shard.signs[at] === remarks.signs[remark])
+        return shard.topics[at];
+    return NO_TOPIC;
+  };
+  return {
+    review,
+    remarks,
+    month: monthAt(shard, review),
+    rating: ratingAt(shard, review),
+    faults: () => shard.signs.subarray(first, end).reduce((count, sign) => count + Number(sign < 0), 0),
+    meanings: meanings?.vectors.subarray(
+      TOKEN_DIMENSIONS * meanings.starts[review],
+      TOKEN_DIMENSIONS * meanings.starts[review + 1],
+    ),
+    said: (remark, topic = topicShownBy(remark)) =>
+      Object.assign(new StoredSaid(place, sentences as SentenceShard, remarks.lines[remark]), {
+        topic,
+        sign: remarks.signs[remark],
+        clarity: remarks.clarities[remark],
+      }),
+  };
 }
 
 /** As many of the span's last months as have few enough sentences, and at least one that has any. */
@@ -232,6 +264,15 @@ export async function openStoredHistory(
         };
         await eachReview(rows, span, visit, sentencesOf);
         return found;
+      },
+      async eachRemarked(rows, span, visit, reading) {
+        const filesOf = (number: number): Promise<RemarkFiles> =>
+          Promise.all([
+            load(`remarks/${number}`, openRemarks),
+            reading && sentencesOf(number),
+            reading === "meanings" ? load(`meanings/${number}`, openMeanings) : undefined,
+          ]);
+        if (summary.themes) await eachReview(rows, span, (place, files) => visit(remarked(place, files)), filesOf);
       },
     };
   }

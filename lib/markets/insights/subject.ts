@@ -9,11 +9,13 @@ import type { Narrowing } from "../engine/schemas/narrowing.ts";
 import { ownedRows } from "../engine/scope/scope.ts";
 import type { History } from "./history.ts";
 import type { Rival, SubjectName } from "./schemas.ts";
+import type { ThemeEdit } from "./themes/edits.ts";
 import { filterText } from "./wording.ts";
 
 export interface Reviewed {
   market: Market;
   history: History;
+  themeEdits?: readonly ThemeEdit[];
 }
 
 /** All that a question about reviews is answered from. */

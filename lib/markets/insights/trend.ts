@@ -8,6 +8,7 @@ import { isIn, MONTHS_IN, type Per, parsePeriod, periodOf, type Span, UNDATED } 
 import type { Shift, Trend } from "./schemas.ts";
 import { findShifts, newestShiftFirst, withWords } from "./shifts.ts";
 import type { Source } from "./subject.ts";
+import { withDrivers } from "./themes/movement.ts";
 
 export interface TrendOptions {
   /** Unless given, the shortest that leaves enough reviews in a period. */
@@ -41,13 +42,12 @@ function periodsOf(history: History, timeline: Timeline | undefined, per: Per, s
 }
 
 /** The shifts that began in the span. Earlier reviews give the level before, and later ones are not looked at. */
-async function shiftsIn({ history, span }: Comparison, rows: number[]): Promise<Shift[]> {
-  const shifts = await findShifts(history, rows, span.last);
-  return withWords(
-    history,
-    rows,
-    shifts.filter(({ since }) => isIn(parsePeriod(since).first, span)),
+async function shiftsIn(comparison: Comparison, rows: number[]): Promise<Shift[]> {
+  const { history, span } = comparison;
+  const shifts = (await findShifts(history, rows, span.last)).filter(({ since }) =>
+    isIn(parsePeriod(since).first, span),
   );
+  return withDrivers(comparison, rows, await withWords(history, rows, shifts));
 }
 
 async function shiftsOfRivals(comparison: Comparison): Promise<Trend["rivalShifts"]> {

@@ -1,4 +1,4 @@
-import { type Counts, markOf, type Ratings } from "./counts.ts";
+import { type Counts, markOf, type Ratings, type TopicCounts } from "./counts.ts";
 import { meanOf } from "./figures.ts";
 import type { History, StarScale } from "./history.ts";
 import type { Against, Mean, Verdict } from "./schemas.ts";
@@ -129,4 +129,15 @@ export function compareAll({ topics, markScales }: Pick<History, "topics" | "mar
     marks,
     topics: written.map((one, topic) => (markAt[topic] < 0 ? one : withMark(one, marks[markAt[topic]]))),
   };
+}
+
+/** What the reviews with a complaint fall short of the written ones with none, spread over all the ratings. */
+export function costOf(
+  { rated, readRatings, topics }: Counts,
+  { negative, blamed, blamedStars }: Pick<TopicCounts, "negative" | "blamed" | "blamedStars">,
+): number | undefined {
+  const content = topics.reduce((left, { blamed }) => left - blamed, readRatings.rated);
+  const contentStars = topics.reduce((left, { blamedStars }) => left - blamedStars, readRatings.stars);
+  if (negative < FEWEST || blamed === 0 || Math.round(content) < FEWEST) return undefined;
+  return Math.max(0, ((blamed * contentStars) / content - blamedStars) / rated);
 }

@@ -102,9 +102,16 @@ export function shiftText(shift: Omit<Shift, "words">, legend: Legend): string {
   return `${measureName(shift, legend)} ${to > from ? "rose" : "fell"} from ${value(from)} to ${value(to)}${unit} ${whenText(since)}`;
 }
 
-/** What a shift rests on, and the words that came with it. */
-export function shiftDetail({ measure, before, after, better, words }: Shift): string {
+export const themeName = ({ name }: { name: string }): string => quoted(name, 100);
+
+/** 'The theme "No hot water" went from 1% to 14% of the written reviews' */
+export const driverText = (theme: NonNullable<Shift["theme"]>): string =>
+  `The theme ${themeName(theme)} went from ${percent(theme.from)} to ${percent(theme.to)} of the written reviews`;
+
+/** What a shift rests on, and the theme that drove it or else the words that came with it. */
+export function shiftDetail({ measure, before, after, better, words, theme }: Shift): string {
   const basis = `${counted(before.count, measure === "positive" ? "mention" : "review")} before and ${whole(after.count)} after.`;
+  if (theme) return `${basis} ${driverText(theme)}.`;
   return words.length === 0 ? basis : `${basis} ${better ? "Praise" : "Complaints"} turned to ${phrasesText(words)}.`;
 }
 

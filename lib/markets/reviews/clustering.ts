@@ -54,3 +54,13 @@ export function nearestTo<Candidate extends { vector: Int8Array }>(
     .map((candidate) => ({ ...candidate, nearness: cosine(vector, candidate.vector) }))
     .reduce((a, b) => (b.nearness > a.nearness ? b : a));
 }
+
+/** The position of the nearest of some vectors, with its cosine. Of none, it is -1. */
+export function nearestOf(vector: Int8Array, others: readonly Int8Array[]): { at: number; nearness: number } {
+  let [nearest, best] = [-1, -2];
+  for (let at = 0; at < others.length; at++) {
+    const nearness = cosine(vector, others[at]);
+    if (nearness > best) [nearest, best] = [at, nearness];
+  }
+  return { at: nearest, nearness: best };
+}

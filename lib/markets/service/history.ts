@@ -7,6 +7,7 @@ import type { Source } from "../insights/subject.ts";
 import type { VersionFile } from "./layout.ts";
 import { exclusions } from "./not-rivals.ts";
 import { openServed, readVersionFile, type ServedMarket } from "./served.ts";
+import { readThemeEdits } from "./themes.ts";
 
 /** A history stays in memory for as long as its index does. */
 const opened = new WeakMap<Market, History>();
@@ -27,11 +28,16 @@ export async function openHistory(
 
 /** All that questions about the served version's reviews are answered from. */
 export async function openSource(platform: ReadingPlatform, name: string): Promise<Source & { version: string }> {
-  const [served, excludeFor] = await Promise.all([openServed(platform, name), exclusions(platform, name, {})]);
+  const [served, excludeFor, themeEdits] = await Promise.all([
+    openServed(platform, name),
+    exclusions(platform, name, {}),
+    readThemeEdits(platform, name),
+  ]);
   return {
     version: served.manifest.version,
     market: served.market,
     history: await openHistory(platform, served),
+    themeEdits,
     excludeFor,
   };
 }

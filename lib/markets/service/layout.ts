@@ -24,6 +24,8 @@ export function workKey({ market, upload }: BuildId, name: "plan" | "setup" | `p
 export const minedKey = ({ market, upload }: BuildId, part: number): string =>
   `${dataFolder(market)}mined/${upload}/${part}`;
 
+export const vectorsKey = (build: BuildId, part: number): string => `${minedKey(build, part)}.vectors`;
+
 /** The encoded texts of each mined part. Any later build of the market may take them in place of encoding again. */
 export const encodedFolder = (market: string): string => `${dataFolder(market)}encoded/`;
 export const encodedKey = ({ market, upload }: BuildId, part: number): string =>

@@ -13,7 +13,7 @@ import {
   sendNextWork,
 } from "./build-step.ts";
 import { encodingStore } from "./encoding-store.ts";
-import { minedKey, workKey } from "./layout.ts";
+import { minedKey, vectorsKey, workKey } from "./layout.ts";
 import type { Upload } from "./market-record.ts";
 
 const awaits = ({ stage, minedParts }: Upload, part: number): boolean =>
@@ -35,10 +35,14 @@ export const onPart: Consumer<PartMessage> = ({ part, ...build }, platform, deli
         readWork(platform, workKey(build, "setup")),
         readWork(platform, workKey(build, `parts/${part}`)),
       ]);
-      await platform.data.put(
-        minedKey(build, part),
-        await minePart(setup, reviews, singleCoreModel, encodingStore(platform, build, part)),
+      const { mentions, vectors } = await minePart(
+        setup,
+        reviews,
+        singleCoreModel,
+        encodingStore(platform, build, part),
       );
+      await platform.data.put(vectorsKey(build, part), vectors);
+      await platform.data.put(minedKey(build, part), mentions);
       upload = await changeUpload(platform, build, (current) =>
         awaits(current, part) ? withPartMined(current, part) : UNCHANGED,
       );

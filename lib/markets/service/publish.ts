@@ -5,20 +5,27 @@ import type { Platform } from "../../platform/platform.ts";
 import { UNCHANGED } from "../../platform/records.ts";
 import { assembleMarket } from "../indexing/assemble.ts";
 import { shrunkFiles } from "../indexing/findings.ts";
+import type { MinedPart } from "../indexing/parts.ts";
 import type { MarketReport } from "../indexing/report.ts";
 import type { AssembledMarket } from "../indexing/types.ts";
+import type { FoundTheme } from "../reviews/themes/find-themes.ts";
 import { buildStep, claim, liveUpload, lookAgain, readOf, readWork } from "./build-step.ts";
-import { type BuildId, minedKey, REPORT_FORMAT, versionKey, workKey } from "./layout.ts";
+import { type BuildId, minedKey, REPORT_FORMAT, vectorsKey, versionKey, workKey } from "./layout.ts";
 import { type Manifest, type MinedRange, marketKey } from "./market-record.ts";
 import { indexTime } from "./synced-folder.ts";
+import { themesToKeep } from "./themes.ts";
 import { serving } from "./versions.ts";
 
 const WRITES_AT_ONCE = 8;
 
-async function* minedParts(platform: Platform, market: string, ranges: MinedRange[]): AsyncIterable<Uint8Array> {
+async function* minedParts(platform: Platform, market: string, ranges: MinedRange[]): AsyncIterable<MinedPart> {
   let part = 0;
-  for (const { upload, end } of ranges)
-    for (; part < end; part++) yield readWork(platform, minedKey({ market, upload }, part));
+  for (const { upload, end } of ranges) {
+    for (; part < end; part++) {
+      const [mentions, vectors] = [minedKey, vectorsKey].map((keyOf) => keyOf({ market, upload }, part));
+      yield { mentions: await readWork(platform, mentions), vectors: () => readWork(platform, vectors) };
+    }
+  }
 }
 
 /** A copy that stalls at the end of a row looks like a whole file, but for being shorter than the last. */
@@ -34,10 +41,15 @@ async function noteShrinkage({ data, records }: Platform, market: string, report
   }
 }
 
-async function storeVersion({ data }: Platform, { market, upload }: BuildId, built: AssembledMarket): Promise<void> {
-  const files = built.history?.()[Symbol.iterator]();
+async function storeVersion(
+  { data }: Platform,
+  { market, upload }: BuildId,
+  built: AssembledMarket,
+  themes: FoundTheme[],
+): Promise<void> {
+  const files = built.history?.(themes)[Symbol.asyncIterator]();
   const writeSome = async () => {
-    for (let file = files?.next(); file?.done === false; file = files?.next()) {
+    for (let file = await files?.next(); file?.done === false; file = await files?.next()) {
       await data.put(versionKey(market, upload, file.value[0]), file.value[1]);
     }
   };
@@ -82,7 +94,7 @@ export const onBuild: Consumer<BuildId> = (build, platform, delivery) =>
     const parts = minedParts(platform, build.market, readOf(upload).mined);
     const built = await assembleMarket(await readWork(platform, workKey(build, "plan")), parts);
     if (!upload.announced) await noteShrinkage(platform, build.market, built.report);
-    await storeVersion(platform, build, built);
+    await storeVersion(platform, build, built, await themesToKeep(platform, build.market, upload));
     await publish(platform, build, built);
     // Added reviews may be waiting for their turn.
     await lookAgain(platform, build.market);

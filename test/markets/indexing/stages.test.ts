@@ -76,7 +76,7 @@ describe("the three stages", () => {
   it("write the same bytes on a second run", async () => {
     const rows = TEXTS.map((text, at) => [at, IDS[at % IDS.length], text]);
     const bytes = async ({ plan, minerSetup, saved, mine }) =>
-      Buffer.concat([plan, minerSetup, ...saved, ...(await mine())]);
+      Buffer.concat([plan, minerSetup, ...saved, ...(await mine()).flatMap(Object.values)]);
     const [first, second] = [await prepare(market(rows, 3)), await prepare(market(rows, 3))];
     expect(first.parts).toBe(3);
     expect((await bytes(first)).equals(await bytes(second))).toBe(true);
@@ -106,7 +106,9 @@ describe("the three stages", () => {
       ),
     };
     const built = await build({ files, partReviews: 3000 });
-    expect([...built.history()].map(([name]) => name)).toContain("sentences/1");
+    const names = [];
+    for await (const [name] of built.history()) names.push(name);
+    expect(names).toContain("sentences/1");
     const found = await firstTopicOf(built, ...ids);
     expect(found).toMatchObject(ids.map((_, at) => ({ mentions: 41, praise: [said(at)] })));
   });

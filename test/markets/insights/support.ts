@@ -4,8 +4,9 @@ import { clearest } from "../../../lib/markets/insights/quotes.ts";
 import { openStoredHistory } from "../../../lib/markets/insights/stored-history.ts";
 
 /** The history of a market that `build` made. */
-export function historyOf({ market, history }) {
-  const files = new Map(history());
+export async function historyOf({ market, history }, earlierThemes = undefined) {
+  const files = new Map();
+  for await (const [name, bytes] of history(earlierThemes)) files.set(name, bytes);
   return openStoredHistory(market.items, async (name) => files.get(name));
 }
 

@@ -1,8 +1,18 @@
 import { counted, percent, whole } from "../../../core/wording.ts";
 import { ENOUGH_REVIEWS } from "../opinions.ts";
 import { periodText } from "../periods.ts";
-import type { Sentence, Topic } from "../schemas.ts";
-import { concentrationText, costText, phrasesText, shareText, shiftText, whenText } from "../wording.ts";
+import type { Opinions, Sentence, Shift, Theme, Topic } from "../schemas.ts";
+import { isGrowing, themeShareText, themesOn, themeTrendText } from "../themes/wording.ts";
+import {
+  concentrationText,
+  costText,
+  driverText,
+  phrasesText,
+  shareText,
+  shiftText,
+  themeName,
+  whenText,
+} from "../wording.ts";
 import {
   ACTIONS,
   byGravity,
@@ -17,12 +27,12 @@ import {
 } from "./findings.ts";
 import type { Action } from "./schema.ts";
 
-type Candidate = Omit<Action, "quote"> & { quotes?: Sentence[] };
+type Candidate = Omit<Action, "quote"> & { quotes?: Sentence[]; isUrgent?: boolean };
 
 const PHRASES = 3;
 
 /** Fewer complaints than this are anecdotes. */
-const isPattern = ({ negative }: Topic, { opinions }: Findings): boolean =>
+const isPattern = ({ negative }: Pick<Topic, "negative">, { opinions }: Findings): boolean =>
   negative >= Math.min(10, Math.max(3, opinions.totals.read / 100));
 
 /** Lately there is no complaint, where the old rate would have given several. */
@@ -39,10 +49,51 @@ function backing(topic: Topic, polarity: "positive" | "negative", { opinions }: 
   return { feature, quotes: (polarity === "positive" ? praise : complaints).quotes, evidence };
 }
 
+/** Of these themes of complaint, the one to act on: what drove the fall, else what grows, else what sets us furthest behind. */
+function causeAmong(themes: Theme[], fall?: Shift): Theme | undefined {
+  const excess = ({ share, rivalsShare = 0 }: Theme) => share - rivalsShare / 2;
+  const [cause] = themes
+    .filter(({ polarity, reviews, trend }) => polarity === "negative" && reviews >= 3 && trend?.direction !== "falling")
+    .sort((a, b) => Number(isGrowing(b)) - Number(isGrowing(a)) || excess(b) - excess(a));
+  return themes.find(({ id, polarity }) => id === fall?.theme?.id && polarity === "negative") ?? cause;
+}
+
+const costsText = (cost: number | undefined, { scale }: Opinions): string | undefined =>
+  scale && cost !== undefined && cost >= 0.001 * scale.high
+    ? `about ${costText(cost, scale)} off the rating`
+    : undefined;
+
+const growthText = ({ trend }: Theme): string | undefined => trend && `It is ${themeTrendText(trend)}`;
+
+/** A cause that no topic's advice covers: one that grows, sets us behind, or is simply common and under no topic. */
+function causes(findings: Findings): Candidate[] {
+  const { opinions, fixed } = findings;
+  const alarming = opinions.topics
+    .flatMap(({ feature, themes }) => (fixed.includes(feature) ? [] : themes))
+    .filter((theme) => isGrowing(theme) || theme.verdict === "worse");
+  const common = opinions.otherThemes.filter(
+    ({ reviews, verdict }) => verdict !== "better" && isPattern({ negative: reviews }, findings),
+  );
+  const cause = causeAmong([...alarming, ...common]);
+  if (!cause) return [];
+  const costs = costsText(cause.cost, opinions);
+  return [
+    {
+      title: `Put right ${themeName(cause)}`,
+      why: sentences(`It comes up in ${themeShareText(cause)}`, growthText(cause), costs && `It takes ${costs}`),
+      feature: cause.feature,
+      theme: cause.id,
+      quotes: cause.examples,
+      evidence: { theme: cause.id, polarity: "negative", ...opinions.period },
+      isUrgent: isGrowing(cause) || cause.verdict === "worse",
+    },
+  ];
+}
+
 function fix(topic: Topic, findings: Findings): Candidate {
   const { opinions, lately } = findings;
-  const { totals, scale, labels } = opinions;
-  const { feature, negative, cost = 0, complaints, rivals, concentration } = topic;
+  const { totals, labels } = opinions;
+  const { feature, negative, cost, complaints, rivals, concentration } = topic;
   const fall = fallOf(findings, topic);
   const isLoss = rivals.verdict === "worse";
   const what = labels[feature];
@@ -50,8 +101,11 @@ function fix(topic: Topic, findings: Findings): Candidate {
   const plainTitle = isLoss ? closing : `Cut the complaints about ${what}`;
   const theirs = `, and for rivals ${shareText(rivals.negative, totals.rivals.read)}, which is no clear gap`;
   const recent = lately?.features[feature]?.negative;
+  const cause = causeAmong(topic.themes, fall);
+  const title = fall ? `Find out what happened to ${what} ${whenText(fall.since)}` : plainTitle;
+  const [costs, backed] = [costsText(cost, opinions), backing(topic, "negative", findings)];
   return {
-    title: fall ? `Find out what happened to ${what} ${whenText(fall.since)}` : plainTitle,
+    title: cause ? `${title}, starting with ${themeName(cause)}` : title,
     why: sentences(
       fall && shiftText(fall, opinions),
       isLoss && verdictText(topic, opinions),
@@ -62,13 +116,15 @@ function fix(topic: Topic, findings: Findings): Candidate {
         negative > 0 &&
         `Since ${periodText(lately.since)} it is ${recent ? whole(recent) : "none"} of ${whole(lately.read)}`,
       rivals.verdict === "better" && "Over the whole period we are still ahead of rivals",
-      scale !== undefined &&
-        cost >= 0.001 * scale.high &&
-        `The complaints take about ${costText(cost, scale)} off the rating`,
+      costs && `The complaints take ${costs}`,
+      cause && `${themeName(cause)} comes up in ${themeShareText(cause)}`,
+      cause && growthText(cause),
       concentration && concentrationText(concentration),
-      complaints.phrases.length > 0 && `They say ${phrasesText(complaints.phrases.slice(0, PHRASES))}`,
+      !cause && complaints.phrases.length > 0 && `They say ${phrasesText(complaints.phrases.slice(0, PHRASES))}`,
     ),
-    ...backing(topic, "negative", findings),
+    ...backed,
+    theme: cause?.id,
+    quotes: [...(cause?.examples ?? []), ...backed.quotes],
   };
 }
 
@@ -94,9 +150,13 @@ function unexplainedFall(findings: Findings): Candidate[] {
       title: `Find out why the stars fell ${whenText(fall.since)}`,
       why: sentences(
         shiftText(fall, findings.trend),
-        fall.words.length > 0 && `Complaints turned to ${phrasesText(fall.words)}`,
+        fall.theme
+          ? driverText(fall.theme)
+          : fall.words.length > 0 && `Complaints turned to ${phrasesText(fall.words)}`,
       ),
-      evidence: { polarity: "negative", from: fall.after.from, to: fall.after.to },
+      theme: fall.theme?.id,
+      quotes: themesOn("negative", findings.opinions).find(({ id }) => id === fall.theme?.id)?.examples,
+      evidence: { theme: fall.theme?.id, polarity: "negative", from: fall.after.from, to: fall.after.to },
     },
   ];
 }
@@ -184,16 +244,22 @@ export function chooseActions(findings: Findings): Action[] {
   const chosen: Action[] = [];
   const take = (candidates: Candidate[], upTo = ACTIONS) => {
     for (const candidate of candidates) {
-      const { quotes = [], ...action } = candidate;
+      const { quotes = [], isUrgent, ...action } = candidate;
       const quote = quotes.find(({ text }) => !chosen.some((other) => other.quote?.text === text));
       const isRepeat = chosen.some(
-        ({ feature, title }) => title === action.title || (feature && feature === action.feature),
+        ({ feature, theme, title }) =>
+          title === action.title || (theme && theme === action.theme) || (feature && feature === action.feature),
       );
       if (chosen.length >= upTo || isRepeat || (quotes.length > 0 && !quote && !lost.includes(candidate))) continue;
       chosen.push({ ...action, quote });
     }
   };
-  const faults = [...unexplainedFall(findings), ...troubles(findings)];
+  const [loose, troubled] = [causes(findings), troubles(findings)];
+  // A topic's own advice names the same cause, and says more.
+  const urgent = loose.flatMap((one) =>
+    one.isUrgent ? (troubled.find(({ theme }) => theme === one.theme) ?? one) : [],
+  );
+  const faults = [...unexplainedFall(findings), ...urgent, ...troubled, ...loose];
   take(lost);
   take(faults, ACTIONS - 1);
   take([...openings(findings).slice(0, 1), ...priceCheck(findings), ...boasts(findings), ...moreReviews(findings)]);

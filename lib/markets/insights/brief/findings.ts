@@ -50,6 +50,7 @@ export function judgedTopics({ topics, marks }: Opinions): Topic[] {
         rivals: { ...none, verdict, measure: "mark" },
         praise: silence,
         complaints: silence,
+        themes: [],
       }),
     ),
   ];

@@ -2,6 +2,8 @@ import type { ReactNode } from "react";
 import { capital, counted, listed, quoted, spoken, whole } from "../../../core/wording.ts";
 import { spanText } from "../periods.ts";
 import type { Figures, Opinions, Shift, Topic } from "../schemas.ts";
+import { ThemeTable } from "../themes/table.tsx";
+import { themesOn } from "../themes/wording.ts";
 import { ReadThem } from "../views/evidence.tsx";
 import { ShiftList } from "../views/shift-list.tsx";
 import { MarkTable, numeric, remarked, Sheet, shownTopics, TopicTable } from "../views/tables.tsx";
@@ -22,7 +24,7 @@ import { ACTIONS } from "./findings.ts";
 import type { Brief, WatchNews } from "./schema.ts";
 
 /* What keeps the page to three sheets. The workbook has the rest. */
-const MOST = { topics: 10, shifts: 4, rivalShifts: 4, charts: 4, periods: 24, rivals: 8 };
+const MOST = { topics: 10, themes: 5, shifts: 4, rivalShifts: 4, charts: 4, periods: 24, rivals: 8 };
 
 const Section = ({ title, children }: { title: string; children: ReactNode }) => (
   <section>
@@ -153,6 +155,7 @@ export function Concentrations({ opinions }: { opinions: Opinions }) {
 
 function Standing({ opinions }: Brief) {
   const shown = shownTopics(opinions, MOST.topics);
+  const themes = themesOn("negative", opinions).slice(0, MOST.themes);
   const unlisted = shownTopics(opinions).filter((topic) => !shown.includes(topic));
   return (
     <>
@@ -162,6 +165,11 @@ function Standing({ opinions }: Brief) {
           {unlisted.length > 0 && (
             <Aside>Less talked of: {listed(unlisted.map(({ feature }) => opinions.labels[feature]))}.</Aside>
           )}
+        </Section>
+      )}
+      {themes.length > 0 && (
+        <Section title="What they complain of">
+          <ThemeTable name="Complaint" themes={themes} opinions={opinions} />
         </Section>
       )}
       {opinions.marks.some(({ rated }) => rated > 0) && (

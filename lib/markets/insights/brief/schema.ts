@@ -6,11 +6,13 @@ const actionSchema = z.object({
   title: z.string(),
   why: z.string(),
   feature: z.string().optional().describe("The topic or mark that it is about"),
+  theme: z.string().optional().describe("The id of the theme that it names as the cause"),
   quote: sentenceSchema.optional(),
   evidence: z
     .object({
       item: z.string().optional().describe("A rival's id, if the sentences are its"),
       feature: z.string().optional(),
+      theme: z.string().optional(),
       polarity: z.enum(["positive", "negative"]),
       ...spanSchema.partial().shape,
       only: z.array(z.string()).optional(),

@@ -1,5 +1,6 @@
 import type { Cell, Sheet } from "../../../core/xlsx-writer.ts";
 import type { Figures, Mark, Phrase, Sentence, Shift, Topic, Trend } from "../schemas.ts";
+import { themesOn, themeTrendText } from "../themes/wording.ts";
 import { measureName, readText, scaleOf, selectionText, titleOf, VERDICTS } from "../wording.ts";
 import type { Brief } from "./schema.ts";
 
@@ -85,6 +86,22 @@ export function briefSheets(brief: Brief, sentences: readonly Sentence[]): Sheet
       ["Phrases of praise", ({ praise }) => phrases(praise.phrases)],
       ["Phrases of complaint", ({ complaints }) => phrases(complaints.phrases)],
     ]),
+    sheet(
+      "Themes",
+      [...themesOn("negative", opinions), ...themesOn("positive", opinions)],
+      [
+        ["Theme", ({ name }) => name],
+        ["Side", ({ polarity }) => SIDES[polarity]],
+        ["Topic", ({ feature }) => feature && titleOf(opinions, feature)],
+        ["Reviews", ({ reviews }) => reviews],
+        ["Share", ({ reviews }) => share(reviews, totals.read)],
+        ["Share, rivals", ({ rivalsReviews }) => share(rivalsReviews, totals.rivals.read)],
+        ["Against rivals", ({ verdict }) => VERDICTS[verdict]],
+        ["Cost in stars", ({ cost }) => rounded(cost)],
+        ["Lately", ({ trend }) => trend && themeTrendText(trend)],
+        ["Example", ({ examples }) => examples[0]?.text],
+      ],
+    ),
     sheet("Marks", opinions.marks, [
       ["Mark", ({ feature }) => titleOf(opinions, feature)],
       ["Out of", ({ feature }) => opinions.markScales[feature].high],
@@ -115,6 +132,7 @@ export function briefSheets(brief: Brief, sentences: readonly Sentence[]): Sheet
       ["To", (shift) => level(shift, shift.to)],
       ["Count before", ({ before }) => before.count],
       ["Count after", ({ after }) => after.count],
+      ["Theme", ({ theme }) => theme?.name],
       ["Words", ({ words }) => phrases(words)],
     ]),
     sheet(
