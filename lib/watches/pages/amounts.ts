@@ -1,6 +1,6 @@
 import { parseNumber, plainDigits, valueWith } from "../../core/numbers.ts";
 import { groupsWithPoint } from "../../core/units.ts";
-import { readSign } from "./currencies.ts";
+import { mayHaveSign, readSign } from "./currencies.ts";
 
 /** The first number in a text, and the word after it, which may scale it. */
 const AMOUNT = /((?<![\p{L}\d.])\.\d+|\d+(?:[.,]\d+|[ ']\d{3}(?!\d))*)( ?\p{L}+(?![\p{L}\d]))?/u;
@@ -32,6 +32,7 @@ const SIGN_AFTER = /^\s?([A-Z]{0,3}\p{Sc}|[円元원]|:-|\p{L}[\p{L}.]{0,4}(?<!\
 
 /** The amounts in a text that have a currency sign or, failing those and with `needsSign` off, all its numbers. */
 export function mentionsIn(text: string, countries: string[], needsSign = true): Mention[] {
+  if (needsSign && !mayHaveSign(text)) return [];
   const numbers = [...text.matchAll(NUMBER)].map(({ 0: digits, index }) => {
     const end = index + digits.length;
     const hasCents = /[.,](?:\d\d|[-–—]+)$/.test(digits);

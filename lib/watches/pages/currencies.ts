@@ -30,6 +30,20 @@ function currenciesBySign(): Map<string, string[]> {
   return new Map([...bySign].map(([sign, pairs]) => [sign, [...new Set(pairs.map(([code]) => code))]]));
 }
 
+let signByDigit: RegExp | undefined;
+
+/** A quick first look for a sign beside a digit, which every block of every page gets. */
+export function mayHaveSign(text: string): boolean {
+  known ??= currenciesBySign();
+  if (!signByDigit) {
+    const written = [...known.keys()].flatMap((sign) => [sign, sign[0].toUpperCase() + sign.slice(1)]);
+    const signs = [...new Set(written)].map((sign) => sign.replace(/[$.]/g, "\\$&")).join("|");
+    const [before, after] = [`(?<![A-Za-z])(?:${signs})\\.?\\s?`, `[.,–—-]{0,3}\\s?(?:${signs})(?![A-Za-z])`];
+    signByDigit = new RegExp(`[$¢-¥₠-⃀]|\\d(?:${after}|(?<=${before}\\d))`);
+  }
+  return signByDigit.test(text);
+}
+
 /** The countries that a site's name and its page's `lang` point at, the surest first. */
 export function countriesOf(url: string, language = ""): string[] {
   const ending = URL.parse(url)?.hostname.split(".").at(-1) ?? "";
