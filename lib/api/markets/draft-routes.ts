@@ -69,7 +69,8 @@ export const draftRoutes = [
       const { items, reviews, segments } = index.definition;
       const entries = [items, reviews, segments].flatMap((section) => entriesOf<FileEntry>(section));
       const files = new Map(entries.map(({ file, encoding }) => [file, { file, encoding }]));
-      const input = { market, stored, files: [...files.values()] };
+      const set = typeof reviews?.item === "string" ? { "reviews.item": reviews.item } : undefined;
+      const input = { market, stored, set, files: [...files.values()] };
       return startJob<DraftInput>(platform, { kind: DRAFT_JOB, owner: marketOwner(market), input });
     },
   }),

@@ -123,10 +123,18 @@ export const uploadRequestSchema = z.strictObject({
   ifUpload,
 });
 
+const settings = z
+  .record(z.string().max(2000), z.string().max(100_000))
+  .optional()
+  .describe(
+    'Keys of the market file that are settled, such as `{ "reviews.item": "hotel" }`. `FILE:KEY` is for one file',
+  );
+
 export const addReviewsSchema = z.strictObject({
   files: announcedFiles.min(1),
   item: itemOfAll,
   encoding: encodingSchema,
+  set: settings,
   ifUpload,
 });
 
@@ -170,6 +178,7 @@ export const draftRequestSchema = z
     reviews: fileName.optional(),
     market: nameSchema.optional(),
     encoding: encodingSchema,
+    set: settings,
   })
   .refine(hasOneForm, ONE_FORM);
 

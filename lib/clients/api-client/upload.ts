@@ -117,12 +117,12 @@ export async function addReviews(
   client: Client,
   market: string,
   paths: readonly string[],
-  options: Following & { item?: string; encoding?: Encoding } = {},
+  options: Following & { item?: string; encoding?: Encoding; set?: Record<string, string> } = {},
 ): Promise<FollowedUpload> {
   const files = await Promise.all((await tableFiles(paths)).map((name) => findFile(name, ".")));
   const addresses = await client.call("POST /v1/markets/{market}/reviews", {
     market,
-    body: { files: files.map(announce), item: options.item, encoding: options.encoding },
+    body: { files: files.map(announce), item: options.item, encoding: options.encoding, set: options.set },
   });
   const sending = files.map((file, at): [LocalFile, UploadLink] => [file, addresses.files[at]]);
   return sendAndWait(client, market, { id: addresses.id, sending }, options);

@@ -49,3 +49,11 @@ export function serviceCommand(parent: Command, usage: string, description: stri
 
 export const encodingOption = (): Option =>
   new Option("--encoding <name>", "how text files that are not UTF-8 are encoded").choices(ENCODINGS);
+
+/** Collects `--set KEY=VALUE` into one object. */
+export const setOption = (description: string): Option =>
+  new Option("--set <key=value>", description).argParser((text, earlier: Record<string, string> | undefined) => {
+    const [, key, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+    if (!key) throw new InvalidArgumentError("Write a key and a value, such as reviews.item=hotel.");
+    return { ...earlier, [key.trim()]: value.trim() };
+  });

@@ -7,7 +7,7 @@ import type { FollowedUpload } from "../api-client/follow-upload.ts";
 import { ServiceError } from "../api-client/service-error.ts";
 import type { Following, UploadOptions } from "../api-client/upload.ts";
 import { describeVersion, renderStatus, stateLabel } from "./market-status.ts";
-import { encodingOption, type ServiceOptions, serviceCommand } from "./options.ts";
+import { encodingOption, type ServiceOptions, serviceCommand, setOption } from "./options.ts";
 import { withService } from "./service.ts";
 import { printResult, say, withProgress } from "./terminal.ts";
 
@@ -66,14 +66,25 @@ export function addUploadCommand(program: Command): void {
   )
     .option("--item <id>", "the item that they all review, for files with no column that says so")
     .addOption(encodingOption())
-    .action((market: string, files: string[], options: ServiceOptions & { item?: string; encoding?: Encoding }) =>
-      withService(options, async (client) => {
-        const { addReviews } = await import("../api-client/upload.ts");
-        const status = await following((follow) =>
-          addReviews(client, market, files, { ...follow, item: options.item, encoding: options.encoding }),
-        );
-        if (!status.error) say(`Added ${counted(status.newReviews, "new review")}.`);
-        printOutcome(options, status);
-      }),
+    .addOption(setOption("say which column is which, as in reviews.date=posted (repeatable)"))
+    .action(
+      (
+        market: string,
+        files: string[],
+        options: ServiceOptions & { item?: string; encoding?: Encoding; set?: Record<string, string> },
+      ) =>
+        withService(options, async (client) => {
+          const { addReviews } = await import("../api-client/upload.ts");
+          const status = await following((follow) =>
+            addReviews(client, market, files, {
+              ...follow,
+              item: options.item,
+              encoding: options.encoding,
+              set: options.set,
+            }),
+          );
+          if (!status.error) say(`Added ${counted(status.newReviews, "new review")}.`);
+          printOutcome(options, status);
+        }),
     );
 }

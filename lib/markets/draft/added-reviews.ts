@@ -1,5 +1,6 @@
 import { InputError } from "../../core/errors.ts";
 import { listOf } from "../../core/list-of.ts";
+import { listed, quoted } from "../../core/wording.ts";
 import type { Market } from "../engine/index.ts";
 import { firstPartOf, looseId } from "../indexing/item-ids.ts";
 import { columnsFromReviews } from "../indexing/items.ts";
@@ -8,22 +9,20 @@ import { MAX_FEATURES } from "../limits.ts";
 import type { MarketDefinition, ReviewEntry } from "../market-file/definition.ts";
 import { entriesOf, writingColumns } from "../market-file/files.ts";
 import { PARENT, type Table, type TableSource } from "../tables/index.ts";
-import type { Choice } from "./choice.ts";
-import { findItemColumn } from "./item-column.ts";
-import { headingFit, joinCandidates, joinedBy } from "./join.ts";
+import { joinFit } from "./catalogue.ts";
 import { chooseDomain, withOpinions } from "./opinions.ts";
-import { entryOf, openTables, sortTables } from "./pile.ts";
-import { best, type ColumnProfile, shareOf } from "./profile.ts";
-import { entryKeys, type ReviewLayout, readLayout, textsOf, withoutEdition } from "./review-files.ts";
-import type { Sample } from "./sample.ts";
-
-const COLUMN_KEYS = ["item", "text", "liked", "disliked", "id", "date", "title", "rating", "reviewer"] as const;
+import { entryOf, openTables, type Sample, sampleLayouts } from "./pile.ts";
+import { shareOf } from "./profile.ts";
+import { hasWriting, REVIEW_KEYS, type ReviewLayout, readReviews } from "./review-columns.ts";
+import { entryKeys, textsIn, withoutEdition } from "./review-files.ts";
+import { type Settings, unanswered } from "./roles/questions.ts";
+import { withEncoding } from "./settings.ts";
 
 const onlyColumns = (columns: ReviewColumns): ReviewColumns =>
-  Object.fromEntries(COLUMN_KEYS.flatMap((key) => (columns[key] ? [[key, columns[key]]] : [])));
+  Object.fromEntries(REVIEW_KEYS.flatMap((key) => (columns[key] ? [[key, columns[key]]] : [])));
 
 const hasAll = (table: Table, columns: ReviewColumns): boolean =>
-  Object.values(onlyColumns(columns)).every((names) =>
+  Object.values(onlyColumns({ ...columns, asOf: undefined })).every((names) =>
     listOf(names as string).some((name) => table.find(name) !== undefined),
   ) && holdsReviews(table, columns);
 
@@ -32,38 +31,37 @@ function knownItems({ items }: Market): Map<string, string> {
   const known = new Map<string, string>();
   for (let row = 0; row < items.count; row++) {
     const id = items.id(row);
-    for (const text of [id, firstPartOf(id), items.name(row), items.url(row)]) if (text) known.set(looseId(text), id);
+    for (const text of [withoutEdition(id), id, firstPartOf(id), items.name(row), items.url(row)])
+      if (text) known.set(looseId(text), id);
   }
   return known;
 }
 
-function findItems(sample: Sample, market: Market): Choice | undefined {
-  const known = knownItems(market);
-  const share = ({ cells }: ColumnProfile) => shareOf(cells, (cell) => known.has(looseId(cell)));
-  const column = best(joinCandidates(sample), (one) => share(one) > 0 && share(one) + headingFit(one));
-  if (column) return joinedBy(column, share(column));
-  const found = findItemColumn(sample, true);
-  return found?.isSure ? found.item : undefined;
+/** A column that holds the market's items settles which is the item's. Otherwise it is found as in a first draft. */
+function readAdded(sample: Sample, known: ReadonlyMap<string, string>, set: Settings, itemId?: string): ReviewLayout {
+  const fits = sample.columns.map((column) => {
+    const share = column.nameless ? 0 : shareOf(column.cells, (cell) => known.has(looseId(cell)));
+    return { column, fit: share && share + joinFit(column) };
+  });
+  const [{ column, fit }] = fits.sort((a, b) => b.fit - a.fit);
+  const layout = readReviews(sample, { set, byName: true, item: itemId ? [] : fit > 0.3 ? [column] : undefined });
+  if (hasWriting(layout) && layout.questions.length > 0) throw unanswered(layout.questions);
+  return layout;
 }
 
-/** A file with no column of items is of the item that it is named after, or of the market's only one. */
-function itemOfFile(table: Table, market: Market): string {
-  const { items } = market;
-  const names = [table.name, withoutEdition(table.name), table.name.replace(/[ _-]20\d\d$/, "")].map(looseId);
-  const ids = Array.from({ length: items.count }, (_, row) => items.id(row));
-  const known = knownItems(market);
-  const named = names
-    .map((name) => known.get(name) ?? ids.find((id) => looseId(withoutEdition(id)) === name))
-    .find(Boolean);
-  if (named) return named;
-  // In a market of one item, a new name may be a new rival's or only next month's, and a guess could mix them up.
-  const isNameless = /^(?:\d|reviews?|new|more|next|export|data|dataset|added|latest|[ _-])+$/i.test(
-    withoutEdition(table.name),
+/** A file with no column of items is of the item that it is named after. A new name may be a rival's or only next month's. */
+function itemOfFile(table: Table, { items }: Market, known: ReadonlyMap<string, string>): string {
+  const names = [table.name, withoutEdition(table.name), table.name.replace(/[ _-]20\d\d$/, "")];
+  const named = names.map((name) => known.get(looseId(name))).find(Boolean);
+  const isNameless = /^(?:\d|reviews?|new|more|next|export|data|dataset|added|latest|[ _-])+$/i.test(names[1]);
+  if (named || (isNameless && items.count === 1)) return named ?? items.id(0);
+  const start = (id: string) => looseId(id).split(/[ _-]/)[0];
+  const ids = [...new Set(known.values())].sort(
+    (a, b) => Number(start(b) === start(table.name)) - Number(start(a) === start(table.name)),
   );
-  if (isNameless && items.count === 1) return items.id(0);
-  if (!isNameless && !market.definition.items?.file) return table.name;
-  const reason = "no column says which item these reviews are of, and nor does the file's name. Name it with --item.";
-  throw new InputError(reason, { file: table.file });
+  const choices = listed(ids.slice(0, 5).map((id) => quoted(id)));
+  const reason = `which item are these reviews of? No column says, and nor does the file's name. The market's items include ${choices}.`;
+  throw new InputError(`${reason} Name it, or a new one, with --item.`, { file: table.file });
 }
 
 /** A catalogue's first reviews bring the opinions that they speak of. */
@@ -71,7 +69,7 @@ async function withFirstOpinions(
   definition: MarketDefinition,
   layouts: readonly ReviewLayout[],
 ): Promise<MarketDefinition> {
-  const texts = textsOf(layouts);
+  const texts = layouts.flatMap(textsIn).filter(Boolean);
   const domain = definition.domain ?? (await chooseDomain(texts, []))?.domain;
   const own = Object.entries(definition.features).map(([name, feature]) => ({ name, definition: feature, reason: "" }));
   const all = (await withOpinions(own, domain, texts)).slice(0, MAX_FEATURES);
@@ -87,6 +85,7 @@ export async function withAddedReviews(
   market: Market,
   sources: readonly TableSource[],
   itemId?: string,
+  set: Settings = {},
 ): Promise<MarketDefinition> {
   const { definition } = market;
   const section = definition.reviews;
@@ -95,20 +94,25 @@ export async function withAddedReviews(
   const usable = (columns: ReviewColumns) => (itemId ? { ...columns, item: undefined } : columns);
   // A nested list has its holder's address, which may be part of an item's id, only when it is asked for.
   const nested = known.filter(({ item }) => listOf(item).length > 1 && listOf(item)[0].startsWith(PARENT));
-  const { tables } = await openTables(sources, nested.flatMap(namedColumns));
+  const { tables } = await openTables(
+    sources.map((source) => withEncoding(source, set)),
+    nested.flatMap(namedColumns),
+  );
   const layoutOf = new Map(tables.map((table) => [table, known.find((columns) => hasAll(table, usable(columns)))]));
 
-  const strange = tables.filter((table) => !layoutOf.get(table) && table.top.length > 0);
-  const samples = strange.length > 0 ? (await sortTables(strange)).reviews : [];
-  const layouts = samples.map((sample) => readLayout(sample, itemId ? undefined : findItems(sample, market)));
+  const strange = tables.filter((table) => !layoutOf.get(table));
+  const ids = knownItems(market);
+  const layouts = (await sampleLayouts(strange))
+    .map((sample) => readAdded(sample, ids, set, itemId))
+    .filter(hasWriting);
 
   const added = tables.flatMap((table): ReviewEntry[] => {
-    const drafted = layouts.find(({ sample }) => sample.tables.includes(table));
+    const drafted = layouts.find((layout) => layout.tables.includes(table));
     const partly = section && holdsReviews(table, usable(section)) ? section : undefined;
     const columns = layoutOf.get(table) ?? (drafted ? entryKeys(drafted, columnsFromReviews(definition)) : partly);
     if (!columns) return [];
     const own = usable(onlyColumns(columns));
-    const item = own.item ? undefined : (itemId ?? itemOfFile(table, market));
+    const item = own.item ? undefined : (itemId ?? itemOfFile(table, market, ids));
     return [
       {
         ...entryOf(table),

@@ -1,132 +1,132 @@
+/* Tables of items: their key, how several fit together, and how reviews find their items in them. */
+
 import { InputError } from "../../core/errors.ts";
-import { percent, quoted } from "../../core/wording.ts";
-import type { FileEntry } from "../market-file/files.ts";
+import { looseId } from "../indexing/item-ids.ts";
 import { columnKey, withHeadings } from "../tables/index.ts";
-import { findCoordinates } from "./closest.ts";
-import { findKind, findPrice } from "./column-features.ts";
-import { says } from "./headings.ts";
-import { findKey, findName, findUrl, type ItemRoles, labelRoles } from "./item-roles.ts";
-import { findJoin, type Join } from "./join.ts";
 import { settleId } from "./namesakes.ts";
-import { entryOf, fileKeys } from "./pile.ts";
-import type { ColumnProfile } from "./profile.ts";
-import { type Sample, sampleTables } from "./sample.ts";
-import type { Guess } from "./schema.ts";
+import { entryOf, fileKeys, type Sample, sampleTables } from "./pile.ts";
+import { shareOf } from "./profile.ts";
+import { assignRoles } from "./roles/assign.ts";
+import { type Column, chanceOf, IDENTITY, playing } from "./roles/roles.ts";
 
-/** The items of a draft, from a catalogue or from the reviews. */
-export interface DraftedItems {
-  sample: Sample;
-  roles: ItemRoles;
-  /** The column that items are called by, if there is one. */
-  names?: ColumnProfile;
+/** A row for each item, from a catalogue or from the reviews. */
+export interface Items extends Sample {
+  id: Column[];
   /** The keys of `items` that name no column. */
-  settings: object;
-  guesses: Guess[];
+  settings?: object;
 }
 
-export interface Catalogue extends DraftedItems {
-  /** The samples that went into it. */
-  used: Sample[];
+export interface Join {
+  /** The catalogue's column. */
+  key: Column;
+  /** The reviews' column, or none where the files are named after their items. */
+  item: Column[];
+  /** The share of the sampled reviews that find their item. */
+  share: number;
+  score: number;
 }
+
+const KEYS_TRIED = 6;
+
+export const asCatalogue = (sample: Sample): Sample => ({ ...sample, columns: assignRoles(sample.columns, false) });
 
 /** What any catalogue may have, under whatever headings. */
-function landmarks({ columns }: Sample): (ColumnProfile | undefined)[] {
-  const name = findName(columns);
-  const place = findCoordinates(columns);
-  return [name, findUrl(columns), findPrice(columns), findKind(columns, { names: name }), place?.lat, place?.lon];
+export const landmarks = ({ columns }: Sample): (Column | undefined)[] =>
+  (["name", "url", "price", "kind", "lat", "lon"] as const).map((role) => playing(columns, role)[0]);
+
+/** The columns that could tell the rows apart, the best first: an id that the source gave, then a name. */
+export function keysIn({ columns }: Sample): Column[] {
+  const merit = (column: Column) => {
+    const uniqueness = column.distinct / column.cells.length;
+    const byRole = column.role === "id" ? 3 * Number(uniqueness > 0.3) : column.role === "name" ? 2 : 0;
+    return byRole + chanceOf(column, IDENTITY) + uniqueness - Number(column.kind === "number" && column.role !== "id");
+  };
+  const able = columns.filter(
+    ({ filled, meanLength, nameless, role }) => filled > 0 && meanLength <= 300 && !nameless && role !== "personal",
+  );
+  return able.sort((a, b) => merit(b) - merit(a)).slice(0, KEYS_TRIED);
+}
+
+/** Small whole numbers match by chance (a rating of 4, an item numbered 4), so a column's own chances count too. */
+export const joinFit = (column: Column): number => (chanceOf(column, IDENTITY) - 0.5) * (column.numbers ? 1.5 : 0.4);
+
+/** The pair of columns by which the most reviews find an item, tried against every row of the catalogue. */
+export async function findJoin(
+  items: Sample,
+  reviews: Sample,
+  keys: Column[] = keysIn(items),
+): Promise<Join | undefined> {
+  const able = reviews.columns.filter(
+    ({ filled, meanLength, nameless }) => filled > 0 && meanLength <= 300 && !nameless,
+  );
+  const files = reviews.drawn.map(({ origin }) => reviews.tables[origin].name);
+  const candidates = [...able.map((column) => [column]), []].map((item) => ({
+    item,
+    cells: (item[0]?.cells ?? files).map(looseId),
+  }));
+  const wanted = new Set(candidates.flatMap(({ cells }) => cells.filter(Boolean)));
+  const tried = keys.map((key) => ({ key, found: new Set<string>() }));
+  for await (const rows of items.table.batches()) {
+    for (const { key, found } of tried) {
+      for (const id of rows.map(({ cells }) => looseId(cells[key.at]))) if (wanted.has(id)) found.add(id);
+    }
+  }
+  const joins = tried.flatMap(({ key, found }, rank) =>
+    candidates.map(({ item, cells }): Join => {
+      const share = shareOf(cells, (cell) => found.has(cell));
+      const reach = new Set(cells.filter((cell) => found.has(cell))).size / Math.min(items.rows, cells.length);
+      const isNamedAlike = columnKey(item[0]?.name ?? "") === columnKey(key.name);
+      const fit =
+        (item[0] ? joinFit(item[0]) : 0) +
+        joinFit(key) / 2 +
+        Number(isNamedAlike) / 4 +
+        key.distinct / key.cells.length -
+        1;
+      return { key, item, share, score: Math.sqrt(share) + reach / 2 + fit - rank / 50 };
+    }),
+  );
+  return joins.filter(({ share, score }) => share >= 0.02 && score >= 0.7).sort((a, b) => b.score - a.score)[0];
 }
 
 /** How another table's headings map onto the main one's, if it lists the same sort of items. */
-function headingsFor(other: Sample, main: Sample, key: ColumnProfile): Record<string, string> | undefined {
+function headingsFor(other: Sample, main: Sample, key: Column): Record<string, string> | undefined {
   const [ours, theirs] = [main, other].map(landmarks);
   const pairs = ours.flatMap((column, at) => (column && theirs[at] ? [[column.name, theirs[at].name]] : []));
   const sameKey = other.columns.find(({ name }) => columnKey(name) === columnKey(key.name));
-  const isAlike = ours[0] && theirs[0] && pairs.length >= 2;
-  // A log of visits or a calendar has the id too, but many rows to an item, and so has a list of users its own ids.
+  // A log of visits or a calendar has the id too, but many rows to an item, and a list of users has its own ids.
   const addsColumns =
     sameKey &&
-    sameKey.uniqueness > 0.9 &&
-    !/^id$/i.test(key.name) &&
-    !other.columns.some(({ kind }) => kind === "date");
-  if (!isAlike && !addsColumns) return undefined;
-  const theirKey = sameKey ?? (key === ours[0] ? theirs[0] : findKey(other.columns));
-  if (!theirKey || (theirKey === theirs[0] && key !== ours[0])) return undefined;
-  const renamed = [...pairs, [key.name, theirKey.name]].filter(([our, their]) => columnKey(our) !== columnKey(their));
-  return Object.fromEntries(renamed);
+    sameKey.distinct > 0.9 * sameKey.cells.length &&
+    playing(other.columns, "feature", "price", "kind", "lat", "about").length > 0;
+  const theirKey = sameKey ?? playing(other.columns, key.role)[0];
+  if (!theirKey || !(addsColumns || (ours[0] && theirs[0] && pairs.length >= 2))) return undefined;
+  return Object.fromEntries(
+    [...pairs, [key.name, theirKey.name]].filter(([our, their]) => columnKey(our) !== columnKey(their)),
+  );
 }
 
-/** `key` is the column that the reviews go by, if there are any. The other tables join the main one where they fit. */
-export async function draftCatalogue(main: Sample, others: readonly Sample[], key?: ColumnProfile): Promise<Catalogue> {
-  const first = key ?? findKey(main.columns);
-  if (!first) {
+/** `reviewedBy` is the column that the reviews go by, if there are any. The other tables join the main one where they fit. */
+export async function draftCatalogue(main: Sample, others: readonly Sample[], reviewedBy?: Column): Promise<Items> {
+  const key = reviewedBy ?? keysIn(main)[0];
+  if (!key || (key.distinct === 1 && main.rows > 1 && key.role !== "name")) {
     const reason = "no column tells the rows apart. Give a table with one row for each item, and an id or a name.";
     throw new InputError(reason, { file: main.table.file });
   }
-  const parts = [{ sample: main, headings: {} }].concat(
-    others.flatMap((sample) => {
-      const headings = sample !== main && headingsFor(sample, main, first);
-      return headings ? [{ sample, headings }] : [];
-    }),
-  );
-  const renamed = parts.flatMap(({ sample, headings }) => sample.tables.map((table) => withHeadings(table, headings)));
-  const sample = parts.length === 1 ? main : await sampleTables(renamed);
-  const entries = parts.flatMap(({ sample: { tables }, headings }) =>
-    tables.map(
-      (table): FileEntry => ({ ...entryOf(table), ...(Object.keys(headings).length > 0 && { columns: headings }) }),
-    ),
-  );
-
-  const reason = key ? "The reviews refer to items by it." : "It tells the items apart.";
+  const parts = [main, ...others.filter((other) => other !== main)].flatMap((part) => {
+    const columns = part === main ? {} : headingsFor(part, main, key);
+    return columns ? part.tables.map((table) => ({ table, columns })) : [];
+  });
+  const renamed = parts.map(({ table, columns }) => withHeadings(table, columns));
+  const sample = parts.length === main.tables.length ? main : asCatalogue(await sampleTables(renamed));
   const { id, repeats } = await settleId(
     sample,
-    sample.columns[sample.table.indexOf(first.name)],
-    reason,
-    key !== undefined,
+    sample.columns[sample.table.indexOf(key.name)],
+    reviewedBy !== undefined,
   );
-  return {
-    sample,
-    names: findName(sample.columns),
-    used: parts.map((part) => part.sample),
-    roles: { id, ...labelRoles(sample.columns, findName(sample.columns)) },
-    settings: { ...fileKeys(entries), ...(repeats && { repeats: "first" }) },
-    guesses: repeats ? [{ path: ["items", "repeats"], reason: repeats }] : [],
-  };
+  const entries = parts.map(({ table, columns }) => ({
+    ...entryOf(table),
+    ...(Object.keys(columns).length > 0 && { columns }),
+  }));
+  const settings = { ...fileKeys(entries), ...(repeats && { repeats: "first" }) };
+  return { ...sample, tables: parts.map(({ table }) => table), id, settings };
 }
-
-/** A table of people is none, however large. */
-export function isCatalogue({ columns, rows }: Sample): boolean {
-  const key = findKey(columns);
-  return rows > 1 && key !== undefined && !says(key.name, "person") && findName(columns) !== undefined;
-}
-
-export function mainCatalogue(others: readonly Sample[]): Sample {
-  const promise = (sample: Sample) => landmarks(sample).filter(Boolean).length + (isCatalogue(sample) ? 3 : 0);
-  return others.toSorted((a, b) => promise(b) - promise(a))[0];
-}
-
-/** The table that the most of these reviews find their items in. */
-export async function reviewedCatalogue(
-  others: readonly Sample[],
-  reviews: Sample,
-): Promise<{ main: Sample; join: Join } | undefined> {
-  const found: { main: Sample; join: Join; score: number }[] = [];
-  for (const main of others) {
-    const join = await findJoin(main, reviews);
-    if (join) found.push({ main, join, score: join.score + landmarks(main).filter(Boolean).length / 4 });
-  }
-  return found.sort((a, b) => b.score - a.score)[0];
-}
-
-export function noJoin(items: Sample, reviews: Sample): InputError {
-  const key = findKey(items.columns);
-  const like = key ? `, such as ${quoted(key.counts[0][0])} in ${quoted(key.name)}` : "";
-  const reason = `no column holds the ids or names of the items in ${items.table.file}${like}.`;
-  return new InputError(`${reason} Check that the files belong together, or give the reviews alone.`, {
-    file: reviews.table.file,
-  });
-}
-
-export const weakJoinNote = ({ share }: Join, { table }: Sample): string[] =>
-  share < 0.8
-    ? [`Only ${percent(share)} of the reviews in ${table.file} find their item. Check that the files belong together.`]
-    : [];

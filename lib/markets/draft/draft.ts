@@ -1,25 +1,30 @@
 import { InputError } from "../../core/errors.ts";
-import { listed, quoted } from "../../core/wording.ts";
+import { listOf } from "../../core/list-of.ts";
+import { looseId } from "../indexing/item-ids.ts";
 import { columnsFromReviews } from "../indexing/items.ts";
 import { groupByProduct, namesAnOption } from "../indexing/product-names.ts";
-import { marketDefinitionSchema, marketNameSchema } from "../market-file/definition.ts";
-import type { PassedOver, Table, TableSource } from "../tables/index.ts";
-import { columnsIn, guessesAt, keysOf } from "./choice.ts";
-import { findCoordinates, withClosest } from "./closest.ts";
-import { judgeColumns, UNREADABLE } from "./column-features.ts";
-import { describeFound, describeReviews, describeTable } from "./describe.ts";
-import { marketNameFor, says } from "./headings.ts";
-import { isSpec } from "./namesakes.ts";
-import { chooseDomain, type DraftedFeature, withOpinions } from "./opinions.ts";
-import { entryOf, openTables, sortTables } from "./pile.ts";
-import { type ColumnProfile, shareOf } from "./profile.ts";
+import { parseRating } from "../indexing/ratings.ts";
+import { type MarketDefinition, marketDefinitionSchema, marketNameSchema } from "../market-file/definition.ts";
+import type { Table, TableSource } from "../tables/index.ts";
+import type { Items } from "./catalogue.ts";
+import { draftClosest, draftScope } from "./closest.ts";
+import { judgeColumns } from "./column-features.ts";
+import { describeTable, itemNotes, leftOutNotes, REASONS, reviewNotes } from "./describe.ts";
+import { isTelling, marketNameFor, splitUnit } from "./headings.ts";
+import { findSpellings } from "./namesakes.ts";
+import { chooseDomain, withOpinions } from "./opinions.ts";
+import { entryOf, keysOf, openTables, sampleLayouts } from "./pile.ts";
+import { shareOf } from "./profile.ts";
 import { renderYaml } from "./render.ts";
-import { reviewsSection, textsOf } from "./review-files.ts";
-import type { Sample } from "./sample.ts";
-import type { Draft, FoundTable, Guess } from "./schema.ts";
-import { draftScope, mixedCurrency } from "./scope.ts";
+import type { ReviewLayout } from "./review-columns.ts";
+import { attributesOf, marksOf, reviewsSection, textsIn } from "./review-files.ts";
+import { correlation } from "./roles/features.ts";
+import type { Settings } from "./roles/questions.ts";
+import { type Column, playing } from "./roles/roles.ts";
+import type { Direction } from "./roles/scorer.ts";
+import type { Draft, Guess } from "./schema.ts";
+import { withEncoding, withSettings } from "./settings.ts";
 import { findSources } from "./sources.ts";
-import { isVoiced } from "./writing.ts";
 
 export interface DraftInput {
   /** Any tables, in any order. A source's name becomes its `file` in the definition. */
@@ -27,142 +32,192 @@ export interface DraftInput {
   market?: string;
   /** The folder that the names start from. It may give the market its name. */
   folder?: string;
+  set?: Settings;
 }
 
-const FILES_NAMED = 10;
-const VARIANTS_REASON =
-  "Several names differ only in colour, size or carrier. Such a product takes one place in a list.";
 const NO_REVIEWS =
   "There are no reviews, so this market ranks rivals by how alike they are. Reviews would add what customers " +
-  "ask for, praise and fault, and whose customers each item can take: see `compset add-reviews`.";
+  "ask for, praise and fault, and whose customers each item can take. Add them later with `compset add-reviews`.";
 
-/** Whether the names are a shop's titles, and some name the same product. */
-function namesVariants({ columns }: Sample, names: ColumnProfile | undefined): boolean {
-  if (!names || findCoordinates(columns) || shareOf(names.cells, namesAnOption) < 0.3) return false;
-  const groups = groupByProduct([...new Set(names.cells)]);
-  return groups.length > 0 && groups.every(({ length }) => length <= Math.max(6, names.cells.length / 3));
+/** The columns of `items`. Where the reviews name the items, their key needs no second mention. */
+function itemKeys({ columns, id, settings }: Items) {
+  const free = columns.filter((column) => settings || !id.includes(column));
+  const [name] = playing(columns, "name");
+  const isVariant = name && playing(columns, "lat").length === 0 && shareOf(name.cells, namesAnOption) >= 0.3;
+  const products = isVariant ? groupByProduct([...new Set(name.cells)]) : [];
+  const variantsByName =
+    products.length > 0 && products.every(({ length }) => length <= Math.max(6, name.cells.length / 3));
+  const chosen = {
+    id: settings ? id : [],
+    name: settings || id.length > 1 || name !== id[0] ? playing(columns, "name").slice(0, 1) : [],
+    url: playing(columns, "url").slice(0, 1),
+    about: playing(free, "about")
+      .filter(({ distinct, filled }) => distinct > filled / 5)
+      .slice(0, 3),
+    brand: playing(free, "brand")
+      .filter(({ filled, cells, numbers }) => filled > cells.length / 2 && !numbers)
+      .slice(0, 1),
+  };
+  return { ...settings, ...keysOf(chosen), ...(variantsByName && { variantsByName }) };
 }
 
-/** A catalogue may quote its reviews in a form that cannot be told apart into reviews. */
-function unreadWritingNotes(columns: readonly ColumnProfile[]): string[] {
-  const isWriting = (column: ColumnProfile) =>
-    says(column.name, "review") && column.meanLength > 30 && isVoiced(column);
-  const names = columns.filter(isWriting).map(({ name }) => quoted(name));
-  return names.length > 0
-    ? [`Writing that is not read: ${listed(names)}. To read it, give a table with one row for each review.`]
-    : [];
-}
-
-function leftOutNotes(passedOver: readonly PassedOver[]): string[] {
-  const reasons = [...new Set(passedOver.map(({ reason }) => reason))].slice(0, FILES_NAMED);
-  return reasons.map((why) => {
-    const files = passedOver.flatMap(({ file, reason }) => (reason === why ? file : []));
-    const more = files.length > FILES_NAMED ? [`${files.length - FILES_NAMED} more`] : [];
-    return `Left out: ${listed([...files.slice(0, FILES_NAMED), ...more])} (${why.replace(/\.$/, "")}).`;
-  });
-}
-
-/** Guesses a market file from any tables: a catalogue, reviews, or both. */
-export async function draftMarket({ files, market: given, folder }: DraftInput): Promise<Draft> {
-  const misnamed = given === undefined ? undefined : marketNameSchema.safeParse(given).error;
-  if (misnamed) throw new InputError(`"${given?.slice(0, 100)}" cannot name a market: ${misnamed.issues[0].message}`);
-  const { tables, passedOver } = await openTables(files.toSorted((a, b) => (a.name < b.name ? -1 : 1)));
-  const pile = await sortTables(tables);
-  if (pile.reviews.length + pile.others.length === 0) {
-    throw new InputError("these are customers' needs. Give a table of items too.", { file: tables[0].file });
+/** Among the reviews that mention a number, whether the items with more of it are clearly rated higher or lower. */
+function directionIn(
+  { keys, chosen: { rating } }: ReviewLayout,
+  texts: string[],
+  { id }: Items,
+  column: Column,
+): Direction {
+  const [word = ""] = splitUnit(column.name).words.sort((a, b) => b.length - a.length);
+  const ratings = new Map<string, number[]>();
+  for (const [row, text] of texts.entries()) {
+    const mark = text.toLowerCase().includes(word) ? parseRating(rating[0]?.cells[row] ?? "") : Number.NaN;
+    if (mark >= 0 && !ratings.get(looseId(keys[row]))?.push(mark)) ratings.set(looseId(keys[row]), [mark]);
   }
-  const { items, catalogues, reviews, notes: sourceNotes } = await findSources(pile);
-  const { sample, roles, names } = items;
-  const itemTables = catalogues.flatMap((catalogue) => catalogue.tables);
-  const reviewTables = reviews.flatMap((layout) => layout.sample.tables);
-  const roleOf = (table: Table): FoundTable["role"] =>
-    itemTables.includes(table)
+  const pairs = (id[0]?.cells ?? []).flatMap((key, row) => {
+    const marks = ratings.get(looseId(key));
+    return marks ? [[Number(column.numbers?.values[row]), marks.reduce((sum, mark) => sum + mark) / marks.length]] : [];
+  });
+  const r = correlation(pairs);
+  // Fisher's transformation, with a bar that allows for trying many columns.
+  return Math.abs(Math.atanh(r)) * Math.sqrt(pairs.length - 3) > 3.5 ? (r > 0 ? "higher" : "lower") : "unknown";
+}
+
+/** Why the definition names each column. */
+function usesIn({ items, reviews, closest, scope }: MarketDefinition, layout?: ReviewLayout): Map<string, string> {
+  const ruled = [
+    closest?.place?.lat,
+    closest?.place?.lon,
+    closest?.fame?.column,
+    scope?.same,
+    scope?.different,
+  ].flatMap(listOf);
+  const sections = {
+    items,
+    reviews: {
+      attributes: reviews?.attributes,
+      marks: Object.values(reviews?.marks ?? {}),
+      ...keysOf(layout?.chosen ?? {}),
+    },
+  };
+  const named = Object.entries(sections).flatMap(([section, keys = {}]) =>
+    Object.entries(keys).flatMap(([key, names]) =>
+      REASONS[section][key] ? [names].flat().map((name) => [name, REASONS[section][key]]) : [],
+    ),
+  );
+  return new Map([...ruled.map((name) => [name, "The scope or a factor uses it."]), ...named] as [string, string][]);
+}
+
+/** Drafts a market file from any tables: a catalogue, reviews, or both. Close calls come back as `questions`. */
+export async function draftMarket({ files, market, folder, set = {} }: DraftInput): Promise<Draft> {
+  const misnamed = marketNameSchema.optional().safeParse(market).error;
+  if (misnamed) throw new InputError(`"${market?.slice(0, 100)}" cannot name a market: ${misnamed.issues[0].message}`);
+  const sorted = files.toSorted((a, b) => (a.name < b.name ? -1 : 1));
+  const { tables, passedOver } = await openTables(sorted.map((source) => withEncoding(source, set)));
+  const segments = tables.find((table) => ["needs", "customers"].every((name) => table.find(name) !== undefined));
+  const samples = await sampleLayouts(tables.filter((table) => table !== segments));
+  if (samples.length === 0)
+    throw new InputError("these are customers' needs. Give a table of items too.", { file: tables[0].file });
+  const { items, reviews, ...found } = await findSources(samples, set);
+  const reviewTables = reviews.flatMap((layout) => layout.tables);
+  const hasReviews = reviews.length > 0;
+
+  const written = reviews.map(textsIn);
+  const texts = written.flat().filter(Boolean);
+  const guessed = await chooseDomain(texts, items.columns);
+  const domain = "domain" in set ? marketDefinitionSchema.shape.domain.safeParse(set.domain).data : guessed?.domain;
+  const spare = items.columns.filter((column) => column !== items.id[0]);
+  const directionInReviews = (column: Column) =>
+    hasReviews ? directionIn(reviews[0], written[0], items, column) : "unknown";
+  const verdicts = await judgeColumns(spare, { domain, hasReviews, directionInReviews });
+  const fromColumns = verdicts.flatMap(({ feature, included, reason }) =>
+    feature && included ? { ...feature, reason } : [],
+  );
+  const itemNames = playing(items.columns, "name")[0]?.cells ?? reviewTables.map(({ name }) => name);
+  const features = hasReviews ? await withOpinions(fromColumns, domain, texts, itemNames) : fromColumns;
+
+  const ofItems = itemKeys(items);
+  const plain = marketDefinitionSchema.parse({
+    market:
+      market ??
+      marketNameFor(
+        (items.settings ? items.tables : reviewTables).map(({ source }) => source.name),
+        folder,
+      ),
+    ...(domain && { domain }),
+    ...(Object.keys(ofItems).length > 0 && { items: ofItems }),
+    ...(hasReviews && { reviews: reviewsSection(reviews) }),
+    ...(segments && { segments: entryOf(segments) }),
+    features: Object.fromEntries(features.map((feature) => [feature.name, feature.definition])),
+  });
+  const { closest, guesses: factors } = draftClosest(plain, spare, verdicts);
+  const { scope, guesses: rules } = draftScope({ ...items, columns: spare });
+  const whole = { ...plain, closest, ...(rules.length > 0 && { scope }) };
+  const attributes = attributesOf(reviews);
+  const marks = marksOf(
+    reviews,
+    features.flatMap(({ name, definition }) => (definition.type === "opinion" ? name : [])),
+  );
+  const details = { ...(attributes.length > 0 && { attributes }), ...(Object.keys(marks).length > 0 && { marks }) };
+  if (hasReviews) whole.reviews = { ...reviewsSection(reviews, columnsFromReviews(whole)), ...details };
+  const definition = withSettings(whole, set, tables);
+
+  const isUnnamed = !market && !isTelling(definition.market.split("-"));
+  const guesses: Guess[] = [
+    ...(isUnnamed
+      ? [{ path: ["market"], reason: "The files' names don't say what the market is. Give it a name." }]
+      : []),
+    ...(guessed && domain === guessed.domain ? [{ path: ["domain"], reason: guessed.reason }] : []),
+    ...(["items", "reviews"] as const).flatMap((section) =>
+      Object.keys(definition[section] ?? {}).flatMap((key) =>
+        REASONS[section][key] ? { path: [section, key], reason: REASONS[section][key] } : [],
+      ),
+    ),
+    ...features.map(({ name, reason }) => ({ path: ["features", name], reason })),
+    ...factors,
+    ...rules,
+  ];
+  const roleOf = (table: Table) =>
+    items.tables.includes(table)
       ? "items"
       : reviewTables.includes(table)
         ? "reviews"
-        : table === pile.segments
+        : table === segments
           ? "segments"
           : "unused";
-
-  const texts = textsOf(reviews);
-  const guessed = await chooseDomain(texts, sample.columns);
-  const domain = guessed?.domain;
-  const itemKey = catalogues.length === 0 ? reviews[0].roles.item?.columns : undefined;
-  const isKey = ({ at }: ColumnProfile) => itemKey?.some((column) => column.at === at);
-  // What keeps namesakes apart, such as an engine, is still a feature.
-  const apart = (roles.id?.columns.slice(1) ?? []).filter(isSpec);
-  const isFree = (column: ColumnProfile) => apart.includes(column) || !columnsIn(roles).includes(column);
-  const spare = sample.columns.filter((column) => isFree(column) && !isKey(column));
-  const judged = judgeColumns(spare, { domain, hasReviews: reviews.length > 0, names });
-  const fromColumns = judged.verdicts.flatMap(({ feature, included, reason }): DraftedFeature[] =>
-    feature && included ? [{ ...feature, reason }] : [],
-  );
-  const itemNames = names?.cells ?? reviewTables.map(({ name }) => name);
-  const features = reviews.length > 0 ? await withOpinions(fromColumns, domain, texts, itemNames) : fromColumns;
-  const { scope, reasons, columns: inScope } = draftScope(sample);
-  const variantsByName = namesVariants(sample, names);
-
-  const itemKeys = { ...items.settings, ...keysOf(roles), ...(variantsByName && { variantsByName }) };
-  const named = (itemTables.length > 0 ? itemTables : reviewTables).map(({ source }) => source.name);
-  const plain = marketDefinitionSchema.parse({
-    market: given ?? marketNameFor(named, folder),
-    ...(domain && { domain }),
-    ...(Object.keys(itemKeys).length > 0 && { items: itemKeys }),
-    ...(reviews.length > 0 && { reviews: reviewsSection(reviews) }),
-    ...(pile.segments && { segments: entryOf(pile.segments) }),
-    features: Object.fromEntries(features.map((feature) => [feature.name, feature.definition])),
-    ...(reasons.size > 0 && { scope }),
-  });
-  const { definition, ...closest } = withClosest(
-    plain,
-    sample.columns.filter((column) => !isKey(column)),
-  );
-  if (reviews.length > 1) definition.reviews = reviewsSection(reviews, columnsFromReviews(definition));
-  const guesses: Guess[] = [
-    ...(guessed ? [{ path: ["domain"], reason: guessed.reason }] : []),
-    ...(catalogues.length === 0 && definition.items
-      ? [{ path: ["items"], reason: "Columns of the reviews that are the same in all of an item's rows." }]
-      : []),
-    ...items.guesses,
-    ...guessesAt("items", roles),
-    ...(variantsByName ? [{ path: ["items", "variantsByName"], reason: VARIANTS_REASON }] : []),
-    ...guessesAt("reviews", reviews[0]?.roles ?? {}),
-    ...features.map(({ name, reason }) => ({ path: ["features", name], reason })),
-    ...closest.guesses,
-    ...[...reasons].map(([rule, reason]) => ({ path: ["scope", rule], reason })),
-  ];
-
-  const unused = pile.others.flatMap((other) => other.tables).filter((table) => roleOf(table) === "unused");
-  const currency = judged.price && mixedCurrency(sample.columns);
-  const notes = [
-    ...(currency ? [`${quoted(currency.name)} holds several currencies, and prices are not converted. Use one.`] : []),
-    ...judged.verdicts.flatMap(({ column, reason }) =>
-      reason === UNREADABLE ? [`The column "${column.name}" is left out until it is put right: ${column.fault}`] : [],
-    ),
-    ...(catalogues.length > 0 ? unreadWritingNotes(spare) : []),
-    ...sourceNotes,
-    ...new Set(reviews.flatMap((layout) => layout.notes)),
-    ...leftOutNotes([
-      ...unused.map(({ file }) => ({ file, reason: "neither reviews nor these items" })),
-      ...pile.passedOver,
-      ...passedOver,
-    ]),
-    ...(reviews.length === 0 && !pile.segments ? [NO_REVIEWS] : []),
-  ];
-
-  const otherUse = (column: ColumnProfile) =>
-    isKey(column)
-      ? "It names the items."
-      : [...inScope, ...closest.columns].includes(column)
-        ? "The scope or a factor uses it."
-        : undefined;
-  const draft = {
+  const unused = tables
+    .filter((table) => roleOf(table) === "unused")
+    .map(({ file }) => ({ file, reason: "neither these items nor reviews of them" }));
+  const [key, ...apart] = items.settings || definition.items?.merge ? [] : reviews[0].chosen.item;
+  const spellings =
+    key?.role !== "id" && key?.shapes.words > 0.5 && key.kind !== "url" && apart.length === 0 ? findSpellings(key) : {};
+  const [main, ...otherReviews] = reviews.map((layout) => describeTable(layout, tables, usesIn(definition, layout)));
+  const draft: Omit<Draft, "yaml"> = {
     definition,
     guesses,
-    notes,
-    tables: tables.map((table) => describeFound(table, roleOf(table))),
-    items: describeTable(sample, roles, { verdicts: judged.verdicts, otherUse }),
-    reviews: reviews.length > 0 ? describeReviews(reviews[0]) : undefined,
+    notes: [
+      ...itemNotes(items.columns, verdicts, spellings),
+      ...found.notes,
+      ...new Set(reviews.flatMap(reviewNotes)),
+      ...leftOutNotes([...unused, ...passedOver]),
+      ...(hasReviews || segments ? [] : [NO_REVIEWS]),
+    ],
+    questions: [
+      ...found.questions,
+      ...reviews.flatMap(({ questions }) =>
+        questions.map((one) => (reviews.length > 1 ? { ...one, key: `${one.file}:${one.key}` } : one)),
+      ),
+    ],
+    spellings,
+    tables: tables.map((table) => ({
+      ...entryOf(table),
+      label: table.file,
+      role: roleOf(table),
+      columns: [...table.columns],
+    })),
+    items: describeTable(items, tables, usesIn(definition, items.settings ? undefined : reviews[0]), verdicts),
+    reviews: main,
+    otherReviews,
   };
   return { yaml: renderYaml(draft), ...draft };
 }

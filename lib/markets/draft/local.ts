@@ -11,14 +11,16 @@ export interface LocalDraftOptions {
   folder?: string;
   /** Of files that are not UTF-8. */
   encoding?: Encoding;
+  /** Keys of the market file that are settled, such as `{ "reviews.item": "hotel" }`. */
+  set?: Record<string, string>;
 }
 
 /** Drafts a market file from files, folders or patterns on this machine. */
 export async function draftMarketFromFiles(paths: readonly string[], options: LocalDraftOptions = {}): Promise<Draft> {
-  const { market, folder = ".", encoding } = options;
+  const { market, folder = ".", encoding, set } = options;
   const files = (await tableFiles(paths)).map((path) => ({
     ...fileSource(path, (isAbsolute(path) ? path : relative(folder, path)).replaceAll(sep, "/")),
     encoding,
   }));
-  return draftMarket({ files, market, folder: resolve(folder).replaceAll(sep, "/") });
+  return draftMarket({ files, market, set, folder: resolve(folder).replaceAll(sep, "/") });
 }

@@ -1,4 +1,4 @@
-import { Document, isCollection, isMap, isPair, isScalar, isSeq, visit } from "yaml";
+import { Document, isCollection, isMap, isPair, isScalar, visit } from "yaml";
 import type { Draft } from "./schema.ts";
 
 const WIDTH = 110;
@@ -14,6 +14,8 @@ function wrap(text: string): string {
   return lines.filter(Boolean).join("\n");
 }
 
+const flat = (value: unknown): string => JSON.stringify(value).replace(/[\p{Cc}\u2028\u2029]/gu, " ");
+
 function leftOut({ items }: Pick<Draft, "items">): string[] {
   const groups = new Map<string, string[]>();
   for (const { name, used, reason } of items.columns) {
@@ -28,10 +30,10 @@ export function renderYaml(draft: Omit<Draft, "yaml">): string {
   visit(document, {
     Node(_, node, ancestors) {
       const depth = ancestors.filter(isCollection).length;
-      // A list of files reads best with one to a line.
+      // Files and spellings read best with one to a line.
       const parent = ancestors.at(-1);
-      const listsFiles = depth === FLOW_DEPTH && isSeq(node) && isPair(parent) && String(parent.key) === "file";
-      if (isCollection(node) && depth >= FLOW_DEPTH && !listsFiles) node.flow = true;
+      const isLong = depth === FLOW_DEPTH && isPair(parent) && ["file", "merge"].includes(String(parent.key));
+      if (isCollection(node) && depth >= FLOW_DEPTH && !isLong) node.flow = true;
     },
   });
   const keyAt = (path: string[]) => {
@@ -49,6 +51,11 @@ export function renderYaml(draft: Omit<Draft, "yaml">): string {
   }
   const intro = "A market file drafted by Compset. Each comment explains a guess: change what is wrong.";
   document.commentBefore = [intro, ...draft.notes].map(wrap).join("\n");
-  document.comment = leftOut(draft).join("\n") || null;
+  const spellings = Object.entries(draft.spellings).map(([name, others]) => `   ${flat(name)}: ${flat(others)}`);
+  const merges =
+    spellings.length > 0
+      ? [" Names that may be one item. To merge them, put this under `items`:", " merge:", ...spellings]
+      : [];
+  document.comment = [...leftOut(draft), ...merges].join("\n") || null;
   return document.toString({ lineWidth: 0 });
 }

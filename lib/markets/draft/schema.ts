@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { featureSchema, marketDefinitionSchema } from "../market-file/definition.ts";
+import { encodingSchema, featureSchema, marketDefinitionSchema } from "../market-file/definition.ts";
 
 const count = z.int().nonnegative();
 
@@ -11,6 +11,7 @@ const columnSchema = z.object({
   filled: count.describe("Sampled rows with a value"),
   distinct: count.describe("Different values in the sample"),
   examples: z.array(z.string()).describe("The most common values, shortened. None for personal details"),
+  cells: z.array(z.string()).describe("Those of the first rows, shortened. None for personal details"),
   min: z.number().optional(),
   max: z.number().optional(),
   unit: z.string().optional(),
@@ -24,6 +25,7 @@ const columnSchema = z.object({
 
 const tableSchema = z.object({
   file: z.string(),
+  tables: z.array(z.int()).describe("The positions in `tables` of those that have this layout"),
   rows: count,
   sampled: count.describe("The rows that the guesses rest on"),
   columns: z.array(columnSchema),
@@ -33,6 +35,8 @@ const foundTableSchema = z.object({
   file: z.string(),
   member: z.string().optional(),
   sheet: z.string().optional(),
+  encoding: encodingSchema,
+  label: z.string().describe("The table's name in messages, and before the colon of a setting for it alone"),
   role: z.enum(["items", "reviews", "segments", "unused"]),
   columns: z.array(z.string()),
 });
@@ -42,14 +46,26 @@ const guessSchema = z.object({
   reason: z.string(),
 });
 
+const questionSchema = z.object({
+  key: z.string().describe("The setting that answers it, such as `reviews.item`"),
+  file: z.string(),
+  text: z.string(),
+  choices: z
+    .array(z.object({ value: z.string(), label: z.string(), examples: z.array(z.string()) }))
+    .describe("The likeliest is first, and the definition follows it until the question is answered"),
+});
+
 export const draftSchema = z.object({
   yaml: z.string().describe("The market file, with a comment on each guess"),
   definition: marketDefinitionSchema,
   guesses: z.array(guessSchema),
   notes: z.array(z.string()).describe("What the user should know or do before uploading"),
+  questions: z.array(questionSchema).describe("Close calls. To answer one, draft again with its `key` in `set`"),
+  spellings: z.record(z.string(), z.array(z.string())).describe("Names that may be one item, for `items.merge`"),
   tables: z.array(foundTableSchema).describe("Every table in the files"),
   items: tableSchema.describe("The catalogue's columns or, without one, those of the reviews that are an item's own"),
   reviews: tableSchema.optional().describe("The columns of the layout that has the most reviews"),
+  otherReviews: z.array(tableSchema).describe("The other layouts of reviews"),
 });
 
 export type Draft = z.infer<typeof draftSchema>;
@@ -57,4 +73,4 @@ export type DraftColumn = z.infer<typeof columnSchema>;
 export type DraftTable = z.infer<typeof tableSchema>;
 export type Guess = z.infer<typeof guessSchema>;
 export type ColumnKind = DraftColumn["kind"];
-export type FoundTable = z.infer<typeof foundTableSchema>;
+export type Question = z.infer<typeof questionSchema>;

@@ -8,7 +8,7 @@ import { Findings } from "./findings.ts";
 import { columnsFromReviews, type Items, itemColumnsOf, type Locate, readItems } from "./items.ts";
 import { Join } from "./join.ts";
 import type { MarketReport } from "./report.ts";
-import { openReviewTables, refuseNamesakeFiles, requireColumns } from "./review-tables.ts";
+import { openReviewTables, refuseNamesakeFiles, requireColumns, withMerges } from "./review-tables.ts";
 import { OWN_ID, ReviewedItems } from "./reviewed-items.ts";
 import { type SplitReviews, splitReviews } from "./split-reviews.ts";
 import type { OpenEntry, PrepareOptions } from "./types.ts";
@@ -94,7 +94,15 @@ export async function readMarket(
   const finder = listed
     ? new Join(listed.items, ofReviews)
     : new ReviewedItems(own, definition.items?.name, ofReviews, earlier?.items);
-  const split = await splitReviews(tables, { section, finder, findings: ofReviews, earlier, savePart, partReviews });
+  const merging = withMerges(finder, definition.items?.merge);
+  const split = await splitReviews(tables, {
+    section,
+    finder: merging,
+    findings: ofReviews,
+    earlier,
+    savePart,
+    partReviews,
+  });
   if (finder instanceof Join) finder.check();
   if (!(listed && definition.segments)) refuseEmpty(split, section);
 

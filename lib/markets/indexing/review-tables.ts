@@ -3,6 +3,7 @@ import { listOf } from "../../core/list-of.ts";
 import type { ReviewEntry, ReviewsDefinition } from "../market-file/definition.ts";
 import { columnsOf, writingColumns } from "../market-file/files.ts";
 import { type Row, readBestTables, type Table } from "../tables/index.ts";
+import { looseId } from "./item-ids.ts";
 import type { OpenEntry } from "./types.ts";
 
 export type ReviewColumns = Omit<ReviewEntry, "file">;
@@ -20,6 +21,19 @@ export type TableJoin = (id: string, row: Row) => number;
 export interface ItemFinder {
   readonly ids: readonly string[];
   joinFor(reviews: ReviewTable): TableJoin;
+}
+
+/** A finder that takes each spelling under `items.merge` for the id that it is listed under. */
+export function withMerges(finder: ItemFinder, merge?: Record<string, string[]>): ItemFinder {
+  if (!merge) return finder;
+  const ids = new Map(Object.entries(merge).flatMap(([id, others]) => others.map((other) => [looseId(other), id])));
+  return {
+    ids: finder.ids,
+    joinFor(reviews) {
+      const join = finder.joinFor(reviews);
+      return (id, row) => join(ids.get(looseId(id)) ?? id, row);
+    },
+  };
 }
 
 /** Whether `asOf` is a day, and not the name of a column. */

@@ -221,6 +221,10 @@ const itemsSchema = z
     brand: text.optional().describe("The column of brands or makers, which lists show."),
     about: z.array(text).max(MAX_NAMES_FOR_A_KEY).optional().describe("Columns of free text on what an item is."),
     repeats: z.enum(["first", "last"]).optional().describe("Which row counts where rows with one id disagree."),
+    merge: z
+      .record(text, words)
+      .optional()
+      .describe("Other spellings by which reviews name an item, under its id: `Swan: [The Swan, Swan Inn]`."),
     variantsByName: z
       .boolean()
       .optional()

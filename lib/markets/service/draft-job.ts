@@ -24,6 +24,7 @@ async function sourcesOf(platform: Platform, input: DraftInput) {
 export const draftJob: JobKind<DraftInput> = {
   kind: DRAFT_JOB,
   async step({ input }, platform) {
-    return { result: await draftMarket({ files: await sourcesOf(platform, input), market: input.market }) };
+    const { market, set } = input;
+    return { result: await draftMarket({ files: await sourcesOf(platform, input), market, set }) };
   },
 };

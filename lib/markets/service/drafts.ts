@@ -7,9 +7,10 @@ import type { InputFiles } from "./market-record.ts";
 export const DRAFT_JOB = "draft";
 
 /** The files go by their own names, which the draft will use. They were sent for the draft, or a market has them. */
-export type DraftInput =
+export type DraftInput = { set?: Record<string, string> } & (
   | { id: string; files?: string[]; items?: string; reviews?: string; market?: string; encoding?: Encoding }
-  | { market: string; files: FileEntry[]; stored: InputFiles[] };
+  | { market: string; files: FileEntry[]; stored: InputFiles[] }
+);
 
 export const draftFolder = (id: string): string => `drafts/${id}/`;
 export const draftKey = (id: string, slot: string | number): string => `${draftFolder(id)}${slot}`;

@@ -43,6 +43,8 @@ export interface Upload {
     encoding?: Encoding;
     /** What the columns hold, where that is known beforehand. */
     columns?: ReviewColumns;
+    /** The answers to close calls about the added files' columns. */
+    set?: Record<string, string>;
     /** The source that fetched the file, and its earlier uploads whose rows the file holds too. */
     source?: string;
     joins?: string[];

@@ -18,7 +18,10 @@ export interface AnnouncedFile {
 }
 
 export interface UploadRequest
-  extends Pick<NonNullable<Upload["announced"]>, "leaveOut" | "itemId" | "encoding" | "columns" | "source" | "joins"> {
+  extends Pick<
+    NonNullable<Upload["announced"]>,
+    "leaveOut" | "itemId" | "encoding" | "columns" | "set" | "source" | "joins"
+  > {
   /** Without one, the files are reviews to add to the version that is served. */
   marketFile?: AnnouncedFile;
   files: AnnouncedFile[];

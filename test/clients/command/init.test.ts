@@ -6,6 +6,7 @@ import { afterAll, afterEach, expect, it, vi } from "vitest";
 import { addInitCommand } from "../../../lib/clients/command/init.ts";
 import { UsageError } from "../../../lib/clients/command/options.ts";
 import { parseMarketFile } from "../../../lib/markets/market-file/index.ts";
+import { twoCandidates } from "../../markets/draft/tables.ts";
 
 const root = mkdtempSync(join(tmpdir(), "compset-init-"));
 mkdirSync(join(root, "valley"));
@@ -41,4 +42,13 @@ it("writes paths that work from the output's folder, and replaces a file only wh
 it("refuses to write over a table, or to take a name that no market can have", async () => {
   await expect(init(items, "-o", items, "--force")).rejects.toThrow(UsageError);
   await expect(init(items, "--market", "My Market")).rejects.toThrow(UsageError);
+});
+
+it("gives a close call's choices where it cannot ask, and takes the answer from --set", async () => {
+  const reviews = join(root, "close call.csv");
+  writeFileSync(reviews, twoCandidates);
+  await expect(init(reviews)).rejects.toThrow(/what is reviewed\?[\s\S]*--set reviews.item=hotel +hotel \(3 values\)/);
+  expect(await init(reviews, "--set", "reviews.item=hotel", "--set", "market=inns")).toMatch(
+    /market: inns[\s\S]*item: hotel/,
+  );
 });

@@ -138,15 +138,31 @@ it("keeps people's details out of the features, but not whom a product is for", 
   expect(await features(["Women", "Men"])).toEqual(["price", "weight", "gender"]);
 });
 
-it("notices one stray value in a file far larger than the sample", async () => {
-  const items = csv(30_000, (at) => ({ id: at, pool: at === 20_001 ? "seasonal" : ["yes", "no"][at % 2] }));
-  expect((await draftOf(items)).definition.features.pool.type).toBe("categorical");
+it("notices one rare level in a file far larger than the sample", async () => {
+  const items = csv(12_000, (at) => ({ id: at, condition: at === 10_001 ? "Poor" : ["Good", "Fair"][at % 2] }));
+  expect((await draftOf(items)).definition.features.condition.levels).toEqual(["Poor", "Fair", "Good"]);
+});
+
+it("keeps a price, a yes or no and a place that have one bad cell each", async () => {
+  const items = csv(20, (at) => ({
+    name: `Inn ${at}`,
+    price: at === 5 ? "70 €" : `$${at + 50}`,
+    has_pool: at === 6 ? "seasonal" : ["yes", "no"][at % 2],
+    latitude: at === 7 ? 445.67 : `44.5${at}13`,
+    longitude: `-72.6${at}41`,
+  }));
+  const draft = await draftOf(items);
+  expect(draft.definition).toMatchObject({
+    features: { price: { type: "numeric" }, has_pool: { type: "binary" } },
+    closest: { place: { lat: "latitude" } },
+  });
+  await build(draft, { "items.csv": items });
 });
 
 it("leaves out a column that would fail the upload, and says why", async () => {
-  const draft = await draftOf(csv(20, (at) => ({ id: at, size: at % 7, price: at === 5 ? "70 €" : `$${at + 50}` })));
+  const draft = await draftOf(csv(20, (at) => ({ id: at, size: at % 7, price: at % 2 ? "70 €" : `$${at + 50}` })));
   expect(Object.keys(draft.definition.features)).toEqual(["size"]);
-  expect(draft.notes[0]).toContain('row 7: "70 €" is in €');
+  expect(draft.notes[0]).toContain('"70 €" is in €');
 });
 
 it("keeps awkward headings and cells as text", async () => {

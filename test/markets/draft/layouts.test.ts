@@ -310,7 +310,7 @@ const LAYOUTS = {
 describe("reviews alone", () => {
   it.each(Object.entries(LAYOUTS))("are read in the layout of %s", async (_, [row, columns]) => {
     const { reviews, counts } = await drafted({ "export.csv": rows(row) });
-    expect(reviews).toEqual({ file: "export.csv", ...columns });
+    expect({ ...reviews, attributes: undefined }).toEqual({ file: "export.csv", ...columns });
     expect(counts).toEqual([20, 20, 20]);
   });
 
@@ -318,7 +318,7 @@ describe("reviews alone", () => {
     const { names, features, notes } = await drafted({ "export.csv": rows(LAYOUTS["Apify's Google Maps"][0]) });
     expect([names, features.category_name.always]).toEqual([SHOPS, true]);
     expect(notes).toMatch(
-      /"textTranslated", as it repeats "text".*"responseFromOwnerText", as it holds the owner's replies/,
+      /"textTranslated", as it repeats the text.*"responseFromOwnerText", as it holds the owner's replies/,
     );
   });
 
@@ -521,9 +521,10 @@ describe("added reviews", () => {
   it("go to the item that their file is named after, or to the one that is named", async () => {
     const files = { "owl.csv": rows(playStore, 10), "fox.csv": rows((at) => playStore(at + 50), 10) };
     expect((await added(files, { "owl_2025-06.csv": later })).counts).toEqual({ fox: 10, owl: 15 });
-    expect((await added(files, { "elk.csv": later })).counts).toEqual({ fox: 10, owl: 10, elk: 5 });
+    await expect(added(files, { "owl_week2.csv": later })).rejects.toThrow('include "owl" and "fox"');
+    expect((await added(files, { "elk.csv": later }, "elk")).counts).toEqual({ fox: 10, owl: 10, elk: 5 });
     expect((await added(files, { "reviews.csv": later }, "fox")).counts).toEqual({ fox: 15, owl: 10 });
-    await expect(added(files, { "reviews.csv": later })).rejects.toThrow("Name it with --item");
+    await expect(added(files, { "reviews.csv": later })).rejects.toThrow("which item are these reviews of?");
   });
 
   it("bring opinions to a catalogue", async () => {
@@ -748,7 +749,7 @@ it("reads neither a review's preview nor a count of helpful votes as writing", a
   const row = (at) => ({ shop: shop(at), review_start: `${full(at).slice(0, 50)}…`, review: full(at), x: helpful(at) });
   const { reviews, notes } = await drafted({ "a.csv": rows(row) });
   expect(reviews.text).toBe("review");
-  expect(notes).toContain('"review_start", as it repeats "review"');
+  expect(notes).toContain('"review_start", as it repeats the text');
 });
 
 describe("a JSON wrapper", () => {
@@ -885,7 +886,7 @@ describe("pages as scrapers copy them", () => {
     });
     const { features, items } = await drafted({ "vans.csv": rows(row) });
     expect(Object.keys(features)).toEqual(["price", "mileage", "kilometers_driven"]);
-    expect([features.kilometers_driven.better, features.mileage.better]).toEqual(["lower", "higher"]);
+    expect([features.kilometers_driven.better, features.mileage.better]).toEqual(["lower", "unknown"]);
     expect(items.about).toEqual(["subhead"]);
   });
 
@@ -904,17 +905,17 @@ describe("pages as scrapers copy them", () => {
     const row = (at) => ({ car_name: ["Wren", "Lark"][at % 2], price: 900 + at, link: `https://cars.example/${at}` });
     expect((await drafted({ "cars.csv": rows(row) })).items).toMatchObject({
       name: "car_name",
-      id: ["car_name", "link"],
+      id: "link",
     });
   });
 
-  it("takes a mark for one aspect as the rating only as a last resort, and says so", async () => {
+  it("takes no mark for one aspect as the rating", async () => {
     const row = (at) => ({ review: said(at), Crew: stars(at), Legroom: stars(at + 1), Meals: stars(at + 2) });
-    expect((await drafted({ "r.csv": rows(row) })).notes).toContain('"Crew" stands in');
-    const { reviews, notes } = await drafted({
+    expect((await drafted({ "r.csv": rows(row) })).reviews.rating).toBeUndefined();
+    const { reviews } = await drafted({
       "r.csv": rows((at) => ({ ...row(at), Recommended: at % 3 ? "yes" : "no" })),
     });
-    expect([reviews.rating, notes.includes("stands in")]).toEqual(["Recommended", false]);
+    expect([reviews.rating, Object.keys(reviews.marks)]).toEqual(["Recommended", ["crew", "legroom", "meals"]]);
   });
 
   it("looks at every row of a name that repeats often", async () => {

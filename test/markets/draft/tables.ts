@@ -67,3 +67,14 @@ export const innReviews = csv(200, () => ({
   Hotel: innName(between(0, 39)).toUpperCase(),
   Comment: `We stayed at this hotel. ${opinions(["room", "breakfast", "staff", "location", "reception", "lobby", "pool"])}`,
 }));
+
+const REMARKS = ["the staff were lovely", "it was far too expensive", "the service was slow", "it was very clean"];
+
+export const said = (at) => `I came on day ${at}, and ${REMARKS[at % 4]}.`;
+
+/** Either of the first two columns could name what is reviewed. */
+export const twoCandidates = csv(60, (at) => ({
+  hotel: ["Alder Inn", "Birch Lodge", "Cedar House"][at % 3],
+  restaurant: ["Pie Hut", "Casa Roma", "Golden Wok", "Le Jardin"][at % 4],
+  text: said(at >> 1),
+}));

@@ -15,6 +15,7 @@ import { Empty, ErrorNotice, Progress } from "../parts/states.tsx";
 import { useMayEdit } from "../session.ts";
 import { Sources } from "../setup/sources.tsx";
 import { buildProgress } from "../setup/transfer.ts";
+import { discardWorkOn } from "../setup/work.ts";
 import { timeText } from "../words.ts";
 import { EnoughReviews } from "./enough-reviews.tsx";
 
@@ -136,7 +137,11 @@ function Upload({ status }: { status: MarketStatus }) {
 export function MarketData({ status, definition }: { status: MarketStatus; definition?: MarketDefinition }) {
   const { market, report, publishedAt, state } = status;
   const mayEdit = useMayEdit();
-  const remove = useAction(() => client.call("DELETE /v1/markets/{market}", { market }).then(() => navigate("/")));
+  const remove = useAction(async () => {
+    await client.call("DELETE /v1/markets/{market}", { market });
+    discardWorkOn(market);
+    navigate("/");
+  });
   const download = useAction(async (served: MarketDefinition) =>
     (await import("../setup/market-file.ts")).saveMarketFile(served),
   );

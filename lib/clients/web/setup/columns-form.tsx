@@ -1,145 +1,130 @@
-import { listOf } from "../../../core/list-of.ts";
+import { columnKey } from "../../../core/column-key.ts";
 import { counted } from "../../../core/wording.ts";
-import type { DraftTable } from "../../../markets/draft/schema.ts";
-import { Input, type Option, Select } from "../parts/controls.tsx";
+import type { DraftColumn, DraftTable } from "../../../markets/draft/schema.ts";
+import { Input, Select } from "../parts/controls.tsx";
 import { Card, numbered } from "../parts/page.tsx";
-import { columnNames, type Editing } from "./editing.ts";
+import type { Editing } from "./editing.ts";
+import { columnsIn, ITEM_ROLES, REVIEW_ROLES, type Role, withRole } from "./roles.ts";
 
-interface Part {
-  key: string;
-  label: string;
-  /** Several columns can play it together. */
-  takesMany?: boolean;
-}
+const ROWS = 4;
 
-const PARTS: Record<"items" | "reviews", Part[]> = {
-  items: [
-    { key: "id", label: "What identifies an item" },
-    { key: "name", label: "Its name" },
-    { key: "brand", label: "Its brand" },
-    { key: "url", label: "Its URL" },
-    { key: "about", label: "What describes it", takesMany: true },
-  ],
-  reviews: [
-    { key: "item", label: "The item reviewed" },
-    { key: "text", label: "The review’s text", takesMany: true },
-    { key: "liked", label: "What was liked" },
-    { key: "disliked", label: "What was disliked" },
-    { key: "title", label: "Its title" },
-    { key: "rating", label: "Its rating" },
-    { key: "date", label: "Its date" },
-    { key: "id", label: "What identifies a review" },
-    { key: "reviewer", label: "Who wrote it" },
-  ],
-};
-
-const CONVENTIONS: Record<string, { label: string; options: Option[] }> = {
-  decimal: {
-    label: "Decimal mark",
-    options: [
-      ["point", "Point: 1.5"],
-      ["comma", "Comma: 1,5"],
-    ],
-  },
-  dateOrder: {
-    label: "01/02/2025 means",
-    options: [
-      ["day-first", "1 February"],
-      ["month-first", "2 January"],
-    ],
-  },
-};
-
-interface PartProps extends Omit<Part, "key"> {
-  chosen: string[];
-  columns: string[];
-  table: DraftTable;
-  onChange(chosen: string[]): void;
-}
-
-/** A choice for each of a part's columns, and one more where it takes many. */
-function PartColumns({ label, takesMany, chosen, columns, table, onChange }: PartProps) {
-  const slots = takesMany || chosen.length === 0 ? [...chosen, ""] : chosen;
-  return numbered(slots).map(([at, column]) => {
-    const example = table.columns.find(({ name }) => name === column)?.examples[0];
-    return (
-      <Select
-        key={at}
-        label={at === 0 ? label : `${label}, column ${at + 1}`}
-        hint={example && `Such as “${example}”`}
-        none={at === 0 ? "No such column" : "No more"}
-        value={column}
-        options={columns.map((name) => [name, name])}
-        onChange={(name) => onChange(slots.with(at, name).filter(Boolean))}
-      />
+/** The first rows of the files that share a layout, with each column's role above it. Columns in use come first. */
+function RoleTable({
+  table,
+  roles,
+  ...editing
+}: Editing & { table: DraftTable; roles: Partial<Record<Role, string>> }) {
+  const { draft, proposed, definition, edit, settle } = editing;
+  const place = { draft, proposed, table };
+  const roleOf = ({ name }: DraftColumn) =>
+    (Object.keys(roles) as Role[]).find((role) =>
+      columnsIn(definition, role, place).some((other) => columnKey(other) === columnKey(name)),
     );
-  });
-}
+  const columns = table.columns.filter(({ filled }) => filled > 0).sort((a, b) => Number(b.used) - Number(a.used));
+  const canBeFeature = ({ name }: DraftColumn) => draft.items.columns.some((one) => one.name === name && one.feature);
 
-function Section({ holds: role, table, ...editing }: Editing & { holds: keyof typeof PARTS; table: DraftTable }) {
-  const { draft, definition, edit } = editing;
-  const section: Record<string, unknown> = definition[role] ?? {};
-  const set = (part: object) => {
-    const changed = { ...section, ...part } as typeof section;
-    edit({ [role]: { ...changed, since: changed.date && changed.since } });
-  };
-  const sheets = draft.tables.flatMap(({ file, sheet }) => (file === section.file && sheet ? [sheet] : []));
-  const columns = columnNames(editing, role);
+  function change(column: DraftColumn, role: Role | undefined): void {
+    const roles = [roleOf(column), role];
+    // Other items have other columns and features, so the files are read again.
+    if (settle && roles.includes("item")) {
+      settle(`${draft.tables[table.tables[0]].label}:reviews.item`, role === "item" ? column.name : "");
+    } else edit(withRole(definition, column.name, roles, place));
+  }
   return (
-    <fieldset>
-      <legend>
-        {role === "items" ? "Items" : "Reviews"} <span className="muted">· {counted(table.rows, "row")}</span>
-      </legend>
-      <div className="fields">
-        {sheets.length > 1 && (
-          <Select
-            label={`The sheet of ${role}`}
-            none="The first with these columns"
-            value={section.sheet as string | undefined}
-            options={sheets.map((sheet) => [sheet, sheet])}
-            onChange={(sheet) => set({ sheet: sheet || undefined })}
-          />
-        )}
-        {PARTS[role].map(({ key, ...part }) => (
-          <PartColumns
-            key={key}
-            {...{ ...part, columns, table }}
-            chosen={listOf(section[key] as string | string[] | undefined)}
-            onChange={(chosen) =>
-              set({ [key]: chosen.length > 1 || (key === "about" && chosen[0]) ? chosen : chosen[0] })
-            }
-          />
-        ))}
-        {(role === "items" ? ["decimal"] : section.date ? ["dateOrder"] : []).map((key) => (
-          <Select
-            key={key}
-            {...CONVENTIONS[key]}
-            none="As the file shows"
-            value={section[key] as string | undefined}
-            onChange={(value) => set({ [key]: value || undefined })}
-          />
-        ))}
-        {role === "reviews" && section.date !== undefined && (
-          <Input
-            label="Leave out reviews before"
-            type="date"
-            value={(section.since as string | undefined) ?? ""}
-            onChange={(since) => set({ since: since || undefined })}
-          />
-        )}
-      </div>
-    </fieldset>
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard can scroll only what takes the focus
+    <figure className="role-table" aria-label={`The columns of ${table.file}`} tabIndex={0}>
+      <figcaption>
+        <strong>{table.file}</strong> <span className="muted">· {counted(table.rows, "row")}</span>
+      </figcaption>
+      <table>
+        <thead>
+          <tr>
+            {numbered(columns).map(([at, column]) => (
+              <th key={at} scope="col" className={roleOf(column) ? "used" : undefined}>
+                <Select
+                  label={`Role of ${column.name}`}
+                  hideLabel
+                  none="Not used"
+                  value={roleOf(column)}
+                  options={Object.entries(roles).filter(
+                    ([role]) => role !== "feature" || canBeFeature(column) || roleOf(column) === role,
+                  )}
+                  onChange={(role) => change(column, (role as Role) || undefined)}
+                />
+                {column.name}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {Array.from({ length: Math.min(ROWS, table.rows) }, (_, row) => row).map((row) => (
+            <tr key={row}>
+              {numbered(columns).map(([at, { cells }]) => (
+                <td key={at}>{cells[row] ?? <span className="muted">hidden</span>}</td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </figure>
   );
 }
 
 export function ColumnsForm(editing: Editing) {
-  const { draft, items, definition } = editing;
-  const hasItems = items && items.columns.length > 0;
-  if (!hasItems && !draft.reviews) return null;
+  const { draft, items, definition, edit } = editing;
+  const { reviews } = definition;
+  const { key, ...ofItems } = ITEM_ROLES;
+  const isListed = definition.items?.file !== undefined;
+  const layouts = reviews && draft.reviews ? [draft.reviews, ...draft.otherReviews] : [];
+  const setReviews = (part: object) => reviews && edit({ reviews: { ...reviews, ...part } });
   return (
-    <Card title="Which column is which">
-      {hasItems && <Section {...editing} holds="items" table={items} />}
-      {draft.reviews && definition.reviews && <Section {...editing} holds="reviews" table={draft.reviews} />}
+    <Card title="Which column is which" lead="Change any role that is wrong. Cells that may name people are hidden.">
+      {items && isListed && <RoleTable {...editing} table={items} roles={ITEM_ROLES} />}
+      {layouts.map((table, at) => (
+        <RoleTable
+          key={table.file}
+          {...editing}
+          table={table}
+          roles={{ ...REVIEW_ROLES, ...(!isListed && at === 0 && ofItems) }}
+        />
+      ))}
+      <div className="fields">
+        {items && isListed && (
+          <Select
+            label="Decimal mark"
+            none="As the file shows"
+            options={Object.entries({ point: "Point: 1.5", comma: "Comma: 1,5" })}
+            value={definition.items?.decimal}
+            onChange={(mark) => edit({ items: { ...definition.items, decimal: (mark as "point") || undefined } })}
+          />
+        )}
+        {reviews?.date && (
+          <>
+            <Select
+              label="01/02/2025 means"
+              none="As the file shows"
+              options={Object.entries({ "day-first": "1 February", "month-first": "2 January" })}
+              value={reviews.dateOrder}
+              onChange={(order) => setReviews({ dateOrder: order || undefined })}
+            />
+            <Input
+              label="Leave out reviews before"
+              type="date"
+              value={reviews.since ?? ""}
+              onChange={(since) => setReviews({ since: since || undefined })}
+            />
+          </>
+        )}
+        {reviews && (!reviews.date || /^\d{4}-/.test(reviews.asOf ?? "")) && (
+          <Input
+            label="The day of the export"
+            hint="For dates such as “3 months ago”. Give their column the role of the date too."
+            type="date"
+            value={reviews.asOf ?? ""}
+            onChange={(asOf) => setReviews({ asOf: asOf || undefined })}
+          />
+        )}
+      </div>
     </Card>
   );
 }

@@ -6,6 +6,7 @@ import { ColumnsForm } from "./columns-form.tsx";
 import type { Editing } from "./editing.ts";
 import { FactorsForm } from "./factors-form.tsx";
 import { FeaturesForm } from "./features-form.tsx";
+import { SpellingsForm } from "./questions.tsx";
 import { PortfolioForm, ScopeForm } from "./scope-form.tsx";
 import type { WorkHandle } from "./work.ts";
 
@@ -22,7 +23,13 @@ const DOMAINS: Record<Domain, string> = {
   services: "Local services",
 };
 
-export function DraftForm({ work, latest, update, naming }: WorkHandle & { naming: ReactNode }) {
+export function DraftForm({
+  work,
+  latest,
+  update,
+  naming,
+  settle,
+}: WorkHandle & Pick<Editing, "settle"> & { naming: ReactNode }) {
   const { draft, proposed, edited: definition, setAside = {}, pile } = work;
   if (!draft || !proposed || !definition) return null;
   const isOfOtherFiles = definition.items?.file !== undefined && draft.definition.items?.file === undefined;
@@ -31,6 +38,7 @@ export function DraftForm({ work, latest, update, naming }: WorkHandle & { namin
     items: isOfOtherFiles ? undefined : draft.items,
     proposed,
     definition,
+    settle,
     edit: (part) => update({ edited: { ...definition, ...latest().edited, ...part } }),
   };
   return (
@@ -50,6 +58,7 @@ export function DraftForm({ work, latest, update, naming }: WorkHandle & { namin
         </div>
       </Card>
       <ColumnsForm {...editing} />
+      <SpellingsForm {...editing} />
       <FeaturesForm {...editing} setAside={setAside} onSetAside={(features) => update({ setAside: features })} />
       <FactorsForm {...editing} />
       <ScopeForm {...editing} />

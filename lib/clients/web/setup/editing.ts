@@ -10,16 +10,9 @@ export interface Editing {
   proposed: MarketDefinition;
   definition: MarketDefinition;
   edit(part: Partial<MarketDefinition>): void;
+  /** Reads the new files again with this key settled. A market that is served has only its edits. */
+  settle?(key: string, value: string): void;
 }
 
 export const reasonFor = ({ guesses }: Draft, section: string, name: string): string | undefined =>
   guesses.find(({ path }) => path[0] === section && path[1] === name)?.reason;
-
-/** The columns of the table that a section reads, on whichever sheet it names now. */
-export function columnNames({ draft, definition, items }: Editing, role: "items" | "reviews"): string[] {
-  const { file, sheet } = definition[role] ?? {};
-  const onSheet =
-    sheet === undefined ? [] : draft.tables.filter((table) => table.file === file && table.sheet === sheet);
-  const profiled = (role === "items" ? items : draft.reviews)?.columns.map(({ name }) => name);
-  return onSheet[0]?.columns ?? profiled ?? [];
-}

@@ -4,8 +4,7 @@ import { capital, counted, label } from "../../../core/wording.ts";
 import type { FeatureDefinition } from "../../../markets/market-file/definition.ts";
 import { Button, Checkbox, Input, Select } from "../parts/controls.tsx";
 import { Card, Prose } from "../parts/page.tsx";
-import type { Editing } from "./editing.ts";
-import { columnNames, reasonFor } from "./editing.ts";
+import { type Editing, reasonFor } from "./editing.ts";
 
 const TYPES = {
   numeric: "A number",
@@ -14,6 +13,8 @@ const TYPES = {
   categorical: "Kinds or options",
   opinion: "From reviews",
 };
+
+const WAYS = { higher: "more is better", lower: "less is better", unknown: "which way is better?" };
 
 const commaList = (text: string): string[] =>
   text
@@ -49,6 +50,7 @@ function Settings({ name, feature, columns, onChange }: Omit<RowProps, "isOn">) 
           options={[
             ["higher", "More"],
             ["lower", "Less"],
+            ["unknown", "Neither, or it is not known"],
           ]}
           onChange={(better) => set({ better })}
         />
@@ -92,7 +94,7 @@ function Row({ name, feature, reason, isOn, columns, onChange }: RowProps) {
   const [isOpen, setOpen] = useState(false);
   const facts = [
     TYPES[feature.type],
-    feature.type === "numeric" && `${feature.better === "lower" ? "less" : "more"} is better`,
+    feature.type === "numeric" && WAYS[feature.better ?? "higher"],
     feature.always && "everyone cares",
     feature.fixed && "cannot be changed",
   ];
@@ -108,6 +110,19 @@ function Row({ name, feature, reason, isOn, columns, onChange }: RowProps) {
           </small>
         )}
       </div>
+      {isOn &&
+        feature.type === "numeric" &&
+        feature.better === "unknown" &&
+        (["higher", "lower"] as const).map((better) => (
+          <Button
+            key={better}
+            kind="quiet"
+            aria-label={`${label(name)}: ${WAYS[better]}`}
+            onClick={() => onChange({ ...feature, better })}
+          >
+            {better === "higher" ? "More" : "Less"}
+          </Button>
+        ))}
       {isOn && (
         <Button
           kind="quiet"
@@ -183,7 +198,7 @@ export function FeaturesForm({ setAside, onSetAside, ...editing }: FeaturesFormP
     const name = [...known.keys()].find((other) => columnKey(other) === columnKey(typed)) ?? typed;
     set(name, known.get(name) ?? { type: "opinion", words: [typed] });
   }
-  const columns = columnNames(editing, "items");
+  const columns = items?.columns.map(({ name }) => name) ?? [];
   const row = (name: string, reason?: string) => (
     <Row
       key={name}

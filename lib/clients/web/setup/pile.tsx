@@ -1,4 +1,4 @@
-import { ENCODINGS, type Encoding } from "../../../markets/tables/encodings.ts";
+import { ENCODINGS } from "../../../markets/tables/encodings.ts";
 import { RemoveButton, Select } from "../parts/controls.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { sizeText } from "../words.ts";
@@ -48,23 +48,30 @@ export function Pile({ pile, describe, onChange }: PileProps) {
   );
 }
 
-interface EncodingProps {
-  value?: Encoding;
+/** Other files keep their encodings, but the answers were about columns that may be gone. */
+export const keptSettings = (set: Record<string, string> = {}, pile: readonly PileEntry[]): Record<string, string> =>
+  Object.fromEntries(Object.entries(set).filter(([key]) => pile.some(({ name }) => key === `${name}:encoding`)));
+
+interface EncodingsProps {
+  pile: readonly PileEntry[];
+  set?: Record<string, string>;
   error?: Error | null;
-  onChange(encoding?: Encoding): void;
+  onChange(key: string, encoding: string): void;
 }
 
-/** Shown only once a file has asked for it. */
-export function EncodingSelect({ value, error, onChange }: EncodingProps) {
-  if (!value && !error?.message.includes("encoding")) return null;
-  return (
-    <Select
-      label="Encoding"
-      hint="Excel’s plain CSV is windows-1252 in Western Europe and the Americas."
-      none="UTF-8"
-      value={value}
-      options={ENCODINGS.filter((name) => name !== "utf-8").map((name) => [name, name])}
-      onChange={(name) => onChange((name as Encoding) || undefined)}
-    />
-  );
+/** A choice for each file that has asked for one. */
+export function Encodings({ pile, set = {}, error, onChange }: EncodingsProps) {
+  const asks = (name: string) => error?.message.includes("encoding") && error.message.includes(name);
+  return pile
+    .filter(({ name }) => set[`${name}:encoding`] || asks(name))
+    .map(({ name }) => (
+      <Select
+        key={name}
+        label={`Encoding of ${name}`}
+        hint="Excel’s plain CSV is windows-1252 in Western Europe and the Americas."
+        value={set[`${name}:encoding`] ?? "utf-8"}
+        options={ENCODINGS.map((encoding) => [encoding, encoding])}
+        onChange={(encoding) => onChange(`${name}:encoding`, encoding)}
+      />
+    ));
 }

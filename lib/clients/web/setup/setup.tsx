@@ -12,7 +12,8 @@ import { DraftForm } from "./draft-form.tsx";
 import { DropZone } from "./drop-zone.tsx";
 import { saveMarketFile } from "./market-file.ts";
 import { MarketName } from "./market-name.tsx";
-import { EncodingSelect, Pile, withDropped } from "./pile.tsx";
+import { Encodings, Pile, withDropped } from "./pile.tsx";
+import { Questions } from "./questions.tsx";
 import { withoutLooseEnds } from "./settings.ts";
 import { useBuild } from "./use-build.ts";
 import { type Served, useDrafting, useOwnFile } from "./use-drafting.ts";
@@ -48,22 +49,30 @@ interface SetupFormProps {
 function SetupForm({ workKey, market, served, hasDropZone }: SetupFormProps) {
   const handle = useWork(workKey);
   const { work, latest, update, discard } = handle;
-  const { pile, encoding, draft, edited } = work;
+  const { pile, set, draft, edited } = work;
   const drafting = useDrafting(handle, served, hasDropZone);
   const build = useBuild(handle, served);
   const { data: own, error: ownError } = useOwnFile(pile);
   const [restarts, setRestarts] = useState(0);
-  const typedName = work.name ?? own?.market ?? edited?.market ?? "";
+  // Files called "listings" or "export" say less of their market than its kind does.
+  const isUnnamed = draft?.guesses.some(({ path }) => path[0] === "market");
+  const typedName = work.name ?? own?.market ?? (isUnnamed ? edited?.domain : edited?.market) ?? "";
   const name = market ?? slug(typedName);
   const naming = !market && (
     <MarketName ownUpload={work.knownUpload} typed={typedName} onChange={(typed) => update({ name: typed })} />
   );
   const finished = () => withoutLooseEnds({ ...(latest().edited as NonNullable<typeof edited>), market: name });
-  const hasForm = !own && !ownError && draft && edited && (pile.length > 0 || !hasDropZone);
+  const questions = own || drafting.isPending ? [] : drafting.questions;
+  const hasForm =
+    drafting.questions.length === 0 && !own && !ownError && draft && edited && (pile.length > 0 || !hasDropZone);
 
   function change(part: Parameters<typeof drafting.change>[0]): void {
     build.reset();
     drafting.change(part);
+  }
+  function settle(key: string, value: string): void {
+    build.reset();
+    drafting.settle(key, value);
   }
   function startOver(): void {
     discard();
@@ -85,15 +94,16 @@ function SetupForm({ workKey, market, served, hasDropZone }: SetupFormProps) {
             describe={(file) => (file === own?.file.name ? "Market file" : contentsOf(draft, file))}
             onChange={(changed) => change({ pile: changed })}
           />
-          <EncodingSelect value={encoding} error={drafting.error} onChange={(named) => change({ encoding: named })} />
+          <Encodings pile={pile} set={set} error={drafting.error} onChange={settle} />
           {own && naming}
         </Card>
       )}
       {ownError && <ErrorNotice error={ownError} />}
       {drafting.state}
-      {hasForm && <DraftForm key={restarts} {...handle} naming={naming} />}
+      <Questions questions={questions} onAnswer={settle} />
+      {hasForm && <DraftForm key={restarts} {...handle} naming={naming} settle={served ? undefined : settle} />}
       {(own || hasForm) && (
-        <div className="card submit-bar">
+        <div className="card">
           {build.state}
           <div className="actions">
             {served && statusOf(build.error) === 409 ? (

@@ -1,6 +1,5 @@
 import type { MarketStatus } from "../../../api/markets/schemas.ts";
 import type { Draft } from "../../../markets/draft/schema.ts";
-import type { Encoding } from "../../../markets/tables/encodings.ts";
 import type { Job } from "../../../platform/jobs/schema.ts";
 import { pause } from "../../api-client/client.ts";
 import { followUpload } from "../../api-client/follow-upload.ts";
@@ -90,12 +89,26 @@ async function draftOf(job: Job, onStep: OnStep): Promise<Draft> {
   return (await client.finish<Draft>(job, (value) => onStep({ text: "Looking through your files…", value }))).result;
 }
 
-export async function draftFiles(files: File[], encoding: Encoding | undefined, onStep: OnStep): Promise<Draft> {
-  const named = files.map(asNamed);
-  const draft = await client.call("POST /v1/drafts", { body: { files: named.map(announced) } });
-  await putAll(named, draft.files, onStep);
-  const body = { files: files.map(({ name }) => name), encoding };
-  return draftOf(await client.call("POST /v1/drafts/{draft}", { draft: draft.id, body }), onStep);
+/** The files that were last sent for a draft. An answer to a question reads them again, without sending them. */
+let sent: { files: File[]; id: string } | undefined;
+
+export async function draftFiles(
+  files: File[],
+  set: Record<string, string> | undefined,
+  onStep: OnStep,
+): Promise<Draft> {
+  let id = sent?.files.length === files.length && sent.files.every((file, at) => file === files[at]) && sent.id;
+  sent = undefined;
+  if (!id) {
+    const named = files.map(asNamed);
+    const draft = await client.call("POST /v1/drafts", { body: { files: named.map(announced) } });
+    await putAll(named, draft.files, onStep);
+    id = draft.id;
+  }
+  const body = { files: files.map(({ name }) => name), set };
+  const draft = await draftOf(await client.call("POST /v1/drafts/{draft}", { draft: id, body }), onStep);
+  sent = { files, id };
+  return draft;
 }
 
 export const draftStoredFiles = async (market: string, onStep: OnStep): Promise<Draft> =>
@@ -129,7 +142,7 @@ export interface AddedReviews {
   market: string;
   files: File[];
   item?: string;
-  encoding?: Encoding;
+  set?: Record<string, string>;
 }
 
 export async function addReviews({ market, files, ...rest }: AddedReviews, onStep: OnStep): Promise<void> {

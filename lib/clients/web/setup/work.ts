@@ -1,6 +1,5 @@
 import type { Draft } from "../../../markets/draft/schema.ts";
 import type { FeatureDefinition, MarketDefinition } from "../../../markets/market-file/definition.ts";
-import type { Encoding } from "../../../markets/tables/encodings.ts";
 import { session } from "../session.ts";
 import { createStore } from "../store.ts";
 import type { PileEntry } from "./pile.tsx";
@@ -8,7 +7,8 @@ import type { PileEntry } from "./pile.tsx";
 /** All that a user has chosen and typed for one upload. It lasts until the market is built, or the tab is closed. */
 export interface Work {
   pile: PileEntry[];
-  encoding?: Encoding;
+  /** The settings that the files are read with: each file's encoding, and the answers to questions. */
+  set?: Record<string, string>;
   /** The market's name as typed, for a new one. */
   name?: string;
   draft?: Draft;
@@ -49,6 +49,10 @@ export interface WorkHandle {
   update(part: Partial<Work>): void;
   discard(): void;
 }
+
+/** The work that was begun on a market must not come back on a later one of its name. */
+export const discardWorkOn = (market: string): void =>
+  save(Object.fromEntries(Object.entries(works.get()).filter(([key]) => !key.startsWith(`${market}/`))));
 
 export const workUnder = (key: string): Work => works.get()[key] ?? NOTHING;
 

@@ -77,11 +77,11 @@ function withoutFilesOf(
 export async function definitionWith(
   market: Market,
   sources: readonly TableSource[],
-  { itemId, columns }: { itemId?: string; columns?: ReviewColumns },
+  { itemId, columns, set }: { itemId?: string; columns?: ReviewColumns; set?: Record<string, string> },
 ): Promise<MarketDefinition> {
   const { reviews } = market.definition;
   // A catalogue's first reviews are looked through all the same, for the topics that they bring.
-  if (!columns || !reviews) return withAddedReviews(market, sources, itemId);
+  if (!columns || !reviews) return withAddedReviews(market, sources, itemId, set);
   const added = sources.map(({ name }) => ({ file: name, itemId, ...columns }));
   return { ...market.definition, reviews: { ...reviews, file: [...[reviews.file].flat(), ...added] } };
 }
@@ -91,14 +91,14 @@ export async function withAddition(platform: Platform, record: MarketRecord, upl
   const { name, served } = record;
   const inputs = servedInputs(record);
   if (!served || !inputs) throw new ConflictError(`The files of "${name}" are not known. Upload it again.`);
-  const { files = [], encoding, itemId, columns, source, joins } = upload.announced ?? {};
+  const { files = [], encoding, itemId, columns, set, source, joins } = upload.announced ?? {};
   const market = await openIndex(platform, name, served);
   refuseTooMany(entriesOf(market.definition.reviews).length + files.length);
   const names = namesBeside(namedFiles(market.definition), files);
   const added = await announcedFiles(platform, name, { upload: announcedId(upload), names, source });
   const folders = [...(await keptFolders(platform, name, inputs)), added];
   const sources = names.map((file) => ({ ...openStored(platform, folders, file), encoding }));
-  const definition = await definitionWith(market, sources, { itemId, columns });
+  const definition = await definitionWith(market, sources, { itemId, columns, set });
   refuseTooMany(entriesOf(definition.reviews).length);
   if (joins) return { definition: withoutFilesOf(definition, folders, joins), folders };
   return { definition, folders, earlier: await checkpointOf(platform, name, served) };
