@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { csvLine } from "../../lib/core/csv-writer.ts";
 import { whole } from "../../lib/core/wording.ts";
-import { csvLine, exportEntries } from "../../lib/markets/engine/answers/export.ts";
+import { exportEntries } from "../../lib/markets/engine/answers/export.ts";
 import { exportColumns } from "../../lib/markets/engine/answers/export-columns.ts";
 import { rank } from "../../lib/markets/engine/answers/ranking.ts";
 import {

@@ -1,13 +1,8 @@
 import type * as z from "zod";
+import { csvLine } from "../../core/csv-writer.ts";
 import { openSnapshot, packSnapshot } from "../../core/snapshot.ts";
 import { type Cell, workbookPieces, XLSX_TYPE } from "../../core/xlsx-writer.ts";
-import {
-  csvLine,
-  exportEntries,
-  exportedRows,
-  leadingEntries,
-  rivalOfAnswer,
-} from "../../markets/engine/answers/export.ts";
+import { exportEntries, exportedRows, leadingEntries, rivalOfAnswer } from "../../markets/engine/answers/export.ts";
 import { type ExportEntry, exportColumns } from "../../markets/engine/answers/export-columns.ts";
 import { defaultRanking } from "../../markets/engine/answers/ranking.ts";
 import type { Market, RankingName } from "../../markets/engine/index.ts";

@@ -2,7 +2,7 @@ import { ConflictError, InputError, NotFoundError } from "../../core/errors.ts";
 import { pageOf } from "../../core/paging.ts";
 import { withFilesOf } from "../../watches/service/files.ts";
 import { readKnown, withoutKnown } from "../../watches/service/known.ts";
-import { rivalPrices } from "../../watches/service/offers/price-history.ts";
+import { readMatched, rivalPrices } from "../../watches/service/matrix/matched.ts";
 import { noSuchWatch, readWatch } from "../../watches/service/records.ts";
 import { runSchema } from "../../watches/service/reports/report.ts";
 import { siteNames } from "../../watches/service/reports/site-status.ts";
@@ -132,7 +132,7 @@ export const runRoutes = [
     reply: pricesReply,
     handle: ({ params, query }, platform) =>
       withFilesOf(platform, params.watch, async (watch) => {
-        const all = await rivalPrices(platform.data, watch);
+        const all = rivalPrices(await readMatched(platform, watch));
         const { total, entries, next } = sliceOf(all, query, ({ url, title, name, sku }) => [url, title, name, sku]);
         return { total, prices: entries, next };
       }),

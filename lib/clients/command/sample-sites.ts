@@ -22,9 +22,37 @@ type Site = Map<string, string>;
 
 const HOST = "127.0.0.1";
 
+/** Each of the two servers also holds one of the sample shop's rivals, under this path. */
+export const SHOP_PATH = "/shop/";
+
+const readLayout = (): Promise<string> => readFile(inPackage("examples", "sample-sites", "layout.html"), "utf8");
+
+function laidOut(layout: string, parts: Record<string, string>): string {
+  const title = parts.main.split(/<\/?h1>/)[1];
+  return layout.replace(/\{\{(\w+)\}\}/g, (_, part) => (part === "title" ? title : (parts[part] ?? "")));
+}
+
+type ShopProduct = Record<RivalState, number> & { name: string; sellsOut?: boolean };
+
+async function loadShops(state: RivalState): Promise<Site[]> {
+  const layout = await readLayout();
+  const file = await readFile(inPackage("examples", "sample-shop", "rivals.json"), "utf8");
+  return Object.entries<ShopProduct[]>(JSON.parse(file)).map(([shop, products]) => {
+    const pages = products.map(({ name, sellsOut, [state]: price }, at): [string, string] => {
+      const availability = sellsOut && state === "after" ? "OutOfStock" : "InStock";
+      const data = JSON.stringify({ "@type": "Product", name, offers: { price, priceCurrency: "GBP", availability } });
+      const main = `<h1>${name}</h1><p>£${price.toFixed(2)}</p><script type="application/ld+json">${data}</script>`;
+      return [`${SHOP_PATH}${at + 1}`, laidOut(layout, { name: shop, main })];
+    });
+    const links = products.map(({ name }, at) => `<li><a href="${at + 1}">${name}</a></li>`);
+    const main = `<h1>Coffee gear</h1><ul>${links.join("")}</ul>`;
+    return new Map([...pages, [SHOP_PATH, laidOut(layout, { name: shop, main })]]);
+  });
+}
+
 async function loadSite(name: string, ...folders: string[]): Promise<Site> {
   const root = inPackage("examples", "sample-sites");
-  const layout = await readFile(join(root, "layout.html"), "utf8");
+  const layout = await readLayout();
   const fragments: Record<string, string> = {};
   for (const folder of folders) {
     for (const file of await readdir(join(root, folder))) {
@@ -34,15 +62,14 @@ async function loadSite(name: string, ...folders: string[]): Promise<Site> {
   const { _header: header, _footer: footer, ...pages } = fragments;
   return new Map(
     Object.entries(pages).map(([page, main]) => {
-      const parts: Record<string, string> = { name, header, footer, main, title: main.split(/<\/?h1>/)[1] };
-      return [page === "index" ? "/" : `/${page}`, layout.replace(/\{\{(\w+)\}\}/g, (_, part) => parts[part])];
+      return [page === "index" ? "/" : `/${page}`, laidOut(layout, { name, header, footer, main })];
     }),
   );
 }
 
-async function listen(site: () => Site, port = 0): Promise<Server> {
+async function listen(pageAt: (path: string) => string | undefined, port = 0): Promise<Server> {
   const server = createServer(({ url = "" }, response) => {
-    const page = site().get(url.split("?")[0]);
+    const page = pageAt(url.split("?")[0]);
     response.writeHead(page ? 200 : 404, { "content-type": "text/html; charset=utf-8" });
     response.end(page ?? "<h1>Page not found</h1>");
   });
@@ -66,19 +93,22 @@ export async function serveSampleSites({
     loadSite("Marine Palace", "rival", "rival-before"),
     loadSite("Marine Palace", "rival", "rival-after"),
   ]);
-  let rival = before;
-  const ourServer = await listen(() => ours, ports.ours);
-  const rivalServer = await listen(() => rival, ports.rival).catch(async (error) => {
-    await stop(ourServer);
-    throw error;
-  });
+  const states = { before: [before, ...(await loadShops("before"))], after: [after, ...(await loadShops("after"))] };
+  let [rival, ...shops] = states.before;
+  const ourServer = await listen((path) => ours.get(path) ?? shops[0].get(path), ports.ours);
+  const rivalServer = await listen((path) => rival.get(path) ?? shops[1].get(path), ports.rival).catch(
+    async (error) => {
+      await stop(ourServer);
+      throw error;
+    },
+  );
   const allowHosts = [ourServer, rivalServer].map((server) => `${HOST}:${(server.address() as AddressInfo).port}`);
   return {
     ours: `http://${allowHosts[0]}/`,
     rival: `http://${allowHosts[1]}/`,
     allowHosts,
     showRival(state) {
-      rival = state === "before" ? before : after;
+      [rival, ...shops] = states[state];
     },
     async close() {
       await Promise.all([stop(ourServer), stop(rivalServer)]);

@@ -22,14 +22,18 @@ export async function startSampleSites(dataFolder: string): Promise<SampleSites>
   return sites;
 }
 
+export async function runBeforeAndAfter(client: Client, sites: SampleSites, watch: string): Promise<void> {
+  for (const state of ["before", "after"] as const) {
+    sites.showRival(state);
+    await runWatch(client, watch);
+  }
+}
+
 async function createSample(client: Client, sites: SampleSites, follow: NewWatch["follow"]): Promise<void> {
   // Paused, so that the report with changes stays the latest, and no run finds the sites gone with their process.
   const watch: NewWatch = { name: NAME, mine: sites.ours, rivals: [sites.rival], follow, delayMs: 0, paused: true };
   await client.call("POST /v1/watches", { body: watch });
-  for (const state of ["before", "after"] as const) {
-    sites.showRival(state);
-    await runWatch(client, NAME);
-  }
+  await runBeforeAndAfter(client, sites, NAME);
 }
 
 /** A user may have a watch of this name, or have pointed the sample at other sites. */

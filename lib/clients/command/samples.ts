@@ -3,6 +3,7 @@ import { inPackage } from "../../platform/package-root.ts";
 import { Client, remoteConnection } from "../api-client/client.ts";
 import { ServiceError, unlessMissing } from "../api-client/service-error.ts";
 import { DEFAULT_DATA_FOLDER } from "./options.ts";
+import { ensureSampleShop } from "./sample-shop.ts";
 import { ensureSampleWatch, startSampleSites } from "./sample-watch.ts";
 import { say } from "./terminal.ts";
 import { uploadWithProgress } from "./upload.ts";
@@ -35,12 +36,14 @@ export async function prepareSamples(folder: string) {
         by: "closest",
         crawl: false,
       });
+      await ensureSampleShop(client, sites);
       const option = data === DEFAULT_DATA_FOLDER ? "" : ` --data ${JSON.stringify(data)}`;
       const examples = [
         `top ${MARKET} "Harbour View Hotel"`,
         `brief ${MARKET} "Harbour View Hotel"`,
         `portfolio ${MARKET}`,
         "watch report sample",
+        "watch matrix sample-shop",
       ];
       return `\nOr ask from another terminal:\n${examples.map((example) => `  npx compset ${example}${option}\n`).join("")}`;
     },

@@ -78,9 +78,14 @@ export const MARKET_FUNCTIONS = {
       records: {
         get: ["jobs", "markets", "market#*", "watches", "watch#*"],
         list: ["watches", "watch#*"],
-        put: ["jobs", "markets"],
+        put: ["jobs", "markets", "watch#*"],
       },
-      data: { read: ["markets/", "watches/", "jobs/"], write: ["jobs/"], list: ["jobs/"], remove: ["jobs/"] },
+      data: {
+        read: ["markets/", "watches/", "jobs/"],
+        write: ["jobs/", "watches/"],
+        list: ["jobs/"],
+        remove: ["jobs/"],
+      },
       uploads: {
         read: ["drafts/", "uploads/", "markets/"],
         list: ["drafts/", "uploads/", "markets/"],

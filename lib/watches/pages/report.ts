@@ -33,9 +33,9 @@ const priceUnit = {
 };
 
 export const ourPriceSchema = z
-  .object({ url: z.string(), name: z.string().optional(), price: z.number() })
+  .object({ id: z.string().optional(), ...offerName, price: z.number() })
   .optional()
-  .describe("The same offer on our own site, in the same currency and for the same period.");
+  .describe("The same product in our own shop, in the same currency and for the same period.");
 
 const was = z.number().optional().describe("The struck-out price beside it.");
 const listedOffer = z.object({ ...offerName, price: z.number().optional(), ...priceUnit, was, ours: ourPriceSchema });
@@ -77,6 +77,7 @@ export const changesSchema = z.object({
   moved: z.array(z.object({ from: z.string(), to: z.string(), title: z.string() })),
   changed: z.array(pageName.extend(edit)),
   siteWide: z.array(z.object({ ...edit, pages: z.number(), examples: z.array(z.string()) })),
+  undercuts: z.array(listedOffer).describe("Offers that have just become cheaper than ours, the widest gap first."),
   prices: z.array(priceChange).describe("The largest moves first."),
   newOffers: z.array(listedOffer),
   withdrawnOffers: z.array(listedOffer),
@@ -155,6 +156,7 @@ export const noChanges = (): Changes => ({
   moved: [],
   changed: [],
   siteWide: [],
+  undercuts: [],
   prices: [],
   newOffers: [],
   withdrawnOffers: [],

@@ -2,6 +2,7 @@ import { deleteJobsOf } from "../../platform/jobs/jobs.ts";
 import { type Platform, removeFolder } from "../../platform/platform.ts";
 import { REMOVE, UNCHANGED } from "../../platform/records.ts";
 import { watchesInFiles, watchFolder } from "./files.ts";
+import { verdictsOf } from "./matrix/verdicts.ts";
 import {
   anyWatchKey,
   deletedKey,
@@ -28,6 +29,7 @@ export async function removeWatch(platform: Platform, watch: WatchRef): Promise<
   await records.change(anyWatchKey(watch.name), (current) => (current?.id === watch.id ? REMOVE : UNCHANGED));
   await removeRunData(platform, watch);
   await records.clear(knownKey(watch).partition);
+  await records.clear(verdictsOf(watch).partition);
   await deleteJobsOf(platform, jobOwner(watch));
   for (const alert of await listReadable(platform, OWED_ALERTS)) {
     if (alert.watch.id === watch.id) await records.change(owedKey(alert), () => REMOVE);

@@ -9,6 +9,7 @@ import { siteNameOf } from "../pages/site-name.ts";
 import { Comparison } from "../unexpected/compare.ts";
 import { readCrawl, readFile, withFilesOf } from "./files.ts";
 import { readKnown } from "./known.ts";
+import { catalogueJob } from "./matrix/catalogue-job.ts";
 import { shortUrl } from "./reports/wording.ts";
 import { ourBaseline, rivalBaselines } from "./runs/baselines.ts";
 import { crawlForAWhile } from "./runs/crawl-site.ts";
@@ -111,4 +112,4 @@ export const compareSitesJob: JobKind<CompareSitesInput, Crawled> = {
   },
 };
 
-export const watchJobs = [comparePagesJob, compareSitesJob];
+export const watchJobs = [comparePagesJob, compareSitesJob, catalogueJob];

@@ -19,6 +19,10 @@ export const WATCH_LIMITS = {
   keptDays: 366,
   /** @limit Changes kept in the history of one offer. */
   pointsPerPrice: 500,
+  /** @limit Rows of a watch's catalogue. */
+  catalogueRows: 250_000,
+  /** @limit Pairs of products that users have confirmed or rejected in one watch. */
+  verdicts: 100_000,
   /** Well under a reply's limit, even if escaping doubles it. */
   reportPageBytes: 2_000_000,
   /** @limit One page's edits in a report, in bytes, past which only their start is given. */

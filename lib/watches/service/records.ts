@@ -7,7 +7,7 @@ import type { AlertTarget } from "../alerts/targets.ts";
 import type { Streak } from "../pages/crawl.ts";
 import type { Known, SiteState } from "../pages/report.ts";
 import type { AlertDelivery, Run, SiteStatus } from "./reports/report.ts";
-import { type AlertRules, DEFAULT_SETTINGS, type WatchSettings } from "./settings.ts";
+import { type AlertRules, DEFAULT_SETTINGS, NEWS_KINDS, type WatchSettings } from "./settings.ts";
 
 /*
  * A watch's record holds its baselines and its run under way, so that each step is one conditional write:
@@ -25,7 +25,7 @@ export interface WatchRef {
   id: string;
 }
 
-/** What is known of one site. `crawl`, `prices` and `pictures` are keys of files. */
+/** What is known of one site. `crawl`, `prices`, `matches` and `pictures` are keys of files. */
 export interface Baseline {
   url: string;
   isMine?: boolean;
@@ -41,6 +41,7 @@ export interface Baseline {
   outage?: Streak;
   crawl?: string;
   prices?: string;
+  matches?: string;
   pictures?: string;
   /** A digest of the settings that decided which pages `crawl` could reach. */
   coverage?: string;
@@ -176,10 +177,10 @@ export function owedKey({ watch, run, digest, briefAt, target }: OwedAlert): Rec
 export const history = ({ id }: WatchRef): Partition<RunRecord> => ({
   partition: `watch#${id}#runs`,
   format: 1,
-  upgrade: ({ run, ...record }) => ({
-    ...record,
-    run: { ...run, counts: { ...run.counts, offers: run.counts.offers ?? 0, shifts: run.counts.shifts ?? 0 } },
-  }),
+  upgrade({ run, ...record }) {
+    const counts = Object.fromEntries(NEWS_KINDS.map((kind) => [kind, run.counts[kind] ?? 0])) as Run["counts"];
+    return { ...record, run: { ...run, counts } };
+  },
 });
 
 export function runKey(watch: WatchRef, run: number): RecordKey<RunRecord> {

@@ -13,6 +13,7 @@ export { withScheme } from "../../core/urls.ts";
 
 /** What a watch can choose to be alerted on. */
 export const ALERT_KINDS = [
+  "undercuts",
   "prices",
   "availability",
   "rivals",
@@ -27,7 +28,7 @@ export const ALERT_KINDS = [
 ] as const;
 
 /** Offers that come and go are counted apart, and alerted with `prices`. So are shifts in reviews, with `values`. */
-export const NEWS_KINDS = ["prices", "offers", "shifts", ...ALERT_KINDS.filter((kind) => kind !== "prices")] as const;
+export const NEWS_KINDS = [...new Set(["undercuts", "prices", "offers", "shifts", ...ALERT_KINDS] as const)];
 
 export type AlertKind = (typeof ALERT_KINDS)[number];
 export type NewsKind = AlertKind | "offers" | "shifts";

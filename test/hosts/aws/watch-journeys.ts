@@ -135,6 +135,21 @@ export function watchJourney(deployed: () => Deployment) {
     for (const made of [route, "/v1/markets/mailed"]) await aws.client.request("DELETE", made);
   });
 
+  it("takes a catalogue, keeps a verdict, and fills the price matrix", async () => {
+    const aws = deployed();
+    const { rival, route } = await watchWithNews(aws, "matrix", { mine: null, alerts: [] });
+    const table = "SKU,Name,Price\nB1,Beaker,29\n";
+    const { id, files } = await aws.client.post("/v1/drafts", { files: [{ name: "ours.csv", size: table.length }] });
+    await fetch(files[0].url, { method: "PUT", body: table });
+    await finishJob(aws, `${route}/catalogue`, { draft: id, file: "ours.csv" });
+    await aws.client.request("PUT", `${route}/matches`, {
+      body: { ours: "B1", theirs: `${rival.url}mug`, same: true },
+    });
+    await run(aws, "matrix");
+    expect((await aws.client.get(`${route}/matrix`)).rows).toMatchObject([{ price: 29, cheapest: { price: 16 } }]);
+    await aws.client.request("DELETE", route);
+  });
+
   it("compares two sites once", async () => {
     const [ours, theirs] = await Promise.all([site({ "/": article("Plates", "We throw plates.") }), site(shop())]);
     const { result } = await finishJob(deployed(), "/v1/comparisons", {

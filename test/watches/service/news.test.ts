@@ -1,6 +1,5 @@
 import { describe, expect, it } from "vitest";
 import { renderReport } from "../../../lib/clients/command/watch/render-report.ts";
-import { ourPrices } from "../../../lib/watches/service/offers/our-prices.ts";
 import { article, DAY, newsIn, product, shop, site, World } from "./world.ts";
 
 async function watching(routes = shop(), settings = {}) {
@@ -168,24 +167,4 @@ it("an edit with an old revision is refused, and a run makes no revision", async
   await world.edit({ revision, every: "6h" });
   await expect(world.edit({ revision, every: "2w" })).rejects.toMatchObject({ problem: { status: 409 } });
   expect((await world.get()).every).toBe("6h");
-});
-
-it.each([
-  [{ name: "double ROOM" }, 100],
-  [{ name: "Mug 350ml" }, 8],
-  [{ name: "Anything", sku: "4006381333931" }, 8],
-  [{ name: "Mug 500 ml" }, undefined],
-  [{ name: "Double room deluxe" }, undefined],
-  [{ name: "Double room", currency: "USD" }, undefined],
-  [{ name: "Double room", period: "week" }, undefined],
-  [{ name: "Jug", sku: "S" }, undefined],
-  [{ name: "Bowl" }, undefined],
-])("our price for %j is %s", (theirs, price) => {
-  const ours = [
-    { name: "Double room", price: 100, sku: "S" },
-    { name: "Mug, 350 ml", price: 8, sku: "4006381333931" },
-    { name: "Bowl", price: 5 },
-    { name: "Bowl", price: 7 },
-  ];
-  expect(ourPrices(ours.map((offer) => ({ url: "", ...offer })))(theirs)?.price).toBe(price);
 });

@@ -70,6 +70,7 @@ function changeLines(site: SiteReport, extent: Extent): Lines {
   const folded = () =>
     `Menus and footers: ${counted(menus.flatMap(({ diffs }) => diffs).length, "edit")}, such as ${firstEdit(menus[0])}`;
   return [
+    ...list("Now cheaper than ours", site.undercuts, offerAtPrice),
     ...list(
       "Prices",
       site.prices,

@@ -13,6 +13,7 @@ import type { Client } from "../../api-client/client.ts";
 import { narrowingOf, withNarrowingOptions } from "../answers/asking.ts";
 import { repeatable, type ServiceOptions, UsageError, wholeNumber } from "../options.ts";
 import { type AlertFlags, newTargets, sendingSettings, withAlertFlags } from "./alert-options.ts";
+import { type CatalogueFlags, withCatalogueFlags } from "./catalogue.ts";
 
 export function webAddress(text: string): string {
   const { data, error } = siteAddressSchema.safeParse(withScheme(text));
@@ -85,6 +86,7 @@ export function withCrawlFlags(command: Command): Command {
 
 export const CLEARABLE = [
   "mine",
+  "catalogue",
   "rivals",
   "follow",
   "narrowing",
@@ -97,7 +99,7 @@ export const CLEARABLE = [
   "alerts",
 ] as const;
 
-export interface WatchFlags extends AlertFlags, CrawlFlags, Narrowing {
+export interface WatchFlags extends AlertFlags, CatalogueFlags, CrawlFlags, Narrowing {
   mine?: string;
   rival?: string[];
   every?: string;
@@ -132,7 +134,7 @@ export function withWatchFlags(command: Command): Command {
       someOf(REPORTABLE_REASONS),
     )
     .option("--min-price-move <percent>", "alert only on prices that move at least this far, such as 5%", perCent);
-  return withCrawlFlags(withNarrowingOptions(withAlertFlags(command)));
+  return withCrawlFlags(withNarrowingOptions(withAlertFlags(withCatalogueFlags(command))));
 }
 
 /** A list after an edit: what it held, unless it is cleared, less what is removed, and what is added. */

@@ -5,6 +5,7 @@ import { statusOf } from "../../api-client/service-error.ts";
 import { repeatable, type ServiceOptions, serviceCommand, UsageError } from "../options.ts";
 import { withService } from "../service.ts";
 import { printResult } from "../terminal.ts";
+import { uploadCatalogue } from "./catalogue.ts";
 import { renderDelivery, renderWatch, renderWatches } from "./render-watch.ts";
 import { CLEARABLE, type WatchFlags, watchSettings, withWatchFlags } from "./settings-options.ts";
 
@@ -32,6 +33,11 @@ export function addSettingCommands(watch: Command): void {
         const saved = await client.call("POST /v1/watches", {
           body: { name, ...(await watchSettings(client, flags)) },
         });
+        // A file that cannot be read leaves no watch behind, so that the same command can be given again.
+        await uploadCatalogue(client, name, flags).catch(async (error) => {
+          await client.call("DELETE /v1/watches/{watch}", { watch: name });
+          throw error;
+        });
         printResult(flags, saved, renderWatch);
       });
     });
@@ -57,6 +63,9 @@ export function addSettingCommands(watch: Command): void {
     .addOption(new Option("--clear <setting...>", "empty these settings first").choices(CLEARABLE))
     .action((name: string, flags: WatchFlags) =>
       withService(flags, async (client) => {
+        if (flags.clear?.includes("catalogue") && !flags.catalogue)
+          await client.call("DELETE /v1/watches/{watch}/catalogue", { watch: name });
+        await uploadCatalogue(client, name, flags);
         printResult(flags, await editWatch(client, name, flags), renderWatch);
       }),
     );

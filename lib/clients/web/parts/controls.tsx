@@ -154,7 +154,7 @@ export function Form({ onSubmit, ignoresEnter, children }: FormProps) {
   );
 }
 
-export function saveText(name: string, text: string): void {
+export function saveText(name: string, text: string | Blob): void {
   const href = URL.createObjectURL(new Blob([text]));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

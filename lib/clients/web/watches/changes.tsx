@@ -136,6 +136,9 @@ function Site({ watch, site, runPath }: { watch: Watch; site: SiteReport; runPat
       actions={STATES[site.state]}
     >
       <Notes notes={site.reasons} />
+      <Group title="Now cheaper than you" entries={site.undercuts}>
+        {(offer) => <OfferLine offer={offer} />}
+      </Group>
       <Group title={NEWS.prices[1]} entries={site.prices}>
         {(change) => {
           const share = shareMoved(change);

@@ -1,89 +1,24 @@
-import type { ChartConfiguration } from "chart.js";
-import { useCallback, useState } from "react";
+import { useMemo, useState } from "react";
 import { capital, signedPercent } from "../../../core/wording.ts";
 import { availabilityInWords, perPeriod } from "../../../watches/service/reports/wording.ts";
 import type { PriceSeries, Watch } from "../../../watches/service/schemas.ts";
 import { useKeptParam, useParams } from "../address.ts";
-import { Chart } from "../parts/chart.tsx";
 import { Input } from "../parts/controls.tsx";
 import { NextPage, OutsideLink } from "../parts/lists.tsx";
 import { Badge, Card, Heading, numbered } from "../parts/page.tsx";
-import type { Palette } from "../parts/palette.ts";
 import { usePages } from "../parts/queries.ts";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { useThrottled } from "../parts/throttle.ts";
 import { dateText, timeText } from "../words.ts";
 import { OurPrice } from "./our-price.tsx";
+import { PriceChart } from "./price-chart.tsx";
 import { OtherAmounts, UnreadPrices } from "./price-picks.tsx";
 import { money, pageName } from "./wording.ts";
-
-const TWO_LABELS_PX = 280;
-
-const DAY_MS = 24 * 3600_000;
-
-function History({ series: { points, seenAt, currency } }: { series: PriceSeries }) {
-  const configure = useCallback(
-    (palette: Palette): ChartConfiguration => {
-      const data = points.flatMap(({ at, price }) => (price === undefined ? [] : [{ x: Date.parse(at), y: price }]));
-      const [first, last] = [data[0], data[data.length - 1]];
-      // The last price gets a stretch of line even if it was first seen in the last check.
-      const end = Math.max(Date.parse(seenAt), last.x + (last.x - first.x) / 8);
-      const tick = (at: string | number) => (end - first.x > 3 * DAY_MS ? dateText(Number(at)) : timeText(Number(at)));
-      return {
-        type: "line",
-        data: {
-          datasets: [
-            {
-              data: [...data, { x: end, y: last.y }],
-              stepped: true,
-              clip: false,
-              borderColor: palette.rival,
-              backgroundColor: palette.rival,
-              borderWidth: 2,
-              pointRadius: [...data.map(() => 3.5), 0],
-            },
-          ],
-        },
-        options: {
-          interaction: { mode: "nearest", intersect: false },
-          scales: {
-            x: {
-              type: "linear",
-              min: first.x,
-              max: end,
-              grid: { display: false },
-              afterBuildTicks(axis) {
-                const apart = (axis.chart.width * (last.x - first.x)) / (end - first.x);
-                axis.ticks = (apart < TWO_LABELS_PX ? [last] : [first, last]).map(({ x }) => ({ value: x }));
-              },
-              ticks: { align: "inner", maxRotation: 0, callback: tick },
-            },
-            y: {
-              grace: "20%",
-              border: { display: false },
-              ticks: { maxTicksLimit: 4, callback: (price) => money(Number(price), currency) },
-            },
-          },
-          plugins: {
-            tooltip: {
-              filter: ({ dataIndex }) => dataIndex < data.length,
-              callbacks: {
-                title: ([point]) => (point ? timeText(data[point.dataIndex].x) : ""),
-                label: ({ dataIndex }) => money(data[dataIndex].y, currency),
-              },
-            },
-          },
-        },
-      };
-    },
-    [points, seenAt, currency],
-  );
-  return <Chart height={170} configure={configure} summary="The price over time. Each change is listed below." />;
-}
 
 function Offer({ series, watch }: { series: PriceSeries; watch: Watch }) {
   const [isQuestioned, setQuestioned] = useState(false);
   const { name, sku, siteName, url, currency, period, state, seenAt, points } = series;
+  const lines = useMemo(() => [{ points, seenAt }], [points, seenAt]);
   const priced = points.flatMap(({ at, price }) => (price === undefined ? [] : { at, price }));
   const now = priced.at(-1)?.price;
   const lastOther = priced.findLastIndex(({ price }) => price !== now);
@@ -116,7 +51,9 @@ function Offer({ series, watch }: { series: PriceSeries; watch: Watch }) {
       {series.markedPrice !== undefined && (
         <small>Visitors see this price, but the page’s markup says {money(series.markedPrice, currency)}.</small>
       )}
-      {before && <History series={series} />}
+      {before && (
+        <PriceChart lines={lines} currency={currency} summary="The price over time. Each change is listed below." />
+      )}
       {points.length === 1 ? (
         state === "listed" && <small>Unchanged since {dateText(points[0].at)}</small>
       ) : (

@@ -5,6 +5,9 @@ import { EditorsOnly, Loaded, NotFound } from "../parts/states.tsx";
 import { useMayEdit } from "../session.ts";
 import { ComparePages } from "./compare.tsx";
 import { KnownList } from "./known.tsx";
+import { MatrixPage } from "./matrix/matrix-page.tsx";
+import { MatchQueue } from "./matrix/queue.tsx";
+import { OnlyTheirs } from "./matrix/rivals.tsx";
 import { Prices } from "./prices.tsx";
 import { RunPage } from "./run-page.tsx";
 import { Settings } from "./settings.tsx";
@@ -13,6 +16,7 @@ const TABS = [
   ["", "What changed"],
   ["unexpected", "What they say"],
   ["prices", "Prices"],
+  ["matrix", "Price matrix"],
   ["compare", "Compare pages"],
   ["known", "Known"],
   ["settings", "Settings"],
@@ -23,6 +27,15 @@ const isOfRun = (view: string): boolean => view === "" || view === "unexpected";
 function View({ watch, run, view }: { watch: Watch; run?: string; view: string }) {
   if (isOfRun(view)) return <RunPage watch={watch} chosen={run} view={view} />;
   if (view === "prices") return <Prices watch={watch} />;
+  if (view === "matrix") return <MatrixPage watch={watch} />;
+  if (view === "theirs") return <OnlyTheirs watch={watch} />;
+  if (view === "matches") {
+    return (
+      <EditorsOnly>
+        <MatchQueue watch={watch} />
+      </EditorsOnly>
+    );
+  }
   if (view === "compare") return <ComparePages watch={watch} />;
   if (view === "known") return <KnownList watch={watch.name} />;
   if (view !== "settings") return <NotFound />;
@@ -46,7 +59,7 @@ export function WatchPages({ name, run, view = "" }: { name: string; run?: strin
   const tabs = TABS.filter(([tab]) => mayEdit || tab !== "settings").map(([tab, text]) => ({
     href: ["/watches", name, run && isOfRun(tab) && `runs/${run}`, tab].filter(Boolean).join("/"),
     text,
-    isCurrent: tab === view,
+    isCurrent: tab === (view === "matches" || view === "theirs" ? "matrix" : view),
   }));
   return (
     <>

@@ -5,6 +5,7 @@ import type { NewsKind, Run, Watch } from "../../../watches/service/schemas.ts";
 
 /** One, and several. */
 export const NEWS: Record<NewsKind, [string, string]> = {
+  undercuts: ["new undercut", "new undercuts"],
   prices: ["price change", "price changes"],
   offers: ["new or withdrawn offer", "new or withdrawn offers"],
   availability: ["change in availability", "changes in availability"],

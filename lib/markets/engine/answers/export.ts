@@ -1,5 +1,5 @@
+import { csvLine } from "../../../core/csv-writer.ts";
 import { InputError } from "../../../core/errors.ts";
-import type { Cell } from "../../../core/xlsx-writer.ts";
 import { MAX_LISTED_RIVAL_OF } from "../../limits.ts";
 import { type Market, rowOf } from "../market.ts";
 import type { RivalOf } from "../schemas/answers.ts";
@@ -44,19 +44,6 @@ export function exportEntries(market: Market, row: number, options: ExportOption
     return { row, rank: at + 1, rivalRow: found.item, ...figuresOf(ranked, found), ...why };
   });
 }
-
-/** A spreadsheet runs a cell that starts like a formula, quoted or not, unless an apostrophe comes first. */
-function csvCell(text: string): string {
-  const inert = /^(?:[\t\r\n]|\s*[=+\-@＝＋－＠])/.test(text) && !/^-\d+$/.test(text) ? `'${text}` : text;
-  return /[",;\t\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
-}
-
-function csvField(cell: Cell) {
-  if (typeof cell === "string") return csvCell(cell);
-  return cell && typeof cell === "object" ? `${(100 * cell.share).toFixed(1)}%` : cell;
-}
-
-export const csvLine = (cells: readonly Cell[]): string => `${cells.map(csvField).join(",")}\n`;
 
 function* allEntries(market: Market, options: ExportOptions): Generator<ExportEntry> {
   for (const row of Array.from(exportedRows(market, options))) yield* exportEntries(market, row, options);

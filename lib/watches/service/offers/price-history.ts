@@ -8,13 +8,12 @@ import type { Changes } from "../../pages/report.ts";
 import { groupBy } from "../../pages/text.ts";
 import { jsonFile } from "../files.ts";
 import { RETENTION_MS, WATCH_LIMITS } from "../limits.ts";
-import type { Baseline, WatchRecord } from "../records.ts";
+import type { Baseline } from "../records.ts";
 import type { PriceSeries } from "../reports/report.ts";
-import { siteNames } from "../reports/site-status.ts";
-import { watchedBaselines } from "../runs/baselines.ts";
-import { ourPrices } from "./our-prices.ts";
 
-export type OfferHistory = Omit<PriceSeries, "id" | "site" | "siteName" | "state" | "ours"> & {
+export type Series = Omit<PriceSeries, "site" | "siteName" | "ours">;
+
+export type OfferHistory = Omit<Series, "id" | "state"> & {
   /** Releases before 0.3.0 stored none. */
   id?: string;
   withdrawn?: boolean;
@@ -23,7 +22,7 @@ export type OfferHistory = Omit<PriceSeries, "id" | "site" | "siteName" | "state
 
 export const PRICES_FILE = jsonFile<OfferHistory[]>({ kind: "price history", version: 1 });
 
-const keyOf = ({ url, sku, name, currency, period }: OfferKey): string =>
+export const keyOf = ({ url, sku, name, currency, period }: OfferKey): string =>
   JSON.stringify([withoutPaging(url), sku ?? name, currency, period]);
 
 /** Gives each series that lacks one an id, made from what it is known by now. It keeps that id from then on. */
@@ -100,38 +99,10 @@ export function extendPrices(
   return withIds(all.filter(({ seenAt }) => now - Date.parse(seenAt) < RETENTION_MS));
 }
 
-async function seriesOf(
-  data: BlobStore,
-  { prices, crawledAt }: Baseline,
-): Promise<Omit<PriceSeries, "site" | "siteName">[]> {
+export async function seriesOf(data: BlobStore, { prices, crawledAt }: Baseline): Promise<Series[]> {
   const history = prices ? await PRICES_FILE.read(data, prices) : [];
   return withIds(history).map(({ withdrawn, reader: _, ...series }) => ({
     ...series,
     state: withdrawn ? "withdrawn" : Date.parse(series.seenAt) < crawledAt ? "unseen" : "listed",
   }));
-}
-
-const lastMove = ({ points }: PriceSeries): number =>
-  points.length > 1 ? Date.parse(points[points.length - 1].at) : 0;
-
-/** Rivals' prices beside ours. Those that moved last come first, and those that are withdrawn last. */
-export async function rivalPrices(data: BlobStore, watch: WatchRecord): Promise<PriceSeries[]> {
-  const watched = watchedBaselines(watch);
-  const names = siteNames(watched);
-  const mine = watched.find(({ isMine }) => isMine);
-  const ourPriceOf = ourPrices(
-    (mine ? await seriesOf(data, mine) : [])
-      .filter(({ state }) => state !== "withdrawn")
-      .map((series) => ({ ...series, price: series.points.at(-1)?.price })),
-  );
-  const bySite = watched
-    .filter(({ isMine }) => !isMine)
-    .map(async (baseline) => {
-      const site = { site: baseline.url, siteName: names.get(baseline.url) as string };
-      return (await seriesOf(data, baseline)).map((series) => ({ ...site, ...series, ours: ourPriceOf(series) }));
-    });
-  const isWithdrawn = ({ state }: PriceSeries) => Number(state === "withdrawn");
-  return (await Promise.all(bySite))
-    .flat()
-    .sort((a, b) => isWithdrawn(a) - isWithdrawn(b) || lastMove(b) - lastMove(a));
 }

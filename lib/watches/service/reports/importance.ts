@@ -13,9 +13,9 @@ export function editsByImportance({ changed, siteWide }: SiteReport): { content:
 
 /** The place of a site's leading news in the order of importance, or infinity if it has none. */
 export function rankOfSite(site: SiteReport): number {
-  const { prices, newOffers, withdrawnOffers, availability, added, removed, moved } = site;
+  const { undercuts, prices, newOffers, withdrawnOffers, availability, added, removed, moved } = site;
   const { content, menus } = editsByImportance(site);
-  const lists = [prices, newOffers, withdrawnOffers, availability, added, removed, content, moved, menus];
+  const lists = [undercuts, prices, newOffers, withdrawnOffers, availability, added, removed, content, moved, menus];
   const rank = lists.findIndex((list) => list.length > 0);
   return rank < 0 ? Number.POSITIVE_INFINITY : rank;
 }

@@ -11,6 +11,7 @@ import {
   offerName,
   outageText,
   pageTitle,
+  undercutText,
 } from "./phrases.ts";
 import type { Findings, Following, Run, SiteReport, SiteStatus } from "./report.ts";
 import { availabilityInWords, besideOurs, pathOf, priceMove, shareMoved, valueMove } from "./wording.ts";
@@ -18,6 +19,7 @@ import { availabilityInWords, besideOurs, pathOf, priceMove, shareMoved, valueMo
 /** What a business wants to know first. Edits go by what they are about. */
 const ORDER = [
   "lasting outage",
+  "undercuts",
   "prices",
   "offers",
   "availability",
@@ -77,6 +79,7 @@ function siteNews(site: SiteReport): News[] {
   });
   const isNew = (entry: { new?: boolean }) => entry.new;
   return [
+    ...all("undercuts", site.undercuts, offerAtPrice),
     ...site.prices.map(
       (price): News => ({
         kind: "prices",
@@ -146,17 +149,19 @@ export function worthAnAlert(
 }
 
 const FOLDS: Partial<Record<Topic, (texts: string[]) => string>> = {
+  undercuts: (offers) => undercutText(offers.length, offers[0]),
   terms: (terms) => `now talks of ${terms.slice(0, TERMS_IN_A_LINE).join(", ")}`,
   menus: ([first, ...rest]) => `in menus and footers, ${first}${rest.length > 0 ? `, and ${rest.length} more` : ""}`,
 };
 
-/** One line for each piece, but only one for all of a site's new terms, and one for its menus and footers. */
+/** One line for each piece, but only one for each of a site's undercuts, new terms, and menus and footers. */
 export function inLines(news: News[]): News[] {
-  const groups = groupBy(news, (piece) => (FOLDS[topicOf(piece)] ? `${piece.topic} ${piece.site}` : piece));
+  const groups = groupBy(news, (piece) => (FOLDS[topicOf(piece)] ? `${topicOf(piece)} ${piece.site}` : piece));
   return [...groups.values()].map((group) => {
     const [first] = group;
     const text = FOLDS[topicOf(first)]?.(group.map((piece) => piece.text)) ?? first.text;
-    return { ...first, text: inert(first.site ? `${first.site}: ${text}` : text) };
+    const colon = first.kind === "undercuts" ? "" : ":";
+    return { ...first, text: inert(first.site ? `${first.site}${colon} ${text}` : text) };
   });
 }
 
@@ -167,6 +172,7 @@ export function countNews(news: readonly News[]): Run["counts"] {
 }
 
 const NOUNS: Record<NewsKind, string> = {
+  undercuts: "undercut",
   prices: "price change",
   offers: "new or withdrawn offer",
   shifts: "review shift",

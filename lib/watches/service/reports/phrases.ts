@@ -33,6 +33,10 @@ export function offerName({ name, sku, url }: { name?: string; sku?: string; url
 export const offerAtPrice = (offer: SiteReport["newOffers"][number]): string =>
   `${offerName(offer)}${offer.price === undefined ? "" : ` at ${priceText(offer.price, offer)}`}${besideOurs(offer.price, offer.ours)}`;
 
+/** Goes on from the site's name. `first` is the offer with the widest gap, in words. */
+export const undercutText = (count: number, first: string): string =>
+  `now undercuts you on ${counted(count, "product")}${count > 1 ? ", most on" : ":"} ${first}`;
+
 /** The first edit: what differs, with a few words on either side. */
 export function firstEdit({ diffs: [diff = []] }: Edits): string {
   const parts = diff.map(({ kind, text }, at) => {

@@ -7,6 +7,7 @@ const SITE_LISTS = [
   "moved",
   "changed",
   "siteWide",
+  "undercuts",
   "prices",
   "newOffers",
   "withdrawnOffers",

@@ -6,7 +6,6 @@ import { type Changes, type Known, noChanges, type Unexpected } from "../../page
 import { Comparison } from "../../unexpected/compare.ts";
 import { jsonFile, readCrawl } from "../files.ts";
 import { WATCH_LIMITS } from "../limits.ts";
-import { ourPrices } from "../offers/our-prices.ts";
 import type { RunningWatch } from "../runs/run-state.ts";
 import type { SiteReport } from "./report.ts";
 import { type CrawledSite, statusOf } from "./site-status.ts";
@@ -76,12 +75,5 @@ export async function reportSite(
     });
   }
   const edits = { changed: changes.changed.map(clipped), siteWide: changes.siteWide.map(clipped) };
-  const ourPriceOf = ourPrices(
-    against.ours?.pages.flatMap(({ url, offers }) => offers.map((offer) => ({ url, ...offer }))) ?? [],
-  );
-  const offers = {
-    prices: changes.prices.map((price) => ({ ...price, ours: ourPriceOf(price) })),
-    newOffers: changes.newOffers.map((offer) => ({ ...offer, ours: ourPriceOf(offer) })),
-  };
-  return { ...statusOf(site, watch), ...changes, ...edits, ...offers, unexpected };
+  return { ...statusOf(site, watch), ...changes, ...edits, unexpected };
 }

@@ -1,7 +1,17 @@
 import { counted, listed } from "../../../core/wording.ts";
 import { editsByImportance, isSeenInPart, isUnread } from "./importance.ts";
 import { followingNews } from "./news.ts";
-import { type Edits, firstEdit, inert, offerAtPrice, offerName, outageText, pageTitle, unseenText } from "./phrases.ts";
+import {
+  type Edits,
+  firstEdit,
+  inert,
+  offerAtPrice,
+  offerName,
+  outageText,
+  pageTitle,
+  undercutText,
+  unseenText,
+} from "./phrases.ts";
 import type { Findings, SiteReport } from "./report.ts";
 import { availabilityInWords, besideOurs, priceMove, shareMoved } from "./wording.ts";
 
@@ -25,7 +35,12 @@ function newsSentences({ sites, following }: Found): string[] {
   }
   const moves = following ? followingNews(following) : [];
 
+  const undercutting = sites.filter(({ undercuts }) => undercuts.length > 0);
+
   return [
+    ...undercutting
+      .sort((a, b) => b.undercuts.length - a.undercuts.length)
+      .map(({ name, undercuts }) => `${name} ${undercutText(undercuts.length, offerAtPrice(undercuts[0]))}.`),
     ...about(
       (site) => site.prices,
       "price changes",

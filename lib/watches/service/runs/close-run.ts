@@ -26,7 +26,7 @@ async function tidy({ records, data, clock }: Platform, watch: RunningWatch): Pr
   }
   const inUse = new Set([
     watch.followed,
-    ...watch.baselines.flatMap(({ crawl, prices, pictures }) => [crawl, prices, pictures]),
+    ...watch.baselines.flatMap(({ crawl, prices, matches, pictures }) => [crawl, prices, matches, pictures]),
   ]);
   for (const { pictures } of watch.baselines) {
     const listed = await readOrStartAfresh(data, [PICTURES_FILE, pictures], []);

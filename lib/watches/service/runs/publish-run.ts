@@ -3,6 +3,10 @@ import type { Platform } from "../../../platform/platform.ts";
 import { freshFolder, jsonFile, readCrawl } from "../files.ts";
 import { FOLLOWED_FILE } from "../following/follow.ts";
 import { RETENTION_MS } from "../limits.ts";
+import { catalogueKey } from "../matrix/catalogue.ts";
+import { matchRival } from "../matrix/match-rival.ts";
+import { readOurShop } from "../matrix/shops.ts";
+import { readVerdicts } from "../matrix/verdicts.ts";
 import { type Baseline, knownKey, type RunRecord } from "../records.ts";
 import { countNews, inLines, newsOf, worthAnAlert } from "../reports/news.ts";
 import type { Findings, Run, SiteReport } from "../reports/report.ts";
@@ -64,15 +68,16 @@ function published(watch: RunningWatch, now: number, findings: Findings, report:
 
 /** Compares sites for as long as there is time. Gives the edit that records how far it got. */
 export async function compareAndPublish(
-  { data, records, clock, random }: Platform,
+  platform: Platform,
   watch: RunningWatch,
   deadline: number,
 ): Promise<(current: RunningWatch) => RunningWatch> {
+  const { data, records, clock, random } = platform;
   const { run } = watch;
   // One large site can take minutes, so none is begun once a third of the time has gone.
   const pauseAt = clock.now() + (deadline - clock.now()) / 3;
   const folder = freshFolder(random, watch, run.id);
-  const crawled = run.sites as CrawledSite[];
+  const crawled = structuredClone(run.sites) as CrawledSite[];
   const mine = crawled.find(({ isMine }) => isMine);
   const rivals = crawled.filter(({ isMine }) => !isMine);
   const ourCrawl = mine?.outcome.baseline.crawl;
@@ -81,14 +86,26 @@ export async function compareAndPublish(
     known: await records.get(knownKey(watch)),
   };
 
+  const baselines = crawled.map((site) => nextBaseline(site, watch.baselines));
+  const ours = await readOurShop(data, baselines, await records.get(catalogueKey(watch)));
+  const verdicts = await readVerdicts(platform, watch);
+
   const sites = run.compared ? await COMPARED_FILE.read(data, run.compared) : [];
   // A run that an earlier release left half compared starts that again.
-  if (sites.some(({ unseen }) => !unseen)) sites.length = 0;
+  if (sites.some(({ undercuts }) => !undercuts)) sites.length = 0;
   while (sites.length < rivals.length) {
-    sites.push(await reportSite(data, watch, rivals[sites.length], against));
+    const { baseline } = rivals[sites.length].outcome;
+    let site = await reportSite(data, watch, rivals[sites.length], against);
+    if (ours.products.length > 0 && baseline.prices) {
+      // Not in the report's folder, which is kept for as long as the report is.
+      const key = `${freshFolder(random, watch, run.id)}matches`;
+      site = await matchRival(data, site, { baseline, ours, verdicts, key });
+      baseline.matches = key;
+    }
+    sites.push(site);
     if (sites.length < rivals.length && clock.now() > pauseAt) {
       const compared = await COMPARED_FILE.write(data, `${folder}compared`, sites);
-      return (current) => ({ ...current, run: moved(current.run, clock.now(), { compared }) });
+      return (current) => ({ ...current, run: moved(current.run, clock.now(), { compared, sites: crawled }) });
     }
   }
 
@@ -99,5 +116,5 @@ export async function compareAndPublish(
   };
   const whole = { summary: summaryOf(findings), ...findings };
   const report = await writeReport(data, folder, whole);
-  return (current) => published(current, clock.now(), whole, report);
+  return (current) => published({ ...current, run: { ...current.run, sites: crawled } }, clock.now(), whole, report);
 }

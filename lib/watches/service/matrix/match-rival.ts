@@ -1,0 +1,69 @@
+import type { BlobStore } from "../../../platform/platform.ts";
+import type { Verdict } from "../../matching/assignment.ts";
+import { linkShops } from "../../matching/links.ts";
+import type { OfferKey } from "../../pages/page.ts";
+import { readOrStartAfresh } from "../files.ts";
+import { WATCH_LIMITS } from "../limits.ts";
+import { keyOf } from "../offers/price-history.ts";
+import type { Baseline } from "../records.ts";
+import type { SiteReport } from "../reports/report.ts";
+import { MATCHES_FILE, obstacleOf, ourPriceOf, type Pair, pairShops, priceIndex, ratioOf } from "./pairing.ts";
+import { readShop, type Shop } from "./shops.ts";
+
+/** For a pair that was never compared: whether this run found the offer, or saw it come down past our price. */
+function hasJustCrossed({ ours, theirs: { points } }: Pair, crawledAt: number): boolean {
+  const before = points.at(-2)?.price ?? Number.POSITIVE_INFINITY;
+  return Date.parse(points[points.length - 1].at) >= crawledAt && before >= (ours.price as number);
+}
+
+/**
+ * A run's matching of one rival. It stores the matches under `key`, and gives the rival's report with our prices beside
+ * theirs, and with the products on which the rival has just become the cheaper.
+ */
+export async function matchRival(
+  data: BlobStore,
+  report: SiteReport,
+  { baseline, ours, verdicts, key }: { baseline: Baseline; ours: Shop; verdicts: Verdict[]; key: string },
+): Promise<SiteReport> {
+  const theirs = await readShop(data, baseline);
+  const before = await readOrStartAfresh(data, [MATCHES_FILE, baseline.matches], []);
+  const linked = linkShops([ours.products, theirs.products], { before });
+  const { sure } = pairShops(ours, theirs, linked, verdicts);
+
+  const wasCheaper: Record<string, boolean> = {};
+  const undercuts: Pair[] = [];
+  for (const pair of sure) {
+    const [obstacle, was] = [obstacleOf(pair), before?.wasCheaper[pair.theirs.id]];
+    // A price that is out of sight has not moved, so its return is no news.
+    const isHidden = obstacle === "unseen" || obstacle === "noPrice" || pair.ours.state === "unseen";
+    const isCheaper = isHidden ? was : (ratioOf(pair) ?? 1) < 1;
+    if (isCheaper === undefined) continue;
+    wasCheaper[pair.theirs.id] = isCheaper;
+    if (isCheaper && (was === undefined ? !report.first && hasJustCrossed(pair, baseline.crawledAt) : !was))
+      undercuts.push(pair);
+  }
+
+  const index = before?.index ?? [];
+  const [point, last] = [priceIndex(sure, new Date(baseline.crawledAt).toISOString()), index.at(-1)];
+  if (point && (point.index !== last?.index || point.products !== last.products)) index.push(point);
+  await MATCHES_FILE.write(data, key, { ...linked, wasCheaper, index: index.slice(-WATCH_LIMITS.pointsPerPrice) });
+
+  const pairs = new Map(sure.map((pair) => [pair.theirs, pair]));
+  const byKey = new Map(theirs.offers.map((offer) => [keyOf(offer), theirs.byId.get(offer.id)]));
+  const withOurs = <Entry extends OfferKey>(entry: Entry) => {
+    const product = byKey.get(keyOf(entry));
+    const pair = product && pairs.get(product);
+    return { ...entry, ours: pair && ourPriceOf(pair) };
+  };
+  return {
+    ...report,
+    prices: report.prices.map(withOurs),
+    newOffers: report.newOffers.map(withOurs),
+    undercuts: undercuts
+      .sort((a, b) => (ratioOf(a) as number) - (ratioOf(b) as number))
+      .map((pair) => {
+        const { url, sku, name, price, currency, period } = pair.theirs;
+        return { url, sku, name, price, currency, period, ours: ourPriceOf(pair) };
+      }),
+  };
+}
