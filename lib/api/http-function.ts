@@ -8,6 +8,7 @@ import { withLongQueries } from "./long-queries.ts";
 import { compressed, type HttpReply, jsonReply, problemReply } from "./replies.ts";
 import { type Caller, type Route, routeKey, successStatus } from "./route.ts";
 import { validateRequest } from "./validate.ts";
+import { withoutRecipients } from "./watches/recipients.ts";
 
 type HttpContext<P> = ReadyContext<P> & { caller?: Caller; startedAt?: number };
 type HttpMiddleware = MiddlewareObj<APIGatewayProxyEventV2, HttpReply, Error, HttpContext<ReadingPlatform>>;
@@ -60,6 +61,7 @@ export function httpFunction<P extends ReadingPlatform>(
     if (!route) throw new NotFoundError("The API has no such route. GET /v1/openapi.json lists them.");
     if (route.access === "admin" && caller.role !== "admin") throw new ForbiddenError("This needs the admin token.");
     const reply = await route.handle({ ...validateRequest(route, event), caller }, context.platform);
-    return compressed(jsonReply(successStatus(route), reply), event.headers["accept-encoding"]);
+    const shown = caller.role !== "admin" && route.tag === "Watches" ? withoutRecipients(reply) : reply;
+    return compressed(jsonReply(successStatus(route), shown), event.headers["accept-encoding"]);
   });
 }

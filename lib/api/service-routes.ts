@@ -1,8 +1,10 @@
 import * as z from "zod";
 import { nextCursor, pageOf, pageQuery } from "../core/paging.ts";
 import { idSchema } from "../platform/ids.ts";
+import { jobKey } from "../platform/jobs/job-record.ts";
 import { cancelJob, listJobs, readJob } from "../platform/jobs/jobs.ts";
 import { jobSchema } from "../platform/jobs/schema.ts";
+import { ForbiddenError } from "./authenticate.ts";
 import { callerSchema } from "./markets/schemas.ts";
 import { openApiDocument } from "./openapi.ts";
 import { type Route, route } from "./route.ts";
@@ -47,7 +49,11 @@ export function serviceRoutes(allRoutes: () => readonly Omit<Route, "handle">[])
       access: "read",
       params: z.object({ job: idSchema }),
       reply: jobSchema,
-      handle: ({ params }, platform) => cancelJob(platform, params.job),
+      async handle({ params, caller }, platform) {
+        const job = caller.role === "admin" ? undefined : await platform.records.get(jobKey(params.job));
+        if (job && job.startedBy !== caller.role) throw new ForbiddenError("Only the admin token may cancel this job.");
+        return cancelJob(platform, params.job);
+      },
     }),
     route({
       method: "GET",

@@ -174,3 +174,29 @@ describe("behind a company's own front", () => {
     });
   });
 });
+
+describe("the read-only token", () => {
+  it("may cancel its own jobs, and not the admin's", async () => {
+    await service.upload(PAPER_MARKET, "jobs");
+    const [admins, own] = await Promise.all(
+      [service.client, service.reader].map((one) => one.post("/v1/markets/jobs/exports")),
+    );
+    await expect(service.reader.post(`/v1/jobs/${admins.id}/cancel`)).rejects.toMatchObject({
+      problem: { status: 403 },
+    });
+    expect(await service.reader.post(`/v1/jobs/${own.id}/cancel`)).toMatchObject({ id: own.id });
+  });
+
+  it("is not shown where alerts are mailed to", async () => {
+    const alerts = [{ type: "email", address: "boss@firm.example" }];
+    await service.client.post("/v1/watches", {
+      name: "mailed",
+      rivals: ["http://rival.example/"],
+      paused: true,
+      alerts,
+    });
+    const shownTo = async (one) => JSON.stringify([await one.get("/v1/watches"), await one.get("/v1/watches/mailed")]);
+    expect(await shownTo(service.client)).toContain("boss@firm.example");
+    expect(await shownTo(service.reader)).not.toContain("firm.example");
+  });
+});

@@ -7,14 +7,19 @@ import { saveNotRival } from "../../markets/service/not-rivals.ts";
 import { openServed, servedManifest } from "../../markets/service/served.ts";
 import { startJob } from "../../platform/jobs/jobs.ts";
 import { type Job, jobSchema } from "../../platform/jobs/schema.ts";
-import type { Platform } from "../../platform/platform.ts";
+import type { Platform, Role } from "../../platform/platform.ts";
 import { route } from "../route.ts";
 import { marketParams } from "../schemas.ts";
 import type { ExportInput } from "./jobs.ts";
 import { EXPORT_FILE_ROWS, MAX_EXPORT_ROWS } from "./limits.ts";
 import { exportBody, notRivalQuery, rivalOfBody } from "./schemas.ts";
 
-async function startExport(platform: Platform, market: string, question: ExportInput["question"]): Promise<Job> {
+async function startExport(
+  platform: Platform,
+  market: string,
+  question: ExportInput["question"],
+  startedBy: Role,
+): Promise<Job> {
   const manifest = await servedManifest(platform, market);
   const isOfSome = question.items?.length || question.portfolio;
   const lists = isOfSome ? exportedRows((await openServed(platform, market)).market, question).length : manifest.items;
@@ -27,7 +32,7 @@ async function startExport(platform: Platform, market: string, question: ExportI
     );
   }
   const input: ExportInput = { market, manifest, question, lists };
-  return startJob(platform, { kind: "export", input, owner: marketOwner(market) });
+  return startJob(platform, { kind: "export", input, owner: marketOwner(market), startedBy });
 }
 
 const notRivals = {
@@ -74,7 +79,7 @@ export const answerWritingRoutes = [
       "The job's `files` hold the table, each with the header. Its `result` counts the `items` and the `rows`.",
     body: exportBody,
     reply: jobSchema,
-    handle: ({ params, body }, platform) => startExport(platform, params.market, body),
+    handle: ({ params, body, caller }, platform) => startExport(platform, params.market, body, caller.role),
   }),
   route({
     ...job,
@@ -86,7 +91,7 @@ export const answerWritingRoutes = [
       "Its `files` have them all, as an export's rows.",
     body: rivalOfBody,
     reply: jobSchema,
-    handle: ({ params, body: { item, ...rest } }, platform) =>
-      startExport(platform, params.market, { ...rest, rival: item }),
+    handle: ({ params, body: { item, ...rest }, caller }, platform) =>
+      startExport(platform, params.market, { ...rest, rival: item }, caller.role),
   }),
 ];

@@ -35,10 +35,10 @@ export const briefRoutes = [
     body: comparisonQuery.strict(),
     status: 202,
     reply: jobSchema,
-    async handle({ params: { market }, body }, platform) {
+    async handle({ params: { market }, body, caller }, platform) {
       await servedManifest(platform, market);
       const input: BriefInput = { market, question: body };
-      return startJob(platform, { kind: "brief", input, owner: marketOwner(market) });
+      return startJob(platform, { kind: "brief", input, owner: marketOwner(market), startedBy: caller.role });
     },
   }),
 ];

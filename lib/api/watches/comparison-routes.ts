@@ -59,11 +59,11 @@ export const comparisonRoutes = [
     body: comparePagesBody,
     status: 202,
     reply: jobSchema,
-    async handle({ params, body }, platform) {
+    async handle({ params, body, caller }, platform) {
       const watch = await readWatch(platform, params.watch);
       ourBaseline(watch);
       const input: ComparePagesInput = { ...body, watch: watch.name };
-      return startJob(platform, { kind: comparePagesJob.kind, input, owner: jobOwner(watch) });
+      return startJob(platform, { kind: comparePagesJob.kind, input, owner: jobOwner(watch), startedBy: caller.role });
     },
   }),
   route({

@@ -1,6 +1,7 @@
 import type { SnapshotFormat } from "../../core/snapshot.ts";
 import type { Failure } from "../failure.ts";
 import { failureOf, type IfUnreadable } from "../failure.ts";
+import type { Role } from "../platform.ts";
 import type { Partition, RecordKey } from "../records.ts";
 import type { Job } from "./schema.ts";
 
@@ -15,6 +16,8 @@ export interface JobRecord {
   kind: string;
   /** "markets/NAME" or "watches/NAME": the job is deleted with it. */
   owner?: string;
+  /** The role that started it, where the read-only one may. */
+  startedBy?: Role;
   input: unknown;
   state: Job["state"];
   progress: number;

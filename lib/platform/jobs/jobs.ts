@@ -36,7 +36,7 @@ export async function sendWork({ queues }: Platform, { id, step, parts }: JobRec
 /** Queues work that can outlast a request. `kind` names a JobKind in functions/jobs.ts. */
 export async function startJob<Input>(
   platform: Platform,
-  request: { kind: string; input: Input; owner?: string },
+  request: Pick<JobRecord, "kind" | "owner" | "startedBy"> & { input: Input },
 ): Promise<Job> {
   const now = platform.clock.now();
   const job: JobRecord = {

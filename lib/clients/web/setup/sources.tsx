@@ -40,12 +40,12 @@ function SourceRow({ market, source, isNew }: { market: string; source: SourceSt
         </small>
       </div>
       {useMayEdit() && (
-        <div className="actions">
+        <>
           <Button disabled={isBusy} onClick={() => fetching.mutate(id)}>
             Fetch now
           </Button>
           <RemoveButton label={`Stop fetching from ${sourceName(source)}`} onClick={() => remove.mutate()} />
-        </div>
+        </>
       )}
     </li>
   );
