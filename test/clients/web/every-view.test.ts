@@ -3,8 +3,8 @@ import axe from "axe-core";
 import type { Page } from "playwright-core";
 import { describe, expect, test } from "vitest";
 import { TOKENS } from "../../support/service.ts";
-import { appForTests, downloaded, soon, textOf } from "./suite.ts";
-import { button, heading, link, sampleFile, settled } from "./support.ts";
+import { appForTests, soon, textOf } from "./suite.ts";
+import { button, heading, sampleFile, settled } from "./support.ts";
 
 const app = appForTests(({ loadSampleMarket, loadSampleWatch }) =>
   Promise.all([loadSampleMarket(), loadSampleWatch()]),
@@ -30,7 +30,6 @@ const readViews = () => [
   ...["", "/unexpected", "/prices", `/compare?ours=${app.sites.ours}`, "/known"].map(
     (view) => `/watches/sample${view}`,
   ),
-  "/reference?operation=whatIf",
 ];
 const EDIT_VIEWS = [
   "/new-market",
@@ -88,7 +87,7 @@ test("a read-only token sees every answer, and no control that edits", async () 
   async function editsSeenWith(token: string) {
     const page = await app.open("/", { token });
     const seen = new Set<string>();
-    for (const view of readViews().filter((path) => !path.startsWith("/reference"))) {
+    for (const view of readViews()) {
       await page.goto(view);
       await settled(page);
       expect(await page.getByRole("alert").count()).toBe(0);
@@ -147,19 +146,6 @@ test("colours follow the system, until the user chooses", async () => {
   await page.reload();
   await settled(page);
   expect(await isDark()).toBe(false);
-});
-
-test("the reference lists every operation of the OpenAPI document", async () => {
-  const page = await app.open("/");
-  await link(page, "API").click();
-  const { paths } = JSON.parse(await downloaded(button(page, "OpenAPI document")));
-  expect(await page.locator(".operation").count()).toBe(Object.values<object>(paths).flatMap(Object.keys).length);
-  await page.getByRole("button", { name: /top-k competitors/ }).click();
-  await page.reload();
-  await page.getByText("Fields of competitors").click();
-  await textOf(page.getByRole("main")).toMatch(
-    /default "cminer\+\+"[\s\S]*How nearly the two serve the same customers/,
-  );
 });
 
 test.each(["/", "/markets/sample?item=harbour-view"])("%s loads under 300 KB of gzipped script", async (view) => {

@@ -12,7 +12,6 @@ import { TopBar } from "./top-bar.tsx";
 
 const Setup = lazy(() => import("../setup/setup.tsx"));
 const Watches = lazy(() => import("../watches/watch-routes.tsx"));
-const Reference = lazy(() => import("../reference/reference.tsx"));
 
 /** Mostly for a script that a newer release has replaced since the page was opened. */
 class Boundary extends Component<{ path: string; children: ReactNode }, { path?: string; hasFailed?: boolean }> {
@@ -41,7 +40,6 @@ function Pages() {
         {({ market, view }) => <MarketPages key={market} name={market} view={view} />}
       </Route>
       <Route path={/^\/(watches(\/.*)?|new-watch|compare-sites)$/} component={Watches} />
-      <Route path="/reference" component={Reference} />
       <Route component={NotFound} />
     </Switch>
   );

@@ -8,7 +8,6 @@ import { signOut } from "../session.ts";
 const SECTIONS = [
   { href: "/", text: "Markets", paths: /^\/($|markets|new-market)/ },
   { href: "/watches", text: "Watches", paths: /^\/(watches|new-watch|compare-sites)/ },
-  { href: "/reference", text: "API", paths: /^\/reference/ },
 ];
 
 export function TopBar({ isReadOnly }: { isReadOnly: boolean }) {
