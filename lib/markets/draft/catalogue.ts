@@ -1,7 +1,7 @@
 /* Tables of items: their key, how several fit together, and how reviews find their items in them. */
 
 import { InputError } from "../../core/errors.ts";
-import { looseId } from "../indexing/item-ids.ts";
+import { looseId } from "../indexing/read-items/item-ids.ts";
 import { columnKey, withHeadings } from "../tables/index.ts";
 import { settleId } from "./namesakes.ts";
 import { entryOf, fileKeys, type Sample, sampleTables } from "./pile.ts";

@@ -3,7 +3,7 @@
 import { conversion } from "../../core/units.ts";
 import { counted } from "../../core/wording.ts";
 import { formatNumber } from "../engine/format.ts";
-import { meaningOfZero } from "../indexing/zero-prices.ts";
+import { meaningOfZero } from "../indexing/read-items/zero-prices.ts";
 import type { Domain, FeatureDefinition } from "../market-file/definition.ts";
 import { findVocabularyFeature, type VocabularyFeature } from "../reviews/index.ts";
 import { areStrays, PRICE_SIGNS, parseNumber, priceLevel } from "../tables/index.ts";

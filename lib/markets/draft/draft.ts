@@ -1,9 +1,9 @@
 import { InputError } from "../../core/errors.ts";
 import { listOf } from "../../core/list-of.ts";
-import { looseId } from "../indexing/item-ids.ts";
-import { columnsFromReviews } from "../indexing/items.ts";
-import { groupByProduct, namesAnOption } from "../indexing/product-names.ts";
-import { parseRating } from "../indexing/ratings.ts";
+import { looseId } from "../indexing/read-items/item-ids.ts";
+import { columnsFromReviews } from "../indexing/read-items/items.ts";
+import { groupByProduct, namesAnOption } from "../indexing/read-items/product-names.ts";
+import { parseRating } from "../indexing/read-reviews/ratings.ts";
 import { type MarketDefinition, marketDefinitionSchema, marketNameSchema } from "../market-file/definition.ts";
 import type { Table, TableSource } from "../tables/index.ts";
 import type { Items } from "./catalogue.ts";

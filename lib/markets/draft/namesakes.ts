@@ -2,7 +2,7 @@
 
 import { distance } from "fastest-levenshtein";
 import { ABSENT, FingerprintMap, fingerprint } from "../indexing/fingerprint.ts";
-import { looseId } from "../indexing/item-ids.ts";
+import { looseId } from "../indexing/read-items/item-ids.ts";
 import { detach, isMissing } from "../tables/index.ts";
 import { unaccented, wordsOf } from "./headings.ts";
 import { SAMPLE_ROWS } from "./limits.ts";

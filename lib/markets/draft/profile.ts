@@ -1,6 +1,6 @@
 import { InputError } from "../../core/errors.ts";
-import { withoutPage } from "../indexing/item-ids.ts";
-import { parseRating } from "../indexing/ratings.ts";
+import { withoutPage } from "../indexing/read-items/item-ids.ts";
+import { parseRating } from "../indexing/read-reviews/ratings.ts";
 import * as tables from "../tables/index.ts";
 import type { ColumnKind } from "./schema.ts";
 

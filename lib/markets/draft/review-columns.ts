@@ -1,6 +1,6 @@
 /* What each column of a table of reviews is for, and which of those choices are close calls. */
 
-import { parseRating } from "../indexing/ratings.ts";
+import { parseRating } from "../indexing/read-reviews/ratings.ts";
 import { joinDate, parseDate } from "../tables/index.ts";
 import { wordsOf } from "./headings.ts";
 import type { Sample } from "./pile.ts";

@@ -1,6 +1,6 @@
 /* The `reviews` section of a draft. */
 
-import { parseRating } from "../indexing/ratings.ts";
+import { parseRating } from "../indexing/read-reviews/ratings.ts";
 import type { ReviewEntry, ReviewsDefinition } from "../market-file/definition.ts";
 import { MAX_ATTRIBUTES, MAX_MARKS } from "../market-file/limits.ts";
 import { columnKey, htmlToText, type Table } from "../tables/index.ts";

@@ -1,9 +1,9 @@
 import manifest from "compset/package.json" with { type: "json" };
 import { openColumnar, packColumnar } from "./columnar.ts";
 import type { StoredFindings } from "./findings.ts";
-import type { MinerSetup } from "./parts.ts";
-import type { StoredItems } from "./reviewed-items.ts";
-import type { StoredSplit } from "./split-reviews.ts";
+import type { MinerSetup } from "./mine/parts.ts";
+import type { StoredItems } from "./read-reviews/reviewed-items.ts";
+import type { StoredSplit } from "./read-reviews/split-reviews.ts";
 
 /** Where the reading of a market's reviews ended. Reviews that are added go on from here, and the old are not read again. */
 export interface Checkpoint extends StoredSplit {

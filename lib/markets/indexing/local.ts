@@ -8,9 +8,9 @@ import { isPattern, noSuchFile, withFilesListed } from "../market-file/files.ts"
 import { parseMarketFile } from "../market-file/index.ts";
 import { findFiles } from "../market-file/local-files.ts";
 import { fileSource } from "../tables/index.ts";
-import { assembleMarket } from "./assemble.ts";
-import { minePart } from "./mine-part.ts";
-import type { MinedPart } from "./parts.ts";
+import { assembleMarket } from "./assemble/assemble.ts";
+import { minePart } from "./mine/mine-part.ts";
+import type { MinedPart } from "./mine/parts.ts";
 import { prepareMarket } from "./prepare.ts";
 import type { AssembledMarket, PreparedMarket } from "./types.ts";
 

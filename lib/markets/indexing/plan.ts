@@ -4,9 +4,9 @@ import type { Attribute } from "../insights/history.ts";
 import type { MarketDefinition } from "../market-file/definition.ts";
 import type { ReviewSpec } from "../reviews/index.ts";
 import { openColumnar, packColumnar } from "./columnar.ts";
-import type { PerReview } from "./distinct-reviews.ts";
 import type { StoredFindings } from "./findings.ts";
-import type { RatingScale } from "./ratings.ts";
+import type { PerReview } from "./read-reviews/distinct-reviews.ts";
+import type { RatingScale } from "./read-reviews/ratings.ts";
 import type { MarketReport } from "./report.ts";
 import type { KnownRivals } from "./rival-pairs.ts";
 

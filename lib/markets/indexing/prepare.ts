@@ -4,17 +4,17 @@ import { type ReviewSpec, resolveSpec, withMarketValues } from "../reviews/index
 import type { TableSource } from "../tables/index.ts";
 import { type Checkpoint, minesAlike, openCheckpoint, packCheckpoint } from "./checkpoint.ts";
 import { Findings } from "./findings.ts";
-import type { Items } from "./items.ts";
 import { MAX_EXAMPLE_LENGTH } from "./limits.ts";
-import { packSetup } from "./parts.ts";
+import { packSetup } from "./mine/parts.ts";
 import { packPlan } from "./plan.ts";
-import { groupByProduct } from "./product-names.ts";
+import type { Items } from "./read-items/items.ts";
+import { groupByProduct } from "./read-items/product-names.ts";
 import { readMarket } from "./read-market.ts";
+import type { SplitReviews } from "./read-reviews/split-reviews.ts";
+import { joinGroups } from "./read-reviews/variants.ts";
 import { readKnownRivals } from "./rival-pairs.ts";
 import { readSegments } from "./segments-file.ts";
-import type { SplitReviews } from "./split-reviews.ts";
 import type { MarketFile, OpenEntry, PreparedMarket, PrepareOptions } from "./types.ts";
-import { joinGroups } from "./variants.ts";
 import { shorten } from "./wording.ts";
 
 /** The share of this stage that reading takes. The rest is packing. */

@@ -5,12 +5,12 @@ import { entriesOf } from "../market-file/files.ts";
 import { columnKey, readBestTables, stacked, type Table, withHeadings } from "../tables/index.ts";
 import type { Checkpoint } from "./checkpoint.ts";
 import { Findings } from "./findings.ts";
-import { columnsFromReviews, type Items, itemColumnsOf, type Locate, readItems } from "./items.ts";
-import { Join } from "./join.ts";
+import { columnsFromReviews, type Items, itemColumnsOf, type Locate, readItems } from "./read-items/items.ts";
+import { Join } from "./read-reviews/join.ts";
+import { openReviewTables, refuseNamesakeFiles, requireColumns, withMerges } from "./read-reviews/review-tables.ts";
+import { OWN_ID, ReviewedItems } from "./read-reviews/reviewed-items.ts";
+import { type SplitReviews, splitReviews } from "./read-reviews/split-reviews.ts";
 import type { MarketReport } from "./report.ts";
-import { openReviewTables, refuseNamesakeFiles, requireColumns, withMerges } from "./review-tables.ts";
-import { OWN_ID, ReviewedItems } from "./reviewed-items.ts";
-import { type SplitReviews, splitReviews } from "./split-reviews.ts";
 import type { OpenEntry, PrepareOptions } from "./types.ts";
 
 export interface ReadMarket {

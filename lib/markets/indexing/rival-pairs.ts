@@ -3,8 +3,8 @@ import { counted, quoted } from "../../core/wording.ts";
 import { NO_ITEM } from "../engine/tally.ts";
 import type { MarketDefinition } from "../market-file/definition.ts";
 import { readTable, type TableSource } from "../tables/index.ts";
-import { CUSTOMER, NO_REVIEWER, type PerReview } from "./distinct-reviews.ts";
 import { MAX_RIVAL_PAIRS } from "./limits.ts";
+import { CUSTOMER, NO_REVIEWER, type PerReview } from "./read-reviews/distinct-reviews.ts";
 import { looseText } from "./wording.ts";
 
 /* Outside signs that two items compete: a file that says so, or a reviewer who tried both. */

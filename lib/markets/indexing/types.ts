@@ -2,8 +2,8 @@ import type { MarketDefinition } from "../market-file/definition.ts";
 import type { FileEntry } from "../market-file/files.ts";
 import type { FoundTheme } from "../reviews/themes/find-themes.ts";
 import type { TableSource } from "../tables/index.ts";
+import type { HistoryFile } from "./assemble/write-history.ts";
 import type { MarketReport } from "./report.ts";
-import type { HistoryFile } from "./write-history.ts";
 
 /*
  *                   ┌─ minerSetup ─┐

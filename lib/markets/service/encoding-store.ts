@@ -2,7 +2,7 @@ import { LRUCache } from "lru-cache";
 import { CompsetError } from "../../core/errors.ts";
 import { openSnapshot, packSnapshot } from "../../core/snapshot.ts";
 import type { Platform } from "../../platform/platform.ts";
-import type { EncodingStore } from "../indexing/mine-part.ts";
+import type { EncodingStore } from "../indexing/mine/mine-part.ts";
 import type { Clause } from "../reviews/encoding/clauses.ts";
 import { keyOf, openEncoded, packEncoded } from "../reviews/encoding/packed-clauses.ts";
 import { type BuildId, encodedFolder, encodedKey } from "./layout.ts";

@@ -1,7 +1,7 @@
 import type { Failure } from "../../platform/failure.ts";
 import { failureOf, type IfUnreadable } from "../../platform/failure.ts";
 import type { Partition, RecordKey } from "../../platform/records.ts";
-import type { ReviewColumns } from "../indexing/review-tables.ts";
+import type { ReviewColumns } from "../indexing/read-reviews/review-tables.ts";
 import type { Encoding } from "../tables/encodings.ts";
 import type { SourceAddress } from "./sources/addresses.ts";
 

@@ -1,7 +1,7 @@
 import type { Consumer } from "../../platform/consumer.ts";
 import { singleCoreModel } from "../../platform/model/language-model.ts";
 import { UNCHANGED } from "../../platform/records.ts";
-import { minePart } from "../indexing/mine-part.ts";
+import { minePart } from "../indexing/mine/mine-part.ts";
 import {
   buildStep,
   changeUpload,

@@ -3,9 +3,9 @@ import { openSnapshot, packSnapshot, snapshotChecksum } from "../../core/snapsho
 import type { Consumer } from "../../platform/consumer.ts";
 import type { Platform } from "../../platform/platform.ts";
 import { UNCHANGED } from "../../platform/records.ts";
-import { assembleMarket } from "../indexing/assemble.ts";
+import { assembleMarket } from "../indexing/assemble/assemble.ts";
 import { shrunkFiles } from "../indexing/findings.ts";
-import type { MinedPart } from "../indexing/parts.ts";
+import type { MinedPart } from "../indexing/mine/parts.ts";
 import type { MarketReport } from "../indexing/report.ts";
 import type { AssembledMarket } from "../indexing/types.ts";
 import type { FoundTheme } from "../reviews/themes/find-themes.ts";

@@ -1,9 +1,9 @@
 import { buildIndex, type MarketDefinition, openMarket } from "../../../lib/markets/engine/index.ts";
+import { marketInput } from "../../../lib/markets/indexing/assemble/market-input.ts";
+import { MinedReviews } from "../../../lib/markets/indexing/assemble/mined-reviews.ts";
+import { reviewFactors } from "../../../lib/markets/indexing/closest/review-factors.ts";
 import { type LocalMarket, mineMarket } from "../../../lib/markets/indexing/local.ts";
-import { marketInput } from "../../../lib/markets/indexing/market-input.ts";
-import { MinedReviews } from "../../../lib/markets/indexing/mined-reviews.ts";
 import { openPlan } from "../../../lib/markets/indexing/plan.ts";
-import { reviewFactors } from "../../../lib/markets/indexing/review-factors.ts";
 
 /** Reads and mines a market once, so that it can be built under several definitions. No weight is fitted. */
 export async function minedMarket(local: LocalMarket) {

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { CUSTOMER, NO_DAY } from "../../../lib/markets/indexing/distinct-reviews.ts";
-import { openPart, openSetup } from "../../../lib/markets/indexing/parts.ts";
+import { openPart, openSetup } from "../../../lib/markets/indexing/mine/parts.ts";
 import { openPlan } from "../../../lib/markets/indexing/plan.ts";
-import { parseRating, readRating } from "../../../lib/markets/indexing/ratings.ts";
+import { CUSTOMER, NO_DAY } from "../../../lib/markets/indexing/read-reviews/distinct-reviews.ts";
+import { parseRating, readRating } from "../../../lib/markets/indexing/read-reviews/ratings.ts";
 import { csv, FEATURES, prepare } from "./support.ts";
 
 const KEYS = { id: "id", on: "date", stars: "rating", by: "reviewer", scraped: "asOf", title: "title" };

@@ -1,8 +1,8 @@
 import { strToU8, zipSync } from "fflate";
 import { describe, expect, it } from "vitest";
-import { NO_DAY } from "../../../lib/markets/indexing/distinct-reviews.ts";
-import { openPart, openSetup } from "../../../lib/markets/indexing/parts.ts";
+import { openPart, openSetup } from "../../../lib/markets/indexing/mine/parts.ts";
 import { openPlan } from "../../../lib/markets/indexing/plan.ts";
+import { NO_DAY } from "../../../lib/markets/indexing/read-reviews/distinct-reviews.ts";
 import { csv, FEATURES, prepare } from "./support.ts";
 
 const KIND = "The staff were lovely.";

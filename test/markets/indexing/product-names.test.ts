@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { groupByProduct } from "../../../lib/markets/indexing/product-names.ts";
+import { groupByProduct } from "../../../lib/markets/indexing/read-items/product-names.ts";
 
 const areOne = (...titles) => groupByProduct(titles)[0]?.length === titles.length;
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { seededRandom } from "../../../lib/core/random.ts";
-import { assembleMarket } from "../../../lib/markets/indexing/assemble.ts";
+import { assembleMarket } from "../../../lib/markets/indexing/assemble/assemble.ts";
 import { ABSENT, FingerprintMap, fingerprint } from "../../../lib/markets/indexing/fingerprint.ts";
 import { reportSchema } from "../../../lib/markets/indexing/report.ts";
 import { firstTopicOf } from "../insights/support.ts";

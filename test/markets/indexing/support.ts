@@ -1,7 +1,7 @@
 import Papa from "papaparse";
 import { openMarket } from "../../../lib/markets/engine/index.ts";
-import { assembleMarket } from "../../../lib/markets/indexing/assemble.ts";
-import { minePart } from "../../../lib/markets/indexing/mine-part.ts";
+import { assembleMarket } from "../../../lib/markets/indexing/assemble/assemble.ts";
+import { minePart } from "../../../lib/markets/indexing/mine/mine-part.ts";
 import { prepareMarket } from "../../../lib/markets/indexing/prepare.ts";
 import { marketDefinitionSchema } from "../../../lib/markets/market-file/definition.ts";
 import { memorySource } from "../../../lib/markets/tables/index.ts";

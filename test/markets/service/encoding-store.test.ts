@@ -1,7 +1,7 @@
 import { rm } from "node:fs/promises";
 import { expect, it, onTestFinished } from "vitest";
 import { folderStore } from "../../../lib/hosts/embedded/folder-store.ts";
-import { minePart } from "../../../lib/markets/indexing/mine-part.ts";
+import { minePart } from "../../../lib/markets/indexing/mine/mine-part.ts";
 import { encodingStore } from "../../../lib/markets/service/encoding-store.ts";
 import { languageModel } from "../../../lib/platform/model/language-model.ts";
 import { temporaryFolder } from "../../support/service.ts";

@@ -2,7 +2,7 @@
 
 import type { LanguageModel } from "../../../core/language-model.ts";
 import { dot } from "../../../core/vectors.ts";
-import { parseRating } from "../../indexing/ratings.ts";
+import { parseRating } from "../../indexing/read-reviews/ratings.ts";
 import { splitUnit, wordsOf } from "../headings.ts";
 import { type ColumnProfile, knownNumbers, shareOf, spread } from "../profile.ts";
 

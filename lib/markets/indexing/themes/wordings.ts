@@ -5,10 +5,10 @@ import { vectorAt } from "../../insights/themes/theme-files.ts";
 import { stored } from "../../reviews/encoding/clauses.ts";
 import type { SpokenNeed } from "../../reviews/index.ts";
 import type { Wording } from "../../reviews/themes/find-themes.ts";
-import { CUSTOMER } from "../distinct-reviews.ts";
+import type { PlannedReviews } from "../assemble/write-history.ts";
 import { Growing } from "../growing.ts";
-import type { OpenPart } from "../parts.ts";
-import type { PlannedReviews } from "../write-history.ts";
+import type { OpenPart } from "../mine/parts.ts";
+import { CUSTOMER } from "../read-reviews/distinct-reviews.ts";
 
 /** A rare complaint matters more than rare praise, so praise gets this share of MAX_WORDINGS. */
 const PRAISE_SHARE = 0.25;

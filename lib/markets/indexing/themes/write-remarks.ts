@@ -10,8 +10,8 @@ import {
   vectorAt,
 } from "../../insights/themes/theme-files.ts";
 import type { FoundThemes } from "../../reviews/themes/find-themes.ts";
-import type { OpenPart } from "../parts.ts";
-import { type HistoryFile, type PlannedReviews, type ShardPlan, shardsOf } from "../write-history.ts";
+import { type HistoryFile, type PlannedReviews, type ShardPlan, shardsOf } from "../assemble/write-history.ts";
+import type { OpenPart } from "../mine/parts.ts";
 
 /** Parts hold the vectors in the order of the files, and shards by item. So many bytes are rearranged in one pass. */
 const BYTES_IN_A_PASS = 300 * 2 ** 20;

@@ -5,7 +5,7 @@ import type { Platform } from "../../../platform/platform.ts";
 import { withAddedReviews } from "../../draft/added-reviews.ts";
 import { type Market, openMarket } from "../../engine/index.ts";
 import { openCheckpoint } from "../../indexing/checkpoint.ts";
-import type { ReviewColumns } from "../../indexing/review-tables.ts";
+import type { ReviewColumns } from "../../indexing/read-reviews/review-tables.ts";
 import type { MarketDefinition, ReviewEntry, ReviewsDefinition } from "../../market-file/definition.ts";
 import { columnsOf, entriesOf, namedFiles, writingColumns } from "../../market-file/files.ts";
 import { MAX_FILES } from "../../market-file/limits.ts";

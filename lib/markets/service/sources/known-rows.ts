@@ -1,5 +1,5 @@
 import { listOf } from "../../../core/list-of.ts";
-import { namedColumns, type ReviewColumns } from "../../indexing/review-tables.ts";
+import { namedColumns, type ReviewColumns } from "../../indexing/read-reviews/review-tables.ts";
 import { columnKey } from "../../tables/index.ts";
 
 type Cells = string[];
