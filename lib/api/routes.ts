@@ -1,6 +1,7 @@
 import { answerRoutes, answerWritingRoutes } from "./answers/routes.ts";
 import { briefRoutes } from "./insights/brief-routes.ts";
 import { insightRoutes } from "./insights/routes.ts";
+import { themeRoutes } from "./insights/theme-routes.ts";
 import { withLongQueries } from "./long-queries.ts";
 import { marketRoutes } from "./markets/routes.ts";
 import type { Route } from "./route.ts";
@@ -9,7 +10,7 @@ import { watchRoutes } from "./watches/routes.ts";
 
 type HttpFunctionName = "markets" | "top-k" | "watches";
 
-export const marketsFunctionRoutes = [...marketRoutes, ...answerWritingRoutes, ...serviceRoutes((): Route[] => ROUTES)];
+export const marketsFunctionRoutes = [...marketRoutes, ...answerWritingRoutes, ...themeRoutes, ...serviceRoutes((): Route[] => ROUTES)];
 
 const servedBy = (name: HttpFunctionName, routes: readonly Route[]) =>
   withLongQueries(routes).map((route) => ({ ...route, function: name }));

@@ -26,14 +26,15 @@ export async function saveThemeChange(
   themes: readonly StoredTheme[] | undefined,
   theme: string,
   change: ThemeChange,
-): Promise<void> {
-  await platform.records.change(key(market), (stored) => {
+): Promise<ThemeEdit[]> {
+  const saved = await platform.records.change(key(market), (stored) => {
     const edits = changed(themes, stored?.edits ?? [], theme, change);
     if (edits.length > MAX_THEME_EDITS)
       throw new LimitError(`Up to ${MAX_THEME_EDITS} themes of a market can be changed.`);
     return edits.length > 0 ? { edits } : REMOVE;
   });
   await outwaitReaders(platform);
+  return saved?.edits ?? [];
 }
 
 /**

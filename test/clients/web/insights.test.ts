@@ -14,6 +14,7 @@ test("a point of a trend opens its dated sentences, which can be searched", asyn
   const quotes = () => page.getByRole("dialog").locator("blockquote").allInnerTexts();
   await soon(quotes).not.toEqual([]);
   for (const quote of await quotes()) expect(quote).toMatch(/(Oct|Nov|Dec) 2025/);
+  await page.getByRole("dialog").getByLabel("Only these very words").check();
   await page.getByRole("dialog").getByLabel("Search").fill("mould");
   await soon(async () => [...new Set((await quotes()).map((quote) => quote.includes("mould")))]).toEqual([true]);
   await button(page, "Close").click();

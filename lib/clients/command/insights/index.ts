@@ -18,10 +18,13 @@ import {
   withRivalOptions,
 } from "./asking.ts";
 import { renderBrief, renderGroups, renderOpinions, renderSentences, renderTrend } from "./render.ts";
+import { addThemeCommands } from "./themes.ts";
 
 interface SentenceFlags extends InsightFlags {
   feature?: string;
   polarity?: Sentence["polarity"];
+  theme?: string;
+  like?: string;
   search?: string;
   phrase?: string;
   limit: number;
@@ -75,18 +78,24 @@ function addOpinions(program: Command): void {
 }
 
 function addSentences(program: Command): void {
-  withReviewOptions(subjectCommand(program, "sentences", "list the newest review sentences"))
+  withReviewOptions(subjectCommand(program, "sentences", "list or search review sentences"))
     .option("--feature <name>", "only those about this opinion feature")
     .addOption(new Option("--polarity <side>", "only this side").choices(sentenceSchema.shape.polarity.options))
+    .option("--theme <theme>", "only those of this theme, by its id or its name")
+    .addOption(new Option("--like <words>", "those that say much the same in any wording or language, the nearest first").conflicts("theme"))
     .option("--search <words>", "only those with these words, or parts of words, under any topic or none")
     .option("--phrase <words>", "only those with this very phrase")
     .addOption(limitOption("sentences"))
     .action((market: string, names: string[], flags: SentenceFlags) =>
       withService(flags, async (client) => {
-        const { feature, polarity, search: q, phrase, limit } = flags;
+        const { feature, polarity, search: q, phrase, theme, like, limit } = flags;
         const filter = { feature, polarity, q, phrase, limit };
         const query = { ...(await subjectOf(client, market, names, flags)), ...reviewsOf(flags), ...filter };
-        printResult(flags, await client.call("GET /v1/markets/{market}/sentences", { market, query }), renderSentences);
+        const found =
+          like === undefined
+            ? client.call("GET /v1/markets/{market}/sentences", { market, query: { ...query, theme } })
+            : client.call("GET /v1/markets/{market}/similar-sentences", { market, query: { ...query, like } });
+        printResult(flags, await found, renderSentences);
       }),
     );
 }
@@ -128,5 +137,5 @@ function addBrief(program: Command): void {
 }
 
 export function addInsightCommands(program: Command): void {
-  for (const add of [addBrief, addTrend, addOpinions, addSentences, addGroups]) add(program);
+  for (const add of [addBrief, addTrend, addOpinions, addSentences, addGroups, addThemeCommands]) add(program);
 }

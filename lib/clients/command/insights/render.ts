@@ -1,4 +1,4 @@
-import { capital, counted, label, listed, whole } from "../../../core/wording.ts";
+import { capital, counted, label, listed, percent, whole } from "../../../core/wording.ts";
 import type { Brief } from "../../../markets/insights/brief/schema.ts";
 import { spanText } from "../../../markets/insights/periods.ts";
 import type {
@@ -9,9 +9,11 @@ import type {
   SentenceList,
   Shift,
   Standing,
+  Theme,
   Topic,
   Trend,
 } from "../../../markets/insights/schemas.ts";
+import { themesOn } from "../../../markets/insights/themes/wording.ts";
 import { isClear } from "../../../markets/insights/verdicts.ts";
 import {
   concentrationText,
@@ -33,6 +35,7 @@ import { type Column, table } from "../terminal.ts";
 
 /** More would not fit a terminal's width. */
 const MOST_FEATURES = 6;
+const MOST_THEMES = { negative: 10, positive: 5 };
 const SIGNS = { positive: "+", negative: "−", neutral: "·" };
 const MEASURES = { positive: "", complaints: ", by complaints", mark: ", by marks" };
 const FEATURE_KEY = "Under a topic: the share of its mentions that are positive, and their number.";
@@ -115,6 +118,25 @@ function renderStanding(opinions: Opinions, { totals, topics, marks }: Standing,
   );
 }
 
+function renderThemes(opinions: Opinions, side: Theme["polarity"]): string | false {
+  const { scale } = opinions;
+  const themes = themesOn(side, opinions).slice(0, MOST_THEMES[side]);
+  const hasCosts = scale && side === "negative";
+  return (
+    themes.length > 0 &&
+    table<Theme>(themes, [
+      { title: side === "negative" ? "Complaint" : "Praise", cell: ({ name }) => capital(name), width: NAME_WIDTH },
+      { title: "Topic", cell: ({ feature }) => (feature ? titleOf(opinions, feature) : "–") },
+      right("Reviews", ({ reviews }) => whole(reviews)),
+      right("Ours", ({ share }) => percent(share)),
+      right("Rivals", ({ rivalsShare }) => (rivalsShare === undefined ? "–" : percent(rivalsShare))),
+      ...(hasCosts ? [right<Theme>("It costs", ({ cost }) => (cost === undefined ? "–" : costText(cost, scale)))] : []),
+      { title: "Lately", cell: ({ trend }) => trend?.direction },
+      { title: "Id", cell: ({ id }) => id },
+    ])
+  );
+}
+
 export function renderOpinions(opinions: Opinions): string {
   const { previousPeriod, split, splits = [] } = opinions;
   const details = ({ feature, praise, complaints, concentration }: Topic) =>
@@ -128,6 +150,8 @@ export function renderOpinions(opinions: Opinions): string {
   return paragraphs(
     lines(headingOf(opinions), renderStanding(opinions, opinions, selectionText(opinions))),
     previousPeriod && `Before is ${spanText(previousPeriod)}.`,
+    renderThemes(opinions, "negative"),
+    renderThemes(opinions, "positive"),
     lines(...opinions.topics.map(details)),
     ...splits.map((part) => renderStanding(opinions, part, capital(filterText(`${split}=${part.value}`)))),
     lines(...opinions.notes),
@@ -163,6 +187,6 @@ export function renderGroups(answer: Groups): string {
 export const renderBrief = ({ summary, actions, opinions }: Brief): string =>
   paragraphs(
     lines(oneLine(`${selectionText(opinions)}. ${readText(opinions.totals)}.`), ...summary.map(oneLine)),
-    ...actions.map(({ title, why }, at) => `${at + 1}. ${oneLine(title)}\n   ${oneLine(why)}`),
+    ...actions.map(({ title, why, quote }, at) => lines(`${at + 1}. ${oneLine(title)}`, `   ${oneLine(why)}`, quote && `   > ${oneLine(quote.text)}`)),
     lines(...opinions.notes),
   );

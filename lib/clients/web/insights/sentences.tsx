@@ -7,7 +7,7 @@ import { selectionText } from "../../../markets/insights/wording.ts";
 import { address, type Query, setParams, useParams } from "../address.ts";
 import { useMarket } from "../markets/market.ts";
 import { useReviewChoice } from "../markets/view-state.ts";
-import { Input, RemoveButton, Select } from "../parts/controls.tsx";
+import { Checkbox, Input, RemoveButton, Select } from "../parts/controls.tsx";
 import { NextPage } from "../parts/lists.tsx";
 import { Notes, numbered } from "../parts/page.tsx";
 import { usePages } from "../parts/queries.ts";
@@ -27,7 +27,7 @@ const close = (): void => setParams({ said: undefined });
 
 function SentenceDialog({ asked }: { asked: string }) {
   const params = new URLSearchParams(asked);
-  const { item, feature, polarity: side = "", phrase, from, to } = Object.fromEntries(params);
+  const { item, feature, theme, polarity: side = "", phrase, from, to } = Object.fromEntries(params);
   const { market, version, labelOf } = useMarket();
   const { only = [], ...period } = useReviewChoice();
   // A filter of the link's own takes the place of the page's on the same attribute.
@@ -37,14 +37,21 @@ function SentenceDialog({ asked }: { asked: string }) {
   const id = useId();
   const [typed, setTyped] = useState("");
   const [polarity, setPolarity] = useState(side);
+  const [isLiteral, setLiteral] = useState(false);
+  const words = useThrottled(typed.trim(), 200);
   const query = {
     ...(item ? { item: [item] } : subject),
     ...(from || to ? { from, to } : period),
     ...{ feature, phrase, only: [...kept, ...own], limit: 50 },
     polarity: (polarity || undefined) as Sentence["polarity"] | undefined,
-    q: useThrottled(typed.trim(), 200),
   };
-  const found = usePages("GET /v1/markets/{market}/sentences", { market, query }, version);
+  // A theme is one meaning already, so a search within it goes by words.
+  const [route, search] =
+    words && !theme && !isLiteral
+      ? (["GET /v1/markets/{market}/similar-sentences", { like: words }] as const)
+      : (["GET /v1/markets/{market}/sentences", { q: words, theme }] as const);
+  const found = usePages(route, { market, query: { ...query, ...search } }, version);
+  const title = theme ? (found.data?.pages[0].theme ?? "Theme") : feature ? labelOf(feature) : "All topics";
   const facts = [
     found.data?.pages[0].subject.name,
     found.data && selectionText(found.data.pages[0]),
@@ -55,7 +62,7 @@ function SentenceDialog({ asked }: { asked: string }) {
       <div className="stack">
         <div className="card-head">
           <div>
-            <h2 id={id}>{feature ? capital(labelOf(feature)) : "All topics"}</h2>
+            <h2 id={id}>{capital(title)}</h2>
             <p className="muted">{facts.filter(Boolean).join(" · ")}</p>
           </div>
           <RemoveButton label="Close" onClick={close} />
@@ -63,6 +70,8 @@ function SentenceDialog({ asked }: { asked: string }) {
         <div className="actions">
           <Input label="Search" type="search" maxLength={200} value={typed} onChange={setTyped} />
           <Select label="Side" none="Any" value={polarity} options={SIDES} onChange={setPolarity} />
+          {!theme && (
+<Checkbox checked={isLiteral} onChange={setLiteral}>Only these very words</Checkbox>)}
         </div>
         <Loaded query={found}>
           {({ pages: [{ total, subject, notes }], pages }) => (

@@ -9,6 +9,7 @@ import { setParams } from "../address.ts";
 import { Select } from "../parts/controls.tsx";
 import { Card, Notes } from "../parts/page.tsx";
 import { Quote } from "./quote.tsx";
+import { Themes } from "./themes.tsx";
 
 const TOPICS_SPLIT = 6;
 
@@ -116,6 +117,7 @@ export function Topics({ opinions }: { opinions: Opinions }) {
         <Notes notes={notes} />
         <TopicTable opinions={opinions} />
       </Card>
+      <Themes opinions={opinions} />
       {marks.some(({ rated }) => rated > 0) && (
         <Card title="How reviewers mark you" lead="Where a topic has marks, they decide whether you win or lose on it.">
           <MarkTable opinions={opinions} />

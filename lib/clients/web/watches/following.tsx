@@ -39,7 +39,9 @@ function Item({
   );
 }
 
-export function Following({ following: { market, notes, items, values, shifts = [] } }: { following: Followed }) {
+export function Following({ following }: { following: Followed }) {
+  const { market, notes, items, values, themes = [] } = following;
+  const shifts = [...themes, ...(following.shifts ?? [])];
   const moves = ({ entered, left }: Followed["items"][number]) => entered.length + left.length;
   const isQuiet = values.length + shifts.length === 0 && items.every((item) => moves(item) === 0);
   return (

@@ -14,6 +14,8 @@ import type { Follow } from "../settings.ts";
 import { sitesOfItems } from "./item-sites.ts";
 import { rankMoves, type SeenValue, type Standing, valueMoves } from "./rival-moves.ts";
 import { followShifts, type SeenShifts } from "./shift-news.ts";
+import { followThemes, type SeenThemes } from "./theme-news.ts";
+import { readThemeEdits } from "../../../markets/service/themes.ts";
 
 /** What the next run compares with. */
 export interface Memory extends Pick<Follow, "market" | "k" | "by" | "narrowing"> {
@@ -21,6 +23,7 @@ export interface Memory extends Pick<Follow, "market" | "k" | "by" | "narrowing"
   values: [rival: string, SeenValue[]][];
   /** Absent if release 0.1.0 built the market. */
   shifts?: SeenShifts;
+  themes?: SeenThemes;
   reader?: string;
 }
 
@@ -93,6 +96,7 @@ function withoutReviews({ definition }: Market, memory: Memory): Memory {
     ...memory,
     standings: [],
     shifts: [],
+    themes: [],
     values: memory.values.map(([id, values]) => [id, values.filter(isStated)]),
   };
 }
@@ -135,11 +139,10 @@ export async function followRivals(platform: ReadingPlatform, follow: Follow, be
   const rivals = [...inOrderOfRank([...standings.values()]).values()];
   const values = followValues(market, rivals, k, memory?.values);
   const watched = [...found, ...rivals.filter(({ rank }) => rank <= k).map(({ id }) => id)];
-  const { shifts, seen } = await followShifts(
-    { market, history: await openHistory(platform, served) },
-    watched,
-    memory?.shifts,
-  );
+  const history = await openHistory(platform, served);
+  const source = { market, history, themeEdits: await readThemeEdits(platform, follow.market) };
+  const { shifts, seen } = await followShifts(source, watched, memory?.shifts);
+  const { themes, seen: seenThemes } = await followThemes(source, watched, memory?.themes);
   const wanted = [
     ...(items.length === 1 ? [{ id: items[0].id, name: items[0].name, isMine: true }] : []),
     ...rivals.filter(({ rank }) => rank <= k).map(({ id, name }) => ({ id, name, isMine: false })),
@@ -149,7 +152,7 @@ export async function followRivals(platform: ReadingPlatform, follow: Follow, be
     notes.push("The market has no `url` column, so there is nothing to crawl.");
   if (without.length > 0) notes.push(`No web address for ${counted(without.length, "rival")}: ${someOf(without)}.`);
   return {
-    following: { market: follow.market, version: manifest.version, k, notes, items, values: values.moved, shifts },
+    following: { market: follow.market, version: manifest.version, k, notes, items, values: values.moved, shifts, themes },
     sites,
     memory: {
       market: follow.market,
@@ -160,6 +163,7 @@ export async function followRivals(platform: ReadingPlatform, follow: Follow, be
       standings: [...standings],
       values: values.seen,
       shifts: market.hasClosest ? seen : undefined,
+      themes: seenThemes,
     },
   };
 }

@@ -2,7 +2,8 @@ import { rowOf } from "../../../markets/engine/market.ts";
 import { select } from "../../../markets/insights/comparison.ts";
 import { parsePeriod } from "../../../markets/insights/periods.ts";
 import { type BareShift, findShifts, withWords } from "../../../markets/insights/shifts.ts";
-import type { Source } from "../../../markets/insights/subject.ts";
+import type { Reviewed } from "../../../markets/insights/subject.ts";
+import { withDrivers } from "../../../markets/insights/themes/movement.ts";
 import { shiftDetail, shiftText } from "../../../markets/insights/wording.ts";
 import type { Following } from "../reports/report.ts";
 
@@ -10,9 +11,9 @@ export type SeenShift = Pick<BareShift, "feature" | "measure" | "better" | "sinc
 export type SeenShifts = [item: string, SeenShift[]][];
 
 /** More reviews can move a shift's date. Within so many months, it is still the same shift. */
-const SAME_WITHIN = 12;
+export const SAME_WITHIN = 12;
 /** They all go on a report's first page. */
-const MOST_REPORTED = 200;
+export const MOST_REPORTED = 200;
 
 const isOfSameSeries = (a: SeenShift, b: SeenShift): boolean => a.feature === b.feature && a.measure === b.measure;
 const monthsApart = (a: SeenShift, b: SeenShift): number =>
@@ -38,13 +39,14 @@ export function unseenShifts<Found extends SeenShift>(
 
 /** The shifts of these items that `before` lacks. At the first look at an item, none is news. */
 export async function followShifts(
-  { market, history }: Pick<Source, "market" | "history">,
+  source: Reviewed,
   ids: string[],
   before: SeenShifts = [],
 ): Promise<{ shifts: NonNullable<Following["shifts"]>; seen: SeenShifts }> {
+  const { market, history } = source;
   const shifts: Following["shifts"] = [];
   if (!history.dates) return { shifts, seen: before };
-  const { legend } = select({ market, history });
+  const { legend } = select(source);
   const earlier = new Map(before);
   const seen: SeenShifts = [];
   for (const id of ids) {
@@ -55,7 +57,7 @@ export async function followShifts(
     const latest = found.unseen.filter(
       (shift) => !now.some((other) => isOfSameSeries(other, shift) && other.since > shift.since),
     );
-    for (const shift of await withWords(history, rows, latest)) {
+    for (const shift of await withDrivers(source, rows, await withWords(history, rows, latest))) {
       const text = `${shiftText(shift, legend)}. ${shiftDetail(shift)}`.replace(/\.$/, "");
       shifts.push({ ...shift, item: { id, name: market.items.name(rows[0]) }, text });
     }

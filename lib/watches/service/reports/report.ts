@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { shiftSchema } from "../../../markets/insights/schemas.ts";
+import { shiftSchema, themeSchema } from "../../../markets/insights/schemas.ts";
 import { failureSchema } from "../../../platform/failure.ts";
 import { changesSchema, ourPriceSchema, siteStateSchema, unexpectedSchema } from "../../pages/report.ts";
 import { NEWS_KINDS } from "../settings.ts";
@@ -63,6 +63,10 @@ const followingSchema = z
       .array(shiftSchema.extend({ item: named, text: z.string() }))
       .optional()
       .describe("New shifts in the reviews of the items and of their rivals. They are alerted with `values`"),
+    themes: z
+      .array(themeSchema.pick({ id: true, name: true, polarity: true, trend: true }).extend({ item: named, text: z.string() }))
+      .optional()
+      .describe("Their themes that are new or have begun to rise. They count as shifts"),
   })
   .meta({ id: "Following" });
 
