@@ -18,6 +18,7 @@ export const MARKET_FUNCTIONS = {
     trigger: { http: true },
     memoryMb: 3008,
     timeoutSeconds: MAX_REQUEST_SECONDS,
+    runsModel: true,
     access: {
       records: {
         get: ["markets", "market#*", "jobs"],

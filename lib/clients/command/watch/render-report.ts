@@ -185,7 +185,7 @@ function siteLines(site: SiteReport, extent: Extent, watch: string): Lines {
   ];
 }
 
-function followingLines({ market, k, notes, items, values, shifts = [] }: Following, extent: Extent): Lines {
+function followingLines({ market, k, notes, items, values, shifts = [], themes = [] }: Following, extent: Extent): Lines {
   const moves = items.flatMap(({ name, rivals, entered, left }) =>
     section(name, [
       ...listed(
@@ -199,7 +199,7 @@ function followingLines({ market, k, notes, items, values, shifts = [] }: Follow
     ]),
   );
   const moved = firstOf(values, 2 * extent.entries, (move) => `${move.rival.name}: ${valueMove(move)}`);
-  const shifted = firstOf(shifts, extent.entries, ({ item, text }) => `${item.name}: ${text}`);
+  const shifted = firstOf([...themes, ...shifts], extent.entries, ({ item, text }) => `${item.name}: ${text}`);
   return section(`The top ${k} rivals in ${market}`, [
     ...notes,
     ...section("Shifts in reviews", shifted),

@@ -110,7 +110,7 @@ function siteNews(site: SiteReport): News[] {
   ];
 }
 
-export function followingNews({ items, values, shifts = [], k }: Following): News[] {
+export function followingNews({ items, values, shifts = [], themes = [], k }: Following): News[] {
   const moves = items.flatMap(({ name, entered, left }) => [
     ...entered.map((rival) => `${rival.name} has entered the top ${k} rivals of ${name}, at rank ${rival.to}`),
     ...left.map((rival) =>
@@ -120,7 +120,7 @@ export function followingNews({ items, values, shifts = [], k }: Following): New
     ),
   ]);
   return [
-    ...shifts.map(({ item, text }): News => ({ kind: "shifts", text: `${item.name}: ${text}` })),
+    ...[...themes, ...shifts].map(({ item, text }): News => ({ kind: "shifts", text: `${item.name}: ${text}` })),
     ...moves.map((text): News => ({ kind: "rivals", text })),
     ...values.map((move): News => ({ kind: "values", text: `${move.rival.name}: ${valueMove(move)}` })),
   ];
