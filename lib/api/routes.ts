@@ -10,7 +10,12 @@ import { watchRoutes } from "./watches/routes.ts";
 
 type HttpFunctionName = "markets" | "top-k" | "watches";
 
-export const marketsFunctionRoutes = [...marketRoutes, ...answerWritingRoutes, ...themeRoutes, ...serviceRoutes((): Route[] => ROUTES)];
+export const marketsFunctionRoutes = [
+  ...marketRoutes,
+  ...answerWritingRoutes,
+  ...themeRoutes,
+  ...serviceRoutes((): Route[] => ROUTES),
+];
 
 const servedBy = (name: HttpFunctionName, routes: readonly Route[]) =>
   withLongQueries(routes).map((route) => ({ ...route, function: name }));

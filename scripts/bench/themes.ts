@@ -28,7 +28,9 @@ async function timed<Result>(work: () => Result | Promise<Result>): Promise<[Res
 }
 
 const { meaning } = await encodePhrase(languageModel, "no hot water");
-const [{ plan: planBytes, mined }, reading] = await timed(async () => mineMarket(await readMarketFile(program.args[0])));
+const [{ plan: planBytes, mined }, reading] = await timed(async () =>
+  mineMarket(await readMarketFile(program.args[0])),
+);
 const plan = openPlan(planBytes);
 if (!plan.reviews) throw new Error("The market has no reviews.");
 const planned = plan.reviews;
@@ -54,7 +56,12 @@ async function measure(times: number): Promise<void> {
     for (let copy = 0; copy < times; copy++) repeated.set(column, copy * size);
     return [name, repeated];
   });
-  const repeated = { ...planned, details: undefined, parts: times * mined.length, perReview: Object.fromEntries(columns) };
+  const repeated = {
+    ...planned,
+    details: undefined,
+    parts: times * mined.length,
+    perReview: Object.fromEntries(columns),
+  };
   const reviews = await new MinedReviews(plan, repeated).gather(copies(times));
   const [, without] = await timed(() => new Map(reviews.opinionFiles()));
   const files = new Map<string, Uint8Array>();
@@ -76,4 +83,5 @@ async function measure(times: number): Promise<void> {
   );
 }
 
-for (const count of ["1", ...program.opts().reviews]) await measure(Math.ceil(wholeNumber(1, 10_000_000)(count) / size));
+for (const count of ["1", ...program.opts().reviews])
+  await measure(Math.ceil(wholeNumber(1, 10_000_000)(count) / size));

@@ -44,7 +44,10 @@ export const themeRoutes = [
     query: likeQuery,
     reply: sentencesReply,
     async handle({ params: { market }, query: { like, ...question } }, platform) {
-      const [source, { meaning }] = await Promise.all([openSource(platform, market), encodePhrase(singleCoreModel, like)]);
+      const [source, { meaning }] = await Promise.all([
+        openSource(platform, market),
+        encodePhrase(singleCoreModel, like),
+      ]);
       return { market, version: source.version, ...(await findSentences(source, question, { like, meaning })) };
     },
   }),

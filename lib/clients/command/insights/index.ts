@@ -82,7 +82,12 @@ function addSentences(program: Command): void {
     .option("--feature <name>", "only those about this opinion feature")
     .addOption(new Option("--polarity <side>", "only this side").choices(sentenceSchema.shape.polarity.options))
     .option("--theme <theme>", "only those of this theme, by its id or its name")
-    .addOption(new Option("--like <words>", "those that say much the same in any wording or language, the nearest first").conflicts("theme"))
+    .addOption(
+      new Option(
+        "--like <words>",
+        "those that say much the same in any wording or language, the nearest first",
+      ).conflicts("theme"),
+    )
     .option("--search <words>", "only those with these words, or parts of words, under any topic or none")
     .option("--phrase <words>", "only those with this very phrase")
     .addOption(limitOption("sentences"))

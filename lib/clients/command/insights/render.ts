@@ -187,6 +187,8 @@ export function renderGroups(answer: Groups): string {
 export const renderBrief = ({ summary, actions, opinions }: Brief): string =>
   paragraphs(
     lines(oneLine(`${selectionText(opinions)}. ${readText(opinions.totals)}.`), ...summary.map(oneLine)),
-    ...actions.map(({ title, why, quote }, at) => lines(`${at + 1}. ${oneLine(title)}`, `   ${oneLine(why)}`, quote && `   > ${oneLine(quote.text)}`)),
+    ...actions.map(({ title, why, quote }, at) =>
+      lines(`${at + 1}. ${oneLine(title)}`, `   ${oneLine(why)}`, quote && `   > ${oneLine(quote.text)}`),
+    ),
     lines(...opinions.notes),
   );

@@ -50,14 +50,23 @@ export function addThemeCommands(program: Command): void {
     (market: string, theme: string, options: ServiceOptions) =>
       change(options, market, theme, { name: null, into: null, hidden: false }),
   );
-  serviceCommand(group, "make-topic <market> <theme> [name]", "add a theme to the topics, and build the market again").action(
-    (market: string, wanted: string, name: string | undefined, options: ServiceOptions) =>
-      withService(options, async (client) => {
-        // An empty change finds the theme by its id or its name.
-        const theme = await client.call("PATCH /v1/markets/{market}/themes", { market, query: { theme: wanted }, body: {} });
-        say("Building the market again.");
-        const feature = await addTopic(client, market, theme, { name });
-        printResult(options, { feature }, () => oneLine(`Added the topic ${feature}. If you keep a market file, add it there too.`));
-      }),
+  serviceCommand(
+    group,
+    "make-topic <market> <theme> [name]",
+    "add a theme to the topics, and build the market again",
+  ).action((market: string, wanted: string, name: string | undefined, options: ServiceOptions) =>
+    withService(options, async (client) => {
+      // An empty change finds the theme by its id or its name.
+      const theme = await client.call("PATCH /v1/markets/{market}/themes", {
+        market,
+        query: { theme: wanted },
+        body: {},
+      });
+      say("Building the market again.");
+      const feature = await addTopic(client, market, theme, { name });
+      printResult(options, { feature }, () =>
+        oneLine(`Added the topic ${feature}. If you keep a market file, add it there too.`),
+      );
+    }),
   );
 }

@@ -185,7 +185,10 @@ function siteLines(site: SiteReport, extent: Extent, watch: string): Lines {
   ];
 }
 
-function followingLines({ market, k, notes, items, values, shifts = [], themes = [] }: Following, extent: Extent): Lines {
+function followingLines(
+  { market, k, notes, items, values, shifts = [], themes = [] }: Following,
+  extent: Extent,
+): Lines {
   const moves = items.flatMap(({ name, rivals, entered, left }) =>
     section(name, [
       ...listed(

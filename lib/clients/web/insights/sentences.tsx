@@ -71,7 +71,10 @@ function SentenceDialog({ asked }: { asked: string }) {
           <Input label="Search" type="search" maxLength={200} value={typed} onChange={setTyped} />
           <Select label="Side" none="Any" value={polarity} options={SIDES} onChange={setPolarity} />
           {!theme && (
-<Checkbox checked={isLiteral} onChange={setLiteral}>Only these very words</Checkbox>)}
+            <Checkbox checked={isLiteral} onChange={setLiteral}>
+              Only these very words
+            </Checkbox>
+          )}
         </div>
         <Loaded query={found}>
           {({ pages: [{ total, subject, notes }], pages }) => (

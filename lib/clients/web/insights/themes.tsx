@@ -31,16 +31,32 @@ function ThemeDialog({ theme, all, onClose }: { theme: Theme; all: ListedTheme[]
   const change = useChange();
   const id = useId();
   const save = (how: ThemeChange) => change.mutate({ theme: theme.id, ...how }, { onSuccess: onClose });
-  const others = all.filter((one) => one.id !== theme.id && one.polarity === theme.polarity && !one.hidden && !one.into);
+  const others = all.filter(
+    (one) => one.id !== theme.id && one.polarity === theme.polarity && !one.hidden && !one.into,
+  );
   return (
     <dialog ref={open} aria-labelledby={id} onClose={onClose}>
-      <Form onSubmit={() => save({ name: name === theme.name ? undefined : name.trim() || null, into: into || undefined })}>
+      <Form
+        onSubmit={() => save({ name: name === theme.name ? undefined : name.trim() || null, into: into || undefined })}
+      >
         <div className="card-head">
           <h2 id={id}>Change the theme</h2>
           <RemoveButton label="Close" onClick={onClose} />
         </div>
-        <Input label="Name" hint="Empty it for the reviewer’s own words." maxLength={100} value={name} onChange={setName} />
-        <Select label="Merge into" none="No other theme" value={into} options={others.map((one) => [one.id, capital(one.name)])} onChange={setInto} />
+        <Input
+          label="Name"
+          hint="Empty it for the reviewer’s own words."
+          maxLength={100}
+          value={name}
+          onChange={setName}
+        />
+        <Select
+          label="Merge into"
+          none="No other theme"
+          value={into}
+          options={others.map((one) => [one.id, capital(one.name)])}
+          onChange={setInto}
+        />
         <div className="actions">
           <Button kind="primary" type="submit" disabled={change.isPending}>
             Save
@@ -66,7 +82,10 @@ function PutAway({ all }: { all: ListedTheme[] }) {
           <li key={id} className="chip">
             {name}
             {into && <small>in {all.find((other) => other.id === into)?.name}</small>}
-            <RemoveButton label={`Bring back: ${name}`} onClick={() => change.mutate({ theme: id, hidden: false, into: null })} />
+            <RemoveButton
+              label={`Bring back: ${name}`}
+              onClick={() => change.mutate({ theme: id, hidden: false, into: null })}
+            />
           </li>
         ))}
       </ul>
@@ -77,7 +96,8 @@ function PutAway({ all }: { all: ListedTheme[] }) {
 export function Themes({ opinions }: { opinions: Opinions }) {
   const { market, version } = useMarket();
   const mayEdit = useMayEdit();
-  const all = useGet("GET /v1/markets/{market}/themes", { market }, { stamp: version, enabled: mayEdit }).data?.themes ?? [];
+  const all =
+    useGet("GET /v1/markets/{market}/themes", { market }, { stamp: version, enabled: mayEdit }).data?.themes ?? [];
   const [showsAll, setShowsAll] = useState(false);
   const [edited, setEdited] = useState<Theme>();
   const promote = useAction(async (theme: Theme) => {
@@ -87,7 +107,11 @@ export function Themes({ opinions }: { opinions: Opinions }) {
   const sides = (["negative", "positive"] as const).map((side) => {
     const themes = themesOn(side, opinions);
     const first = themes.filter(({ trend }, at) => at < SHOWN_AT_FIRST[side] || (trend && side === "negative"));
-    return { name: side === "negative" ? "Complaint" : "Praise", themes: showsAll ? themes : first, count: themes.length };
+    return {
+      name: side === "negative" ? "Complaint" : "Praise",
+      themes: showsAll ? themes : first,
+      count: themes.length,
+    };
   });
   const count = sides[0].count + sides[1].count;
   const controls = (theme: Theme) => (
@@ -96,7 +120,12 @@ export function Themes({ opinions }: { opinions: Opinions }) {
         Edit
       </Button>
       {!theme.feature && (
-        <Button kind="quiet" aria-label={`Make it a topic: ${theme.name}`} disabled={promote.isPending} onClick={() => promote.mutate(theme)}>
+        <Button
+          kind="quiet"
+          aria-label={`Make it a topic: ${theme.name}`}
+          disabled={promote.isPending}
+          onClick={() => promote.mutate(theme)}
+        >
           {promote.isPending && promote.variables.id === theme.id ? "Building…" : "Make it a topic"}
         </Button>
       )}
@@ -109,12 +138,20 @@ export function Themes({ opinions }: { opinions: Opinions }) {
       lead="Themes gather the remarks that say the same, in any wording or language. Shares are of written reviews."
       actions={
         (showsAll || sides.some((side) => side.themes.length < side.count)) && (
-          <Button onClick={() => setShowsAll(!showsAll)}>{showsAll ? "Show the commonest" : `Show all ${counted(count, "theme")}`}</Button>
+          <Button onClick={() => setShowsAll(!showsAll)}>
+            {showsAll ? "Show the commonest" : `Show all ${counted(count, "theme")}`}
+          </Button>
         )
       }
     >
       {sides.map(({ name, themes }) => (
-        <ThemeTable key={name} name={name} themes={themes} opinions={opinions} controls={mayEdit ? controls : undefined} />
+        <ThemeTable
+          key={name}
+          name={name}
+          themes={themes}
+          opinions={opinions}
+          controls={mayEdit ? controls : undefined}
+        />
       ))}
       {mayEdit && <PutAway all={all} />}
       {edited && <ThemeDialog theme={edited} all={all} onClose={() => setEdited(undefined)} />}

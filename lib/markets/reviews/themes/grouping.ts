@@ -6,6 +6,7 @@ const BLOCK = 1500;
 const BISECTION_ROUNDS = 4;
 /** One or two wordings are a stray way to say something, if a larger group lies near. */
 const FEWEST_WORDINGS = 3;
+const SMALL_GROUP = 4;
 /** A group holds two causes if each half has so many wordings, and the halves lie so many times their width apart. */
 const [FEWEST_IN_A_HALF, APART] = [4, 1.5];
 
@@ -63,13 +64,24 @@ function causesIn<Member extends Point>(group: Member[]): Member[][] {
   return areTwo ? [a, b] : [group];
 }
 
+/** In a small group every member lies near a centre that it helped to make. It must lie near that of the others. */
+function withoutOutliers<Member extends Point>(group: Member[], least: number): Member[][] {
+  if (group.length === 1 || group.length > SMALL_GROUP) return [group];
+  const isOutlier = (member: Member) => cosine(member.vector, centreOf(group.filter((one) => one !== member))) < least;
+  const outliers = group.filter(isOutlier);
+  const rest = group.filter((member) => !outliers.includes(member));
+  return [rest, ...outliers.map((member) => [member])].filter(({ length }) => length > 0);
+}
+
 /** Groups the points that say the same, the largest group first. */
 export function groupsOf<Member extends Point>(points: Member[], least: Closeness): Member[][] {
-  const linked = blocksOf(points).flatMap((block) =>
-    clusters(block.length, (a, b) => cosine(block[a].vector, block[b].vector), least.members).map((positions) =>
-      positions.sort((a, b) => a - b).map((at) => block[at]),
-    ),
-  );
+  const linked = blocksOf(points)
+    .flatMap((block) =>
+      clusters(block.length, (a, b) => cosine(block[a].vector, block[b].vector), least.members).map((positions) =>
+        positions.sort((a, b) => a - b).map((at) => block[at]),
+      ),
+    )
+    .flatMap((group) => withoutOutliers(group, least.strays));
   const parts = linked
     .filter(({ length }) => length >= FEWEST_WORDINGS)
     .flatMap((whole) => causesIn(whole).map((members) => ({ whole, members, centre: centreOf(members) })));

@@ -5,6 +5,7 @@ import { narrowingPhrases } from "../../../markets/engine/narrowing-text.ts";
 import { openHistory } from "../../../markets/service/history.ts";
 import { notRivalsOf, readNotRivals } from "../../../markets/service/not-rivals.ts";
 import { openServed } from "../../../markets/service/served.ts";
+import { readThemeEdits } from "../../../markets/service/themes.ts";
 import type { ReadingPlatform } from "../../../platform/platform.ts";
 import { jsonFile } from "../files.ts";
 import { WATCH_LIMITS } from "../limits.ts";
@@ -15,7 +16,6 @@ import { sitesOfItems } from "./item-sites.ts";
 import { rankMoves, type SeenValue, type Standing, valueMoves } from "./rival-moves.ts";
 import { followShifts, type SeenShifts } from "./shift-news.ts";
 import { followThemes, type SeenThemes } from "./theme-news.ts";
-import { readThemeEdits } from "../../../markets/service/themes.ts";
 
 /** What the next run compares with. */
 export interface Memory extends Pick<Follow, "market" | "k" | "by" | "narrowing"> {
@@ -152,7 +152,16 @@ export async function followRivals(platform: ReadingPlatform, follow: Follow, be
     notes.push("The market has no `url` column, so there is nothing to crawl.");
   if (without.length > 0) notes.push(`No web address for ${counted(without.length, "rival")}: ${someOf(without)}.`);
   return {
-    following: { market: follow.market, version: manifest.version, k, notes, items, values: values.moved, shifts, themes },
+    following: {
+      market: follow.market,
+      version: manifest.version,
+      k,
+      notes,
+      items,
+      values: values.moved,
+      shifts,
+      themes,
+    },
     sites,
     memory: {
       market: follow.market,

@@ -64,7 +64,11 @@ const followingSchema = z
       .optional()
       .describe("New shifts in the reviews of the items and of their rivals. They are alerted with `values`"),
     themes: z
-      .array(themeSchema.pick({ id: true, name: true, polarity: true, trend: true }).extend({ item: named, text: z.string() }))
+      .array(
+        themeSchema
+          .pick({ id: true, name: true, polarity: true, trend: true })
+          .extend({ item: named, text: z.string() }),
+      )
       .optional()
       .describe("Their themes that are new or have begun to rise. They count as shifts"),
   })
