@@ -1,5 +1,3 @@
-export { MAX_UNREADABLE_SHARE } from "../tables/limits.ts";
-
 /** @limit Items in a market. */
 export const MAX_ITEMS = 2_000_000;
 /** @limit Characters in an item's id. */

@@ -59,7 +59,7 @@ describe("added reviews", () => {
     expect([last.reviews, last.report.topNeeds]).toEqual([100, whole.report.topNeeds]);
     expect(await top("grown")).toEqual(await top("whole"));
     const mined = await service.platform.data.list("markets/grown/mined/");
-    expect(mined.map(({ key }) => key.split("/").at(-1)).sort()).toEqual(["0", "1", "2"]);
+    expect(mined.flatMap(({ key }) => /(?<=\/)\d+$/.exec(key) ?? []).sort()).toEqual(["0", "1", "2"]);
 
     const { definition } = await service.client.get("/v1/markets/grown/settings");
     delete definition.features.location;
