@@ -47,21 +47,32 @@ const accessLog: HttpMiddleware = {
   onError: logRequest,
 };
 
-/** A function behind API Gateway. */
+export type RequestContext<P> = ReadyContext<P> & { caller: Caller };
+
+/** A function behind API Gateway. `answer` is reached only with a valid token. */
+export function gatewayFunction<P extends ReadingPlatform>(
+  onAws: () => P,
+  answer: (event: APIGatewayProxyEventV2, context: RequestContext<P>) => Promise<HttpReply>,
+): Handler<APIGatewayProxyEventV2, HttpReply, P> {
+  const chain = lambda<APIGatewayProxyEventV2, HttpReply, P>(onAws);
+  chain.use([accessLog, answerWithProblems, identifyCaller]);
+  return chain.handler(async (event: APIGatewayProxyEventV2, context: HttpContext<P>) =>
+    compressed(await answer(event, context as RequestContext<P>), event.headers["accept-encoding"]),
+  );
+}
+
+/** A function that serves routes. */
 export function httpFunction<P extends ReadingPlatform>(
   onAws: () => P,
   routes: readonly Route<P>[],
 ): Handler<APIGatewayProxyEventV2, HttpReply, P> {
   const byKey = new Map(withLongQueries(routes).map((route) => [routeKey(route), route]));
-  const chain = lambda<APIGatewayProxyEventV2, HttpReply, P>(onAws);
-  chain.use([accessLog, answerWithProblems, identifyCaller]);
-  return chain.handler(async (event: APIGatewayProxyEventV2, context: HttpContext<P>) => {
-    const caller = context.caller as Caller;
+  return gatewayFunction(onAws, async (event, { caller, platform }) => {
     const route = byKey.get(event.routeKey);
     if (!route) throw new NotFoundError("The API has no such route. GET /v1/openapi.json lists them.");
     if (route.access === "admin" && caller.role !== "admin") throw new ForbiddenError("This needs the admin token.");
-    const reply = await route.handle({ ...validateRequest(route, event), caller }, context.platform);
+    const reply = await route.handle({ ...validateRequest(route, event), caller }, platform);
     const shown = caller.role !== "admin" && route.tag === "Watches" ? withoutRecipients(reply) : reply;
-    return compressed(jsonReply(successStatus(route), shown), event.headers["accept-encoding"]);
+    return jsonReply(successStatus(route), shown);
   });
 }

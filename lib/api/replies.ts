@@ -7,7 +7,7 @@ import type { Problem } from "./schemas.ts";
 
 export type HttpReply = APIGatewayProxyStructuredResultV2 & { statusCode: number; headers: Record<string, string> };
 
-const HEADERS = { "cache-control": "no-store", "x-content-type-options": "nosniff" };
+export const HEADERS = { "cache-control": "no-store", "x-content-type-options": "nosniff" };
 
 export function jsonReply(statusCode: number, value: unknown): HttpReply {
   if (statusCode === 204) return { statusCode, headers: { ...HEADERS } };
@@ -37,7 +37,7 @@ export function compressed(reply: HttpReply, acceptEncoding?: string): HttpReply
 }
 
 /** The one place that decides which errors a caller may see. */
-export function problemReply(error: unknown, requestId: string): HttpReply {
+export function problemOf(error: unknown, requestId: string): Problem {
   const { status, code, message, details } =
     error instanceof CompsetError
       ? error
@@ -48,13 +48,17 @@ export function problemReply(error: unknown, requestId: string): HttpReply {
           details: {},
         };
   const title = STATUS_CODES[status] ?? "Error";
-  const problem: Problem = { ...details, type: "about:blank", title, status, detail: message, code, requestId };
+  return { ...details, type: "about:blank", title, status, detail: message, code, requestId };
+}
+
+export function problemReply(error: unknown, requestId: string): HttpReply {
+  const problem = problemOf(error, requestId);
   return {
-    statusCode: status,
+    statusCode: problem.status,
     headers: {
       ...HEADERS,
       "content-type": "application/problem+json",
-      ...(status === 401 && { "www-authenticate": "Bearer" }),
+      ...(problem.status === 401 && { "www-authenticate": "Bearer" }),
     },
     body: JSON.stringify(problem),
   };

@@ -1,4 +1,5 @@
 import { answerRoutes, answerWritingRoutes } from "./answers/routes.ts";
+import { assistantRoutes } from "./assistant/routes.ts";
 import { briefRoutes } from "./insights/brief-routes.ts";
 import { insightRoutes } from "./insights/routes.ts";
 import { themeRoutes } from "./insights/theme-routes.ts";
@@ -8,23 +9,24 @@ import type { Route } from "./route.ts";
 import { serviceRoutes } from "./service-routes.ts";
 import { watchRoutes } from "./watches/routes.ts";
 
-type HttpFunctionName = "markets" | "top-k" | "watches";
+type HttpFunctionName = "markets" | "mcp" | "top-k" | "watches";
 
 export const marketsFunctionRoutes = [
   ...marketRoutes,
   ...answerWritingRoutes,
   ...themeRoutes,
-  ...serviceRoutes((): Route[] => ROUTES),
+  ...serviceRoutes((): Omit<Route, "handle">[] => ROUTES),
 ];
 
 const servedBy = (name: HttpFunctionName, routes: readonly Route[]) =>
   withLongQueries(routes).map((route) => ({ ...route, function: name }));
 
 /** Every route, with the function that serves it. */
-export const ROUTES: (Route & { function: HttpFunctionName })[] = [
+export const ROUTES: (Omit<Route, "handle"> & { function: HttpFunctionName })[] = [
   ...servedBy("markets", marketsFunctionRoutes),
   ...servedBy("top-k", [...answerRoutes, ...insightRoutes]),
   ...servedBy("watches", [...watchRoutes, ...briefRoutes]),
+  ...assistantRoutes.map((route) => ({ ...route, function: "mcp" as const })),
 ];
 
 /** Takes requests that match no route, so that they too get a problem document. */

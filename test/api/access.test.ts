@@ -53,7 +53,9 @@ describe("every route in the OpenAPI document", () => {
     for (const { method, path, access } of operations) {
       // A job's id is the key to its result, so only an admin may list them.
       const mayRead =
-        (method === "GET" && path !== "/v1/jobs") || (method === "POST" && path.includes("{") && asksByPost.test(path));
+        (method === "GET" && path !== "/v1/jobs") ||
+        path === "/v1/mcp" ||
+        (method === "POST" && path.includes("{") && asksByPost.test(path));
       const { status } = await call(method, path, TOKENS.read);
       expect([method, path, access, status === 403]).toEqual([method, path, mayRead ? "read" : "admin", !mayRead]);
       expect(status).toBeLessThan(500);

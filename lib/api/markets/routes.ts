@@ -9,18 +9,20 @@ import { sourceRoutes } from "./source-routes.ts";
 import { listMarkets, marketStatus } from "./status.ts";
 import { uploadRoutes } from "./upload-routes.ts";
 
+export const listMarketsRoute = route({
+  method: "GET",
+  path: "/v1/markets",
+  operationId: "listMarkets",
+  tag: "Markets",
+  summary: "List the markets",
+  access: "read",
+  query: pageQuery,
+  reply: z.object({ markets: z.array(schemas.marketSummarySchema), next: nextCursor }),
+  handle: ({ query }, platform) => listMarkets(platform, query),
+});
+
 export const marketRoutes = [
-  route({
-    method: "GET",
-    path: "/v1/markets",
-    operationId: "listMarkets",
-    tag: "Markets",
-    summary: "List the markets",
-    access: "read",
-    query: pageQuery,
-    reply: z.object({ markets: z.array(schemas.marketSummarySchema), next: nextCursor }),
-    handle: ({ query }, platform) => listMarkets(platform, query),
-  }),
+  listMarketsRoute,
   route({
     method: "GET",
     path: "/v1/markets/{market}",

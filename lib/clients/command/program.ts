@@ -9,6 +9,7 @@ import { addInsightCommands } from "./insights/index.ts";
 import { addJobsCommand } from "./jobs.ts";
 import { addMaintenanceCommands } from "./maintenance.ts";
 import { addMarketsCommand } from "./markets.ts";
+import { addMcpCommand } from "./mcp.ts";
 import { addMineCommand } from "./mine.ts";
 import { UsageError } from "./options.ts";
 import { addServeCommand } from "./serve.ts";
@@ -29,6 +30,7 @@ const COMMANDS = [
   addInsightCommands,
   addMineCommand,
   addWatchCommands,
+  addMcpCommand,
   addJobsCommand,
   addMaintenanceCommands,
 ];

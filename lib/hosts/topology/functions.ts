@@ -1,3 +1,4 @@
+import { MAX_REQUEST_SECONDS } from "../../api/limits.ts";
 import type { QueueName } from "../../platform/queues.ts";
 import type { FunctionSpec } from "./function-spec.ts";
 import { MARKET_FUNCTIONS } from "./market-functions.ts";
@@ -11,10 +12,21 @@ import { WATCH_FUNCTIONS } from "./watch-functions.ts";
 /** A new file in these folders of the uploads bucket sends an event to this queue. */
 export const UPLOAD_EVENTS = { prefixes: ["markets/", "uploads/"], queue: "uploads" } as const;
 
-export type FunctionName = keyof typeof MARKET_FUNCTIONS | keyof typeof WATCH_FUNCTIONS;
+const mcp: FunctionSpec = {
+  description: "Answers assistants about markets and watches, and may only read",
+  trigger: { http: true },
+  memoryMb: 3008,
+  timeoutSeconds: MAX_REQUEST_SECONDS,
+  access: {
+    records: { get: ["markets", "market#*", "watches", "watch#*"], list: ["markets", "watches", "watch#*"] },
+    data: { read: ["markets/", "watches/"] },
+  },
+};
+
+export type FunctionName = keyof typeof MARKET_FUNCTIONS | keyof typeof WATCH_FUNCTIONS | "mcp";
 
 /** Each is the `handler` of the file of its name in functions/. */
-export const FUNCTIONS: Record<FunctionName, FunctionSpec> = { ...MARKET_FUNCTIONS, ...WATCH_FUNCTIONS };
+export const FUNCTIONS: Record<FunctionName, FunctionSpec> = { ...MARKET_FUNCTIONS, ...WATCH_FUNCTIONS, mcp };
 
 export const FUNCTION_NAMES = Object.keys(FUNCTIONS) as FunctionName[];
 

@@ -37,6 +37,12 @@ const browse: User = async ({ client, items }, round) => {
   await client.call("GET /v1/me", {});
   await client.call("GET /v1/openapi.json", {});
   await client.call("GET /v1/markets", {});
+  // Without the protocol's own headers, these are refused.
+  for (const method of ["GET", "POST"]) {
+    await client.request(method, "/v1/mcp").catch((error) => {
+      if (![405, 406, 415].includes(statusOf(error) ?? 0)) throw error;
+    });
+  }
   await client.call("GET /v1/markets/{market}/definition", { market });
   await client.call("GET /v1/markets/{market}/settings", { market });
   await client.call("GET /v1/markets/{market}/features", { market });
