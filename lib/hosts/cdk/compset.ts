@@ -5,6 +5,7 @@ import type { ITable } from "aws-cdk-lib/aws-dynamodb";
 import { SecurityGroup } from "aws-cdk-lib/aws-ec2";
 import { PermissionsBoundary } from "aws-cdk-lib/aws-iam";
 import type { IFunction } from "aws-cdk-lib/aws-lambda";
+import type { ILogGroup } from "aws-cdk-lib/aws-logs";
 import type { IBucket } from "aws-cdk-lib/aws-s3";
 import { type ISecret, Secret } from "aws-cdk-lib/aws-secretsmanager";
 import type { ITopic } from "aws-cdk-lib/aws-sns";
@@ -40,6 +41,7 @@ export class Compset extends Construct {
   readonly api: HttpApi;
   readonly alarmTopic: ITopic;
   readonly functions = {} as Record<FunctionName, IFunction>;
+  readonly logGroups = {} as Record<FunctionName, ILogGroup>;
   readonly #site?: Site;
 
   constructor(scope: Construct, id: string, props: CompsetProps = {}) {
@@ -85,13 +87,15 @@ export class Compset extends Construct {
       vpc && new SecurityGroup(this, "SecurityGroup", { vpc, description: "Functions of Compset: outbound only" });
     const model = modelLayer(this);
     for (const name of FUNCTION_NAMES) {
-      this.functions[name] = new CompsetFunction(this, name, {
+      const { lambda } = new CompsetFunction(this, name, {
         ...props,
         resources,
         environment,
         securityGroup,
         model,
-      }).lambda;
+      });
+      this.functions[name] = lambda;
+      this.logGroups[name] = lambda.logGroup;
     }
     gateway.routeTo(this.functions);
 

@@ -1,5 +1,7 @@
 import { CfnOutput, Stack, type StackProps } from "aws-cdk-lib";
 import type { Construct } from "constructs";
+import { FUNCTION_NAMES } from "../topology/functions.ts";
+import { logOutput } from "../topology/log-output.ts";
 import { Compset } from "./compset.ts";
 import type { CompsetProps } from "./props.ts";
 
@@ -18,13 +20,14 @@ export class CompsetStack extends Stack {
       "Compset",
       typeof props.compset === "function" ? props.compset(this) : props.compset,
     );
-    const { url, uploadsBucket, tokens, alarmTopic } = this.compset;
+    const { url, uploadsBucket, tokens, alarmTopic, logGroups } = this.compset;
     const outputs = {
       Url: url,
       UploadsBucket: uploadsBucket.bucketName,
       AdminTokenSecret: tokens.admin?.secretArn,
       ReadTokenSecret: tokens.read?.secretArn,
       AlarmTopic: alarmTopic.topicArn,
+      ...Object.fromEntries(FUNCTION_NAMES.map((name) => [logOutput(name), logGroups[name].logGroupName])),
     };
     for (const [name, value] of Object.entries(outputs)) if (value) new CfnOutput(this, name, { value });
   }

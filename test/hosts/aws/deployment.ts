@@ -12,7 +12,7 @@ import { s3Store } from "../../../lib/platform/aws/s3-store.ts";
 import { QUEUE_NAMES } from "../../../lib/platform/queues.ts";
 import { TestClient } from "../../support/client.ts";
 import { temporaryFolder } from "../../support/service.ts";
-import { type Lambda, startLambda } from "./lambda.ts";
+import { type Lambda, prepareRuntime, startLambda } from "./lambda.ts";
 import { assumeRole, forwardEvents, provision } from "./provision.ts";
 import { startRecorder } from "./recorder.ts";
 import { startMinio, startMoto } from "./servers.ts";
@@ -37,10 +37,11 @@ export async function deploy(onEnd: (close: () => unknown) => void) {
     if (Records) await forwardEvents(stack, owner.sqs, Records[0].s3.bucket.name, { Records });
     response.end();
   }).then(kept);
-  const [{ out, template }, minio, moto] = await Promise.all([
+  const [{ out, template }, minio, moto, runtime] = await Promise.all([
     synthesise(folder),
     startMinio(folder, events.url).then(kept),
     startMoto(folder).then(kept),
+    prepareRuntime(folder),
   ]);
   const recorder = kept(await startRecorder({ minio: minio.url, moto: moto.url }));
   const stack = readStack(template, { queuesUrl: recorder.url });
@@ -61,7 +62,7 @@ export async function deploy(onEnd: (close: () => unknown) => void) {
     stack.functions().map(async (view) => {
       const credentials = await assumeRole(minio.url, view.policy);
       recorder.callers.set(credentials.accessKeyId, { name: view.name, credentials });
-      lambdas[view.name] = kept(await startLambda(view, { out, endpoint: recorder.url, credentials, output }));
+      lambdas[view.name] = kept(await startLambda(view, { out, runtime, endpoint: recorder.url, credentials, output }));
       recorder.functions.set(view.id, lambdas[view.name].invoke);
       if (view.queue) pollers[view.name] = await queuePoller(lambdas[view.name], recorder.url, owner.sqs);
     }),
@@ -94,6 +95,8 @@ export async function deploy(onEnd: (close: () => unknown) => void) {
 
   return {
     folder,
+    url: gateway.url,
+    motoConfig: ownerOf(moto.url),
     minio,
     stack,
     owner,
@@ -108,12 +111,12 @@ export async function deploy(onEnd: (close: () => unknown) => void) {
     data,
     deliver,
     deliverUntil,
-    async deliverDuring<Result>(work: Promise<Result>) {
+    async deliverDuring<Result>(work: Promise<Result>, options = {}) {
       let isOver = false;
       Promise.allSettled([work]).then(() => {
         isOver = true;
       });
-      await deliverUntil(() => isOver);
+      await deliverUntil(() => isOver, options);
       return work;
     },
     lose: (queue) => owner.sqs.send(new PurgeQueueCommand({ QueueUrl: lambdas[consumerOf(queue)].queue.Ref })),

@@ -2,6 +2,7 @@ import { ListObjectsV2Command, PutObjectCommand, S3Client } from "@aws-sdk/clien
 import { ReceiveMessageCommand, SendMessageCommand } from "@aws-sdk/client-sqs";
 import { afterAll, afterEach, beforeAll, describe, expect, it } from "vitest";
 import { FUNCTION_NAMES } from "../../../lib/hosts/topology/functions.ts";
+import { assistantJourney, checkJourney } from "./check-journey.ts";
 import { type Deployment, deploy } from "./deployment.ts";
 import { beginSync, housekeeping, uploadJourney } from "./market-journeys.ts";
 import { allows, unusedGrants } from "./policy.ts";
@@ -33,6 +34,8 @@ afterEach(() => {
 describe("markets", () => uploadJourney(() => aws));
 describe("watches", () => watchJourney(() => aws));
 describe("rendering", () => renderingJourney(() => aws));
+describe("an assistant", () => assistantJourney(() => aws));
+describe("the check of a deployment", () => checkJourney(() => aws));
 describe("files synced by hand", () => {
   it("are waited for in any order, and built after a quiet minute", () => finishSync());
 });
@@ -50,6 +53,14 @@ describe("operations", () => {
     }
     const attempts = queues.reduce((sum, { RedrivePolicy }) => sum + RedrivePolicy.maxReceiveCount, 0);
     expect(aws.takeErrors()).toHaveLength(attempts);
+  });
+
+  it("has run every function within its memory, and prints what each start took", () => {
+    const lambdas = Object.values(aws.lambdas);
+    console.table(Object.fromEntries(lambdas.map(({ name, usage }) => [name, usage])));
+    expect(
+      lambdas.filter(({ usage, MemorySize }) => usage.firstCallMs === undefined || usage.peakMb > MemorySize),
+    ).toEqual([]);
   });
 
   it("logs JSON lines alone, without a token or a secret", () => {

@@ -98,7 +98,9 @@ export function readStack(template, { stackName = "Compset", queuesUrl = `https:
       });
   }
 
-  return { attributes, all, policyOf, functions, output: (name: string) => resolve(template.Outputs[name].Value) };
+  const output = (name: string) => resolve(template.Outputs[name].Value);
+  const outputs = () => Object.fromEntries(Object.keys(template.Outputs).map((name) => [name, output(name)]));
+  return { attributes, all, policyOf, functions, output, outputs };
 }
 
 export type StackView = ReturnType<typeof readStack>;

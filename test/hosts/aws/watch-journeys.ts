@@ -46,7 +46,7 @@ async function run(aws: Deployment, name: string, options = {}) {
 }
 
 /** A watch that has seen a rival's price once, and the price since raised. */
-async function watchWithNews(aws: Deployment, name: string, settings = {}) {
+export async function watchWithNews(aws: Deployment, name: string, settings = {}) {
   const [mine, rival, hook] = await Promise.all([
     site({ "/": article("Plates", "We throw plates.") }),
     site(shop()),

@@ -146,7 +146,7 @@ describe("the construct with its defaults", () => {
 
   it("gives the model to the very functions whose bundles load its runtime", () => {
     const loading = FUNCTION_NAMES.filter((name) =>
-      readFileSync(inPackage("dist", "lambda", name, "index.mjs"), "utf8").includes('"onnxruntime-node"'),
+      readFileSync(inPackage("dist", "lambda", name, "index.mjs"), "utf8").includes('("onnxruntime-node")'),
     );
     expect(loading).toContain("mine");
     expect(FUNCTION_NAMES.filter((name) => FUNCTIONS[name].runsModel)).toEqual(loading);
