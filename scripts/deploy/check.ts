@@ -79,9 +79,12 @@ function marketSteps(client: Client, market: string, { url, token }: Endpoint): 
     },
     {
       name: "Ask as an assistant",
-      suspect: () => ["mcp", "It may not read the table or the data bucket"],
+      suspect: () => ["mcp", "The model's layer does not load, or it may not read the data bucket"],
       async run() {
-        const params = { name: "competitors", arguments: { market, item: "Old Mill" } };
+        const params = {
+          name: "similar_sentences",
+          arguments: { market, item: "Old Mill", like: "impolite employees" },
+        };
         const response = await fetch(`${url}/v1/mcp`, {
           method: "POST",
           headers: {
@@ -92,7 +95,7 @@ function marketSteps(client: Client, market: string, { url, token }: Endpoint): 
           body: JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params }),
         });
         const reply = await response.text();
-        demand(reply.includes("Ferry House"), `It answered ${response.status}: ${reply.slice(0, 300)}`);
+        demand(reply.includes("rude and unhelpful"), `It answered ${response.status}: ${reply.slice(0, 300)}`);
       },
     },
   ];

@@ -69,7 +69,7 @@ describe.each(WAYS)("the official client, by %s at %s", (way, revision) => {
     expect(client.getNegotiatedProtocolVersion()).toBe(revision);
     const { tools } = await client.listTools();
     expect(tools.map(({ name }) => name)).toEqual(Object.keys(TOOLS));
-    const known = { market, item: names[0], rival: names[1], watch: "w" };
+    const known = { market, item: names[0], rival: names[1], watch: "w", like: "rude staff" };
     for (const { name, annotations, inputSchema } of tools) {
       const given = Object.entries(known).filter(([key]) => key in inputSchema.properties);
       const { error, text } = await ask(

@@ -85,8 +85,16 @@ export const TOOLS: Record<string, Tool> = {
   }),
   sentences: tool({
     operation: "GET /v1/markets/{market}/sentences",
-    description: "Gives the review sentences behind a count, or searches the reviews.",
-    takes: [...REVIEWS, "feature", "theme", "polarity", "q", "like", ...PAGE],
+    description: "Gives the review sentences behind a count, or those that have some words.",
+    takes: [...REVIEWS, "feature", "theme", "polarity", "q", ...PAGE],
+    defaults: { limit: 20 },
+    omit: ["labels", "markScales"],
+    page: "/markets/{market}/reviews",
+  }),
+  similar_sentences: tool({
+    operation: "GET /v1/markets/{market}/similar-sentences",
+    description: "Searches the reviews by meaning, in any language.",
+    takes: [...REVIEWS, "like", "polarity", ...PAGE],
     defaults: { limit: 20 },
     omit: ["labels", "markScales"],
     page: "/markets/{market}/reviews",

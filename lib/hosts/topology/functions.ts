@@ -17,6 +17,7 @@ const mcp: FunctionSpec = {
   trigger: { http: true },
   memoryMb: 3008,
   timeoutSeconds: MAX_REQUEST_SECONDS,
+  runsModel: true,
   access: {
     records: { get: ["markets", "market#*", "watches", "watch#*"], list: ["markets", "watches", "watch#*"] },
     data: { read: ["markets/", "watches/"] },

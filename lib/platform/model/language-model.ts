@@ -43,7 +43,8 @@ function loadRuntime(): typeof import("onnxruntime-node") {
   return createRequire(import.meta.url)("onnxruntime-node");
 }
 
-const shared = once(async () => {
+// The marks of purity keep the model out of bundles that import this file and never use it.
+const shared = /* @__PURE__ */ once(async () => {
   const [files, runtime] = [await findFiles(), loadRuntime()];
   const tokenizer = new UnigramTokenizer(JSON.parse(await readFile(files.tokenizer, "utf8")).model.vocab);
   return { graphs: files.graphs, runtime, tokenizer, weights: new Weights(files.weights) };
@@ -66,7 +67,7 @@ async function inputFor(text: string) {
   return { ends, rows: new runtime.Tensor(weights.rows(WORD_TABLE, ids), [1, ids.length, EMBEDDING_DIMENSIONS]) };
 }
 
-function modelOn(threads: number): LanguageModel {
+function modelOn(threads = Number(process.env.COMPSET_MODEL_THREADS) || availableParallelism()): LanguageModel {
   const reader = once(() => openGraph(READER_GRAPH, threads));
   const pretrained = once(async () => {
     const [session, { runtime, weights }] = await Promise.all([openGraph(PRETRAINED_GRAPH, threads), shared()]);
@@ -95,12 +96,10 @@ function modelOn(threads: number): LanguageModel {
 }
 
 /** The model on every core. Nothing is loaded or downloaded until its first use. */
-export const languageModel: LanguageModel = modelOn(
-  Number(process.env.COMPSET_MODEL_THREADS) || availableParallelism(),
-);
+export const languageModel: LanguageModel = /* @__PURE__ */ modelOn();
 
 /** The model on one core, for work that is already spread over processes. */
-export const singleCoreModel: LanguageModel = modelOn(1);
+export const singleCoreModel: LanguageModel = /* @__PURE__ */ modelOn(1);
 
 /** Fills a folder with all that the model needs, small enough for a Lambda layer. Name it in COMPSET_MODEL_DIR. */
 export async function packModel(folder: string): Promise<void> {
