@@ -122,6 +122,7 @@ function describe(column: Column, better: Direction): [FeatureDefinition, string
 function objection(column: Column, { domain, hasReviews }: Context): string | undefined {
   const { role, kind, counts, filled, cells } = column;
   if (kind === "empty") return "empty";
+  if (/^column \d+$/.test(column.name)) return "without a heading";
   // Rivals may be added to a market of one item, and are compared by its price and kind.
   if (role === "price" || role === "kind")
     return counts.length < 2 && cells.length > 1 ? "the same for every item" : undefined;
@@ -191,6 +192,7 @@ export async function judgeColumns(columns: readonly Column[], context: Context)
     const always = role === "price" || role === "kind";
     const fixed =
       role === "brand" ||
+      /ingredi|zutaten/i.test(column.name) ||
       (always ? role === "kind" && column.kind !== "list" : measure.fixed && described.type !== "binary");
     const zero = role === "price" ? zeroIn(column, columns, context.domain) : undefined;
     const core = words.filter((word) => !FILLER.test(word));

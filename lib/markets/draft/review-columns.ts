@@ -59,6 +59,9 @@ const ASKED = {
 const agreeBy = (read: (cell: string) => unknown) => (a: Column, b: Column) =>
   shareOf(spread([...a.cells.keys()], 100), (row) => Object.is(read(a.cells[row]), read(b.cells[row]))) > 0.9;
 
+const isPreviewOf = (whole: Column, part: Column): boolean =>
+  part.meanLength > 40 && whole.meanLength > part.meanLength && agreeBy((cell) => cell.slice(0, 40))(whole, part);
+
 /** An id and a name go together even where two branches share the name. Two names must match one to one. */
 function isSameItem(a: Column, b: Column): boolean {
   const fixed = [isFixedBy(a.cells, b), isFixedBy(b.cells, a)].filter((is) => is !== false).length;
@@ -147,6 +150,11 @@ export function readReviews(sample: Sample, { set, item, byName }: Known): Revie
   );
   const doubt = (column: Column) => Math.abs(chanceOf(column, [...WRITING, "title"]) - 0.5);
   const [unclear] = untaken().filter((column) => doubt(column) < 0.15 && column.filled > drawn.length / 10);
+  for (const column of free(...WRITING))
+    if (free(...WRITING).some((other) => isPreviewOf(other, column))) column.role = "copy";
+  // Beside one person's sure rating, the only writing is their review, whatever it speaks of.
+  const [aside] = free(...WRITING).length === 0 && free("rating")[0]?.chances.rating > 0.9 ? free("aside") : [];
+  if (aside) aside.role = "text";
   for (const key of SIDES) choose(key, free(key).sort(byPosition));
   if (unclear && unclear.chances.title < chanceOf(unclear, WRITING)) {
     const [key] = SIDES.toSorted((a, b) => unclear.chances[b] - unclear.chances[a]);

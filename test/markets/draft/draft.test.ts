@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, describe, expect, it } from "vitest";
+import { stringify } from "yaml";
 import { draftMarket, draftSchema, marketNameFor } from "../../../lib/markets/draft/index.ts";
 import { competitors, openMarket } from "../../../lib/markets/engine/index.ts";
 import { buildMarketFromFile } from "../../../lib/markets/indexing/local.ts";
@@ -74,7 +75,7 @@ describe("a draft of products in a domain with no vocabulary", async () => {
 
   it("builds unedited, and gives rivals of the same kind but not the item in another colour", async () => {
     const market = await build(draft, { "items.csv": laptops, "reviews.csv": laptopReviews });
-    const rivals = competitors(market, { item: "1", k: 200 }).competitors.map(({ id }) => Number(id));
+    const rivals = competitors(market, { item: "1", k: 200, by: "overlap" }).competitors.map(({ id }) => Number(id));
     const gaming = Array.from({ length: 120 }, (_, at) => at + 1).filter((id) => (id - 1) % 4 < 2);
     expect(rivals.sort((a, b) => a - b)).toEqual(gaming.filter((id) => id > 2));
   });
@@ -115,13 +116,13 @@ it("tells the files apart by what they hold, whatever they are called", async ()
 it("marks what an owner cannot change, and listens for the place that a distance is to", async () => {
   const rows = Array.from({ length: 12 }, (_, at) => `g${at},${20 + at},${at / 4},${1990 + at},${2 + at},${50 * at}\n`);
   const { definition } = await draftOf(
-    `id,price,Distance to station (km),Year built,Contract length,Members\n${rows.join("")}`,
+    `id,price,Distance to station (km),Year built,Delivery time,Followers\n${rows.join("")}`,
   );
   expect(definition.features).toEqual({
     price: { type: "numeric", better: "lower", always: true },
     distance_to_station: expect.objectContaining({ better: "lower", fixed: true, words: ["station"] }),
     year_built: expect.objectContaining({ fixed: true }),
-    contract_length: { type: "numeric", column: "Contract length", better: "lower" },
+    delivery_time: { type: "numeric", column: "Delivery time", better: "lower" },
   });
 });
 
@@ -175,8 +176,12 @@ it("keeps awkward headings and cells as text", async () => {
   const items = [["id", ...headings, "type"], ...rows].map((row) => row.join(",")).join("\n");
   const draft = await draftOf(items);
   expect(parseMarketFile(Buffer.from(draft.yaml), "market.yaml")).toEqual(draft.definition);
-  expect(Object.keys(draft.definition.features)).toHaveLength(8);
-  await build(draft, { "items.csv": items });
+  const offered = draft.items.columns.flatMap(({ feature }) => (feature ? [[feature.name, feature.definition]] : []));
+  expect(offered).toHaveLength(8);
+  await build(
+    { yaml: stringify({ ...draft.definition, features: Object.fromEntries(offered) }) },
+    { "items.csv": items },
+  );
 });
 
 it.each([

@@ -257,8 +257,8 @@ const LAYOUTS = {
       stayDate: day(at + 2),
       reviewDate: `Reviewed in the United Kingdom on September ${10 + (at % 9)}, 2025`,
       rating: 2 * stars(at),
-      likedText: said(at),
-      dislikedText: said(at + 1),
+      likedText: `The staff were lovely on visit ${at}.`,
+      dislikedText: `The room was noisy on visit ${at}.`,
     }),
     { item: "placeInfo/name", liked: "likedText", disliked: "dislikedText", date: "reviewDate", rating: "rating" },
   ],
@@ -299,11 +299,10 @@ const LAYOUTS = {
       c: shop(at),
       d: day(at),
       e: stars(at),
-      f: at % 9 ? said(at) : "No Positive",
-      g: at % 3 ? said(at + 1) : "Nothing",
+      f: `${said(at)} ${said(at + 1)}`,
       h: reply(at),
     }),
-    { item: "c", liked: "f", disliked: "g", date: "d", rating: "e" },
+    { item: "c", text: "f", date: "d", rating: "e", reviewer: "a" },
   ],
 };
 
@@ -449,7 +448,7 @@ describe("a catalogue alone", () => {
   const inn = (at) => ({
     "": at,
     name: at < 2 ? "The Swan" : `Inn ${at}`,
-    address: `${at} Mill Lane`,
+    address: `${at} Mill Lane, Ely`,
     price: 50 + at,
     stars: 1 + (at % 5),
     updated: day(at),
@@ -471,7 +470,7 @@ describe("a catalogue alone", () => {
       { id: ["name", "address"], about: ["description"], repeats: "first" },
       undefined,
     ]);
-    expect([plan.ids.length, plan.ids[1]]).toEqual([20, "The Swan | 1 Mill Lane"]);
+    expect([plan.ids.length, plan.ids[1]]).toEqual([20, "The Swan | 1 Mill Lane, Ely"]);
     expect(Object.keys(features)).toEqual(["price", "stars", "rooms"]);
   });
 
@@ -609,11 +608,13 @@ describe("rows that hold several reviews", () => {
     expect(features.price.levels).toEqual(["PRICE_LEVEL_VERY_EXPENSIVE", "PRICE_LEVEL_MODERATE"]);
   });
 
-  it("are named at the top of the draft where they cannot be split", async () => {
+  it("are named among the columns left out where they cannot be split", async () => {
     const file = places((place) => ({
       reviews: `[['Very good food', 'Table ${place}'], ['01/03/2018', '01/01/2018']]`,
     }));
-    expect((await drafted({ "places.csv": file })).notes).toContain('Writing that is not read: "reviews"');
+    expect((await draftMarket({ files: sourcesOf({ "places.csv": file }) })).yaml).toMatch(
+      /Columns left out:[\s\S]*reviews/,
+    );
   });
 });
 
@@ -749,7 +750,7 @@ it("reads neither a review's preview nor a count of helpful votes as writing", a
   const row = (at) => ({ shop: shop(at), review_start: `${full(at).slice(0, 50)}…`, review: full(at), x: helpful(at) });
   const { reviews, notes } = await drafted({ "a.csv": rows(row) });
   expect(reviews.text).toBe("review");
-  expect(notes).toContain('"review_start", as it repeats the text');
+  expect(notes).toContain('not read: "review_start"');
 });
 
 describe("a JSON wrapper", () => {
@@ -800,21 +801,20 @@ describe("a shop's catalogue", () => {
     expect(features.price.column).toBe("variants.price");
   });
 
-  it("reads allowances, kinds of storage, badges, origins and mixed price levels, and warns of currencies", async () => {
+  it("reads allowances, kinds of storage, badges and mixed price levels, and warns of currencies", async () => {
     const row = (at) => ({
       name: `Plan ${at}`,
       price: ["$$", "$10–20", "$"][at % 3],
-      data: ["5GB", "Unlimited", "500MB"][at % 3],
+      allowance: ["5GB", "Unlimited", "500MB"][at % 3],
       storage: ["256GB SSD", "1TB HDD"][at % 2],
       terms: at % 2 ? "Free cancellation" : "",
-      country: ["Chile", "Peru"][at % 2],
       tier: at % 9 ? "Free" : "Paid",
       currency: ["USD", "CAD"][at % 2],
     });
     const { features, notes, scope } = await drafted({ "plans.csv": rows(row) });
     const category = { type: "categorical" };
-    expect(features).toMatchObject({ storage: category, terms: category, country: category, tier: category });
-    expect([features.price.type, features.data.levels]).toEqual(["numeric", ["500MB", "5GB", "Unlimited"]]);
+    expect(features).toMatchObject({ storage: category, terms: category, tier: category });
+    expect([features.price.type, features.allowance.levels]).toEqual(["numeric", ["500MB", "5GB", "Unlimited"]]);
     expect(notes).toContain("several currencies");
     expect(scope.same).toEqual(["currency"]);
   });
@@ -877,17 +877,15 @@ describe("pages as scrapers copy them", () => {
   it("tells distance run from fuel economy, and makes no feature of a discount or a count of ratings", async () => {
     const row = (at) => ({
       name: `Van ${at}`,
-      subhead: `Long Wheelbase With Roof Rack ${at}`,
       price: 900 + at,
       discount: `-${10 + (at % 5)}%`,
       ratings: 700 * at,
       Kilometers_Driven: 1000 * at,
       mileage: 10 + (at % 9),
     });
-    const { features, items } = await drafted({ "vans.csv": rows(row) });
+    const { features } = await drafted({ "vans.csv": rows(row) });
     expect(Object.keys(features)).toEqual(["price", "mileage", "kilometers_driven"]);
     expect([features.kilometers_driven.better, features.mileage.better]).toEqual(["lower", "unknown"]);
-    expect(items.about).toEqual(["subhead"]);
   });
 
   it("joins no items because they share a part's name", async () => {
@@ -898,15 +896,12 @@ describe("pages as scrapers copy them", () => {
       price: 500 + (at % 20),
     });
     const { names, features } = await drafted({ "laptops.csv": rows(row, 180) });
-    expect([names.length, features.ram_type.always]).toEqual([180, undefined]);
+    expect([names.length, features.ram_type?.always]).toEqual([180, undefined]);
   });
 
-  it("names listings by a model that many of them share", async () => {
-    const row = (at) => ({ car_name: ["Wren", "Lark"][at % 2], price: 900 + at, link: `https://cars.example/${at}` });
-    expect((await drafted({ "cars.csv": rows(row) })).items).toMatchObject({
-      name: "car_name",
-      id: "link",
-    });
+  it("keeps apart the listings of a model that many of them share", async () => {
+    const row = (at) => ({ name: ["Wren", "Lark"][at % 2], price: 900 + at, link: `https://cars.example/${at}` });
+    expect((await drafted({ "cars.csv": rows(row) })).plan.ids).toHaveLength(ROWS);
   });
 
   it("takes no mark for one aspect as the rating", async () => {

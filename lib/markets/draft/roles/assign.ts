@@ -5,21 +5,22 @@ import { type Column, chanceOf, REVIEW_ROLES, ROLES, type Role, WRITING } from "
 
 const SINGLE: readonly Role[] = ["title", "reviewId", "asOf", "brand", "kind", "price", "lat", "lon", "fame"];
 
-const WANTED: readonly Role[] = ["price", "feature", "url", "lat", "lon"];
+const WANTED: readonly Role[] = ["price", "url", "lat", "lon"];
 const LEAST_CHANCE = 0.15;
 
 const isWithin = ({ numbers }: ColumnProfile, limit: number): boolean =>
   numbers !== undefined &&
   numbers.values.filter((value) => Math.abs(value) <= limit).length > numbers.values.length / 2;
 const hasWords = ({ shapes, kind }: ColumnProfile): boolean =>
-  shapes.words > 0.3 && !["url", "boolean", "date"].includes(kind);
+  shapes.words > 0.3 && shapes.bracketed < 0.9 && !["url", "boolean", "date"].includes(kind);
 const hasMarks = ({ shapes, kind }: ColumnProfile): boolean =>
   shapes.rating >= 0.8 && shapes.age < 0.5 && kind !== "date";
 
 /** What the build must be able to read in a column that has the role. */
 const NEEDS: Partial<Record<Role, (column: ColumnProfile) => boolean>> = {
-  ...Object.fromEntries([...WRITING, "title", "about"].map((role) => [role, hasWords])),
+  ...Object.fromEntries([...WRITING, "title"].map((role) => [role, hasWords])),
   ...Object.fromEntries(["rating", "mark", "recommends"].map((role) => [role, hasMarks])),
+  about: ({ shapes, kind }) => shapes.words > 0.3 && kind !== "url",
   date: ({ shapes }) => shapes.date >= 0.5,
   asOf: ({ shapes }) => shapes.date >= 0.5,
   age: ({ shapes }) => shapes.age >= 0.5,
@@ -37,7 +38,7 @@ export function isPossible(column: ColumnProfile, role: Role): boolean {
 }
 
 /** In a catalogue, the chances of a review's roles go to the others. */
-function asItems(column: Column): Column {
+function asItems(column: Column, listsPeople: boolean): Column {
   const total = 1 - chanceOf(column, REVIEW_ROLES) || 1;
   const chances = ROLES.map((role) => [
     role,
@@ -46,13 +47,17 @@ function asItems(column: Column): Column {
   return {
     ...column,
     chances: Object.fromEntries(chances),
-    role: chanceOf(column, ["reviewer", "personal"]) > 0.5 ? "personal" : "other",
+    role: chanceOf(column, ["reviewer", "personal"]) > (listsPeople ? 0.2 : 0.5) ? "personal" : "other",
   };
 }
 
 /** Takes the likeliest pairs of column and role first. A column that loses its role to another may keep a lesser one. */
 export function assignRoles(scored: readonly Column[], holdsReviews: boolean): Column[] {
-  const columns = scored.map((column): Column => (holdsReviews ? { ...column, role: "other" } : asItems(column)));
+  // Where the rows are people, such as tutors, an age or a weight is personal too.
+  const listsPeople = scored.some(({ chances, shapes }) => chances.personal > 0.9 && shapes.contact < 0.3);
+  const columns = scored.map(
+    (column): Column => (holdsReviews ? { ...column, role: "other" } : asItems(column, listsPeople)),
+  );
   const pairs = columns.flatMap((column) => {
     // A column that is surely writing is read, though it may be unclear whose side it takes.
     const [side] = WRITING.toSorted((a, b) => column.chances[b] - column.chances[a]);

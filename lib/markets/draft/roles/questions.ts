@@ -12,7 +12,7 @@ export type Settings = Readonly<Record<string, string>>;
 /** A choice with a smaller chance than this is put to the user. */
 export const SURE = 0.75;
 /** The odds of a table's having no such column, against those of a column with an even chance. */
-const ODDS_OF_NONE = { item: 0.15, rating: 0.4, date: 0.1 };
+const ODDS_OF_NONE = { item: 0.15, rating: 0.3, date: 0.1 };
 const FAINT = 0.04;
 
 export interface Option {
@@ -32,7 +32,7 @@ export function weigh(
   for (const column of columns.filter((one) => chanceFor(one) > FAINT).sort((a, b) => chanceFor(b) - chanceFor(a))) {
     const same = options.find(({ columns: [first] }) => first && isSame(first, column));
     // Made-up tables can't justify longer odds than these.
-    const odds = chanceFor(column) / Math.max(FAINT, 1 - chanceFor(column));
+    const odds = chanceFor(column) / Math.max(0.1, 1 - chanceFor(column));
     if (same) Object.assign(same, { columns: [...same.columns, column], chance: same.chance + odds });
     else options.push({ columns: [column], chance: odds });
   }

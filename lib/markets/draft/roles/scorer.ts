@@ -24,6 +24,13 @@ const CLEAR = 0.85;
 /** Whether other columns have these roles tells what sort of table it is. */
 const CONTEXT: (readonly Role[])[] = [WRITING, IDENTITY, ["reviewer"], ["rating", "date"], ["price", "feature"]];
 
+/** The cells of each pair look alike, so a column that the cells leave unused has its heading's chance of the first. */
+const LOOKALIKES: Role[][] = [
+  ...WRITING.map((side): Role[] => [side, "aside"]),
+  ["feature", "other"],
+  ["date", "other"],
+];
+
 export function forward(layer: Layer, inputs: ArrayLike<number>): Float32Array {
   const outputs = layer[inputs.length].slice();
   for (let from = 0; from < inputs.length; from++) {
@@ -97,6 +104,11 @@ export async function scoreColumns(columns: readonly ColumnProfile[]): Promise<C
   return columns.map((column, at) => {
     const units = forward(hidden, networkInputs(priors, at, byCells[at])).map((unit) => Math.max(0, unit));
     const chances = corrected(priors[at], forward(output, units));
+    for (const [used, unused] of LOOKALIKES.map((pair) => pair.map((role) => ROLES.indexOf(role)))) {
+      const moved = chances[unused] * priors[at][used];
+      chances[used] += moved;
+      chances[unused] -= moved;
+    }
     const entries = ROLES.map((role, index) => [role, chances[index]]);
     return { ...column, chances: Object.fromEntries(entries), role: "other" };
   });
