@@ -50,7 +50,7 @@ function fit(side: Side): number[] {
     target,
     importance: 1,
   }));
-  const fitted = fitWeights(rows, { passes: 60, fewestExamples: 1, ridge: 1, lasso: 0 });
+  const fitted = fitWeights(rows, { passes: 200, fewestExamples: 1, ridge: 1, lasso: 0 });
   const weights = rows[0].cues.map((cue) => fitted.get(cue) ?? 0);
   const chances = examples[side].map(({ signals, target }) => ({ chance: logistic(dot(weights, signals)), target }));
   const shares = [0, 1, 2, 3, 4].map((fifth) =>

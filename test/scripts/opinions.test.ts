@@ -8,7 +8,7 @@ it("the reader holds its floor on labelled reviews that trained and calibrated n
   const lines = [];
   for (const set of sets) lines.push(...(await minedHere(set)));
   const { f1, right, quoted } = scoresOf(sets, lines);
-  expect(f1).toBeGreaterThan(0.6);
-  expect(right).toBeGreaterThan(0.6);
-  expect(quoted).toBeGreaterThan(0.4);
+  expect(f1).toBeGreaterThan(0.66);
+  expect(right).toBeGreaterThan(0.77);
+  expect(quoted).toBeGreaterThan(0.47);
 });

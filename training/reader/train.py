@@ -68,6 +68,7 @@ STAGES = [
         (1, 0.8),
     ),
     Stage({"made-up": 0.4, "real": 0.4, "hard-1": 0.5, "hard-2": 1, "indonlu-hotels-id": 0.2}, (0.8, 0.6)),
+    Stage({"made-up": 1.3, "real": 0.8, "hard-1": 1, "hard-2": 1.2, "hard-3": 2, "indonlu-hotels-id": 0.2}, (0.6, 0)),
 ]
 
 

@@ -6,7 +6,7 @@ import {
   drawTexts,
   findTopics,
   findVocabularyFeature,
-  guessDomain,
+  guessTrade,
   type ReviewSpec,
   remarksOf,
   resolveSpec,
@@ -29,9 +29,9 @@ export async function chooseDomain(
   columns: readonly { name: string }[],
 ): Promise<{ domain: Domain; reason: string } | undefined> {
   if (texts.length > 0) {
-    const guess = await guessDomain(await remarksOf(drawTexts(texts), languageModel), languageModel);
+    const guess = await guessTrade(await remarksOf(drawTexts(texts), languageModel), languageModel);
     return (
-      guess && {
+      guess?.domain && {
         domain: guess.domain,
         reason: `${percent(guess.share)} of the sampled reviews speak as reviews of ${guess.domain} do.`,
       }

@@ -10,7 +10,7 @@ export type Side = (typeof SIDES)[number];
 /** A topic's vectors: of its name and words together, and of each by itself. */
 export interface TopicVectors {
   whole: Int8Array;
-  each: Int8Array[];
+  each: { topic: Int8Array; meaning: Int8Array }[];
 }
 
 /** The cosine at which the reader was trained to give even odds that a token is about a topic, and the odds' slope. */
@@ -50,16 +50,23 @@ export function meanOfBest(runs: readonly Run[], values: readonly number[]): num
 export interface Candidate {
   runs: readonly Run[];
   topic: TopicVectors;
+  /** The cosine of the clause's meaning with the nearest of the topic's words, and with the nearest of any topic's. */
+  likeness: number;
+  bestLikeness: number;
   /** For each run, its cosine with this topic, and with the nearest other one. */
   cosines: number[];
   others: number[];
   /** Whether the clause holds one of the words that the market file gives the topic. */
   isNamed: boolean;
+  /** Whether the sentence holds its name or any word that describes it, and whether it holds only those of other topics. */
+  isWorded: boolean;
+  isOtherWorded: boolean;
 }
 
 export const isRemote = (cosines: readonly number[]): boolean => cosines.every((value) => value < REMOTE);
 
-export function signalsOf({ runs, topic, cosines, others, isNamed }: Candidate, side: Side): number[] {
+export function signalsOf(candidate: Candidate, side: Side): number[] {
+  const { runs, topic, cosines, others, likeness, bestLikeness, isNamed, isWorded, isOtherWorded } = candidate;
   const strengths = runs.map((run) =>
     side === "mention" ? Math.min(1, run.praise + run.complaint + run.mention) : run[side],
   );
@@ -72,12 +79,16 @@ export function signalsOf({ runs, topic, cosines, others, isNamed }: Candidate, 
     logit(meanOfBest(runs, joint)),
     logit(strengths[best]),
     SLOPE * (cosines[best] - EVEN),
-    SLOPE * (Math.max(...topic.each.map((vector) => cosine(run.topic, vector))) - EVEN),
+    SLOPE * (Math.max(...topic.each.map((word) => cosine(run.topic, word.topic))) - EVEN),
     // A run that lies nearer to another of the market's topics is less likely about this one.
     SLOPE * Math.min(0, cosines[best] - others[best]),
     Math.log(run.tokens),
     run.tokens / tokens,
     Number(isNamed),
+    5 * likeness,
+    5 * (likeness - bestLikeness),
+    Number(isWorded),
+    Number(isOtherWorded),
   ];
 }
 

@@ -17,3 +17,11 @@ export function createNeedMatcher(spec: ReviewSpec): PhraseMatcher {
   }
   return matcher;
 }
+
+/** Finds the words that describe each topic. They are only a sign of it, as "bed" is of comfort. */
+export function createTopicMatcher(words: ReadonlyMap<number, string[]>): PhraseMatcher {
+  const matcher = new PhraseMatcher();
+  for (const [target, phrases] of words)
+    for (const phrase of phrases.flatMap(inflections)) matcher.add(phrase, { target });
+  return matcher;
+}

@@ -9,22 +9,23 @@ import {
   type TopicVectors,
   withEvidence,
 } from "./chances.ts";
+import { centroidOf } from "./clustering.ts";
 import { type Clause, cosine, encodePhrase, encodeText, type Run, stored } from "./encoding/clauses.ts";
 import { quoteOf } from "./encoding/sentences.ts";
 import { nameAsWords } from "./forms.ts";
 import { languageOf } from "./language.ts";
-import { createNeedMatcher } from "./mentions.ts";
+import { createNeedMatcher, createTopicMatcher } from "./mentions.ts";
 import type { Match } from "./phrases.ts";
 import { textsOf } from "./review-text.ts";
 import { type FeatureSpec, needsOf, type ReviewSpec, type SpokenNeed } from "./spec.ts";
 import type { MinedReview, Opinion, Polarity, Remark, Review } from "./types.ts";
 
-/** The chance from which a clause counts. A wrong complaint misleads an owner more than wrong praise does. */
-const LEAST_CHANCE: Record<Side, number> = { praise: 0.4, complaint: 0.5, mention: 0.5 };
+/** The chance from which a clause counts. A wrong complaint misleads most, so its bar is where five in six are right in calibration. */
+const LEAST_CHANCE: Record<Side, number> = { praise: 0.4, complaint: 0.55, mention: 0.5 };
 /** Reviewers soften complaints and repeat praise, so in a review that has both a complaint weighs more. */
 const COMPLAINT_WEIGHT = 1.8;
 /** The cosine from which a run in another language names a value or a number: "piscina" for `pool`. */
-const SAME_THING = 0.85;
+const SAME_THING = 0.8;
 /** Past this many, the further values are found by their words alone. */
 const MOST_NAMED_BY_MEANING = 200;
 const MOST_WORDS_EMBEDDED = 8;
@@ -50,6 +51,12 @@ interface JudgedClause {
 export const topicQuery = ({ name, own, words }: Pick<FeatureSpec, "name" | "own" | "words">): string[] => [
   ...new Set([nameAsWords(name), ...own, ...words]),
 ];
+
+/** The vectors of a topic. Its name alone and its name with its words each miss some remarks, so both count. */
+export async function encodeTopic(model: LanguageModel, query: string[]): Promise<Pick<Remark, "topic" | "meaning">> {
+  const [bare, described] = [await encodePhrase(model, query[0]), await encodePhrase(model, query.join(", "))];
+  return { topic: centroidOf([bare.topic, described.topic]), meaning: described.meaning };
+}
 
 const sideOf = ({ praise, complaint }: Omit<Chances, "mention">): Side =>
   complaint >= LEAST_CHANCE.complaint && complaint >= praise
@@ -90,13 +97,19 @@ export function topicOf(runs: readonly Run[]): Int8Array {
 async function vectorsOf(spec: ReviewSpec, model: LanguageModel) {
   const vectorOf = async (phrase: string) => (await encodePhrase(model, phrase)).topic;
   const topics = new Map<number, TopicVectors>();
+  const queries = new Map<number, string[]>();
   const names: [need: number, name: string][] = [];
   let need = 0;
   for (const feature of spec.features) {
     const query = topicQuery(feature);
     if (feature.opinion) {
-      const each = await Promise.all(query.slice(0, MOST_WORDS_EMBEDDED).map(vectorOf));
-      topics.set(need, { whole: await vectorOf(query.join(", ")), each });
+      const each = await Promise.all(query.slice(0, MOST_WORDS_EMBEDDED).map((word) => encodePhrase(model, word)));
+      queries.set(need, query);
+      // A user's own words describe a topic better than its name does.
+      const { topic } = await (feature.own.length > 0
+        ? encodePhrase(model, query.join(", "))
+        : encodeTopic(model, query));
+      topics.set(need, { whole: topic, each });
     } else names.push([need, query[0]]);
     need++;
     for (const { name, match } of feature.values) {
@@ -111,6 +124,7 @@ async function vectorsOf(spec: ReviewSpec, model: LanguageModel) {
     );
   return {
     topics,
+    described: createTopicMatcher(queries),
     verdict: await vectorOf(WHOLE_VERDICT),
     /** Made at the first review that is not in English. */
     things() {
@@ -123,12 +137,20 @@ async function vectorsOf(spec: ReviewSpec, model: LanguageModel) {
 export async function createMiner(spec: ReviewSpec, model: LanguageModel): Promise<Miner> {
   const needs = needsOf(spec);
   const matcher = createNeedMatcher(spec);
-  const { topics, verdict, things } = await vectorsOf(spec, model);
+  const { topics, described, verdict, things } = await vectorsOf(spec, model);
   const positions = [...topics.keys()];
   const rivals = [...Array.from(topics.values(), ({ whole }) => whole), verdict];
 
-  function candidatesOf({ start, end, runs }: Clause, matches: Match[]): Map<number, Candidate> {
+  function candidatesOf(
+    text: string,
+    { start, end, sentence, meaning, runs }: Clause,
+    matches: Match[],
+  ): Map<number, Candidate> {
     const table = rivals.map((vector) => runs.map(({ topic }) => cosine(topic, vector)));
+    const likenesses = Array.from(topics.values(), ({ each }) =>
+      Math.max(...each.map((word) => cosine(meaning, word.meaning))),
+    );
+    const worded = new Set(described.match(text.slice(sentence.start, sentence.end)).map(({ target }) => target));
     const found = new Map<number, Candidate>();
     for (const [row, need] of positions.entries()) {
       const isNamed = matches.some((match) => match.target === need && match.start < end && match.end > start);
@@ -136,7 +158,21 @@ export async function createMiner(spec: ReviewSpec, model: LanguageModel): Promi
       const others = runs.map((_, at) =>
         Math.max(...table.map((cosines, other) => (other === row ? -1 : cosines[at]))),
       );
-      found.set(need, { runs, topic: topics.get(need) as TopicVectors, cosines: table[row], others, isNamed });
+      const topic = topics.get(need) as TopicVectors;
+      // A user's word may be one that the model doesn't connect with the topic, such as a product's name.
+      const cosines = isNamed
+        ? runs.map((run, at) => Math.max(table[row][at], ...topic.each.map((word) => cosine(run.topic, word.topic))))
+        : table[row];
+      const wording = { isNamed, isWorded: worded.has(need), isOtherWorded: worded.size > 0 && !worded.has(need) };
+      found.set(need, {
+        runs,
+        topic,
+        cosines,
+        others,
+        likeness: likenesses[row],
+        bestLikeness: Math.max(...likenesses),
+        ...wording,
+      });
     }
     return found;
   }
@@ -144,7 +180,7 @@ export async function createMiner(spec: ReviewSpec, model: LanguageModel): Promi
   function judge(text: string, clause: Clause, matches: Match[]): JudgedClause {
     const { start, end, runs, sentence, meaning } = clause;
     const chances = new Map<number, Chances>();
-    for (const [need, candidate] of candidatesOf(clause, matches)) {
+    for (const [need, candidate] of candidatesOf(text, clause, matches)) {
       const [praise, complaint, mention] = SIDES.map((side) => chanceOf(candidate, side));
       chances.set(need, { praise, complaint, mention: candidate.isNamed ? 1 : mention });
     }
@@ -158,7 +194,7 @@ export async function createMiner(spec: ReviewSpec, model: LanguageModel): Promi
     const judged = side === "mention" ? [] : [...chances].filter(([, found]) => sideOf(found) === side);
     const topic = topicOf(runs);
     const remark: Remark = {
-      text: text.slice(start, end),
+      text: text.slice(start, end).replace(/^[\s,;:.，；。]+|[\s,;:，；]+$/g, ""),
       sentence: quoteOf(text, sentence, clause),
       polarity: POLARITIES[side],
       confidence: { praise, complaint, mention: 0 }[side],
@@ -199,5 +235,5 @@ export async function createMiner(spec: ReviewSpec, model: LanguageModel): Promi
     };
   }
 
-  return { needs, mine, candidates: (text, clause) => candidatesOf(clause, matcher.match(text)) };
+  return { needs, mine, candidates: (text, clause) => candidatesOf(text, clause, matcher.match(text)) };
 }

@@ -5,22 +5,32 @@ import functionWords from "./data/function-words.json" with { type: "json" };
 import phrases from "./data/phrases.json" with { type: "json" };
 import { cosine, encodePhrase } from "./encoding/clauses.ts";
 import { singular } from "./forms.ts";
-import { topicQuery, WHOLE_VERDICT } from "./miner.ts";
+import { encodeTopic, topicQuery, WHOLE_VERDICT } from "./miner.ts";
 import { remarksOf } from "./sample.ts";
 import { resolveSpec } from "./spec.ts";
+import { guessTrade } from "./trades.ts";
 import type { Remark } from "./types.ts";
 import { vocabularyOf } from "./vocabularies.ts";
 
 /** The mean cosine down to which remarks are of one topic. */
-const SAME_TOPIC = 0.6;
-/** The cosine from which a vocabulary's entry names a cluster. Below it, the reviewers' own words do. */
-const WELL_NAMED = 0.62;
-/** The domain's own names win over the general vocabulary's by this much. */
-const DOMAIN_BONUS = 0.06;
+const SAME_TOPIC = 0.58;
+/** The cosine from which an entry of the vocabulary, or a word of the reviewers', can name a cluster. */
+const WELL_NAMED = 0.74;
+/** A name of the trade counts as this much nearer, and one that a larger cluster has taken as a third of it. */
+const FAMILIAR = 0.15;
 /** The cosine from which two topics would count the same remarks. */
-const TWINS = 0.75;
+const TWINS = 0.72;
+/** A cluster with no name in the vocabulary is a verdict on the whole from this cosine with one. */
+const VERDICT = 0.35;
 /** A topic needs this share of the reviews that judge anything. */
 const LEAST_SHARE = 0.02;
+/** In these domains such an entry is the item as a whole: "The app is bad", "Works great". */
+const WHOLE_THINGS: Partial<Record<Domain, string[]>> = {
+  apps: ["mobile_app", "software", "effectiveness"],
+  software: ["software", "effectiveness"],
+  cameras: ["camera", "effectiveness"],
+  electronics: ["effectiveness"],
+};
 const MOST_TOPICS = 16;
 const CANDIDATE_WORDS = 8;
 const WORDS_OF_A_TOPIC = 3;
@@ -43,11 +53,15 @@ export interface TopicOptions {
   itemNames?: readonly string[];
 }
 
-interface Name {
+type Vectors = Pick<Remark, "topic" | "meaning">;
+
+interface Name extends Vectors {
   name: string;
   words?: string[];
-  vector: Int8Array;
 }
+
+/** Topic vectors alone would join a manager with a colleague, and meanings alone would part "cheap" from "a bargain". */
+const likeness = (a: Vectors, b: Vectors): number => (2 * cosine(a.topic, b.topic) + cosine(a.meaning, b.meaning)) / 3;
 
 type SampledRemark = Remark & { review: number };
 
@@ -58,26 +72,16 @@ const wordsOf = (text: string): string[] =>
   );
 
 /** The entries that could name a topic, each with the vector that a market would give it. */
-async function vocabularyNames(
-  domain: Domain | undefined,
-  model: LanguageModel,
-): Promise<{ own: Name[]; general: Name[] }> {
-  const namesIn = async (from: Domain | undefined): Promise<Name[]> => {
-    const entries = vocabularyOf(from).features.filter(({ type }) => type === "opinion");
-    return Promise.all(
-      entries.map(async ({ name, words }) => {
-        const [resolved] = resolveSpec({ domain, features: { [name]: { type: "opinion" } } }).features;
-        const isKnown = resolved.words.length > 0;
-        const query = topicQuery(isKnown ? resolved : { name, own: words, words: [] });
-        return {
-          name,
-          words: isKnown ? undefined : words,
-          vector: (await encodePhrase(model, query.join(", "))).topic,
-        };
-      }),
-    );
-  };
-  return { own: domain ? await namesIn(domain) : [], general: await namesIn(undefined) };
+function vocabularyNames(from: Domain | undefined, domain: Domain | undefined, model: LanguageModel): Promise<Name[]> {
+  const entries = vocabularyOf(from).features.filter(({ type }) => type === "opinion");
+  return Promise.all(
+    entries.map(async ({ name, words }) => {
+      const [resolved] = resolveSpec({ domain, features: { [name]: { type: "opinion" } } }).features;
+      const isKnown = resolved.words.length > 0;
+      const query = topicQuery(isKnown ? resolved : { name, own: words, words: [] });
+      return { name, words: isKnown ? undefined : words, ...(await encodeTopic(model, query)) };
+    }),
+  );
 }
 
 /** Names a cluster by those of its distinctive words that lie nearest to it. The most distinctive is often no name. */
@@ -108,7 +112,7 @@ async function ownName(
     .slice(0, WORDS_OF_A_TOPIC);
   if (words.length === 0 || words[0].judges > 0) return undefined;
   const listed = words.map(({ word }) => word);
-  return { name: listed[0], words: listed, vector: (await encodePhrase(model, listed.join(", "))).topic };
+  return { name: listed[0], words: listed, ...(await encodeTopic(model, listed)) };
 }
 
 /** How many remarks use each word that could name a topic. An item's name says which item, and not what about it. */
@@ -138,33 +142,52 @@ export async function findTopics(
   );
   const reviewsOf = (some: SampledRemark[]) => new Set(some.map(({ review }) => review)).size;
   const fewest = Math.max(reviewsOf(remarks) < 30 ? 1 : 3, LEAST_SHARE * reviewsOf(remarks));
-  const { own, general } = await vocabularyNames(domain, model);
+  const general = await vocabularyNames(undefined, domain, model);
+  const usual = (await guessTrade(reviews, model))?.topics ?? [];
+  const own = [
+    ...(domain ? await vocabularyNames(domain, domain, model) : []),
+    ...general.filter(({ name }) => usual.includes(name)),
+  ];
   const verdict = (await encodePhrase(model, WHOLE_VERDICT)).topic;
   const uses = wordUses(remarks, itemNames);
 
   const topics: (Name & { members: SampledRemark[] })[] = [];
-  for (const positions of clusters(remarks.length, (a, b) => cosine(remarks[a].topic, remarks[b].topic), SAME_TOPIC)) {
+  for (const positions of clusters(remarks.length, (a, b) => likeness(remarks[a], remarks[b]), SAME_TOPIC)) {
     const members = positions.map((at) => remarks[at]);
-    const centre = centroidOf(members.map(({ topic }) => topic));
-    const [anywhere, inDomain] = [nearestTo(centre, general), own.length > 0 ? nearestTo(centre, own) : undefined];
-    const entry = inDomain && inDomain.nearness + DOMAIN_BONUS >= anywhere.nearness ? inDomain : anywhere;
-    if (cosine(centre, verdict) > entry.nearness) continue;
+    // A handful of remarks lies near some entry by chance.
+    if (reviewsOf(members) < fewest / 2) continue;
+    const [centre, gist] = [
+      centroidOf(members.map(({ topic }) => topic)),
+      centroidOf(members.map(({ meaning }) => meaning)),
+    ];
+    const [entry] = [...own, ...topics, ...general]
+      .map((name, at) => ({
+        name,
+        nearness:
+          cosine(centre, name.topic) +
+          (at < own.length ? FAMILIAR : at < own.length + topics.length ? FAMILIAR / 3 : 0),
+      }))
+      .filter(({ nearness }) => nearness >= WELL_NAMED)
+      // Of several near topics, such as a host and a doctor, the one whose words mean most nearly the same wins.
+      .sort((a, b) => b.nearness + cosine(gist, b.name.meaning) - a.nearness - cosine(gist, a.name.meaning));
+    if (cosine(centre, verdict) > (entry?.nearness ?? VERDICT)) continue;
     const name =
-      entry.nearness >= WELL_NAMED
-        ? entry
-        : reviewsOf(members) >= fewest
-          ? await ownName(members, centre, uses, model)
-          : undefined;
+      entry?.name ?? (reviewsOf(members) >= fewest ? await ownName(members, centre, uses, model) : undefined);
     if (!name) continue;
-    const twin = topics.find((topic) => topic.name === name.name || cosine(topic.vector, name.vector) >= TWINS);
+    const twin = topics.find(
+      (topic) => topic.name === name.name || (!own.includes(name) && likeness(topic, name) >= TWINS),
+    );
     if (twin) twin.members.push(...members);
-    else topics.push({ name: name.name, words: name.words, vector: name.vector, members });
+    else topics.push({ ...name, members });
   }
   return topics
-    .filter(({ name, members }) => !taken?.has(name) && reviewsOf(members) >= fewest)
-    .map(({ name, words, vector, members }) => {
+    .filter(
+      ({ name, members }) =>
+        !taken?.has(name) && !(domain && WHOLE_THINGS[domain]?.includes(name)) && reviewsOf(members) >= fewest,
+    )
+    .map(({ name, words, topic, members }) => {
       const { text } = nearestTo(
-        vector,
+        topic,
         members.map(({ text, topic }) => ({ text, vector: topic })),
       );
       return { name, words, share: reviewsOf(members) / reviews.length, example: text };

@@ -87,6 +87,23 @@ function sameThing(first: string, second: string): boolean {
   return a.includes(b) || b.includes(a);
 }
 
+/** The labelled things that a camera has. Those that are one matter to an owner make one topic, as in the panel. */
+const CAMERA_TOPICS = [
+  "picture,photo,image,color,resolution,exposure",
+  "screen,lcd,display",
+  "control,button,menu,interface,navigation",
+  "manual,instruction,documentation",
+  "size,weight",
+  "battery,charger",
+  "lens,zoom",
+  "focus,autofocus",
+  "memory,storage",
+  "support,customer service,warranty",
+  "speed,shutter",
+  ..."price flash viewfinder video software design construction strap".split(" "),
+].map((things) => things.split(","));
+const topicOf = (thing: string): string => CAMERA_TOPICS.find((things) => things.includes(thing))?.[0] ?? thing;
+
 /** Two files mark no reviews, and are cut into runs of this many sentences. */
 const USUAL_REVIEW = 10;
 const ADDED_COMPLAINTS: Record<string, Record<string, number[]>> = added.complaints;
@@ -97,14 +114,14 @@ function cameraReviews(name: string, file: string, withAdded: boolean): Piece[][
     const labels = [...marks.matchAll(/([^,[\]{}]+)[[{]([+-])\d?[\]}]/g)].flatMap(([, term, sign]) =>
       added.things
         .filter((thing) => sameThing(term.trim().toLowerCase(), thing))
-        .map((thing): [string, string] => [thing, POLARITIES[sign]]),
+        .map((thing): [string, string] => [topicOf(thing), POLARITIES[sign]]),
     );
     return text === undefined ? [] : [{ text: text.trim(), labels }];
   };
   const marked = file.split(/^\[t\].*$/m).map((review) => review.split("\n").flatMap(sentenceOf));
   const sentences = marked.flat();
   for (const [thing, positions] of Object.entries((withAdded && ADDED_COMPLAINTS[name]) || {})) {
-    for (const position of positions) sentences[position]?.labels.push([thing, "negative"]);
+    for (const position of positions) sentences[position]?.labels.push([topicOf(thing), "negative"]);
   }
   if (marked.length > 2) return marked.filter((review) => review.length > 0);
   return sentences.flatMap((_, at) => (at % USUAL_REVIEW === 0 ? [sentences.slice(at, at + USUAL_REVIEW)] : []));
@@ -119,7 +136,7 @@ export function readCameras(dataFolder: string): LabelledSet[] {
   );
   return [false, true].map((withAdded) => ({
     name: withAdded ? "cameras, with added labels" : "cameras",
-    topics: Object.fromEntries(added.things.map((thing) => [thing, [thing]])),
+    topics: Object.fromEntries(CAMERA_TOPICS.map((things) => [things[0], things])),
     reviews: files
       .flatMap(({ name, text }) => cameraReviews(name, text, withAdded))
       .map((pieces) => joined(pieces, "\n")),

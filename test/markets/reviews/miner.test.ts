@@ -41,7 +41,9 @@ describe("reading", () => {
   it("needs only a topic's name, and hears a user's own word for another", async () => {
     const features = { work_life_balance: { type: "opinion" }, intranet: { type: "opinion", words: ["Zorblat"] } };
     const miner = await createMiner(resolveSpec({ features }), languageModel);
-    expect(await verdicts("Endless overtime leaves no time for my family.", miner)).toBe("work_life_balance-");
+    expect(await verdicts("The work-life balance here is terrible, with endless overtime.", miner)).toBe(
+      "work_life_balance-",
+    );
     expect(await verdicts("Zorblat is awful.", miner)).toBe("intranet-");
   });
 

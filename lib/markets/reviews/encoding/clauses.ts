@@ -30,7 +30,7 @@ export interface Clause extends Span {
 }
 
 /** The log odds that a change of polarity must gain, so that one doubtful word doesn't cut a clause in three. */
-const SWITCH_COST = 1.2;
+const SWITCH_COST = 2;
 /** A comma cuts only after this many tokens. */
 const SHORTEST_CLAUSE = 3;
 /** The cosine at which a token joins the run before it. */
