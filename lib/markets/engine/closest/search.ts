@@ -1,4 +1,5 @@
-import { countUntil } from "../columns/sections.ts";
+import FlatQueue from "flatqueue";
+import { TopK } from "./top-k.ts";
 import type { Tree } from "./tree.ts";
 
 /*
@@ -69,123 +70,51 @@ export function product(multipliers: readonly Multiplier[], at: number, start: n
   return value;
 }
 
-class Heap {
-  readonly keys: number[] = [];
-  readonly #entries: number[] = [];
+/** The greatest value in a queue, or NaN if it is empty. Values are queued negated, since the least comes first. */
+const greatest = (queue: FlatQueue): number => -(queue.peekValue() ?? Number.NaN);
 
-  push(key: number, entry: number): void {
-    const [keys, entries] = [this.keys, this.#entries];
-    let at = keys.length;
-    for (let parent = (at - 1) >> 1; at > 0 && keys[parent] < key; at = parent, parent = (at - 1) >> 1) {
-      keys[at] = keys[parent];
-      entries[at] = entries[parent];
-    }
-    keys[at] = key;
-    entries[at] = entry;
-  }
-
-  dropBelow(least: number): void {
-    const [keys, entries] = [this.keys.splice(0), this.#entries.splice(0)];
-    for (let at = 0; at < keys.length; at++) if (keys[at] >= least) this.push(keys[at], entries[at]);
-  }
-
-  /** Takes the entry with the greatest key. */
-  pop(): number {
-    const [keys, entries] = [this.keys, this.#entries];
-    const top = entries[0];
-    const key = keys.pop() as number;
-    const entry = entries.pop() as number;
-    let at = 0;
-    for (let child = 1; child < keys.length; at = child, child = 2 * at + 1) {
-      if (child + 1 < keys.length && keys[child + 1] > keys[child]) child++;
-      if (keys[child] <= key) break;
-      keys[at] = keys[child];
-      entries[at] = entries[child];
-    }
-    if (keys.length > 0) {
-      keys[at] = key;
-      entries[at] = entry;
-    }
-    return top;
-  }
-}
-
-/** The best k so far, in order, with at most one of a family. */
-class Best {
-  readonly list: Close[] = [];
-  /** No item with a lower closeness can join. */
-  bar: number;
-  readonly #query: ClosestQuery;
-  readonly #byFamily = new Map<number, Close>();
-
-  constructor(query: ClosestQuery) {
-    this.#query = query;
-    this.bar = query.least ?? 0;
-  }
-
-  offer(item: number, closeness: number): void {
-    if (closeness < this.bar) return;
-    const { list } = this;
-    const { k, idRanks, families } = this.#query;
-    const entry = { item, closeness };
-    const precedes = (a: Close, b: Close) =>
-      a.closeness > b.closeness || (a.closeness === b.closeness && idRanks[a.item] < idRanks[b.item]);
-    if (families) {
-      const relative = this.#byFamily.get(families[item]);
-      if (relative && precedes(relative, entry)) return;
-      const place = relative ? list.indexOf(relative) : -1;
-      if (place >= 0) list.splice(place, 1);
-      this.#byFamily.set(families[item], entry);
-    }
-    list.splice(
-      countUntil(list.length, (at) => precedes(entry, list[at])),
-      0,
-      entry,
-    );
-    if (list.length > k) list.pop();
-    if (list.length === k) this.bar = list[k - 1].closeness;
-  }
-}
-
-class Search {
+/** One query by branch and bound. */
+class TreeSearch {
   scored = 0;
-  readonly best: Best;
   readonly #scoring: Scoring;
-  readonly #admit: ClosestQuery["admit"];
+  readonly #query: ClosestQuery;
+  readonly #best: TopK<Close>;
+  /** No item with a lower closeness can join the list. */
+  #bar: number;
+  readonly #bestOfFamily = new Map<number, Close>();
   /** Items that lack only the last factor. */
-  readonly #waiting = new Heap();
+  readonly #waiting = new FlatQueue();
 
   constructor(scoring: Scoring, query: ClosestQuery) {
-    this.best = new Best(query);
     this.#scoring = scoring;
-    this.#admit = query.admit;
+    this.#query = query;
+    this.#best = new TopK(query.k, (a, b) => this.#precedes(a, b));
+    this.#bar = query.least ?? 0;
   }
 
   meet(row: number): void {
-    if (!this.#admit(row)) return;
-    const { best } = this;
+    if (!this.#query.admit(row)) return;
     const { constant, likenesses, last } = this.#scoring;
     this.scored++;
-    const closeness = product(likenesses, row, constant, best.bar);
-    if (closeness < best.bar) return;
-    if (last) this.#waiting.push(closeness, row);
-    else best.offer(row, closeness);
-    if (this.#waiting.keys.length >= (best.bar > 0 ? MOST_WAITING : 2 * BATCH)) this.#finishBatch();
+    const closeness = product(likenesses, row, constant, this.#bar);
+    if (closeness < this.#bar) return;
+    if (last) this.#waiting.push(row, -closeness);
+    else this.#offer(row, closeness);
+    if (this.#waiting.length >= (this.#bar > 0 ? MOST_WAITING : 2 * BATCH)) this.#finishBatch();
   }
 
   walk({ tree, map }: Layout): void {
-    const { best } = this;
     const most = this.#scoring.constant * MARGIN;
     const kinds = this.#scoring.byGroup(tree);
     const bounds = this.#scoring.bounds(tree);
-    const boundOf = (node: number) => product(bounds, node, most, best.bar);
+    const boundOf = (node: number) => product(bounds, node, most, this.#bar);
     const meetLeaf = (start: number, end: number) => {
       for (let at = start; at < end; at++) this.meet(tree.order[at]);
     };
-    const roots = new Heap();
+    const roots = new FlatQueue();
     let above = Infinity;
     for (const band of BANDS) {
-      const least = best.bar / most || 0;
+      const least = this.#bar / most || 0;
       const inBand: number[] = [];
       let [left, likest] = [0, 0];
       for (let group = 0; group < kinds.length; group++) {
@@ -204,7 +133,7 @@ class Search {
           (start, end, bound) => {
             for (let at = start; at < end; at++) {
               const kind = kinds[map.kinds[at]];
-              if (kind <= likest && kind * bound >= best.bar * likest) this.meet(map.tree.order[at]);
+              if (kind <= likest && kind * bound >= this.#bar * likest) this.meet(map.tree.order[at]);
             }
           },
         );
@@ -212,17 +141,17 @@ class Search {
       }
       for (const group of inBand) {
         const bound = boundOf(group);
-        if (bound >= best.bar) roots.push(bound, group);
+        if (bound >= this.#bar) roots.push(group, -bound);
       }
-      while (roots.keys[0] >= best.bar) this.#descend(tree, roots.pop(), boundOf, meetLeaf);
+      while (greatest(roots) >= this.#bar) this.#descend(tree, roots.pop() as number, boundOf, meetLeaf);
       if (left === inBand.length) return;
       above = band;
     }
   }
 
   finish(): Close[] {
-    while (this.#waiting.keys.length > 0) this.#finishBatch();
-    return this.best.list;
+    while (this.#waiting.length > 0) this.#finishBatch();
+    return this.#best.entries;
   }
 
   #descend(
@@ -240,23 +169,39 @@ class Search {
     const left = boundOf(first);
     const right = boundOf(first + 1);
     const better = left >= right ? first : first + 1;
-    if (Math.max(left, right) >= this.best.bar) this.#descend(tree, better, boundOf, meetLeaf, Math.max(left, right));
-    if (Math.min(left, right) >= this.best.bar) {
+    if (Math.max(left, right) >= this.#bar) this.#descend(tree, better, boundOf, meetLeaf, Math.max(left, right));
+    if (Math.min(left, right) >= this.#bar) {
       this.#descend(tree, 2 * first + 1 - better, boundOf, meetLeaf, Math.min(left, right));
     }
   }
 
-  /** Finishes the best of those that wait, and drops any that can no longer join. */
+  /** Finishes the best of those that wait, and drops the rest if none of them can join. */
   #finishBatch(): void {
-    const [waiting, best, { last }] = [this.#waiting, this.best, this.#scoring];
+    const [waiting, { last }] = [this.#waiting, this.#scoring];
     const [rows, partials]: number[][] = [[], []];
-    while (rows.length < BATCH && waiting.keys[0] >= best.bar) {
-      partials.push(waiting.keys[0]);
-      rows.push(waiting.pop());
+    while (rows.length < BATCH && greatest(waiting) >= this.#bar) {
+      partials.push(greatest(waiting));
+      rows.push(waiting.pop() as number);
     }
     last?.prepare(rows);
-    for (const [at, row] of rows.entries()) best.offer(row, partials[at] * (last?.likeness(row) ?? 1));
-    waiting.dropBelow(best.bar);
+    for (const [at, row] of rows.entries()) this.#offer(row, partials[at] * (last?.likeness(row) ?? 1));
+    if (greatest(waiting) < this.#bar) waiting.clear();
+  }
+
+  #precedes(a: Close, b: Close): boolean {
+    const { idRanks } = this.#query;
+    return (a.closeness - b.closeness || idRanks[b.item] - idRanks[a.item]) > 0;
+  }
+
+  #offer(item: number, closeness: number): void {
+    if (closeness < this.#bar) return;
+    const entry = { item, closeness };
+    const family = this.#query.families?.[item];
+    const relative = family === undefined ? undefined : this.#bestOfFamily.get(family);
+    if (relative && this.#precedes(relative, entry)) return;
+    if (family !== undefined) this.#bestOfFamily.set(family, entry);
+    this.#best.offer(entry, relative);
+    this.#bar = this.#best.kth?.closeness ?? this.#bar;
   }
 }
 
@@ -265,7 +210,7 @@ export function searchClosest(
   scoring: Scoring,
   query: ClosestQuery,
 ): { found: Close[]; scored: number } {
-  const search = new Search(scoring, query);
+  const search = new TreeSearch(scoring, query);
   const { candidates } = query;
   if (candidates) for (let at = 0; at < candidates.length; at++) search.meet(candidates[at]);
   else search.walk(layout);

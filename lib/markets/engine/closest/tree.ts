@@ -1,3 +1,4 @@
+import quickselect from "quickselect";
 import { positionsByCode } from "../columns/sections.ts";
 
 /*
@@ -28,27 +29,6 @@ export interface Axes extends Points {
 
 const middleOf = (start: number, end: number): number => (start + end) >>> 1;
 
-/** Moves the rows with the smaller keys before the middle (Hoare's selection). */
-function halve(order: Uint32Array, keys: Float32Array, start: number, end: number): void {
-  const middle = middleOf(start, end);
-  for (let low = start, high = end - 1; low < high; ) {
-    const pivot = keys[middle];
-    let [left, right] = [low, high];
-    while (left <= right) {
-      while (keys[left] < pivot) left++;
-      while (keys[right] > pivot) right--;
-      if (left > right) break;
-      const [key, row] = [keys[left], order[left]];
-      keys[left] = keys[right];
-      order[left++] = order[right];
-      keys[right] = key;
-      order[right--] = row;
-    }
-    if (right < middle) low = left;
-    if (left > middle) high = right;
-  }
-}
-
 function widestAxis(order: Uint32Array, start: number, end: number, all: readonly Axes[]) {
   const step = Math.ceil((end - start) / SAMPLED_FOR_A_SPLIT);
   let widest: { axes: Axes; axis: number; loss: number } | undefined;
@@ -76,15 +56,16 @@ export function buildTree(
   const { starts: groupStarts, entries } = positionsByCode(groups, groupCount);
   const order = entries as Uint32Array;
   const keys = new Float32Array(order.length);
+  const byKey = (a: number, b: number) => (keys[a] < keys[b] ? -1 : keys[a] > keys[b] ? 1 : 0);
   function split(start: number, end: number): void {
     const widest = end - start > leafItems && widestAxis(order, start, end, all);
     if (!widest) return;
     const { values, width } = widest.axes;
     for (let at = start; at < end; at++) {
       const value = values[order[at] * width + widest.axis];
-      keys[at] = Number.isNaN(value) ? Infinity : value;
+      keys[order[at]] = Number.isNaN(value) ? Infinity : value;
     }
-    halve(order, keys, start, end);
+    quickselect(order as unknown as number[], middleOf(start, end), start, end - 1, byKey);
     split(start, middleOf(start, end));
     split(middleOf(start, end), end);
   }
