@@ -1,6 +1,6 @@
-import { openSnapshot, packSnapshot, type SnapshotFormat } from "../../core/snapshot.ts";
+import type { SnapshotFormat } from "../../core/snapshot.ts";
 import type { MarketDefinition } from "../market-file/definition.ts";
-import type { ClosestHeader, Weights } from "./closest/store.ts";
+import type { ClosestHeader } from "./closest/store.ts";
 import type { FeatureHeader } from "./features/feature.ts";
 import type { SearchHeader } from "./search/types.ts";
 import type { Need } from "./segments/needs.ts";
@@ -32,10 +32,4 @@ export interface IndexHeader {
   search?: SearchHeader;
   /** Absent in version 1. */
   closest?: ClosestHeader;
-}
-
-/** Weights change no layout, so an index takes them without being built again. */
-export function withFittedWeights(index: Uint8Array, fitted: Weights): Uint8Array {
-  const { header, sections } = openSnapshot<IndexHeader>(INDEX_FORMAT, index);
-  return packSnapshot(INDEX_FORMAT, { ...header, closest: { ...header.closest, fitted } }, sections);
 }

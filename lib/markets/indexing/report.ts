@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { closestSchema } from "../market-file/closest.ts";
 
 export const FINDING_CODES = [
   "shrunk-files",
@@ -65,22 +64,13 @@ const agreementSchema = z.object({
 const selfCheckSchema = z.object({
   source: z.enum(["known-rivals", "shared-reviewers"]),
   message: z.string(),
-  pairs: count.describe("The pairs behind `score`. The ranking learnt from none of them"),
+  pairs: count.describe("The pairs behind `score`"),
   score: share.describe(
     "For known rivals, the mean share of an item's that are in its top 10. For shared reviewers, the mean share of " +
       "items with as many reviews that rank below the other item",
   ),
   error: z.number().describe("The standard error of `score`"),
   chance: share,
-  fitting: z
-    .object({
-      kept: z.boolean().describe("The fitted weights won clearly, and are in use"),
-      given: share.describe("The score with the market file's weights"),
-      fitted: share,
-      weights: z.partialRecord(closestSchema.keyof(), z.number()),
-    })
-    .optional()
-    .describe("Absent with too few pairs"),
 });
 
 export const reportSchema = z.object({

@@ -303,7 +303,7 @@ export const marketDefinitionSchema = z
         rival: text.optional().describe("The column with its rival's id. The default is the second."),
       })
       .optional()
-      .describe("Pairs of items that are known to compete, against which the closest ranking is checked and fitted."),
+      .describe("Pairs of items that are known to compete, against which the closest ranking is checked."),
     features: z
       .record(featureName, featureSchema)
       .refine((features) => Object.keys(features).length <= MAX_FEATURES, `name at most ${MAX_FEATURES} features`)

@@ -5,7 +5,7 @@ import { reviewFactors } from "../../../lib/markets/indexing/closest/review-fact
 import { type LocalMarket, mineMarket } from "../../../lib/markets/indexing/local.ts";
 import { openPlan } from "../../../lib/markets/indexing/plan.ts";
 
-/** Reads and mines a market once, so that it can be built under several definitions. No weight is fitted. */
+/** Reads and mines a market once, so that it can be built under several definitions. */
 export async function minedMarket(local: LocalMarket) {
   const { plan: planBytes, mined } = await mineMarket(local);
   const plan = openPlan(planBytes);

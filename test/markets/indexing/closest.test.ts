@@ -1,6 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { seededRandom } from "../../../lib/core/random.ts";
-import { competitors, describeFeatures, versus } from "../../../lib/markets/engine/index.ts";
+import { openSnapshot, packSnapshot } from "../../../lib/core/snapshot.ts";
+import { competitors, describeFeatures, openMarket, versus } from "../../../lib/markets/engine/index.ts";
+import { INDEX_FORMAT } from "../../../lib/markets/engine/index-format.ts";
 import { build, csv, REVIEW_COLUMNS } from "./support.ts";
 
 const range = (count) => Array.from({ length: count }, (_, at) => at);
@@ -66,20 +68,24 @@ describe("the self-check", () => {
   const weightsOf = (built) =>
     Object.fromEntries(describeFeatures(built).factors.map(({ factor, weight }) => [factor, weight]));
 
-  it("fits weights that win on pairs that it did not learn from, and serves them", async () => {
+  it("scores the lists on every known pair, and changes no weight", async () => {
+    expect((await withPairs(pairsBy(byBoth))).report.selfCheck).toMatchObject({ source: "known-rivals", score: 1 });
     const { report, market: served } = await withPairs(pairsBy(byPlace));
-    expect(report.selfCheck).toMatchObject({ source: "known-rivals", pairs: 750, fitting: { kept: true } });
-    expect(report.selfCheck.score).toBeGreaterThan(report.selfCheck.fitting.given + 0.2);
-    expect(weightsOf(served)).toEqual(report.selfCheck.fitting.weights);
-    expect(weightsOf(served).place).toBeGreaterThan(3 * weightsOf(served).price);
+    expect(report.selfCheck.pairs).toBe(1500);
+    expect(report.selfCheck.score).toBeLessThan(0.7);
+    expect(weightsOf(served)).toEqual({ place: 1, price: 1 });
   });
 
-  it("keeps the given weights where they are right, and never fits the user's own", async () => {
-    const right = await withPairs(pairsBy(byBoth));
-    expect(right.report.selfCheck).toMatchObject({ score: 1, fitting: { kept: false } });
-    expect(weightsOf(right.market)).toEqual({ place: 1, price: 1 });
-    const own = await withPairs(pairsBy(byPlace), { closest: { ...market.closest, price: { weight: 2 } } });
-    expect(weightsOf(own.market).price).toBe(2);
+  it("leaves a stored index the weights that were fitted for it", async () => {
+    const { header, sections } = openSnapshot(INDEX_FORMAT, (await withPairs(pairsBy(byPlace))).index);
+    const closest = { ...header.closest, fitted: { place: 4, price: 0.25 } };
+    const stored = openMarket(packSnapshot(INDEX_FORMAT, { ...header, closest }, sections));
+    const given = await withPairs(pairsBy(byPlace), {
+      closest: { place: { ...market.closest.place, weight: 4 }, price: { weight: 0.25 } },
+    });
+    const listOf = (served) => competitors(served, { item: "p0" }).competitors;
+    expect(weightsOf(stored)).toEqual(closest.fitted);
+    expect(listOf(stored)).toEqual(listOf(given.market));
   });
 
   it("warns when the ranking is no better than chance, and names pairs that it cannot use", async () => {

@@ -77,7 +77,7 @@ export function sharedCustomers(market: Market, profile: ItemProfile, { index, t
 
 /** The closest rivals in a scope. With the market file's scope on, variants take one place. */
 export function closestIn(
-  { items, closeness }: Pick<Market, "items" | "closeness">,
+  { items, closeness }: Market,
   to: ClosenessTo,
   {
     scope,

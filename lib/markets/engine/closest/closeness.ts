@@ -10,7 +10,7 @@ import type { FactorInfo } from "../schemas/items.ts";
 import { NEEDS_ABOUT, type SharedCustomers, WELL_SHARED } from "./customers.ts";
 import type { Comparison, Factor, Phrase } from "./factor.ts";
 import { type Layout, type Multiplier, product, type Scoring } from "./search.ts";
-import { type ClosestHeader, givenWeight, LEAF_ITEMS, openFactors, type Weights } from "./store.ts";
+import { type ClosestHeader, givenWeight, LEAF_ITEMS, openFactors } from "./store.ts";
 import { Tree } from "./tree.ts";
 
 const TYPICAL_SAMPLE = 32;
@@ -72,8 +72,6 @@ export interface ClosenessTo extends Scoring {
   of(row: number): number;
   /** The geometric mean of the likenesses behind a closeness. */
   alike(closeness: number): number;
-  /** Each factor's likeness before its weight, in the order of `Closeness.factors`. */
-  likenessesOf(row: number): number[];
   explain(row: number): Explained;
 }
 
@@ -103,9 +101,9 @@ export class Closeness {
     ];
   }
 
-  /** The same market under other weights, or with some factors' sections replaced. */
-  with({ fitted, sections }: { fitted?: Weights; sections?: Sections }): Closeness {
-    return new Closeness(this.#catalogue, { ...this.#header, fitted }, { ...this.#sections, ...sections });
+  /** The same market with some factors' sections replaced. */
+  withSections(sections: Sections): Closeness {
+    return new Closeness(this.#catalogue, this.#header, { ...this.#sections, ...sections });
   }
 
   get layout(): Layout {
@@ -162,7 +160,6 @@ export class Closeness {
         const { weight } = kind.weighed;
         return weight === 1 ? all : all.map((likeness) => likeness ** weight);
       },
-      likenessesOf: (row) => [...parts.map(({ likeness }) => likeness(row)), ...(needs ? [needs.likeness(row)] : [])],
       explain(row) {
         const said = parts.map(({ weighed: { name, factor, weight, typical }, comparison, likeness }) => {
           const phrase: Phrase =

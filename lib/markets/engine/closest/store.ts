@@ -18,16 +18,14 @@ import { storeWords, wordsFactor } from "./words.ts";
 
 /* Which factors a market has, and what its index holds of them. */
 
-export type Weights = Partial<Record<FactorName, number>>;
-
 export interface ClosestHeader {
   kind?: KindHeader;
   wordsAreHints: boolean;
   /** The quantities read from names, in a market with no specs of its own. */
   measures: string[];
   hasNeeds: boolean;
-  /** Weights that were fitted to this market's known pairs. */
-  fitted?: Weights;
+  /** Only in indexes that 0.2.0 built: weights that take the place of the market file's. */
+  fitted?: Partial<Record<FactorName, number>>;
 }
 
 /** The most items in a leaf of the tree by kind, and of the tree by place alone. A change is a change of format. */

@@ -89,7 +89,7 @@ export const scopeRuleSchema = z
 
 const factorInfoSchema = z.object({
   factor: factorName,
-  weight: z.number().describe("As the market file gives it, or as it was fitted"),
+  weight: z.number().describe("How many times the factor counts"),
   text: z.string().describe("What it compares"),
 });
 

@@ -1,6 +1,5 @@
 import { counted } from "../../../core/wording.ts";
 import { buildIndex, type MarketFacts, marketFacts, openMarket } from "../../engine/index.ts";
-import { withFittedWeights } from "../../engine/index-format.ts";
 import { reviewFactors } from "../closest/review-factors.ts";
 import { selfCheck } from "../closest/self-check.ts";
 import { Findings } from "../findings.ts";
@@ -34,10 +33,9 @@ export async function assembleMarket(
   const reading = mined?.read();
   const reviews = mined?.noteOutcomes(findings) ?? 0;
   const factors = plan.reviews && mined && reviewFactors(plan, plan.reviews, mined);
-  const built = buildIndex({ ...marketInput(plan, reading), ...factors?.input });
-  const market = openMarket(built);
+  const index = buildIndex({ ...marketInput(plan, reading), ...factors?.input });
+  const market = openMarket(index);
   const check = selfCheck(market, plan, factors);
-  const index = check?.fitting?.kept ? withFittedWeights(built, check.fitting.weights) : built;
   const facts = marketFacts(market);
   noteFacts(facts, findings);
 
