@@ -178,6 +178,15 @@ describe("a catalogue", () => {
     ]);
   });
 
+  it("goes by long descriptions, though most of their words are one item's own", () => {
+    const ABOUT = ["kettle boils water for tea", "lamp lights a desk", "tent sleeps two hikers"];
+    const items = Array.from({ length: 21 }, (_, at) => ({ id: `b${100 + at}`, kind: [`aisle ${at}`] }));
+    const ownWords = (item) => Array.from({ length: 60 }, (_, at) => `own${item}x${at}`).join(" ");
+    const about = items.map((_, at) => `${ABOUT[at % 3]} ${ownWords(at)}`);
+    const shop = openMarket(buildIndex({ ...inputOf({ features: { kind: KIND }, items }), about }));
+    expect(idsOf(closest(shop, "b102", { k: 6 }))).toEqual(["b105", "b108", "b111", "b114", "b117", "b120"]);
+  });
+
   it("lets a pizzeria meet an Italian restaurant before the barber next door", () => {
     expect(
       closest(town, "pizza", { k: 2 })

@@ -14,13 +14,12 @@ import { MEASURES_STRENGTH, openMeasures, storeMeasures } from "./measures.ts";
 import { placeFactor } from "./place.ts";
 import { activityFactor, storeTalk, storeVectors, talkFactor } from "./reviewed.ts";
 import { buildTree } from "./tree.ts";
-import { storeWords, wordsFactor } from "./words.ts";
+import { storeWords, type WordsHeader, wordsFactor } from "./words.ts";
 
 /* Which factors a market has, and what its index holds of them. */
 
-export interface ClosestHeader {
+export interface ClosestHeader extends WordsHeader {
   kind?: KindHeader;
-  wordsAreHints: boolean;
   /** The quantities read from names, in a market with no specs of its own. */
   measures: string[];
   hasNeeds: boolean;
@@ -61,7 +60,7 @@ export function openFactors(catalogue: Catalogue, header: ClosestHeader, section
     kind: () => stored("kind", (own) => kind && header.kind && kindFactor(kind, header.kind, own)),
     place: () => placeFactor(catalogue),
     price: () => price && priceFactor(price),
-    words: () => stored("words", (own) => wordsFactor(catalogue, header.kind && kind, own, header.wordsAreHints)),
+    words: () => stored("words", (own) => wordsFactor(catalogue, header.kind && kind, own, header)),
     specs: () =>
       specs.length > 0
         ? specsFactor(specs)
@@ -96,11 +95,13 @@ export function storeCloseness(
   const talk = uses("talk") && input.talk?.(words.brandWords);
   const wantsExtras = uses("extras") && (!hasSegments || catalogue.definition.closest?.extras?.features !== undefined);
   const measures =
-    uses("specs") && compared.specs.length === 0 && !words.areHints ? storeMeasures(catalogue.items) : undefined;
+    uses("specs") && compared.specs.length === 0 && !words.header.wordsAreHints
+      ? storeMeasures(catalogue.items)
+      : undefined;
   const header = {
     measures: measures?.quantities ?? [],
     kind: kinds?.header,
-    wordsAreHints: words.areHints,
+    ...words.header,
     hasNeeds: hasSegments && uses("needs"),
   };
   const sections = {

@@ -6,9 +6,10 @@ import type { Tree } from "./tree.ts";
 
 /* Items as tf-idf vectors of terms, which may be words or things that an item has. */
 
-/** An item's terms, by how much each says of it. The passing ones together never outweigh the main ones. */
+/** An item's terms: those of its name, and those of its description, which together never outweigh the name's. */
 export interface ItemTerms {
   main: Iterable<number>;
+  /** A term comes once for each time that it is used. */
   passing?: Iterable<number>;
 }
 
@@ -23,21 +24,30 @@ const FULL_WEIGHT = 255;
 /** A node of the tree marks its terms in at least this many words of 32 bits. */
 const FEWEST_MARK_WORDS = 8;
 
-/** Of unit length or a little less, in order of term. `rarities` has 0 for a term that counts for nothing. */
-function vectorOf({ main, passing = [] }: ItemTerms, rarities: ArrayLike<number>): Vector {
+function lengthOf(weights: ReadonlyMap<number, number>): number {
+  let squares = 0;
+  for (const weight of weights.values()) squares += weight * weight;
+  return Math.sqrt(squares);
+}
+
+/**
+ * An item's weightiest terms among those below `sharedCount`, in order of term. Terms that no other item has are
+ * dropped first: they are the rarest, and would otherwise crowd all the rest out of a long description. They still
+ * count towards the vector's length of 1, or a scrap in common would count as a whole.
+ */
+function vectorOf({ main, passing = [] }: ItemTerms, rarities: ArrayLike<number>, sharedCount: number): Vector {
   const weights = new Map<number, number>();
-  let [mainSquares, passingSquares] = [0, 0];
   for (const term of main) if (rarities[term] > 0) weights.set(term, rarities[term]);
-  for (const weight of weights.values()) mainSquares += weight * weight;
-  const others = [...new Set(passing)].filter((term) => rarities[term] > 0 && !weights.has(term));
-  for (const term of others) passingSquares += rarities[term] ** 2;
-  const scale = mainSquares > 0 ? Math.min(PASSING_WEIGHT, Math.sqrt(mainSquares / passingSquares)) : 1;
-  for (const term of others) weights.set(term, rarities[term] * scale);
+  const uses = new Map<number, number>();
+  for (const term of passing) if (rarities[term] > 0 && !weights.has(term)) uses.set(term, (uses.get(term) ?? 0) + 1);
+  const others = new Map(Array.from(uses, ([term, count]) => [term, rarities[term] * (1 + Math.log(count))]));
+  const scale = weights.size > 0 ? Math.min(PASSING_WEIGHT, lengthOf(weights) / lengthOf(others)) : 1;
+  for (const [term, weight] of others) weights.set(term, weight * scale);
   const weightOf = (term: number) => weights.get(term) as number;
-  const terms = [...weights.keys()];
+  const terms = [...weights.keys()].filter((term) => term < sharedCount);
   if (terms.length > MOST_TERMS) terms.sort((a, b) => weightOf(b) - weightOf(a) || a - b).length = MOST_TERMS;
   terms.sort((a, b) => a - b);
-  const length = Math.sqrt(terms.reduce((sum, term) => sum + weightOf(term) ** 2, 0));
+  const length = lengthOf(weights);
   return { terms, weights: terms.map((term) => Math.floor((FULL_WEIGHT * weightOf(term)) / length)) };
 }
 
@@ -73,7 +83,6 @@ export function storeTerms(
     }
   }
   const isShared = (term: number) => holders[term] > 1 && holders[term] < items.length && !ignored.has(term);
-  // A term that matches nothing is not stored. It still takes its share of a vector, or scraps would count as wholes.
   const sorted = [...keys.keys()].sort((a, b) => +isShared(b) - +isShared(a) || byCodeUnit(keys[a], keys[b]));
   const shared = sorted.filter(isShared);
   if (shared.length === 0) return undefined;
@@ -87,11 +96,9 @@ export function storeTerms(
   const [entries, weights]: number[][] = [[], []];
   const coded = (terms: number[] = []) => terms.map((term) => codes[term]);
   for (const [row, { main, passing }] of items.entries()) {
-    const vector = vectorOf({ main: coded(main), passing: coded(passing) }, rarities);
-    for (let at = 0; vector.terms[at] < shared.length; at++) {
-      entries.push(vector.terms[at]);
-      weights.push(vector.weights[at]);
-    }
+    const vector = vectorOf({ main: coded(main), passing: coded(passing) }, rarities, shared.length);
+    entries.push(...vector.terms);
+    weights.push(...vector.weights);
     starts[row + 1] = entries.length;
   }
   const narrow = codesUpTo(shared.length, entries.length);
@@ -142,7 +149,7 @@ export class Terms {
       const term = countUntil(this.#keys.length, (at) => this.#keys.at(at) >= key);
       return term < this.#keys.length && this.#keys.at(term) === key ? term : [];
     });
-    return vectorOf({ main }, this.#sections.rarities);
+    return vectorOf({ main }, this.#sections.rarities, this.#keys.length);
   }
 
   /** The terms that a vector shares with a row, those that count most first. */

@@ -1,4 +1,5 @@
 import type { Sections } from "../../../core/snapshot.ts";
+import { mean } from "../../../core/sums.ts";
 import { listed, quoted } from "../../../core/wording.ts";
 import functionWords from "../../reviews/data/function-words.json" with { type: "json" };
 import { brandOf, type Catalogue } from "../catalogue.ts";
@@ -15,6 +16,8 @@ const STOP_WORDS: ReadonlySet<string> = new Set(functionWords);
 const WORD =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{1,2}|[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:(?:['’]|(?<=\d)\.(?=\d)|(?<=\b\p{L}{1,2})-)[\p{L}\p{N}]+)*/gu;
 const MOST_CHARACTERS = 2000;
+/** Descriptions are long from this mean number of terms, which is about three sentences. */
+const LONG_TERMS = 25;
 const WORDS_NAMED = 3;
 /** A word that more than this share of the items use, and more than so many, is no reason to name. */
 const COMMON = { share: 0.08, items: 4 };
@@ -82,20 +85,26 @@ function optionTerms({ families }: Items, items: { main: number[] }[]): number[]
   );
 }
 
-/**
- * A place's name is a hint, and so is a short name beside a fine-grained kind. A product's title is most of what is
- * known of it, so there the words count as a kind does.
- */
-function areHints(catalogue: Catalogue, items: { main: number[] }[], kind: SetFeature | undefined): boolean {
-  const meanLength = items.reduce((sum, { main }) => sum + main.length, 0) / items.length;
-  return hasPlaces(catalogue) || (kind !== undefined && kind.values.length >= 20 && meanLength < 4);
+/** How much the words say of what an item is. */
+export interface WordsHeader {
+  /** They are a place's, or a short name beside a fine-grained kind. Otherwise they count as much as a kind does. */
+  wordsAreHints: boolean;
+  /** They are a catalogue's long descriptions, which say more than its categories do. */
+  wordsAreLong?: boolean;
+}
+
+function headerOf(catalogue: Catalogue, items: Record<"main" | "passing", number[]>[], kind?: SetFeature): WordsHeader {
+  if (hasPlaces(catalogue)) return { wordsAreHints: true };
+  if (mean(items.map(({ passing }) => passing.length)) >= LONG_TERMS)
+    return { wordsAreHints: false, wordsAreLong: true };
+  return { wordsAreHints: (kind?.values.length ?? 0) >= 20 && mean(items.map(({ main }) => main.length)) < 4 };
 }
 
 export function storeWords(
   catalogue: Catalogue,
   about: readonly string[] | undefined,
   kind: SetFeature | undefined,
-): { sections?: Sections; areHints: boolean; brandWords: Set<string> } {
+): { sections?: Sections; header: WordsHeader; brandWords: Set<string> } {
   const numbers = new TermNumbers();
   const byWord = new Map<string, number>();
   function termsIn(text: string): number[] {
@@ -124,22 +133,24 @@ export function storeWords(
   const ignored = new Set([...brands, ...optionTerms(catalogue.items, items)]);
   return {
     sections: storeTerms(items, numbers, ignored),
-    areHints: areHints(catalogue, items, kind),
+    header: headerOf(catalogue, items, kind),
     brandWords: new Set(Array.from(brands, (term) => numbers.keys[term])),
   };
 }
 
 const HINT = (cosine: number): number => Math.sqrt(0.15 + 0.85 * cosine);
-const DESCRIPTION = (cosine: number): number => 0.07 + 0.93 * cosine;
+const TITLE = (cosine: number): number => 0.07 + 0.93 * cosine;
+/** The cosines of long texts lie close together, so they are squared to hold their own against the kind. */
+const DESCRIPTION = (cosine: number): number => TITLE(cosine) ** 2;
 
 export function wordsFactor(
   catalogue: Catalogue,
   kind: SetFeature | undefined,
   sections: Sections,
-  hints: boolean,
+  { wordsAreHints, wordsAreLong }: WordsHeader,
 ): Factor {
   const terms = new Terms(sections);
-  const likenessOf = hints ? HINT : DESCRIPTION;
+  const likenessOf = wordsAreHints ? HINT : wordsAreLong ? DESCRIPTION : TITLE;
   const leastRarity = -Math.log(Math.max(COMMON.share, COMMON.items / catalogue.items.count));
   const texts = catalogue.definition.items?.about?.length ? "names and descriptions" : "names";
   return {
