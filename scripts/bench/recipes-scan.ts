@@ -1,4 +1,4 @@
-import { buildSearchIndex } from "../../lib/markets/engine/search/build.ts";
+import { buildSearchIndex } from "../../lib/markets/engine/search/build/build.ts";
 import { openSearchIndex } from "../../lib/markets/engine/search/open.ts";
 import { prepareScan } from "./scan.ts";
 import { generateShape, SHAPES } from "./shapes.ts";

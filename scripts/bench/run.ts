@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
-import { buildSearchIndex } from "../../lib/markets/engine/search/build.ts";
+import { buildSearchIndex } from "../../lib/markets/engine/search/build/build.ts";
 import { openSearchIndex } from "../../lib/markets/engine/search/open.ts";
 import { ALGORITHMS } from "../../lib/markets/engine/search/types.ts";
 import { buildMarketFromFile } from "../../lib/markets/indexing/local.ts";

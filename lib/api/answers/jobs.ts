@@ -28,7 +28,7 @@ export interface ExportInput {
 }
 
 /** The lists of a stretch of items, in order of id: as CSV, or as cells for a workbook. */
-interface Part {
+interface ExportPart {
   rows: number;
   csv: string;
   cells: Cell[][];
@@ -56,7 +56,7 @@ async function openHeld(platform: Platform, { market, manifest }: ExportInput): 
   return (await openVersion(platform, market, manifest)).market;
 }
 
-async function rankPart(platform: Platform, input: ExportInput, number: number): Promise<Part> {
+async function rankPart(platform: Platform, input: ExportInput, number: number): Promise<ExportPart> {
   const { question } = input;
   const market = await openHeld(platform, input);
   const options = { ...question, excludeFor: await exclusions(platform, input.market, question) };
@@ -74,7 +74,13 @@ async function rankPart(platform: Platform, input: ExportInput, number: number):
   };
 }
 
-function fileOf({ market, question }: ExportInput, by: RankingName, columns: string[], parts: Part[], stretch: string) {
+function fileOf(
+  { market, question }: ExportInput,
+  by: RankingName,
+  columns: string[],
+  parts: ExportPart[],
+  stretch: string,
+) {
   const narrowed = narrowingPhrases(question).length > 0 ? "-narrowed" : "";
   const title = `${question.rival === undefined ? "" : "rival-of-"}top-${question.k}-by-${by}`;
   const name = `${market}-${title}${narrowed}${stretch}`;
@@ -88,12 +94,12 @@ function fileOf({ market, question }: ExportInput, by: RankingName, columns: str
 
 /** The next parts, until a file is full. */
 async function readParts({ data }: Platform, { input, scratch }: JobStep<ExportInput, Joined>, first: number) {
-  const parts: Part[] = [];
+  const parts: ExportPart[] = [];
   let [rows, characters] = [0, 0];
   while (first + parts.length < partsOf(input).count && characters < EXPORT_FILE_CHARACTERS) {
     const bytes = await data.get(`${scratch}${first + parts.length}`);
     if (!bytes) throw new Error(`Part ${first + parts.length} of the export is missing.`);
-    const part = openSnapshot<Part>(PART, bytes).header;
+    const part = openSnapshot<ExportPart>(PART, bytes).header;
     rows += part.rows;
     if (rows > EXPORT_FILE_ROWS) break;
     characters += part.csv.length;

@@ -35,7 +35,7 @@ export function printResult<Result>(
   else print(render(result));
 }
 
-export interface Column<Row> {
+export interface TextColumn<Row> {
   title: string;
   cell(row: Row, index: number): string | number | undefined;
   align?: "right";
@@ -50,7 +50,7 @@ export function shorten(text: string, width: number): string {
   return `${characters.join("").trimEnd()}…`;
 }
 
-export function table<Row>(rows: readonly Row[], columns: readonly Column<Row>[]): string {
+export function table<Row>(rows: readonly Row[], columns: readonly TextColumn<Row>[]): string {
   const text = (value: string | number | undefined): string => plain(String(value ?? "")).replace(/\s+/g, " ");
   const lines = [
     columns.map(({ title }) => text(title)),

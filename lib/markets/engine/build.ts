@@ -1,18 +1,18 @@
 import { packSnapshot, type Sections } from "../../core/snapshot.ts";
 import { storeCloseness } from "./closest/store.ts";
-import { Column, storeColumn } from "./columns/scope-columns.ts";
+import { ScopeColumn, storeColumn } from "./columns/scope-columns.ts";
 import { nest } from "./columns/sections.ts";
 import { openFeature } from "./features/feature.ts";
 import { storeFeature } from "./features/store.ts";
 import { INDEX_FORMAT, type IndexHeader } from "./index-format.ts";
 import { type MarketInput, ruleColumns } from "./input.ts";
 import { Items, storeItems } from "./items.ts";
-import { buildSearchIndex } from "./search/build.ts";
+import { buildSearchIndex } from "./search/build/build.ts";
 import type { NeedValues } from "./search/types.ts";
 import { type CountedSegments, countSegments } from "./segments/count.ts";
 import { searchNeeds } from "./segments/needs.ts";
 
-function portfolioRows({ definition }: MarketInput, columns: Column[], rowsById: Uint32Array): Uint32Array {
+function portfolioRows({ definition }: MarketInput, columns: ScopeColumn[], rowsById: Uint32Array): Uint32Array {
   const tests = Object.entries(definition.portfolio ?? {}).map(([name, wanted]) => {
     const column = columns.find((candidate) => candidate.name === name);
     const codes = new Set([wanted].flat().map((value) => column?.codeOf(String(value))));
@@ -62,7 +62,7 @@ export function buildIndex(input: MarketInput, { withClosest = true } = {}): Uin
     if (!given) throw new Error(`The input lacks the column "${name}".`);
     const arrays = storeColumn(given);
     Object.assign(sections, nest(`column.${at}`, arrays));
-    return new Column(name, arrays);
+    return new ScopeColumn(name, arrays);
   });
 
   const counted = countSegments(input, features);

@@ -1,5 +1,5 @@
 import type { MarketDefinition } from "../market-file/definition.ts";
-import type { Column } from "./columns/scope-columns.ts";
+import type { ScopeColumn } from "./columns/scope-columns.ts";
 import type { Feature } from "./features/feature.ts";
 import type { Items } from "./items.ts";
 
@@ -8,10 +8,10 @@ export interface Catalogue {
   definition: MarketDefinition;
   items: Items;
   features: Feature[];
-  columns: Column[];
+  columns: ScopeColumn[];
 }
 
-export const columnNamed = ({ columns }: Catalogue, name: string | undefined): Column | undefined =>
+export const columnNamed = ({ columns }: Catalogue, name: string | undefined): ScopeColumn | undefined =>
   columns.find((column) => column.name === name);
 
 export function brandOf(catalogue: Catalogue, row: number): string | undefined {

@@ -3,7 +3,7 @@ import { openSnapshot } from "../../core/snapshot.ts";
 import { quoted } from "../../core/wording.ts";
 import type { Catalogue } from "./catalogue.ts";
 import { Closeness } from "./closest/closeness.ts";
-import { Column } from "./columns/scope-columns.ts";
+import { ScopeColumn } from "./columns/scope-columns.ts";
 import { unnest } from "./columns/sections.ts";
 import { openFeature } from "./features/feature.ts";
 import { INDEX_FORMAT, type IndexHeader } from "./index-format.ts";
@@ -43,7 +43,7 @@ export function openMarket(bytes: Uint8Array): Market {
     features: features.map((one, at) =>
       openFeature(definition.features[one.name], one, unnest(`feature.${at}`, sections)),
     ),
-    columns: columns.map((name, at) => new Column(name, unnest(`column.${at}`, sections))),
+    columns: columns.map((name, at) => new ScopeColumn(name, unnest(`column.${at}`, sections))),
   };
   const index = search && openSearchIndex({ header: search, sections });
   let closeness: Closeness | undefined;

@@ -4,7 +4,7 @@ import type { SegmentRow } from "../engine/input.ts";
 import type { MarketDefinition } from "../market-file/definition.ts";
 import { detach, NumberColumn, readTable, type TableSource } from "../tables/index.ts";
 import type { Findings } from "./findings.ts";
-import { Growing } from "./growing.ts";
+import { GrowableArray } from "./growable-array.ts";
 import { MAX_SEGMENT_ROWS } from "./limits.ts";
 
 export interface SegmentsFile {
@@ -27,8 +27,8 @@ export async function readSegments(
   const customers = new NumberColumn(table, "customers");
   const positions = new Map<string, number>();
   const rows: SegmentRow[] = [];
-  const rowNumbers = new Growing(Uint32Array);
-  const rowPositions = new Growing(Uint32Array);
+  const rowNumbers = new GrowableArray(Uint32Array);
+  const rowPositions = new GrowableArray(Uint32Array);
   let rowsRead = 0;
   for await (const batch of table.batches()) {
     rowsRead += batch.length;

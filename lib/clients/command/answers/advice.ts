@@ -6,7 +6,7 @@ import { formatNumber } from "../../../markets/engine/format.ts";
 import type { Against, CloseRanking } from "../../../markets/engine/schemas/answers.ts";
 import { serviceCommand } from "../options.ts";
 import { withService } from "../service.ts";
-import { type Column, printResult, table } from "../terminal.ts";
+import { printResult, type TextColumn, table } from "../terminal.ts";
 import { findId, questionOf, type RankingFlags, withClosestOptions } from "./asking.ts";
 import {
   approximateLine,
@@ -59,7 +59,7 @@ function againstText({ againstMedian, position }: Against = {}): string {
   return `${signedPercent(againstMedian)}${position === "within" ? "" : ` (${position === "above" ? "high" : "low"})`}`;
 }
 
-function valueColumns({ name, unit }: NonNullable<PortfolioReply["feature"]>): Column<PortfolioEntry>[] {
+function valueColumns({ name, unit }: NonNullable<PortfolioReply["feature"]>): TextColumn<PortfolioEntry>[] {
   const spreadText = ({ rivalValues: of }: Against = {}) => {
     if (!of) return "";
     const [median, low, high] = [of.median, of.lowerQuartile, of.upperQuartile].map((value) =>

@@ -1,7 +1,7 @@
 import { counted, percent, sampledPercent, stars, whole } from "../../../core/wording.ts";
 import type { AppliedScope, Competitor, Competitors } from "../../../markets/engine/schemas/answers.ts";
 import type { Item, Value } from "../../../markets/engine/schemas/items.ts";
-import { type Column, table } from "../terminal.ts";
+import { type TextColumn, table } from "../terminal.ts";
 
 type Marked = Pick<Item, "estimates">;
 type Named = Pick<Item, "name"> & Marked;
@@ -17,45 +17,49 @@ export const oneLine = (text: string): string => text.replace(/\s+/g, " ");
 export const valueText = ({ text, estimate }: Value): string => (estimate ? `~${text}` : text);
 export const ESTIMATE_KEY = "~ marks an estimate: the cell is empty, or no review mentions it.";
 
-export const shareColumn = <Row>(title: string, of: (row: Row) => number | undefined): Column<Row> => ({
+export const shareColumn = <Row>(title: string, of: (row: Row) => number | undefined): TextColumn<Row> => ({
   title,
   cell: (row) => (of(row) === undefined ? "" : percent(of(row) as number)),
   align: "right",
 });
 
-export const RANK: Column<unknown> = { title: "#", cell: (_, index) => index + 1, align: "right" };
-const ID: Column<Pick<Item, "id">> = { title: "Id", cell: ({ id }) => id };
-export const REVIEWS: Column<Item> = { title: "Reviews", cell: ({ reviews }) => whole(reviews), align: "right" };
-export const nameColumn = (title: string): Column<Named> => ({ title, cell: ({ name }) => name, width: NAME_WIDTH });
+export const RANK: TextColumn<unknown> = { title: "#", cell: (_, index) => index + 1, align: "right" };
+const ID: TextColumn<Pick<Item, "id">> = { title: "Id", cell: ({ id }) => id };
+export const REVIEWS: TextColumn<Item> = { title: "Reviews", cell: ({ reviews }) => whole(reviews), align: "right" };
+export const nameColumn = (title: string): TextColumn<Named> => ({
+  title,
+  cell: ({ name }) => name,
+  width: NAME_WIDTH,
+});
 
 /** Absent where ids would only repeat the names beside them. */
-export const idColumn = (items: readonly Pick<Item, "id" | "name">[]): Column<Pick<Item, "id">>[] =>
+export const idColumn = (items: readonly Pick<Item, "id" | "name">[]): TextColumn<Pick<Item, "id">>[] =>
   items.some(({ id, name }) => id !== name || name.length > NAME_WIDTH) ? [ID] : [];
 
 /** Present only where some row has an estimate. */
-export function estimatesColumn<Row extends Marked>(items: readonly Row[]): Column<Row>[] {
+export function estimatesColumn<Row extends Marked>(items: readonly Row[]): TextColumn<Row>[] {
   const cell = ({ estimates }: Marked) => (estimates.length > 2 ? `${estimates.length} values` : estimates.join(", "));
   return items.some(({ estimates }) => estimates.length > 0) ? [{ title: "Estimated", cell }] : [];
 }
 
 /** Keeps the columns in which some row has something. */
-export const filled = <Row>(rows: readonly Row[], columns: Column<Row>[]): Column<Row>[] =>
+export const filled = <Row>(rows: readonly Row[], columns: TextColumn<Row>[]): TextColumn<Row>[] =>
   columns.filter(({ cell }) => rows.some((row, at) => cell(row, at)));
 
-export const BRAND: Column<Pick<Item, "brand">> = { title: "Brand", cell: ({ brand }) => brand, width: 20 };
-export const STARS: Column<Item> = {
+export const BRAND: TextColumn<Pick<Item, "brand">> = { title: "Brand", cell: ({ brand }) => brand, width: 20 };
+export const STARS: TextColumn<Item> = {
   title: "Stars",
   cell: ({ rating, ratingOutOf }) => (rating === undefined ? "" : stars(rating, ratingOutOf ?? 5)),
   align: "right",
 };
 /** No two things are known to be wholly alike. */
-export const ALIKE: Column<Pick<Competitor, "alike">> = {
+export const ALIKE: TextColumn<Pick<Competitor, "alike">> = {
   title: "Alike",
   cell: ({ alike }) => (alike === undefined ? "" : sampledPercent(alike)),
   align: "right",
 };
 /** Estimates are the market's usual values, so two items with many of them only look alike. */
-export const HEAD_TO_HEAD: Column<Pick<Competitor, "headToHead" | "estimates">> = {
+export const HEAD_TO_HEAD: TextColumn<Pick<Competitor, "headToHead" | "estimates">> = {
   title: "Head to head",
   cell: ({ headToHead, estimates }) =>
     headToHead === undefined ? "" : estimates.length > 0 ? `~${sampledPercent(headToHead)}` : percent(headToHead),
@@ -63,7 +67,7 @@ export const HEAD_TO_HEAD: Column<Pick<Competitor, "headToHead" | "estimates">> 
 };
 
 /** A catalogue has no reviews, and a column of noughts says nothing. */
-export const reviewsColumns = (items: readonly Item[]): Column<Item>[] =>
+export const reviewsColumns = (items: readonly Item[]): TextColumn<Item>[] =>
   items.some(({ reviews }) => reviews > 0) ? filled(items, [REVIEWS, STARS]) : [];
 
 export const reachLine = ({ reach }: Pick<Item, "reach">, more = ""): string | false =>
@@ -81,14 +85,14 @@ export function itemTable(items: readonly Item[]): string {
   ]);
 }
 
-function variantsColumn(competitors: readonly Competitor[]): Column<Competitor>[] {
+function variantsColumn(competitors: readonly Competitor[]): TextColumn<Competitor>[] {
   const ranks = new Map(competitors.map(({ id }, at) => [id, `#${at + 1}`]));
   const cell = ({ variantOf }: Competitor) => variantOf && ranks.get(variantOf);
   return competitors.some(cell) ? [{ title: "Variant of", cell }] : [];
 }
 
 /** Each rival's reasons stand on a line of their own, under its row. */
-function closestTable(competitors: readonly Competitor[], more: Column<Competitor>[]): string {
+function closestTable(competitors: readonly Competitor[], more: TextColumn<Competitor>[]): string {
   const [header, ...rows] = table<Competitor>(competitors, [
     RANK,
     { ...nameColumn("Rival"), width: 60 },
@@ -105,7 +109,7 @@ function closestTable(competitors: readonly Competitor[], more: Column<Competito
   return lines(header, ...rows.flatMap((row, at) => [row, indent + reasons[at]]));
 }
 
-export function competitorTable(competitors: readonly Competitor[], more: Column<Competitor>[] = []): string {
+export function competitorTable(competitors: readonly Competitor[], more: TextColumn<Competitor>[] = []): string {
   if (competitors.some(({ why }) => why)) return closestTable(competitors, more);
   return table<Competitor>(competitors, [
     RANK,

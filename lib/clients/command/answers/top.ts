@@ -5,7 +5,7 @@ import type { Competitor } from "../../../markets/engine/schemas/answers.ts";
 import { ALGORITHMS } from "../../../markets/engine/search/types.ts";
 import { serviceCommand } from "../options.ts";
 import { withService } from "../service.ts";
-import { type Column, printResult } from "../terminal.ts";
+import { printResult, type TextColumn } from "../terminal.ts";
 import { findId, questionOf, type RankingFlags, withRankingOptions } from "./asking.ts";
 import {
   amongLine,
@@ -27,7 +27,7 @@ export const LIST_TITLES = {
 /** Without --by, a few of the market's second ranking follow the first. */
 const ALSO_SHOWN = 3;
 
-const CLOSER_THAN: Column<Competitor> = {
+const CLOSER_THAN: TextColumn<Competitor> = {
   title: "Closer than",
   cell: ({ closerThan = 0 }) => `${sampledPercent(closerThan)} of the others`,
   align: "right",

@@ -31,7 +31,7 @@ import {
   titleOf,
 } from "../../../markets/insights/wording.ts";
 import { lines, NAME_WIDTH, oneLine, paragraphs } from "../answers/tables.ts";
-import { type Column, table } from "../terminal.ts";
+import { type TextColumn, table } from "../terminal.ts";
 
 /** More would not fit a terminal's width. */
 const MOST_FEATURES = 6;
@@ -40,12 +40,12 @@ const SIGNS = { positive: "+", negative: "−", neutral: "·" };
 const MEASURES = { positive: "", complaints: ", by complaints", mark: ", by marks" };
 const FEATURE_KEY = "Under a topic: the share of its mentions that are positive, and their number.";
 
-const right = <Row>(title: string, cell: Column<Row>["cell"]): Column<Row> => ({ title, cell, align: "right" });
+const right = <Row>(title: string, cell: TextColumn<Row>["cell"]): TextColumn<Row> => ({ title, cell, align: "right" });
 
 const headingOf = ({ subject, rivals }: Trend | Opinions): string =>
   oneLine(rivals.length > 0 ? `${subject.name}, against ${listed(rivals.map(({ name }) => name))}` : subject.name);
 
-function featureColumns(answer: Trend | Groups, rows: Figures[]): Column<Figures>[] {
+function featureColumns(answer: Trend | Groups, rows: Figures[]): TextColumn<Figures>[] {
   const mentions = (feature: string) => rows.reduce((sum, row) => sum + row.features[feature].mentions, 0);
   const cell = ({ positive, mentions }: Figures["features"][string]) =>
     mentions === 0 ? "–" : `${shareText(positive, mentions)} of ${whole(mentions)}`;
@@ -66,7 +66,7 @@ export function renderTrend(trend: Trend): string {
   const shiftLines = (shift: Shift & { item?: { name: string } }) =>
     `${shift.better ? "▲" : "▼"} ${oneLine(shift.item ? `${shift.item.name}: ` : "")}${shiftText(shift, trend)}.\n  ${shiftDetail(shift)}`;
   const shifts = [...trend.shifts, ...trend.complaintShifts];
-  const columns: Column<Period>[] = [
+  const columns: TextColumn<Period>[] = [
     { title: "Period", cell: ({ period }) => period },
     right("Reviews", ({ reviews }) => whole(reviews)),
     right("With text", ({ read }) => whole(read)),
@@ -89,22 +89,22 @@ function renderStanding(opinions: Opinions, { totals, topics, marks }: Standing,
   const { scale, markScales, previousPeriod } = opinions;
   const others = [["Rivals", "rivals"] as const, ...(previousPeriod ? [["Before", "previous"] as const] : [])];
   const name = { title: "Topic", cell: ({ feature }: Topic | Mark) => titleOf(opinions, feature) };
-  const topicColumns: Column<Topic>[] = [
+  const topicColumns: TextColumn<Topic>[] = [
     name,
     right("Mentions", ({ mentions }) => whole(mentions)),
     right("Complaints", ({ negative }) => whole(negative)),
     ...(scale ? [right<Topic>("They cost", ({ cost }) => (cost === undefined ? "–" : costText(cost, scale)))] : []),
     right("Positive", ({ positive, mentions }) => shareText(positive, mentions)),
-    ...others.flatMap(([heading, other]): Column<Topic>[] => [
+    ...others.flatMap(([heading, other]): TextColumn<Topic>[] => [
       right(heading, ({ [other]: counts }) => counts && shareText(counts.positive, counts.mentions)),
       { title: "We are", cell: ({ [other]: counts }) => counts && counts.verdict + MEASURES[counts.measure] },
     ]),
   ];
-  const markColumns: Column<Mark>[] = [
+  const markColumns: TextColumn<Mark>[] = [
     { ...name, title: "Mark" },
     right("Reviewers", ({ rated }) => whole(rated)),
     right("Mean", (mark) => ratingText(mark, markScales[mark.feature])),
-    ...others.flatMap(([heading, other]): Column<Mark>[] => [
+    ...others.flatMap(([heading, other]): TextColumn<Mark>[] => [
       right(heading, (mark) => ratingText(mark[other] ?? {}, markScales[mark.feature])),
       { title: "We are", cell: (mark) => mark[other]?.verdict },
     ]),

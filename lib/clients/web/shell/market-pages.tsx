@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { lazy, type ReactNode } from "react";
 import type { MarketStatus } from "../../../api/markets/schemas.ts";
+import { MyItem } from "../markets/competitors/item.tsx";
 import { MarketData } from "../markets/data.tsx";
-import { MyItem } from "../markets/item.tsx";
 import { fetchMarket, MarketContext } from "../markets/market.ts";
 import { Overview } from "../markets/overview.tsx";
 import { Portfolio } from "../markets/portfolio.tsx";

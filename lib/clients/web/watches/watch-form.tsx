@@ -76,12 +76,12 @@ function settingsOf({
   };
 }
 
-interface Part {
+interface FormProps {
   typed: Typed;
   set(part: Partial<Typed>): void;
 }
 
-type LinesProps = Part & {
+type LinesProps = FormProps & {
   name: "rivals" | "include" | "exclude" | "selectors" | "text" | "priceSelectors";
   label: string;
   hint: string;
@@ -105,7 +105,7 @@ function Lines({ typed, set, name, label, hint, required }: LinesProps) {
   );
 }
 
-function Crawling(part: Part) {
+function Crawling(part: FormProps) {
   const { typed, set } = part;
   return (
     <details className="card">
@@ -175,7 +175,7 @@ function Crawling(part: Part) {
   );
 }
 
-function Followed({ typed: { follow }, set }: Part) {
+function Followed({ typed: { follow }, set }: FormProps) {
   if (!follow) return null;
   return (
     <Card
@@ -231,7 +231,10 @@ export function WatchForm({ watch, action, submit, test }: WatchFormProps) {
   const base = draft.base ?? watch;
   const typed = { ...typedFrom(base), ...draft.typed };
   const choices = { ...alertChoicesOf(base), ...draft.choices };
-  const part: Part = { typed, set: (changed) => setDraft({ ...draft, base, typed: { ...draft.typed, ...changed } }) };
+  const part: FormProps = {
+    typed,
+    set: (changed) => setDraft({ ...draft, base, typed: { ...draft.typed, ...changed } }),
+  };
   const saved = base?.alerts ?? [];
   const name = slug(typed.name) || slug(shortUrl(settingsOf(typed).rivals?.[0] ?? "")) || "rivals";
   // A second click can come before the button is drawn as disabled.

@@ -4,7 +4,7 @@ import { didYouMean } from "../../../core/suggest.ts";
 import { quoted } from "../../../core/wording.ts";
 import { parseLimit } from "../../market-file/conditions.ts";
 import type { Numbers } from "../columns/numbers.ts";
-import type { Column } from "../columns/scope-columns.ts";
+import type { ScopeColumn } from "../columns/scope-columns.ts";
 import { cellKey } from "../columns/strings.ts";
 import { type Feature, findFeature, findNamed, readsColumn, unknownName } from "../features/feature.ts";
 import type { SetFeature } from "../features/set.ts";
@@ -47,7 +47,7 @@ function singleText(name: string, change: Change): string | null {
   return change === null ? null : String(change);
 }
 
-function setColumn(numbers: Map<Numbers, number>, column: Column, text: string | null): void {
+function setColumn(numbers: Map<Numbers, number>, column: ScopeColumn, text: string | null): void {
   if (column.codes) numbers.set(column.codes, text === null ? Number.NaN : column.codeOf(text));
   if (column.numbers) numbers.set(column.numbers, text === null ? Number.NaN : parseLimit(text));
 }

@@ -16,7 +16,7 @@ export interface ExportEntry extends Partial<Measures>, Partial<Omit<Explained, 
 }
 
 /** A column without a label is for programs alone. */
-type Column = [name: string, label: string | false | undefined, cell: (entry: ExportEntry) => Cell];
+type ExportColumn = [name: string, label: string | false | undefined, cell: (entry: ExportEntry) => Cell];
 
 /** An export's headings and cells. Programs get every column unrounded, and people those that the market can fill. */
 export function exportColumns(market: Market, options: { by?: RankingName; headings?: "names" | "labels" }) {
@@ -32,16 +32,16 @@ export function exportColumns(market: Market, options: { by?: RankingName; headi
           .map((name) => featureNamed(market.features, name).label)
           .join(", ")
       : estimatesOf(market, { row }).join(" + ");
-  const pair = (name: string, label: string | false | undefined, cell: (row: number) => Cell): Column[] => [
+  const pair = (name: string, label: string | false | undefined, cell: (row: number) => Cell): ExportColumn[] => [
     [`item_${name}`, label && capital(label), ({ row }) => cell(row)],
     [`rival_${name}`, label && `Rival's ${label}`, ({ rivalRow }) => cell(rivalRow)],
   ];
-  const closest: Column[] = [
+  const closest: ExportColumn[] = [
     ["alike", "Alike", ({ alike }) => share(alike)],
     ["why", "Why", ({ why = "" }) => (isForPeople ? capital(why) : why)],
     ["closeness", false, ({ closeness }) => closeness],
   ];
-  const all: Column[] = [
+  const all: ExportColumn[] = [
     ["item_id", "Id", ({ row }) => items.id(row)],
     ["item_name", "Name", ({ row }) => items.name(row)],
     ["rank", "Rank", ({ rank }) => rank],

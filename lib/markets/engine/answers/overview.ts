@@ -1,4 +1,4 @@
-import { hasPlaces } from "../closest/place.ts";
+import { hasPlaces } from "../closest/factors/place.ts";
 import { spreadOf } from "../columns/numbers.ts";
 import { type Feature, hasDirection } from "../features/feature.ts";
 import { lowerMedian, type ScalarFeature } from "../features/scalar.ts";

@@ -3,8 +3,8 @@ import { whole } from "../../../core/wording.ts";
 import { MAX_K } from "../../limits.ts";
 import { brandOf } from "../catalogue.ts";
 import type { ClosenessTo } from "../closest/closeness.ts";
-import { SharedCustomers } from "../closest/customers.ts";
-import { placeOf } from "../closest/place.ts";
+import { SharedCustomers } from "../closest/factors/needs.ts";
+import { placeOf } from "../closest/factors/place.ts";
 import { type ClosestQuery, searchClosest } from "../closest/search.ts";
 import type { ScalarFeature } from "../features/scalar.ts";
 import type { Market } from "../market.ts";
@@ -13,7 +13,7 @@ import type { CloseRanking, Competitor, Competitors, Measures, RankingName } fro
 import type { Item } from "../schemas/items.ts";
 import type { Rule } from "../scope/rules.ts";
 import { Scope, type ScopeOptions } from "../scope/scope.ts";
-import { headToHead } from "../search/ranking.ts";
+import { headToHead } from "../search/algorithms/shortlist.ts";
 import type { Algorithm, SearchIndex, Subject } from "../search/types.ts";
 import { type Audience, audienceOf } from "./audience.ts";
 

@@ -1,4 +1,4 @@
-import { placeOf } from "../closest/place.ts";
+import { placeOf } from "../closest/factors/place.ts";
 import { type Market, rowOf } from "../market.ts";
 import { estimatesOf, featureValue, type ItemProfile } from "../profile.ts";
 import type { WhatIf } from "../schemas/answers.ts";

@@ -6,15 +6,15 @@ import type { Feature } from "../features/feature.ts";
 import type { ScalarFeature } from "../features/scalar.ts";
 import type { SetFeature } from "../features/set.ts";
 import type { CategoricalCells, MarketInput } from "../input.ts";
-import { fameFactor, priceFactor, specsFactor } from "./amounts.ts";
-import { extrasFactor, storeExtras } from "./extras.ts";
-import type { Factor } from "./factor.ts";
-import { type KindHeader, kindFactor, storeKinds } from "./kind.ts";
-import { MEASURES_STRENGTH, openMeasures, storeMeasures } from "./measures.ts";
-import { placeFactor } from "./place.ts";
-import { activityFactor, storeTalk, storeVectors, talkFactor } from "./reviewed.ts";
+import { fameFactor, priceFactor, specsFactor } from "./factors/amounts.ts";
+import { extrasFactor, storeExtras } from "./factors/extras.ts";
+import type { Factor } from "./factors/factor.ts";
+import { type KindHeader, kindFactor, storeKinds } from "./factors/kind.ts";
+import { MEASURES_STRENGTH, openMeasures, storeMeasures } from "./factors/measures.ts";
+import { placeFactor } from "./factors/place.ts";
+import { activityFactor, storeTalk, storeVectors, talkFactor } from "./factors/reviewed.ts";
+import { storeWords, type WordsHeader, wordsFactor } from "./factors/words.ts";
 import { buildTree } from "./tree.ts";
-import { storeWords, type WordsHeader, wordsFactor } from "./words.ts";
 
 /* Which factors a market has, and what its index holds of them. */
 

@@ -33,7 +33,7 @@ export function storeColumn({ text, numbers }: RuleColumn): Sections {
 }
 
 /** A column of the items file that the scope or the portfolio names, as text, as numbers or as both. */
-export class Column {
+export class ScopeColumn {
   readonly name: string;
   readonly numbers?: Numbers;
   /** Each row's text, as its code. */

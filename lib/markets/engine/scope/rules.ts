@@ -3,7 +3,7 @@ import { quoted } from "../../../core/wording.ts";
 import { factorFeatures, placeColumns } from "../../market-file/closest.ts";
 import { isOrdering, meets, type Operator, parseCondition } from "../../market-file/conditions.ts";
 import type { ScopeDefinition } from "../../market-file/definition.ts";
-import { EARTH_KM, HALF_AT_KM, RADIANS } from "../closest/place.ts";
+import { EARTH_KM, HALF_AT_KM, RADIANS } from "../closest/factors/place.ts";
 import type { Numbers } from "../columns/numbers.ts";
 import type { RowSet } from "../columns/row-set.ts";
 import { findNamed, readsColumn } from "../features/feature.ts";

@@ -1,7 +1,7 @@
 import type { Sections } from "../../../core/snapshot.ts";
+import type { SketchArrays } from "./build/sketch.ts";
 import type { ItemArrays } from "./items.ts";
-import type { SegmentArrays } from "./prefix-tree.ts";
-import type { SketchArrays } from "./sketch.ts";
+import type { SegmentArrays } from "./scoring/prefix-tree.ts";
 
 /** Rows hold the skyline first and then all other items, each part in order of falling reach. */
 type RowArrays = {

@@ -1,10 +1,10 @@
-import type { DeferredRows } from "./deferred-rows.ts";
+import type { DeferredRows } from "./algorithms/deferred-rows.ts";
+import type { RowMarks } from "./algorithms/row-marks.ts";
+import type { Prefilter } from "./bounds/prefilter.ts";
+import type { Screen } from "./bounds/screen.ts";
 import type { IndexArrays } from "./format.ts";
 import type { ItemTable } from "./items.ts";
-import type { RowMarks } from "./row-marks.ts";
-import type { Scorer } from "./scorer.ts";
-import type { Screen } from "./screen.ts";
-import type { Sieve } from "./sieve.ts";
+import type { Scorer } from "./scoring/scorer.ts";
 
 /** An open index, as the algorithms see it. Under a focus, the rows are only roughly in order of reach. */
 export interface IndexedMarket {
@@ -13,7 +13,7 @@ export interface IndexedMarket {
   arrays: IndexArrays;
   table: ItemTable;
   scorer: Scorer;
-  sieve: Sieve;
+  prefilter: Prefilter;
   /** Made by the first search that has many candidates. */
   screen?: Screen;
   /** The lowest and the highest reach in each stripe of the sketch. */

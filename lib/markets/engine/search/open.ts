@@ -1,16 +1,16 @@
-import { cminer } from "./cminer.ts";
-import { cminerPlus } from "./cminer-plus.ts";
-import { DeferredRows } from "./deferred-rows.ts";
+import { cminer } from "./algorithms/cminer.ts";
+import { cminerPlus } from "./algorithms/cminer-plus.ts";
+import { DeferredRows } from "./algorithms/deferred-rows.ts";
+import { gminer } from "./algorithms/gminer.ts";
+import { RowMarks } from "./algorithms/row-marks.ts";
+import { Search } from "./algorithms/search.ts";
+import { listableRows } from "./algorithms/slices.ts";
+import { Prefilter } from "./bounds/prefilter.ts";
+import { STRIPE_ITEMS } from "./build/sketch.ts";
 import { fromSections } from "./format.ts";
-import { gminer } from "./gminer.ts";
 import { type IndexedMarket, segmentParts } from "./indexed-market.ts";
 import { ItemTable, type PreparedItem } from "./items.ts";
-import { RowMarks } from "./row-marks.ts";
-import { LANES, Scorer } from "./scorer.ts";
-import { Search } from "./search.ts";
-import { Sieve } from "./sieve.ts";
-import { STRIPE_ITEMS } from "./sketch.ts";
-import { listableRows } from "./slices.ts";
+import { LANES, Scorer } from "./scoring/scorer.ts";
 import type { Algorithm, SearchIndex, StoredSearchIndex, Subject, Vector } from "./types.ts";
 
 function naive(search: Search): void {
@@ -109,7 +109,7 @@ export function openSearchIndex({ header, sections }: StoredSearchIndex): Search
     arrays,
     table,
     scorer: new Scorer(arrays, needs.length),
-    sieve: new Sieve(arrays, table, itemCount),
+    prefilter: new Prefilter(arrays, table, itemCount),
     ...reachRanges(arrays.reaches),
     seen: new RowMarks(itemCount),
     inScope: new RowMarks(itemCount),

@@ -14,7 +14,7 @@ import {
 } from "../../insights/history-files.ts";
 import { DAYS_IN, monthOfDay } from "../../insights/periods.ts";
 import { needsOf, type ReviewSpec } from "../../reviews/spec.ts";
-import { Growing } from "../growing.ts";
+import { GrowableArray } from "../growable-array.ts";
 import { REVIEWS_IN_A_SHARD } from "../limits.ts";
 import type { MinedArrays } from "../mine/parts.ts";
 import type { Plan, ReviewDetails } from "../plan.ts";
@@ -23,7 +23,7 @@ import { CUSTOMER, NO_DAY } from "../read-reviews/distinct-reviews.ts";
 export type HistoryFile = [name: HistoryFileName, bytes: Uint8Array];
 
 export type PlannedReviews = NonNullable<Plan["reviews"]>;
-type Part = MinedArrays & { first: number };
+type PlacedPart = MinedArrays & { first: number };
 
 const NO_DETAILS: ReviewDetails = { attributes: [], marks: [] };
 
@@ -60,15 +60,15 @@ export function* shardsOf(planned: PlannedReviews): Generator<ShardPlan> {
 /** Gathers the reviews at these positions. `topicOf` gives each need's topic, or -1. */
 function gatherShard(
   { perReview, details: { attributes, marks } = NO_DETAILS }: PlannedReviews,
-  parts: readonly Part[],
+  parts: readonly PlacedPart[],
   topicOf: readonly number[],
   positions: Uint32Array,
 ): { reviews: Omit<ReviewShard, "reviewStarts">; sentences: SentenceShard } {
   const count = positions.length;
   const [opinionStarts, textStarts] = [new Uint32Array(count + 1), new Uint32Array(count + 1)];
   const languages = new Uint16Array(count);
-  const [topics, signs] = [new Growing(Uint16Array), new Growing(Int16Array)];
-  const [lines, clarities] = [new Growing(Uint16Array), new Growing(Uint8Array)];
+  const [topics, signs] = [new GrowableArray(Uint16Array), new GrowableArray(Int16Array)];
+  const [lines, clarities] = [new GrowableArray(Uint16Array), new GrowableArray(Uint8Array)];
   const texts: Uint8Array[] = [];
   for (let review = 0; review < count; review++) {
     const position = positions[review];
@@ -141,7 +141,7 @@ function roughYearsOf({ perReview: { items, days, precisions } }: PlannedReviews
 export function* writeHistory(
   spec: ReviewSpec,
   planned: PlannedReviews,
-  parts: readonly Part[],
+  parts: readonly PlacedPart[],
   themes: History["themes"],
 ): Generator<HistoryFile> {
   const topics = opinionNames(spec);

@@ -1,6 +1,6 @@
 import type { Sections } from "../../../core/snapshot.ts";
-import { storeTalk, storeVectors } from "../../engine/closest/reviewed.ts";
-import { keysIn, wordKey } from "../../engine/closest/words.ts";
+import { storeTalk, storeVectors } from "../../engine/closest/factors/reviewed.ts";
+import { keysIn, wordKey } from "../../engine/closest/factors/words.ts";
 import { nest } from "../../engine/columns/sections.ts";
 import type { MarketInput } from "../../engine/index.ts";
 import phrases from "../../reviews/data/phrases.json" with { type: "json" };

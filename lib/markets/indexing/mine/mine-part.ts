@@ -3,7 +3,7 @@ import { type Clause, encodePhrase, encodeText } from "../../reviews/encoding/cl
 import { createMiner, type MinedReview, type Review } from "../../reviews/index.ts";
 import { WHOLE_VERDICT } from "../../reviews/miner.ts";
 import { textsOf } from "../../reviews/review-text.ts";
-import { Growing } from "../growing.ts";
+import { GrowableArray } from "../growable-array.ts";
 import { MAX_EXAMPLES } from "../limits.ts";
 import { RemarkWriter, SIGNS } from "../themes/remark-writer.ts";
 import { shorten } from "../wording.ts";
@@ -59,8 +59,8 @@ export async function minePart(
   const words = new WordWriter();
   const outcomes = new Uint8Array(rows.length);
   const starts = new Uint32Array(rows.length + 1);
-  const needs = new Growing(Uint32Array);
-  const signs = new Growing(Int16Array);
+  const needs = new GrowableArray(Uint32Array);
+  const signs = new GrowableArray(Int16Array);
   const examples: MinedHeader["examples"] = {};
 
   for (const [at, text] of texts.entries()) {

@@ -1,8 +1,8 @@
-import { isStopWord } from "../../engine/closest/words.ts";
+import { isStopWord } from "../../engine/closest/factors/words.ts";
 import { type Codes, codesUpTo, positionsByCode } from "../../engine/columns/sections.ts";
 import { NO_ITEM } from "../../engine/tally.ts";
 import { ABSENT, FingerprintMap } from "../fingerprint.ts";
-import { Growing } from "../growing.ts";
+import { GrowableArray } from "../growable-array.ts";
 
 /* The different words of each review: listed while a part is mined, and counted by item when the parts are joined. */
 
@@ -46,7 +46,7 @@ export class WordWriter {
   readonly #capitals: number[] = [];
   readonly #lastReview: number[] = [];
   readonly #starts: number[] = [0];
-  readonly #words = new Growing(Uint32Array);
+  readonly #words = new GrowableArray(Uint32Array);
 
   add(texts: readonly string[]): void {
     for (const text of texts) this.#read(text, this.#starts.length);

@@ -1,17 +1,17 @@
 import { packLanguage, type SentenceShard } from "../../insights/history-files.ts";
 import { sentencesOf } from "../../reviews/encoding/sentences.ts";
 import type { Opinion } from "../../reviews/index.ts";
-import { Growing } from "../growing.ts";
+import { GrowableArray } from "../growable-array.ts";
 
 const clarityOf = ({ polarity, confidence }: Opinion): number =>
   polarity === "neutral" ? 0 : Math.max(1, Math.round(255 * confidence));
 
 /** Collects the sentences of one part, a review at a time. */
 export class SentenceWriter {
-  readonly #languages = new Growing(Uint16Array);
-  readonly #textStarts = new Growing(Uint32Array);
-  readonly #lines = new Growing(Uint16Array);
-  readonly #clarities = new Growing(Uint8Array);
+  readonly #languages = new GrowableArray(Uint16Array);
+  readonly #textStarts = new GrowableArray(Uint32Array);
+  readonly #lines = new GrowableArray(Uint16Array);
+  readonly #clarities = new GrowableArray(Uint8Array);
   #text = Buffer.allocUnsafe(2 ** 16);
   #length = 0;
 

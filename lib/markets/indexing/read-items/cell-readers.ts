@@ -17,7 +17,7 @@ import {
   type Table,
 } from "../../tables/index.ts";
 import type { Findings } from "../findings.ts";
-import { Growing } from "../growing.ts";
+import { GrowableArray } from "../growable-array.ts";
 import { MAX_EXAMPLES, MAX_VALUES } from "../limits.ts";
 import type { FindingCode } from "../report.ts";
 import { looseText, shorten } from "../wording.ts";
@@ -29,7 +29,7 @@ export interface CellReader<Cells> {
   finish(): { cells: Cells; empty: boolean };
 }
 
-export interface Column {
+export interface SourceColumn {
   table: Table;
   column: string;
   findings: Findings;
@@ -43,7 +43,7 @@ function noteCell(unreadable: Unreadable, row: number, cell: string): void {
 
 /** A few cells that can't be read count as empty, and are a finding. More are a fault of the column. */
 function settleUnreadable(
-  { table: { file }, column, findings }: Column,
+  { table: { file }, column, findings }: SourceColumn,
   { count, examples }: Unreadable,
   known: number,
   fault: (cell: string) => string,
@@ -60,8 +60,8 @@ function settleUnreadable(
   );
 }
 
-export function binaryReader(column: Column): CellReader<BinaryCells> {
-  const flags = new Growing(Uint8Array);
+export function binaryReader(column: SourceColumn): CellReader<BinaryCells> {
+  const flags = new GrowableArray(Uint8Array);
   const unreadable: Unreadable = { count: 0, examples: [] };
   let known = 0;
   return {
@@ -83,8 +83,8 @@ export function binaryReader(column: Column): CellReader<BinaryCells> {
   };
 }
 
-export function ordinalReader(column: Column, { levels }: FeatureOf<"ordinal">): CellReader<OrdinalCells> {
-  const positions = new Growing(Uint16Array);
+export function ordinalReader(column: SourceColumn, { levels }: FeatureOf<"ordinal">): CellReader<OrdinalCells> {
+  const positions = new GrowableArray(Uint16Array);
   const names = levels.map(String);
   const remembered = new Map(names.map((name, at) => [name, at + 1]));
   const unreadable: Unreadable = { count: 0, examples: [] };
@@ -128,13 +128,13 @@ export interface NumberRules {
 }
 
 export function numericReader(
-  source: Column,
+  source: SourceColumn,
   { isZeroMissing, missing = [], degrees }: NumberRules,
 ): CellReader<NumericCells> {
   const { table, column, findings } = source;
   const { file } = table;
   const numbers = new NumberColumn(table, column);
-  const rows = new Growing(Float64Array);
+  const rows = new GrowableArray(Float64Array);
   const blanks = new Set(missing.map((cell) => cell.toLowerCase()));
   return {
     add(cell, row) {
@@ -191,12 +191,12 @@ const plainValue = (written: string): string =>
     .replace(/^([^.]*\p{L}{3})\.$/u, "$1");
 
 export function categoricalReader(
-  { table, column }: Column,
+  { table, column }: SourceColumn,
   namesOf: (written: string) => string[],
 ): CellReader<CategoricalCells> {
   const values = new Map<string, number>();
-  const starts = new Growing(Uint32Array);
-  const codes = new Growing(Uint32Array);
+  const starts = new GrowableArray(Uint32Array);
+  const codes = new GrowableArray(Uint32Array);
   starts.push(0);
 
   function codeOf(name: string, row: number): number {
@@ -224,10 +224,10 @@ export function categoricalReader(
   };
 }
 
-export function textReader({ table, column }: Column): CellReader<RuleColumn["text"]> {
+export function textReader({ table, column }: SourceColumn): CellReader<RuleColumn["text"]> {
   const isBlank = missingIn(table, column);
   const values = new Map<string, number>();
-  const codes = new Growing(Int32Array);
+  const codes = new GrowableArray(Int32Array);
   return {
     add(cell) {
       if (!values.has(cell) && !isBlank(cell)) values.set(detach(cell), values.size);

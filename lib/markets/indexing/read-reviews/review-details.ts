@@ -4,7 +4,7 @@ import { cellKey } from "../../engine/columns/strings.ts";
 import type { ReviewsDefinition } from "../../market-file/definition.ts";
 import { detach, missingIn, type Row } from "../../tables/index.ts";
 import type { Findings } from "../findings.ts";
-import { Growing } from "../growing.ts";
+import { GrowableArray } from "../growable-array.ts";
 import { MAX_ATTRIBUTE_LENGTH, MAX_ATTRIBUTE_VALUES, MOST_REMEMBERED } from "../limits.ts";
 import type { ReviewDetails } from "../plan.ts";
 import type { DistinctReviews } from "./distinct-reviews.ts";
@@ -29,12 +29,12 @@ export function detailsWriter(section: ReviewsDefinition, findings: Findings, ea
   const attributes = [...new Set(section.attributes)].map((name, at) => {
     const values = [...(earlier?.attributes[at].values ?? [""])];
     const known = new Map(values.map((value, code) => [cellKey(value), code]));
-    return { name, values, known, codes: new Growing(Uint16Array, earlier?.attributes[at].codes) };
+    return { name, values, known, codes: new GrowableArray(Uint16Array, earlier?.attributes[at].codes) };
   });
   const marks = Object.values(section.marks ?? {}).map((column, at) => ({
     column,
-    marks: new Growing(Float32Array, earlier?.marks[at].marks),
-    outOf: new Growing(Uint8Array, earlier?.marks[at].outOf),
+    marks: new GrowableArray(Float32Array, earlier?.marks[at].marks),
+    outOf: new GrowableArray(Uint8Array, earlier?.marks[at].outOf),
   }));
   const ratings = new Map<string, Rating>();
 

@@ -1,4 +1,4 @@
-import { Growing } from "../growing.ts";
+import { GrowableArray } from "../growable-array.ts";
 
 export const NO_DAY = -0x80000000;
 /** In the place of a hash, for an empty cell. */
@@ -35,7 +35,7 @@ const COLUMNS = {
  * out from these alone, so it makes no difference in how many steps the files came.
  */
 export type RowFacts = { [Name in keyof typeof COLUMNS]: InstanceType<(typeof COLUMNS)[Name]> };
-export type RowFactsWriter = { [Name in keyof RowFacts]: Growing<RowFacts[Name]> };
+export type RowFactsWriter = { [Name in keyof RowFacts]: GrowableArray<RowFacts[Name]> };
 
 /** The cells of a file that are a date in one order alone, such as 25/03/2025. */
 export interface OrderProof {
@@ -68,7 +68,7 @@ export interface FileFacts {
 export function rowFactsWriter(earlier?: RowFacts): RowFactsWriter {
   const columns = Object.entries(COLUMNS).map(([name, type]) => [
     name,
-    new Growing<RowFacts[keyof RowFacts]>(type, earlier?.[name as keyof RowFacts]),
+    new GrowableArray<RowFacts[keyof RowFacts]>(type, earlier?.[name as keyof RowFacts]),
   ]);
   return Object.fromEntries(columns);
 }

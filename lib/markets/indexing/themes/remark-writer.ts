@@ -3,7 +3,7 @@ import { TOKEN_DIMENSIONS } from "../../../core/language-model.ts";
 import { openSnapshot, packSnapshot } from "../../../core/snapshot.ts";
 import { cosine } from "../../reviews/encoding/clauses.ts";
 import type { Remark } from "../../reviews/index.ts";
-import { Growing } from "../growing.ts";
+import { GrowableArray } from "../growable-array.ts";
 
 export const SIGNS = { positive: 1, negative: -1, neutral: 0 };
 
@@ -38,14 +38,14 @@ const inBytes = (share: number): number => Math.round(255 * Math.min(1, Math.max
 /** Collects the remarks of one part, a review at a time. */
 export class RemarkWriter {
   readonly #overall: Int8Array;
-  readonly #starts = new Growing(Uint32Array, [0]);
-  readonly #signs = new Growing(Int16Array);
-  readonly #places = new Growing(Uint16Array);
-  readonly #scores = new Growing(Uint8Array);
-  readonly #keys = new Growing(Uint32Array);
-  readonly #needStarts = new Growing(Uint32Array, [0]);
-  readonly #needs = new Growing(Uint32Array);
-  readonly #meanings = new Growing(Uint8Array);
+  readonly #starts = new GrowableArray(Uint32Array, [0]);
+  readonly #signs = new GrowableArray(Int16Array);
+  readonly #places = new GrowableArray(Uint16Array);
+  readonly #scores = new GrowableArray(Uint8Array);
+  readonly #keys = new GrowableArray(Uint32Array);
+  readonly #needStarts = new GrowableArray(Uint32Array, [0]);
+  readonly #needs = new GrowableArray(Uint32Array);
+  readonly #meanings = new GrowableArray(Uint8Array);
 
   /** `overall` is the topic vector of a verdict on the whole. */
   constructor(overall: Int8Array) {

@@ -6,7 +6,7 @@ import { stored } from "../../reviews/encoding/clauses.ts";
 import type { SpokenNeed } from "../../reviews/index.ts";
 import type { Wording } from "../../reviews/themes/find-themes.ts";
 import type { PlannedReviews } from "../assemble/write-history.ts";
-import { Growing } from "../growing.ts";
+import { GrowableArray } from "../growable-array.ts";
 import type { OpenPart } from "../mine/parts.ts";
 import { CUSTOMER } from "../read-reviews/distinct-reviews.ts";
 
@@ -32,7 +32,7 @@ function eachJudging(
 /** Priority sampling by the keys' hashes: the more uses, the likelier, and the same in any order of the reviews. */
 function drawKeys(keys: Uint32Array, most: number): number[] {
   keys.sort();
-  const [distinct, priorities] = [new Growing(Uint32Array), new Growing(Float64Array)];
+  const [distinct, priorities] = [new GrowableArray(Uint32Array), new GrowableArray(Float64Array)];
   for (let first = 0, end = 1; first < keys.length; first = end++) {
     while (keys[end] === keys[first]) end++;
     distinct.push(keys[first]);
@@ -54,7 +54,7 @@ export async function sampleWordings(
   parts: readonly OpenPart[],
   needs: readonly SpokenNeed[],
 ): Promise<Wording[]> {
-  const [complaints, praise] = [new Growing(Uint32Array), new Growing(Uint32Array)];
+  const [complaints, praise] = [new GrowableArray(Uint32Array), new GrowableArray(Uint32Array)];
   const languages = new Map<number, number>();
   for (const part of parts) {
     eachJudging(part, planned, (remark, review) => {

@@ -4,9 +4,9 @@ import { themesOn, themeTrendText } from "../themes/wording.ts";
 import { measureName, readText, scaleOf, selectionText, titleOf, VERDICTS } from "../wording.ts";
 import type { Brief } from "./schema.ts";
 
-type Column<Row> = [title: string, cell: (row: Row) => Cell];
+type SheetColumn<Row> = [title: string, cell: (row: Row) => Cell];
 
-const sheet = <Row>(name: string, rows: readonly Row[], columns: Column<Row>[]): Sheet => ({
+const sheet = <Row>(name: string, rows: readonly Row[], columns: SheetColumn<Row>[]): Sheet => ({
   name,
   columns: columns.map(([title]) => title),
   rows: rows.map((row) => columns.map(([, cell]) => cell(row))),
@@ -23,7 +23,7 @@ const OTHERS = [
 ] as const;
 const SIDES = { positive: "Praise", negative: "Complaint", neutral: "Neither" };
 
-function figureColumns(trend: Trend): Column<Figures>[] {
+function figureColumns(trend: Trend): SheetColumn<Figures>[] {
   return [
     ["Reviews", ({ reviews }) => reviews],
     ["With text", ({ read }) => read],
@@ -31,11 +31,14 @@ function figureColumns(trend: Trend): Column<Figures>[] {
     ["Rating", ({ rating }) => rounded(rating)],
     ...trend.features.flatMap((feature) =>
       (["mentions", "positive", "negative"] as const).map(
-        (count): Column<Figures> => [`${titleOf(trend, feature)}: ${count}`, (row) => row.features[feature][count]],
+        (count): SheetColumn<Figures> => [
+          `${titleOf(trend, feature)}: ${count}`,
+          (row) => row.features[feature][count],
+        ],
       ),
     ),
     ...Object.keys(trend.markScales).map(
-      (mark): Column<Figures> => [`${titleOf(trend, mark)}: mark`, (row) => rounded(row.marks[mark].rating)],
+      (mark): SheetColumn<Figures> => [`${titleOf(trend, mark)}: mark`, (row) => rounded(row.marks[mark].rating)],
     ),
   ];
 }
@@ -76,7 +79,7 @@ export function briefSheets(brief: Brief, sentences: readonly Sentence[]): Sheet
       ["Positive share", ({ positive, mentions }) => share(positive, mentions)],
       ["Cost in stars", ({ cost }) => rounded(cost)],
       ["Reviews that complain", ({ negative }) => share(negative, totals.read)],
-      ...OTHERS.flatMap(([other, name]): Column<Topic>[] => [
+      ...OTHERS.flatMap(([other, name]): SheetColumn<Topic>[] => [
         [`Mentions, ${name}`, (topic) => topic[other]?.mentions],
         [`Negative, ${name}`, (topic) => topic[other]?.negative],
         [`Positive share, ${name}`, (topic) => share(topic[other]?.positive, topic[other]?.mentions)],
@@ -107,7 +110,7 @@ export function briefSheets(brief: Brief, sentences: readonly Sentence[]): Sheet
       ["Out of", ({ feature }) => opinions.markScales[feature].high],
       ["Reviewers", ({ rated }) => rated],
       ["Mean", ({ rating }) => rounded(rating)],
-      ...OTHERS.flatMap(([other, name]): Column<Mark>[] => [
+      ...OTHERS.flatMap(([other, name]): SheetColumn<Mark>[] => [
         [`Mean, ${name}`, (mark) => rounded(mark[other]?.rating)],
         [`Against ${name}`, (mark) => mark[other] && VERDICTS[mark[other].verdict]],
       ]),

@@ -9,7 +9,7 @@ import { Evidence } from "./evidence.tsx";
 const CHANGES = { better: "▲ Better", worse: "▼ Worse", level: "No clear change", thin: "–" };
 const ORDER = ["better", "level", "worse", "thin"];
 
-export interface Column<Row> {
+export interface TableColumn<Row> {
   title: string;
   cell(row: Row): ReactNode;
   kind?: "numeric" | "picture";
@@ -20,10 +20,10 @@ interface SheetProps<Row> {
   rows: Row[];
   keyOf(row: Row): string;
   /** The first heads each row. */
-  columns: (Column<Row> | false | undefined)[];
+  columns: (TableColumn<Row> | false | undefined)[];
 }
 
-export const numeric = <Row,>(title: string, cell: Column<Row>["cell"]): Column<Row> => ({
+export const numeric = <Row,>(title: string, cell: TableColumn<Row>["cell"]): TableColumn<Row> => ({
   title,
   cell,
   kind: "numeric",

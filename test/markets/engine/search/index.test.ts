@@ -82,8 +82,8 @@ describe("pruning", () => {
     },
   );
 
-  it("keeps the list exact when items that only just passed the sieve belong on it", () => {
-    // With few distinct values and one need to a segment, the sieve's bound is the overlap itself.
+  it("keeps the list exact when items that only just passed the prefilter belong on it", () => {
+    // With few distinct values and one need to a segment, the prefilter's bound is the overlap itself.
     const input = generateShape({ ...SHAPES.flat, items: 20_000, steps: 12 });
     const index = indexOf({ ...input, segments: input.needs.map((_, need) => ({ needs: [need], share: 1 + need })) });
     for (const target of range(5)) {

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { seededRandom } from "../../../../lib/core/random.ts";
 import { openSnapshot, packSnapshot } from "../../../../lib/core/snapshot.ts";
-import { buildSearchIndex } from "../../../../lib/markets/engine/search/build.ts";
+import { buildSearchIndex } from "../../../../lib/markets/engine/search/build/build.ts";
 import { openSearchIndex } from "../../../../lib/markets/engine/search/open.ts";
 import type {
   NeedValues,

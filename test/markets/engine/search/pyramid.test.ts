@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { buildSearchIndex } from "../../../../lib/markets/engine/search/build.ts";
+import { buildSearchIndex } from "../../../../lib/markets/engine/search/build/build.ts";
 import { fromSections } from "../../../../lib/markets/engine/search/format.ts";
 import { openSearchIndex } from "../../../../lib/markets/engine/search/open.ts";
 import type { SearchInput } from "../../../../lib/markets/engine/search/types.ts";

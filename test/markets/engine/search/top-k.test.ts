@@ -64,7 +64,7 @@ function checkQueries(recipe: Recipe, queries: number, algorithms: readonly Algo
 const CROWDED = { items: { min: 2500, max: 4000 }, needs: { min: 14, max: 24 }, segments: { min: 30, max: 900 } };
 const FEW_NEEDS = { items: { min: 130, max: 400 }, needs: { min: 1, max: 3 }, segments: { min: 1, max: 6 } };
 
-/** Unlike items that are all about as good: thousands pass the sieve, so it is sharpened and they are screened. */
+/** Unlike items that are all about as good: thousands pass the prefilter, so it is sharpened and they are screened. */
 const crowded = recipes(CROWDED, ["smooth", "tenths"]).map((recipe) => ({ ...recipe, correlation: 0, copies: 0 }));
 /** Sets with more values than a code can count, than there are bitsets, and than a byte can count. */
 const largeSets = fc
