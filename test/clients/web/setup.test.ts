@@ -5,6 +5,7 @@ import type { Page } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
 import { parseMarketFile } from "../../../lib/markets/market-file/index.ts";
 import { contentSecurityPolicy } from "../../../lib/platform/web-headers.ts";
+import { twoCandidates } from "../../markets/draft/tables.ts";
 import { appForTests, downloaded, soon, textOf } from "./suite.ts";
 import { button, card, heading, link, sampleFile } from "./support.ts";
 
@@ -78,9 +79,9 @@ test("dropped files become a form, whose edits outlive a reload and reach the ma
   expect(portfolio).toBe(3);
 });
 
-test("a column that was left out for a bad cell returns with the corrected file, and the edits stay", async () => {
+test("a column that was left out for bad cells returns with the corrected file, and the edits stay", async () => {
   const page = await app.open("/new-market");
-  await choose(page, csv("inns.csv", hotels.replace("£124", "£124 a week or £30 a night")));
+  await choose(page, csv("inns.csv", hotels.replace(/£1[23]\d/g, "$& a week or £30 a night")));
   await page.getByLabel("Name of the market").fill("catalogue");
   await page.getByRole("checkbox", { name: /^Stars/ }).uncheck();
   expect(await page.getByRole("checkbox", { name: /^Price/, checked: true }).count()).toBe(0);
@@ -96,6 +97,23 @@ test("a column that was left out for a bad cell returns with the corrected file,
   await button(page, "Add the reviews").click();
   await ready(page);
   expect((await ask("catalogue")).reviews).toBe((await ask("sample")).reviews);
+});
+
+test("a close call is asked, a role is changed above its column, and other files drop the edit", async () => {
+  const page = await app.open("/new-market");
+  await choose(page, csv("stays.csv", twoCandidates));
+  await button(page, "Choose restaurant (4 values)").click();
+  await soon(() => page.getByLabel("Role of restaurant").inputValue()).toBe("item");
+  await page.getByLabel("Role of hotel").selectOption("The review’s title");
+  await page.getByLabel("Name of the market").fill("asked");
+  const saved = async () =>
+    parseMarketFile(Buffer.from(await downloaded(button(page, "Download the market file"))), "");
+  expect((await saved()).reviews).toMatchObject({ item: "restaurant", title: "hotel" });
+
+  const other = twoCandidates.replace(/^[^,]*,/gm, "").replace("restaurant", "shop");
+  await page.getByLabel("Replace stays.csv").setInputFiles(csv("later.csv", other));
+  await page.getByLabel("Role of shop").waitFor();
+  expect((await saved()).reviews).toEqual({ file: "later.csv", item: "shop", text: "text" });
 });
 
 test("a first upload that failed keeps its settings, wherever the user goes", async () => {

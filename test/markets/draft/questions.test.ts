@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { carryEdits, onColumnsOf, withNewTables } from "../../../lib/clients/web/setup/settings.ts";
 import { withAddedReviews } from "../../../lib/markets/draft/added-reviews.ts";
 import { draftMarket } from "../../../lib/markets/draft/index.ts";
 import { memorySource } from "../../../lib/markets/tables/index.ts";
@@ -163,4 +164,24 @@ it("reads each file in its own encoding, and leaves out an empty file and a docu
   const { items } = (await built(definition, files)).market;
   expect([items.id(0), items.id(1)].sort()).toEqual(["Café Müller", "Café Noël"]);
   expect(notes.join(" ")).toMatch(/Left out: empty.csv.*Left out: terms.pdf/);
+});
+
+it("follows renamed columns into a later file, and drops the edits of columns that are gone", async () => {
+  const inns = (latitude, extra) =>
+    csv(12, (at) => ({
+      name: `Inn ${at}`,
+      price: 50 + at,
+      [latitude]: `52.4${at}13`,
+      longitude: `0.2${at}15`,
+      ...extra(at),
+    }));
+  const { definition: first } = await draftOf({ "a.csv": inns("latitude", (at) => ({ bedrooms: 1 + (at % 4) })) });
+  const later = await draftOf({ "b.csv": inns("lat", () => ({})) });
+  expect(withNewTables(first, later).closest.place.lat).toBe("lat");
+
+  const edited = structuredClone(first);
+  edited.features.bedrooms.weight = 0.5;
+  edited.features.price.weight = 0.5;
+  const { items, features } = onColumnsOf(later, carryEdits(first, edited, later.definition), later.definition);
+  expect([items.file, Object.keys(features), features.price.weight]).toEqual(["b.csv", ["price"], 0.5]);
 });
