@@ -69,6 +69,8 @@ STAGES = [
     ),
     Stage({"made-up": 0.4, "real": 0.4, "hard-1": 0.5, "hard-2": 1, "indonlu-hotels-id": 0.2}, (0.8, 0.6)),
     Stage({"made-up": 1.3, "real": 0.8, "hard-1": 1, "hard-2": 1.2, "hard-3": 2, "indonlu-hotels-id": 0.2}, (0.6, 0)),
+    # Targets as topics teach it to tell near things apart, such as a lens and a viewfinder.
+    Stage({"dmaste": 0.45, "made-up": 0.7, "hard-1": 0.3, "hard-2": 0.3, "hard-3": 0.3, "cebab": 0.15}, (0.35, 0)),
 ]
 
 

@@ -67,6 +67,20 @@ const sideOf = ({ praise, complaint }: Omit<Chances, "mention">): Side =>
 
 const POLARITIES: Record<Side, Polarity> = { praise: "positive", complaint: "negative", mention: "neutral" };
 
+/**
+ * Near topics, such as a lens and a viewfinder, all lie close to "the pictures are hazy". Of those that rest on the same
+ * run, only the likeliest is kept, and any whose own words the sentence holds.
+ */
+function explainAway(candidates: Map<number, Candidate>, chances: Map<number, Chances>): void {
+  const taken = new Set<number>();
+  for (const [need] of [...chances].sort(([, a], [, b]) => b.mention - a.mention)) {
+    const { cosines, isWorded } = candidates.get(need) as Candidate;
+    const run = cosines.indexOf(Math.max(...cosines));
+    if (taken.has(run) && !isWorded) chances.delete(need);
+    taken.add(run);
+  }
+}
+
 /** A review's one opinion of a feature, from all the clauses that speak of it. */
 function netOpinion(clauses: JudgedClause[], need: number): Omit<Opinion, "feature"> | undefined {
   const said = clauses.flatMap(({ remark, chances }) => {
@@ -180,10 +194,12 @@ export async function createMiner(spec: ReviewSpec, model: LanguageModel): Promi
   function judge(text: string, clause: Clause, matches: Match[]): JudgedClause {
     const { start, end, runs, sentence, meaning } = clause;
     const chances = new Map<number, Chances>();
-    for (const [need, candidate] of candidatesOf(text, clause, matches)) {
+    const candidates = candidatesOf(text, clause, matches);
+    for (const [need, candidate] of candidates) {
       const [praise, complaint, mention] = SIDES.map((side) => chanceOf(candidate, side));
       chances.set(need, { praise, complaint, mention: candidate.isNamed ? 1 : mention });
     }
+    explainAway(candidates, chances);
     const [praise, complaint] = (["praise", "complaint"] as const).map((side) =>
       meanOfBest(
         runs,
