@@ -109,12 +109,18 @@ function thinned(shops: Shops): Shops {
 }
 
 /** The folder holds `matches/*.json.gz`, each `{ ours, theirs, same }`. */
-export async function evaluate(folder: string): Promise<void> {
+export function readSets(folder: string): Map<string, Shops> {
   const files = readdirSync(join(folder, "matches")).filter((file) => file.endsWith(".json.gz"));
-  const sets = files.map((file) => readSet(join(folder, "matches", file)));
-  for (const [at, shops] of sets.entries()) {
-    const model = fit(sets.filter((other) => other !== shops).flatMap((other) => [other, thinned(other)]));
-    console.log(files[at]);
+  return new Map(files.map((file) => [file, readSet(join(folder, "matches", file))]));
+}
+
+export async function evaluate(folder: string): Promise<void> {
+  const sets = readSets(folder);
+  for (const [file, shops] of sets) {
+    const model = fit(
+      [...sets.values()].filter((other) => other !== shops).flatMap((other) => [other, thinned(other)]),
+    );
+    console.log(file);
     console.table({
       "4-gram tf-idf": measure([shops], baseline),
       "trained on the other sets": measure([shops], (set) => matched(set, model)),

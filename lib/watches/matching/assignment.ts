@@ -59,7 +59,7 @@ export function contextFeatures({ links, seen }: Pick<Links, "links" | "seen">):
 
 /**
  * Gives each product one match at most. Users' verdicts come first, of which the later one wins, then codes, then names.
- * `doubtful` has the best remaining pairs of the products that are left, the likeliest first.
+ * `doubtful` has the best remaining pairs of the products that are left.
  */
 export function assign(
   linked: Pick<Links, "links" | "seen">,
@@ -85,10 +85,10 @@ export function assign(
   const [ourTaken, theirTaken] = [new Set<string>(), new Set<string>()];
   const isFree = ({ ours, theirs }: Verdict | Link) => !ourTaken.has(ours) && !theirTaken.has(theirs);
   const sure: Match[] = [];
-  const take = (match: Match) => {
+  const take = (match: Match, into = sure) => {
     ourTaken.add(match.ours);
     theirTaken.add(match.theirs);
-    sure.push(match);
+    into.push(match);
   };
   const matchOf = ({ link: { ours, theirs, packs, by }, chance }: (typeof ranked)[number]): Match => {
     return { ours, theirs, packs, by: by ?? "name", chance };
@@ -98,12 +98,16 @@ export function assign(
   }
   for (const entry of ranked) if (entry.isSure && isFree(entry.link)) take(matchOf(entry));
 
+  const open = ranked.filter(
+    ({ link, chance }) => isFree(link) && (link.by || Math.max(chance, sigmoid(link.score)) >= DOUBTFUL),
+  );
   const doubtful: Match[] = [];
-  for (const entry of ranked) {
-    const { link, chance } = entry;
-    if (!isFree(link) || (!link.by && Math.max(chance, sigmoid(link.score)) < DOUBTFUL)) continue;
-    ourTaken.add(link.ours);
-    doubtful.push(matchOf(entry));
+  // An offer is put forward for a second product only if that has no other candidate.
+  for (const mayRepeat of [false, true]) {
+    for (const entry of open) {
+      if (mayRepeat ? ourTaken.has(entry.link.ours) : !isFree(entry.link)) continue;
+      take(matchOf(entry), doubtful);
+    }
   }
   return { sure, doubtful };
 }

@@ -43,9 +43,11 @@ function highest(places: number[], scoreOf: (place: number) => number, count: nu
   return best.slice(0, count);
 }
 
-/** An inverted index of one shop, in flat arrays. Keys whose hashes collide share a list, which only adds candidates. */
+/** An inverted index of one shop, in flat arrays. */
 class Postings {
   private readonly bits: number;
+  /** The key in each slot, by linear probing. 0 marks a free one. */
+  private readonly table: Int32Array;
   private readonly starts: Int32Array;
   private readonly places: Int32Array;
   private readonly sums: Float32Array;
@@ -54,24 +56,38 @@ class Postings {
   constructor(keys: number[][]) {
     this.keys = keys;
     const total = keys.reduce((sum, own) => sum + own.length, 0);
-    this.bits = Math.max(16, Math.ceil(Math.log2(2 * total + 1)));
+    this.bits = Math.ceil(Math.log2(1.5 * total + 2));
+    this.table = new Int32Array(2 ** this.bits);
     this.starts = new Int32Array(2 ** this.bits + 1);
-    for (const own of keys) for (const key of own) this.starts[slotOf(key, this.bits)]++;
+    for (const own of keys) {
+      for (const key of own) {
+        const slot = this.slot(key);
+        this.table[slot] = key;
+        this.starts[slot]++;
+      }
+    }
     for (let slot = 1; slot < this.starts.length; slot++) this.starts[slot] += this.starts[slot - 1];
     this.places = new Int32Array(total);
     for (const [place, own] of keys.entries()) {
-      for (const key of own) this.places[--this.starts[slotOf(key, this.bits)]] = place;
+      for (const key of own) this.places[--this.starts[this.slot(key)]] = place;
     }
     this.sums = new Float32Array(keys.length);
   }
 
+  private slot(key: number): number {
+    const { table } = this;
+    let slot = slotOf(key, this.bits);
+    while (table[slot] !== key && table[slot] !== 0) slot = (slot + 1) & (table.length - 1);
+    return slot;
+  }
+
   count(key: number): number {
-    const slot = slotOf(key, this.bits);
+    const slot = this.slot(key);
     return this.starts[slot + 1] - this.starts[slot];
   }
 
   having(key: number, most: number): Int32Array {
-    const start = this.starts[slotOf(key, this.bits)];
+    const start = this.starts[this.slot(key)];
     return this.places.subarray(start, start + Math.min(most, this.count(key)));
   }
 

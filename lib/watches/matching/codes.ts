@@ -12,7 +12,7 @@ export function validGtin(written = ""): string | undefined {
 }
 
 /** FNV-1a. Passing one text's hash as `start` gives the hash of the two texts joined. */
-export function hashOf(text: string, start = 0x811c9dc5): number {
+export function hashOf(text: string, start = 0x811c9dc5 | 0): number {
   let hash = start;
   for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
   return hash;

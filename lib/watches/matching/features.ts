@@ -6,6 +6,8 @@ import { isComparable, isNumber, ownNumbers, quantityAgreements, traitAgreement 
 /** What a model is told of a pair, by name. Most lie between 0 and 1. */
 export type Features = Record<string, number>;
 
+const FAINT_COSINE = 0.15;
+
 /** Whether some tokens in a row spell a text. */
 function spells({ tokens, joined }: Description, text: string): boolean {
   if (!joined.includes(text)) return false;
@@ -24,17 +26,19 @@ function hasWord(other: Description, word: string): boolean {
 
 /** How much of one name the other has, and what it lacks. */
 function coverage(a: Description, b: Description, index: CandidateIndex) {
-  let [all, found, missing, rarest] = [0, 0, 0, 0];
+  let [all, found, shared, missing, rarest] = [0, 0, 0, 0, 0];
   for (const term of a.terms) {
     const rarity = index.rarity(term);
     all += rarity;
-    if (isNumber(term) ? b.tokens.includes(term) || b.terms.includes(term) : hasWord(b, term)) found += rarity;
-    else if (!isNumber(term) && term.length > 2) {
+    if (isNumber(term) ? b.tokens.includes(term) || b.terms.includes(term) : hasWord(b, term)) {
+      found += rarity;
+      if (term.length > 2) shared++;
+    } else if (!isNumber(term) && term.length > 2) {
       missing++;
       rarest = Math.max(rarest, rarity);
     }
   }
-  return { share: all > 0 ? found / all : 0, missing, rarest };
+  return { share: all > 0 ? found / all : 0, shared, missing, rarest };
 }
 
 /** The evidence of model numbers. One that many products have is a series or a standard, and says less. */
@@ -110,6 +114,8 @@ export function pairFeatures(
     rootCosine: Math.sqrt(cosine),
     leastCovered: Math.min(ours.share, theirs.share),
     mostCovered: Math.max(ours.share, theirs.share),
+    // That word is the brand, as a rule.
+    oneWordInCommon: Number(cosine < FAINT_COSINE && Math.min(ours.shared, theirs.shared) <= 1),
     sameTerms: Number(ours.share === 1 && theirs.share === 1),
     rareWordOnBoth: Math.min(ours.rarest, theirs.rarest),
     rareWordOnOne: Math.max(ours.rarest, theirs.rarest),

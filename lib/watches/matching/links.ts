@@ -75,7 +75,7 @@ export function* candidatePairs(
         const differ = !isSettled && areVariants(a, b);
         const features = pairFeatures(a, b, { cosine, packs, index });
         const isCoded = by !== undefined || shareCode(features);
-        if (differ && !isCoded) continue;
+        if (!isCoded && (differ || (features.oneWordInCommon && !features.sameSku))) continue;
         yield {
           ours: a.product.id,
           theirs: b.product.id,

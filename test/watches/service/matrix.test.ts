@@ -1,8 +1,12 @@
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished } from "vitest";
 import { matrixFile } from "../../../lib/clients/api-client/matrix.ts";
+import { readReport } from "../../../lib/clients/api-client/watch-runs.ts";
+import { ensureSampleShop } from "../../../lib/clients/command/sample-shop.ts";
+import { serveSampleSites } from "../../../lib/clients/command/sample-sites.ts";
 import { draftKey } from "../../../lib/markets/service/drafts.ts";
 import { memorySource, readTables } from "../../../lib/markets/tables/index.ts";
 import { readCatalogueFile } from "../../../lib/watches/service/matrix/read-catalogue.ts";
+import { startTestService } from "../../support/service.ts";
 import { article, DAY, newsIn, site, World } from "./world.ts";
 
 const page = (name, price, { availability = "InStock", currency = "EUR", sku } = {}) =>
@@ -135,6 +139,31 @@ it("has one row for a product that our site and our catalogue both list", async 
   const { world } = await watching({ mine: mine.url });
   const { products, rows } = await world.get("/matrix", { only: "dearer" });
   expect([products, rows]).toMatchObject([6, [{ name: "Coir doormat", gap: 0.2 }]]);
+});
+
+it("reports a run though the catalogue is damaged, and keeps a currency for the next upload", async () => {
+  const { world, rows } = await watching();
+  await world.data.put(
+    (await world.files()).find((key) => key.endsWith("/catalogue")),
+    Buffer.from("damaged"),
+  );
+  expect((await world.run()).sites[0].reasons).toEqual([expect.stringContaining("not compared with ours")]);
+  await upload(world, OURS, { currency: "gbp" });
+  await upload(world, OURS);
+  expect((await rows()).A1).toMatchObject({ currency: "GBP", cheapest: { price: 9 } });
+});
+
+it("the sample shop has a filled matrix", async () => {
+  const sites = await serveSampleSites();
+  const service = await startTestService({ allowHosts: sites.allowHosts });
+  onTestFinished(() => service.close().then(sites.close));
+  await ensureSampleShop(service.client, sites);
+  const { summary } = await readReport(service.client, "sample-shop");
+  expect(summary[0]).toMatch(/^Bean Depot now undercuts you on 3 products/);
+  expect((await service.client.get("/v1/watches/sample-shop/matrix")).rivals).toMatchObject([
+    { matched: 7, doubtful: 1, onlyTheirs: 1 },
+    { matched: 6, doubtful: 0, onlyTheirs: 2 },
+  ]);
 });
 
 describe("a catalogue", () => {

@@ -1,6 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { type Command, Option } from "commander";
-import { counted, percent, quoted, signedPercent, whole } from "../../../core/wording.ts";
+import { counted, quoted, signedPercent, whole } from "../../../core/wording.ts";
 import {
   type Matrix,
   type MatrixCell,
@@ -86,12 +86,12 @@ function renderOnlyTheirs({ products }: { products: TheirProduct[] }): string {
 
 function renderQueue({ pairs }: { pairs: QueuedPair[] }): string {
   if (pairs.length === 0) return "No pair is in doubt.";
-  const lines = pairs.flatMap(({ ours, theirs, siteName, chance }) => [
-    { ...ours, shop: "Ours", chance: percent(chance) },
-    { ...theirs, shop: siteName, chance: "" },
+  const lines = pairs.flatMap(({ ours, theirs, siteName }) => [
+    { ...ours, shop: "Ours" },
+    { ...theirs, shop: siteName },
   ]);
-  return table<(typeof lines)[number]>(lines, [
-    { title: "Chance", cell: ({ chance }) => chance, align: "right" },
+  return table<Product & { shop: string }>(lines, [
+    { title: "Pair", cell: (_, at) => (at % 2 === 0 ? at / 2 + 1 : ""), align: "right" },
     { title: "Id", cell: ({ id }) => id },
     { title: "Shop", cell: ({ shop }) => shop, width: 24 },
     { title: "Product", cell: ({ name }) => name, width: 70 },

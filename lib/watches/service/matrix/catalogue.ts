@@ -62,6 +62,8 @@ function extended(history: Series[], rows: CatalogueRow[], now: number): Series[
     ids.add(id);
     return id;
   }
+  // A currency that was given with one upload holds for the next.
+  const { currency } = history[0] ?? {};
   const listed = rows.map((row): Series => {
     const { price, availability, ...facts } = row;
     const id = formers.get(row)?.id ?? freshId(row.sku ?? row.name);
@@ -69,7 +71,7 @@ function extended(history: Series[], rows: CatalogueRow[], now: number): Series[
     const last = points.at(-1);
     if (!last || last.price !== price || last.availability !== availability)
       points = [...points, { at, price, availability }].slice(-WATCH_LIMITS.pointsPerPrice);
-    return { ...facts, id, title: row.name, state: "listed", seenAt: at, points };
+    return { ...facts, currency: row.currency ?? currency, id, title: row.name, state: "listed", seenAt: at, points };
   });
   const kept = [...left].filter(({ seenAt }) => now - Date.parse(seenAt) < RETENTION_MS);
   return [...listed, ...kept.map((series): Series => ({ ...series, state: "withdrawn" }))];

@@ -1,14 +1,18 @@
-import type { BlobStore } from "../../../platform/platform.ts";
+import { CorruptDataError } from "../../../core/errors.ts";
+import type { BlobStore, Platform } from "../../../platform/platform.ts";
 import type { Verdict } from "../../matching/assignment.ts";
 import { linkShops } from "../../matching/links.ts";
 import type { OfferKey } from "../../pages/page.ts";
-import { readOrStartAfresh } from "../files.ts";
+import { freshFolder, readOrStartAfresh } from "../files.ts";
 import { WATCH_LIMITS } from "../limits.ts";
 import { keyOf } from "../offers/price-history.ts";
 import type { Baseline } from "../records.ts";
 import type { SiteReport } from "../reports/report.ts";
+import type { RunningWatch } from "../runs/run-state.ts";
+import { catalogueKey } from "./catalogue.ts";
 import { MATCHES_FILE, obstacleOf, ourPriceOf, type Pair, pairShops, priceIndex, ratioOf } from "./pairing.ts";
-import { readShop, type Shop } from "./shops.ts";
+import { readOurShop, readShop, type Shop } from "./shops.ts";
+import { readVerdicts } from "./verdicts.ts";
 
 /** For a pair that was never compared: whether this run found the offer, or saw it come down past our price. */
 function hasJustCrossed({ ours, theirs: { points } }: Pair, crawledAt: number): boolean {
@@ -20,7 +24,7 @@ function hasJustCrossed({ ours, theirs: { points } }: Pair, crawledAt: number): 
  * A run's matching of one rival. It stores the matches under `key`, and gives the rival's report with our prices beside
  * theirs, and with the products on which the rival has just become the cheaper.
  */
-export async function matchRival(
+async function matchRival(
   data: BlobStore,
   report: SiteReport,
   { baseline, ours, verdicts, key }: { baseline: Baseline; ours: Shop; verdicts: Verdict[]; key: string },
@@ -65,5 +69,29 @@ export async function matchRival(
         const { url, sku, name, price, currency, period } = pair.theirs;
         return { url, sku, name, price, currency, period, ours: ourPriceOf(pair) };
       }),
+  };
+}
+
+/** Matches one rival after another in a run. `matches` is the key of the file that it wrote, if there was anything to match. */
+export function rivalMatcher(platform: Platform, watch: RunningWatch, baselines: Baseline[]) {
+  const { data, records, random } = platform;
+  const readOurSide = async () => ({
+    ours: await readOurShop(data, baselines, await records.get(catalogueKey(watch))),
+    verdicts: await readVerdicts(platform, watch),
+  });
+  let ourSide: Awaited<ReturnType<typeof readOurSide>> | undefined;
+  return async (report: SiteReport, baseline: Baseline): Promise<{ report: SiteReport; matches?: string }> => {
+    if (!baseline.prices) return { report };
+    try {
+      ourSide ??= await readOurSide();
+      if (ourSide.ours.products.length === 0) return { report };
+      // Not in the report's folder, which is kept for as long as the report is.
+      const key = `${freshFolder(random, watch, watch.run.id)}matches`;
+      return { report: await matchRival(data, report, { ...ourSide, baseline, key }), matches: key };
+    } catch (error) {
+      if (!(error instanceof CorruptDataError)) throw error;
+      const reasons = [...report.reasons, `Its prices were not compared with ours. ${error.message}`];
+      return { report: { ...report, reasons } };
+    }
   };
 }

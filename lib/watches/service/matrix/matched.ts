@@ -40,7 +40,7 @@ const MATCHING_MS = 8000;
 const NO_LINKS: Links = { model: 0, seen: [{}, {}], links: [] };
 
 /** Paging, sorting and clearing the queue ask for the same shops again and again. */
-const recent = new LRUCache<string, { shops: Shops; verdicts?: string; matched?: Matched }>({ max: 2 });
+const recent = new LRUCache<string, { shops: Shops; digests: string[]; matched?: Matched }>({ max: 2 });
 
 async function loadShops({ data, clock }: ReadingPlatform, watch: WatchRecord, catalogue?: StoredCatalogue) {
   const stopAt = clock.now() + MATCHING_MS;
@@ -71,7 +71,7 @@ async function loadShops({ data, clock }: ReadingPlatform, watch: WatchRecord, c
 async function entryOf(platform: ReadingPlatform, watch: WatchRecord) {
   const catalogue = await platform.records.get(catalogueKey(watch));
   const key = JSON.stringify([watch.id, watchedBaselines(watch), catalogue]);
-  const entry = recent.get(key) ?? { shops: await loadShops(platform, watch, catalogue) };
+  const entry = recent.get(key) ?? { shops: await loadShops(platform, watch, catalogue), digests: [] };
   recent.set(key, entry);
   return entry;
 }
@@ -81,14 +81,17 @@ export const readShops = async (platform: ReadingPlatform, watch: WatchRecord): 
 
 export async function readMatched(platform: ReadingPlatform, watch: WatchRecord): Promise<Matched> {
   const [entry, verdicts] = [await entryOf(platform, watch), await readVerdicts(platform, watch)];
-  const digest = hash("sha1", JSON.stringify(verdicts));
-  if (!entry.matched || entry.verdicts !== digest) {
-    const { ours, rivals } = entry.shops;
-    const paired = rivals.map((rival) => ({ ...rival, ...pairShops(ours, rival.shop, rival.linked, verdicts) }));
-    entry.matched = { ...entry.shops, rivals: paired };
-    entry.verdicts = digest;
-  }
-  return entry.matched;
+  const { shops, matched, digests } = entry;
+  // A verdict changes the pairs of one rival alone.
+  const rivals = shops.rivals.map((rival, at) => {
+    const own = verdicts.filter(({ theirs }) => rival.shop.byId.has(theirs));
+    const digest = hash("sha1", JSON.stringify(own));
+    if (matched && digests[at] === digest) return matched.rivals[at];
+    digests[at] = digest;
+    return { ...rival, ...pairShops(shops.ours, rival.shop, rival.linked, own) };
+  });
+  if (!matched || rivals.some((rival, at) => rival !== matched.rivals[at])) entry.matched = { ...shops, rivals };
+  return entry.matched as Matched;
 }
 
 const lastMove = ({ points }: PriceSeries): number =>

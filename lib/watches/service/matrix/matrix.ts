@@ -54,14 +54,15 @@ export function onlyTheirs({ site, name: siteName, shop, sure, doubtful }: Paire
   return shop.products.flatMap((product) => (paired.has(product) ? [] : { site, siteName, ...productOf(product) }));
 }
 
+/** The likeliest first. */
 export function queueOf(rivals: PairedRival[]): QueuedPair[] {
-  const queued = rivals.flatMap(({ site, name: siteName, doubtful }) =>
-    doubtful.map((pair) => {
+  return rivals
+    .flatMap(({ site, name: siteName, doubtful }) => doubtful.map((pair) => ({ site, siteName, pair })))
+    .sort((a, b) => b.pair.chance - a.pair.chance)
+    .map(({ pair, ...rival }) => {
       const sides = { ours: productOf(pair.ours), theirs: productOf(pair.theirs) };
-      return { site, siteName, ...sides, by: pair.by, perUnit: perUnitOf(pair), chance: rounded(pair.chance) };
-    }),
-  );
-  return queued.sort((a, b) => b.chance - a.chance);
+      return { ...rival, ...sides, by: pair.by, perUnit: perUnitOf(pair) };
+    });
 }
 
 function rowsOf(ours: Shop, rivals: PairedRival[]): Row[] {
@@ -111,9 +112,8 @@ function notesOf({ ours }: Matched, rivals: PairedRival[]): string[] {
   ].filter((note) => typeof note === "string");
 }
 
-/** The matrix's head, its rows in order, and the function that puts one of those into words. */
-export function matrixOf(matched: Matched, query: MatrixQuery) {
-  const rivals = chosenRivals(matched, query.rival);
+function layOut(matched: Matched, site?: string) {
+  const rivals = chosenRivals(matched, site);
   const all = rowsOf(matched.ours, rivals);
   const { key: _, ...catalogue } = matched.catalogue ?? {};
   const head: Omit<Matrix, "rows" | "total"> = {
@@ -141,16 +141,30 @@ export function matrixOf(matched: Matched, query: MatrixQuery) {
       gap: gap && rounded(gap),
     };
   }
-  return { head, rows: sorted(query.only ? all.filter(FILTERS[query.only]) : all, query), show };
+  return { site, head, all, show };
+}
+
+const laidOut = new WeakMap<Matched, ReturnType<typeof layOut>>();
+
+/** The matrix's head, its rows in order, and the function that puts one of those into words. */
+export function matrixOf(matched: Matched, query: MatrixQuery) {
+  const known = laidOut.get(matched);
+  const layout = known && known.site === query.rival ? known : layOut(matched, query.rival);
+  laidOut.set(matched, layout);
+  const { head, all, show } = layout;
+  return { head, rows: sorted(query.only ? all.filter(FILTERS[query.only]) : [...all], query), show };
 }
 
 /** The one product, in any of these shops, that has this id, SKU or URL. */
 export function findProduct<Holder extends { shop: Shop }>(holders: Holder[], reference: string, whose: string) {
   const address = URL.canParse(reference) ? plainAddress(new URL(reference).href) : undefined;
+  const isThere = ({ url }: Listing) => address !== undefined && URL.canParse(url) && plainAddress(url) === address;
   const tests: ((offer: Listing) => boolean)[] = [
     ({ id }) => id === reference,
     ({ sku }) => sku === reference,
-    ({ url }) => address !== undefined && url !== "" && plainAddress(url) === address,
+    // A product's page may also show other products, and is named after its own.
+    (offer) => isThere(offer) && offer.title.includes(offer.name ?? ""),
+    isThere,
     ({ sku }) => sku?.toLowerCase() === reference.toLowerCase(),
   ];
   for (const test of tests) {

@@ -91,7 +91,7 @@ const pairSchema = z.object({ ...atRival, ours: productSchema, theirs: productSc
 
 export const queueReply = z.object({
   total: z.number(),
-  pairs: z.array(pairSchema.extend({ ...matchFields, chance: z.number() })).describe("The likeliest first"),
+  pairs: z.array(pairSchema.extend(matchFields)).describe("The likeliest first"),
   next: nextCursor,
 });
 

@@ -3,10 +3,7 @@ import type { Platform } from "../../../platform/platform.ts";
 import { freshFolder, jsonFile, readCrawl } from "../files.ts";
 import { FOLLOWED_FILE } from "../following/follow.ts";
 import { RETENTION_MS } from "../limits.ts";
-import { catalogueKey } from "../matrix/catalogue.ts";
-import { matchRival } from "../matrix/match-rival.ts";
-import { readOurShop } from "../matrix/shops.ts";
-import { readVerdicts } from "../matrix/verdicts.ts";
+import { rivalMatcher } from "../matrix/match-rival.ts";
 import { type Baseline, knownKey, type RunRecord } from "../records.ts";
 import { countNews, inLines, newsOf, worthAnAlert } from "../reports/news.ts";
 import type { Findings, Run, SiteReport } from "../reports/report.ts";
@@ -86,23 +83,21 @@ export async function compareAndPublish(
     known: await records.get(knownKey(watch)),
   };
 
-  const baselines = crawled.map((site) => nextBaseline(site, watch.baselines));
-  const ours = await readOurShop(data, baselines, await records.get(catalogueKey(watch)));
-  const verdicts = await readVerdicts(platform, watch);
+  const withMatches = rivalMatcher(
+    platform,
+    watch,
+    crawled.map((site) => nextBaseline(site, watch.baselines)),
+  );
 
   const sites = run.compared ? await COMPARED_FILE.read(data, run.compared) : [];
   // A run that an earlier release left half compared starts that again.
   if (sites.some(({ undercuts }) => !undercuts)) sites.length = 0;
   while (sites.length < rivals.length) {
-    const { baseline } = rivals[sites.length].outcome;
-    let site = await reportSite(data, watch, rivals[sites.length], against);
-    if (ours.products.length > 0 && baseline.prices) {
-      // Not in the report's folder, which is kept for as long as the report is.
-      const key = `${freshFolder(random, watch, run.id)}matches`;
-      site = await matchRival(data, site, { baseline, ours, verdicts, key });
-      baseline.matches = key;
-    }
-    sites.push(site);
+    const { outcome } = rivals[sites.length];
+    const site = await reportSite(data, watch, rivals[sites.length], against);
+    const { report, matches = outcome.baseline.matches } = await withMatches(site, outcome.baseline);
+    outcome.baseline.matches = matches;
+    sites.push(report);
     if (sites.length < rivals.length && clock.now() > pauseAt) {
       const compared = await COMPARED_FILE.write(data, `${folder}compared`, sites);
       return (current) => ({ ...current, run: moved(current.run, clock.now(), { compared, sites: crawled }) });

@@ -36,12 +36,14 @@ function Doubts({ watch, rivals }: { watch: string } & Pick<Matrix, "rivals">) {
   const count = rivals.reduce((sum, { doubtful }) => sum + doubtful, 0);
   if (count === 0) return null;
   return (
-    <p className="notice warn">
-      <Link href={address(`/watches/${watch}/matches`)}>
-        Check {counted(count, "doubtful match", "doubtful matches")}
-      </Link>
-      . Until you do, {count === 1 ? "it counts" : "they count"} for nothing.
-    </p>
+    <div className="notice warn">
+      <p>
+        <Link href={address(`/watches/${watch}/matches`)}>
+          Check {counted(count, "doubtful match", "doubtful matches")}
+        </Link>
+        . Until you do, {count === 1 ? "it counts" : "they count"} for nothing.
+      </p>
+    </div>
   );
 }
 

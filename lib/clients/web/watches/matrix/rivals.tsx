@@ -1,6 +1,6 @@
 import { useMemo } from "react";
 import { Link } from "wouter";
-import { capital, counted, percent, whole } from "../../../../core/wording.ts";
+import { capital, counted, percent } from "../../../../core/wording.ts";
 import type { MatrixRival } from "../../../../watches/service/matrix/schemas.ts";
 import { stockOf } from "../../../../watches/service/matrix/table.ts";
 import type { Watch } from "../../../../watches/service/schemas.ts";
@@ -46,7 +46,7 @@ function RivalTile({ watch, rival }: { watch: string; rival: MatrixRival }) {
         />
       )}
       <small>
-        Cheaper on {whole(cheaper)}.{" "}
+        Undercuts you on {cheaper > 0 ? counted(cheaper, "product") : "nothing"}.{" "}
         {onlyTheirs > 0 && (
           <Link href={address(`/watches/${watch}/theirs`, { rival: site })}>
             Sells {counted(onlyTheirs, "product")} that you don’t
