@@ -1,17 +1,18 @@
 import { InputError, LimitError } from "../../../core/errors.ts";
-import { counted, listed, shorten, whole } from "../../../core/wording.ts";
+import { counted, listed, quoted, shorten, whole } from "../../../core/wording.ts";
 import { draftMarket } from "../../../markets/draft/index.ts";
 import {
   columnKey,
   detach,
   NumberColumn,
+  parseDate,
   readBoolean,
   readTable,
   type Table,
   type TableSource,
 } from "../../../markets/tables/index.ts";
 import { readCurrency } from "../../pages/currencies.ts";
-import { groupBy } from "../../pages/text.ts";
+import { groupBy, tidy } from "../../pages/text.ts";
 import { WATCH_LIMITS } from "../limits.ts";
 import type { CatalogueRow } from "./catalogue.ts";
 import type { Catalogue, CatalogueUpload } from "./schemas.ts";
@@ -87,12 +88,33 @@ function availabilityOf({ stock = "", tracker }: Cells): string | undefined {
   return named ?? (isStocked === undefined ? undefined : isStocked ? "InStock" : "OutOfStock");
 }
 
-function isOnSale({ saleSpan = "", saleFrom, saleTo }: Cells, now: number): boolean {
-  const [from, to] = (saleSpan ? saleSpan.split("/") : [saleFrom, saleTo]).map((text) => text?.slice(0, 10) ?? "");
-  const today = new Date(now).toISOString().slice(0, 10);
-  const isIso = (day: string) => /^\d{4}-\d\d-\d\d$/.test(day);
-  return !(isIso(from) && today < from) && !(isIso(to) && today > to);
+function saleDays({ saleSpan = "", saleFrom = "", saleTo = "" }: Cells): string[] {
+  const [from = "", to = ""] = saleSpan ? saleSpan.split(/\/(?=\d{4}-)/) : [saleFrom, saleTo];
+  return [from, to];
 }
+
+/** Tells whether a line's sale is running. Day and month are settled by all of the file's dates. */
+function saleCalendar(lines: Cells[], file: string, now: number): (line: Cells) => boolean {
+  const today = new Date(now).toISOString().slice(0, 10);
+  const dates = new Map(lines.flatMap(saleDays).map((cell) => [cell, parseDate(cell)]));
+  const read = [...dates.values()].filter(({ dayFirst, monthFirst }) => dayFirst ?? monthFirst);
+  const orders = (["dayFirst", "monthFirst"] as const).filter((order) => read.every((date) => date[order]));
+  return (line) => {
+    const days = saleDays(line);
+    const answers = new Set(
+      orders.map((order) => {
+        const [from = today, to = today] = days.map((cell) => dates.get(cell)?.[order]);
+        return from <= today && today <= to;
+      }),
+    );
+    if (answers.size === 1) return answers.has(true);
+    const reason = `the sale dates ${quoted(days.join(" to "))} may have the day or the month first. Write them as 2026-12-31.`;
+    throw new InputError(reason, { file });
+  };
+}
+
+const isUnpublished = (status: string): boolean =>
+  /^(?:draft|archived)$/i.test(status) || readBoolean(status) === false || Number(status) < 0;
 
 /** The products on sale in a shop's export, each variant by itself. */
 export async function readCatalogueFile(
@@ -109,7 +131,7 @@ export async function readCatalogueFile(
   for await (const batch of table.batches()) {
     for (const { cells, number } of batch) {
       const line: Cells = Object.fromEntries(
-        places.map(([field, at]) => [field, detach(shorten(cells[at], CELL_LENGTH))]),
+        places.map(([field, at]) => [field, detach(tidy(shorten(cells[at], CELL_LENGTH)))]),
       );
       prices.add(line.price ?? "", number);
       sales.add(line.sale ?? "", number);
@@ -127,11 +149,12 @@ export async function readCatalogueFile(
   const stated =
     readCurrency(regular.unit?.symbol) ??
     /\b(?!VAT|RRP|NET|SKU)[A-Z]{3}\)?$/.exec(columns.price as string)?.[0].slice(0, 3);
+  const isOnSale = saleCalendar(lines, table.file, now);
   const rows = lines.flatMap((line, at): CatalogueRow[] => {
     const [first] = (line.handle && byHandle.get(line.handle)) || [line];
     const title = line.name || first.name;
-    const price = sale.values[at] > 0 && isOnSale(line, now) ? sale.values[at] : regular.values[at];
-    const isHidden = /^(?:draft|archived|false|0|-1)$/i.test(line.status || first.status || "");
+    const price = sale.values[at] > 0 && isOnSale(line) ? sale.values[at] : regular.values[at];
+    const isHidden = isUnpublished(line.status || first.status || "");
     if (!title || isHidden || (Number.isNaN(price) && (!line.name || line.type === "variable"))) return [];
     const words = new Set(title.toLowerCase().split(/[\s,/()]+/));
     const options = [line.option1, line.option2, line.option3].filter(
