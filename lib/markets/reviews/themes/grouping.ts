@@ -1,5 +1,5 @@
 import { centroidOf, clusters, nearestOf } from "../clustering.ts";
-import { cosine } from "../encoding/clauses.ts";
+import { cosine, stored } from "../encoding/clauses.ts";
 
 /** Clustering is quadratic, so more vectors than this are first cut into blocks of like ones. */
 const BLOCK = 1500;
@@ -7,8 +7,9 @@ const BISECTION_ROUNDS = 4;
 /** One or two wordings are a stray way to say something, if a larger group lies near. */
 const FEWEST_WORDINGS = 3;
 const SMALL_GROUP = 4;
-/** A group holds two causes if each half has so many wordings, and the halves lie so many times their width apart. */
-const [FEWEST_IN_A_HALF, APART] = [4, 1.5];
+const FEWEST_TO_SPLIT = 8;
+/** The mean cosine within a bunch, once its group's centre is taken out, and the least share of the group that it has. */
+const [BUNCHED, BUNCH_SHARE] = [0.1, 1 / 6];
 
 /** The cosines that join: the mean between two groups' members, that of their centres, and that of a stray with a centre. */
 export interface Closeness {
@@ -22,6 +23,11 @@ interface Point {
 }
 
 export const centreOf = (points: readonly Point[]): Int8Array => centroidOf(points.map(({ vector }) => vector));
+
+const linkedGroups = <Member extends Point>(points: Member[], least: number): Member[][] =>
+  clusters(points.length, (a, b) => cosine(points[a].vector, points[b].vector), least).map((positions) =>
+    positions.map((at) => points[at]),
+  );
 
 /** Spherical 2-means, started from the point farthest from the centre and the one farthest from that. */
 function bisect<Member extends Point>(points: Member[]): Member[][] {
@@ -46,22 +52,23 @@ function blocksOf<Member extends Point>(points: Member[]): Member[][] {
   return [larger.slice(evened), [...smaller, ...larger.slice(0, evened)]].flatMap(blocksOf);
 }
 
-/** The mean of 1 − cosine over the pairs of different points, from a sample that is plenty for a mean. */
-function distance(some: readonly Point[], others: readonly Point[]): number {
-  const pairs = some
-    .slice(0, 40)
-    .flatMap((a) => others.slice(0, 40).flatMap((b) => (a === b ? [] : 1 - cosine(a.vector, b.vector))));
-  return pairs.reduce((sum, one) => sum + one, 0) / pairs.length;
-}
-
-/** "The shower is cold" lies as near to "the shower is tiny" as to "no hot water". Only the gap between groups tells. */
+/**
+ * "The shower is cold" lies as near to "the shower is tiny" as to "no hot water". With what a whole group shares taken
+ * out, the wordings of one cause scatter, and those of several causes fall into bunches.
+ */
 function causesIn<Member extends Point>(group: Member[]): Member[][] {
-  if (group.length < 2 * FEWEST_IN_A_HALF) return [group];
-  const [a, b] = bisect(group);
-  const areTwo =
-    Math.min(a.length, b.length) >= FEWEST_IN_A_HALF &&
-    distance(a, b) >= (APART * (distance(a, a) + distance(b, b))) / 2;
-  return areTwo ? [a, b] : [group];
+  if (group.length < FEWEST_TO_SPLIT) return [group];
+  const centre = centreOf(group);
+  const rests = group.map((member) => {
+    const along = cosine(member.vector, centre);
+    return { member, vector: stored(Float32Array.from(member.vector, (value, at) => value - along * centre[at])) };
+  });
+  const bunches = linkedGroups(rests, BUNCHED);
+  const causes = bunches.filter(({ length }) => length >= Math.max(FEWEST_WORDINGS, BUNCH_SHARE * group.length));
+  if (causes.length < 2) return [group];
+  const centres = causes.map(centreOf);
+  for (const rest of bunches.slice(causes.length).flat()) causes[nearestOf(rest.vector, centres).at].push(rest);
+  return causes.map((cause) => cause.map(({ member }) => member));
 }
 
 /** In a small group every member lies near a centre that it helped to make. It must lie near that of the others. */
@@ -76,11 +83,7 @@ function withoutOutliers<Member extends Point>(group: Member[], least: number): 
 /** Groups the points that say the same, the largest group first. */
 export function groupsOf<Member extends Point>(points: Member[], least: Closeness): Member[][] {
   const linked = blocksOf(points)
-    .flatMap((block) =>
-      clusters(block.length, (a, b) => cosine(block[a].vector, block[b].vector), least.members).map((positions) =>
-        positions.sort((a, b) => a - b).map((at) => block[at]),
-      ),
-    )
+    .flatMap((block) => linkedGroups(block, least.members))
     .flatMap((group) => withoutOutliers(group, least.strays));
   const parts = linked
     .filter(({ length }) => length >= FEWEST_WORDINGS)
