@@ -112,7 +112,9 @@ export function ownPrice(readings: Reading[], layout: Layout, source: Source, mo
     /1 true \w+,\w+ twin true 0/.test(said) && !said.includes("cut to") && !marked.includes(reading.value);
   const isHeadlined = readings.some(({ name, line }) => line === reading.line && name?.block === layout.headline);
   const isSure = !isTossUp && (isUnrivalled || chance / Math.max(priced, sellsOne) >= least);
-  const unpriced = readings.some(({ name }) => name?.text && name.block !== layout.headline) ? SURE.unpriced : 1 - SURE.unpriced;
+  const unpriced = readings.some(({ name }) => name?.text && name.block !== layout.headline)
+    ? SURE.unpriced
+    : 1 - SURE.unpriced;
   return {
     isList: sellsOne < (priced > 0.5 ? 0.5 : unpriced) && !(isTossUp && isHeadlined),
     price: isSure ? reading : undefined,
