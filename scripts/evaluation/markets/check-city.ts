@@ -14,7 +14,7 @@ import {
   trialScores,
   writeWithoutRepeatGuests,
 } from "./co-stay.ts";
-import { type MinedMarket, minedMarket } from "./mined-market.ts";
+import { ablations, type MinedMarket, minedMarket } from "./mined-market.ts";
 import { drafted, scratchFolder } from "./real-markets.ts";
 import { best, draw } from "./statistics.ts";
 
@@ -85,6 +85,7 @@ function rankings(mined: MinedMarket, listings: Listing[]): Ranking[] {
   ];
   return [
     ...(market.hasSegments ? byNeeds() : []),
+    ...ablations(mined).map(([name, ablated]) => served(name, ablated, "closest")),
     { name: "rule of thumb", scorer: (item) => (rival) => ruleOfThumb(listings[item], listings[rival]) },
     served("closest", market, "closest"),
   ];

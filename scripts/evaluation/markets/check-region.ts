@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { mean } from "../../../lib/core/sums.ts";
-import { competitors } from "../../../lib/markets/engine/index.ts";
+import { competitors, type Market } from "../../../lib/markets/engine/index.ts";
 import { readList } from "../../../lib/markets/tables/index.ts";
 import { kilometres, records } from "./co-stay.ts";
-import { minedMarket } from "./mined-market.ts";
+import { ablations, minedMarket } from "./mined-market.ts";
 import { drafted } from "./real-markets.ts";
 import { best } from "./statistics.ts";
 
@@ -28,16 +28,21 @@ async function nearestOfAKind(file: string): Promise<(id: string) => string[]> {
   };
 }
 
+const closestIn = (market: Market) => (item: string) =>
+  competitors(market, { item, by: "closest", k: K }).competitors.map(({ id }) => id);
+
 /** Checks rankings against the places that Google Maps showed under "people also search for". */
 export async function checkRegion(folder: string): Promise<void> {
-  const market = (await minedMarket(await drafted(folder, ["places.csv"]))).build();
+  const mined = await minedMarket(await drafted(folder, ["places.csv"]));
+  const market = mined.build();
   const answers = new Map<string, string[]>();
   for await (const [id, other] of records(join(folder, "also-searched.csv"), ["id", "other"])) {
     if (!answers.get(id)?.push(other)) answers.set(id, [other]);
   }
   const rankings = {
     "the nearest with a category in common": await nearestOfAKind(join(folder, "places.csv")),
-    closest: (item: string) => competitors(market, { item, by: "closest", k: K }).competitors.map(({ id }) => id),
+    ...Object.fromEntries(ablations(mined).map(([name, ablated]) => [name, closestIn(ablated)])),
+    closest: closestIn(market),
   };
   console.log(`${market.items.count} places; ${answers.size} have places that people also search for.\n`);
   console.log(`${"Ranking".padEnd(44)}Recall@${K}`);

@@ -1,4 +1,4 @@
-import { buildIndex, type MarketDefinition, openMarket } from "../../../lib/markets/engine/index.ts";
+import { buildIndex, type Market, type MarketDefinition, openMarket } from "../../../lib/markets/engine/index.ts";
 import { marketInput } from "../../../lib/markets/indexing/assemble/market-input.ts";
 import { MinedReviews } from "../../../lib/markets/indexing/assemble/mined-reviews.ts";
 import { reviewFactors } from "../../../lib/markets/indexing/closest/review-factors.ts";
@@ -22,3 +22,12 @@ export async function minedMarket(local: LocalMarket) {
 }
 
 export type MinedMarket = Awaited<ReturnType<typeof minedMarket>>;
+
+/** The market without each factor of `closest` in turn, to show what that factor adds. */
+export function ablations({ plan, build }: MinedMarket): [name: string, market: Market][] {
+  const { closest } = plan.definition;
+  return build().closeness.factors.map(({ factor }) => [
+    `closest, without ${factor}`,
+    build({ closest: { ...closest, [factor]: { ...closest?.[factor], weight: 0 } } }),
+  ]);
+}
