@@ -6,7 +6,7 @@ import { parseArgs } from "node:util";
 import { prepareDeployment } from "../../lib/hosts/cdk/prepare-deployment.ts";
 import { checkService, targetOf } from "./check.ts";
 
-// `cdk deploy`, with its options remembered and its concurrency fitted to the account, and then a check of the stack.
+// `cdk deploy`, with its concurrency fitted to the account, and then a check of the stack.
 
 const args = await prepareDeployment(process.argv.slice(2), console.error).catch(({ message }) => {
   console.error(message);

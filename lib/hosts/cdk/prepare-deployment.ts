@@ -1,8 +1,7 @@
+import { existsSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { GetAccountSettingsCommand, LambdaClient } from "@aws-sdk/client-lambda";
-import { listed } from "../../core/wording.ts";
 import { FUNCTIONS } from "../topology/functions.ts";
-import { DEFAULT_STACK, mergeOptions, OPTIONS_FILE, rememberedOptions, rememberOptions } from "./deploy-options.ts";
 
 /** Kept free of queued work, for the API and the schedules. */
 const FREE_CALLS = 20;
@@ -38,31 +37,13 @@ async function unreservedCalls({
   return AccountLimit?.UnreservedConcurrentExecutions;
 }
 
-/** Remembers the `-c` options among the arguments of `cdk deploy`, and gives the arguments to call it with. */
+/** Gives the arguments of `cdk deploy`, with the queues fitted to the account's quota. */
 export async function prepareDeployment(args: string[], say: (message: string) => void): Promise<string[]> {
-  const { values } = parseArgs({
-    args,
-    strict: false,
-    options: {
-      context: { type: "string", short: "c", multiple: true },
-      profile: { type: "string" },
-      region: { type: "string" },
-    },
-  });
-  const pairs = ((values.context ?? []) as string[]).map((pair) => pair.split(/=(.*)/s, 2) as [string, string]);
-  const given = new Map(pairs);
-  const stacks = Object.keys(rememberedOptions());
-  if (!given.has("stackName") && stacks.length > 0 && !stacks.includes(DEFAULT_STACK)) {
-    throw new Error(
-      `${OPTIONS_FILE} knows ${listed(stacks)}. Name the stack, as in: npm run deploy -- -c stackName=${stacks[0]}`,
-    );
-  }
-  const stack = given.get("stackName") ?? DEFAULT_STACK;
-  const options = mergeOptions(stack, (name) => given.get(name));
-  rememberOptions(stack, options);
-  say(`Deploying ${stack} with the options ${JSON.stringify(options)}, which are kept in ${OPTIONS_FILE}.`);
-  if (options.maxConcurrency) return args;
-
+  // Deploying without the options in it would take away alarms and mail, or make a second stack.
+  if (existsSync("deployments.json"))
+    throw new Error('Move the options in deployments.json to "context" in cdk.json, and delete that file.');
+  const options = { profile: { type: "string" }, region: { type: "string" } } as const;
+  const { values } = parseArgs({ args, options, strict: false });
   const quota = await unreservedCalls(values as Record<string, string>).catch(({ message }) => {
     say(
       `The account's Lambda quota could not be read (${message}). If it is low, give -c maxConcurrency=${LEAST_CAP}.`,
@@ -71,8 +52,8 @@ export async function prepareDeployment(args: string[], say: (message: string) =
   const cap = quota ? capFor(quota) : undefined;
   if (!cap) return args;
   say(
-    `Lambda allows this account ${quota} calls at once, so each queue is held to ${cap}. ` +
+    `Lambda allows this account ${quota} calls at once, so each queue is held to ${cap}, unless you set maxConcurrency. ` +
       `For full speed, ask AWS for ${queuedCalls(Infinity) + FREE_CALLS} or more, and deploy again.`,
   );
-  return [...args, "-c", `maxConcurrency=${cap}`];
+  return [...args, "-c", `affordableConcurrency=${cap}`];
 }

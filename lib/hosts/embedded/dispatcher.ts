@@ -47,8 +47,10 @@ export function startDispatcher(store: MessageStore, workers: WorkerPool, log: L
       },
     };
     try {
-      const { batchItemFailures } = await workers.invoke<SQSBatchResponse>(name, sqsEvent(queue, message), queues);
-      if (batchItemFailures.length === 0) return await store.remove(message);
+      const [event, startedAt] = [sqsEvent(queue, message), performance.now()];
+      const { result, peakMemoryMb } = await workers.invoke<SQSBatchResponse>({ name, event, queues });
+      log.write("info", "Invocation", { function: name, ms: Math.round(performance.now() - startedAt), peakMemoryMb });
+      if (result.batchItemFailures.length === 0) return await store.remove(message);
     } catch (error) {
       // Being stopped on purpose costs a message no attempt.
       if (isStopping) return store.update(message, { receives: message.receives - 1 });

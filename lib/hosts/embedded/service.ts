@@ -1,9 +1,10 @@
 import { rm } from "node:fs/promises";
 import type { ClassicLevel } from "classic-level";
+import type { HttpReply } from "../../api/replies.ts";
 import type { SmtpSettings } from "../../platform/email/smtp-email.ts";
 import { inPackage } from "../../platform/package-root.ts";
 import type { Platform, Role } from "../../platform/platform.ts";
-import { FUNCTION_NAMES, UPLOAD_EVENTS } from "../topology/functions.ts";
+import { FUNCTION_NAMES, FUNCTIONS, UPLOAD_EVENTS } from "../topology/functions.ts";
 import { type FolderLayout, type Owner, writePrivateJson } from "./data-folder.ts";
 import { startDatabase } from "./database.ts";
 import { keepReserve } from "./disk.ts";
@@ -16,14 +17,20 @@ import type { Api } from "./gateway.ts";
 import { type Invoke, invoker } from "./invoker.ts";
 import { localEnvironment, localPlatform } from "./local-platform.ts";
 import { MessageStore } from "./message-store.ts";
-import { isSurelyQuick, takesManySearches } from "./quick-requests.ts";
-import { RequestPool } from "./request-pool.ts";
 import { ensureSecrets, newSecret } from "./secrets.ts";
 import { repeat, startSchedules, watchSyncedFiles } from "./timers.ts";
-import { workerPool } from "./worker-pool.ts";
+import { WorkerPool } from "./worker-pool.ts";
 
 /** Copying on one machine has no long gaps, so this is far shorter than on AWS. */
 const QUIET_SECONDS = 5;
+/** Quick requests take turns on the first worker. A slow one keeps its worker to itself, and a spare stands ready. */
+const FOR_REQUESTS = {
+  warm: FUNCTION_NAMES.filter((name) => "http" in FUNCTIONS[name].trigger),
+  kept: 2,
+  patienceMs: 100,
+  most: 16,
+};
+const FOR_QUEUES = { keepBelowMb: 500 };
 
 export interface ServiceOptions {
   port?: number;
@@ -96,20 +103,20 @@ async function assemble(
   });
   const invoke = invoker(platform);
 
-  // A service that stays keeps a worker, and a spare for when that one is held up.
-  const requests = new RequestPool({ ...setup, tokens }, platform, stays ? 2 : 0);
+  // A command's own service answers in its own process, since starting a worker takes as long as the command.
+  const requests = stays ? new WorkerPool({ ...setup, tokens }, log, FOR_REQUESTS) : undefined;
   const api: Api = {
     async invoke(name, event, cutOff) {
-      const isQuick = stays ? await isSurelyQuick(event, platform) : !takesManySearches(event);
-      return isQuick ? invoke(name, event) : requests.invoke(name, event, cutOff);
+      if (!requests) return invoke(name, event);
+      return (await requests.invoke<HttpReply>({ name, event, queues: platform.queues, kind: event.routeKey, cutOff })).result;
     },
     timeoutSeconds: options.timeoutSeconds,
   };
   onClose(async () => {
-    const timer = setTimeout(() => requests.stop(), DRAIN_MS);
+    const timer = setTimeout(() => requests?.stop(), DRAIN_MS);
     await frontDoor.close();
     clearTimeout(timer);
-    await requests.stop();
+    await requests?.stop();
   });
 
   const uploads = folderStore(layout.uploads, unfinished);
@@ -118,7 +125,7 @@ async function assemble(
     await messages.send(UPLOAD_EVENTS.queue, [objectCreatedEvent(key, size)]);
   };
   const background = [
-    startDispatcher(messages, workerPool(setup, log), log),
+    startDispatcher(messages, new WorkerPool(setup, log, FOR_QUEUES), log),
     watchSyncedFiles(uploads, log, onUploaded),
     repeat(60_000, log, () => keepReserve(reserve)),
     ...startSchedules(stays ? FUNCTION_NAMES : ["housekeeper"], invoke, log),

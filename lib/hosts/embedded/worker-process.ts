@@ -11,14 +11,15 @@ const HEAP_MB = Math.max(...Object.values(FUNCTIONS).map(({ memoryMb }) => memor
 
 /** A child process that runs one function call at a time, as a Lambda instance does. */
 export class WorkerProcess {
-  /** Once it has loaded the functions that it was told of, or has ended. */
+  /** Once it has loaded the functions that it was told of. */
   readonly ready: Promise<unknown>;
-  readonly exited: Promise<void>;
+  /** With the end of what it wrote to standard error. */
+  readonly exited: Promise<string>;
   readonly #child: ChildProcess;
   readonly #log: Log;
   #call?: { queues: Queues; resolve(done: Done): void; reject(error: Error): void };
 
-  constructor(setup: WorkerSetup, log: Log, warm: FunctionName[] = []) {
+  constructor(setup: WorkerSetup, log: Log, warm: FunctionName[]) {
     const loader = MODULE_EXTENSION === ".ts" ? ["--import", import.meta.resolve?.("tsx") ?? "tsx"] : [];
     const child = fork(fileURLToPath(new URL(`worker${MODULE_EXTENSION}`, import.meta.url)), {
       // A larger young generation spares a build most of its collections.
@@ -38,9 +39,9 @@ export class WorkerProcess {
       lastWords += error.message;
     });
     child.on("message", (message: FromWorker) => this.#receive(message));
-    this.exited = new Promise((resolve) => child.once("close", () => resolve()));
+    this.exited = new Promise((resolve) => child.once("close", () => resolve(lastWords)));
     this.exited.then(() => this.#call?.reject(new Error(`The process ended. ${lastWords}`)));
-    this.ready = Promise.race([new Promise((resolve) => child.once("message", resolve)), this.exited]);
+    this.ready = new Promise((resolve) => child.once("message", resolve));
     this.#tell({ type: "join", setup, warm });
   }
 
@@ -53,7 +54,7 @@ export class WorkerProcess {
     });
   }
 
-  kill(): Promise<void> {
+  kill(): Promise<unknown> {
     this.#child.kill("SIGKILL");
     return this.exited;
   }

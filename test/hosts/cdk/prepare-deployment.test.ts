@@ -1,6 +1,7 @@
-import { rm } from "node:fs/promises";
+import { rm, writeFile } from "node:fs/promises";
+import { App, Stack } from "aws-cdk-lib";
 import { afterEach, beforeEach, expect, it, vi } from "vitest";
-import { mergeOptions } from "../../../lib/hosts/cdk/deploy-options.ts";
+import { propsFrom } from "../../../lib/hosts/cdk/deploy-options.ts";
 import { prepareDeployment } from "../../../lib/hosts/cdk/prepare-deployment.ts";
 import { temporaryFolder } from "../../support/service.ts";
 import { site } from "../../watches/service/world.ts";
@@ -36,29 +37,26 @@ async function prepare(args: string, quota: number | null = 1000, region: object
   };
 }
 
-const optionsOf = (stack: string) => mergeOptions(stack, () => undefined);
+const propsOf = (context: object) => propsFrom(new Stack(new App({ context })));
 
-it("keeps each stack's options until they are changed or emptied", async () => {
-  await prepare("-c alarmEmail=ops@example.com --context allowHosts=a.test --require-approval never");
-  await prepare("-c stackName=Trial -c maxMemoryMb=512");
-  await prepare("-c allowHosts= -c cloudFront=false");
-  await prepare("");
-  expect(optionsOf("Compset")).toEqual({ alarmEmail: "ops@example.com", cloudFront: "false" });
-  expect(optionsOf("Trial")).toEqual({ maxMemoryMb: "512" });
+it("takes options as cdk.json or -c writes them, and names a faulty one", () => {
+  const props = { allowHosts: ["a.test", "b.test"], cloudFront: false, maxMemoryMb: 512 };
+  expect(propsOf({ allowHosts: "a.test, b.test", cloudFront: "false", maxMemoryMb: "512" })).toEqual(props);
+  expect(propsOf({ ...props, alarmEmail: "" })).toEqual(props);
+  expect(() => propsOf({ maxMemoryMb: "1GB" })).toThrow("maxMemoryMb");
+  expect(propsOf({ affordableConcurrency: "2" })).toEqual({ maxConcurrency: 2 });
+  expect(propsOf({ affordableConcurrency: "2", maxConcurrency: 9 })).toEqual({ maxConcurrency: 9 });
 });
 
-it("makes no second stack because a name was left out, and keeps no faulty option", async () => {
-  await prepare("-c stackName=Pricing");
-  await expect(prepare("")).rejects.toThrow("stackName=Pricing");
-  await expect(prepare("-c stackName=Pricing -c maxMemoryMb=1GB")).rejects.toThrow("maxMemoryMb");
-  expect(optionsOf("Pricing")).toEqual({});
+it("does not deploy without the options that an earlier release remembered", async () => {
+  await writeFile("deployments.json", JSON.stringify({ Pricing: { alarmEmail: "ops@example.com" } }));
+  await expect(prepare("")).rejects.toThrow("cdk.json");
 });
 
 it("holds the queues back in an account with little concurrency, for as long as it has little", async () => {
-  expect((await prepare("", 10)).args).toEqual(["-c", "maxConcurrency=2"]);
-  expect((await prepare("", 50)).args).toEqual(["-c", "maxConcurrency=3"]);
+  expect((await prepare("", 10)).args).toEqual(["-c", "affordableConcurrency=2"]);
+  expect((await prepare("", 50)).args).toEqual(["-c", "affordableConcurrency=3"]);
   expect((await prepare("", 1000)).args).toEqual([]);
-  expect(optionsOf("Compset")).toEqual({});
   expect(await prepare("", null)).toMatchObject({ args: [], said: expect.stringContaining("could not be read") });
 });
 
