@@ -1,5 +1,6 @@
 import type { MarketStatus } from "../../api/markets/schemas.ts";
 import { quoted } from "../../core/wording.ts";
+import { wordsIn } from "../../core/words.ts";
 import type { Client } from "./client.ts";
 import { followUpload } from "./follow-upload.ts";
 import { ServiceError } from "./service-error.ts";
@@ -15,12 +16,11 @@ export async function addTopic(
 ): Promise<string> {
   const { upload } = await client.until("GET /v1/markets/{market}", { market }, ({ state }) => state !== "building");
   const { version, definition } = await client.call("GET /v1/markets/{market}/settings", { market });
-  const wordsOf = (text: string) => text.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
-  const feature = wordsOf(name ?? theme.name).join("_");
+  const feature = wordsIn(name ?? theme.name).join("_");
   if (!feature) throw new ServiceError({ detail: "A topic's name needs a letter or a digit." });
   if (Object.hasOwn(definition.features, feature))
     throw new ServiceError({ detail: `The market has a feature called ${quoted(feature)} already.` });
-  const topic = { type: "opinion", label: name ?? quoted(theme.name, 90), words: [wordsOf(theme.name).join(" ")] };
+  const topic = { type: "opinion", label: name ?? quoted(theme.name, 90), words: [wordsIn(theme.name).join(" ")] };
   const body = new Blob([JSON.stringify({ ...definition, features: { ...definition.features, [feature]: topic } })]);
   const { id, marketFile } = await client.call("POST /v1/markets/{market}/uploads", {
     market,

@@ -1,4 +1,5 @@
 import { spoken, whole } from "../../core/wording.ts";
+import { unaccented } from "../../core/words.ts";
 import { parseCondition } from "../../markets/market-file/conditions.ts";
 
 const LOCALE = "en-GB";
@@ -33,8 +34,8 @@ export function sizeText(bytes: number): string {
 
 /** Any text as the name of a market or a watch. */
 export function slug(text: string): string {
-  const plain = text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-  return plain
+  return unaccented(text)
+    .toLowerCase()
     .replace(/[^a-z0-9]+/g, "-")
     .replace(/^-/, "")
     .slice(0, 63)

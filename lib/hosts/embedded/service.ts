@@ -108,7 +108,8 @@ async function assemble(
   const api: Api = {
     async invoke(name, event, cutOff) {
       if (!requests) return invoke(name, event);
-      return (await requests.invoke<HttpReply>({ name, event, queues: platform.queues, kind: event.routeKey, cutOff })).result;
+      return (await requests.invoke<HttpReply>({ name, event, queues: platform.queues, kind: event.routeKey, cutOff }))
+        .result;
     },
     timeoutSeconds: options.timeoutSeconds,
   };

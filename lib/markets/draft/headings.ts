@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { isUnit } from "../../core/units.ts";
+import { unaccented, wordsIn } from "../../core/words.ts";
 
 /** What a feed puts round a field's name: `im:rating.label`, `price/value`. */
 const WRAPPING = /^[a-z]{1,5}:(?=[a-z])|(?<=.)[./](?:label|value|\$\w+)$/g;
@@ -9,15 +10,13 @@ const FILE_WORD =
 
 /** `hostIsSuperhost`, `Protein_(g)` and `PRICE` as lower-case words. */
 export const wordsOf = (heading: string): string[] =>
-  heading
-    .slice(0, 200)
-    .replace(WRAPPING, "")
-    .normalize("NFKC")
-    .replace(/(?<=\p{Ll})(?=\p{Lu})/gu, " ")
-    .toLowerCase()
-    .match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? [];
-
-export const unaccented = (text: string): string => text.normalize("NFKD").replace(/\p{M}/gu, "");
+  wordsIn(
+    heading
+      .slice(0, 200)
+      .replace(WRAPPING, "")
+      .normalize("NFKC")
+      .replace(/(?<=\p{Ll})(?=\p{Lu})/gu, " "),
+  );
 
 /** `Weight (kg)` and `weight_kg` are both `weight`, in `kg`. */
 export function splitUnit(heading: string): { words: string[]; unit?: string } {

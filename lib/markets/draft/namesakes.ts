@@ -1,10 +1,11 @@
+import { unaccented } from "../../core/words.ts";
 /* Items that share a name, and items that go by several. */
 
 import { distance } from "fastest-levenshtein";
 import { ABSENT, FingerprintMap, fingerprint } from "../indexing/fingerprint.ts";
 import { looseId } from "../indexing/read-items/item-ids.ts";
 import { detach, isMissing } from "../tables/index.ts";
-import { unaccented, wordsOf } from "./headings.ts";
+import { wordsOf } from "./headings.ts";
 import { SAMPLE_ROWS } from "./limits.ts";
 import type { Sample } from "./pile.ts";
 import { byPosition, type Column, playing } from "./roles/roles.ts";

@@ -1,5 +1,5 @@
+import { STOP_WORD_LANGUAGES, stopWords } from "../../core/words.ts";
 import { byCodeUnit } from "../engine/columns/strings.ts";
-import functionWords from "./data/function-words.json" with { type: "json" };
 import type { Said } from "./history.ts";
 import { newestFirst } from "./quotes.ts";
 import type { Phrase } from "./schemas.ts";
@@ -14,16 +14,14 @@ const SAMPLE = 2_000;
 /** A phrase is passed over if more of its sentences than this have one that was chosen before. */
 const MOST_REPEATED = 0.6;
 
-const setOf = (words = "") => new Set(words.split(" "));
-/**
- * Plain words neither begin nor end a phrase. Leading ones ("not") may only begin it, and trailing ones ("up") only end it.
- * Vague ones ("good") say too little to stand without another.
- */
+/** Plain words neither begin nor end a phrase, and vague ones say too little to stand without another. */
 const FUNCTION_WORDS = new Map(
-  Object.entries<Record<string, string>>(functionWords).map(([language, { plain, leading, trailing, vague }]) => [
-    language,
-    { plain: setOf(plain), leading: setOf(leading), trailing: setOf(trailing), vague: setOf(vague) },
-  ]),
+  STOP_WORD_LANGUAGES.map((language) => {
+    const [leading, trailing, vague] = (["leading", "trailing", "vague"] as const).map((kind) =>
+      stopWords(language, kind),
+    );
+    return [language, { plain: stopWords(language, "plain", "weak"), leading, trailing, vague }];
+  }),
 );
 const [ENGLISH] = FUNCTION_WORDS.values();
 

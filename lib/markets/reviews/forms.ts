@@ -7,8 +7,6 @@ export function nameAsWords(name: string): string {
     .toLowerCase();
 }
 
-export const foldAccents = (text: string): string => text.normalize("NFD").replace(/\p{M}/gu, "");
-
 export function plural(phrase: string): string {
   if (/[^aeiou]y$/.test(phrase)) return `${phrase.slice(0, -1)}ies`;
   return /(?:s|x|ch|sh)$/.test(phrase) ? `${phrase}es` : `${phrase}s`;

@@ -1,7 +1,7 @@
 import { eld } from "eld/extrasmall";
-import functionWords from "./data/function-words.json" with { type: "json" };
+import { FUNCTION_WORDS } from "../../core/words.ts";
 
-const GRAMMAR = new Set(functionWords.filter((word) => word.length > 2 && word !== "was"));
+const GRAMMAR = new Set([...FUNCTION_WORDS].filter((word) => word.length > 2 && word !== "was"));
 const CHARACTERS_TOLD = 160;
 /** The detector errs on a few words, so English needs only this share of the leader's score. */
 const NEAR_ENOUGH = 0.9;

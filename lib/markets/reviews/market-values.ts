@@ -1,5 +1,5 @@
+import { FUNCTION_WORDS } from "../../core/words.ts";
 import type { ValueSpec } from "./categories.ts";
-import functionWords from "./data/function-words.json" with { type: "json" };
 import phrases from "./data/phrases.json" with { type: "json" };
 import { singular } from "./forms.ts";
 import { splitWords } from "./phrases.ts";
@@ -8,8 +8,7 @@ import type { ReviewSpec } from "./spec.ts";
 const MOST_WORDS_IN_A_NAME = 5;
 const FEWEST_LETTERS_IN_A_NAME = 3;
 const MOST_LONGER_PHRASES = 100;
-const FUNCTION_WORDS = new Set(functionWords);
-const TOO_COMMON = new Set([...functionWords, ...phrases.vagueWords]);
+const TOO_COMMON = new Set([...FUNCTION_WORDS, ...phrases.vagueWords]);
 
 const wordsOf = (text: string): string[] => splitWords(text).map(({ word }) => word);
 

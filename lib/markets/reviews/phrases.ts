@@ -1,4 +1,4 @@
-import { foldAccents } from "./forms.ts";
+import { unaccented } from "../../core/words.ts";
 
 export interface Word {
   /** In lower case, without accents or apostrophes. */
@@ -15,7 +15,7 @@ export function splitWords(text: string): Word[] {
   return Array.from(text.matchAll(WORD), ({ 0: written, index }) => {
     const lower = written.toLowerCase();
     return {
-      word: /^[a-z]+$/.test(lower) ? lower : foldAccents(lower).replace(/['’]/g, ""),
+      word: /^[a-z]+$/.test(lower) ? lower : unaccented(lower).replace(/['’]/g, ""),
       start: index,
       end: index + written.length,
     };

@@ -1,5 +1,5 @@
+import { unaccented, wordsIn } from "../../core/words.ts";
 import phrases from "./data/phrases.json" with { type: "json" };
-import { foldAccents } from "./forms.ts";
 import { MAX_READ_LENGTH } from "./limits.ts";
 import type { Review } from "./types.ts";
 
@@ -11,10 +11,7 @@ export interface ReviewText {
 }
 
 const LONGEST_FILLER = 60;
-const bare = (text: string): string =>
-  foldAccents(text.toLowerCase())
-    .replace(/[^\p{L}\p{N}]+/gu, " ")
-    .trim();
+const bare = (text: string): string => wordsIn(unaccented(text)).join(" ");
 const fillers = new Set(["", ...phrases.fillers.map(bare)]);
 
 const anyReply = phrases.replies.map((heading) => heading.replaceAll("'", "['’]")).join("|");

@@ -1,7 +1,7 @@
 import type { LanguageModel } from "../../core/language-model.ts";
+import { FUNCTION_WORDS } from "../../core/words.ts";
 import type { Domain } from "../market-file/definition.ts";
 import { centroidOf, clusters, nearestTo } from "./clustering.ts";
-import functionWords from "./data/function-words.json" with { type: "json" };
 import phrases from "./data/phrases.json" with { type: "json" };
 import { cosine, encodePhrase } from "./encoding/clauses.ts";
 import { singular } from "./forms.ts";
@@ -34,7 +34,7 @@ const WHOLE_THINGS: Partial<Record<Domain, string[]>> = {
 const MOST_TOPICS = 16;
 const CANDIDATE_WORDS = 8;
 const WORDS_OF_A_TOPIC = 3;
-const EVERYDAY = new Set([...functionWords, ...phrases.vagueWords]);
+const EVERYDAY = new Set([...FUNCTION_WORDS, ...phrases.vagueWords]);
 
 export interface Topic {
   name: string;

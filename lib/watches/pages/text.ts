@@ -1,3 +1,5 @@
+import { wordsIn } from "../../core/words.ts";
+
 const UNTIDY = /[^\x20-\x7e]| {2}/;
 const INVISIBLE = /[\u00ad\u200b\u200e\u200f\u2060\ufeff\ue000-\uf8ff]|[^\P{Cc}\s]/gu;
 
@@ -47,7 +49,7 @@ export function comparable(text: string): string {
     .replace(/(?<!\d) | (?!\d)/g, "");
 }
 
-export const wordsOf = (text: string): Set<string> => new Set(text.toLowerCase().match(/[\p{L}\d]+/gu));
+export const wordsOf = (text: string): Set<string> => new Set(wordsIn(text));
 
 /** Dice's coefficient. */
 export function likeness(a: Set<string>, b: Set<string>): number {

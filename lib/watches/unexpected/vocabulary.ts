@@ -1,7 +1,12 @@
 import stem from "wink-porter2-stemmer";
-import stopWords from "./data/stop-words.json" with { type: "json" };
+import { STOP_WORD_LANGUAGES, stopWords } from "../../core/words.ts";
 
-const STOP_WORDS = new Map(Object.entries(stopWords).map(([language, words]) => [language, new Set(words.split(" "))]));
+const STOP_WORDS = new Map(
+  STOP_WORD_LANGUAGES.map((language) => [
+    language,
+    stopWords(language, "plain", "weak", "leading", "trailing", "common"),
+  ]),
+);
 
 /** Addresses, paths, dotted names, calls, assignments and ticket numbers. */
 const NOT_PROSE = /[_@\\=<>{}`]|:\/\/|\p{Ll}[.:#]\p{Ll}|\p{L}\((?!s\))|^\W*\/|\/.*\/|^--?\p{L}|\p{Lu}{2}-\d{3}/u;

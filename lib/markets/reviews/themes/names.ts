@@ -1,6 +1,5 @@
-import functionWords from "../data/function-words.json" with { type: "json" };
+import { FUNCTION_WORDS } from "../../../core/words.ts";
 
-const GRAMMAR = new Set(functionWords);
 const JOINING = /^(?:(?:and|but|so|also|or|plus|however|though|although|because|which|that|then)\b[\s,]*)+/i;
 const LONGEST = 70;
 /** Past this many characters, each costs a name so much of its nearness. */
@@ -20,7 +19,7 @@ export function asName(clause: string): string {
 /** What is added to a wording's nearness to its theme, so that the name is short and whole as well as typical. */
 export function fitAsName(name: string, said: { uses: number; opensSentence: boolean; confidence: number }): number {
   const words = name.toLowerCase().split(" ");
-  const isFragment = words.length === 1 || GRAMMAR.has(words[words.length - 1]);
+  const isFragment = words.length === 1 || FUNCTION_WORDS.has(words[words.length - 1]);
   const gains = OPENING * Number(said.opensSentence) + SURE * said.confidence + PER_DOUBLING * Math.log2(said.uses);
   return gains - FRAGMENT * Number(isFragment) - PER_CHARACTER * Math.max(0, name.length - SHORT);
 }

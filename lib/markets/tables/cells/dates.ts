@@ -1,3 +1,5 @@
+import { unaccented } from "../../../core/words.ts";
+
 type Order = "dayFirst" | "monthFirst";
 
 /** A cell's day as `2025-01-31`, under each order in which it is a real date. */
@@ -21,8 +23,6 @@ function isoDay(year: string, month: number, day: number): string | undefined {
 
 const certain = (day: string | undefined): DateReadings => ({ dayFirst: day, monthFirst: day });
 const dayOf = (date: Date) => certain(date.toISOString().slice(0, 10));
-
-const unaccented = (text: string) => text.normalize("NFD").replace(/\p{M}/gu, "");
 
 let months: Map<string, number> | undefined;
 

@@ -1,7 +1,7 @@
 import type { Sections } from "../../../../core/snapshot.ts";
 import { mean } from "../../../../core/sums.ts";
 import { listed, quoted } from "../../../../core/wording.ts";
-import functionWords from "../../../reviews/data/function-words.json" with { type: "json" };
+import { FUNCTION_WORDS } from "../../../../core/words.ts";
 import { brandOf, type Catalogue } from "../../catalogue.ts";
 import { listAt } from "../../columns/sections.ts";
 import type { SetFeature } from "../../features/set.ts";
@@ -11,7 +11,6 @@ import type { Factor } from "./factor.ts";
 import { hasPlaces } from "./place.ts";
 import { storeTerms, TermNumbers, Terms } from "./terms.ts";
 
-const STOP_WORDS: ReadonlySet<string> = new Set(functionWords);
 /** Scripts without spaces give two letters at a time. Chef's, 2.5, Wi-Fi and K-30 are one word each. */
 const WORD =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{1,2}|[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:(?:['’]|(?<=\d)\.(?=\d)|(?<=\b\p{L}{1,2})-)[\p{L}\p{N}]+)*/gu;
@@ -27,12 +26,12 @@ const OPTION_AGREEMENT = 0.55;
 /** A word is a brand's own if chance would rarely give all its uses to that one brand. */
 const BY_CHANCE = 0.01;
 
-export const isStopWord = (word: string): boolean => STOP_WORDS.has(foldName(word));
+export const isStopWord = (word: string): boolean => FUNCTION_WORDS.has(foldName(word));
 
 /** What the spellings of a word have in common, or "" for one that says nothing. */
 export function wordKey(word: string): string {
   const folded = foldName(word.replace("-", ""));
-  if (folded.length < 2 || folded.length > 40 || STOP_WORDS.has(folded)) return "";
+  if (folded.length < 2 || folded.length > 40 || FUNCTION_WORDS.has(folded)) return "";
   return folded.length > 3 && /[^\ds]s$/.test(folded) ? folded.slice(0, -1) : folded;
 }
 
