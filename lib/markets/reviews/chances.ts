@@ -1,17 +1,11 @@
 import { dot } from "../../core/vectors.ts";
 import calibration from "./data/calibration.json" with { type: "json" };
-import { cosine, type Run } from "./encoding/clauses.ts";
+import type { Run } from "./encoding/clauses.ts";
 
 /* The chance that a clause praises, faults or mentions a topic: a logistic regression on a few signals, for each. */
 
 export const SIDES = ["praise", "complaint", "mention"] as const;
 export type Side = (typeof SIDES)[number];
-
-/** A topic's vectors: of its name and words together, and of each by itself. */
-export interface TopicVectors {
-  whole: Int8Array;
-  each: { topic: Int8Array; meaning: Int8Array }[];
-}
 
 /** The cosine at which the reader was trained to give even odds that a token is about a topic, and the odds' slope. */
 const [EVEN, SLOPE] = [0.5, 12];
@@ -36,25 +30,34 @@ export function withEvidence(run: Run, side: number, rating = Number.NaN): Run {
   return { ...run, praise: praise + (side > 0 ? implied : 0), complaint: judging - praise + (side < 0 ? implied : 0) };
 }
 
+export function positionOfMost(values: readonly number[]): number {
+  let most = 0;
+  for (let at = 1; at < values.length; at++) if (values[at] > values[most]) most = at;
+  return most;
+}
+
 /** The mean of a value over the tokens of a clause that have most of it. */
 export function meanOfBest(runs: readonly Run[], values: readonly number[]): number {
   let [sum, taken] = [0, 0];
-  for (const at of [...values.keys()].sort((a, b) => values[b] - values[a])) {
+  const left = values.slice();
+  for (let round = 0; round < runs.length && taken < BEST_TOKENS; round++) {
+    const at = positionOfMost(left);
     const tokens = Math.min(runs[at].tokens, BEST_TOKENS - taken);
-    sum += tokens * values[at];
+    sum += tokens * left[at];
     taken += tokens;
+    left[at] = -1;
   }
   return sum / taken;
 }
 
 export interface Candidate {
   runs: readonly Run[];
-  topic: TopicVectors;
   /** The cosine of the clause's meaning with the nearest of the topic's words, and with the nearest of any topic's. */
   likeness: number;
   bestLikeness: number;
-  /** For each run, its cosine with this topic, and with the nearest other one. */
+  /** For each run, its cosine with this topic, with the nearest of its words, and with the nearest other topic. */
   cosines: number[];
+  wordCosines: number[];
   others: number[];
   /** Whether the clause holds one of the words that the market file gives the topic. */
   isNamed: boolean;
@@ -66,12 +69,12 @@ export interface Candidate {
 export const isRemote = (cosines: readonly number[]): boolean => cosines.every((value) => value < REMOTE);
 
 export function signalsOf(candidate: Candidate, side: Side): number[] {
-  const { runs, topic, cosines, others, likeness, bestLikeness, isNamed, isWorded, isOtherWorded } = candidate;
+  const { runs, cosines, wordCosines, others, likeness, bestLikeness, isNamed, isWorded, isOtherWorded } = candidate;
   const strengths = runs.map((run) =>
     side === "mention" ? Math.min(1, run.praise + run.complaint + run.mention) : run[side],
   );
   const joint = strengths.map((strength, at) => strength * logistic(SLOPE * (cosines[at] - EVEN)));
-  const best = joint.indexOf(Math.max(...joint));
+  const best = positionOfMost(joint);
   const run = runs[best];
   const tokens = runs.reduce((sum, { tokens }) => sum + tokens, 0);
   return [
@@ -79,7 +82,7 @@ export function signalsOf(candidate: Candidate, side: Side): number[] {
     logit(meanOfBest(runs, joint)),
     logit(strengths[best]),
     SLOPE * (cosines[best] - EVEN),
-    SLOPE * (Math.max(...topic.each.map((word) => cosine(run.topic, word.topic))) - EVEN),
+    SLOPE * (wordCosines[best] - EVEN),
     // A run that lies nearer to another of the market's topics is less likely about this one.
     SLOPE * Math.min(0, cosines[best] - others[best]),
     Math.log(run.tokens),

@@ -1,21 +1,21 @@
-import { type LanguageModel, TOKEN_DIMENSIONS } from "../../core/language-model.ts";
+import type { LanguageModel } from "../../core/language-model.ts";
 import {
   type Candidate,
   chanceOf,
   isRemote,
   meanOfBest,
+  positionOfMost,
   SIDES,
   type Side,
-  type TopicVectors,
   withEvidence,
 } from "./chances.ts";
-import { centroidOf } from "./clustering.ts";
-import { type Clause, cosine, encodePhrase, encodeText, type Run, stored } from "./encoding/clauses.ts";
+import { type Clause, encodePhrase, encodeText, type Run } from "./encoding/clauses.ts";
 import { quoteOf } from "./encoding/sentences.ts";
+import { centroidOf, cosine, VectorTable } from "./encoding/stored-vectors.ts";
 import { nameAsWords } from "./forms.ts";
 import { languageOf } from "./language.ts";
 import { createNeedMatcher, createTopicMatcher } from "./mentions.ts";
-import type { Match } from "./phrases.ts";
+import { type Match, splitWords } from "./phrases.ts";
 import { textsOf } from "./review-text.ts";
 import { type FeatureSpec, needsOf, type ReviewSpec, type SpokenNeed } from "./spec.ts";
 import type { MinedReview, Opinion, Polarity, Remark, Review } from "./types.ts";
@@ -39,6 +39,12 @@ export interface Miner {
   mine(review: Review, encode?: (text: string) => Promise<Clause[]>): Promise<MinedReview>;
   /** The opinion features that a clause may be about, by position in `needs`. Calibration learns from these. */
   candidates(text: string, clause: Clause): Map<number, Candidate>;
+}
+
+/** A topic's vectors: of its name and words together, and of each by itself. */
+interface TopicVectors {
+  whole: Int8Array;
+  each: Pick<Remark, "topic" | "meaning">[];
 }
 
 type Chances = Record<Side, number>;
@@ -75,7 +81,7 @@ function explainAway(candidates: Map<number, Candidate>, chances: Map<number, Ch
   const taken = new Set<number>();
   for (const [need] of [...chances].sort(([, a], [, b]) => b.mention - a.mention)) {
     const { cosines, isWorded } = candidates.get(need) as Candidate;
-    const run = cosines.indexOf(Math.max(...cosines));
+    const run = positionOfMost(cosines);
     if (taken.has(run) && !isWorded) chances.delete(need);
     taken.add(run);
   }
@@ -98,13 +104,23 @@ function netOpinion(clauses: JudgedClause[], need: number): Omit<Opinion, "featu
 }
 
 /** What a clause is about: its runs' topics, weighted towards those that judge. */
-export function topicOf(runs: readonly Run[]): Int8Array {
+function topicOf(runs: readonly Run[]): Int8Array {
   if (runs.length === 1) return runs[0].topic;
-  const sum = new Float32Array(TOKEN_DIMENSIONS);
-  for (const { tokens, praise, complaint, topic } of runs) {
-    for (let at = 0; at < TOKEN_DIMENSIONS; at++) sum[at] += tokens * (0.1 + praise + complaint) * topic[at];
-  }
-  return stored(sum);
+  const weights = runs.map(({ tokens, praise, complaint }) => tokens * (0.1 + praise + complaint));
+  return centroidOf(
+    runs.map(({ topic }) => topic),
+    weights,
+  );
+}
+
+/** For each topic, the greatest of the cosines with its words, which lie end to end. */
+function bestOfEach(cosines: Float64Array, topics: readonly TopicVectors[]): number[] {
+  let next = 0;
+  return topics.map(({ each }) => {
+    let best = -1;
+    for (const end = next + each.length; next < end; next++) best = Math.max(best, cosines[next]);
+    return best;
+  });
 }
 
 /** Makes the vectors of a market's needs. A topic needs no training, and a new one needs no new reading. */
@@ -153,48 +169,59 @@ export async function createMiner(spec: ReviewSpec, model: LanguageModel): Promi
   const matcher = createNeedMatcher(spec);
   const { topics, described, verdict, things } = await vectorsOf(spec, model);
   const positions = [...topics.keys()];
-  const rivals = [...Array.from(topics.values(), ({ whole }) => whole), verdict];
+  const vectors = [...topics.values()];
+  const wholes = new VectorTable([...vectors.map(({ whole }) => whole), verdict]);
+  const words = vectors.flatMap(({ each }) => each);
+  const [wordTopics, wordMeanings] = (["topic", "meaning"] as const).map(
+    (kind) => new VectorTable(words.map((word) => word[kind])),
+  );
 
-  function candidatesOf(
-    text: string,
-    { start, end, sentence, meaning, runs }: Clause,
-    matches: Match[],
-  ): Map<number, Candidate> {
-    const table = rivals.map((vector) => runs.map(({ topic }) => cosine(topic, vector)));
-    const likenesses = Array.from(topics.values(), ({ each }) =>
-      Math.max(...each.map((word) => cosine(meaning, word.meaning))),
-    );
-    const worded = new Set(described.match(text.slice(sentence.start, sentence.end)).map(({ target }) => target));
+  /** `matches` are those of the needs' own words, and `hints` those of the words that describe topics. */
+  function candidatesOf(clause: Clause, matches: Match[], hints: Match[]): Map<number, Candidate> {
+    const { start, end, sentence, meaning, runs } = clause;
+    const table = vectors.map((): number[] => []);
+    /** For each run, its two greatest cosines with any topic or with a verdict. */
+    const leaders = runs.map(({ topic }) => {
+      const [cosines, best] = [wholes.cosines(topic), [-1, -1]];
+      for (let row = 0; row < cosines.length; row++) {
+        table[row]?.push(cosines[row]);
+        best[1] = Math.max(best[1], Math.min(best[0], cosines[row]));
+        best[0] = Math.max(best[0], cosines[row]);
+      }
+      return best;
+    });
+    const named = matches.filter((match) => match.start < end && match.end > start).map(({ target }) => target);
+    const rows = positions
+      .map((_, row) => row)
+      .filter((row) => named.includes(positions[row]) || !isRemote(table[row]));
     const found = new Map<number, Candidate>();
-    for (const [row, need] of positions.entries()) {
-      const isNamed = matches.some((match) => match.target === need && match.start < end && match.end > start);
-      if (!isNamed && isRemote(table[row])) continue;
-      const others = runs.map((_, at) =>
-        Math.max(...table.map((cosines, other) => (other === row ? -1 : cosines[at]))),
-      );
-      const topic = topics.get(need) as TopicVectors;
-      // A user's word may be one that the model doesn't connect with the topic, such as a product's name.
-      const cosines = isNamed
-        ? runs.map((run, at) => Math.max(table[row][at], ...topic.each.map((word) => cosine(run.topic, word.topic))))
-        : table[row];
-      const wording = { isNamed, isWorded: worded.has(need), isOtherWorded: worded.size > 0 && !worded.has(need) };
+    if (rows.length === 0) return found;
+    const likenesses = bestOfEach(wordMeanings.cosines(meaning), vectors);
+    const nearestWords = runs.map(({ topic }) => bestOfEach(wordTopics.cosines(topic), vectors));
+    const worded = hints.filter(({ start }) => start >= sentence.start && start < sentence.end);
+    for (const row of rows) {
+      const need = positions[row];
+      const [isNamed, isWorded] = [named.includes(need), worded.some(({ target }) => target === need)];
+      const wordCosines = nearestWords.map((ofRun) => ofRun[row]);
       found.set(need, {
         runs,
-        topic,
-        cosines,
-        others,
+        // A user's word may be one that the model doesn't connect with the topic, such as a product's name.
+        cosines: isNamed ? table[row].map((value, at) => Math.max(value, wordCosines[at])) : table[row],
+        wordCosines,
+        others: leaders.map(([first, second], at) => (table[row][at] === first ? second : first)),
         likeness: likenesses[row],
         bestLikeness: Math.max(...likenesses),
-        ...wording,
+        isNamed,
+        isWorded,
+        isOtherWorded: worded.length > 0 && !isWorded,
       });
     }
     return found;
   }
 
-  function judge(text: string, clause: Clause, matches: Match[]): JudgedClause {
+  function judge(text: string, clause: Clause, candidates: Map<number, Candidate>): JudgedClause {
     const { start, end, runs, sentence, meaning } = clause;
     const chances = new Map<number, Chances>();
-    const candidates = candidatesOf(text, clause, matches);
     for (const [need, candidate] of candidates) {
       const [praise, complaint, mention] = SIDES.map((side) => chanceOf(candidate, side));
       chances.set(need, { praise, complaint, mention: candidate.isNamed ? 1 : mention });
@@ -229,11 +256,13 @@ export async function createMiner(spec: ReviewSpec, model: LanguageModel): Promi
     const mentioned = new Set<number>();
     const clauses: JudgedClause[] = [];
     for (const { text, side } of texts) {
-      const matches = matcher.match(text);
+      const written = splitWords(text);
+      const [matches, hints] = [matcher.match(text, written), described.match(text, written)];
       for (const { target } of matches) if (!topics.has(target)) mentioned.add(target);
       for (const clause of await encode(text)) {
         const runs = clause.runs.map((run) => withEvidence(run, side, review.rating));
-        clauses.push(judge(text, { ...clause, runs }, matches));
+        const weighed = { ...clause, runs };
+        clauses.push(judge(text, weighed, candidatesOf(weighed, matches, hints)));
         for (const [need, vector] of foreignThings)
           if (runs.some(({ topic }) => cosine(topic, vector) >= SAME_THING)) mentioned.add(need);
       }
@@ -251,5 +280,9 @@ export async function createMiner(spec: ReviewSpec, model: LanguageModel): Promi
     };
   }
 
-  return { needs, mine, candidates: (text, clause) => candidatesOf(text, clause, matcher.match(text)) };
+  return {
+    needs,
+    mine,
+    candidates: (text, clause) => candidatesOf(clause, matcher.match(text), described.match(text)),
+  };
 }

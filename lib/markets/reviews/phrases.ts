@@ -65,12 +65,13 @@ export class PhraseMatcher {
   }
 
   /** From left to right, and the longest first. */
-  match(text: string): Match[] {
-    const words = this.#root.next ? splitWords(text) : [];
+  match(text: string, words = this.#root.next ? splitWords(text) : []): Match[] {
     const matches: Match[] = [];
     const hiddenUntil = new Map<number, number>();
     const lastOfGroup = new Map<number, Match>();
-    for (const [first, { start }] of words.entries()) {
+    for (let first = 0; first < words.length; first++) {
+      const { word, start } = words[first];
+      if (!this.#root.next?.has(word)) continue;
       for (const { end, meanings } of this.#phrasesFrom(text, words, first).reverse()) {
         for (const { target, group, cancels } of meanings) {
           const last = group === undefined ? undefined : lastOfGroup.get(group);

@@ -1,9 +1,10 @@
 import type { LanguageModel } from "../../core/language-model.ts";
 import { FUNCTION_WORDS } from "../../core/words.ts";
 import type { Domain } from "../market-file/definition.ts";
-import { centroidOf, clusters, nearestTo } from "./clustering.ts";
+import { clusters, nearestTo } from "./clustering.ts";
 import phrases from "./data/phrases.json" with { type: "json" };
-import { cosine, encodePhrase } from "./encoding/clauses.ts";
+import { encodePhrase } from "./encoding/clauses.ts";
+import { centroidOf, cosine } from "./encoding/stored-vectors.ts";
 import { singular } from "./forms.ts";
 import { encodeTopic, topicQuery, WHOLE_VERDICT } from "./miner.ts";
 import { remarksOf } from "./sample.ts";
@@ -152,7 +153,11 @@ export async function findTopics(
   const uses = wordUses(remarks, itemNames);
 
   const topics: (Name & { members: SampledRemark[] })[] = [];
-  for (const positions of clusters(remarks.length, (a, b) => likeness(remarks[a], remarks[b]), SAME_TOPIC)) {
+  for (const positions of clusters(
+    remarks.length,
+    (at) => remarks.slice(0, at).map((other) => likeness(remarks[at], other)),
+    SAME_TOPIC,
+  )) {
     const members = positions.map((at) => remarks[at]);
     // A handful of remarks lies near some entry by chance.
     if (reviewsOf(members) < fewest / 2) continue;

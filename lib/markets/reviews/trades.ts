@@ -1,8 +1,9 @@
 import type { LanguageModel } from "../../core/language-model.ts";
 import { DOMAINS, type Domain } from "../market-file/definition.ts";
-import { centroidOf, nearestTo } from "./clustering.ts";
+import { nearestTo } from "./clustering.ts";
 import written from "./data/trades.json" with { type: "json" };
 import { encodePhrase } from "./encoding/clauses.ts";
+import { centroidOf } from "./encoding/stored-vectors.ts";
 import type { Remark } from "./types.ts";
 
 /** The domains, and other trades, which have no vocabulary but lend their usual names to topics. */

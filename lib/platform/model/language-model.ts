@@ -10,7 +10,6 @@ import { pretrainedFolder, TOKENIZER_FILE, WEIGHTS_FILE } from "./pretrained-fil
 import { UnigramTokenizer } from "./tokenizer.ts";
 import { Weights } from "./weights.ts";
 
-const WORD_TABLE = "embeddings.word_embeddings.weight";
 const PACKED_WEIGHTS = "packed.safetensors";
 const [READER_GRAPH, PRETRAINED_GRAPH] = ["reader.onnx", "pretrained.onnx"];
 
@@ -64,7 +63,7 @@ async function openGraph(name: string, threads: number): Promise<InferenceSessio
 async function inputFor(text: string) {
   const { runtime, tokenizer, weights } = await shared();
   const { ids, ends } = tokenizer.tokenize(text);
-  return { ends, rows: new runtime.Tensor(weights.rows(WORD_TABLE, ids), [1, ids.length, EMBEDDING_DIMENSIONS]) };
+  return { ends, rows: new runtime.Tensor(weights.wordRows(ids), [1, ids.length, EMBEDDING_DIMENSIONS]) };
 }
 
 function modelOn(threads = Number(process.env.COMPSET_MODEL_THREADS) || availableParallelism()): LanguageModel {

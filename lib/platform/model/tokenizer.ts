@@ -34,8 +34,10 @@ export class UnigramTokenizer {
       const pieces = this.#words.get(word) ?? this.#split(word);
       this.#words.set(word, pieces);
       const fitting = Math.min(pieces.ids.length, MOST_TOKENS - 1 - tokens.ids.length);
-      tokens.ids.push(...pieces.ids.slice(0, fitting));
-      tokens.ends.push(...pieces.ends.slice(0, fitting).map((end) => index + end));
+      for (let at = 0; at < fitting; at++) {
+        tokens.ids.push(pieces.ids[at]);
+        tokens.ends.push(index + pieces.ends[at]);
+      }
       if (fitting < pieces.ids.length) break;
     }
     tokens.ids.push(CLOSING);

@@ -1,5 +1,6 @@
 import { openSync, readSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
+import { LRUCache } from "lru-cache";
 import { CorruptDataError } from "../../core/errors.ts";
 
 interface TensorEntry {
@@ -10,6 +11,7 @@ interface TensorEntry {
 }
 
 const LENGTH_BYTES = 8;
+const WORD_TABLE = "embeddings.word_embeddings.weight";
 
 /**
  * The pretrained model's tensors, read from a safetensors file as they are needed, so that processes share the word
@@ -21,6 +23,7 @@ export class Weights {
   readonly #file: number;
   readonly #tensors: Record<string, TensorEntry>;
   readonly #dataStart: number;
+  readonly #recent = new LRUCache<number, Float32Array>({ max: 8000 });
 
   constructor(path: string) {
     this.#path = path;
@@ -44,9 +47,16 @@ export class Weights {
     return widened(this.#roundedRows(name, 0, shape[0]), shape[1]);
   }
 
-  rows(name: string, numbers: readonly number[]): Float32Array {
-    const rows = Buffer.concat(numbers.map((row) => this.#roundedRows(name, row, 1)));
-    return widened(rows, this.shapeOf(name)[1]);
+  /** The rows of the word table for some tokens. */
+  wordRows(ids: readonly number[]): Float32Array {
+    const width = this.shapeOf(WORD_TABLE)[1];
+    const rows = new Float32Array(ids.length * width);
+    for (const [at, id] of ids.entries()) {
+      const row = this.#recent.get(id) ?? widened(this.#roundedRows(WORD_TABLE, id, 1), width);
+      this.#recent.set(id, row);
+      rows.set(row, at * width);
+    }
+    return rows;
   }
 
   /** Writes the tensors with their matrices at 8 bits, in a quarter of the size. */

@@ -55,8 +55,7 @@ test("packed weights are the published ones, in a quarter of the size", async ()
   const whole = new Weights(join(folder, "model.safetensors"));
   await whole.pack(join(scratch, "packed"));
   const packed = new Weights(join(scratch, "packed"));
-  const table = "embeddings.word_embeddings.weight";
-  expect(packed.rows(table, [0, 77, 250_001])).toEqual(whole.rows(table, [0, 77, 250_001]));
+  expect(packed.wordRows([0, 77, 250_001])).toEqual(whole.wordRows([0, 77, 250_001]));
   expect(packed.tensor("embeddings.LayerNorm.bias")).toEqual(whole.tensor("embeddings.LayerNorm.bias"));
   expect(statSync(join(scratch, "packed")).size).toBeLessThan(125e6);
 });

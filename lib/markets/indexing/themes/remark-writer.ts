@@ -1,7 +1,7 @@
 import { crc32 } from "node:zlib";
 import { TOKEN_DIMENSIONS } from "../../../core/language-model.ts";
 import { openSnapshot, packSnapshot } from "../../../core/snapshot.ts";
-import { cosine } from "../../reviews/encoding/clauses.ts";
+import { cosine } from "../../reviews/encoding/stored-vectors.ts";
 import type { Remark } from "../../reviews/index.ts";
 import { GrowableArray } from "../growable-array.ts";
 

@@ -2,7 +2,7 @@ import { TOKEN_DIMENSIONS } from "../../../core/language-model.ts";
 import { NO_ITEM } from "../../engine/tally.ts";
 import { MAX_WORDINGS } from "../../insights/limits.ts";
 import { vectorAt } from "../../insights/themes/theme-files.ts";
-import { stored } from "../../reviews/encoding/clauses.ts";
+import { stored } from "../../reviews/encoding/stored-vectors.ts";
 import type { SpokenNeed } from "../../reviews/index.ts";
 import type { Wording } from "../../reviews/themes/find-themes.ts";
 import type { PlannedReviews } from "../assemble/write-history.ts";

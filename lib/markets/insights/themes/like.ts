@@ -1,6 +1,6 @@
 import { TOKEN_DIMENSIONS } from "../../../core/language-model.ts";
 import { whole } from "../../../core/wording.ts";
-import { cosine } from "../../reviews/encoding/clauses.ts";
+import { cosine } from "../../reviews/encoding/stored-vectors.ts";
 import type { Said } from "../history.ts";
 import { MAX_REVIEWS_SEARCHED_BY_MEANING, MAX_SENTENCES_READ } from "../limits.ts";
 import type { Span } from "../periods.ts";

@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { type EncodedTokens, type LanguageModel, TOKEN_DIMENSIONS } from "../../../core/language-model.ts";
-import { dot, normalised, sumOfRows } from "../../../core/vectors.ts";
 import { passagesOf, type Span, trimmed } from "./sentences.ts";
+import { stored } from "./stored-vectors.ts";
 
 /*
  * A text is encoded once, whatever the market, into clauses:
@@ -10,9 +10,6 @@ import { passagesOf, type Span, trimmed } from "./sentences.ts";
  *    └────── clause ───────┘     └──── clause ───┘     cut at punctuation, and where the polarity turns
  *    └─ run ──┘└── run ────┘     └───── run ─────┘     tokens with like topic vectors, merged
  */
-
-/** A stored vector is a unit vector times this, rounded. */
-export const UNIT = 127;
 
 export interface Run {
   tokens: number;
@@ -38,11 +35,15 @@ const SAME_RUN = 0.8;
 const REMEMBERED_CHARACTERS = 400_000;
 const [PLAIN, PRAISE, COMPLAINT, MENTION] = [0, 1, 2, 3];
 
-export const stored = (vector: Float32Array): Int8Array =>
-  Int8Array.from(normalised(vector), (value) => Math.round(value * UNIT));
+const sum = new Float32Array(TOKEN_DIMENSIONS);
 
-const rowsOf = (matrix: Float32Array, first: number, end: number): Float32Array =>
-  matrix.subarray(first * TOKEN_DIMENSIONS, end * TOKEN_DIMENSIONS);
+/** The direction of the sum of some tokens' vectors. */
+function directionOf(matrix: Float32Array, first: number, end: number): Int8Array {
+  sum.fill(0);
+  for (let row = first * TOKEN_DIMENSIONS; row < end * TOKEN_DIMENSIONS; row += TOKEN_DIMENSIONS)
+    for (let at = 0; at < TOKEN_DIMENSIONS; at++) sum[at] += matrix[row + at];
+  return stored(sum);
+}
 
 /** The likeliest polarities of a sentence's tokens, by Viterbi's algorithm. They change only between words. */
 function polarityPath(
@@ -51,35 +52,45 @@ function polarityPath(
   end: number,
   opensWord: (token: number) => boolean,
 ): number[] {
-  let paths = [PLAIN, PRAISE, COMPLAINT].map(() => ({ score: 0, states: [] as number[] }));
+  const scores = [0, 0, 0];
+  const likeliest = () => scores.indexOf(Math.max(scores[PLAIN], scores[PRAISE], scores[COMPLAINT]));
+  /** For each token and state, the state before. */
+  const before: number[] = [];
   for (let token = first; token < end; token++) {
-    const best = paths.reduce((a, b) => (b.score > a.score ? b : a));
-    const switched = opensWord(token) ? best.score - SWITCH_COST : Number.NEGATIVE_INFINITY;
-    paths = paths.map(({ score, states }, state) => {
+    const best = likeliest();
+    const switched = opensWord(token) ? scores[best] - SWITCH_COST : Number.NEGATIVE_INFINITY;
+    for (let state = PLAIN; state <= COMPLAINT; state++) {
       const chance = chances[4 * token + state] + (state === PLAIN ? chances[4 * token + MENTION] : 0);
-      return {
-        score: Math.max(score, switched) + Math.log(chance + 1e-6),
-        states: [...(score >= switched ? states : best.states), state],
-      };
-    });
+      before.push(scores[state] >= switched ? state : best);
+      scores[state] = Math.max(scores[state], switched) + Math.log(chance + 1e-6);
+    }
   }
-  return paths.reduce((a, b) => (b.score > a.score ? b : a)).states;
+  const states = [likeliest()];
+  for (let at = end - first - 1; at > 0; at--) states.push(before[3 * at + states[states.length - 1]]);
+  return states.reverse();
 }
 
 function runsOf({ polarity, topic }: EncodedTokens, first: number, end: number): Run[] {
   const runs: Run[] = [];
-  for (let from = first; from < end; ) {
-    const sum = Float32Array.from(rowsOf(topic, from, from + 1));
-    let to = from + 1;
-    for (; to < end; to++) {
-      const next = rowsOf(topic, to, to + 1);
-      if (dot(sum, next) < SAME_RUN * Math.sqrt(dot(sum, sum) * dot(next, next))) break;
-      for (let at = 0; at < TOKEN_DIMENSIONS; at++) sum[at] += next[at];
+  for (let from = first, to = first; from < end; from = to) {
+    sum.fill(0);
+    for (let squares = 0; to < end; to++) {
+      const row = to * TOKEN_DIMENSIONS;
+      let [shared, own] = [0, 0];
+      for (let at = 0; at < TOKEN_DIMENSIONS; at++) {
+        shared += sum[at] * topic[row + at];
+        own += topic[row + at] * topic[row + at];
+      }
+      if (shared < SAME_RUN * Math.sqrt(squares * own)) break;
+      for (let at = 0; at < TOKEN_DIMENSIONS; at++) sum[at] += topic[row + at];
+      squares += 2 * shared + own;
     }
-    const sums = sumOfRows(polarity.subarray(4 * from, 4 * to), 4);
-    const [, praise, complaint, mention] = Array.from(sums, (total) => Math.round((255 * total) / (to - from)) / 255);
+    const [praise, complaint, mention] = [PRAISE, COMPLAINT, MENTION].map((side) => {
+      let total = 0;
+      for (let token = from; token < to; token++) total += polarity[4 * token + side];
+      return Math.round((255 * total) / (to - from)) / 255;
+    });
     runs.push({ tokens: to - from, praise, complaint, mention, topic: stored(sum) });
-    from = to;
   }
   return runs;
 }
@@ -100,7 +111,7 @@ function clausesOf(text: string, sentence: Span, tokens: EncodedTokens, ends: nu
     // What lies between two remarks is mostly a comma or an "and".
     const isJoint = states[from - first] === PLAIN && to - from < SHORTEST_CLAUSE && to - from < end - first - 1;
     if (!isJoint && /[^\s\p{P}]/u.test(text.slice(span.start, span.end))) {
-      const meaning = stored(sumOfRows(rowsOf(tokens.meaning, from, to), TOKEN_DIMENSIONS));
+      const meaning = directionOf(tokens.meaning, from, to);
       clauses.push({ ...span, sentence, meaning, runs: runsOf(tokens, from, to) });
     }
     from = to;
@@ -134,15 +145,5 @@ export const encodeText = remembered(async (model, text) => {
 /** The vectors of a name or a search, to compare with those of clauses. */
 export const encodePhrase = remembered(async (model, phrase) => {
   const { topic, meaning, ends } = await model.encode(phrase);
-  const words = rowsOf(meaning, 1, ends.length - 1);
-  return { topic: stored(sumOfRows(topic, TOKEN_DIMENSIONS)), meaning: stored(sumOfRows(words, TOKEN_DIMENSIONS)) };
+  return { topic: directionOf(topic, 0, ends.length), meaning: directionOf(meaning, 1, ends.length - 1) };
 });
-
-/** The cosine of two stored vectors. */
-export function cosine(a: Int8Array, b: Int8Array): number {
-  let sum = 0;
-  for (let at = 0; at < TOKEN_DIMENSIONS; at += 4) {
-    sum = (sum + a[at] * b[at] + a[at + 1] * b[at + 1] + a[at + 2] * b[at + 2] + a[at + 3] * b[at + 3]) | 0;
-  }
-  return sum / UNIT ** 2;
-}

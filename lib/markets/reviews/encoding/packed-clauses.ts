@@ -3,6 +3,7 @@ import { TOKEN_DIMENSIONS } from "../../../core/language-model.ts";
 import { openSnapshot, packSnapshot } from "../../../core/snapshot.ts";
 import calibration from "../data/calibration.json" with { type: "json" };
 import type { Clause, Run } from "./clauses.ts";
+import { blankVector } from "./stored-vectors.ts";
 
 /** Names the reader's weights, and the way in which its output is cut into clauses. Raise the number with the latter. */
 export const READER_ID = `${calibration.weights}-1`;
@@ -52,7 +53,11 @@ export function openEncoded(bytes: Uint8Array, wanted: { has(key: string): boole
   const { header: keys, sections } = openSnapshot<string[], Arrays>(FORMAT, bytes);
   const { counts, spans, chances, vectors } = sections;
   let [span, chance, vector] = [0, 0, 0];
-  const nextVector = () => new Int8Array(vectors.subarray(TOKEN_DIMENSIONS * vector++, TOKEN_DIMENSIONS * vector));
+  const nextVector = () => {
+    const copy = blankVector();
+    copy.set(vectors.subarray(TOKEN_DIMENSIONS * vector++, TOKEN_DIMENSIONS * vector));
+    return copy;
+  };
   const nextRun = (): Run => {
     const [tokens, praise, complaint, mention] = chances.subarray(4 * chance++, 4 * chance);
     return { tokens, praise: praise / 255, complaint: complaint / 255, mention: mention / 255, topic: nextVector() };
@@ -67,6 +72,15 @@ export function openEncoded(bytes: Uint8Array, wanted: { has(key: string): boole
       runs: Array.from({ length }, nextRun),
     };
   };
-  const texts = keys.map((key, at) => [key, Array.from({ length: counts[at] }, nextClause)] as const);
-  return new Map(texts.filter(([key]) => wanted.has(key)));
+  const texts = new Map<string, Clause[]>();
+  for (const [at, key] of keys.entries()) {
+    if (wanted.has(key)) texts.set(key, Array.from({ length: counts[at] }, nextClause));
+    else {
+      for (let clause = 0; clause < counts[at]; clause++, span++) {
+        chance += spans[5 * span + 4];
+        vector += 1 + spans[5 * span + 4];
+      }
+    }
+  }
+  return texts;
 }

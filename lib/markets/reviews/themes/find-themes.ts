@@ -1,8 +1,7 @@
 import { createHash } from "node:crypto";
-import { centroidOf, nearestOf } from "../clustering.ts";
-import { cosine } from "../encoding/clauses.ts";
+import { centroidOf, cosine } from "../encoding/stored-vectors.ts";
 import { MAX_THEMES } from "../limits.ts";
-import { centreOf, groupsOf } from "./grouping.ts";
+import { centreOf, groupsOf, tableOf } from "./grouping.ts";
 import { asName, fitAsName } from "./names.ts";
 import { whiteningOf } from "./whitening.ts";
 
@@ -99,10 +98,8 @@ function nameOf(members: readonly Member[]): string {
 
 /** A group that continues one earlier theme takes its id and name. Any other earlier theme stays as it was. */
 function withIdentities(fresh: Candidate[], earlier: Candidate[], least: number): Candidate[] {
-  const vectors = fresh.map(({ vector }) => vector);
-  const heirs = earlier
-    .map(({ vector }) => nearestOf(vector, vectors))
-    .map((to) => (to.nearness >= least ? to.at : -1));
+  const table = tableOf(fresh);
+  const heirs = earlier.map(({ vector }) => table.nearest(vector)).map((to) => (to.nearness >= least ? to.at : -1));
   const hasOneForebear = (heir: number) => heir >= 0 && heirs.indexOf(heir) === heirs.lastIndexOf(heir);
   return [
     ...earlier.map((theme, at) => (hasOneForebear(heirs[at]) ? { ...theme, ...fresh[heirs[at]] } : theme)),
@@ -136,9 +133,9 @@ export function findThemes(wordings: readonly Wording[], earlier: readonly Found
       return centre && theme.sign === sign ? { ...theme, ...at(centre) } : [];
     });
     const candidates = withIdentities(fresh, known, least("identity")).map((one) => ({ ...one, held: [] as Member[] }));
-    const vectors = candidates.map(({ vector }) => vector);
+    const table = tableOf(candidates);
     for (const member of members) {
-      const { at, nearness } = nearestOf(member.vector, vectors);
+      const { at, nearness } = table.nearest(member.vector);
       if (nearness >= least("belonging")) candidates[at].held.push(member);
     }
     return candidates
@@ -150,12 +147,12 @@ export function findThemes(wordings: readonly Wording[], earlier: readonly Found
         theme: { id, name, sign, topic: topicOf(held), centre },
       }));
   });
-  const vectors = [complaints, praise].map((side) => side.map(({ vector }) => vector));
+  const tables = [complaints, praise].map(tableOf);
   const belonging = least("belonging");
   return {
     themes: [...complaints, ...praise].map(({ theme }) => theme),
     themeOf(meaning, sign) {
-      const { at, nearness } = nearestOf(apply(meaning), vectors[sign < 0 ? 0 : 1]);
+      const { at, nearness } = tables[sign < 0 ? 0 : 1].nearest(apply(meaning));
       return nearness >= belonging ? { at: at + (sign < 0 ? 0 : complaints.length), nearness } : undefined;
     },
   };

@@ -1,5 +1,5 @@
-import { centroidOf, clusters, nearestOf } from "../clustering.ts";
-import { cosine, stored } from "../encoding/clauses.ts";
+import { clusters } from "../clustering.ts";
+import { centroidOf, cosine, VectorTable } from "../encoding/stored-vectors.ts";
 
 /** Clustering is quadratic, so more vectors than this are first cut into blocks of like ones. */
 const BLOCK = 1500;
@@ -24,10 +24,13 @@ interface Point {
 
 export const centreOf = (points: readonly Point[]): Int8Array => centroidOf(points.map(({ vector }) => vector));
 
-const linkedGroups = <Member extends Point>(points: Member[], least: number): Member[][] =>
-  clusters(points.length, (a, b) => cosine(points[a].vector, points[b].vector), least).map((positions) =>
-    positions.map((at) => points[at]),
-  );
+export const tableOf = (points: readonly Point[]): VectorTable => new VectorTable(points.map(({ vector }) => vector));
+
+function linkedGroups<Member extends Point>(points: Member[], least: number): Member[][] {
+  const table = tableOf(points);
+  const groups = clusters(points.length, (at) => table.cosines(points[at].vector, at), least);
+  return groups.map((positions) => positions.map((at) => points[at]));
+}
 
 /** Spherical 2-means, started from the point farthest from the centre and the one farthest from that. */
 function bisect<Member extends Point>(points: Member[]): Member[][] {
@@ -38,7 +41,8 @@ function bisect<Member extends Point>(points: Member[]): Member[][] {
   let halves: Member[][] = [];
   for (let round = 0; round < BISECTION_ROUNDS; round++) {
     halves = [[], []];
-    for (const point of points) halves[nearestOf(point.vector, centres).at].push(point);
+    const table = new VectorTable(centres);
+    for (const point of points) halves[table.nearest(point.vector).at].push(point);
     centres = halves.map(centreOf);
   }
   return halves;
@@ -61,13 +65,13 @@ function causesIn<Member extends Point>(group: Member[]): Member[][] {
   const centre = centreOf(group);
   const rests = group.map((member) => {
     const along = cosine(member.vector, centre);
-    return { member, vector: stored(Float32Array.from(member.vector, (value, at) => value - along * centre[at])) };
+    return { member, vector: centroidOf([member.vector, centre], [1, -along]) };
   });
   const bunches = linkedGroups(rests, BUNCHED);
   const causes = bunches.filter(({ length }) => length >= Math.max(FEWEST_WORDINGS, BUNCH_SHARE * group.length));
   if (causes.length < 2) return [group];
-  const centres = causes.map(centreOf);
-  for (const rest of bunches.slice(causes.length).flat()) causes[nearestOf(rest.vector, centres).at].push(rest);
+  const centres = new VectorTable(causes.map(centreOf));
+  for (const rest of bunches.slice(causes.length).flat()) causes[centres.nearest(rest.vector).at].push(rest);
   return causes.map((cause) => cause.map(({ member }) => member));
 }
 
@@ -87,15 +91,16 @@ export function groupsOf<Member extends Point>(points: Member[], least: Closenes
     .flatMap((group) => withoutOutliers(group, least.strays));
   const parts = linked
     .filter(({ length }) => length >= FEWEST_WORDINGS)
-    .flatMap((whole) => causesIn(whole).map((members) => ({ whole, members, centre: centreOf(members) })));
-  const likeness = (a: number, b: number) =>
-    parts[a].whole === parts[b].whole ? -1 : cosine(parts[a].centre, parts[b].centre);
+    .flatMap((whole) => causesIn(whole).map((members) => ({ whole, members, vector: centreOf(members) })));
+  const table = tableOf(parts);
+  const likeness = (a: number) =>
+    table.cosines(parts[a].vector, a).map((nearness, b) => (parts[a].whole === parts[b].whole ? -1 : nearness));
   const groups = clusters(parts.length, likeness, least.centres).map((twins) =>
     twins.flatMap((at) => parts[at].members),
   );
-  const centres = groups.map(centreOf);
+  const centres = new VectorTable(groups.map(centreOf));
   for (const strays of linked.filter(({ length }) => length < FEWEST_WORDINGS)) {
-    const { at, nearness } = nearestOf(centreOf(strays), centres);
+    const { at, nearness } = centres.nearest(centreOf(strays));
     if (nearness >= least.strays) groups[at].push(...strays);
     else groups.push(strays);
   }

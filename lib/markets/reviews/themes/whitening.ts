@@ -1,5 +1,5 @@
 import { TOKEN_DIMENSIONS } from "../../../core/language-model.ts";
-import { stored, UNIT } from "../encoding/clauses.ts";
+import { stored, UNIT, VectorTable } from "../encoding/stored-vectors.ts";
 
 /*
  * In a market of apps, every other remark says "app", and so lies near every other. Whitening shrinks the directions in
@@ -36,19 +36,30 @@ function factorOf(sample: readonly Int8Array[], strength: number): Float64Array 
   return matrix;
 }
 
+/** The inverse of a lower triangle, row by row. */
+function inverseOf(factor: Float64Array): Float32Array[] {
+  const rows: Float32Array[] = [];
+  for (let row = 0, first = 0; row < TOKEN_DIMENSIONS; row++, first += TOKEN_DIMENSIONS) {
+    rows[row] = new Float32Array(TOKEN_DIMENSIONS).map((_, column) => {
+      let rest = Number(row === column);
+      for (let at = 0; at < row; at++) rest -= factor[first + at] * rows[at][column];
+      return rest / factor[first + row];
+    });
+  }
+  return rows;
+}
+
 export function whiteningOf(sample: readonly Int8Array[]): Whitening {
   const strength = Math.min(1, sample.length / ENOUGH);
-  const factor = factorOf(sample, strength);
-  const solved = new Float32Array(TOKEN_DIMENSIONS);
+  const rows = inverseOf(factorOf(sample, strength));
+  const [table, lengths] = [new VectorTable(rows.map(stored)), rows.map((row) => Math.hypot(...row))];
+  const whitened = new Float32Array(TOKEN_DIMENSIONS);
   return {
     strength,
     apply(vector) {
-      for (let row = 0, first = 0; row < TOKEN_DIMENSIONS; row++, first += TOKEN_DIMENSIONS) {
-        let rest = vector[row];
-        for (let at = 0; at < row; at++) rest -= factor[first + at] * solved[at];
-        solved[row] = rest / factor[first + row];
-      }
-      return stored(solved);
+      const cosines = table.cosines(vector);
+      for (let at = 0; at < TOKEN_DIMENSIONS; at++) whitened[at] = lengths[at] * cosines[at];
+      return stored(whitened);
     },
   };
 }
