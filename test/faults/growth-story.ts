@@ -54,7 +54,7 @@ const MEANWHILE = {
     const marketFile = { name: "market.yaml", size: Buffer.byteLength(files["market.yaml"]) };
     const { version } = await sim.persist(() => sim.client.get(MARKET));
     const begin = () => sim.client.post(`${MARKET}/uploads`, { marketFile, files: [], keepFilesOf: version });
-    const upload = await sim.persist(begin).catch((error) => expect(error.problem?.status).toBe(409));
+    const upload = await sim.persist(begin).catch((error) => void expect(error.problem?.status).toBe(409));
     await sim.wait(sim.anyTime(20, 20 * MINUTE));
     if (upload?.marketFile) await sim.putFile(upload.marketFile.url, files["market.yaml"]);
   },

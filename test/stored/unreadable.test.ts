@@ -61,7 +61,9 @@ describe.each(Object.keys(HARM))("%s", (code) => {
   it("in any record or file of a market is named, harms no other, and yields to an upload or a deletion", async () => {
     const world = new World();
     const routesOf = (market) =>
-      ["", "/competitors?item=a0", "/versus?item=a0&rival=a1"].map((route) => `/v1/markets/${market}${route}`);
+      ["", "/competitors?item=a0", "/versus?item=a0&rival=a1", "/similar-sentences?item=a0&like=clean"].map(
+        (route) => `/v1/markets/${market}${route}`,
+      );
     const routes = routesOf("inns");
     await world.upload(reviewedMarket(), "other");
     const keys = await addedBy(world, async () => {
@@ -70,9 +72,10 @@ describe.each(Object.keys(HARM))("%s", (code) => {
       await world.drain();
       routes.push(`/v1/jobs/${id}`);
     });
-    // Only a build that adds reviews reads a checkpoint or a mined part.
-    const checked = keys.filter((key) => !/\.csv$|\/checkpoint$|\/mined\//.test(key));
-    expect(checked).toHaveLength(8);
+    // Only a later build reads these, and it does the work again where it cannot.
+    const isForBuilds = (key) => /\.csv$|\/(checkpoint|themes)$|\/(mined|vectors|encoded)\//.test(key);
+    const checked = keys.filter((key) => !isForBuilds(key));
+    expect(checked).toHaveLength(10);
 
     await withEachHarmed(world, checked, code, async (harmed) => {
       expect(await complaints(harmed, routes)).toEqual([code]);
@@ -98,16 +101,17 @@ describe.each(Object.keys(HARM))("%s", (code) => {
       await world.client.request("PATCH", "/v1/watches/w/known", { body: { add: { terms: ["kiln"] } } });
       await world.run();
     });
-    expect(keys).toHaveLength(8);
+    expect(keys).toHaveLength(9);
     rival.routes["/mug"] = product("mug", 9);
     const routes = ["", "/runs/1/report", "/prices", "/pages", `/pages?site=${rival.url}`];
 
-    await withEachHarmed(world, keys, code, async (harmed) => {
+    await withEachHarmed(world, keys, code, async (harmed, key) => {
       const named = await complaints(
         harmed,
         routes.map((route) => `/v1/watches/w${route}`),
       );
-      expect(named).toEqual([code]);
+      // Damaged matches are made again.
+      expect(named).toEqual(code === "corrupt-data" && key.endsWith("/matches") ? [] : [code]);
       await harmed.client.post("/v1/watches/w/runs").catch(({ problem }) => expect(problem.code).toBe(code));
       await harmed.tick();
       await harmed.drain();

@@ -14,7 +14,9 @@ export interface CommandOptions {
 const BUILT = [process.execPath, inPackage("dist", "bin", "compset.js")];
 
 function start(args: string[], { cwd, env, command = BUILT }: CommandOptions) {
-  const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("COMPSET_")));
+  const inherited = Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !/^COMPSET_(?!MODEL_)/.test(name)),
+  );
   const child = spawn(command[0], [...command.slice(1), ...args], {
     cwd,
     env: { ...inherited, COMPSET_LOOPBACK_ONLY: "true", ...env },

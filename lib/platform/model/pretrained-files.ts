@@ -78,7 +78,8 @@ async function isWhole(path: string, { bytes, sha256 }: PinnedFile, cache: strin
 
 /** Adds to a partial file from where it ends. */
 async function resume(url: string, part: string): Promise<void> {
-  const { fetch, EnvHttpProxyAgent } = await import("undici");
+  // A bundle gives a CommonJS package only as a default export.
+  const { fetch, EnvHttpProxyAgent } = (await import("undici")).default;
   const had = sizeOf(part);
   const dispatcher = new EnvHttpProxyAgent({ headersTimeout: 60_000, bodyTimeout: 60_000 });
   try {
@@ -124,7 +125,7 @@ export async function pretrainedFolder({ files = PINNED, env = process.env }: Mo
   try {
     await mkdir(cache, { recursive: true });
     // Several processes may need the model at once. One fetches it, and the others wait.
-    const { lock } = await import("proper-lockfile");
+    const { lock } = (await import("proper-lockfile")).default;
     release = await lock(cache, {
       stale: STALE_LOCK_MS,
       retries: { retries: 7200, factor: 1, minTimeout: 1000 },

@@ -1,6 +1,7 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Client } from "../../../lib/clients/api-client/client.ts";
+import { sendCatalogue } from "../../../lib/clients/api-client/matrix.ts";
 import { statusOf } from "../../../lib/clients/api-client/service-error.ts";
 import { addReviews, uploadMarket } from "../../../lib/clients/api-client/upload.ts";
 import { runWatch } from "../../../lib/clients/api-client/watch-runs.ts";
@@ -60,6 +61,7 @@ const analyse: User = async ({ client, items }, round) => {
   await client.call("GET /v1/markets/{market}/opinions", { market, query });
   await client.call("GET /v1/markets/{market}/sentences", { market, query });
   await client.call("GET /v1/markets/{market}/brief", { market, query });
+  await client.call("GET /v1/markets/{market}/similar-sentences", { market, query: { ...query, like: "rude" } });
   await client.call("GET /v1/markets/{market}/trend", { market: "sample" });
   await client.call("GET /v1/markets/{market}/groups", { market: "sample" });
 };
@@ -93,8 +95,35 @@ async function draft(client: Client): Promise<void> {
   await client.finish(await client.call("POST /v1/drafts/{draft}", { draft: id, body: { files: ["hotels.csv"] } }));
 }
 
+const forStatus = (status: number) => (error: unknown) => {
+  if (statusOf(error) !== status) throw error;
+};
+
+/** The address serves a web page, so the fetch adds nothing. */
+async function trySource({ client, sites }: Scene, market: string): Promise<void> {
+  const { id: source } = await client.call("POST /v1/markets/{market}/sources", { market, body: { url: sites.ours } });
+  await client.call("POST /v1/markets/{market}/sources/{source}/fetches", { market, source });
+  await client.call("GET /v1/markets/{market}/sources", { market });
+  await client.call("DELETE /v1/markets/{market}/sources/{source}", { market, source });
+}
+
+async function comparePrices(client: Client, watch: string): Promise<void> {
+  const catalogue = new Blob(["Name,Price\nDouble room,£150\n"]);
+  await client.finish(await sendCatalogue(client, watch, catalogue, { file: "ours.csv" }));
+  const [{ id: ours }] = (await client.call("GET /v1/watches/{watch}/matrix", { watch })).rows;
+  const [{ id: theirs, url = "" }] = (await client.call("GET /v1/watches/{watch}/only-theirs", { watch })).products;
+  await client.call("GET /v1/watches/{watch}/offers/{offer}", { watch, offer: theirs });
+  await client.call("GET /v1/watches/{watch}/matches", { watch });
+  await client.call("PUT /v1/watches/{watch}/matches", { watch, body: { ours, theirs, same: true } });
+  await client.call("DELETE /v1/watches/{watch}/catalogue", { watch });
+  await client.call("GET /v1/watches/{watch}/amounts", { watch });
+  // Every price there is read, so there is none to pick.
+  await client.call("POST /v1/watches/{watch}/picks", { watch, body: { url, amount: 1 } }).catch(forStatus(400));
+}
+
 /** A market of one's own, from its draft to its deletion. */
-const tryOut: User = async ({ client }, round) => {
+const tryOut: User = async (scene, round) => {
+  const { client } = scene;
   const own = { market: `trial-${round}` };
   const item = "harbour-view";
   await draft(client);
@@ -109,6 +138,9 @@ const tryOut: User = async ({ client }, round) => {
   const unwanted = await client.call("POST /v1/markets/{market}/exports", { market, body: { k: 100 } });
   await client.call("POST /v1/jobs/{job}/cancel", { job: unwanted.id });
   await client.call("GET /v1/jobs", {});
+  const [{ id: theme }] = (await client.call("GET /v1/markets/{market}/themes", own)).themes;
+  await client.call("PATCH /v1/markets/{market}/themes", { ...own, query: { theme }, body: { hidden: true } });
+  await trySource(scene, own.market);
   await client.call("DELETE /v1/markets/{market}", own);
 };
 
@@ -130,9 +162,8 @@ const watchSites: User = async ({ client, sites }, round) => {
   // The sample sites need no browser, and so have no pictures.
   await client
     .call("GET /v1/watches/{watch}/pictures/{picture}", { watch, picture: `1-${"0".repeat(20)}` })
-    .catch((error) => {
-      if (statusOf(error) !== 404) throw error;
-    });
+    .catch(forStatus(404));
+  await comparePrices(client, watch);
   for (const part of ["", "/runs", "/prices", "/pages", "/known"] as const)
     await client.call(`GET /v1/watches/{watch}${part}`, { watch });
   await client.finish(await client.call("POST /v1/watches/{watch}/comparisons", { watch, body: { ours } }));

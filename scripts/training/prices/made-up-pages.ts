@@ -15,6 +15,14 @@ export interface MadeUpPage {
 }
 
 export const KINDS = ["product", "listing", "plans", "menu", "table", "product", "rooms", "prose"] as const;
+const INSTALMENTS = [
+  "From # a month",
+  "#/month",
+  "or # per month",
+  "Finance from # a week",
+  "Only # a month",
+  "Rent for #/mo",
+];
 const ENTRY_STYLES = 25;
 /** The style of entry that gives the prices of several sizes. */
 const SIZES_STYLE = 22;
@@ -169,9 +177,13 @@ class Writer {
       this.some(WORDING.extras, 0, 2)
         .map((wording) => line(this.other([wording])))
         .join("");
-    let price = this.box("div p", "price-box product-price")(this.priceStyle(0.35)(value));
+    // A hand-made page writes its price just as it writes the amounts around it.
+    const isHandMade = this.odds(0.25);
+    let price = isHandMade
+      ? this.maybe(0.5, () => line(this.other(INSTALMENTS))) + line(this.money(value))
+      : this.box("div p", "price-box product-price")(this.priceStyle(0.35)(value));
     this.own = state === "plain" ? value : "unpriced";
-    if (this.odds(0.2))
+    if (!isHandMade && this.odds(0.2))
       price = price.replace(
         /<\/\w+><\/\w+>$/,
         (end) =>

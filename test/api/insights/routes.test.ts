@@ -173,7 +173,7 @@ describe("a brief", () => {
         "Stars fell from 4.8 ★ to 3.5 ★ in January 2025.",
     );
     expect(brief.actions.map(({ title }) => title)).toEqual([
-      "Find out what happened to cleanliness in January 2025",
+      expect.stringMatching(/^Find out what happened to cleanliness in January 2025, starting with ".*(dirty|mould)/),
       "Advertise our lead on staff",
     ]);
     expect((await ask("sentences", { item: "a", ...brief.actions[0].evidence })).total).toBe(60);
@@ -232,7 +232,9 @@ describe("a market that lacks something", () => {
       notes: [expect.stringContaining(message)],
     });
     await expect(ask("opinions", { item: "a", from: "2025" })).rejects.toThrow(message);
-    expect((await ask("brief", { item: "a" })).actions[0].title).toBe("Close the gap on cleanliness");
+    expect((await ask("brief", { item: "a" })).actions[0].title).toMatch(
+      /^Close the gap on cleanliness, starting with "/,
+    );
   });
 
   it("shows stars on the file's own scale, wherever an item is", async () => {

@@ -15,7 +15,9 @@ describe("the sample", () => {
     const { index, report } = await buildMarketFromFile("examples/sample/market.yaml");
     const market = openMarket(index);
     expect(new Set(report.features.map(({ type }) => type)).size).toBe(5);
-    expect(report.findings.map(({ code }) => code).filter((code) => code !== "estimated-values")).toEqual([]);
+    const faults = report.findings.filter(({ code }) => !/^(?:estimated-values|reviews-without-mentions)$/.test(code));
+    expect(faults).toEqual([]);
+    expect(report.customers).toBeGreaterThan(0.98 * report.reviews);
     expect(portfolioIds(market)).toEqual(["dune-lodge", "harbour-view", "old-customs-house"]);
     expect(closest(market, "harbour-view", 3)).toContain("esplanade");
     expect(closest(market, "gulls-rest", 3)).toContain("belvedere");

@@ -137,7 +137,7 @@ describe("since", () => {
 });
 
 describe("what reviews say", () => {
-  it("counts reviews by language, and reads those that it can into the same features", async () => {
+  it("counts reviews by language, and reads them all into the same features", async () => {
     const texts = [
       KIND,
       "El personal fue muy amable.",
@@ -146,19 +146,17 @@ describe("what reviews say", () => {
       "👍",
     ];
     const { report } = await withReviews(texts.map((text, at) => [at, "a", text]));
-    expect(report.customers).toBe(3);
-    expect(languagesText(report.languages)).toBe(
-      "Reviews by language: 2 in Spanish, 1 in English and 1 in Russian (not read).",
-    );
+    expect(report.customers).toBe(4);
+    expect(languagesText(report.languages)).toBe("Reviews by language: 2 in Spanish, 1 in English and 1 in Russian.");
   });
 
   it("accounts for every review that is no customer", async () => {
     const texts = [KIND, "", "We came on a Tuesday.", "Personel był bardzo miły, a pokój czysty i wygodny."];
     const { report, finding } = await withReviews(texts.map((text, at) => [at, "a", text]));
-    expect(report).toMatchObject({ reviews: 4, customers: 1 });
-    const silent = ["empty-reviews", "reviews-without-mentions", "reviews-not-in-english"].map(finding);
-    expect(silent).toMatchObject([3, 4, 5].map((row) => ({ count: 1, examples: [{ file: "reviews.csv", row }] })));
-    expect(finding("unneeded-features").examples).toEqual([{ text: "price" }, { text: "cleanliness" }]);
+    expect(report).toMatchObject({ reviews: 4, customers: 2 });
+    const silent = ["empty-reviews", "reviews-without-mentions"].map(finding);
+    expect(silent).toMatchObject([3, 4].map((row) => ({ count: 1, examples: [{ file: "reviews.csv", row }] })));
+    expect(finding("unneeded-features").examples).toEqual([{ text: "price" }]);
   });
 
   it("keeps the counts and a few different sentences from each side, without markup", async () => {

@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { pretrainedFolder } from "../../../lib/platform/model/pretrained-files.ts";
+import { compset } from "../../support/command.ts";
 
 const content = randomBytes(300_000);
 const files = [{ name: "weights", bytes: content.length, sha256: createHash("sha256").update(content).digest("hex") }];
@@ -38,6 +39,15 @@ test("a download that keeps breaking goes on where it stopped, and is then not r
   const asked = starts.length;
   await pretrainedFolder({ files, env });
   expect(starts).toHaveLength(asked);
+});
+
+test("the built command downloads too, and says what to do when the hub refuses", async () => {
+  const { env, starts, cache } = await hub((response) => response.writeHead(503).end());
+  writeFileSync(join(cache, "lines.jsonl"), '{"text": "The staff were kind."}');
+  const options = { cwd: cache, env: { ...env, COMPSET_MODEL_DIR: "" } };
+  const { status, stdout, stderr } = await compset(["mine", "--domain", "hotels", "lines.jsonl"], options);
+  expect([status, starts[0]]).toEqual([1, 0]);
+  expect(stdout + stderr).toMatch(/the server answered 503.*COMPSET_MODEL_DIR/s);
 });
 
 test("two callers at once cause one download", async () => {

@@ -214,7 +214,7 @@ jug,Jug,Tarvo,Default Title,J,shopify,3,20.00,,,draft
   });
 
   it("reads a sale's dates in any spelling, and refuses to guess where that decides the price", async () => {
-    const until = (day) => read(`Name,Regular price,Sale price,Date sale price ends\nMug,9,7,${day}\n`);
+    const until = (day) => read(`Name,Regular price,Sale price,Date sale price ends\nMug,9,7,"${day}"\n`);
     for (const day of ["24/12/2026", "Dec 24, 2026", "01/12/2026"]) expect((await until(day))[0].price).toBe(9);
     expect((await until("24.01.2027"))[0].price).toBe(7);
     await expect(until("02/01/2027")).rejects.toThrow(/day or the month/);

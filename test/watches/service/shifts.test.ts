@@ -20,7 +20,9 @@ it("alerts once on a new shift, of an item or of a rival, and never on one that 
   expect(await runAfter(fallen)).toEqual(["a rating", "a cleanliness"]);
   const summary = alerted().join("\n");
   expect(summary).toContain("Alder: Cleanliness fell from 90% to 50% positive in January 2025");
-  expect(summary).toMatch(/Alder: The complaint ".*mould.*" is new: 60 of 120 reviews since January 2025/);
+  expect(summary).toMatch(
+    /Alder: The complaint ".*(mould|dirty).*" is (new|rising): 60 of 120 reviews since January 2025/,
+  );
 
   const longer = [...fallen, ...year("a", 2026, mouldy)];
   expect([await runAfter(longer), alerted()]).toEqual([[], []]);

@@ -72,7 +72,9 @@ function causesIn<Member extends Point>(group: Member[]): Member[][] {
   if (causes.length < 2) return [group];
   const centres = new VectorTable(causes.map(centreOf));
   for (const rest of bunches.slice(causes.length).flat()) causes[centres.nearest(rest.vector).at].push(rest);
-  return causes.map((cause) => cause.map(({ member }) => member));
+  // The smaller bunches may be wordings of one cause, so they are parted only if they still bunch without the largest.
+  const [largest, ...others] = causes.map((cause) => cause.map(({ member }) => member));
+  return [largest, ...causesIn(others.flat())];
 }
 
 /** In a small group every member lies near a centre that it helped to make. It must lie near that of the others. */

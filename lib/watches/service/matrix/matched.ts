@@ -40,7 +40,7 @@ const MATCHING_MS = 8000;
 const NO_LINKS: Links = { model: 0, seen: [{}, {}], links: [] };
 
 /** Paging, sorting and clearing the queue ask for the same shops again and again. */
-const recent = new LRUCache<string, { shops: Shops; digests: string[]; matched?: Matched }>({ max: 2 });
+const recentByStore = new WeakMap<object, LRUCache<string, { shops: Shops; digests: string[]; matched?: Matched }>>();
 
 async function loadShops({ data, clock }: ReadingPlatform, watch: WatchRecord, catalogue?: StoredCatalogue) {
   const stopAt = clock.now() + MATCHING_MS;
@@ -71,8 +71,10 @@ async function loadShops({ data, clock }: ReadingPlatform, watch: WatchRecord, c
 async function entryOf(platform: ReadingPlatform, watch: WatchRecord) {
   const catalogue = await platform.records.get(catalogueKey(watch));
   const key = JSON.stringify([watch.id, watchedBaselines(watch), catalogue]);
-  const entry = recent.get(key) ?? { shops: await loadShops(platform, watch, catalogue), digests: [] };
-  recent.set(key, entry);
+  if (!recentByStore.has(platform.data)) recentByStore.set(platform.data, new LRUCache({ max: 2 }));
+  const recent = recentByStore.get(platform.data);
+  const entry = recent?.get(key) ?? { shops: await loadShops(platform, watch, catalogue), digests: [] };
+  recent?.set(key, entry);
   return entry;
 }
 
