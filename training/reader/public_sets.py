@@ -55,7 +55,7 @@ def names_of(topic: str) -> list[str]:
 
 def is_reserved(row: Row) -> bool:
     """One review in twelve trains nothing. The real passages for calibration and for the test come from those."""
-    return zlib.crc32(row.get("original", row["text"]).encode()) % 12 == 0
+    return zlib.crc32(str(row.get("original", row["text"])).encode()) % 12 == 0
 
 
 def read_rows(folder: Path, name: str) -> list[Row]:
