@@ -121,8 +121,16 @@ export function nameOptions(prices: Amount[], amounts: Amount[], layout: Layout)
     });
     return cache[block].slice(0, 12);
   };
+  // In "Jug €20 €15" the name stands before the former price.
+  const [leads, isPrice] = [new Map<Amount, Amount>(), new Set(prices)];
+  for (const [at, amount] of amounts.entries()) {
+    const last = amounts[at - 1];
+    const follows = last?.line === amount.line && !isPrice.has(last) && !saysSomething(amount.before);
+    leads.set(amount, (follows && leads.get(last)) || amount);
+  }
   return prices.map((price, at) => {
-    const { line, start, end, before, after, heads } = price;
+    const { line, end, after, heads } = price;
+    const { start, before } = leads.get(price) as Amount;
     const near = prices.slice(Math.max(0, at - 6), at + 7).filter((other) => other.line !== line);
     const from = Math.max(line.block - REACH.above, prices[at - 4]?.line.block ?? 0);
     const blocks = Array.from({ length: line.block + REACH.below + 1 - from }, (_, step) => from + step);

@@ -75,6 +75,7 @@ export function ownOptions(readings: Reading[], layout: Layout, source: Source):
       `row of ${bucket(rows.get(rowOf(reading)) ?? 1, 1, 2, 4)}`,
       `repeats ${bucket(repeats.get(value) ?? 1, 1, 2)}`,
       `named ${name?.text ? bucket(likeness(wordsOf(name.text), subject), 0.2, 0.7) : "nothing"}`,
+      name?.text && name.block === line.block && line.block !== headline && "named in its line",
       (stated.has(value) || stated.has(Math.round(value * 100))) && "in a script",
       marked.length > 0 && `place in markup ${bucket(marked.indexOf(value), -1, 0)}`,
     ];
@@ -86,7 +87,7 @@ export function ownOptions(readings: Reading[], layout: Layout, source: Source):
 export function kindOptions(options: Features[], chances: number[]): Features[] {
   const best = options[chances.indexOf(Math.max(...chances.slice(0, -1)))];
   const none = `no own price ${bucket(chances[chances.length - 1], 0.1, 0.3, 0.5, 0.7, 0.9)}`;
-  const ofBest = best.filter((feature) => feature && /^(?:row of|tile|scope)/.test(feature));
+  const ofBest = best.filter((feature) => feature && /^(?:row of|tile|scope|named)/.test(feature));
   return [[...options[options.length - 1], ...ofBest, none], []];
 }
 

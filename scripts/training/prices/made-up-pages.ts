@@ -296,8 +296,11 @@ class Writer {
 
   /** Entries of one or two lines each. */
   entries(names: string[], period: string, style: number): string {
+    const hasSale = style < SIZES_STYLE && this.format !== "#" && this.odds(0.25);
     const entries = names.map((name) => {
-      const price = this.money(this.value("price", name, 3 + this.random() * 40)) + period;
+      const value = this.value("price", name, 3 + this.random() * 40);
+      const former = () => `<s>${this.money(this.value("former", undefined, 1.3 * value + 2))}</s> `;
+      const price = this.maybe(hasSale ? 0.6 : 0, former) + this.money(value) + period;
       const about = this.pick(WORDING.descriptions);
       return [
         `<li>${name} ${price}</li>`,

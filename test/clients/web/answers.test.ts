@@ -121,10 +121,10 @@ test("sliders and switches move the list, and a reload keeps them", async () => 
   const page = await app.open(`${MARKET}/what-if?item=harbour-view`);
   await page.getByRole("slider", { name: "Price" }).fill("80");
   await page.getByRole("slider", { name: "Price" }).press("ArrowLeft");
-  await page.getByRole("slider", { name: "Comfort" }).fill("70");
+  await page.getByRole("slider", { name: "Comfort" }).fill("25");
   await page.getByRole("switch", { name: "Breakfast" }).click();
   await page.getByRole("checkbox", { name: "Pool" }).click();
-  const values = { price: 79, comfort: 0.7, breakfast: false, amenities: { add: ["pool"], remove: [] } };
+  const values = { price: 79, comfort: 0.25, breakfast: false, amenities: { add: ["pool"], remove: [] } };
   const question = { item: "harbour-view", by: "closest", values };
   const expected = names((await app.service.client.post(`/v1${MARKET}/competitors`, question)).competitors);
   await soon(() => rivalsIn(page, CLOSEST)).toEqual(expected);

@@ -41,7 +41,7 @@ const app = appForTests(
       ]),
       "reviews.csv": Papa.unparse([
         ["id", "text"],
-        [ID, "The staff were lovely &lt;img src=x onerror=alert(4)&gt; and kind"],
+        [ID, "The staff were lovely &lt;svg onload=alert(4)&gt; and kind"],
         ["__proto__", "The staff were rude, but the pool was good."],
       ]),
     });
@@ -53,7 +53,7 @@ const app = appForTests(
 async function expectOnlyText(page: Page) {
   await settled(page);
   expect(await page.getByRole("alert").allTextContents()).toEqual([]);
-  expect(await page.locator('main :is(img, script, a[href^="javascript"])').count()).toBe(0);
+  expect(await page.locator('main :is(img, [onload], script, a[href^="javascript"])').count()).toBe(0);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(360);
 }
 
@@ -69,7 +69,7 @@ test("names, ids, addresses and reviews stay text in every view, and fit a phone
   await expectOnlyText(page);
 
   await card(page, "Closest rivals").getByRole("link", { name: LONG }).click();
-  await textOf(card(page, "What reviewers say")).toContain("<img src=x onerror=alert(4)>");
+  await textOf(card(page, "What reviewers say")).toContain("<svg onload=alert(4)>");
   await textOf(card(page, "Side by side")).toContain("<b>bold</b>");
   await expectOnlyText(page);
 
