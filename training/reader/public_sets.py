@@ -119,12 +119,24 @@ def roast(folder: Path, trade: str) -> Source:
     return Source(f"roast-{trade}", topics, examples)
 
 
-def by_targets(folder: Path, name: str) -> Source:
+def trades_of(folder: Path, name: str) -> list[list[Row]]:
+    """A batch holds one trade, so that a topic must be told from near ones, such as a lens from a viewfinder."""
+    rows = read_rows(folder, name)
+    return [[row for row in rows if row["trade"] == trade] for trade in sorted({row["trade"] for row in rows})]
+
+
+def by_targets(name: str, rows: list[Row]) -> Source:
     def target(opinion: Row, joined: bool) -> list[str] | None:
         return [opinion["target"].lower()] if joined else None
 
-    rows = read_rows(folder, name)
     return Source(name, None, [example for row in rows for example in passages(row["text"], remarks_of(row, target))])
+
+
+def by_clauses(name: str, rows: list[Row]) -> Source:
+    """Each row is one clause, with its topics and no polarity."""
+    labelled = [(row["text"], [opinion["category"] for opinion in row["opinions"]]) for row in rows if row["opinions"]]
+    examples = [Example(text, [Remark(0, len(text), topics, None)]) for text, topics in labelled]
+    return Source(name, {topic: names_of(topic) for _, topics in labelled for topic in topics}, examples)
 
 
 def by_categories(folder: Path, name: str) -> Source:
@@ -142,6 +154,7 @@ def by_categories(folder: Path, name: str) -> Source:
 def public_sources(folder: Path) -> list[Source]:
     return [
         *(roast(folder, trade) for trade in FOLDS),
-        *(by_targets(folder, name) for name in ("dmaste", "aste-pl")),
+        *(by_targets(name, rows) for name in ("dmaste", "aste-pl") for rows in trades_of(folder, name)),
+        *(by_clauses("oposum", rows) for rows in trades_of(folder, "oposum")),
         *(by_categories(folder, name) for name in ("cebab", "indonlu-hotels-id", "indonlu-cars-id")),
     ]

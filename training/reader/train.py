@@ -69,8 +69,12 @@ STAGES = [
     ),
     Stage({"made-up": 0.4, "real": 0.4, "hard-1": 0.5, "hard-2": 1, "indonlu-hotels-id": 0.2}, (0.8, 0.6)),
     Stage({"made-up": 1.3, "real": 0.8, "hard-1": 1, "hard-2": 1.2, "hard-3": 2, "indonlu-hotels-id": 0.2}, (0.6, 0)),
-    # Targets as topics teach it to tell near things apart, such as a lens and a viewfinder.
-    Stage({"dmaste": 0.45, "made-up": 0.7, "hard-1": 0.3, "hard-2": 0.3, "hard-3": 0.3, "cebab": 0.15}, (0.35, 0)),
+    # Products' own topics teach it to tell near things apart, such as a lens and a viewfinder.
+    Stage(
+        dict.fromkeys(OWN_FOLDERS, 0.6)
+        | {"made-up": 1, "oposum": 1.5, "dmaste": 0.5, "cebab": 0.15, "indonlu-hotels-id": 0.3, "roast-phones": 0.2},
+        (0.4, 0),
+    ),
 ]
 
 
