@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { clusters } from "../clustering.ts";
 import { centroidOf, cosine } from "../encoding/stored-vectors.ts";
 import { MAX_THEMES } from "../limits.ts";
 import { centreOf, groupsOf, tableOf } from "./grouping.ts";
@@ -21,6 +22,8 @@ const LEAST = {
 /** Vectors that too few remarks have whitened all lie closer together, so each of those is up to this much higher. */
 const UNWHITENED = 0.04;
 const WHITENED_FROM = 1000;
+/** The cosine from which two groups say the same, between centres that are not whitened. */
+const TWINS = 0.87;
 const FEWEST_REMARKS = 3;
 /** The mean generality from which a group only passes a verdict: "Worst app ever". */
 const VERDICT = 0.42;
@@ -86,6 +89,16 @@ function isCause(members: readonly Wording[]): boolean {
   );
 }
 
+const meaningOf = (members: readonly Wording[]): Int8Array => centroidOf(members.map(({ meaning }) => meaning));
+
+/** Whitening shrinks what a market says most, which pulls apart the wordings of its commonest complaint. */
+function withoutTwins(groups: Member[][]): Member[][] {
+  const centres = groups.map((group) => ({ vector: meaningOf(group) }));
+  const table = tableOf(centres);
+  const twins = clusters(groups.length, (at) => table.cosines(centres[at].vector, at), TWINS);
+  return twins.map((positions) => positions.flatMap((at) => groups[at]));
+}
+
 function nameOf(members: readonly Member[]): string {
   const centre = centreOf(members);
   const inMain = members.filter(({ isInMainLanguage }) => isInMainLanguage);
@@ -123,11 +136,11 @@ export function findThemes(wordings: readonly Wording[], earlier: readonly Found
 
   const [complaints, praise] = sides.map(({ sign, said }) => {
     const members = said.map((wording): Member => ({ ...wording, vector: apply(wording.meaning) }));
-    const fresh = groupsOf(members, { members: least("members"), centres: least("centres"), strays: least("strays") })
-      .filter(isCause)
+    const closeness = { members: least("members"), centres: least("centres"), strays: least("strays") };
+    const fresh = withoutTwins(groupsOf(members, closeness).filter(isCause))
       .sort((a, b) => total(b) - total(a))
       .slice(0, MAX_THEMES)
-      .map((group) => at(centroidOf(group.map(({ meaning }) => meaning))));
+      .map((group) => at(meaningOf(group)));
     const known = earlier.flatMap((theme) => {
       const centre = theme.centre ?? said.find(({ text }) => asName(text) === theme.name)?.meaning;
       return centre && theme.sign === sign ? { ...theme, ...at(centre) } : [];
