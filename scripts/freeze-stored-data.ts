@@ -1,6 +1,7 @@
 import { readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join, relative, sep } from "node:path";
 import { zipSync } from "fflate";
+import { sendCatalogue } from "../lib/clients/api-client/matrix.ts";
 import { uploadMarket } from "../lib/clients/api-client/upload.ts";
 import { runWatch } from "../lib/clients/api-client/watch-runs.ts";
 import { folderLayout, writePrivateJson } from "../lib/hosts/embedded/data-folder.ts";
@@ -25,12 +26,15 @@ const QUESTIONS = [
   "/v1/markets/sample/competitors?item=harbour-view&by=closest",
   "/v1/markets/sample/trend?item=harbour-view&per=year",
   "/v1/markets/sample/opinions?item=harbour-view",
+  "/v1/markets/sample/themes",
+  "/v1/markets/sample/sentences?item=harbour-view&q=shower",
   "/v1/watches/pots",
   "/v1/watches/pots/runs",
   "/v1/watches/pots/runs/2/report",
   "/v1/watches/pots/prices",
   "/v1/watches/pots/pages",
   "/v1/watches/pots/known",
+  "/v1/watches/pots/matrix",
 ];
 
 /** Logs, locks and the reserve are no data. */
@@ -47,6 +51,9 @@ async function fill(folder: string) {
   const { client } = service;
   try {
     await uploadMarket(client, inPackage("examples", "sample", "market.yaml"));
+    const [{ id: theme }] = (await client.call("GET /v1/markets/{market}/themes", { market: "sample" })).themes;
+    await client.request("PATCH", "/v1/markets/sample/themes", { query: { theme }, body: { name: "Renamed" } });
+    await client.post("/v1/markets/sample/sources", { url: `${OURS}reviews.csv` });
     // Twice, so that there is an earlier version.
     await service.upload(reviewedMarket({ reviews: 30 }));
     await service.upload(reviewedMarket());
@@ -56,6 +63,13 @@ async function fill(folder: string) {
     await client.request("PATCH", "/v1/watches/pots/known", { body: { add: { terms: ["raku"] } } });
     sites.price = 12;
     await runWatch(client, "pots");
+    const watch = "pots";
+    await client.finish(
+      await sendCatalogue(client, watch, new Blob(["Name,Price\nBeaker,11\n"]), { file: "ours.csv" }),
+    );
+    const [{ id: ours }] = (await client.call("GET /v1/watches/{watch}/matrix", { watch })).rows;
+    const [{ id: theirs }] = (await client.call("GET /v1/watches/{watch}/only-theirs", { watch })).products;
+    await client.call("PUT /v1/watches/{watch}/matches", { watch, body: { ours, theirs, same: true } });
     await service.idle();
     const answers = await Promise.all(QUESTIONS.map(async (route) => [route, comparable(await client.get(route))]));
     return Object.fromEntries(answers);

@@ -197,7 +197,12 @@ export async function findTopics(
       );
       // A word that was written for another trade, such as "dashboard" for a flat's interior, would mislead.
       const used = words?.filter((phrase) => wordsOf(phrase).every((word) => uses.has(word)));
-      return { name, words: used?.length ? used : undefined, share: reviewsOf(members) / reviews.length, example: text };
+      return {
+        name,
+        words: used?.length ? used : undefined,
+        share: reviewsOf(members) / reviews.length,
+        example: text,
+      };
     })
     .sort((a, b) => b.share - a.share)
     .slice(0, MOST_TOPICS);

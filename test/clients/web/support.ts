@@ -11,7 +11,7 @@ import { startTestService, TOKENS, temporaryFolder } from "../../support/service
 
 export const sampleFile = (name: string) => inPackage("examples", "sample", name);
 
-function findChromium() {
+export function findChromium() {
   const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
   const found = process.env.CHROMIUM ?? onPath.find(existsSync);
   if (!found) throw new Error("Install chromium, or put a Chromium's path in the variable CHROMIUM.");
@@ -82,9 +82,11 @@ export async function startApp({ allowHosts = [] as string[] } = {}) {
 
 export type App = Awaited<ReturnType<typeof startApp>>;
 
+export const WAITING = '.loading, [aria-busy="true"], progress, canvas:not([width])';
+
 /** Waits until a view has all of its answers, and its charts are drawn. */
 export async function settled(page: Page) {
-  const waiting = page.locator('.loading, [aria-busy="true"], progress, canvas:not([width])');
+  const waiting = page.locator(WAITING);
   await page.locator("h1, [role=alert]").first().waitFor();
   await waiting.first().waitFor({ state: "detached" });
 }

@@ -3,6 +3,7 @@ import { ENOUGH_REVIEWS } from "../opinions.ts";
 import { periodText } from "../periods.ts";
 import type { Opinions, Sentence, Shift, Theme, Topic } from "../schemas.ts";
 import { isGrowing, themeShareText, themesOn, themeTrendText } from "../themes/wording.ts";
+import { FEWEST } from "../verdicts.ts";
 import {
   concentrationText,
   costText,
@@ -53,7 +54,8 @@ function backing(topic: Topic, polarity: "positive" | "negative", { opinions }: 
 function causeAmong(themes: Theme[], fall?: Shift): Theme | undefined {
   const excess = ({ share, rivalsShare = 0 }: Theme) => share - rivalsShare / 2;
   const [cause] = themes
-    .filter(({ polarity, reviews, trend }) => polarity === "negative" && reviews >= 3 && trend?.direction !== "falling")
+    .filter(({ polarity, reviews }) => polarity === "negative" && reviews >= FEWEST)
+    .filter(({ trend }) => trend?.direction !== "falling")
     .sort((a, b) => Number(isGrowing(b)) - Number(isGrowing(a)) || excess(b) - excess(a));
   return themes.find(({ id, polarity }) => id === fall?.theme?.id && polarity === "negative") ?? cause;
 }
