@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
+import { logistic } from "../../lib/core/chances.ts";
 import { mean } from "../../lib/core/sums.ts";
 import { dot } from "../../lib/core/vectors.ts";
-import { logistic, SIDES, type Side, signalsOf } from "../../lib/markets/reviews/chances.ts";
+import { SIDES, type Side, signalsOf } from "../../lib/markets/reviews/chances.ts";
 import { encodeText } from "../../lib/markets/reviews/encoding/clauses.ts";
 import { createMiner, resolveSpec } from "../../lib/markets/reviews/index.ts";
 import { languageModel } from "../../lib/platform/model/language-model.ts";

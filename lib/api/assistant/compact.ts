@@ -1,7 +1,7 @@
 import { MAX_TOOL_REPLY_CHARACTERS } from "./limits.ts";
 
 /** Members whose text reviewers or rivals wrote, in whole or in part. */
-const QUOTED = new Set(["text", "praise", "complaints", "phrase", "headlines", "summary", "title"]);
+const QUOTED = new Set(["text", "praise", "complaints", "phrase", "headlines", "summary", "title", "added", "removed"]);
 const LONGEST_TEXT = 500;
 /** The most entries in the reply's own lists and in those further down, tried in turn until the reply fits. */
 const LIST_LENGTHS = [

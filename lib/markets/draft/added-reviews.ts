@@ -4,7 +4,7 @@ import { listed, quoted } from "../../core/wording.ts";
 import type { Market } from "../engine/index.ts";
 import { firstPartOf, looseId } from "../indexing/read-items/item-ids.ts";
 import { columnsFromReviews } from "../indexing/read-items/items.ts";
-import { holdsReviews, namedColumns, type ReviewColumns } from "../indexing/read-reviews/review-tables.ts";
+import { asOfDay, holdsReviews, namedColumns, type ReviewColumns } from "../indexing/read-reviews/review-tables.ts";
 import { MAX_FEATURES } from "../limits.ts";
 import type { MarketDefinition, ReviewEntry } from "../market-file/definition.ts";
 import { entriesOf, writingColumns } from "../market-file/files.ts";
@@ -79,13 +79,15 @@ async function withFirstOpinions(
 
 /**
  * The market's definition with these files after its other reviews. A file is read as an earlier one was if it has the
- * same columns, and otherwise as `init` would read it. With `itemId`, all its reviews are of that item.
+ * same columns, and otherwise as `init` would read it. With `itemId`, all its reviews are of that item. An earlier file's day
+ * of scraping is not theirs, so "3 days ago" is counted back from `today` unless `set` gives another.
  */
 export async function withAddedReviews(
   market: Market,
   sources: readonly TableSource[],
   itemId?: string,
   set: Settings = {},
+  today?: string,
 ): Promise<MarketDefinition> {
   const { definition } = market;
   const section = definition.reviews;
@@ -118,6 +120,8 @@ export async function withAddedReviews(
         ...entryOf(table),
         ...(item && { itemId: item }),
         ...(columns !== section && { ...onlyColumns(own), ...("columns" in columns && { columns: columns.columns }) }),
+        ...(columns !== section && "outOf" in columns && { outOf: columns.outOf }),
+        ...(asOfDay(columns) && { asOf: set["reviews.asOf"] ?? today }),
       },
     ];
   });

@@ -1,3 +1,4 @@
+import { logistic } from "../../core/chances.ts";
 import { dot } from "../../core/vectors.ts";
 import calibration from "./data/calibration.json" with { type: "json" };
 import type { Run } from "./encoding/clauses.ts";
@@ -18,7 +19,6 @@ const [STARS, COLUMN] = [1.2, 3];
 /** In a column of likes or dislikes, this share of what reads as plain ("The breakfast") takes the column's side. */
 const IMPLIED = 0.8;
 
-export const logistic = (odds: number): number => 1 / (1 + Math.exp(-odds));
 const logit = (chance: number): number => Math.log((chance + 0.005) / (1.005 - chance));
 
 /** Weighs in what is known beside the text. Stars only shift the balance of praise and complaint, so a fact stays one. */

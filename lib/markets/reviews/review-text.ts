@@ -37,12 +37,13 @@ const answer = (text = ""): string => (text.length <= LONGEST_FILLER && fillers.
 
 /** A review's own words: its title with its text, what was liked and what was disliked. Fillers and an owner's reply are left out. */
 export function textsOf({ title = "", text = "", liked, disliked }: Review): ReviewText[] {
+  const own = (cell: string) => withoutReply(cell.slice(0, MAX_READ_LENGTH));
   const written = [
-    { text: `${title}\n${text}`, side: 0 },
-    { text: answer(liked), side: 1 },
-    { text: answer(disliked), side: -1 },
+    { text: `${title}\n${own(text)}`, side: 0 },
+    { text: own(answer(liked)), side: 1 },
+    { text: own(answer(disliked)), side: -1 },
   ];
   return written
-    .map(({ text, side }) => ({ text: withoutReply(text.slice(0, MAX_READ_LENGTH)).trim(), side }))
+    .map(({ text, side }) => ({ text: text.slice(0, MAX_READ_LENGTH).trim(), side }))
     .filter(({ text }) => text !== "");
 }

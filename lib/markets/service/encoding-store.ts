@@ -22,9 +22,14 @@ const BYTES_PER_CHARACTER = 4000;
 const shortKey = (key: string): number => Number.parseInt(key.slice(0, 12), 16);
 
 /** Lists never change, and one instance of a function mines many parts of a market. */
-const lists = new LRUCache<string, Float64Array>({ maxSize: 4_000_000, sizeCalculation: ({ length }) => length + 1 });
+const listsByStore = new WeakMap<object, LRUCache<string, Float64Array>>();
 
 export function encodingStore({ data }: Pick<Platform, "data">, build: BuildId, part: number): EncodingStore {
+  const lists =
+    listsByStore.get(data) ??
+    new LRUCache<string, Float64Array>({ maxSize: 4_000_000, sizeCalculation: ({ length }) => length + 1 });
+  listsByStore.set(data, lists);
+
   /** A file that is gone or damaged costs only the encoding of its texts. */
   async function read<Content>(key: string, open: (bytes: Uint8Array) => Content): Promise<Content | undefined> {
     const bytes = await data.get(key);

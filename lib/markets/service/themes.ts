@@ -50,7 +50,8 @@ export async function themesToKeep(
   const bytes = served && (await data.get(versionKey(market, served.version, "themes")));
   if (!bytes) return [];
   const { inputs = [], mined = [] } = upload.read ?? {};
-  const goesOn = [...inputs, ...mined].some((files) => "upload" in files && files.upload !== upload.id);
+  const keepsFiles = upload.announced && inputs.some((files) => "synced" in files);
+  const goesOn = keepsFiles || [...inputs, ...mined].some((files) => "upload" in files && files.upload !== upload.id);
   const edits = (await records.get(key(market)))?.edits ?? [];
   const edited = new Set(edits.flatMap(({ id, into = id }) => [id, into]));
   try {

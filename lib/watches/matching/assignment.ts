@@ -1,3 +1,4 @@
+import { logistic } from "../../core/chances.ts";
 import { groupBy } from "../pages/text.ts";
 import type { Features } from "./features.ts";
 import { LEAST_SCORE, type Link, type Links, SHIPPED_MODEL, scoreOf } from "./links.ts";
@@ -25,7 +26,6 @@ const CLEAR_LEAD = 5;
 /** What a shared code adds to a pair's log odds when it competes with others. */
 const CODE_WORTH = 10;
 
-const sigmoid = (score: number): number => 1 / (1 + Math.exp(-score));
 const clamp = (value: number, limit: number): number => Math.max(-limit, Math.min(limit, value));
 const strengthOf = ({ score, by, isDoubtful }: Link): number =>
   isDoubtful ? Math.min(score, 0) : score + (by ? CODE_WORTH : 0);
@@ -37,7 +37,7 @@ export function contextFeatures({ links, seen }: Pick<Links, "links" | "seen">):
   const sides = (["ours", "theirs"] as const).map((end) => ({ end, groups: groupBy(links, (link) => link[end]) }));
   const shares = sides.map(({ groups }, side) => {
     let matched = 0;
-    for (const group of groups.values()) matched += sigmoid(Math.max(...group.slice(0, 100).map(strengthOf)));
+    for (const group of groups.values()) matched += logistic(Math.max(...group.slice(0, 100).map(strengthOf)));
     return (matched + 5) / (Object.keys(seen[side]).length + 10);
   });
   const overlap = Math.max(...shares);
@@ -72,7 +72,7 @@ export function assign(
     .map((link, at) => {
       const { least } = contexts[at];
       const isSettled = !link.isDoubtful && (link.by === "gtin" || (link.by === "partNumber" && least > 0.5));
-      const chance = isSettled ? 1 : sigmoid(scoreOf(contexts[at], model.context));
+      const chance = isSettled ? 1 : logistic(scoreOf(contexts[at], model.context));
       // Of two that score the same, neither can be picked.
       const isSure =
         isSettled || (chance >= SURE && least > 0 && strengthOf(link) > LEAST_SURE_SCORE && !link.isDoubtful);
@@ -99,7 +99,7 @@ export function assign(
   for (const entry of ranked) if (entry.isSure && isFree(entry.link)) take(matchOf(entry));
 
   const open = ranked.filter(
-    ({ link, chance }) => isFree(link) && (link.by || Math.max(chance, sigmoid(link.score)) >= DOUBTFUL),
+    ({ link, chance }) => isFree(link) && (link.by || Math.max(chance, logistic(link.score)) >= DOUBTFUL),
   );
   const doubtful: Match[] = [];
   // An offer is put forward for a second product only if that has no other candidate.

@@ -1,3 +1,4 @@
+import { softmax } from "../../core/chances.ts";
 import weights from "./data/weights.json" with { type: "json" };
 
 /** What is true of one option of a choice. A feature that does not hold is written as something false. */
@@ -12,13 +13,6 @@ export const MODEL: Model = weights;
 
 export const scoreOf = (features: Features, weights: Weights): number =>
   features.reduce((sum: number, feature) => sum + ((feature && weights[feature]) || 0), 0);
-
-export function softmax(scores: number[]): number[] {
-  const top = Math.max(...scores);
-  const odds = scores.map((score) => Math.exp(score - top));
-  const total = odds.reduce((sum, each) => sum + each, 0);
-  return odds.map((each) => each / total);
-}
 
 export const chancesOf = (options: Features[], weights: Weights): number[] =>
   softmax(options.map((features) => scoreOf(features, weights)));

@@ -85,6 +85,7 @@ export function roleFeatures(amounts: Amount[], layout: Layout, isArticle: boole
     }),
   );
   const signedShare = amounts.filter(({ form }) => form === "signed").length / amounts.length;
+  const lastWord = ({ before }: Amount) => /\p{L}+(?=\P{L}*$)/u.exec(before.slice(-30))?.[0];
   const length = (text: string) => (saysSomething(text) ? bucket(text.trim().split(/\s/).length, 3, 6, 12) : "0");
   return amounts.map((amount, at) => {
     const { before, after, form, value, line, element } = amount;
@@ -112,6 +113,10 @@ export function roleFeatures(amounts: Amount[], layout: Layout, isArticle: boole
       ...(amounts[at - 1]?.line === line ? matching(JOINTS, before) : []),
       ...(areAdjacent(amounts[at - 1], amount) ? beside("follows", amounts[at - 1]) : []),
       ...(areAdjacent(amount, amounts[at + 1]) ? beside("precedes", amounts[at + 1]) : []),
+      amounts[at - 1]?.line === line &&
+        lastWord(amount) &&
+        lastWord(amounts[at - 1]) === lastWord(amount) &&
+        "worded like the last",
       ...arithmetic(amount, amounts.slice(Math.max(0, at - 2), at + 3), layout),
       `words before ${length(before)}`,
       `words after ${length(after)}`,

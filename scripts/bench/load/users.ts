@@ -117,8 +117,8 @@ async function comparePrices(client: Client, watch: string): Promise<void> {
   await client.call("PUT /v1/watches/{watch}/matches", { watch, body: { ours, theirs, same: true } });
   await client.call("DELETE /v1/watches/{watch}/catalogue", { watch });
   await client.call("GET /v1/watches/{watch}/amounts", { watch });
-  // Every price there is read, so there is none to pick.
-  await client.call("POST /v1/watches/{watch}/picks", { watch, body: { url, amount: 1 } }).catch(forStatus(400));
+  // Its prices are in a list, so there is none to pick.
+  await client.call("POST /v1/watches/{watch}/picks", { watch, body: { url, amount: 1 } }).catch(forStatus(404));
 }
 
 /** A market of one's own, from its draft to its deletion. */

@@ -1,7 +1,8 @@
 /* Softmax regression and a network with one hidden layer, by stochastic gradient descent in a seeded order. */
 
+import { softmax } from "../../../lib/core/chances.ts";
 import { seededRandom } from "../../../lib/core/random.ts";
-import { corrected, forward, type Layer, softmax } from "../../../lib/markets/draft/roles/scorer.ts";
+import { corrected, forward, type Layer } from "../../../lib/markets/draft/roles/scorer.ts";
 
 export interface Example {
   inputs: Float32Array;

@@ -2,6 +2,7 @@
 
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { deserialize, serialize } from "node:v8";
+import { softmax } from "../../../lib/core/chances.ts";
 import { seededRandom } from "../../../lib/core/random.ts";
 import { normalised } from "../../../lib/core/vectors.ts";
 import { wordsOf } from "../../../lib/markets/draft/headings.ts";
@@ -19,7 +20,6 @@ import {
   forward,
   networkInputs,
   priorOf,
-  softmax,
 } from "../../../lib/markets/draft/roles/scorer.ts";
 import { memorySource, type Row, readTable } from "../../../lib/markets/tables/index.ts";
 import { languageModel } from "../../../lib/platform/model/language-model.ts";

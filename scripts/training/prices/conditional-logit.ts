@@ -1,5 +1,6 @@
+import { softmax } from "../../../lib/core/chances.ts";
 import { seededRandom } from "../../../lib/core/random.ts";
-import { type Features, softmax, type Weights } from "../../../lib/watches/prices/model.ts";
+import type { Features, Weights } from "../../../lib/watches/prices/model.ts";
 
 /** One choice among options, of which any of `right` will do. */
 export interface Choice {

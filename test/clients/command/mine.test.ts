@@ -38,8 +38,9 @@ describe("mining a file", () => {
   it("reads likes and dislikes, and ratings on the given scale", async () => {
     expect(await mined('{"liked": "Location", "disliked": "n/a"}')).toEqual([{ opinions: { location: "positive" } }]);
     const sureness = async (bestRating) =>
-      (await mined('{"text": "Poor location", "rating": 4}', { explain: true, bestRating }))[0].confidence.location;
-    expect(await sureness(10)).toBeGreaterThan(await sureness(5));
+      (await mined('{"text": "The location is average", "rating": 5}', { explain: true, bestRating }))[0].confidence
+        .location;
+    expect(await sureness(100)).toBeGreaterThan(await sureness(5));
   });
 
   it("keeps every line in its place, over many chunks", async () => {

@@ -68,6 +68,32 @@ async function added(files, more, itemId = undefined) {
   return { grown, names, counts: Object.fromEntries(ids.map((id, at) => [id, reviews.counts[at]])) };
 }
 
+it("an added file has its layout's scale, and counts ages from its own day", async () => {
+  const entry = {
+    file: "b.csv",
+    item: "shop",
+    text: "comment",
+    rating: "score",
+    date: "when",
+    asOf: "2025-01-31",
+    outOf: 10,
+  };
+  const files = {
+    "a.csv": "shop,text\nOwl,The staff were kind.\n",
+    "b.csv": "shop,comment,score,when\nOwl,The staff were rude.,4,3 days ago\n",
+  };
+  const reviews = { file: ["a.csv", entry], item: "shop", text: "text" };
+  const { market } = await build(
+    asWritten({ market: "shops", reviews, features: { staff: { type: "opinion" } } }, files),
+  );
+  const last = async (set) =>
+    (
+      await withAddedReviews(market, sourcesOf({ "c.csv": files["b.csv"] }), undefined, set, "2025-06-30")
+    ).reviews.file.at(-1);
+  expect(await last({})).toMatchObject({ outOf: 10, asOf: "2025-06-30" });
+  expect(await last({ "reviews.asOf": "2025-05-01" })).toMatchObject({ asOf: "2025-05-01" });
+});
+
 const playStore = (at) => ({
   reviewId: `gp-${at}`,
   userName: person(at),

@@ -191,6 +191,11 @@ describe("a review that comes again", () => {
     expect(reviews.slice(38)).toMatchObject([{ text: "Bad" }, { stars: 1 }]);
   });
 
+  it("with an empty text takes its new stars, and keeps the old text", async () => {
+    const { reviews } = await read([FORTY, [{ ...FORTY[3], text: "", stars: 1 }]]);
+    expect([reviews.length, reviews[3]]).toMatchObject([40, { text: FORTY[3].text, stars: 1 }]);
+  });
+
   it.each([["id"], ["id", "on"], ["id", "stars"], ["id", "by", "title"], ["id", "on", "by", "title", "stars"]])(
     "without %s counts once, in either order, and loses nothing",
     async (...columns) => {

@@ -141,13 +141,15 @@ describe("what reviews say", () => {
     const texts = [
       KIND,
       "El personal fue muy amable.",
-      "Personal muy borde.",
+      "El personal de recepción fue muy borde.",
       "Персонал очень вежливый, номер чистый.",
       "👍",
     ];
     const { report } = await withReviews(texts.map((text, at) => [at, "a", text]));
     expect(report.customers).toBe(4);
-    expect(languagesText(report.languages)).toBe("Reviews by language: 2 in Spanish, 1 in English and 1 in Russian.");
+    expect(languagesText(report.languages)).toBe(
+      "Reviews by language: 2 in Spanish, 1 in English, 1 in Russian and 1 in other or unknown languages.",
+    );
   });
 
   it("accounts for every review that is no customer", async () => {

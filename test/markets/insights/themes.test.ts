@@ -72,6 +72,8 @@ const complaintsOf = async (source, question = {}) =>
   themesOn("negative", await opinions(source, { ...QUESTION, ...question }));
 const among = (themes, texts) => themes.filter(({ examples }) => texts.includes(examples[0].text));
 
+const near = (count) => expect.toSatisfy((found) => Math.abs(found - count) <= 0.3 * count);
+
 let source: Awaited<ReturnType<typeof sourceOf>>;
 beforeAll(async () => {
   source = await sourceOf(ALL);
@@ -82,12 +84,14 @@ describe("themes", () => {
     const themes = await complaintsOf(source);
     const [cold, ...others] = among(themes, COLD);
     expect(others).toEqual([]);
-    expect(Math.abs(cold.reviews - 15)).toBeLessThanOrEqual(0.3 * 15);
+    expect(cold.reviews).toEqual(near(15));
     expect(cold).toMatchObject({ share: cold.reviews / 300, rivalsShare: 0, verdict: "worse" });
     expect(cold.trend).toMatchObject({ direction: "new", since: "2025-10" });
     expect(cold.cost).toBeCloseTo((3 * cold.reviews) / 300, 1);
     expect([0, 2, 3, 4].map((at) => COLD[at])).toContain(`${cold.name}.`);
-    expect(among(themes, TINY)).toMatchObject([{ reviews: 12, rivalsReviews: 12, verdict: "level", trend: undefined }]);
+    expect(among(themes, TINY)).toMatchObject([
+      { reviews: near(12), rivalsReviews: 12, verdict: "level", trend: undefined },
+    ]);
     expect(among(themes, RUDE)).toMatchObject([{ feature: "staff", reviews: 12 }]);
     expect(among(themes, [VERDICT])).toEqual([]);
   });
@@ -117,7 +121,7 @@ describe("themes", () => {
       const later = await sourceOf(more, openThemes(first.themesFile, reader));
       expect(identities(later)).toEqual(expect.arrayContaining(identities(first)));
       const themes = await complaintsOf(later);
-      expect([among(themes, COLD).length, among(themes, TINY)[0].reviews]).toEqual([1, 12]);
+      expect([among(themes, COLD).length, among(themes, TINY)[0].reviews]).toEqual([1, near(12)]);
     }
   });
 

@@ -54,6 +54,7 @@ describe("reading", () => {
 
   it("leaves out an owner's reply", async () => {
     expect(await verdicts("Rude staff. Response from the owner: Our breakfast is excellent.")).toBe("staff-");
+    expect(await verdicts({ title: "Host response", text: "The room was filthy." })).toContain("cleanliness-");
   });
 
   it("quotes the part of an endless sentence that holds the remark", async () => {

@@ -19,7 +19,7 @@ it("clusters as joining the closest two groups again and again does", () => {
         groups = [...groups.filter((group) => !best.includes(group)), best.flat()];
       }
       const shown = (all) => all.map((group) => group.toSorted().join()).sort();
-      expect(shown(clusters(seeds.length, similarity, -0.4))).toEqual(shown(groups));
+      expect(shown(clusters(seeds.length, (a) => seeds.map((_, b) => similarity(a, b)), -0.4))).toEqual(shown(groups));
     }),
     { seed: 1 },
   );

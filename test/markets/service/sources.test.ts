@@ -1,6 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, it, vi } from "vitest";
 import { sourceAddress } from "../../../lib/markets/service/sources/addresses.ts";
+import { KnownRows } from "../../../lib/markets/service/sources/known-rows.ts";
 import { guardedNetwork } from "../../../lib/platform/network/network.ts";
 import { Cloud, DAY, HOUR } from "../../faults/cloud.ts";
 import { reviewedMarket } from "../../support/markets.ts";
@@ -59,6 +60,22 @@ it.each([
   ],
   ["https://ann:pw@shop.example/r.csv?v=2", "https://shop.example/r.csv?v=2"],
 ])("makes of %s the address of its reviews", (pasted, url) => expect(sourceAddress(pasted).url).toBe(url));
+
+it.each(["https://data.test/v2/datasets/reviews/export.csv", "https://console.apify.com/actors/runs/abc"])(
+  "takes %s as it is",
+  (url) => expect(sourceAddress(url)).toMatchObject({ kind: "export", url }),
+);
+
+it("joins no files whose ids may be row numbers", () => {
+  const rows = (count, word, id) => Array.from({ length: count }, (_, at) => [id(at + 1), `${word} ${at}`]);
+  const joined = (id) => {
+    const known = new KnownRows(["id", "text"], { id: "id", text: "text" });
+    known.restore(rows(100, "old", id));
+    known.takeNew(rows(5, "new", id));
+    return known.all?.length;
+  };
+  expect([joined(String), joined((number) => `gp-${number}`)]).toEqual([undefined, 100]);
+});
 
 describe("a hosted export", () => {
   it("is fetched on its schedule, and only what is new is stored and built", async () => {

@@ -141,6 +141,30 @@ it("has one row for a product that our site and our catalogue both list", async 
   expect([products, rows]).toMatchObject([6, [{ name: "Coir doormat", gap: 0.2 }]]);
 });
 
+it("joins our site and our catalogue by a name's words, never across SKUs, and keeps the table's price", async () => {
+  const mine = await shop({ "/apron": page("Linen, apron", 25), "/mug": page("Stoneware mug", 30, { sku: "BIG" }) });
+  const { world, rows } = await watching({ mine: mine.url });
+  mine.routes["/apron"] = page("Linen, apron", 25, { availability: "OutOfStock" });
+  mine.routes["/mug"] = page("Stoneware mug", 29, { sku: "BIG" });
+  await world.tick(DAY);
+  await world.run();
+  const all = await rows();
+  expect(Object.keys(all)).toHaveLength(6);
+  expect(all).toMatchObject({ A1: { price: 20 }, M1: { price: 12 }, BIG: { price: 29 } });
+});
+
+it("goes on comparing a confirmed pair after a price cut", async () => {
+  const rival = await shop({ "/filter": page("Tarvo carbon water filter", 9, { sku: "theirs" }) });
+  const { world, rows, judge } = await watching({ rivals: [rival.url] });
+  await upload(world, "SKU,Name,Price\nF2,Tarvo carbon water filter 2 pack,10\n");
+  await world.run();
+  await judge("F2", `${rival.url}filter`, true);
+  rival.routes["/filter"] = page("Tarvo carbon water filter", 7.5, { sku: "theirs" });
+  await world.tick(DAY);
+  await world.run();
+  expect((await rows()).F2.cheapest).toMatchObject({ price: 7.5 });
+});
+
 it("reports a run though the catalogue is damaged, and keeps a currency for the next upload", async () => {
   const { world, rows } = await watching();
   await world.data.put(
@@ -188,6 +212,15 @@ jug,Jug,Tarvo,Default Title,J,shopify,3,20.00,,,draft
       { name: "Mug - Red", sku: "M-R", price: 9.5, gtin: "036000291452", availability: "OutOfStock" },
       { name: "Mug - Blue", brand: "Tarvo", price: 9.9, availability: undefined },
     ]);
+  });
+
+  it("has no product that is active but unpublished, and takes only a currency from a heading", async () => {
+    expect(await read("Title,Price,Published,Status\nMug,9,TRUE,active\nJug,9,FALSE,active\n")).toHaveLength(1);
+    for (const [price, currency] of [
+      ["Prix TTC", undefined],
+      ["Price (CHF)", "CHF"],
+    ])
+      expect(await read(`Name,${price}\nMug,9\n`, { columns: { price } })).toMatchObject([{ currency }]);
   });
 
   it("from WooCommerce has sale prices, and no row for a variable product itself", async () => {

@@ -4,6 +4,7 @@
  */
 
 import { LRUCache } from "lru-cache";
+import { softmax } from "../../../core/chances.ts";
 import { languageModel } from "../../../platform/model/language-model.ts";
 import type { ColumnProfile } from "../profile.ts";
 import { isPossible } from "./assign.ts";
@@ -37,13 +38,6 @@ export function forward(layer: Layer, inputs: ArrayLike<number>): Float32Array {
     if (inputs[from] !== 0) for (let to = 0; to < outputs.length; to++) outputs[to] += inputs[from] * layer[from][to];
   }
   return outputs;
-}
-
-export function softmax(logits: Float32Array): Float32Array {
-  const top = Math.max(...logits);
-  const powers = logits.map((logit) => Math.exp(logit - top));
-  const total = powers.reduce((sum, power) => sum + power);
-  return powers.map((power) => power / total);
 }
 
 /** A heading's chances among the roles that the column's cells allow. None of those is ruled out by the heading alone. */

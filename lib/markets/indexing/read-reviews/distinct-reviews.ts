@@ -76,7 +76,7 @@ function noting({ numbers }: RowFacts, files: readonly FileFacts[], findings: Fi
  */
 function mergeCopies(
   firstRows: Int32Array,
-  { texts, titles, ids }: RowFacts,
+  { texts, titles, ids, lengths }: RowFacts,
   { days, precisions, ratings, reviewers }: Omit<PerReview, "items" | "flags">,
   files: readonly FileFacts[],
   note: Note,
@@ -90,7 +90,9 @@ function mergeCopies(
       const hasNewText = texts[row] !== texts[before] || (titles[row] !== titles[before] && titles[row] !== NO_HASH);
       // Many exports put the newest first, so within a file the dates say which copy is the later.
       const isOlder = before >= first && days[row] !== NO_DAY && days[row] < days[before];
-      const now = (hasNewStars || hasNewText) && !isOlder ? row : before;
+      const lacksText = lengths[row] === 0 && lengths[before] > 0;
+      const now = (hasNewStars || hasNewText) && !isOlder && !lacksText ? row : before;
+      if (hasNewStars && !isOlder) ratings[now] = ratings[row];
       const dated =
         isOlder || days[row] === NO_DAY || (days[before] !== NO_DAY && precisions[row] > precisions[before])
           ? before

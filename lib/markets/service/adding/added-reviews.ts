@@ -78,10 +78,12 @@ export async function definitionWith(
   market: Market,
   sources: readonly TableSource[],
   { itemId, columns, set }: { itemId?: string; columns?: ReviewColumns; set?: Record<string, string> },
+  now: number,
 ): Promise<MarketDefinition> {
   const { reviews } = market.definition;
   // A catalogue's first reviews are looked through all the same, for the topics that they bring.
-  if (!columns || !reviews) return withAddedReviews(market, sources, itemId, set);
+  if (!columns || !reviews)
+    return withAddedReviews(market, sources, itemId, set, new Date(now).toISOString().slice(0, 10));
   const added = sources.map(({ name }) => ({ file: name, itemId, ...columns }));
   return { ...market.definition, reviews: { ...reviews, file: [...[reviews.file].flat(), ...added] } };
 }
@@ -98,7 +100,7 @@ export async function withAddition(platform: Platform, record: MarketRecord, upl
   const added = await announcedFiles(platform, name, { upload: announcedId(upload), names, source });
   const folders = [...(await keptFolders(platform, name, inputs)), added];
   const sources = names.map((file) => ({ ...openStored(platform, folders, file), encoding }));
-  const definition = await definitionWith(market, sources, { itemId, columns, set });
+  const definition = await definitionWith(market, sources, { itemId, columns, set }, platform.clock.now());
   refuseTooMany(entriesOf(definition.reviews).length);
   if (joins) return { definition: withoutFilesOf(definition, folders, joins), folders };
   return { definition, folders, earlier: await checkpointOf(platform, name, served) };

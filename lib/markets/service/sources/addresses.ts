@@ -13,9 +13,9 @@ export interface SourceAddress {
 
 const SHEET = /^\/spreadsheets\/(?:u\/\d+\/)?d\/(e\/)?([\w-]+)/;
 const STEAM_API = "https://api.steampowered.com/IUserReviewsService/GetAppReviews/v1/";
-const APIFY_DATASET = /^\/v2\/datasets\/[^/]+/;
+const APIFY_DATASET = /^\/v2\/datasets\/[^/]+(?=(?:\/items)?\/?$)/;
 const APIFY_ACTOR = /^\/v2\/(?:acts|actors|actor-tasks)\/[^/]+(?=\/?$|\/runs\/last)/;
-const APIFY_CONSOLE = /\/(storage\/datasets|actors\/tasks|actors)\/([^/]+)/;
+const APIFY_CONSOLE = /\/(storage\/datasets|actors\/tasks|actors)\/(?!runs\b)([^/]+)/;
 const APIFY_PATHS = { "storage/datasets": "datasets", "actors/tasks": "actor-tasks", actors: "acts" };
 
 /** People paste the address of the editor. `gviz` would blank the cells whose type differs from their column's. */
@@ -42,7 +42,7 @@ function apifyItems(given: URL): URL | undefined {
 }
 
 /** The API's address, with the game and any filters of the user's in `input_json`. */
-function steamReviews(url: URL): URL | undefined {
+function steamAddress(url: URL): URL | undefined {
   const isStore = /^(?:store\.steampowered|steamcommunity)\.com$/.test(url.hostname);
   if (!isStore && !url.pathname.startsWith("/IUserReviewsService/GetAppReviews")) return undefined;
   const appid = /^\/app(?:reviews)?\/(\d+)/.exec(url.pathname)?.[1] ?? url.searchParams.get("appid");
@@ -77,7 +77,7 @@ export function sourceAddress(written: string, given: Record<string, string> = {
   const services = [
     ["google-sheets", sheetExport],
     ["apify", apifyItems],
-    ["steam", steamReviews],
+    ["steam", steamAddress],
   ] as const;
   for (const [kind, addressFor] of services) {
     const found = addressFor(url);

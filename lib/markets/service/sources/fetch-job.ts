@@ -7,7 +7,7 @@ import { withFetcher } from "../../../platform/network/network.ts";
 import type { Platform } from "../../../platform/platform.ts";
 import type { Market } from "../../engine/index.ts";
 import { columnsFromReviews } from "../../indexing/read-items/items.ts";
-import { openReviewTables, type ReviewColumns } from "../../indexing/read-reviews/review-tables.ts";
+import { asOfDay, openReviewTables, type ReviewColumns } from "../../indexing/read-reviews/review-tables.ts";
 import type { ReviewEntry, ReviewsDefinition } from "../../market-file/definition.ts";
 import { entriesOf, writingColumns } from "../../market-file/files.ts";
 import { memorySource, readTable, readTables, stacked, type Table, type TableSource } from "../../tables/index.ts";
@@ -81,7 +81,7 @@ async function fetchFile(
 }
 
 /** The file's reviews as one table, and what its columns hold. Undefined for a header with no rows under it. */
-async function reviewsIn(file: TableSource, market: Market, { item, address, needs = [] }: Source) {
+async function reviewsIn(file: TableSource, market: Market, { item, address, needs = [] }: Source, now: number) {
   const { tables } = await readTables(file, { optionalColumns: needs });
   const [lacking] = tables
     .map((table) => needs.filter((name) => table.find(name) === undefined))
@@ -91,7 +91,7 @@ async function reviewsIn(file: TableSource, market: Market, { item, address, nee
     throw new InputError(`Its layout has changed: it no longer has ${names}. If that is meant, add the source again.`);
   }
   if (tables.every(({ top, columns }) => top.length === 0 && columns.length > 1)) return undefined;
-  const definition = await definitionWith(market, [file], { itemId: item, columns: givenColumns(address) });
+  const definition = await definitionWith(market, [file], { itemId: item, columns: givenColumns(address) }, now);
   const section = definition.reviews as ReviewsDefinition;
   const entries = entriesOf<ReviewEntry>(section).slice(entriesOf(market.definition.reviews).length);
   if (new Set(entries.map(({ itemId }) => itemId)).size > 1) {
@@ -121,7 +121,7 @@ async function fetchSource(
   const { manifest, market } = await openVersion(platform, name, await servedManifest(platform, name));
   const stored = await storedFiles(platform, name, manifest, source.id);
   const file = await fetchFile(platform, source, stored);
-  const reviews = file && (await reviewsIn(file, market, source));
+  const reviews = file && (await reviewsIn(file, market, source, platform.clock.now()));
   if (!reviews) return {};
   const needs = neededColumns(reviews.table, reviews.columns);
 
@@ -133,7 +133,8 @@ async function fetchSource(
   const fresh = known.takeNew(await cellsUnder(headings, reviews.table));
   if (fresh.length === 0) return { needs };
 
-  const all = alike.length >= FILES_BEFORE_JOINING ? known.all : undefined;
+  // Dates such as "3 days ago" count back from their own file's day.
+  const all = alike.length >= FILES_BEFORE_JOINING && !asOfDay(reviews.columns) ? known.all : undefined;
   const joins = all && alike.map(({ upload }) => upload);
   const bytes = Buffer.from(`${Papa.unparse([[...headings], ...(all ?? fresh)])}\r\n`);
   const files = [

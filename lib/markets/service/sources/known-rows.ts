@@ -17,6 +17,7 @@ export class KnownRows {
   readonly #date: number[];
   readonly #content: number[];
   #replaced = 0;
+  #mayBeNumbered = false;
 
   constructor(headings: readonly string[], columns: ReviewColumns) {
     const keys = headings.map(columnKey);
@@ -28,15 +29,15 @@ export class KnownRows {
     this.#content = positions(namedColumns({ ...columns, asOf: undefined }));
   }
 
-  /** The latest copy of each row. Undefined where ids were so often reused that they may be only row numbers. */
+  /** The latest copy of each row. Undefined where ids that were reused may be only row numbers. */
   get all(): Cells[] | undefined {
-    return this.#replaced > this.#rows.size / 2 ? undefined : [...this.#rows.values()].flat();
+    return this.#mayBeNumbered || this.#replaced > this.#rows.size / 2 ? undefined : [...this.#rows.values()].flat();
   }
 
   /** Takes in rows that were stored, as `takeNew` gave them. */
   restore(rows: readonly Cells[]): void {
     for (const [key, group] of this.#grouped(rows)) {
-      if (this.#rows.has(key) && group[0][this.#id[0]]) this.#replaced++;
+      this.#noteReuse(key, group[0]);
       this.#rows.set(key, this.#isAnonymous(group[0]) ? [...(this.#rows.get(key) ?? []), ...group] : group);
     }
   }
@@ -50,9 +51,17 @@ export class KnownRows {
       if (group.length <= known.length && group.every((cells) => said.has(this.#join(this.#content, cells)))) continue;
       // A market knows a third "Good" of one day by the two before it. Without a day, it takes each for new.
       for (const cells of this.#isAnonymous(group[0]) ? group.slice(known.length) : group) fresh.add(cells);
+      this.#noteReuse(key, group[0]);
       this.#rows.set(key, group);
     }
     return rows.filter((cells) => fresh.has(cells));
+  }
+
+  #noteReuse(key: string, cells: Cells): void {
+    const id = cells[this.#id[0]];
+    if (!id || !this.#rows.has(key)) return;
+    this.#replaced++;
+    this.#mayBeNumbered ||= Number(id) <= this.#rows.size;
   }
 
   #join(positions: readonly number[], cells: Cells): string {

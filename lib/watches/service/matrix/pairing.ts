@@ -65,7 +65,13 @@ export function pairShops(ours: Shop, theirs: Shop, linked: Links, verdicts: Ver
   }
   const links = linked.links.filter((link) => ours.byId.get(link.ours)?.id === link.ours);
   const { sure, doubtful } = assign({ ...linked, links }, [...latest.values()]);
-  const withPacks = (pair: Pair): Pair =>
-    pair.by === "user" ? { ...pair, packs: differingPacks(describe(pair.ours), describe(pair.theirs)) } : pair;
+  // Today's prices have no say in the packs, or a price cut could end the comparison that should show it.
+  const stated = (product: Listing) => describe({ ...product, price: undefined });
+  const packs = new Map(links.flatMap((link) => (link.packs ? [[link.ours + link.theirs, link.packs]] : [])));
+  const withPacks = (pair: Pair): Pair => {
+    const { by, ours, theirs } = pair;
+    if (by !== "user") return pair;
+    return { ...pair, packs: packs.get(ours.id + theirs.id) ?? differingPacks(stated(ours), stated(theirs)) };
+  };
   return { sure: listed(sure).map(withPacks), doubtful: listed(doubtful) };
 }

@@ -34,7 +34,8 @@ const HEADINGS = {
   tracker: "Variant Inventory Tracker, Inventory tracker",
   url: "Link, URL",
   handle: "Handle, URL handle",
-  status: "Status, Published",
+  status: "Status",
+  published: "Published",
   type: "Type",
   option1: "Option1 Value, Color",
   option2: "Option2 Value, Size",
@@ -113,7 +114,7 @@ function saleCalendar(lines: Cells[], file: string, now: number): (line: Cells) 
   };
 }
 
-const isUnpublished = (status: string): boolean =>
+const isUnpublished = (status = ""): boolean =>
   /^(?:draft|archived)$/i.test(status) || readBoolean(status) === false || Number(status) < 0;
 
 /** The products on sale in a shop's export, each variant by itself. */
@@ -146,15 +147,15 @@ export async function readCatalogueFile(
 
   // Shopify names a product in its first row alone, and the rows of its variants follow under the same handle.
   const byHandle = groupBy(lines, ({ handle }) => handle);
+  const inHeading = /\b([A-Z]{3})\)?$/.exec(columns.price as string)?.[1];
   const stated =
-    readCurrency(regular.unit?.symbol) ??
-    /\b(?!VAT|RRP|NET|SKU)[A-Z]{3}\)?$/.exec(columns.price as string)?.[0].slice(0, 3);
+    readCurrency(regular.unit?.symbol) ?? Intl.supportedValuesOf("currency").find((code) => code === inHeading);
   const isOnSale = saleCalendar(lines, table.file, now);
   const rows = lines.flatMap((line, at): CatalogueRow[] => {
     const [first] = (line.handle && byHandle.get(line.handle)) || [line];
     const title = line.name || first.name;
     const price = sale.values[at] > 0 && isOnSale(line) ? sale.values[at] : regular.values[at];
-    const isHidden = isUnpublished(line.status || first.status || "");
+    const isHidden = [line.status || first.status, line.published || first.published].some(isUnpublished);
     if (!title || isHidden || (Number.isNaN(price) && (!line.name || line.type === "variable"))) return [];
     const words = new Set(title.toLowerCase().split(/[\s,/()]+/));
     const options = [line.option1, line.option2, line.option3].filter(
@@ -183,6 +184,6 @@ export async function readCatalogueFile(
       `${counted(unreadable, "price")} could not be read, such as "${examples[0].text}" in row ${examples[0].row}.`,
     rounded > 0 && `A spreadsheet has rounded ${counted(rounded, "barcode")}, which cannot be used.`,
   ].filter((note) => typeof note === "string");
-  const shown = used.filter(([field]) => !/^(?:sale.|option|tracker|type|status|handle)/.test(field));
+  const shown = used.filter(([field]) => !/^(?:sale.|option|tracker|type|status|published|handle)/.test(field));
   return { file: source.name, columns: Object.fromEntries(shown), notes, rows };
 }

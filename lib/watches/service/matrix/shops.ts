@@ -1,3 +1,4 @@
+import { wordsIn } from "../../../core/words.ts";
 import type { BlobStore } from "../../../platform/platform.ts";
 import { countOf } from "../../pages/text.ts";
 import { type Series, seriesOf } from "../offers/price-history.ts";
@@ -49,18 +50,25 @@ export const readShop = async (data: BlobStore, baseline: Baseline): Promise<Sho
 
 /** Where both have a product, the table's price stands until the site's next changes. */
 function joined(table: Listing[], site: Shop): Shop {
-  const keysOf = ({ sku, gtin, name }: Listing) => [sku && `sku ${sku}`, gtin && `gtin ${gtin}`, name?.toLowerCase()];
+  const keysOf = ({ sku, gtin, name }: Listing) => [
+    sku && `sku ${sku}`,
+    gtin && `gtin ${gtin}`,
+    wordsIn(name ?? "").join(),
+  ];
   const rows = table.filter(({ state }) => state !== "withdrawn");
   const byKey = new Map(rows.flatMap((row) => keysOf(row).map((key) => [key, row] as const)));
   const rowOf = new Map<Listing, Listing>();
   for (const product of site.products) {
-    const row = keysOf(product).flatMap((key) => (key && byKey.get(key)) || [])[0];
+    const [bySku, byGtin, byName] = keysOf(product).map((key) => (key ? byKey.get(key) : undefined));
+    const row = bySku ?? byGtin ?? (byName?.sku && product.sku ? undefined : byName);
     if (!row || row.currency !== product.currency || row.period !== product.period) continue;
     rowOf.set(product, row);
     row.url ||= product.url;
     const { price, availability, points, seenAt, state } = product;
-    if (points.length > 1 && points[points.length - 1].at > row.seenAt)
-      Object.assign(row, { price, availability, points, seenAt, state });
+    const changed = (what: "price" | "availability") =>
+      points.some((point, at) => at > 0 && point.at > row.seenAt && point[what] !== points[at - 1][what]);
+    if (changed("availability")) row.availability = availability;
+    if (changed("price")) Object.assign(row, { price, availability, points, seenAt, state });
   }
   const onSite = [...site.byId].map(([id, product]) => [id, rowOf.get(product) ?? product] as const);
   return {
