@@ -15,10 +15,12 @@ const releases = readdirSync(FIXTURES).flatMap((name) => /^(.*)\.zip$/.exec(name
 
 /**
  * Release 0.2.0 marked some sentences as unsure, and left them out of a phrase's count. One of its verdicts was too
- * narrow to stand among six topics.
+ * narrow to stand among six topics, and it worded a likeness of needs as if customers had been counted.
  */
 function sinceChanged(name, value) {
   if (name === "sure") return undefined;
+  if (typeof value === "string")
+    return value.replace("of their customers in common", "alike in the customers that they can serve");
   if (value?.gap === -0.0856508028) return { ...value, verdict: "level" };
   if (!value?.phrase) return value;
   return { ...value, count: expect.toSatisfy((count) => count >= value.count) };

@@ -20,7 +20,9 @@ export async function addTopic(
   if (!feature) throw new ServiceError({ detail: "A topic's name needs a letter or a digit." });
   if (Object.hasOwn(definition.features, feature))
     throw new ServiceError({ detail: `The market has a feature called ${quoted(feature)} already.` });
-  const topic = { type: "opinion", label: name ?? quoted(theme.name, 90), words: [wordsIn(theme.name).join(" ")] };
+  // A long name was cut short, perhaps inside a word.
+  const words = [wordsIn(theme.name.replace(/\s\S*…$/, "")).join(" ")];
+  const topic = { type: "opinion", label: name ?? quoted(theme.name, 90), words };
   const body = new Blob([JSON.stringify({ ...definition, features: { ...definition.features, [feature]: topic } })]);
   const { id, marketFile } = await client.call("POST /v1/markets/{market}/uploads", {
     market,

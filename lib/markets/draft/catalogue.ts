@@ -2,7 +2,7 @@
 
 import { InputError } from "../../core/errors.ts";
 import { looseId } from "../indexing/read-items/item-ids.ts";
-import { columnKey, withHeadings } from "../tables/index.ts";
+import { columnKey, isMissing, withHeadings } from "../tables/index.ts";
 import { settleId } from "./namesakes.ts";
 import { entryOf, fileKeys, type Sample, sampleTables } from "./pile.ts";
 import { shareOf } from "./profile.ts";
@@ -73,7 +73,8 @@ export async function findJoin(
   }
   const joins = tried.flatMap(({ key, found }, rank) =>
     candidates.map(({ item, cells }): Join => {
-      const share = shareOf(cells, (cell) => found.has(cell));
+      const named = cells.filter((cell) => found.has(cell) || !isMissing(cell));
+      const share = shareOf(named, (cell) => found.has(cell));
       const reach = new Set(cells.filter((cell) => found.has(cell))).size / Math.min(items.rows, cells.length);
       const isNamedAlike = columnKey(item[0]?.name ?? "") === columnKey(key.name);
       const fit =

@@ -124,7 +124,10 @@ export function readReviews(sample: Sample, { set, item, byName }: Known): Revie
     for (const column of chosen[key]) taken.add(column);
   }
   function ask(key: ReviewKey, [text, none]: string[], answers: Column[][]): void {
-    const choices = answers.map((answer) => choiceOf(answer, none));
+    // The first choice is the default, and to have no column loses the most if it is wrong.
+    const choices = answers
+      .toSorted((a, b) => Number(a.length === 0) - Number(b.length === 0))
+      .map((answer) => choiceOf(answer, none));
     if (!given.get(key)) questions.push({ key: `reviews.${key}`, file: tables[0].file, text, choices });
   }
   function decide(key: "item" | "rating" | "date", options: Option[], longShots: Column[] = []): void {

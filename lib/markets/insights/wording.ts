@@ -6,10 +6,12 @@ import type { Concentration, Legend, Opinions, Phrase, Sentence, Shift, Totals, 
 /* The sentences that the brief, alerts, the command and the app share. */
 
 const LANGUAGES = new Intl.DisplayNames("en", { type: "language" });
+/** The detector has one code for these two. */
+const nameOfLanguage = (code: string) => (code === "ms" ? "Malay or Indonesian" : LANGUAGES.of(code));
 
 /** Nothing for English, which goes without saying. */
 export const languageName = (code = "und"): string | undefined =>
-  code === "en" || code === "und" ? undefined : LANGUAGES.of(code);
+  code === "en" || code === "und" ? undefined : nameOfLanguage(code);
 
 const LANGUAGES_NAMED = 8;
 
@@ -21,7 +23,7 @@ export function languagesText(
   const named = counts.filter(({ language }) => language !== "und").slice(0, LANGUAGES_NAMED);
   const others = counts.reduce((sum, count) => sum + (named.includes(count) ? 0 : count.reviews), 0);
   const parts = named.map(
-    ({ language, reviews, read }) => `${whole(reviews)} in ${LANGUAGES.of(language)}${read ? "" : " (not read)"}`,
+    ({ language, reviews, read }) => `${whole(reviews)} in ${nameOfLanguage(language)}${read ? "" : " (not read)"}`,
   );
   return `Reviews by language: ${listed(others > 0 ? [...parts, `${whole(others)} in other or unknown languages`] : parts)}.`;
 }

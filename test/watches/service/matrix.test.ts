@@ -153,6 +153,23 @@ it("joins our site and our catalogue by a name's words, never across SKUs, and k
   expect(all).toMatchObject({ A1: { price: 20 }, M1: { price: 12 }, BIG: { price: 29 } });
 });
 
+it("takes a corrected pick for no undercut, and ends the index's history at today's figure", async () => {
+  const mug =
+    "<title>Stoneware mug</title><h1>Stoneware mug</h1><div class=buy><span>€20</span> <span>€9</span></div><button>Add to cart</button>";
+  const rival = await shop({ "/mug": mug });
+  const { world, rows, judge } = await watching({ rivals: [rival.url] });
+  for (const amount of [20, 9]) {
+    await world.client.post("/v1/watches/w/picks", { url: `${rival.url}mug`, amount });
+    await world.tick(DAY);
+    expect(newsIn(await world.run())).toEqual({});
+    expect((await rows()).M1.cheapest).toMatchObject({ price: amount });
+  }
+  await judge("M1", `${rival.url}mug`, false);
+  await judge("A1", `${rival.url}mug`, true);
+  const [{ index, history }] = (await world.get("/matrix")).rivals;
+  expect([index.index, history.at(-1).index]).toEqual([45, 45]);
+});
+
 it("goes on comparing a confirmed pair after a price cut", async () => {
   const rival = await shop({ "/filter": page("Tarvo carbon water filter", 9, { sku: "theirs" }) });
   const { world, rows, judge } = await watching({ rivals: [rival.url] });

@@ -194,7 +194,9 @@ export class Closeness {
 
 /** The telling phrases, or failing those the factors in which the two are more alike than most. A warning of thin evidence is never cut. */
 function whyLine(said: (Phrase & { factor: FactorName; value: number; typical: number })[]): string {
-  const warnings = said.filter(({ factor, telling }) => telling && (factor === "fame" || factor === "activity"));
+  const warnings = said.filter(({ factor, telling, estimate }) =>
+    factor === "place" ? estimate : telling && (factor === "fame" || factor === "activity"),
+  );
   const telling = said.filter((phrase) => phrase.telling && !warnings.includes(phrase));
   const others = said
     .filter(

@@ -20,6 +20,7 @@ const MOST_EXPECTED_HIGH = 0.5;
 const HIGH_PENALTY = 8;
 /** Ratings above a scale that show a change of scale, where fewer are strays. */
 const FEWEST_HIGH = 3;
+const FEWEST_SEVENS = 12;
 
 /** Rows of one file whose bare ratings share a scale. */
 interface Stretch {
@@ -39,6 +40,12 @@ export interface RowRatings {
 const countAbove = (marks: readonly number[], top: number): number =>
   marks.reduce((count, mark) => count + Number(mark > top && mark <= 100), 0);
 
+/** Out of ten, so many sevens would come with some eights. */
+function isSevenPoint(marks: readonly number[]): boolean {
+  const sevens = marks.filter((mark) => mark === 7).length;
+  return sevens >= Math.max(FEWEST_SEVENS, marks.length / 4) && countAbove(marks, 7) <= sevens / 50;
+}
+
 /** The smallest usual scale that holds all but strays. */
 function usualTop(marks: readonly number[]): number {
   const isCommonAbove = (top: number, among = marks) =>
@@ -48,7 +55,7 @@ function usualTop(marks: readonly number[]): number {
     return isCommonAbove(20) ? 100 : 20;
   }
   const small = marks.filter((mark) => mark <= 10);
-  if (isCommonAbove(5, small)) return 10;
+  if (isCommonAbove(5, small)) return isSevenPoint(small) ? 7 : 10;
   // A 1 is as likely to be one star as a thumb up, so only a 0 speaks for thumbs.
   return small.includes(0) && small.includes(1) && !isCommonAbove(THUMBS, small) ? THUMBS : 5;
 }

@@ -130,12 +130,13 @@ function fix(topic: Topic, findings: Findings): Candidate {
   };
 }
 
-/** What has worsened, or is often faulted, though we do not lose on it. What we win on is no trouble unless it has fallen. */
+/** What has worsened, or is often faulted, though we do not lose on it. What we win on, or has risen, is no trouble unless it has fallen. */
 function troubles(findings: Findings): Candidate[] {
   const isFaulted = (topic: Topic) =>
     topic.rivals.verdict !== "better" &&
     isPattern(topic, findings) &&
     !hasStopped(topic, findings) &&
+    !findings.trend.shifts.some(({ feature, better }) => better && feature === topic.feature) &&
     topic.complaints.quotes.length > 0;
   const topics = byGravity(findings).filter(({ rivals }) => rivals.verdict !== "worse");
   const fallen = topics.filter((topic) => fallOf(findings, topic));

@@ -14,11 +14,21 @@ import { MATCHES_FILE, obstacleOf, ourPriceOf, type Pair, pairShops, priceIndex,
 import { readOurShop, readShop, type Shop } from "./shops.ts";
 import { readVerdicts } from "./verdicts.ts";
 
+interface OurSide {
+  ours: Shop;
+  verdicts: Verdict[];
+  comparedAt: string;
+}
+
 /** For a pair that was never compared: whether this run found the offer, or saw it come down past our price. */
 function hasJustCrossed({ ours, theirs: { points } }: Pair, crawledAt: number): boolean {
   const before = points.at(-2)?.price ?? Number.POSITIVE_INFINITY;
   return Date.parse(points[points.length - 1].at) >= crawledAt && before >= (ours.price as number);
 }
+
+/** A price that is only read otherwise, after a pick or an upgrade, corrects its last point and adds none. */
+const hasMoved = ({ ours, theirs }: Pair, since = ""): boolean =>
+  [ours, theirs].some(({ points }) => points[points.length - 1].at > since);
 
 /**
  * A run's matching of one rival. It stores the matches under `key`, and gives the rival's report with our prices beside
@@ -27,7 +37,7 @@ function hasJustCrossed({ ours, theirs: { points } }: Pair, crawledAt: number): 
 async function matchRival(
   data: BlobStore,
   report: SiteReport,
-  { baseline, ours, verdicts, key }: { baseline: Baseline; ours: Shop; verdicts: Verdict[]; key: string },
+  { baseline, ours, verdicts, comparedAt, key }: OurSide & { baseline: Baseline; key: string },
 ): Promise<SiteReport> {
   const theirs = await readShop(data, baseline);
   const before = await readOrStartAfresh(data, [MATCHES_FILE, baseline.matches], []);
@@ -43,14 +53,24 @@ async function matchRival(
     const isCheaper = isHidden ? was : (ratioOf(pair) ?? 1) < 1;
     if (isCheaper === undefined) continue;
     wasCheaper[pair.theirs.id] = isCheaper;
-    if (isCheaper && (was === undefined ? !report.first && hasJustCrossed(pair, baseline.crawledAt) : !was))
+    if (
+      isCheaper &&
+      (was === undefined
+        ? !report.first && hasJustCrossed(pair, baseline.crawledAt)
+        : !was && hasMoved(pair, before?.comparedAt))
+    )
       undercuts.push(pair);
   }
 
   const index = before?.index ?? [];
   const [point, last] = [priceIndex(sure, new Date(baseline.crawledAt).toISOString()), index.at(-1)];
   if (point && (point.index !== last?.index || point.products !== last.products)) index.push(point);
-  await MATCHES_FILE.write(data, key, { ...linked, wasCheaper, index: index.slice(-WATCH_LIMITS.pointsPerPrice) });
+  await MATCHES_FILE.write(data, key, {
+    ...linked,
+    wasCheaper,
+    comparedAt,
+    index: index.slice(-WATCH_LIMITS.pointsPerPrice),
+  });
 
   const pairs = new Map(sure.map((pair) => [pair.theirs, pair]));
   const byKey = new Map(theirs.offers.map((offer) => [keyOf(offer), theirs.byId.get(offer.id)]));
@@ -74,12 +94,13 @@ async function matchRival(
 
 /** Matches one rival after another in a run. `matches` is the key of the file that it wrote, if there was anything to match. */
 export function rivalMatcher(platform: Platform, watch: RunningWatch, baselines: Baseline[]) {
-  const { data, records, random } = platform;
-  const readOurSide = async () => ({
+  const { data, records, random, clock } = platform;
+  const readOurSide = async (): Promise<OurSide> => ({
+    comparedAt: new Date(clock.now()).toISOString(),
     ours: await readOurShop(data, baselines, await records.get(catalogueKey(watch))),
     verdicts: await readVerdicts(platform, watch),
   });
-  let ourSide: Awaited<ReturnType<typeof readOurSide>> | undefined;
+  let ourSide: OurSide | undefined;
   return async (report: SiteReport, baseline: Baseline): Promise<{ report: SiteReport; matches?: string }> => {
     if (!baseline.prices) return { report };
     try {

@@ -4,7 +4,16 @@ import { plainAddress } from "../../changes/page-outcomes.ts";
 import { isComparable } from "../../matching/differences.ts";
 import type { Matched } from "./matched.ts";
 import { obstacleOf, type Pair, priceIndex, ratioOf } from "./pairing.ts";
-import type { Matrix, MatrixCell, MatrixQuery, MatrixRow, Product, QueuedPair, TheirProduct } from "./schemas.ts";
+import type {
+  IndexPoint,
+  Matrix,
+  MatrixCell,
+  MatrixQuery,
+  MatrixRow,
+  Product,
+  QueuedPair,
+  TheirProduct,
+} from "./schemas.ts";
 import type { Listing, Shop } from "./shops.ts";
 import { isSoldOut } from "./table.ts";
 
@@ -112,6 +121,13 @@ function notesOf({ ours }: Matched, rivals: PairedRival[]): string[] {
   ].filter((note) => typeof note === "string");
 }
 
+/** A verdict or a catalogue that came after the last run moves the index at once, and its history must end there too. */
+function indexSoFar(sure: Pair[], stored: IndexPoint[], crawledAt: number) {
+  const index = priceIndex(sure, new Date(crawledAt).toISOString());
+  const isNew = index && index.index !== stored.at(-1)?.index;
+  return { index, history: isNew ? [...stored.filter(({ at }) => at !== index.at), index] : stored };
+}
+
 function layOut(matched: Matched, site?: string) {
   const rivals = chosenRivals(matched, site);
   const all = rowsOf(matched.ours, rivals);
@@ -124,8 +140,7 @@ function layOut(matched: Matched, site?: string) {
       cheaper: sure.filter((pair) => (ratioOf(pair) ?? 1) < 1).length,
       doubtful: doubtful.length,
       onlyTheirs: shop.products.length - sure.length - new Set(doubtful.map(({ theirs }) => theirs)).size,
-      index: priceIndex(sure, new Date(crawledAt).toISOString()),
-      history: index,
+      ...indexSoFar(sure, index, crawledAt),
     })),
     products: all.length,
     dearer: all.filter(FILTERS.dearer).length,

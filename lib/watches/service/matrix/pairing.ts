@@ -13,6 +13,8 @@ export interface StoredMatches extends Links {
   /** By the id of their offer: whether it was below our price when the two could last be compared. */
   wasCheaper: Record<string, boolean>;
   index: IndexPoint[];
+  /** When our side was read for it. */
+  comparedAt: string;
 }
 
 export const MATCHES_FILE = jsonFile<StoredMatches>({ kind: "list of matches", version: 1 });

@@ -94,7 +94,7 @@ function Cell({ cell, onOpen }: { cell: MatrixCell; onOpen(): void }) {
 }
 
 function Gap({ row: { gap, cheapest } }: { row: MatrixRow }) {
-  if (gap === undefined) return null;
+  if (gap === undefined) return "–";
   const title = `Against ${cheapest?.name}`;
   return (
     <Badge tone={gap > 0 ? "bad" : gap < 0 ? "good" : "plain"} title={title}>

@@ -53,7 +53,10 @@ export class SharedCustomers {
     const guessed = this.#guessed(row);
     if (guessed > MOSTLY_GUESSED)
       return { text: "too little is known of the needs that they serve", estimate: true, against: true };
-    return { text: `${sampledPercent(this.#headToHead(row))} of their customers in common`, estimate: guessed > 0 };
+    return {
+      text: `${sampledPercent(this.#headToHead(row))} alike in the customers that they can serve`,
+      estimate: guessed > 0,
+    };
   }
 
   #headToHead(row: number): number {
