@@ -61,8 +61,8 @@ const tenAsFive = (mark) => Math.round(100 * (1 + ((mark - 1) * 4) / 9)) / 100;
 
 describe("a rating's scale", () => {
   it("is seven where many ratings are 7 and none is higher", async () => {
-    const rated = (most) => times(40, (at) => ({ text: `Stay ${at}`, stars: at % 2 ? 7 : 1 + ((at / 2) % most) }));
-    const topOf = async (most) => (await read([rated(most)])).scale.high;
+    const marks = (most) => times(40, (at) => ({ text: `Stay ${at}`, stars: at % 2 ? 7 : 1 + ((at / 2) % most) }));
+    const topOf = async (most) => (await read([marks(most)])).outOf;
     expect([await topOf(7), await topOf(9)]).toEqual([7, 10]);
   });
 
