@@ -7,7 +7,7 @@ import { countRows, meanOf, totalsOf } from "./figures.ts";
 import type { Said } from "./history.ts";
 import { MAX_SPLITS } from "./limits.ts";
 import { ALL_TIME, type Span, spanBefore, spanEnds } from "./periods.ts";
-import { commonPhrases, hasPhrase, phraseShares } from "./phrases.ts";
+import { commonPhrases, hasPhrase, indexPhrases } from "./phrases.ts";
 import { clearest } from "./quotes.ts";
 import type { Mark, Opinions, Standing, Topic } from "./schemas.ts";
 import { limitNotes, sentenceOf } from "./sentences.ts";
@@ -27,7 +27,7 @@ function sidesOf(source: Comparison, said: readonly Said[]): (topic: number, sig
   const sides = source.history.topics.flatMap((_, topic) =>
     [1, -1].map((sign) => {
       const sentences = said.filter((one) => one.topic === topic && one.sign === sign);
-      return { topic, sign, sentences, shareOf: phraseShares(sentences) };
+      return { topic, sign, sentences, index: indexPhrases(sentences) };
     }),
   );
   return (topic, sign) => {
@@ -35,14 +35,14 @@ function sidesOf(source: Comparison, said: readonly Said[]): (topic: number, sig
       sides.filter((side) => side.topic === topic && side.sign === one),
     );
     const name = source.legend.labels[source.history.topics[topic]].toLowerCase();
-    const uses = (side: typeof own, phrase: string) => Math.round(side.shareOf(phrase) * side.sentences.length);
+    const uses = (side: typeof own, phrase: string) => Math.round(side.index.shareOf(phrase) * side.sentences.length);
     // A sentence may be about two topics, and a phrase belongs to the one that has it most.
     const isAnothers = (phrase: string) =>
       sides.some((side) => side.sign === sign && uses(side, phrase) > uses(own, phrase));
     // A word that both sides use says nothing about either.
     const usual = (phrase: string) =>
-      [phrase, `${phrase}s`].includes(name) || isAnothers(phrase) ? 1 : opposite.shareOf(phrase);
-    const phrases = source.history.gaps.sentences ? [] : commonPhrases(own.sentences, { most: PHRASES, usual });
+      [phrase, `${phrase}s`].includes(name) || isAnothers(phrase) ? 1 : opposite.index.shareOf(phrase);
+    const phrases = source.history.gaps.sentences ? [] : commonPhrases(own.index, { most: PHRASES, usual });
     // The first quote stands for many, so it is one with the commonest phrase.
     const typical = phrases.slice(0, 1).flatMap(({ phrase }) => clearest(own.sentences.filter(hasPhrase(phrase)), 1));
     const others = clearest(own.sentences, QUOTES).filter(({ text }) => text !== typical[0]?.text);

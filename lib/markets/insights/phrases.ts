@@ -10,7 +10,7 @@ const LONGEST = 4;
 /** So many sentences may share one by chance. */
 const CHANCE = { word: 2, phrase: 1 };
 /** Phrases are chosen from the newest sentences, and then counted in all of them. */
-const SAMPLE = 2_000;
+const SAMPLE = 400;
 /** A phrase is passed over if more of its sentences than this have one that was chosen before. */
 const MOST_REPEATED = 0.6;
 
@@ -37,8 +37,11 @@ const spaced = (text: string): string => ` ${tokensOf(text).join(" ")} `;
 /** Tests for these very words, in this order. */
 export function hasPhrase(phrase: string): (said: Pick<Said, "text">) => boolean {
   const wanted = spaced(phrase);
-  const [longest] = wanted.split(/[ ']/).sort((a, b) => b.length - a.length);
-  return ({ text }) => text.toLowerCase().includes(longest) && spaced(text).includes(wanted);
+  const words = wanted.split(/[ ']/).filter(Boolean);
+  return ({ text }) => {
+    const lower = text.toLowerCase();
+    return words.every((word) => lower.includes(word)) && spaced(text).includes(wanted);
+  };
 }
 
 /** Each phrase of a sentence, with its worth. */
@@ -46,18 +49,21 @@ function phrasesIn({ text, language = "" }: Said): Map<string, number> {
   const { plain, leading, trailing, vague } = FUNCTION_WORDS.get(language) ?? ENGLISH;
   const tokens = tokensOf(text);
   const found = new Map<string, number>();
-  for (const [start, first] of tokens.entries()) {
+  const isWord = tokens.map((token) => /^\p{L}/u.test(token));
+  for (let start = 0; start < tokens.length; start++) {
+    const first = tokens[start];
     if (plain.has(first) || trailing.has(first)) continue;
-    let [phrase, telling, hasContent] = ["", 0, false];
-    for (const [at, word] of tokens.slice(start, start + LONGEST).entries()) {
-      if (!/^\p{L}/u.test(word)) break;
+    let phrase = "";
+    let telling = 0;
+    let hasContent = false;
+    for (let at = 0; at < LONGEST && isWord[start + at]; at++) {
+      const word = tokens[start + at];
       phrase = phrase ? `${phrase} ${word}` : word;
       if (plain.has(word)) continue;
       telling++;
       if (leading.has(word)) continue;
-      const next = tokens[start + LONGEST] ?? "";
       // Cut off in mid-phrase: "location in the old".
-      if (at === LONGEST - 1 && /^\p{L}/u.test(next) && !plain.has(next)) break;
+      if (at === LONGEST - 1 && isWord[start + LONGEST] && !plain.has(tokens[start + LONGEST])) break;
       hasContent ||= !trailing.has(word) && word.length > 1 && (!vague.has(word) || leading.has(first));
       if (hasContent) found.set(phrase, WORTH[Math.min(telling, WORTH.length - 1)]);
     }
@@ -70,13 +76,17 @@ function sampleOf(said: readonly Said[]): readonly Said[] {
   return quotable.length > SAMPLE ? quotable.sort(newestFirst).slice(0, SAMPLE) : quotable;
 }
 
-/** For a phrase, the share of these sentences that have it. */
-export function phraseShares(said: readonly Said[]): (phrase: string) => number {
+/** Some sentences, and the phrases in a sample of them. */
+export function indexPhrases(said: readonly Said[]) {
   const sample = sampleOf(said);
-  const counts = new Map<string, number>();
-  for (const one of sample)
-    for (const phrase of phrasesIn(one).keys()) counts.set(phrase, (counts.get(phrase) ?? 0) + 1);
-  return (phrase) => (counts.get(phrase) ?? 0) / (sample.length || 1);
+  const found = new Map<string, { worth: number; holders: Said[] }>();
+  for (const one of sample) {
+    for (const [phrase, worth] of phrasesIn(one)) {
+      if (!found.get(phrase)?.holders.push(one)) found.set(phrase, { worth, holders: [one] });
+    }
+  }
+  const shareOf = (phrase: string): number => (found.get(phrase)?.holders.length ?? 0) / (sample.length || 1);
+  return { said, sample, found, shareOf };
 }
 
 export interface PhraseOptions {
@@ -86,17 +96,10 @@ export interface PhraseOptions {
 }
 
 /** The phrases that best sum the sentences up, each with the number that have it, the commonest first. */
-export function commonPhrases(said: readonly Said[], { most, usual }: PhraseOptions): Phrase[] {
-  const sample = sampleOf(said);
-  const found = new Map<string, { worth: number; holders: Said[] }>();
-  for (const one of sample) {
-    for (const [phrase, worth] of phrasesIn(one)) {
-      found
-        .set(phrase, found.get(phrase) ?? { worth, holders: [] })
-        .get(phrase)
-        ?.holders.push(one);
-    }
-  }
+export function commonPhrases(
+  { said, sample, found }: ReturnType<typeof indexPhrases>,
+  { most, usual }: PhraseOptions,
+): Phrase[] {
   const ranked = [...found]
     .filter(([, { holders }]) => holders.length > 1)
     .map(([phrase, { worth, holders }]) => {

@@ -3,7 +3,7 @@ import { type Counts, countsIn, datedMonths, isSeldomPraised, type Timeline } fr
 import type { History, Said, StarScale } from "./history.ts";
 import { MAX_SHIFTS_WITH_WORDS } from "./limits.ts";
 import { ALL_TIME, finestPeriod, isIn, monthOfDay, parsePeriod, parseSpan } from "./periods.ts";
-import { commonPhrases, phraseShares } from "./phrases.ts";
+import { commonPhrases, indexPhrases } from "./phrases.ts";
 import { oncePerSentence } from "./quotes.ts";
 import type { Phrase, Shift } from "./schemas.ts";
 
@@ -124,10 +124,10 @@ function wordsOf({ topics }: History, said: readonly Said[], shift: BareShift): 
   // Of a great many sentences only the newest are read, and they may not reach back so far.
   const reachesBack = said.some(({ day }) => day !== undefined && monthOfDay(day) < since);
   if (after.length === 0 || !reachesBack) return [];
-  const shareBefore = phraseShares(before);
+  const shareBefore = indexPhrases(before).shareOf;
   const growth = after.length / shift.after.count / (before.length / shift.before.count);
   // Phrases that only grew with the rest, such as the feature's own name, say nothing of the cause.
-  return commonPhrases(after, {
+  return commonPhrases(indexPhrases(after), {
     most: WORDS,
     usual: (phrase) => shareBefore(phrase) / Math.min(1, growth) + LEAST_GROWTH,
   });
