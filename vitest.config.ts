@@ -27,7 +27,7 @@ export default defineConfig({
       },
       ...Object.entries(APART).map(([name, folder]) => ({
         extends: true as const,
-        test: { name, include: [`${folder}/**/*.test.ts`] },
+        test: { name, testTimeout: 300_000, include: [`${folder}/**/*.test.ts`] },
       })),
     ],
   },

@@ -54,11 +54,10 @@ function offersAmong(amounts: Amount[], layout: Layout, source: Source, model: M
   const { isList, price, ranked } = ownPrice(readings, layout, source, model);
   const prices = readings.filter(({ name }) => name);
   if (isList) return { offers: merged(source.marked, listedOffers(prices, readings, layout)) };
-  const own = productOffers(
-    price && { ...offerOf(price, readings), name: layout.subject, link: undefined },
-    layout,
-    source,
-  );
+  // Without a cart or markup the headline may be a mere greeting, so a name on the price's own line comes first.
+  const isSelfNamed = layout.buttons.length + source.marked.length === 0 && price?.name?.block === price?.line.block;
+  const name = (isSelfNamed && price?.name?.text) || layout.subject;
+  const own = productOffers(price && { ...offerOf(price, readings), name, link: undefined }, layout, source);
   // Beside a product stand others, which have pages of their own. But a hotel, with no cart, goes on to its rooms.
   const others = price && layout.buttons.length === 0 ? prices.filter((each) => each !== price && !each.isTile) : [];
   const rooms = others.filter(({ period, isRevealed }) => period ?? (others.length > 1 && !isRevealed && !own[0].sku));

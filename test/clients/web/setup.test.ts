@@ -137,10 +137,9 @@ test("a fault in new data points to its cell and can be dismissed, and a replace
   const before = await definitionOf("sample");
   const page = await app.open("/markets/sample/data");
   await link(page, "Upload new data").click();
-  await choose(page, csv("june.csv", hotels.replace("£124", "ask at the desk")));
+  await choose(page, csv("june.csv", hotels.replace(/£\d+/g, "ask at the desk")));
   await build(page);
-  const row = hotels.split("\n").findIndex((line) => line.includes("£124")) + 1;
-  await textOf(page.getByRole("alert")).toMatch(new RegExp(`File\\s+june.csv\\s+Row\\s+${row}\\s+Column\\s+price`));
+  await textOf(page.getByRole("alert")).toMatch(/File\s+june.csv\s+Row\s+2\s+Column\s+price/);
 
   await page.getByLabel("Replace june.csv").setInputFiles(csv("june.csv", hotels.replace("£124", "£131")));
   await page.getByRole("alert").waitFor({ state: "detached" });

@@ -87,7 +87,8 @@ export function withNewTables(served: MarketDefinition, draft: Draft): MarketDef
   const { definition: drafted, tables } = draft;
   const hasNewItems = drafted.items?.file !== undefined || (drafted.reviews && !served.items?.file);
   const { place } = served.closest ?? {};
-  const isPlaced = place?.weight === 0 || (place?.lat && fitsDraft(draft, [place.lat, place.lon]));
+  const { lat, lon } = (place?.lat ? place : served.scope?.near) ?? {};
+  const isPlaced = place?.weight === 0 || (lat && fitsDraft(draft, [lat, lon]));
   const columnsOf = (role: string) => tables.filter((table) => table.role === role).flatMap(({ columns }) => columns);
   const gainsItems = drafted.items?.file !== undefined && served.items?.file === undefined;
   const gainsReviews = drafted.reviews !== undefined && served.reviews === undefined;
