@@ -19,3 +19,10 @@ export function sumOfRows(matrix: Float32Array, width: number): Float32Array {
   }
   return sum;
 }
+
+/** The first of the greatest values. */
+export function positionOfMost(values: ArrayLike<number>): number {
+  let most = 0;
+  for (let at = 1; at < values.length; at++) if (values[at] > values[most]) most = at;
+  return most;
+}

@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
+import { onceForEach } from "../core/once-for-each.ts";
 import type { ReadingPlatform } from "./platform.ts";
-import type { RecordKey, Records } from "./records.ts";
+import type { RecordKey } from "./records.ts";
 import { STALL_MS } from "./stall.ts";
 
 /*
@@ -11,16 +12,14 @@ const LEASE_MS = 200;
 /** A timer can fire a little early. */
 const SLACK_MS = 5;
 
-type Reads = LRUCache<string, { at: number; value: Promise<unknown> }>;
-const readsByTable = new WeakMap<Records, Reads>();
+const readsOf = onceForEach(() => new LRUCache<string, { at: number; value: Promise<unknown> }>({ max: 500 }));
 
 /** The record, possibly shared with other requests: do not change it. */
 export function readRecent<Value>(
   { records, clock }: Pick<ReadingPlatform, "records" | "clock">,
   key: RecordKey<Value>,
 ): Promise<Value | undefined> {
-  const reads = readsByTable.get(records) ?? (new LRUCache({ max: 500 }) as Reads);
-  readsByTable.set(records, reads);
+  const reads = readsOf(records);
   const name = `${key.partition}\n${key.id}`;
   const earlier = reads.get(name);
   const now = clock.now();
@@ -35,7 +34,7 @@ export function readRecent<Value>(
 export const outwaitReaders = ({ clock }: Pick<ReadingPlatform, "clock">): Promise<void> =>
   clock.sleep(LEASE_MS + SLACK_MS);
 
-const outwaitedByTable = new WeakMap<Records, LRUCache<string, true>>();
+const outwaitedIn = onceForEach(() => new LRUCache<string, true>({ max: 2000 }));
 
 /**
  * The same for versions that another function published. Its write may have landed long after the time that it
@@ -45,8 +44,7 @@ export async function outwaitVersions(
   platform: Pick<ReadingPlatform, "records" | "clock">,
   versions: { version: string; publishedAt: number }[],
 ): Promise<void> {
-  const outwaited = outwaitedByTable.get(platform.records) ?? new LRUCache<string, true>({ max: 2000 });
-  outwaitedByTable.set(platform.records, outwaited);
+  const outwaited = outwaitedIn(platform.records);
   const since = platform.clock.now() - STALL_MS;
   const fresh = versions.filter(({ version, publishedAt }) => publishedAt > since && !outwaited.has(version));
   if (fresh.length > 0) await outwaitReaders(platform);

@@ -10,6 +10,7 @@ import { areStrays, PRICE_SIGNS, parseNumber, priceLevel } from "../tables/index
 import { splitUnit, wordsOf } from "./headings.ts";
 import { MAX_COLUMN_FEATURES } from "./limits.ts";
 import { type ColumnProfile, knownNumbers } from "./profile.ts";
+import { SURE } from "./roles/questions.ts";
 import type { Column, Role } from "./roles/roles.ts";
 import { type Direction, readMeasure } from "./roles/scorer.ts";
 
@@ -30,8 +31,6 @@ export interface Context {
 }
 
 const MAX_CATEGORIES = 1000;
-/** Where reviews give features enough, a doubtful number would only blur the likeness of items. */
-const LIKELY = 0.75;
 const UNLIMITED = /^(?:unlimited|unbegrenzt|illimitée?s?|ilimitad[oa]s?|illimitat[oi]|onbeperkt|∞)$/i;
 /** What a heading puts round the words that a review would use: `has_pool`, `distance to station`. */
 const FILLER = /^(?:has|is|free|included|available|allowed|num|number|of|distance|dist|to|from)$/;
@@ -131,7 +130,8 @@ function objection(column: Column, { domain, hasReviews }: Context): string | un
   const isKnown = role === "other" && (knownAs(column, domain)?.type ?? "opinion") !== "opinion";
   if (role !== "feature" && role !== "brand" && !isKnown && (role !== "score" || hasReviews))
     return NO_FEATURE[role] ?? "ids, dates, counts and other bookkeeping";
-  if (column.numbers && role === "feature" && !knownAs(column, domain) && hasReviews && column.chances.feature < LIKELY)
+  // Where reviews give features enough, a doubtful number would only blur the likeness of items.
+  if (column.numbers && role === "feature" && !knownAs(column, domain) && hasReviews && column.chances.feature < SURE)
     return "numbers that may be bookkeeping";
   // A column of ticks and blanks has one value, and still tells items apart.
   if (counts.length < 2 && (areStrays(cells.length - filled, filled) || (hasReviews && kind !== "boolean")))

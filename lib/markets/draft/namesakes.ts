@@ -1,7 +1,7 @@
-import { unaccented } from "../../core/words.ts";
 /* Items that share a name, and items that go by several. */
 
 import { distance } from "fastest-levenshtein";
+import { unaccented } from "../../core/words.ts";
 import { ABSENT, FingerprintMap, fingerprint } from "../indexing/fingerprint.ts";
 import { looseId } from "../indexing/read-items/item-ids.ts";
 import { detach, isMissing } from "../tables/index.ts";

@@ -1,5 +1,5 @@
 import { logistic } from "../../core/chances.ts";
-import { dot } from "../../core/vectors.ts";
+import { dot, positionOfMost } from "../../core/vectors.ts";
 import calibration from "./data/calibration.json" with { type: "json" };
 import type { Run } from "./encoding/clauses.ts";
 
@@ -28,12 +28,6 @@ export function withEvidence(run: Run, side: number, rating = Number.NaN): Run {
   const praise = (judging * run.praise * tilt) / (run.praise * tilt + run.complaint || 1);
   const implied = IMPLIED * Math.abs(side) * Math.max(0, 1 - judging);
   return { ...run, praise: praise + (side > 0 ? implied : 0), complaint: judging - praise + (side < 0 ? implied : 0) };
-}
-
-export function positionOfMost(values: readonly number[]): number {
-  let most = 0;
-  for (let at = 1; at < values.length; at++) if (values[at] > values[most]) most = at;
-  return most;
 }
 
 /** The mean of a value over the tokens of a clause that have most of it. */

@@ -1,14 +1,6 @@
 import type { LanguageModel } from "../../core/language-model.ts";
-import {
-  type Candidate,
-  chanceOf,
-  isRemote,
-  meanOfBest,
-  positionOfMost,
-  SIDES,
-  type Side,
-  withEvidence,
-} from "./chances.ts";
+import { positionOfMost } from "../../core/vectors.ts";
+import { type Candidate, chanceOf, isRemote, meanOfBest, SIDES, type Side, withEvidence } from "./chances.ts";
 import { type Clause, encodePhrase, encodeText, type Run } from "./encoding/clauses.ts";
 import { quoteOf } from "./encoding/sentences.ts";
 import { centroidOf, cosine, VectorTable } from "./encoding/stored-vectors.ts";

@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { CompsetError } from "../../core/errors.ts";
+import { onceForEach } from "../../core/once-for-each.ts";
 import { openSnapshot, packSnapshot } from "../../core/snapshot.ts";
 import type { Platform } from "../../platform/platform.ts";
 import type { EncodingStore } from "../indexing/mine/mine-part.ts";
@@ -22,13 +23,12 @@ const BYTES_PER_CHARACTER = 4000;
 const shortKey = (key: string): number => Number.parseInt(key.slice(0, 12), 16);
 
 /** Lists never change, and one instance of a function mines many parts of a market. */
-const listsByStore = new WeakMap<object, LRUCache<string, Float64Array>>();
+const listsOf = onceForEach(
+  () => new LRUCache<string, Float64Array>({ maxSize: 4_000_000, sizeCalculation: ({ length }) => length + 1 }),
+);
 
 export function encodingStore({ data }: Pick<Platform, "data">, build: BuildId, part: number): EncodingStore {
-  const lists =
-    listsByStore.get(data) ??
-    new LRUCache<string, Float64Array>({ maxSize: 4_000_000, sizeCalculation: ({ length }) => length + 1 });
-  listsByStore.set(data, lists);
+  const lists = listsOf(data);
 
   /** A file that is gone or damaged costs only the encoding of its texts. */
   async function read<Content>(key: string, open: (bytes: Uint8Array) => Content): Promise<Content | undefined> {

@@ -1,4 +1,5 @@
 import { TOKEN_DIMENSIONS } from "../../../core/language-model.ts";
+import { positionOfMost } from "../../../core/vectors.ts";
 import { KERNELS_BASE64 } from "./kernels.generated.ts";
 
 /** A stored vector is a unit vector times this, rounded. */
@@ -83,8 +84,7 @@ export class VectorTable {
   /** The position of the nearest vector, with its cosine. In an empty table it is -1. */
   nearest(vector: Int8Array): { at: number; nearness: number } {
     const cosines = this.cosines(vector);
-    let at = Math.min(0, cosines.length - 1);
-    for (let other = 1; other < cosines.length; other++) if (cosines[other] > cosines[at]) at = other;
+    const at = cosines.length > 0 ? positionOfMost(cosines) : -1;
     return { at, nearness: cosines[at] ?? -2 };
   }
 }

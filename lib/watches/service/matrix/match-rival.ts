@@ -53,13 +53,12 @@ async function matchRival(
     const isCheaper = isHidden ? was : (ratioOf(pair) ?? 1) < 1;
     if (isCheaper === undefined) continue;
     wasCheaper[pair.theirs.id] = isCheaper;
-    if (
-      isCheaper &&
-      (was === undefined
+    if (!isCheaper || was) continue;
+    const isNews =
+      was === undefined
         ? !report.first && hasJustCrossed(pair, baseline.crawledAt)
-        : !was && hasMoved(pair, before?.comparedAt))
-    )
-      undercuts.push(pair);
+        : hasMoved(pair, before?.comparedAt);
+    if (isNews) undercuts.push(pair);
   }
 
   const index = before?.index ?? [];

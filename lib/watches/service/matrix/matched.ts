@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
 import { LRUCache } from "lru-cache";
+import { onceForEach } from "../../../core/once-for-each.ts";
 import type { ReadingPlatform } from "../../../platform/platform.ts";
 import { type Links, linkShops } from "../../matching/links.ts";
 import { readOrStartAfresh } from "../files.ts";
@@ -40,7 +41,9 @@ const MATCHING_MS = 8000;
 const NO_LINKS: Links = { model: 0, seen: [{}, {}], links: [] };
 
 /** Paging, sorting and clearing the queue ask for the same shops again and again. */
-const recentByStore = new WeakMap<object, LRUCache<string, { shops: Shops; digests: string[]; matched?: Matched }>>();
+const recentIn = onceForEach(
+  () => new LRUCache<string, { shops: Shops; digests: string[]; matched?: Matched }>({ max: 2 }),
+);
 
 async function loadShops({ data, clock }: ReadingPlatform, watch: WatchRecord, catalogue?: StoredCatalogue) {
   const stopAt = clock.now() + MATCHING_MS;
@@ -71,10 +74,9 @@ async function loadShops({ data, clock }: ReadingPlatform, watch: WatchRecord, c
 async function entryOf(platform: ReadingPlatform, watch: WatchRecord) {
   const catalogue = await platform.records.get(catalogueKey(watch));
   const key = JSON.stringify([watch.id, watchedBaselines(watch), catalogue]);
-  if (!recentByStore.has(platform.data)) recentByStore.set(platform.data, new LRUCache({ max: 2 }));
-  const recent = recentByStore.get(platform.data);
-  const entry = recent?.get(key) ?? { shops: await loadShops(platform, watch, catalogue), digests: [] };
-  recent?.set(key, entry);
+  const recent = recentIn(platform.data);
+  const entry = recent.get(key) ?? { shops: await loadShops(platform, watch, catalogue), digests: [] };
+  recent.set(key, entry);
   return entry;
 }
 
